@@ -1,0 +1,168 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { fromFileUrl } from "@std/path/from-file-url";
+import {
+  changedEnv,
+  type Child,
+  openWhenFree,
+  readToEnd,
+  signalGroup,
+  superviseChild,
+  unlessAbsent,
+} from "./shared.ts";
+import type { FileContent, FileInfo, Host, RunOptions } from "./types.ts";
+
+const encoder = new TextEncoder();
+const os = (["linux", "darwin", "windows"] as const).find((name) => name === Deno.build.os) ?? "other";
+
+function toBytes(content: FileContent): Uint8Array {
+  return typeof content === "string" ? encoder.encode(content) : content;
+}
+
+function writeAll(target: { writeSync(bytes: Uint8Array): number }, content: FileContent): void {
+  const bytes = toBytes(content);
+  for (let done = 0; done < bytes.length;) done += target.writeSync(bytes.subarray(done));
+}
+
+function withFile<T>(path: string, options: Deno.OpenOptions, use: (file: Deno.FsFile) => T): T {
+  const file = Deno.openSync(path, options);
+  try {
+    return use(file);
+  } finally {
+    file.close();
+  }
+}
+
+function describe(info: Deno.FileInfo): FileInfo {
+  const modifiedMs = info.mtime?.getTime() ?? 0;
+  return {
+    kind: info.isFile ? "file" : info.isDirectory ? "folder" : info.isSymlink ? "link" : "other",
+    size: info.size,
+    mode: (info.mode ?? 0o666) & 0o777,
+    owner: info.uid ?? undefined,
+    modifiedMs,
+    version: `${info.ino}:${info.size}:${modifiedMs}:${info.ctime?.getTime()}`,
+  };
+}
+
+async function lock(path: string, waitMs: number): Promise<(() => void) | undefined> {
+  const file = await openWhenFree(() => Deno.openSync(path, { write: true, create: true }), waitMs);
+  if (file === undefined) return undefined;
+  const locking = file.lock(true).then(() => true);
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const expiry = new Promise<false>((resolve) => timer = setTimeout(resolve, waitMs, false));
+  if (await Promise.race([locking, expiry]).finally(() => clearTimeout(timer))) return () => file.close();
+  // The request can't be taken back, so give the lock up as soon as it comes.
+  locking.then(() => file.close(), () => file.close());
+  return undefined;
+}
+
+function startChild(command: string, args: readonly string[], options: RunOptions): Child {
+  const ownGroup = options.signal !== undefined && os !== "windows";
+  const child = new Deno.Command(command, {
+    args: [...args],
+    cwd: options.cwd,
+    clearEnv: true,
+    env: changedEnv(Deno.env.toObject(), options.env),
+    stdin: options.input === undefined ? "null" : "piped",
+    stdout: "piped",
+    stderr: "piped",
+    detached: ownGroup,
+  }).spawn();
+  if (options.input !== undefined) {
+    const writer = child.stdin.getWriter();
+    // A child that ends without reading says why in its exit code.
+    writer.write(toBytes(options.input) as Uint8Array<ArrayBuffer>).then(() => writer.close()).catch(
+      () => {},
+    );
+  }
+  const readers = { stdout: child.stdout.getReader(), stderr: child.stderr.getReader() };
+  return {
+    exited: child.status.then((status) => status.code),
+    readOutput: (onPiece) =>
+      Promise.all((["stdout", "stderr"] as const).map(async (stream) => {
+        for (let next; !(next = await readers[stream].read()).done;) onPiece(next.value, stream);
+      })),
+    kill: (signal) => signalGroup(child.pid, (pid) => Deno.kill(pid, signal)),
+    closeOutput() {
+      readers.stdout.cancel();
+      readers.stderr.cancel();
+    },
+  };
+}
+
+export const host: Host = {
+  os,
+  args: Deno.args,
+  selfCommand() {
+    const runtime = Deno.execPath();
+    return /(^|[\\/])deno(\.exe)?$/.test(runtime)
+      ? [runtime, "run", "-A", fromFileUrl(Deno.mainModule)]
+      : [runtime];
+  },
+  cwd: () => Deno.cwd(),
+  env: (name) => Deno.env.get(name),
+  envNames: () => Object.keys(Deno.env.toObject()),
+  userId: () => Deno.uid() ?? undefined,
+  exit: (code) => Deno.exit(code),
+  onInterrupt(listener) {
+    Deno.addSignalListener("SIGINT", listener);
+    Deno.addSignalListener(os === "windows" ? "SIGBREAK" : "SIGTERM", listener);
+  },
+
+  isTerminal: (stream) => Deno[stream].isTerminal(),
+  readStdin() {
+    const piece = new Uint8Array(65536);
+    const length = Deno.stdin.readSync(piece);
+    return length === null ? undefined : piece.slice(0, length);
+  },
+  async readStdinAsync() {
+    const piece = new Uint8Array(65536);
+    const length = await Deno.stdin.read(piece);
+    return length === null ? undefined : piece.slice(0, length);
+  },
+  write: (stream, text) => writeAll(Deno[stream], text),
+
+  stat: (path, options) =>
+    unlessAbsent(() => describe(options?.followLinks === false ? Deno.lstatSync(path) : Deno.statSync(path))),
+  readFile: (path, atMost = Infinity) =>
+    unlessAbsent(() =>
+      withFile(
+        path,
+        { read: true },
+        (file) => readToEnd((into) => file.readSync(into) ?? 0, file.statSync().size, atMost),
+      )
+    ),
+  writeFile: (path, content, options = {}) =>
+    withFile(path, { write: true, create: true, truncate: true, mode: options.mode }, (file) => {
+      writeAll(file, content);
+      if (options.durable) file.syncSync();
+    }),
+  listFolder: (path) => unlessAbsent(() => Array.from(Deno.readDirSync(path), (entry) => entry.name)) ?? [],
+  makeFolder: (path) => Deno.mkdirSync(path, { recursive: true }),
+  makeTempFolder: (prefix) => Deno.makeTempDirSync({ prefix }),
+  syncFolder(path) {
+    if (os !== "windows") withFile(path, { read: true }, (folder) => folder.syncSync());
+  },
+  rename: (from, to) => Deno.renameSync(from, to),
+  remove: (path) => unlessAbsent(() => Deno.removeSync(path, { recursive: true })),
+  realPath: (path) => Deno.realPathSync(path),
+  lock,
+
+  run: (command, args, options = {}) => superviseChild(() => startChild(command, args, options), options),
+  serve: (address, handler) =>
+    new Promise((resolve) => {
+      const stop = new AbortController();
+      const close = () => Promise.resolve(stop.abort());
+      Deno.serve(
+        { ...address, signal: stop.signal, onListen: ({ port }) => resolve({ port, close }) },
+        handler,
+      );
+    }),
+
+  // Loading node:crypto would double Deno's start-up, and crypto.subtle is slow on many short texts.
+  sha256: (text) => bytesToHex(sha256(encoder.encode(text))),
+  digest: async (bytes) =>
+    bytesToHex(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes as Uint8Array<ArrayBuffer>))),
+  randomHex: (bytes) => bytesToHex(crypto.getRandomValues(new Uint8Array(bytes))),
+};

@@ -1,0 +1,209 @@
+import type { ChildProcess } from "node:child_process";
+import type { Stats } from "node:fs";
+import type { Server as HttpServer } from "node:http";
+import { Failure, systemCode } from "../errors.ts";
+import {
+  changedEnv,
+  type Child,
+  openWhenFree,
+  readToEnd,
+  signalGroup,
+  superviseChild,
+  unlessAbsent,
+} from "./shared.ts";
+import type { FileInfo, Host, RunOptions } from "./types.ts";
+
+// This file only runs as CommonJS. Requiring a module on first use spares most commands its start-up cost.
+declare const require: <T>(name: string) => T;
+declare const process: NodeJS.Process;
+const fs = require<typeof import("node:fs")>("node:fs");
+const nodeCrypto = () => require<typeof import("node:crypto")>("node:crypto");
+const childProcess = () => require<typeof import("node:child_process")>("node:child_process");
+
+const DESCRIPTORS = { stdin: 0, stdout: 1, stderr: 2 };
+const MACOS_EXCLUSIVE_LOCK = 0x20;
+const WINDOWS_EXCLUSIVE_LOCK = 0x10000000;
+const os = ({ linux: "linux", darwin: "darwin", win32: "windows" } as const)[process.platform as "linux"] as
+  | Host["os"]
+  | undefined ?? "other";
+
+/** A parent may hand down a non-blocking pipe. */
+function whenReady(transfer: () => number): number {
+  while (true) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (systemCode(error) === "EOF") return 0;
+      if (systemCode(error) !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+function withFile<T>(descriptor: number, use: (descriptor: number) => T): T {
+  try {
+    return use(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+function describe(info: Stats): FileInfo {
+  return {
+    kind: info.isFile() ? "file" : info.isDirectory() ? "folder" : info.isSymbolicLink() ? "link" : "other",
+    size: info.size,
+    mode: info.mode & 0o777,
+    owner: os === "windows" ? undefined : info.uid,
+    modifiedMs: info.mtimeMs,
+    version: `${info.ino}:${info.size}:${info.mtimeMs}:${info.ctimeMs}`,
+  };
+}
+
+function exitOf(child: ChildProcess): Promise<number> {
+  return new Promise((resolve, reject) =>
+    child.on("error", reject).on("exit", (code) => resolve(code ?? 128))
+  );
+}
+
+/** Node has no flock call. A lock that a child takes on our descriptor stays with us when the child ends. */
+async function openWithFlock(path: string, waitMs: number): Promise<number | undefined> {
+  const descriptor = fs.openSync(path, "a");
+  let code: number | undefined;
+  try {
+    const stdio = ["ignore", "ignore", "ignore", descriptor] as const;
+    code = await exitOf(childProcess().spawn("flock", ["-x", "3"], { stdio: [...stdio], timeout: waitMs }));
+  } catch (error) {
+    throw new Failure(`cannot run flock to lock ${path}: ${(error as Error).message}`, {
+      hint: "Install util-linux, or use idd's standalone binary.",
+    });
+  } finally {
+    if (code !== 0) fs.closeSync(descriptor);
+  }
+  if (code !== 0 && code !== 128) throw new Failure(`flock could not lock ${path} (exit code ${code})`);
+  return code === 0 ? descriptor : undefined;
+}
+
+async function lock(path: string, waitMs: number): Promise<(() => void) | undefined> {
+  const { O_CREAT, O_NONBLOCK, O_WRONLY } = fs.constants;
+  const flag = os === "darwin" ? MACOS_EXCLUSIVE_LOCK | O_NONBLOCK : WINDOWS_EXCLUSIVE_LOCK;
+  const descriptor = os === "darwin" || os === "windows"
+    ? await openWhenFree(() => fs.openSync(path, O_CREAT | O_WRONLY | flag), waitMs)
+    : await openWithFlock(path, waitMs);
+  return descriptor === undefined ? undefined : () => fs.closeSync(descriptor);
+}
+
+let inheritedEnv: NodeJS.ProcessEnv | undefined;
+
+function startChild(command: string, args: readonly string[], options: RunOptions): Child {
+  const child = childProcess().spawn(command, args, {
+    cwd: options.cwd,
+    env: changedEnv(inheritedEnv ??= { ...process.env }, options.env),
+    stdio: [options.input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
+    detached: options.signal !== undefined && os !== "windows",
+    windowsHide: true,
+  });
+  // The exit code alone says how it went: a sandbox may refuse to shut the pipe of a child that succeeds.
+  child.stdin?.on("error", () => {}).end(options.input);
+  return {
+    exited: exitOf(child),
+    readOutput: (onPiece) =>
+      Promise.all(
+        (["stdout", "stderr"] as const).map((stream) =>
+          new Promise((resolve) =>
+            child[stream]?.on("data", (piece) => onPiece(piece, stream)).on("close", resolve)
+          )
+        ),
+      ),
+    kill: (signal) => signalGroup(child.pid!, (pid) => process.kill(pid, signal)),
+    closeOutput() {
+      child.stdout?.destroy();
+      child.stderr?.destroy();
+    },
+  };
+}
+
+function sha256(content: string | Uint8Array): string {
+  return nodeCrypto().createHash("sha256").update(content).digest("hex");
+}
+
+let stdinPieces: AsyncIterator<Uint8Array, undefined> | undefined;
+
+export const host: Host = {
+  os,
+  args: process.argv.slice(2),
+  selfCommand: () => [process.execPath, fs.realpathSync(process.argv[1]!)],
+  cwd: () => process.cwd(),
+  env: (name) => process.env[name],
+  envNames: () => Object.keys(process.env),
+  userId: () => process.getuid?.(),
+  exit: (code) => process.exit(code),
+  onInterrupt: (listener) => void process.on("SIGINT", listener).on("SIGTERM", listener),
+
+  isTerminal: (stream) =>
+    fs.fstatSync(DESCRIPTORS[stream]).isCharacterDevice() &&
+    require<typeof import("node:tty")>("node:tty").isatty(DESCRIPTORS[stream]),
+  readStdin() {
+    const piece = new Uint8Array(65536);
+    const length = whenReady(() => fs.readSync(0, piece));
+    return length === 0 ? undefined : piece.slice(0, length);
+  },
+  readStdinAsync: async () => (await (stdinPieces ??= process.stdin[Symbol.asyncIterator]()).next()).value,
+  write(stream, text) {
+    // A Windows console needs Node's conversion to UTF-16. Elsewhere the stream only costs start-up time.
+    if (os === "windows") return void process[stream].write(text);
+    const bytes = new TextEncoder().encode(text);
+    for (let done = 0; done < bytes.length;) {
+      done += whenReady(() => fs.writeSync(DESCRIPTORS[stream], bytes, done));
+    }
+  },
+
+  stat(path, options) {
+    const stat = options?.followLinks === false ? fs.lstatSync : fs.statSync;
+    const info = unlessAbsent(() => stat(path, { throwIfNoEntry: false }));
+    return info && describe(info);
+  },
+  readFile: (path, atMost = Infinity) =>
+    unlessAbsent(() =>
+      withFile(
+        fs.openSync(path, "r"),
+        (file) => readToEnd((into) => fs.readSync(file, into), fs.fstatSync(file).size, atMost),
+      )
+    ),
+  writeFile: (path, content, options = {}) =>
+    withFile(fs.openSync(path, "w", options.mode), (file) => {
+      fs.writeFileSync(file, content);
+      if (options.durable) fs.fsyncSync(file);
+    }),
+  listFolder: (path) => unlessAbsent(() => fs.readdirSync(path)) ?? [],
+  makeFolder: (path) => void fs.mkdirSync(path, { recursive: true }),
+  makeTempFolder: (prefix) =>
+    fs.mkdtempSync(`${require<typeof import("node:os")>("node:os").tmpdir()}/${prefix}`),
+  syncFolder(path) {
+    if (os !== "windows") withFile(fs.openSync(path, "r"), fs.fsyncSync);
+  },
+  rename: (from, to) => fs.renameSync(from, to),
+  remove(path) {
+    const kind = host.stat(path, { followLinks: false })?.kind;
+    if (kind === "folder") fs.rmSync(path, { recursive: true, force: true });
+    else if (kind !== undefined) unlessAbsent(() => fs.unlinkSync(path));
+  },
+  realPath: (path) => fs.realpathSync.native(path),
+  lock,
+
+  run: (command, args, options = {}) => superviseChild(() => startChild(command, args, options), options),
+  async serve(address, handler) {
+    const { serve } = await import("@hono/node-server");
+    return new Promise((resolve, reject) => {
+      const server = serve(
+        { ...address, fetch: handler },
+        ({ port }) => resolve({ port, close }),
+      ) as HttpServer;
+      const close = () => Promise.resolve(server.close().closeAllConnections());
+      server.on("error", reject);
+    });
+  },
+
+  sha256,
+  digest: (bytes) => Promise.resolve(sha256(bytes)),
+  randomHex: (bytes) => nodeCrypto().randomBytes(bytes).toString("hex"),
+};

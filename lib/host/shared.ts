@@ -1,0 +1,117 @@
+import { systemCode } from "../errors.ts";
+import type { RunOptions, RunResult } from "./types.ts";
+
+export function unlessAbsent<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    const code = systemCode(error);
+    if (code === "ENOENT" || code === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+export function concatBytes(pieces: readonly Uint8Array[]): Uint8Array {
+  if (pieces.length === 1) return pieces[0]!;
+  const whole = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
+  let offset = 0;
+  for (const piece of pieces) {
+    whole.set(piece, offset);
+    offset += piece.length;
+  }
+  return whole;
+}
+
+/** Reads to the end. `size` is only a guess: pipes report none, and files can grow. */
+export function readToEnd(read: (into: Uint8Array) => number, size: number, atMost: number): Uint8Array {
+  const pieces: Uint8Array[] = [];
+  for (let total = 0; total < atMost;) {
+    const piece = new Uint8Array(Math.min(Math.max(size - total, 16384), atMost - total));
+    const length = read(piece);
+    if (length === 0) break;
+    pieces.push(piece.subarray(0, length));
+    total += length;
+  }
+  return concatBytes(pieces);
+}
+
+export function changedEnv(
+  inherited: Record<string, string | undefined>,
+  changes: RunOptions["env"],
+): Record<string, string> {
+  const entries = Object.entries({ ...inherited, ...changes });
+  return Object.fromEntries(entries.filter((entry): entry is [string, string] => entry[1] !== undefined));
+}
+
+export interface Child {
+  exited: Promise<number>;
+  /** Passes on each piece of output, and resolves when both streams have ended. */
+  readOutput(onPiece: NonNullable<RunOptions["onOutput"]>): Promise<unknown>;
+  kill(signal: "SIGTERM" | "SIGKILL"): void;
+  closeOutput(): void;
+}
+
+/** Signals a process and, if it leads a group, all that it started. */
+export function signalGroup(leader: number, send: (pid: number) => void): void {
+  for (const pid of [-leader, leader]) {
+    try {
+      return send(pid);
+    } catch { /* There is no such group, or the process has ended. */ }
+  }
+}
+
+export async function superviseChild(start: () => Child, options: RunOptions): Promise<RunResult> {
+  const { signal, onOutput, collect = true } = options;
+  signal?.throwIfAborted();
+  const child = start();
+  const pieces = { stdout: [] as Uint8Array[], stderr: [] as Uint8Array[] };
+  const output = child.readOutput((piece, stream) => {
+    onOutput?.(piece, stream);
+    if (collect) pieces[stream].push(piece);
+  });
+  let force: ReturnType<typeof setTimeout> | undefined;
+  const stop = () => {
+    // Asked first, so that git can remove its lock files.
+    child.kill("SIGTERM");
+    child.closeOutput();
+    force = setTimeout(() => child.kill("SIGKILL"), 1000);
+  };
+  signal?.addEventListener("abort", stop);
+  try {
+    const [code] = await Promise.all([child.exited, output]);
+    signal?.throwIfAborted();
+    return { code, stdout: concatBytes(pieces.stdout), stderr: concatBytes(pieces.stderr) };
+  } finally {
+    clearTimeout(force);
+    signal?.removeEventListener("abort", stop);
+  }
+}
+
+export function delay(ms: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const abort = () => {
+      clearTimeout(timer);
+      reject(signal?.reason);
+    };
+    const timer = setTimeout(() => {
+      signal?.removeEventListener("abort", abort);
+      resolve();
+    }, ms);
+    signal?.addEventListener("abort", abort, { once: true });
+  });
+}
+
+/** For systems where opening a file is what locks it, and fails while another process has it. */
+export async function openWhenFree<T>(open: () => T, waitMs: number): Promise<T | undefined> {
+  const deadline = Date.now() + waitMs;
+  do {
+    try {
+      return open();
+    } catch (error) {
+      if (!["EAGAIN", "EBUSY"].includes(systemCode(error) ?? "")) throw error;
+    }
+    await delay(2 + Math.random() * 10);
+  } while (Date.now() < deadline);
+  return undefined;
+}

@@ -1,0 +1,97 @@
+/** All that idd asks of its runtime. File errors carry the system's `code`. */
+export interface Host {
+  readonly os: "linux" | "darwin" | "windows" | "other";
+  readonly args: readonly string[];
+  /** The command line that starts this program again. */
+  selfCommand(): string[];
+  cwd(): string;
+  env(name: string): string | undefined;
+  envNames(): string[];
+  userId(): number | undefined;
+  exit(code: number): never;
+  /** Calls `listener` on Ctrl-C and on a request to terminate. */
+  onInterrupt(listener: () => void): void;
+
+  isTerminal(stream: "stdin" | "stdout" | "stderr"): boolean;
+  /** The next piece of standard input, or undefined at its end. Waits without running timers. */
+  readStdin(): Uint8Array | undefined;
+  /** The next piece of standard input, for programs that have other work meanwhile. */
+  readStdinAsync(): Promise<Uint8Array | undefined>;
+  write(stream: "stdout" | "stderr", text: string): void;
+
+  /** Undefined when nothing is there. */
+  stat(path: string, options?: { followLinks: boolean }): FileInfo | undefined;
+  /** Undefined when nothing is there. Stops after `atMost` bytes. */
+  readFile(path: string, atMost?: number): Uint8Array | undefined;
+  writeFile(path: string, content: FileContent, options?: WriteOptions): void;
+  /** Names in no set order; none when the folder is absent. */
+  listFolder(path: string): string[];
+  makeFolder(path: string): void;
+  makeTempFolder(prefix: string): string;
+  /** Makes the renames in a folder durable. */
+  syncFolder(path: string): void;
+  rename(from: string, to: string): void;
+  /** Removes a file or a whole folder, if it is there. */
+  remove(path: string): void;
+  realPath(path: string): string;
+  /** Takes the kernel's exclusive lock on a file and gives its release, or undefined after `waitMs`. */
+  lock(path: string, waitMs: number): Promise<(() => void) | undefined>;
+
+  run(command: string, args: readonly string[], options?: RunOptions): Promise<RunResult>;
+  serve(address: Address, handler: (request: Request) => Response | Promise<Response>): Promise<Server>;
+
+  /** Lowercase hexadecimal SHA-256 of a short text's UTF-8. */
+  sha256(text: string): string;
+  /** The same for large content. */
+  digest(bytes: Uint8Array): Promise<string>;
+  randomHex(bytes: number): string;
+}
+
+export type FileContent = string | Uint8Array;
+
+export interface FileInfo {
+  kind: "file" | "folder" | "link" | "other";
+  size: number;
+  mode: number;
+  owner: number | undefined;
+  modifiedMs: number;
+  /** Changes whenever the file is written or replaced, within the clock's resolution. */
+  version: string;
+}
+
+export interface WriteOptions {
+  /** Return only once the content is on the disk. */
+  durable?: boolean;
+  /** Permissions of a new file. */
+  mode?: number;
+}
+
+export interface RunOptions {
+  cwd?: string;
+  /** Changes to the inherited environment; undefined removes a variable. */
+  env?: Readonly<Record<string, string | undefined>>;
+  input?: FileContent;
+  /** Ends the process and those it started; `run` then throws the signal's reason. */
+  signal?: AbortSignal;
+  /** Sees each piece of output as it comes. */
+  onOutput?: (piece: Uint8Array, stream: "stdout" | "stderr") => void;
+  /** False drops the output once `onOutput` has seen it. */
+  collect?: boolean;
+}
+
+export interface RunResult {
+  /** The exit code; 128 or more after a signal. */
+  code: number;
+  stdout: Uint8Array;
+  stderr: Uint8Array;
+}
+
+export interface Address {
+  hostname: string;
+  port: number;
+}
+
+export interface Server {
+  port: number;
+  close(): Promise<void>;
+}
