@@ -1,0 +1,25 @@
+import { withEntry, withoutEntry } from "./files.ts";
+import { sameJson } from "./json.ts";
+import type { Activity, Author, Records } from "./types.ts";
+
+function withoutEmptyMembers<T extends object>(object: T): T {
+  const isEmpty = (value: unknown) =>
+    value === undefined || (typeof value === "object" && Object.keys(value!).length === 0);
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => !isEmpty(value))) as T;
+}
+
+export function author(parts: Author): Author {
+  return withoutEmptyMembers(parts);
+}
+
+/** Sets some members of an item's activity; undefined removes one. */
+export function noteActivity(records: Records, id: string, change: Activity): Records {
+  const before = records.activity.get(id) ?? {};
+  const after = withoutEmptyMembers({ ...before, ...change });
+  if (sameJson(before, after)) return records;
+  const isEmpty = Object.keys(after).length === 0;
+  return {
+    ...records,
+    activity: isEmpty ? withoutEntry(records.activity, id) : withEntry(records.activity, id, after),
+  };
+}

@@ -1,0 +1,131 @@
+// What can be said of one file alone. check_links.ts has the rules between files.
+import * as v from "valibot";
+import { DraftSchema } from "./draft.ts";
+import { ClaimKind, Digest, SessionId, Text, Time } from "./fields.ts";
+import { conflictId, hasRightId, thoughtId } from "./ids.ts";
+import { isObject } from "./json.ts";
+import { problemsOf, quoteKey } from "./problems.ts";
+import type { Conflict, HistoryEntry, Question, Thought } from "./types.ts";
+
+const Page = v.strictObject({ title: Text, url: v.nullable(Text), branchHash: Digest });
+const QuestionSchema = v.strictObject({
+  id: Digest,
+  branchHash: Digest,
+  ...DraftSchema.entries,
+  createdAt: Time,
+});
+const Answer = v.strictObject({ choice: v.string(), note: v.string(), time: Time });
+const Entry = v.strictObject({
+  questionId: Digest,
+  question: QuestionSchema,
+  replacedBy: Digest,
+  time: Time,
+});
+const ConflictSchema = v.object({ id: Digest, questionId: Digest, ...Answer.entries });
+const ThoughtSchema = v.strictObject({ id: Digest, branchHash: Digest, text: Text, createdAt: Time });
+const Status = v.strictObject({ blocked: v.boolean(), updatedAt: Time });
+const Claim = v.strictObject({ sessionId: SessionId, claimedAt: Time, heartbeatAt: v.optional(Time) });
+const ClaimKey = v.pipe(
+  v.string(),
+  v.regex(new RegExp(`^(${ClaimKind.options.join("|")}):[0-9a-f]{64}$`), "must be <kind>:<item-id>"),
+);
+const Author = v.object({ session: v.optional(SessionId), user: v.optional(Text), branch: v.optional(Text) });
+const Activity = v.object({
+  askedBy: v.optional(Author),
+  answeredBy: v.optional(Author),
+  handledAt: v.optional(Time),
+  withdrawnAt: v.optional(Time),
+  corrects: v.optional(Digest),
+  waiting: v.optional(v.record(SessionId, Time)),
+  home: v.optional(Text),
+});
+const CollectionRecord = v.object({ id: Text });
+
+type Check = (value: unknown) => string[];
+
+/** Checks an array of records, each named in a problem by its id. */
+function listOf<T>(
+  noun: string,
+  schema: v.GenericSchema,
+  idMember: string,
+  rules: (record: T) => string[],
+): Check {
+  return (list) => {
+    if (!Array.isArray(list)) return ["must be a JSON array"];
+    const seen = new Set<string>();
+    return list.flatMap((record, index) => {
+      const problems = problemsOf(schema, record);
+      if (!isObject(record)) return [`${noun} at index ${index}: must be an object`];
+      problems.push(...rules(record as T));
+      const id = record[idMember];
+      if (typeof id !== "string") return problems.map((problem) => `${noun} at index ${index}: ${problem}`);
+      if (seen.has(id)) problems.push(`${idMember} is shared with an earlier ${noun}`);
+      seen.add(id);
+      return problems.map((problem) => `${noun} ${quoteKey(id)}: ${problem}`);
+    });
+  };
+}
+
+function keyedBy(noun: string, key: v.GenericSchema, schema: v.GenericSchema): Check {
+  return (object) => {
+    if (!isObject(object)) return ["must be a JSON object"];
+    return Object.entries(object).flatMap(([name, record]) =>
+      [
+        ...problemsOf(key, name).map((problem) => `its name ${problem}`),
+        ...(isObject(record) ? problemsOf(schema, record) : ["must be an object"]),
+      ].map((problem) => `${noun} ${quoteKey(name)}: ${problem}`)
+    );
+  };
+}
+
+const areStrings = (...values: unknown[]): boolean => values.every((value) => typeof value === "string");
+
+/** An id is only compared with content that can be hashed; the schema reports the rest. */
+function questionIdProblems(question: Question): string[] {
+  const { id, branchHash, title, body, options } = question;
+  const hashable = areStrings(id, branchHash, title, body) && Array.isArray(options) &&
+    options.every((option) => areStrings(option?.key, option?.text));
+  return hashable && !hasRightId(question) ? ["id differs from the hash of its branchHash and content"] : [];
+}
+
+function historyProblems({ questionId, question }: HistoryEntry): string[] {
+  if (!isObject(question)) return [];
+  const problems = questionIdProblems(question).map((problem) => `question.${problem}`);
+  return question.id === questionId ? problems : [...problems, "question.id differs from questionId"];
+}
+
+function thoughtProblems({ id, branchHash, createdAt, text }: Thought): string[] {
+  const wrong = areStrings(id, branchHash, createdAt, text) && id !== thoughtId(branchHash, createdAt, text);
+  return wrong ? ["id differs from the digest of its branchHash, createdAt and text"] : [];
+}
+
+function conflictProblems(conflict: Conflict): string[] {
+  const { id, questionId, choice, note, time } = conflict;
+  const wrong = areStrings(id, questionId, choice, note, time) && id !== conflictId(questionId, conflict);
+  return wrong ? ["id differs from the digest of its questionId, choice, note and time"] : [];
+}
+
+const CHECKS = new Map<string, Check>([
+  ["page", (page) => isObject(page) ? problemsOf(Page, page) : ["must be a JSON object"]],
+  ["questions", listOf("question", QuestionSchema, "id", questionIdProblems)],
+  ["history", listOf("entry", Entry, "questionId", historyProblems)],
+  ["answers", keyedBy("answer", v.string(), Answer)],
+  ["pending", keyedBy("answer", v.string(), Answer)],
+  ["conflicts", listOf("conflict", ConflictSchema, "id", conflictProblems)],
+  ["thoughts", listOf("thought", ThoughtSchema, "id", thoughtProblems)],
+  ["status", keyedBy("session", SessionId, Status)],
+  ["claims", keyedBy("claim", ClaimKey, Claim)],
+  ["activity", keyedBy("item", Digest, Activity)],
+]);
+
+function collectionProblems(name: string, collection: unknown): string[] {
+  if (!isObject(collection) || !Array.isArray(collection[name])) {
+    return [`must be a JSON object whose member "${name}" is an array of records`];
+  }
+  return listOf("record", CollectionRecord, "id", () => [])(collection[name]);
+}
+
+/** Each way that the parsed content of `idd/<name>.json` departs from its format. */
+export function fileProblems(name: string, content: unknown): string[] {
+  return CHECKS.get(name)?.(content) ?? collectionProblems(name, content);
+}

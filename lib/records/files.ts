@@ -1,0 +1,90 @@
+// How a questionnaire maps onto the files `idd/<name>.json`.
+import { isObject } from "./json.ts";
+import type { Collection, CollectionContent, CollectionRecord, Records } from "./types.ts";
+
+const LIST_FILES = ["history", "questions", "conflicts", "thoughts"] as const;
+const KEYED_FILES = ["answers", "pending", "status", "claims", "activity"] as const;
+
+/** In the order of writing: a record is stored before any that refers to it, or before its old place is emptied. */
+export const CORE_FILES = ["page", ...LIST_FILES, ...KEYED_FILES] as const;
+export type CoreFile = typeof CORE_FILES[number];
+
+export const NO_RECORDS: Records = {
+  page: { title: "", url: null, branchHash: "" },
+  questions: [],
+  history: [],
+  conflicts: [],
+  thoughts: [],
+  answers: new Map(),
+  pending: new Map(),
+  status: new Map(),
+  claims: new Map(),
+  activity: new Map(),
+  collections: new Map(),
+};
+
+export function isCoreFile(name: string): name is CoreFile {
+  return (CORE_FILES as readonly string[]).includes(name);
+}
+
+export function filePath(name: string): string {
+  return `idd/${name}.json`;
+}
+
+/** The name of the project file at a path, if it is one. */
+export function fileName(path: string): string | undefined {
+  return /^idd\/([a-z][a-z0-9-]*)\.json$/.exec(path)?.[1];
+}
+
+export function recordsOf(name: string, collection: Collection | undefined): readonly CollectionRecord[] {
+  return collection?.[name] as CollectionRecord[] | undefined ?? [];
+}
+
+export function contentOfCollection(name: string, collection: Collection | undefined): CollectionContent {
+  const { [name]: _, ...members } = collection ?? {};
+  return { records: recordsOf(name, collection), members };
+}
+
+/** A file's parsed content as `Records` holds it. Keys such as `__proto__` are safe in a Map. */
+export function fromJson(name: string, json: unknown): unknown {
+  return (KEYED_FILES as readonly string[]).includes(name) && isObject(json)
+    ? new Map(Object.entries(json))
+    : json;
+}
+
+export function toJson(content: unknown): unknown {
+  return content instanceof Map ? Object.fromEntries(content) : content;
+}
+
+/** Records from the contents of files; a file that is left out is empty. */
+export function assemble(contents: Iterable<readonly [string, unknown]>): Records {
+  const collections = new Map<string, Collection>();
+  const records: Record<string, unknown> = { ...NO_RECORDS, collections };
+  for (const [name, content] of contents) {
+    if (isCoreFile(name)) records[name] = content;
+    else collections.set(name, content as Collection);
+  }
+  return records as unknown as Records;
+}
+
+export function contentOf(records: Records, name: string): unknown {
+  return isCoreFile(name) ? records[name] : records.collections.get(name);
+}
+
+export function changedFiles(before: Records, after: Records): string[] {
+  return [...CORE_FILES, ...after.collections.keys()].filter((name) =>
+    contentOf(before, name) !== contentOf(after, name)
+  );
+}
+
+export function withEntry<T>(map: ReadonlyMap<string, T>, key: string, value: T): ReadonlyMap<string, T> {
+  return new Map(map).set(key, value);
+}
+
+/** The same map when the key is absent, so that its file is not written. */
+export function withoutEntry<T>(map: ReadonlyMap<string, T>, key: string): ReadonlyMap<string, T> {
+  if (!map.has(key)) return map;
+  const smaller = new Map(map);
+  smaller.delete(key);
+  return smaller;
+}

@@ -1,0 +1,154 @@
+// The agents' queue: answers, thoughts and conflicts that nobody has dealt with yet.
+import { Refusal } from "../errors.ts";
+import { noteActivity } from "./activity.ts";
+import type { ClaimKind } from "./fields.ts";
+import { withoutEntry } from "./files.ts";
+import { shortId } from "./ids.ts";
+import { isBlank } from "./options.ts";
+import { questionsById } from "./questions.ts";
+import { type AnswerReport, reportAnswer, reportQuestion } from "./report.ts";
+import { claimItem, claimKey } from "./sessions.ts";
+import { type State, States } from "./states.ts";
+import type { Author, Records } from "./types.ts";
+
+export interface InboxItem {
+  kind: ClaimKind;
+  /** What `done` takes: the id of the question, thought or conflict. */
+  id: string;
+  time: string;
+  /** The session that has claimed this item, or another item of the same question. */
+  owner: string | null;
+  claimedAt?: string;
+  askedBy?: Author;
+  /** A thought's text. */
+  text?: string;
+  questionId?: string;
+  title?: string;
+  state?: State;
+  /** The accepted answer. */
+  answer?: AnswerReport;
+  /** A conflict's answer. */
+  rejected?: AnswerReport;
+  /** The answer that this one corrects. */
+  formerAnswer?: AnswerReport;
+  replacedBy?: string;
+}
+
+/** A question's answer and its conflicts are one piece of work, so a claim on any of them holds them all. */
+function claimKeysOf(
+  records: Records,
+  { kind, id, questionId }: Pick<InboxItem, "kind" | "id" | "questionId">,
+): string[] {
+  if (questionId === undefined) return [claimKey(kind, id)];
+  const conflicts = States.of(records).conflicts(questionId).map((conflict) =>
+    claimKey("conflict", conflict.id)
+  );
+  return [claimKey(kind, id), claimKey("answer", questionId), ...conflicts];
+}
+
+/** Conflicts, then answers, then thoughts. `branch` is the data branch that holds `records`. */
+export function inboxItems(records: Records, branch: string | undefined): InboxItem[] {
+  const states = States.of(records);
+  const questions = questionsById(records);
+  const items: InboxItem[] = [];
+  const add = (item: Omit<InboxItem, "owner">) => {
+    const { home = branch, askedBy } = records.activity.get(item.questionId ?? item.id) ?? {};
+    if (records.activity.get(item.id)?.handledAt !== undefined || (branch !== undefined && home !== branch)) {
+      return;
+    }
+    const claim = claimKeysOf(records, item).map((key) => records.claims.get(key)).find((claim) =>
+      claim !== undefined
+    );
+    items.push({ ...item, owner: claim?.sessionId ?? null, claimedAt: claim?.claimedAt, askedBy });
+  };
+  const about = (questionId: string) => {
+    const { title, state, answer, formerAnswer, replacedBy } = reportQuestion(records, questionId);
+    return {
+      questionId,
+      title,
+      state,
+      ...(replacedBy ? { answer: formerAnswer, replacedBy } : { answer, formerAnswer }),
+    };
+  };
+  for (const conflict of records.conflicts) {
+    const { id, questionId, time } = conflict;
+    if (states.state(questionId) !== "conflict" || !states.conflicts(questionId).includes(conflict)) continue;
+    add({
+      kind: "conflict",
+      id,
+      time,
+      ...about(questionId),
+      rejected: reportAnswer(questions.get(questionId)!, conflict),
+    });
+  }
+  for (const [id, answer] of records.pending) {
+    if (!isBlank(answer)) add({ kind: "answer", id, time: answer.time, ...about(id) });
+  }
+  for (const { id, text, createdAt } of records.thoughts) add({ kind: "thought", id, time: createdAt, text });
+  return items;
+}
+
+export interface Taking {
+  session: string;
+  /** One item in particular. */
+  id?: string;
+  /** Take it even from another session. */
+  takeOver?: boolean;
+}
+
+/** Claims an unclaimed item, those for the session's own questions first. No item means there is none to take. */
+export function takeItem(
+  records: Records,
+  branch: string | undefined,
+  taking: Taking,
+  now: Date,
+): { records: Records; item?: InboxItem } {
+  const { session, id, takeOver } = taking;
+  const items = inboxItems(records, branch);
+  const free = items.filter((item) => item.owner === null);
+  const item = id === undefined
+    ? free.find((item) => item.askedBy?.session === session) ?? free[0]
+    : items.find((item) => item.id === id && (item.owner === null || item.owner === session || takeOver));
+  if (item === undefined) return { records };
+  let { claims } = records;
+  for (const key of claimKeysOf(records, item)) {
+    if (claims.get(key)?.sessionId !== session) claims = withoutEntry(claims, key);
+  }
+  if (claims !== records.claims) records = { ...records, claims };
+  records = claimItem(records, { kind: item.kind, itemId: item.id, sessionId: session }, now);
+  return {
+    records,
+    item: { ...item, owner: session, claimedAt: records.claims.get(claimKey(item.kind, item.id))!.claimedAt },
+  };
+}
+
+export function kindOf(records: Records, id: string): ClaimKind {
+  if (questionsById(records).has(id)) return "answer";
+  return records.thoughts.some((thought) => thought.id === id) ? "thought" : "conflict";
+}
+
+/** Marks an item handled and releases it. With a `session`, another session's claim is respected. */
+export function finishItem(records: Records, id: string, session: string | undefined, now: Date): Records {
+  const kind = kindOf(records, id), key = claimKey(kind, id);
+  if (kind === "answer" && States.of(records).decision(id) === undefined) {
+    throw new Refusal(`question ${shortId(id)} has no answer to be done with`, {
+      hint: `If it no longer matters, run \`idd withdraw ${shortId(id)}\`.`,
+    });
+  }
+  const owner = records.claims.get(key)?.sessionId;
+  if (session !== undefined && owner !== undefined && owner !== session) {
+    throw new Refusal(`${kind} ${shortId(id)} is claimed by ${owner}`, {
+      code: "claimed",
+      hint: `If that session is gone, run \`idd inbox --take-over ${
+        shortId(id)
+      } --session ${session}\` first.`,
+    });
+  }
+  const { handledAt = now.toISOString() } = records.activity.get(id) ?? {};
+  const released = {
+    ...records,
+    pending: withoutEntry(records.pending, id),
+    claims: withoutEntry(records.claims, key),
+  };
+  return noteActivity(released, id, { handledAt });
+}

@@ -1,0 +1,90 @@
+import { NESTING } from "../limits.ts";
+
+/** What is wrong with some content, worded to follow its name. */
+export class Unreadable extends Error {}
+
+const strictUtf8 = new TextDecoder("utf-8", { fatal: true });
+
+export function decodeText(bytes: Uint8Array): string {
+  try {
+    return strictUtf8.decode(bytes);
+  } catch {
+    throw new Unreadable("is not UTF-8 text; save it as UTF-8");
+  }
+}
+
+/** Runs before the parser, which would spend memory on every open bracket. */
+function nestsTooDeep(text: string): boolean {
+  let depth = 0;
+  for (let at = 0; at < text.length; at++) {
+    const char = text[at];
+    if (char === '"') at = endOfString(text, at);
+    else if (char === "]" || char === "}") depth--;
+    else if ((char === "[" || char === "{") && ++depth > NESTING) return true;
+  }
+  return false;
+}
+
+function endOfString(text: string, start: number): number {
+  for (let end = text.indexOf('"', start + 1); end !== -1; end = text.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (text[end - 1 - backslashes] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+  return text.length;
+}
+
+export function parseJson(text: string): unknown {
+  if (nestsTooDeep(text)) throw new Unreadable(`is nested deeper than the limit of ${NESTING} levels`);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Unreadable(`is not JSON: ${syntaxProblem(text, (error as Error).message)}`);
+  }
+}
+
+/** The parser's own message quotes the text, which may hold a credential. */
+function syntaxProblem(text: string, message: string): string {
+  if (text.trim() === "") return "it is empty";
+  if (/^<{7} /m.test(text)) return "it holds git's conflict markers";
+  if (text.includes("\0")) return "it holds NUL bytes, as UTF-16 does; save it as UTF-8";
+  const [, cause, position] = /^(.*?)(?: in JSON)? at position (\d+)/.exec(message) ?? [];
+  if (cause === undefined) {
+    return message.replace(/, (\.\.\.)?".*/s, "").replace(/\s/g, " ").replace(/^".*/, "bad value");
+  }
+  return `${cause} on line ${text.slice(0, Number(position)).split("\n").length}`;
+}
+
+/** The one form in which project files are written. */
+export function formatJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Equality of JSON values, whatever the order of their members. */
+export function sameJson(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) {
+    return Array.isArray(b) && a.length === b.length && a.every((item, index) => sameJson(item, b[index]));
+  }
+  if (!isObject(a) || !isObject(b)) return false;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length &&
+    keys.every((key) => Object.hasOwn(b, key) && sameJson(a[key], b[key]));
+}
+
+/** Calls `visit` with every string in a JSON value, member names included, and the path to it. */
+export function forEachString(value: unknown, visit: (text: string, path: string) => void, path = ""): void {
+  if (typeof value === "string") visit(value, path);
+  else if (Array.isArray(value)) {
+    value.forEach((item, index) => forEachString(item, visit, `${path}[${index}]`));
+  } else if (isObject(value)) {
+    for (const [key, member] of Object.entries(value)) {
+      visit(key, path);
+      forEachString(member, visit, path === "" ? key : `${path}.${key}`);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+// Search by one pass over the text. An index would take longer to load than the pass takes.
+import { fold, termCounter, termsOf } from "./words.ts";
+
+export interface Searchable {
+  title: string;
+  text: string;
+}
+
+export interface Ranked<T> {
+  document: T;
+  /** Which of the searched lists holds it. */
+  list: number;
+}
+
+const MOST_TERMS = 32;
+const TITLE_WEIGHT = 3;
+// The usual constants of BM25.
+const SATURATION = 1.2;
+const LENGTH_PENALTY = 0.75;
+
+const foldedLists = new WeakMap<readonly Searchable[], Searchable[]>();
+
+function foldAll(documents: readonly Searchable[]): Searchable[] {
+  if (!foldedLists.has(documents)) {
+    foldedLists.set(
+      documents,
+      documents.map(({ title, text }) => ({ title: fold(title), text: fold(text) })),
+    );
+  }
+  return foldedLists.get(documents)!;
+}
+
+/** The best matches by BM25; one that holds more of the terms always comes before one that holds fewer. */
+export function rank<T extends Searchable>(
+  lists: readonly (readonly T[])[],
+  query: string,
+  limit: number,
+): Ranked<T>[] {
+  const documents = lists.flat(), folded = lists.flatMap(foldAll);
+  const meanLength = folded.reduce((sum, { text }) => sum + text.length, 1) / folded.length;
+  const scores = new Float64Array(folded.length), matched = new Uint8Array(folded.length);
+  for (const count of termsOf(query).slice(0, MOST_TERMS).map(termCounter)) {
+    const counts = folded.map(({ title, text }) => TITLE_WEIGHT * count(title) + count(text));
+    const holders = counts.reduce((sum, times) => sum + Math.sign(times), 0);
+    const rarity = Math.log(1 + (folded.length - holders + 0.5) / (holders + 0.5));
+    counts.forEach((times, index) => {
+      if (times === 0) return;
+      const length = 1 - LENGTH_PENALTY + LENGTH_PENALTY * folded[index]!.text.length / meanLength;
+      scores[index]! += rarity * times * (SATURATION + 1) / (times + SATURATION * length);
+      matched[index]!++;
+    });
+  }
+  let total = 0;
+  const ends = lists.map((list) => total += list.length);
+  return [...documents.keys()].filter((index) => matched[index]! > 0)
+    .sort((a, b) => matched[b]! - matched[a]! || scores[b]! - scores[a]! || b - a)
+    .slice(0, limit)
+    .map((index) => ({ document: documents[index]!, list: ends.findIndex((end) => index < end) }));
+}
+
+function overlap(a: string, b: string): number {
+  const ours = termsOf(a), theirs = new Set(termsOf(b));
+  return 2 * ours.filter((term) => theirs.has(term)).length / (ours.length + theirs.size || 1);
+}
+
+/** From 0 to 1: how much of their wording two documents share, the title counting as much as the rest. */
+export function likeness(a: Searchable, b: Searchable): number {
+  return (overlap(a.title, b.title) + overlap(`${a.title} ${a.text}`, `${b.title} ${b.text}`)) / 2;
+}

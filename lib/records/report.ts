@@ -1,0 +1,97 @@
+// Questions as commands, the viewer and MCP present them.
+import { isBlank, withX } from "./options.ts";
+import { questionsById } from "./questions.ts";
+import { type State, States } from "./states.ts";
+import type { Answer, Author, Option, Question, Records } from "./types.ts";
+
+export interface AnswerReport extends Answer {
+  /** The chosen option's text; empty when only a note was given. */
+  text: string;
+}
+
+export interface QuestionSummary {
+  id: string;
+  state: State;
+  title: string;
+  createdAt: string;
+  /** The decision that stands: for a superseded question, its replacement's. Never a blank. */
+  answer?: AnswerReport;
+  /** The active question that took this one's place. */
+  replacedBy?: string;
+}
+
+export interface QuestionReport extends QuestionSummary {
+  body: string;
+  options: readonly Option[];
+  /** An answer that no longer stands: a superseded question's own, or the one that this question corrects. */
+  formerAnswer?: AnswerReport;
+  /** Answers that came too late and differ from the accepted one. */
+  conflicts?: (AnswerReport & { id: string; answeredBy?: Author })[];
+  /** True until an agent runs `done`. */
+  pending: boolean;
+  claimedBy?: string;
+  askedBy?: Author;
+  answeredBy?: Author;
+  handledAt?: string;
+  withdrawnAt?: string;
+  /** The question whose answer this one corrects. */
+  corrects?: string;
+  /** The data branch, when it is not the current one. */
+  branch?: string;
+}
+
+export function reportAnswer(question: Question, { choice, note, time }: Answer): AnswerReport {
+  return {
+    choice,
+    text: withX(question.options).find((option) => option.key === choice)?.text ?? "",
+    note,
+    time,
+  };
+}
+
+function decisionOn(records: Records, id: string | undefined, question?: Question): AnswerReport | undefined {
+  const answer = id === undefined ? undefined : records.answers.get(id);
+  if (answer === undefined || isBlank(answer)) return undefined;
+  return reportAnswer(question ?? questionsById(records).get(id!)!, answer);
+}
+
+export function summarize(records: Records, question: Question): QuestionSummary {
+  const { id, title, createdAt } = question;
+  const states = States.of(records);
+  const state = states.state(id);
+  if (state !== "superseded") {
+    return { id, state, title, createdAt, answer: decisionOn(records, id, question) };
+  }
+  const replacedBy = states.latest(id);
+  return { id, state, title, createdAt, answer: decisionOn(records, replacedBy), replacedBy };
+}
+
+export function reportQuestion(records: Records, id: string): QuestionReport {
+  const question = questionsById(records).get(id)!;
+  const summary = summarize(records, question);
+  const { askedBy, answeredBy, handledAt, withdrawnAt, corrects } = records.activity.get(id) ?? {};
+  const conflicts = States.of(records).conflicts(id).map((conflict) => ({
+    id: conflict.id,
+    ...reportAnswer(question, conflict),
+    answeredBy: records.activity.get(conflict.id)?.answeredBy,
+  }));
+  return {
+    ...summary,
+    body: question.body,
+    options: withX(question.options),
+    formerAnswer: decisionOn(records, summary.state === "superseded" ? id : corrects),
+    conflicts: conflicts.length === 0 ? undefined : conflicts,
+    pending: records.pending.has(id),
+    claimedBy: records.claims.get(`answer:${id}`)?.sessionId,
+    askedBy,
+    answeredBy,
+    handledAt,
+    withdrawnAt,
+    corrects,
+  };
+}
+
+/** Active questions in the order asked, then superseded ones. */
+export function allQuestions({ questions, history }: Records): Question[] {
+  return [...questions, ...history.map((entry) => entry.question)];
+}

@@ -1,0 +1,14 @@
+// Putting users' text where some characters would otherwise mean something.
+
+/** For a row or a heading: any run of white space becomes one space. */
+export function oneLine(text: string): string {
+  return (/[^\S ]| {2}/.test(text) ? text.replace(/\s+/g, " ") : text).trim();
+}
+
+/** One line of Markdown, safe in a table's cell, that shows the text as it is and mentions nobody. */
+export function markdownText(text: string): string {
+  return oneLine(text)
+    .replace(/[\\`*_[\]<>|~&$#]/g, "\\$&")
+    .replace(/^[-+=]|(?<=^\d+)[.)]/, "\\$&")
+    .replace(/(?<!\w)@(?=\w)/g, "@&#8203;");
+}

@@ -1,0 +1,55 @@
+// Splitting text into what search compares. Explicit ranges, as Unicode properties are slow to compile.
+
+/** Thai, kana, ideographs and Hangul: scripts whose words are not set off by spaces, or take suffixes. */
+const UNSPACED = "\\u0e00-\\u0e7f\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af\\uf900-\\ufaff";
+const LETTER = "a-z0-9\\u00c0-\\u0dff\\u0e80-\\u1fff";
+const RUNS = new RegExp(`([${UNSPACED}]+)|[${LETTER}]+|[\\ud800-\\udbff][\\udc00-\\udfff]`, "g");
+const IS_LETTER = new RegExp(`[${LETTER}]`);
+
+const COMMON_WORDS = new Set(
+  ("a an and are as at be by can do does for from how i if in is it its of on or our should so that the this to use " +
+    "we what when where which who why will with would").split(" "),
+);
+
+/** Lower case, without accents, and with full-width forms made ordinary. */
+export function fold(text: string): string {
+  const plain = /^[ -~\s]*$/.test(text)
+    ? text
+    : text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize("NFC");
+  return plain.toLowerCase();
+}
+
+/** Terms match at the start of a word, so cutting an English ending is all the stemming needed. */
+function stem(word: string): string {
+  return /^[a-z]+$/.test(word)
+    ? /^(.{4,}?)(?:ations?|ing|ies|ied|ed|es|e|y|(?<!s)s)$|^(.{3})s$/.exec(word)?.slice(1).join("") ?? word
+    : word;
+}
+
+/** The distinct terms of a text: word stems, and pairs of characters in unspaced scripts. */
+export function termsOf(text: string): string[] {
+  const terms = new Set<string>(), common = new Set<string>();
+  for (const [run, unspaced] of fold(text).matchAll(RUNS)) {
+    if (unspaced === undefined) COMMON_WORDS.has(run) ? common.add(run) : terms.add(stem(run));
+    else for (let at = 0; at < Math.max(run.length - 1, 1); at++) terms.add(run.slice(at, at + 2));
+  }
+  return [...(terms.size > 0 ? terms : common)];
+}
+
+/** Counts a term in folded text, up to a number past which more says nothing. */
+export function termCounter(term: string): (folded: string) => number {
+  const atWordStart = IS_LETTER.test(term[0]!);
+  // A short term or a number as a prefix would match far too much.
+  const wholeWord = atWordStart && (term.length < 3 || /^\d+$/.test(term));
+  const isLetterAt = (folded: string, at: number) =>
+    at >= 0 && at < folded.length && IS_LETTER.test(folded[at]!);
+  return (folded) => {
+    let count = 0;
+    for (let at = folded.indexOf(term); at !== -1 && count < 4; at = folded.indexOf(term, at + term.length)) {
+      if (
+        !(atWordStart && isLetterAt(folded, at - 1)) && !(wholeWord && isLetterAt(folded, at + term.length))
+      ) count++;
+    }
+    return count;
+  };
+}
