@@ -1,0 +1,130 @@
+// Between the bytes of project files, from the disk or from git, and checked records.
+import { concatBytes } from "../host/shared.ts";
+import { linkProblems } from "../records/check_links.ts";
+import { assemble, contentOf, filePath, fromJson, NO_RECORDS, toJson } from "../records/files.ts";
+import { decodeText, formatJson, isObject, parseJson, Unreadable } from "../records/json.ts";
+import type { Records } from "../records/types.ts";
+import type { ValidCache } from "./valid_cache.ts";
+
+/** Below this, checking a file costs less than looking it up. */
+const WORTH_CACHING_BYTES = 16 * 1024;
+/** A merge meets three versions of a file. */
+const VERSIONS_KEPT = 3;
+
+export interface DecodedFile {
+  /** Undefined when nothing could be made of it. */
+  content: unknown;
+  problems: readonly string[];
+}
+
+interface Remembered extends DecodedFile {
+  key: string;
+  /** The bytes, when they are known to be in the one written form. */
+  written?: Uint8Array;
+}
+
+export interface Inspection {
+  records: Records;
+  problems: string[];
+}
+
+export function unreadable(name: string, problem: string): DecodedFile {
+  return { content: undefined, problems: [`${filePath(name)}: ${problem}`] };
+}
+
+/** Keeps what the rules between files can still use of a malformed file. */
+function salvage(name: string, content: unknown): unknown {
+  const empty = contentOf(NO_RECORDS, name);
+  if (Array.isArray(empty)) return Array.isArray(content) ? content.filter(isObject) : undefined;
+  if (!(empty instanceof Map) || !(content instanceof Map)) return undefined;
+  return new Map([...content].map(([key, value]) => [key, isObject(value) ? value : {}]));
+}
+
+/** Decodes and checks in full, trusting nothing. */
+export async function checkFile(name: string, bytes: Uint8Array): Promise<DecodedFile> {
+  const { fileProblems } = await import("../records/check_file.ts");
+  try {
+    const json = parseJson(decodeText(bytes));
+    const problems = fileProblems(name, json).map((problem) => `${filePath(name)}: ${problem}`);
+    const content = fromJson(name, json);
+    return { content: problems.length === 0 ? content : salvage(name, content), problems };
+  } catch (error) {
+    if (error instanceof Unreadable) return unreadable(name, error.message);
+    throw error;
+  }
+}
+
+export function inspect(files: ReadonlyMap<string, DecodedFile>, { links }: { links: boolean }): Inspection {
+  const entries = [...files];
+  const records = assemble(
+    entries.flatMap(([name, { content }]) => content === undefined ? [] : [[name, content]]),
+  );
+  const lost = new Set(entries.filter(([, file]) => file.content === undefined).map(([name]) => name));
+  const problems = entries.flatMap(([, file]) => file.problems);
+  return { records, problems: links ? problems.concat(linkProblems(records, lost)) : problems };
+}
+
+/** Equal bytes decode to the identical content, which lets a merge and a write skip unchanged files. */
+export class Codec {
+  readonly #cache: ValidCache;
+  readonly #recent = new Map<string, Remembered[]>();
+
+  constructor(cache: ValidCache) {
+    this.#cache = cache;
+  }
+
+  async decode(name: string, bytes: Uint8Array): Promise<DecodedFile> {
+    const key = await this.#keyOf(name, bytes);
+    const recent = this.#recent.get(name)?.find((file) => file.key === key);
+    if (recent !== undefined) return this.#keep(name, recent);
+    const cacheable = bytes.length >= WORTH_CACHING_BYTES;
+    const verdict = cacheable ? this.#cache.verdict(key) : undefined;
+    if (verdict !== undefined) {
+      const content = fromJson(name, JSON.parse(decodeText(bytes)));
+      return this.#keep(name, {
+        key,
+        content,
+        problems: [],
+        written: verdict === "written" ? bytes : undefined,
+      });
+    }
+    const file = await checkFile(name, bytes);
+    if (file.problems.length > 0) return file;
+    if (cacheable) this.#cache.remember(key, "valid");
+    return this.#keep(name, { ...file, key });
+  }
+
+  /** The written form of content that is known to be valid. */
+  async encode(name: string, content: unknown): Promise<Uint8Array> {
+    const bytes = this.#appended(name, content) ?? new TextEncoder().encode(formatJson(toJson(content)));
+    const key = await this.#keyOf(name, bytes);
+    if (bytes.length >= WORTH_CACHING_BYTES) this.#cache.remember(key, "written");
+    this.#keep(name, { key, content, problems: [], written: bytes });
+    return bytes;
+  }
+
+  /** A list that only grew keeps its bytes, up to the closing bracket. */
+  #appended(name: string, list: unknown): Uint8Array | undefined {
+    const { content: old, written } = this.#recent.get(name)?.[0] ?? {};
+    if (written === undefined || !Array.isArray(list) || !Array.isArray(old)) return undefined;
+    if (
+      old.length === 0 || list.length <= old.length || old.some((record, index) => record !== list[index])
+    ) {
+      return undefined;
+    }
+    const tail = `,${formatJson(list.slice(old.length)).slice("[".length)}`;
+    return concatBytes([written.subarray(0, -"\n]\n".length), new TextEncoder().encode(tail)]);
+  }
+
+  /** A small file is its own key, byte for byte, so that reading it needs no hash function. */
+  #keyOf(name: string, bytes: Uint8Array): string | Promise<string> {
+    if (bytes.length >= WORTH_CACHING_BYTES) return this.#cache.keyOf(name, bytes);
+    return Reflect.apply(String.fromCharCode, undefined, bytes);
+  }
+
+  #keep(name: string, file: Remembered): Remembered {
+    const others = this.#recent.get(name)?.filter((other) => other.key !== file.key) ?? [];
+    this.#recent.set(name, [file, ...others].slice(0, VERSIONS_KEPT));
+    return file;
+  }
+}

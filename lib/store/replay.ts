@@ -1,0 +1,30 @@
+import { Failure } from "../errors.ts";
+import { host } from "../host/mod.ts";
+import { join } from "../host/path.ts";
+import { linkProblems } from "../records/check_links.ts";
+import { type Delta, sidesOf } from "../records/delta.ts";
+import { changedFiles, CORE_FILES, fileName, filePath } from "../records/files.ts";
+import { mergeRecords } from "../records/merge.ts";
+import type { Store } from "./store.ts";
+
+/**
+ * Completes a change that a killed run began. It is merged by record into the files as they are now, so it does
+ * not matter how far that run came, or whether git or a person has changed them since.
+ */
+export async function replayDelta(store: Store, delta: Delta, journal: string): Promise<void> {
+  const touched = Object.keys(delta.after).filter((name) => fileName(filePath(name)) === name);
+  const current = await store.load([...new Set([...CORE_FILES, ...touched])], { midway: true });
+  const { records } = mergeRecords({ ...sidesOf(delta), published: current });
+  if (linkProblems(records).length > 0) {
+    const aside = join(store.tmp, `unfinished-${Date.now()}.json`);
+    host.rename(journal, aside);
+    throw new Failure(
+      `a change that an earlier run left unfinished no longer fits the files; it is kept in ${aside}`,
+      {
+        hint: "Run this again.",
+      },
+    );
+  }
+  const names = new Set([...touched, ...changedFiles(current, records)]);
+  store.replace(await store.encode(records, [...names]));
+}
