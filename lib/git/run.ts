@@ -1,0 +1,179 @@
+// Every git command that idd runs goes through here, cut off from the user's hooks, index and terminal.
+import { Failure, systemCode } from "../errors.ts";
+import { host, type RunOptions } from "../host/mod.ts";
+import { delay } from "../host/shared.ts";
+import { maskCredentials } from "../records/credentials.ts";
+import type { Repository } from "./repository.ts";
+
+export type GitOptions = Pick<RunOptions, "env" | "input" | "signal" | "onOutput">;
+
+export interface GitResult {
+  code: number;
+  stdout: Uint8Array;
+  /** Git's complaint on one line, without credentials. */
+  complaint: string;
+}
+
+/** Hooks export these, pointing at the user's own checkout. */
+const LOCATING_VARIABLES = [
+  "GIT_DIR",
+  "GIT_WORK_TREE",
+  "GIT_COMMON_DIR",
+  "GIT_INDEX_FILE",
+  "GIT_OBJECT_DIRECTORY",
+  "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+  "GIT_QUARANTINE_PATH",
+  "GIT_NAMESPACE",
+  "GIT_PREFIX",
+  "GIT_SHALLOW_FILE",
+  "GIT_GRAFT_FILE",
+  "GIT_AUTHOR_DATE",
+  "GIT_LITERAL_PATHSPECS",
+];
+
+const ENVIRONMENT = {
+  ...Object.fromEntries(LOCATING_VARIABLES.map((name) => [name, undefined])),
+  GIT_TERMINAL_PROMPT: "0",
+  GCM_INTERACTIVE: "never",
+  SSH_ASKPASS_REQUIRE: "never",
+  GIT_OPTIONAL_LOCKS: "0",
+  LC_ALL: "C",
+};
+
+const CONFIG = [
+  "core.hooksPath=/dev/null",
+  "core.fsmonitor=false",
+  "core.sparseCheckout=false",
+  "core.splitIndex=false",
+  "core.safecrlf=false",
+  "submodule.recurse=false",
+  "log.showSignature=false",
+].flatMap((setting) => ["-c", setting]);
+
+/** Git holds a ref's lock for microseconds, so one that lasts this long was left by a killed process. */
+const ABANDONED_LOCK_MS = 1500;
+
+const trusted = new Set<string>();
+
+export function textOf(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes).trimEnd();
+}
+
+function complaintOf(stderr: Uint8Array): string {
+  const lines = textOf(stderr).split(/[\r\n]+/).map((line) => line.trim())
+    .filter((line) =>
+      !/^(hint:|$)|^(remote: )?(Total \d|Delta compression|[A-Z][a-z]+ (objects|deltas):)/.test(line)
+    );
+  return maskCredentials(lines.slice(0, 6).join(" ").replace(/(?<=:\/\/)[^\s/@]+@/g, ""));
+}
+
+/** Runs git in a folder that need not be a repository. */
+export async function runGitIn(
+  cwd: string,
+  args: readonly string[],
+  options: GitOptions = {},
+): Promise<GitResult> {
+  try {
+    const env = { ...ENVIRONMENT, ...options.env };
+    const { code, stdout, stderr } = await host.run("git", [...CONFIG, ...args], { ...options, cwd, env });
+    return { code, stdout, complaint: code === 0 ? "" : complaintOf(stderr) };
+  } catch (error) {
+    if (systemCode(error) !== "ENOENT" && (error as Error).name !== "NotFound") throw error;
+    throw new Failure("git was not found", {
+      code: "git",
+      hint: "Install git 2.29 or later, and put it on PATH.",
+    });
+  }
+}
+
+/** `--git-dir` skips git's guard against running another user's configuration, so that guard is asked first. */
+async function refuseForeignRepository({ top, gitDir }: Repository): Promise<void> {
+  if (trusted.has(gitDir)) return;
+  if (host.stat(gitDir)?.owner !== host.userId()) {
+    const { code, complaint } = await runGitIn(top ?? gitDir, ["rev-parse", "--git-dir"]);
+    if (code !== 0) throw new Failure(complaint, { code: "git" });
+  }
+  trusted.add(gitDir);
+}
+
+async function removeAbandonedLock({ gitDir }: Repository, complaint: string): Promise<boolean> {
+  const lock = /Unable to create '([^']+\.lock)': File exists/.exec(complaint)?.[1];
+  // Only on idd's own refs, and never on a remote's.
+  const ours = lock !== undefined && !complaint.includes("remote:") &&
+    (/[\\/]refs[\\/](heads|remotes[\\/].+?)[\\/]idd-/.test(lock) || lock === `${gitDir}/HEAD.lock`);
+  if (!ours) return false;
+  const version = host.stat(lock)?.version;
+  for (let waited = 0; waited < ABANDONED_LOCK_MS; waited += 50) {
+    if (host.stat(lock)?.version !== version || version === undefined) return true;
+    await delay(50);
+  }
+  host.remove(lock);
+  return true;
+}
+
+export async function runGit(
+  repository: Repository,
+  args: readonly string[],
+  options?: GitOptions,
+): Promise<GitResult> {
+  await refuseForeignRepository(repository);
+  const { top, gitDir } = repository;
+  const located = [`--git-dir=${gitDir}`, ...(top === undefined ? [] : [`--work-tree=${top}`]), ...args];
+  for (let attempt = 1;; attempt++) {
+    const result = await runGitIn(top ?? gitDir, located, options);
+    if (result.code === 0 || attempt > 3 || !await removeAbandonedLock(repository, result.complaint)) {
+      return result;
+    }
+  }
+}
+
+export async function gitBytes(
+  repository: Repository,
+  args: readonly string[],
+  options?: GitOptions,
+): Promise<Uint8Array> {
+  const { code, stdout, complaint } = await runGit(repository, args, options);
+  if (code !== 0) {
+    throw new Failure(`git ${args[0]} failed: ${complaint || `exit code ${code}`}`, { code: "git" });
+  }
+  return stdout;
+}
+
+/** Git's output; a failure is thrown. */
+export async function git(
+  repository: Repository,
+  args: readonly string[],
+  options?: GitOptions,
+): Promise<string> {
+  return textOf(await gitBytes(repository, args, options));
+}
+
+/** Git's output, or undefined where failing is an answer. */
+export async function tryGit(repository: Repository, args: readonly string[]): Promise<string | undefined> {
+  const { code, stdout } = await runGit(repository, args);
+  return code === 0 ? textOf(stdout) : undefined;
+}
+
+export async function isAncestor(
+  repository: Repository,
+  ancestor: string,
+  descendant: string,
+): Promise<boolean> {
+  return ancestor === descendant ||
+    await tryGit(repository, ["merge-base", "--is-ancestor", ancestor, descendant]) !== undefined;
+}
+
+const configs = new Map<string, { readAt: number; values: Promise<Map<string, string>> }>();
+
+/** Git's configuration. Read once for a command, and every few seconds by a server. */
+export function gitConfig(repository: Repository, { fresh = false } = {}): Promise<Map<string, string>> {
+  const known = configs.get(repository.commonDir);
+  if (!fresh && known !== undefined && Date.now() - known.readAt < 5000) return known.values;
+  const values = git(repository, ["config", "--list", "-z"]).then((listing) =>
+    new Map(
+      listing.split("\0").map((entry) => [entry.split("\n", 1)[0]!, entry.slice(entry.indexOf("\n") + 1)]),
+    )
+  );
+  configs.set(repository.commonDir, { readAt: Date.now(), values });
+  return values;
+}
