@@ -1,0 +1,147 @@
+import { isWriteDenied, Refusal } from "../errors.ts";
+import type { BranchRecords } from "../git/branches.ts";
+import { type Asking, askQuestions, withdrawQuestion } from "../records/asking.ts";
+import { refuseCredentials } from "../records/credentials.ts";
+import { similarQuestions } from "../records/documents.ts";
+import { shortId } from "../records/ids.ts";
+import { findSameQuestion } from "../records/questions.ts";
+import { type QuestionReport, type QuestionSummary, reportQuestion, summarize } from "../records/report.ts";
+import { States } from "../records/states.ts";
+import type { Draft, Records } from "../records/types.ts";
+import { find, type Found, readOtherBranches, readRecords } from "./find.ts";
+import { type Caller, openBranch, type Project } from "./project.ts";
+import {
+  authorOf,
+  change,
+  type Changed,
+  type Publication,
+  refresh,
+  type Refreshed,
+  remoteOfProject,
+} from "./publish.ts";
+
+export interface AskOptions {
+  session?: string;
+  /** The id, or the start of the id, of a question that this one supersedes. */
+  replaces?: string;
+}
+
+export interface Asked extends QuestionReport, Publication {
+  /** False when the same question had been asked before. */
+  created: boolean;
+  /** Earlier questions that are worded much like this one. */
+  similar: (QuestionSummary & { branch?: string })[];
+}
+
+/** The same question on another branch; one with an answer comes first. */
+function askedElsewhere(draft: Draft, others: readonly BranchRecords[]): Found | undefined {
+  const found = others.flatMap(({ name, records }): Found[] => {
+    const question = findSameQuestion(records, draft);
+    return question === undefined ? [] : [{ id: question.id, records, branch: name }];
+  });
+  return found.find(({ id, records }) => States.of(records).decision(States.of(records).latest(id))) ??
+    found[0];
+}
+
+export async function ask(
+  project: Project,
+  caller: Caller,
+  drafts: readonly Draft[],
+  options: AskOptions = {},
+): Promise<Asked[]> {
+  refuseCredentials(drafts.length === 1 ? drafts[0] : drafts);
+  if (options.replaces !== undefined && drafts.length !== 1) {
+    throw new Refusal("a question is replaced by exactly one other");
+  }
+  // "Was this asked before?" must see what other clones have published.
+  const [refreshed, askedBy] = await Promise.all([
+    refresh(project, caller),
+    authorOf(project, options.session),
+    project.store.read(),
+  ]);
+  const replaced = options.replaces === undefined ? undefined : await find(project, caller, options.replaces);
+  if (replaced?.branch !== undefined) project = await openBranch(project, replaced.branch);
+
+  const [ours, others] = await Promise.all([readRecords(project), readOtherBranches(project)]);
+  const elsewhere = drafts.map((draft) =>
+    replaced || findSameQuestion(ours, draft) ? undefined : askedElsewhere(draft, others)
+  );
+  const here = drafts.filter((_, index) => elsewhere[index] === undefined);
+  const asking = { drafts: here, askedBy, time: caller.now().toISOString(), replaces: replaced?.id };
+  const { result: { ids, added }, records, publication } = await recordOrSpool(
+    project,
+    caller,
+    asking,
+    refreshed,
+  );
+
+  const branchOf = new Map<Records, string>(others.map((other) => [other.records, other.name]));
+  return drafts.map((draft, index) => {
+    const found = elsewhere[index] ?? { id: ids.shift()!, records, branch: replaced?.branch };
+    const similar = similarQuestions(draft, found.id, [records, ...branchOf.keys()])
+      .filter(({ id }) => id !== replaced?.id)
+      .map((document) => ({
+        ...summarize(document.records, document.question),
+        branch: branchOf.get(document.records),
+      }));
+    const created = added.includes(found.id);
+    return {
+      ...reportQuestion(found.records, found.id),
+      branch: found.branch,
+      ...publication,
+      created,
+      similar,
+    };
+  });
+}
+
+async function recordOrSpool(
+  project: Project,
+  caller: Caller,
+  asking: Asking,
+  refreshed: Refreshed,
+): Promise<Changed<{ ids: string[]; added: string[] }>> {
+  try {
+    return await change(project, caller, (before) => {
+      const { records, ...result } = askQuestions(before, asking);
+      return { records, result, subject: `ask ${result.ids.slice(0, 3).map(shortId).join(" ")}` };
+    }, { refreshed });
+  } catch (error) {
+    const top = project.checkout?.top;
+    if (!isWriteDenied(error) || project.branch === undefined || top === undefined) throw error;
+    const stored = await project.store.read();
+    const { records, ...result } = askQuestions(await readRecords(project), asking);
+    if (askQuestions(stored, asking).records === stored) {
+      const publication = {
+        published: await remoteOfProject(project) !== undefined && refreshed.failure === undefined,
+      };
+      return { result, records, publication };
+    }
+    const path = (await import("./outbox.ts")).spool(top, project.branch.name, asking, result.ids);
+    const unpublishedBecause =
+      `the questionnaire cannot be written from here, so the question waits in ${path}. ` +
+      "The next `idd sync` outside the sandbox publishes it, as does a running viewer or MCP server.";
+    caller.progress(`kept, not published: ${unpublishedBecause}`);
+    return { result, records, publication: { published: false, unpublishedBecause } };
+  }
+}
+
+export async function withdraw(
+  project: Project,
+  caller: Caller,
+  prefix: string,
+): Promise<QuestionReport & Publication> {
+  const { id, branch } = await find(project, caller, prefix);
+  if (branch !== undefined) project = await openBranch(project, branch);
+  const { records, publication } = await change(
+    project,
+    caller,
+    (before) => ({
+      records: withdrawQuestion(before, id, caller.now()),
+      subject: `withdraw ${shortId(id)}`,
+      result: id,
+    }),
+    { refreshed: await refresh(project, caller) },
+  );
+  return { ...reportQuestion(records, id), branch, ...publication };
+}

@@ -1,0 +1,96 @@
+// The listening end of a viewer's event stream (server-sent events).
+import { delay } from "../host/shared.ts";
+
+export interface StreamEvent {
+  type: string;
+  data: string;
+}
+
+/** No event of ours comes near this; a stream that does is dropped. */
+const LONGEST_EVENT = 64 * 1024;
+/** A viewer sends comments to show that the connection lives. */
+const LONGEST_SILENCE_MS = 90_000;
+
+export async function* readEvents(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<StreamEvent> {
+  const decoder = new TextDecoder();
+  let partial = "", afterReturn = false, type = "", data: string[] = [], size = 0;
+  for await (const piece of pieces) {
+    const decoded = decoder.decode(piece, { stream: true });
+    if (decoded === "") continue;
+    // The two halves of a CRLF may come apart.
+    const lines = (afterReturn ? decoded.replace(/^\n/, "") : decoded).split(/\r\n|\r|\n/);
+    afterReturn = decoded.endsWith("\r");
+    lines[0] = partial + lines[0];
+    partial = lines.pop()!;
+    for (const line of lines) {
+      const [, field, value = ""] = /^([^:]*)(?:: ?(.*))?$/s.exec(line)!;
+      if (field === "event") type = value;
+      if (field === "data") size += data.push(value) && value.length + 1;
+      if (size > LONGEST_EVENT) return;
+      if (line !== "") continue;
+      if (type !== "" || data.length > 0) yield { type: type || "message", data: data.join("\n") };
+      [type, data, size] = ["", [], 0];
+    }
+    if (partial.length > LONGEST_EVENT) return;
+  }
+}
+
+export interface Subscription {
+  url: string;
+  headers: Record<string, string>;
+  signal: AbortSignal;
+  /** Called when push delivery starts or stops working. */
+  onPush(works: boolean): void;
+  onInvalidate(): void;
+}
+
+function saysPushWorks(data: string): boolean {
+  try {
+    return JSON.parse(data)?.push === true;
+  } catch {
+    return false;
+  }
+}
+
+async function listenOnce({ url, headers, signal, onPush, onInvalidate }: Subscription): Promise<void> {
+  const connection = new AbortController();
+  const close = () => connection.abort();
+  let silence = setTimeout(close, LONGEST_SILENCE_MS);
+  signal.addEventListener("abort", close);
+  async function* piecesOf(body: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
+    for await (const piece of body) {
+      clearTimeout(silence);
+      silence = setTimeout(close, LONGEST_SILENCE_MS);
+      yield piece;
+    }
+  }
+  try {
+    const request = {
+      headers: { accept: "text/event-stream", ...headers },
+      signal: connection.signal,
+      redirect: "manual" as const,
+    };
+    const { ok, body } = await fetch(url, request);
+    for await (const { type, data } of ok && body ? readEvents(piecesOf(body)) : []) {
+      if (type === "ready") onPush(saysPushWorks(data));
+      if (type === "invalidate") onInvalidate();
+    }
+  } catch {
+    /* Polling covers for whatever is wrong with the stream. */
+  } finally {
+    clearTimeout(silence);
+    signal.removeEventListener("abort", close);
+    close();
+    onPush(false);
+  }
+}
+
+/** Listens, and connects again with growing pauses, until the signal aborts. */
+export async function subscribe(subscription: Subscription): Promise<void> {
+  for (let pauseMs = 1000; !subscription.signal.aborted; pauseMs = Math.min(pauseMs * 2, 60_000)) {
+    const started = Date.now();
+    await listenOnce(subscription);
+    if (Date.now() - started > 60_000) pauseMs = 1000;
+    await delay(pauseMs, subscription.signal).catch(() => {});
+  }
+}

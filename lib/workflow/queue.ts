@@ -1,0 +1,86 @@
+// The agents' queue, kept in step with the remote.
+import { NotYet } from "../errors.ts";
+import type { ClaimKind } from "../records/fields.ts";
+import { shortId } from "../records/ids.ts";
+import { finishItem, type InboxItem, inboxItems, kindOf, takeItem, type Taking } from "../records/inbox.ts";
+import { find } from "./find.ts";
+import { type Caller, openBranch, type Project } from "./project.ts";
+import { change, changeExclusively, type Publication, refresh } from "./publish.ts";
+import { publishedRecords, watch } from "./watch.ts";
+
+const isFree = (item: InboxItem): boolean => item.owner === null;
+
+export async function listInbox(project: Project, caller: Caller): Promise<InboxItem[]> {
+  const [{ failure }] = await Promise.all([refresh(project, caller), project.store.read()]);
+  if (failure !== undefined) caller.progress(`this may be out of date: ${failure.message}`);
+  return inboxItems(await project.store.read(), project.branch?.name);
+}
+
+/** Waits until there is a published item that nobody has claimed. Undefined at the deadline. */
+export function waitForItems(
+  project: Project,
+  caller: Caller,
+  deadline: number,
+): Promise<InboxItem[] | undefined> {
+  const name = project.branch?.name;
+  return watch(project, caller, deadline, async () => {
+    const items = inboxItems(await project.store.read(), name);
+    const free = new Set(items.filter(isFree).map((item) => item.id));
+    const isTakeable = (item: InboxItem) => isFree(item) && free.has(item.id);
+    return free.size > 0 && inboxItems(await publishedRecords(project), name).some(isTakeable)
+      ? items
+      : undefined;
+  });
+}
+
+/** Claims one item, here and on the remote, waiting for one until `deadline` if that is given. */
+export async function take(
+  project: Project,
+  caller: Caller,
+  taking: Taking,
+  deadline?: number,
+): Promise<InboxItem> {
+  const id = taking.id === undefined ? undefined : (await find(project, caller, taking.id, "item")).id;
+  do {
+    const item = await changeExclusively(project, caller, (before) => {
+      const { records, item } = takeItem(before, project.branch?.name, { ...taking, id }, caller.now());
+      return { records, result: item, subject: `claim ${item?.kind} ${shortId(item?.id ?? "")}` };
+    });
+    if (item !== undefined) return item;
+  } while (id === undefined && deadline !== undefined && await waitForItems(project, caller, deadline));
+  if (id === undefined) throw new NotYet("there is nothing to take", { code: "nothing-to-take" });
+  const owner = inboxItems(await project.store.read(), project.branch?.name).find((item) => item.id === id)
+    ?.owner;
+  throw new NotYet(`${shortId(id)} is ${owner ? `claimed by ${owner}` : "not in this branch's inbox"}`, {
+    code: "nothing-to-take",
+    hint: owner ? "If that session is gone, use --take-over." : "It has been handled, or has no answer yet.",
+  });
+}
+
+export interface Finished extends Publication {
+  kind: ClaimKind;
+  id: string;
+  handledAt: string;
+}
+
+export async function finish(
+  project: Project,
+  caller: Caller,
+  prefix: string,
+  session?: string,
+): Promise<Finished> {
+  let refreshed = await refresh(project, caller);
+  const { id, branch } = await find(project, caller, prefix, "item");
+  if (branch !== undefined) refreshed = await refresh(project = await openBranch(project, branch), caller);
+  const { records, publication } = await change(
+    project,
+    caller,
+    (before) => ({
+      records: finishItem(before, id, session, caller.now()),
+      subject: `done ${shortId(id)}`,
+      result: id,
+    }),
+    { refreshed },
+  );
+  return { kind: kindOf(records, id), id, handledAt: records.activity.get(id)!.handledAt!, ...publication };
+}

@@ -1,0 +1,89 @@
+// Questions and answers as text for a terminal or an agent.
+import { shortId } from "../records/ids.ts";
+import type { AnswerReport, QuestionReport, QuestionSummary } from "../records/report.ts";
+import { oneLine } from "../records/text.ts";
+import type { Author, Draft } from "../records/types.ts";
+
+/** Users' text is indented, so that it cannot pass for a line of idd's own. */
+export function indent(text: string, spaces = 2): string {
+  return text.replace(/\r?\n/g, `\n${" ".repeat(spaces)}`).replace(/ +$/gm, "");
+}
+
+export function answerInBrief({ choice, text, note }: AnswerReport): string {
+  if (choice === "" || choice === "X") return `${choice && "X: "}${oneLine(note)}`;
+  return `${oneLine(choice)}: ${oneLine(text)}${note === "" ? "" : ` (note: ${oneLine(note)})`}`;
+}
+
+export function answerInFull(label: string, { choice, text, note }: AnswerReport): string {
+  const chosen = choice === "" ? "no option" : `${oneLine(choice)}) ${indent(text)}`;
+  return `${label}: ${chosen}${note === "" ? "" : `\n  Note: ${indent(note, 4)}`}`;
+}
+
+export function summaryLine(
+  { id, state, title, answer, branch }: QuestionSummary & { branch?: string },
+): string {
+  const outcome = answer === undefined ? "" : ` -> ${answerInBrief(answer)}`;
+  return `${shortId(id)}  ${state.padEnd(10)}  ${oneLine(title)}${outcome}${
+    branch === undefined ? "" : `  [${branch}]`
+  }`;
+}
+
+export function authorInBrief({ session, user, branch }: Author = {}): string {
+  const who = session && user ? `${session} (${oneLine(user)})` : session ?? (user && oneLine(user));
+  return [who && `by ${who}`, branch && `on ${branch}`].filter(Boolean).join(" ");
+}
+
+export function questionText({ title, body, options }: Draft): string {
+  const choices = options.map(({ key, text, tag }) =>
+    `  ${oneLine(key)}) ${indent(text, 5)}${tag ? ` [${oneLine(tag)}]` : ""}`
+  );
+  return `${oneLine(title)}\n\n  ${indent(body)}\n\n${choices.join("\n")}`;
+}
+
+/** What has become of a question, a fact a line. */
+export function outcomeLines(report: QuestionReport): string[] {
+  const { id, state, answer, formerAnswer, conflicts = [], replacedBy } = report;
+  const lines = [
+    replacedBy && `Replaced by ${shortId(replacedBy)}.`,
+    state === "withdrawn" && "Withdrawn: nobody will answer it.",
+    answer && answerInFull(replacedBy ? "Its replacement's answer" : "Answer", answer),
+    formerAnswer && answerInFull("No longer stands", formerAnswer),
+    ...conflicts.map((conflict) =>
+      answerInFull(`Conflicting answer ${authorInBrief(conflict.answeredBy)}`.trim(), conflict)
+    ),
+    state === "conflict" &&
+    `People disagree. One of them settles it with \`idd reply ${shortId(id)} <key> --change\`.`,
+  ];
+  return lines.filter((line) => typeof line === "string");
+}
+
+export function reportText(report: QuestionReport & { waiting?: readonly string[] }): string {
+  const {
+    id,
+    state,
+    branch,
+    createdAt,
+    askedBy,
+    answer,
+    answeredBy,
+    pending,
+    claimedBy,
+    handledAt,
+    waiting = [],
+  } = report;
+  const facts = [
+    `Asked ${createdAt} ${authorInBrief(askedBy)}`.trim(),
+    waiting.length > 0 && `blocking ${waiting.join(", ")}`,
+    state !== "superseded" && answer && `answered ${answer.time} ${authorInBrief(answeredBy)}`.trim(),
+    handledAt && state !== "superseded"
+      ? `handled ${handledAt}`
+      : claimedBy
+      ? `claimed by ${claimedBy}`
+      : pending && "not yet handled",
+  ];
+  return [
+    `${id}  ${state}${branch === undefined ? "" : `  [${branch}]`}\n${questionText(report)}`,
+    outcomeLines(report).join("\n"),
+    `${facts.filter(Boolean).join("; ")}.`,
+  ].filter(Boolean).join("\n\n");
+}

@@ -1,0 +1,45 @@
+import { shortId } from "../records/ids.ts";
+import { sameVerdict } from "../records/options.ts";
+import { addThought, submitReply } from "../records/replying.ts";
+import { type QuestionReport, reportQuestion } from "../records/report.ts";
+import type { Thought } from "../records/types.ts";
+import { find } from "./find.ts";
+import { type Caller, openBranch, type Project } from "./project.ts";
+import { authorOf, change, type Publication, refresh } from "./publish.ts";
+
+export interface ReplyRequest {
+  /** The question's id, or the start of it. */
+  id: string;
+  choice: string;
+  note: string;
+  change: boolean;
+}
+
+export interface Replied extends QuestionReport, Publication {
+  /** False when another answer came first; this one is then among `conflicts`. */
+  accepted: boolean;
+}
+
+export async function reply(project: Project, caller: Caller, request: ReplyRequest): Promise<Replied> {
+  const { id, branch } = await find(project, caller, request.id);
+  if (branch !== undefined) project = await openBranch(project, branch);
+  // A first answer need not wait for the remote, as the merge sorts out a late one. A correction must see what it corrects.
+  const refreshed = request.change ? await refresh(project, caller) : undefined;
+  const answeredBy = await authorOf({ ...project, codeBranch: undefined });
+  const { result, records, publication } = await change(project, caller, (before) => {
+    const answer = { choice: request.choice, note: request.note, time: caller.now().toISOString() };
+    const { records, ...result } = submitReply(before, { id, answer, answeredBy, change: request.change });
+    return { records, result, subject: `answer ${shortId(result.id)}` };
+  }, { refreshed });
+  const accepted = sameVerdict(result.answer, records.answers.get(result.id));
+  return { ...reportQuestion(records, result.id), branch, ...publication, accepted };
+}
+
+export async function think(project: Project, caller: Caller, text: string): Promise<Thought & Publication> {
+  const author = await authorOf(project);
+  const { result, publication } = await change(project, caller, (before) => {
+    const { records, thought } = addThought(before, text, author, caller.now());
+    return { records, result: thought, subject: `think ${shortId(thought.id)}` };
+  });
+  return { ...result, ...publication };
+}

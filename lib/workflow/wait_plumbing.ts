@@ -1,0 +1,113 @@
+// The plumbing `wait`: watch the remote branch until a question has an accepted answer.
+import { Refusal } from "../errors.ts";
+import { type DataBranch, headOf, type Task } from "../git/data_branch.ts";
+import { fastForward, fetchBranch } from "../git/fast_forward.ts";
+import { git, gitConfig, isAncestor } from "../git/run.ts";
+import { inspectCommit } from "../git/trees.ts";
+import { DATA_PREFIX } from "../git/repository.ts";
+import { host } from "../host/mod.ts";
+import { delay } from "../host/shared.ts";
+import { filePath, withEntry } from "../records/files.ts";
+import { questionsById } from "../records/questions.ts";
+import type { Answer } from "../records/types.ts";
+import { subscribe } from "./event_stream.ts";
+import { plumbingRemote, requireCleanBranch, viewerAddress, wasClearedHere } from "./plumbing.ts";
+import type { Project } from "./project.ts";
+
+/** A burst of invalidations makes a few fetches, not one each. */
+const LEAST_PAUSE_MS = 50;
+
+/** The hosted viewer knows only GitHub repositories; a viewer that the user named is asked about any. */
+async function eventsAddress(branch: DataBranch, remote: string): Promise<string | undefined> {
+  const url = (await gitConfig(branch.repository)).get(`remote.${remote}.url`) ?? remote;
+  const [, hostname, path = url] =
+    /^(?:[a-z+]+:\/\/)?(?:[^@/]+@)?([^:/]+)(?::\d+(?=\/))?[:/](.+)$/.exec(url) ?? [];
+  if (!host.env("IDD_VIEWER_URL") && hostname?.toLowerCase() !== "github.com") return undefined;
+  const repository = path.replace(/(\.git)?[\\/]*$/, "").split(/[\\/]/).slice(-2).join("/");
+  return viewerAddress("events", repository, branch.name.slice(DATA_PREFIX.length));
+}
+
+async function wasHandled(branch: DataBranch, id: string): Promise<boolean> {
+  const everPending = [
+    "log",
+    "-1",
+    "--format=%H",
+    `-S${id}`,
+    await headOf(branch),
+    "--",
+    filePath("pending"),
+  ];
+  return wasClearedHere(branch.store, id) || await git(branch.repository, everPending) !== "";
+}
+
+function recordPending(branch: DataBranch, id: string): Promise<Answer> {
+  const { store } = branch;
+  return store.locked(async () => {
+    const records = await store.load();
+    const answer = records.answers.get(id)!;
+    const isNew = !records.pending.has(id) && records.activity.get(id)?.handledAt === undefined &&
+      !await wasHandled(branch, id);
+    if (isNew) await store.save(records, { ...records, pending: withEntry(records.pending, id, answer) });
+    return answer;
+  });
+}
+
+/** With a remote only its answer counts, as a local one could still lose to another clone's. */
+async function isAnswered(
+  branch: DataBranch,
+  remote: string | undefined,
+  id: string,
+  task: Task,
+): Promise<boolean> {
+  const tip = remote === undefined ? undefined : await fetchBranch(branch, remote, task);
+  const published = tip && await inspectCommit(branch.repository, branch.store.codec, tip, "core");
+  const isQuiet = published && published.problems.length === 0 && questionsById(published.records).has(id) &&
+    !published.records.answers.has(id);
+  // The worktree is left alone until there is something to report, so the agent can go on using it.
+  if (isQuiet && await isAncestor(branch.repository, await headOf(branch), tip!)) return false;
+  if (tip !== undefined) await fastForward(branch, remote!, tip, task);
+  const records = await branch.store.read();
+  if (!questionsById(records).has(id)) {
+    throw new Refusal(`${id} is the id of no question`, { code: "unknown-id" });
+  }
+  return records.answers.has(id) && (!published || published.records.answers.has(id));
+}
+
+export async function waitForAccepted(
+  project: Project,
+  task: Task,
+  id: string,
+  intervalSeconds: number,
+): Promise<Answer> {
+  const { signal } = task;
+  const branch = await requireCleanBranch(project);
+  const remote = plumbingRemote(
+    branch,
+    (await gitConfig(branch.repository)).get(`branch.${branch.name}.remote`) ?? "origin",
+  );
+  const url = remote && await eventsAddress(branch, remote);
+  const token = host.env("IDD_VIEWER_URL") && host.env("IDD_VIEWER_TOKEN");
+  const stop = new AbortController();
+  let pushWorks = false, isStale = false, listening: Promise<void> | undefined;
+  try {
+    while (!await isAnswered(branch, remote, id, task)) {
+      listening ??= !url ? undefined : subscribe({
+        url,
+        headers: token ? { authorization: `Bearer ${token}` } : {},
+        signal: stop.signal,
+        onPush(works) {
+          // Something may have happened between the last check and the subscription.
+          isStale ||= works && !pushWorks;
+          pushWorks = works;
+        },
+        onInvalidate: () => isStale = true,
+      });
+      const due = Date.now() + (remote === undefined ? 250 : intervalSeconds * 1000);
+      do await delay(LEAST_PAUSE_MS, signal); while (!isStale && (pushWorks || Date.now() < due));
+      isStale = false;
+    }
+    return await recordPending(branch, id);
+  } finally {
+    stop.abort();
+  }
+}
