@@ -1,0 +1,36 @@
+import { about, defineCommand, v } from "../lib/api.ts";
+import { DraftSchema } from "../lib/records/draft.ts";
+import { addQuestion } from "../lib/records/questions.ts";
+import { openProject } from "../lib/workflow/project.ts";
+
+export default defineCommand({
+  name: "add",
+  summary: "Add a question to the files, and print its id",
+  description:
+    "The option X is added for you. A question that is already there is refused; `idd ask` accepts it.",
+  section: "plumbing",
+  effect: "write",
+  needs: "project",
+  input: v.strictObject({
+    question: about(
+      "A JSON object with exactly title, body and options: two to four of {key, text, tag?}",
+      DraftSchema,
+    ),
+  }),
+  stdin: { member: "question" },
+  examples: [{
+    about: "Add a question with two options",
+    argv: [],
+    stdin: {
+      title: "Save when?",
+      body: "The form has one field.",
+      options: [{ key: "A", text: "On click" }, { key: "B", text: "On Enter" }],
+    },
+  }],
+  async run({ question }, context) {
+    const { store } = await openProject(context);
+    const { questions } = await store.update((records) => addQuestion(records, question, context.now()));
+    return { id: questions.at(-1)!.id };
+  },
+  render: ({ id }) => id,
+});

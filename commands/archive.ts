@@ -1,0 +1,26 @@
+import { about, defineCommand, Digest, v } from "../lib/api.ts";
+import { archiveQuestion } from "../lib/records/questions.ts";
+import { openProject } from "../lib/workflow/project.ts";
+
+export default defineCommand({
+  name: "archive",
+  summary: "Move a question to the history, naming its replacement",
+  description: "Its answer, if it has one, stays where it is.",
+  section: "plumbing",
+  effect: "write",
+  needs: "project",
+  input: v.strictObject({
+    questionId: about("An active question", Digest),
+    replacementId: about("The active question that takes its place", Digest),
+  }),
+  positionals: ["questionId", "replacementId"],
+  examples: [{ about: "Retire a duplicate", argv: ["<question-id>", "<replacement-id>"] }],
+  async run({ questionId, replacementId }, context) {
+    const { store } = await openProject(context);
+    const { history } = await store.update((records) =>
+      archiveQuestion(records, questionId, replacementId, context.now())
+    );
+    return { questionId, replacedBy: replacementId, time: history.at(-1)!.time };
+  },
+  render: () => "",
+});

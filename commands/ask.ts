@@ -1,0 +1,100 @@
+import { about, defineCommand, Refusal, shortId, v } from "../lib/api.ts";
+import { LooseOption, readDrafts } from "../lib/records/ask_input.ts";
+import { ask, type Asked } from "../lib/workflow/ask.ts";
+import { IdPrefix, Session, sessionOf, WAIT_INPUTS } from "../lib/workflow/inputs.ts";
+import { openProject } from "../lib/workflow/project.ts";
+import { outcomeLines, summaryLine } from "../lib/workflow/render.ts";
+
+function renderAsked(asked: Asked & { replaces?: string }): string {
+  const { id, state, created, branch, similar, replaces } = asked;
+  const remarks = [
+    ...created ? [] : [branch === undefined ? "asked before" : `asked before on ${branch}`],
+    ...replaces === undefined ? [] : [`replaces ${shortId(replaces)}`],
+  ];
+  return [
+    `${id}  ${state}${remarks.length > 0 ? ` (${remarks.join(", ")})` : ""}`,
+    ...outcomeLines(asked),
+    ...state === "open" && similar.length > 0
+      ? ["Similar earlier questions:", ...similar.map((other) => `  ${summaryLine(other)}`)]
+      : [],
+  ].join("\n");
+}
+
+export default defineCommand({
+  name: "ask",
+  summary: "Put a multiple-choice question to a person",
+  description:
+    "Records, commits and publishes the question. Asking the same again is safe: you get the same id, " +
+    "and the answer if there is one. Close earlier questions are listed with their answers; if one settles " +
+    "yours, withdraw yours. The person has not seen your work, so make the question stand on its own.",
+  section: "agents",
+  effect: "write",
+  needs: "project",
+  mcp: true,
+  input: v.strictObject({
+    title: about("The question, in one line", v.optional(v.string())),
+    body: about(
+      "What you found, where, and what depends on the choice. Plain text; backticks mark code",
+      v.optional(v.string()),
+    ),
+    options: about(
+      "Two to four choices, each with its consequence. 'None of the above' is added",
+      v.optional(v.array(LooseOption)),
+    ),
+    questions: about(
+      "Without --title: a JSON object with title, body and options, or an array of them",
+      v.optional(v.unknown()),
+    ),
+    replaces: about("The id of a question that this one supersedes", v.optional(IdPrefix)),
+    session: Session,
+    ...WAIT_INPUTS,
+  }),
+  flags: { options: "option" },
+  stdin: { member: "questions", unless: ["title", "body", "options"] },
+  examples: [
+    {
+      about: "Ask, and go on working",
+      argv: [
+        "--title",
+        "When is the form saved?",
+        "--body",
+        "It has one field.",
+        "--option",
+        "On click",
+        "--option",
+        "On Enter",
+      ],
+    },
+    {
+      about: "Ask from a file, and wait up to ten minutes",
+      argv: ["--file", "question.json", "--wait", "--timeout", "600"],
+    },
+  ],
+  async run({ questions, replaces, session: given, wait, timeout, acceptUnpublished, ...parts }, context) {
+    if (questions !== undefined && Object.keys(parts).length > 0) {
+      throw new Refusal("give the question either as a document or as title, body and options, not both");
+    }
+    const project = await openProject(context), session = sessionOf(given, context);
+    let asked = await ask(project, context, readDrafts(questions === undefined ? parts : questions), {
+      session,
+      replaces,
+    });
+    if (wait || timeout !== undefined) {
+      const open = asked.filter(({ state }) => state === "open");
+      for (const question of open) context.progress(`waiting for an answer to ${renderAsked(question)}`);
+      const { waitFor } = await import("../lib/workflow/wait.ts");
+      const awaited = await waitFor(project, context, asked, {
+        session,
+        timeoutSeconds: timeout,
+        acceptUnpublished,
+      });
+      asked = awaited.map((report, index) => {
+        const { published, unpublishedBecause, created, similar } = asked[index]!;
+        return { published, unpublishedBecause, created, similar, ...report };
+      });
+      if (asked.some(({ state }) => state === "open")) context.setExitCode(3);
+    }
+    return Array.isArray(questions) ? asked : asked[0]!;
+  },
+  render: (asked) => [asked].flat().map(renderAsked).join("\n"),
+});

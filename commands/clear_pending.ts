@@ -1,0 +1,32 @@
+import { about, defineCommand, Digest, Time, v } from "../lib/api.ts";
+import { clearPending } from "../lib/records/answers.ts";
+import { rememberCleared } from "../lib/workflow/plumbing.ts";
+import { openProject } from "../lib/workflow/project.ts";
+
+export default defineCommand({
+  name: "clear-pending",
+  summary: "Say that a pending answer has been acted on",
+  description: "Nothing changes unless the pending answer has exactly this time.",
+  section: "plumbing",
+  effect: "write",
+  needs: "project",
+  input: v.strictObject({
+    id: about("The question", Digest),
+    time: about("The answer's time, as it is written", Time),
+  }),
+  positionals: ["id", "time"],
+  examples: [{
+    about: "After acting on what `wait` printed",
+    argv: ["<question-id>", "2027-01-31T09:30:00Z"],
+  }],
+  async run({ id, time }, context) {
+    const { store } = await openProject(context);
+    return store.locked(async () => {
+      const before = await store.load(), after = clearPending(before, id, time);
+      if (after !== before) rememberCleared(store, id);
+      await store.save(before, after);
+      return { cleared: after !== before };
+    });
+  },
+  render: () => "",
+});

@@ -1,0 +1,21 @@
+import { about, defineCommand, shortId, v } from "../lib/api.ts";
+import { IdPrefix, Session, sessionOf } from "../lib/workflow/inputs.ts";
+import { openProject } from "../lib/workflow/project.ts";
+import { finish } from "../lib/workflow/queue.ts";
+
+export default defineCommand({
+  name: "done",
+  summary: "Say that you have acted on an answer, thought or conflict",
+  description:
+    "Marks it handled and releases its claim. Until then it stays in the inbox, even if a waiting agent saw it.",
+  section: "agents",
+  effect: "write",
+  needs: "project",
+  mcp: true,
+  input: v.strictObject({ id: about("The item's id, or its start", IdPrefix), session: Session }),
+  positionals: ["id"],
+  examples: [{ about: "After doing what the answer said", argv: ["3fa9c1"] }],
+  run: async ({ id, session }, context) =>
+    finish(await openProject(context), context, id, sessionOf(session, context)),
+  render: ({ kind, id }) => `${shortId(id)}  ${kind} handled`,
+});

@@ -1,0 +1,71 @@
+import { about, defineCommand, oneLine, Refusal, shortId, v } from "../lib/api.ts";
+import type { InboxItem } from "../lib/records/inbox.ts";
+import { flag, IdPrefix, Session, sessionOf, Timeout } from "../lib/workflow/inputs.ts";
+import { openProject } from "../lib/workflow/project.ts";
+import { listInbox, take, waitForItems } from "../lib/workflow/queue.ts";
+import { answerInFull, indent } from "../lib/workflow/render.ts";
+import { deadlineOf } from "../lib/workflow/watch.ts";
+
+function renderItem(item: InboxItem): string {
+  const { kind, id, owner, claimedAt, askedBy, title, text, answer, rejected, formerAnswer, replacedBy } =
+    item;
+  const asker = askedBy?.session === undefined ? "" : `, asked by ${askedBy.session}`;
+  const details = [
+    title === undefined ? text : oneLine(title),
+    answer && answerInFull("Answer", answer),
+    rejected && answerInFull("Conflicting answer", rejected),
+    formerAnswer && answerInFull("This corrects", formerAnswer),
+    replacedBy && `The question has since been replaced by ${shortId(replacedBy)}.`,
+  ];
+  const heading = `${shortId(id)}  ${kind}  ${
+    owner === null ? "unclaimed" : `claimed by ${owner} since ${claimedAt}`
+  }${asker}`;
+  return indent([heading, ...details].filter(Boolean).join("\n"));
+}
+
+export default defineCommand({
+  name: "inbox",
+  summary: "List, or take, answers and thoughts that no agent has handled",
+  description:
+    "Of any number of agents that race to take an item, exactly one gets it; so taking needs the remote. " +
+    "With nothing to take it exits 3. When you have acted on an item, say so with `done`.",
+  section: "agents",
+  effect: "write",
+  needs: "project",
+  mcp: true,
+  input: v.strictObject({
+    id: about("With --take or --take-over: this item", v.optional(IdPrefix)),
+    take: flag("Claim one item, answers to your own questions first"),
+    takeOver: flag("Claim the item though another session holds it"),
+    wait: flag("Block until there is an unclaimed item"),
+    timeout: Timeout,
+    session: Session,
+  }),
+  positionals: ["id"],
+  examples: [
+    { about: "What is there?", argv: [] },
+    { about: "Take the next item", argv: ["--take", "--session", "codex-1"] },
+    {
+      about: "Take over from an agent that has died",
+      argv: ["--take-over", "3fa9c1", "--session", "codex-2"],
+    },
+  ],
+  async run({ id, take: takes, takeOver, wait, timeout, session: given }, context) {
+    const project = await openProject(context);
+    const deadline = wait || timeout !== undefined ? deadlineOf(context, timeout) : undefined;
+    if (takeOver && id === undefined) throw new Refusal("--take-over needs the item's id");
+    if (takes || takeOver) {
+      const session = sessionOf(given, context);
+      if (session === undefined) {
+        throw new Refusal("taking needs a session", { hint: "Add --session <id>, or set IDD_SESSION." });
+      }
+      return take(project, context, { session, id, takeOver }, deadline);
+    }
+    if (id !== undefined) throw new Refusal("an id goes with --take or --take-over");
+    if (deadline === undefined) return listInbox(project, context);
+    const items = await waitForItems(project, context, deadline);
+    if (items === undefined) context.setExitCode(3);
+    return items ?? [];
+  },
+  render: (items) => [items].flat().map(renderItem).join("\n") || "idd: nothing in the inbox",
+});

@@ -1,0 +1,34 @@
+import { about, defineCommand, Digest, Refusal, Text, v } from "../lib/api.ts";
+import { storeAt } from "../lib/git/data_branch.ts";
+import { refuseCredentials } from "../lib/records/credentials.ts";
+import { filePath, NO_RECORDS } from "../lib/records/files.ts";
+import { exists } from "../lib/store/files.ts";
+
+export default defineCommand({
+  name: "init",
+  summary: "Create an empty questionnaire in the current folder",
+  description: "It never overwrites, and uses no git. `idd setup` is the usual way to start.",
+  section: "plumbing",
+  effect: "write",
+  needs: "nothing",
+  input: v.strictObject({
+    title: about("The page's title", Text),
+    branchHash: about("From `idd branch-hash`", Digest),
+  }),
+  positionals: ["title", "branchHash"],
+  examples: [{ about: "Start by hand", argv: ["Shop: open questions", "<branch-hash>"] }],
+  async run({ title, branchHash }, { cwd }) {
+    refuseCredentials({ title });
+    const store = storeAt(cwd);
+    const page = { title, url: null, branchHash };
+    await store.locked(() => {
+      const existing = ["page", "questions"].filter((name) => exists(store.pathOf(name)));
+      if (existing.length > 0) {
+        throw new Refusal(existing.map((name) => `${filePath(name)} already exists`), { code: "exists" });
+      }
+      return store.save(NO_RECORDS, { ...NO_RECORDS, page, questions: [] });
+    });
+    return page;
+  },
+  render: () => "",
+});

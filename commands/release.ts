@@ -1,0 +1,20 @@
+import { defineCommand } from "../lib/api.ts";
+import { ClaimRequest, releaseClaim } from "../lib/records/sessions.ts";
+import { openProject } from "../lib/workflow/project.ts";
+
+export default defineCommand({
+  name: "release",
+  summary: "Remove a session's own claim on a work item",
+  section: "plumbing",
+  effect: "write",
+  needs: "project",
+  input: ClaimRequest,
+  positionals: ["kind", "itemId", "sessionId"],
+  examples: [{ about: "Leave a thought for another agent", argv: ["thought", "<thought-id>", "codex-1"] }],
+  async run(request, context) {
+    const { store } = await openProject(context);
+    await store.update((records) => releaseClaim(records, request), ["claims"]);
+    return request;
+  },
+  render: () => "",
+});

@@ -1,0 +1,52 @@
+import { about, defineCommand, Refusal, v } from "../lib/api.ts";
+import { find } from "../lib/workflow/find.ts";
+import { flag, IdPrefix } from "../lib/workflow/inputs.ts";
+import { openProject } from "../lib/workflow/project.ts";
+import { outcomeLines, summaryLine } from "../lib/workflow/render.ts";
+import { reply } from "../lib/workflow/reply.ts";
+
+export default defineCommand({
+  name: "reply",
+  summary: "Answer a question, or go through the open ones",
+  description:
+    "The first answer is the accepted one. A later, different answer is kept as a conflict. With --change " +
+    "the question is replaced by a revision that has your answer, and that reaches the agents' inbox.",
+  section: "people",
+  effect: "write",
+  needs: "project",
+  input: v.strictObject({
+    id: about("The question's id, or its start", v.optional(IdPrefix)),
+    key: about("The option that you choose", v.optional(v.string())),
+    note: about("Your own words; X needs them", v.optional(v.string())),
+    change: flag("Correct the accepted answer, or settle a conflict"),
+  }),
+  positionals: ["id", "key"],
+  examples: [
+    { about: "Go through the open questions", argv: [] },
+    { about: "Choose B, with a note", argv: ["3fa9c1", "B", "--note", "Only for signed-in users"] },
+    { about: "Correct a wrong answer", argv: ["3fa9c1", "A", "--change"] },
+  ],
+  async run({ id, key, note, change }, context) {
+    const project = await openProject(context);
+    if (id !== undefined && (key !== undefined || note !== undefined)) {
+      return reply(project, context, { id, choice: key ?? "", note: note ?? "", change });
+    }
+    if (id === undefined && (note !== undefined || change)) {
+      throw new Refusal("--note and --change need a question's id");
+    }
+    const { prompt } = context;
+    if (prompt === undefined) {
+      throw new Refusal("there is no terminal to ask on", {
+        hint: "Run `idd reply <id> <key>`; `idd list --state open` has the ids.",
+      });
+    }
+    const one = id === undefined ? undefined : { id: (await find(project, context, id)).id, change };
+    return (await import("../lib/workflow/walk.ts")).walk(project, context, prompt, one);
+  },
+  render(replied) {
+    if (Array.isArray(replied)) return replied.map(summaryLine).join("\n");
+    if (replied.accepted && replied.state === "answered") return summaryLine(replied);
+    const lead = replied.accepted ? [] : ["Someone answered first. Yours is kept as a conflict."];
+    return [summaryLine({ ...replied, answer: undefined }), ...lead, ...outcomeLines(replied)].join("\n");
+  },
+});

@@ -1,0 +1,37 @@
+import { about, defineCommand, oneLine, Refusal, shortId, v } from "../lib/api.ts";
+import { contributionsOf } from "../lib/registry/contributions.ts";
+import { openProject } from "../lib/workflow/project.ts";
+import { answerInBrief } from "../lib/workflow/render.ts";
+import { type Hit, search } from "../lib/workflow/search.ts";
+
+function renderHit({ kind, id, title, state, status, answer, branch, excerpt }: Hit): string {
+  const heading = `${oneLine(shortId(id))}  ${state ?? (status ? `${kind}, ${oneLine(status)}` : kind)}  ${
+    oneLine(title)
+  }`;
+  const detail = answer ? `-> ${answerInBrief(answer)}` : excerpt === title ? "" : excerpt;
+  return `${heading}${branch === undefined ? "" : `  [${branch}]`}${detail && `\n    ${detail}`}`;
+}
+
+export default defineCommand({
+  name: "search",
+  summary: "Find earlier questions, answers, thoughts and decisions",
+  description:
+    "Searches every questionnaire in this clone, and plugins' records. Hits that hold more of the words " +
+    "come first. Search before you ask.",
+  section: "agents",
+  effect: "read",
+  needs: "project",
+  mcp: true,
+  input: v.strictObject({
+    words: about("What to look for, in any language", v.array(v.string())),
+    limit: about("The most hits to give", v.optional(v.pipe(v.number(), v.integer(), v.minValue(1)), 20)),
+  }),
+  positionals: ["words"],
+  examples: [{ about: "Was this decided already?", argv: ["cache", "expiry"] }],
+  async run({ words, limit }, context) {
+    const query = words.join(" ");
+    if (query.trim() === "") throw new Refusal("give some words to search for");
+    return search(await openProject(context), await contributionsOf(context), query, limit);
+  },
+  render: (hits) => hits.map(renderHit).join("\n") || "idd: nothing found",
+});

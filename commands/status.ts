@@ -1,0 +1,25 @@
+import { about, defineCommand, SessionId, v } from "../lib/api.ts";
+import { setStatus } from "../lib/records/sessions.ts";
+import { openProject } from "../lib/workflow/project.ts";
+
+export default defineCommand({
+  name: "status",
+  summary: "Record whether an agent session is blocked",
+  section: "plumbing",
+  effect: "write",
+  needs: "project",
+  input: v.strictObject({
+    sessionId: about("The agent session", SessionId),
+    state: about("clear removes the session's entry", v.picklist(["blocked", "working", "clear"])),
+  }),
+  positionals: ["sessionId", "state"],
+  examples: [{ about: "Before waiting for an answer", argv: ["codex-1", "blocked"] }],
+  async run({ sessionId, state }, context) {
+    const { store } = await openProject(context);
+    const { status } = await store.update((records) => setStatus(records, sessionId, state, context.now()), [
+      "status",
+    ]);
+    return { sessionId, ...status.get(sessionId) };
+  },
+  render: () => "",
+});

@@ -1,0 +1,39 @@
+import { defineCommand, Refusal, v } from "../lib/api.ts";
+import { flag } from "../lib/workflow/inputs.ts";
+import { openProject } from "../lib/workflow/project.ts";
+import { sync } from "../lib/workflow/sync.ts";
+
+export default defineCommand({
+  name: "sync",
+  summary: "Merge with the remote, and publish what this clone holds",
+  description:
+    "Merges record by record, so there is never a conflict to resolve by hand. It also publishes what " +
+    "plumbing commands left uncommitted and what sandboxed agents left in an outbox. Invalid data on either side " +
+    "is refused, and local work is kept.",
+  section: "setup",
+  effect: "write",
+  needs: "project",
+  input: v.strictObject({
+    republish: flag("After the remote branch was rewritten or deleted: put back what it lost"),
+    adoptRemote: flag("After it was rewritten: accept that, and keep only unpublished work"),
+  }),
+  examples: [{ about: "After working offline", argv: [] }],
+  async run({ republish, adoptRemote }, context) {
+    if (republish && adoptRemote) throw new Refusal("--republish and --adopt-remote exclude each other");
+    return sync(
+      await openProject(context),
+      context,
+      republish ? "republish" : adoptRemote ? "adopt-remote" : undefined,
+    );
+  },
+  render({ branch, remote, pushed, received }) {
+    const news = Object.entries(received).filter(([, count]) => count > 0)
+      .map(([kind, count]) => `${count} ${count === 1 ? kind.slice(0, -1) : kind}`);
+    const done = [
+      ...news.length > 0 ? [`new: ${news.join(", ")}`] : [],
+      ...pushed ? ["pushed local changes"] : [],
+    ];
+    const where = remote === null ? "is committed, and kept in this clone only" : `is in sync with ${remote}`;
+    return `${branch} ${where}${done.length > 0 ? ` (${done.join("; ")})` : ""}`;
+  },
+});

@@ -1,0 +1,20 @@
+import { about, defineCommand, v } from "../lib/api.ts";
+import { withdraw } from "../lib/workflow/ask.ts";
+import { IdPrefix } from "../lib/workflow/inputs.ts";
+import { openProject } from "../lib/workflow/project.ts";
+import { summaryLine } from "../lib/workflow/render.ts";
+
+export default defineCommand({
+  name: "withdraw",
+  summary: "Retire an open question that no longer matters",
+  description: "It stays on record, nobody is asked to answer it, and agents that wait for it wake.",
+  section: "agents",
+  effect: "write",
+  needs: "project",
+  mcp: true,
+  input: v.strictObject({ id: about("The question's id, or its start", IdPrefix) }),
+  positionals: ["id"],
+  examples: [{ about: "After finding the answer in the code", argv: ["3fa9c1"] }],
+  run: async ({ id }, context) => withdraw(await openProject(context), context, id),
+  render: summaryLine,
+});

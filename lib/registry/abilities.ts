@@ -1,0 +1,100 @@
+// The heavier parts of a command's context.
+import { Refusal } from "../errors.ts";
+import { findRepository } from "../git/repository.ts";
+import { host, type RunOptions } from "../host/mod.ts";
+import type { QuestionReport } from "../records/report.ts";
+import type { CollectionContent } from "../records/types.ts";
+import { finishCheckoutWrites, updateCheckout } from "../store/checkout.ts";
+import type { Asked } from "../workflow/ask.ts";
+import type { CollectionChange } from "../workflow/collections.ts";
+import { openProject } from "../workflow/project.ts";
+import { filesFrom } from "./context.ts";
+import type { Checkout, Collections, Context, ProcessResult, Questions } from "./types.ts";
+
+export function questionsFor(context: Context): Questions {
+  const call = async <Result>(name: string, input: object) =>
+    (await context.invoke<Result>(name, withoutUndefined(input))).result;
+  return {
+    ask: ({ title, body, options }, { session, replaces } = {}) =>
+      call<Asked>("ask", { title, body, options, session, replaces }),
+    async get(id) {
+      const [{ lookUp }, { reportQuestion }] = await Promise.all([
+        import("../workflow/find.ts"),
+        import("../records/report.ts"),
+      ]);
+      const found = await lookUp(await openProject(context), id);
+      return found && { ...reportQuestion(found.records, found.id), branch: found.branch };
+    },
+    list: () => call("list", { state: ["all"] }),
+    wait: (id, { timeoutSeconds: timeout, ...options } = {}) =>
+      call<QuestionReport>("show", { id, wait: true, timeout, ...options }),
+    done: async (id) => void await call("done", { id }),
+    withdraw: async (id) => void await call("withdraw", { id }),
+  };
+}
+
+function withoutUndefined(input: object): object {
+  return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== undefined));
+}
+
+export function collectionsFor(context: Context, plugin: string | undefined): Collections {
+  return {
+    async read<T extends { id: string }>(name = plugin) {
+      const { contentOfCollection, fileName, filePath, isCoreFile } = await import("../records/files.ts");
+      if (name === undefined || isCoreFile(name) || fileName(filePath(name)) !== name) {
+        throw new Refusal(`${name} is not the name of a plugin's collection`);
+      }
+      const { collections } = await (await openProject(context)).store.read([name]);
+      return contentOfCollection(name, collections.get(name)) as unknown as CollectionContent<T>;
+    },
+    async update(change, options) {
+      if (plugin === undefined) throw new Refusal("only a plugin has a collection to update");
+      const { updateCollection } = await import("../workflow/collections.ts");
+      return updateCollection(
+        await openProject(context),
+        context,
+        plugin,
+        change as unknown as CollectionChange,
+        options,
+      );
+    },
+  };
+}
+
+export async function checkoutFor({ cwd }: Context): Promise<Checkout> {
+  const repository = findRepository(cwd);
+  const root = repository?.top ?? cwd;
+  await finishCheckoutWrites(root);
+  return {
+    ...filesFrom(root),
+    update: (decide) => updateCheckout(root, decide),
+    commit: async () =>
+      repository &&
+      (await import("../git/run.ts")).tryGit(repository, ["rev-parse", "--verify", "--quiet", "HEAD"]),
+  };
+}
+
+export async function runProcess(
+  context: Context,
+  command: string,
+  args: readonly string[],
+  options: RunOptions = {},
+): Promise<ProcessResult> {
+  const stop = new AbortController();
+  const signals = [context.signal, ...options.signal ? [options.signal] : []];
+  const abort = () => stop.abort(signals.find((signal) => signal.aborted)?.reason);
+  for (const signal of signals) {
+    signal.throwIfAborted();
+    signal.addEventListener("abort", abort);
+  }
+  try {
+    const { code, stdout, stderr } = await host.run(command, args, {
+      cwd: context.cwd,
+      ...options,
+      signal: stop.signal,
+    });
+    return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
+  } finally {
+    for (const signal of signals) signal.removeEventListener("abort", abort);
+  }
+}

@@ -1,0 +1,160 @@
+// The command line: from arguments to printed text and an exit code.
+import { Refusal, toCommandError } from "../errors.ts";
+import { host } from "../host/mod.ts";
+import { resolve } from "../host/path.ts";
+import { INPUT_BYTES } from "../limits.ts";
+import { maskCredentials } from "../records/credentials.ts";
+import { parseJson } from "../records/json.ts";
+import { formatProblems, type Problem } from "../records/problems.ts";
+import { readingInput, readText } from "../store/files.ts";
+import { VERSION } from "../version.ts";
+import { parseArguments, type ParsedArguments, UnknownFlag } from "./argv.ts";
+import { realFolder, type Surroundings } from "./context.ts";
+import { describeCommand } from "./describe.ts";
+import { runCommand } from "./invoke.ts";
+import { print, promptLine, readStdinText } from "./terminal.ts";
+import type { CatalogEntry, LoadedCommand, Registry } from "./types.ts";
+import { commonFlags, labelOf, usageError } from "./usage.ts";
+
+function printJson(value: unknown): void {
+  print("stdout", JSON.stringify(value ?? null));
+}
+
+/** Runs idd and gives its exit code. */
+export async function main(registry: Registry, args: readonly string[]): Promise<number> {
+  const wantsJson = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json");
+  try {
+    return await dispatch(registry, args, wantsJson);
+  } catch (thrown) {
+    const error = toCommandError(thrown);
+    const { code, hint, problems } = error, message = maskCredentials(error.message);
+    print("stderr", problems ? message : `idd: ${message}`);
+    if (hint !== undefined) print("stderr", code === "usage" ? hint : `hint: ${hint}`);
+    if (wantsJson) printJson({ error: { code, message, hint: hint ?? null } });
+    return error.exitCode;
+  }
+}
+
+async function dispatch(registry: Registry, args: readonly string[], wantsJson: boolean): Promise<number> {
+  let start = 0;
+  while (args[start]?.startsWith("-")) start += args[start] === "-C" || args[start] === "--branch" ? 2 : 1;
+  const leading = args.slice(0, start);
+  const [first, second, ...rest] = args.slice(start);
+  if (first === "help") return dispatch(registry, [...args.slice(start + 1), "--help"], wantsJson);
+  if (first === undefined && (leading.includes("--version") || leading.includes("-V"))) {
+    wantsJson ? printJson({ version: VERSION }) : print("stdout", VERSION);
+    return 0;
+  }
+  const single = first === undefined || first.includes(" ") ? undefined : await registry.load(first);
+  // A name is a command or a group of commands, never both.
+  const grouped = single !== undefined || second === undefined
+    ? undefined
+    : await registry.load(`${first} ${second}`);
+  const command = grouped ?? single;
+  if (command !== undefined) {
+    return run(registry, command, [...leading, ...grouped ? rest : args.slice(start + 1)]);
+  }
+  const { explainNoCommand } = await import("./no_command.ts");
+  print(
+    "stdout",
+    explainNoCommand(await registry.catalog(), first, second, args.includes("--help") || args.includes("-h")),
+  );
+  return 0;
+}
+
+async function parse(words: readonly string[], entry: CatalogEntry): Promise<ParsedArguments> {
+  try {
+    return parseArguments(words, entry);
+  } catch (error) {
+    if (!(error instanceof UnknownFlag)) throw error;
+    const labels = [...entry.parameters.filter(({ flag }) => flag), ...commonFlags(entry)].map(labelOf);
+    const { didYouMean } = await import("./suggest.ts");
+    const advice = didYouMean(error.message, labels) ||
+      (error.message.includes(" ") ? "; put -- before text that starts with a dash" : "");
+    throw usageError(`unknown option ${error.message.slice(0, 60)}${advice}`, entry);
+  }
+}
+
+/** The document that a command takes from standard input or `--file`, as a member of its input. */
+function readDocument(
+  { definition }: LoadedCommand,
+  entry: CatalogEntry,
+  { input, common: { file } }: ParsedArguments,
+  cwd: string,
+): object {
+  if (definition.stdin === undefined) return {};
+  const { member, format, unless = [] } = definition.stdin;
+  if (file === undefined && (unless === "always" || unless.some((other) => other in input))) return {};
+  if (file === undefined && host.isTerminal("stdin")) {
+    throw usageError("give the document on standard input, or with --file", entry);
+  }
+  const name = file === undefined || file === "-" ? "stdin" : file;
+  const text = name === file ? readText(resolve(cwd, file), INPUT_BYTES, file) : readStdinText();
+  if (text === undefined) throw new Refusal(`${file} does not exist`, { code: "unreadable" });
+  return { [member]: format === "text" ? text : readingInput(name, () => parseJson(text)) };
+}
+
+/** Names each member as the user gave it: a flag, a position, or a member of the document. */
+function refuseInput(problems: readonly Problem[], entry: CatalogEntry, documentName: string): Refusal {
+  const lines = problems.flatMap(({ path: [member, ...inner], text }) => {
+    const parameter = entry.parameters.find((parameter) => parameter.member === member);
+    const label = parameter
+      ? labelOf(parameter)
+      : member !== undefined && inner.length === 0
+      ? documentName
+      : "";
+    return formatProblems([{ path: inner, text }]).map((line) =>
+      `${label}${line.startsWith("[") ? "" : " "}${line}`.trimStart()
+    );
+  });
+  const inArguments = problems.some(({ path }) => path[0] !== entry.stdin?.member);
+  return inArguments
+    ? usageError([...new Set(lines)], entry)
+    : new Refusal([...new Set(lines)], { code: "invalid-input" });
+}
+
+/** Listening for signals takes time, so it starts when a command first asks. A second signal ends the process. */
+function interruption(): () => AbortSignal {
+  let controller: AbortController | undefined;
+  return () => {
+    if (controller === undefined) {
+      const created = controller = new AbortController();
+      host.onInterrupt(() => created.signal.aborted ? host.exit(130) : created.abort());
+    }
+    return controller.signal;
+  };
+}
+
+async function run(registry: Registry, command: LoadedCommand, words: readonly string[]): Promise<number> {
+  const entry = describeCommand(command.definition, command.plugin);
+  const parsed = await parse(words, entry);
+  const { help, json, directory = ".", branch, file } = parsed.common;
+  if (help) {
+    json ? printJson(entry) : print("stdout", (await import("./help.ts")).commandHelp(entry));
+    return 0;
+  }
+  const cwd = realFolder(host.cwd(), directory);
+  const signal = interruption();
+  const background: Promise<unknown>[] = [];
+  const surroundings: Surroundings = {
+    ...{ registry, via: "cli", cwd, branch },
+    get signal() {
+      return signal();
+    },
+    get prompt() {
+      return host.isTerminal("stdin") && host.isTerminal("stderr")
+        ? (text: string) => promptLine(text, signal())
+        : undefined;
+    },
+    progress: (text) => print("stderr", `idd: ${text}`),
+    keepRunning: (work) => void background.push(work),
+  };
+  const completed = await runCommand(command, {
+    input: () => ({ ...parsed.input, ...readDocument(command, entry, parsed, cwd) }),
+    refuse: (problems) => refuseInput(problems, entry, file === undefined || file === "-" ? "stdin" : file),
+  }, surroundings);
+  const text = json ? JSON.stringify(completed.result ?? null) : completed.render();
+  if (text !== "") print("stdout", text);
+  await Promise.all(background);
+  return completed.exitCode;
+}

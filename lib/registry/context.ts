@@ -1,0 +1,122 @@
+// What a running command can do. Each ability loads its code on first use, so no command pays for another's.
+import { CommandError, Refusal } from "../errors.ts";
+import { findRepository } from "../git/repository.ts";
+import { readSettings, updateSettings } from "../git/settings.ts";
+import { host } from "../host/mod.ts";
+import { resolve } from "../host/path.ts";
+import { INPUT_BYTES } from "../limits.ts";
+import { findCredentials } from "../records/credentials.ts";
+import { parseJson } from "../records/json.ts";
+import { readingInput, readText } from "../store/files.ts";
+import { openProject, requireRepository } from "../workflow/project.ts";
+import type { Collections, Context, Files, Questions } from "./types.ts";
+
+/** What the command line, the viewer or the MCP server gives the commands that it runs. */
+export type Surroundings =
+  & Pick<Context, "registry" | "via" | "cwd" | "signal" | "progress">
+  & Partial<Pick<Context, "branch" | "deadline" | "prompt" | "keepRunning">>;
+
+export function realFolder(base: string, path: string): string {
+  const folder = resolve(base, path);
+  if (host.stat(folder)?.kind !== "folder") {
+    throw new Refusal(`${path} is not a folder`, { code: "no-folder" });
+  }
+  return host.realPath(folder);
+}
+
+export function filesFrom(root: string): Files {
+  const files: Files = {
+    root,
+    resolve: (path) => resolve(root, path),
+    kind: (path, options = { followLinks: false }) => host.stat(resolve(root, path), options)?.kind,
+    readText: (path, limit = INPUT_BYTES) => readText(resolve(root, path), limit, path),
+    readJson(path, limit) {
+      const text = files.readText(path, limit);
+      return text === undefined ? undefined : readingInput(path, () => parseJson(text));
+    },
+    list: (path) => host.listFolder(resolve(root, path)).sort(),
+  };
+  return files;
+}
+
+export function createContext(
+  surroundings: Surroundings,
+  plugin: string | undefined,
+  setExitCode: Context["setExitCode"],
+): Context {
+  const { registry, via, cwd, branch, deadline } = surroundings;
+  const owner = plugin ?? "core";
+  const abilities = () => import("./abilities.ts");
+  const questions = async () => (await abilities()).questionsFor(context);
+  const collections = async () => (await abilities()).collectionsFor(context, plugin);
+  const context: Context = {
+    registry,
+    via,
+    cwd,
+    branch,
+    deadline,
+    setExitCode,
+    get signal() {
+      return surroundings.signal;
+    },
+    get prompt() {
+      return surroundings.prompt;
+    },
+    session: host.env("IDD_SESSION") || host.env("CLAUDE_CODE_SESSION_ID") || undefined,
+    progress: (text) => surroundings.progress(text),
+    now: () => new Date(),
+    env: (name) => host.env(name),
+    keepRunning(work) {
+      if (surroundings.keepRunning === undefined) {
+        throw new Refusal("this command runs only from the command line");
+      }
+      surroundings.keepRunning(work);
+    },
+    async invoke<Result>(name: string, input: object = {}, place: { cwd?: string; branch?: string } = {}) {
+      const there = place.cwd === undefined
+        ? { branch: place.branch ?? branch }
+        : { cwd: realFolder(cwd, place.cwd), branch: place.branch };
+      const { invoke } = await import("./invoke.ts");
+      const { result, exitCode } = await invoke(name, input, {
+        ...surroundings,
+        ...there,
+        keepRunning: undefined,
+      });
+      return { result: result as Result, exitCode };
+    },
+    hasProject: () =>
+      openProject(context).then(() => true, (error) => {
+        if (error instanceof CommandError && error.code === "no-project") return false;
+        throw error;
+      }),
+    questions: {
+      ask: async (...args) => (await questions()).ask(...args),
+      get: async (...args) => (await questions()).get(...args),
+      list: async () => (await questions()).list(),
+      wait: async (...args) => (await questions()).wait(...args),
+      done: async (...args) => (await questions()).done(...args),
+      withdraw: async (...args) => (await questions()).withdraw(...args),
+    } satisfies Questions,
+    collections: {
+      read: async (name) => (await collections()).read(name),
+      update: async (change, options) => (await collections()).update(change, options),
+    } satisfies Collections,
+    files: filesFrom(cwd),
+    checkout: async () => (await abilities()).checkoutFor(context),
+    run: async (...args) => (await abilities()).runProcess(context, ...args),
+    settings: {
+      read() {
+        const repository = findRepository(cwd);
+        return (repository && readSettings(repository).owners?.[owner]) ?? {};
+      },
+      update: (change) =>
+        updateSettings(requireRepository(context), (all) => ({
+          ...all,
+          owners: { ...all.owners, [owner]: change(all.owners?.[owner] ?? {}) },
+        })),
+    },
+    findCredentials,
+    sha256: (text) => host.sha256(text),
+  };
+  return context;
+}

@@ -1,0 +1,111 @@
+import type { CatalogEntry, Example, Parameter } from "./types.ts";
+import { commonFlags, syntaxOf, usageLine } from "./usage.ts";
+
+const WIDTH = 100;
+const SECTIONS = { agents: "For agents", people: "For people", setup: "Setting up" } as const;
+/** The order of use, which the alphabet is not. Others follow. */
+const FIRST = [
+  "ask",
+  "show",
+  "inbox",
+  "done",
+  "withdraw",
+  "list",
+  "search",
+  "serve",
+  "reply",
+  "think",
+  "setup",
+  "sync",
+];
+
+function wrap(text: string, indent: number): string {
+  const lines = text.split("\n").flatMap((line) =>
+    line.match(new RegExp(`\\s*\\S.{0,${WIDTH - indent - 1}}(?= |$)|\\S+`, "g"))?.map((part, index) =>
+      index ? part.trimStart() : part
+    ) ?? [""]
+  );
+  return lines.join(`\n${" ".repeat(indent)}`);
+}
+
+function table(rows: readonly (readonly [string, string])[], least = 0): string {
+  const width = Math.min(Math.max(least, ...rows.map(([left]) => left.length)), 28);
+  return rows.map(([left, right]) => {
+    const gap = left.length > width ? `\n${" ".repeat(width + 4)}` : " ".repeat(width - left.length + 2);
+    return `  ${left}${gap}${wrap(right, width + 4)}`.trimEnd();
+  }).join("\n");
+}
+
+const firstWords = (
+  entries: readonly CatalogEntry[],
+): string[] => [...new Set(entries.map(({ name }) => name.split(" ")[0]!))];
+
+export function overview(catalog: readonly CatalogEntry[]): string {
+  const rank = ({ name }: CatalogEntry) => FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length;
+  const sections = Object.entries(SECTIONS).map(([section, heading]) => {
+    const entries = catalog.filter((entry) => entry.section === section).toSorted((a, b) =>
+      rank(a) - rank(b)
+    );
+    return `${heading}\n${table(entries.map(({ name, summary }) => [name, summary]), 9)}`;
+  });
+  const named: [string, string[]][] = [
+    [
+      "More",
+      firstWords(catalog.filter(({ section, plugin }) => section === undefined && plugin === undefined)),
+    ],
+    ["Plumbing", firstWords(catalog.filter(({ section }) => section === "plumbing"))],
+    ["Plugins", firstWords(catalog.filter(({ plugin }) => plugin !== undefined))],
+  ];
+  return [
+    "idd: coding agents ask, people decide, git remembers\nusage: idd <command> [arguments] [--json] [-C <dir>]",
+    ...sections,
+    named.filter(([, names]) => names.length > 0).map(([heading, names]) =>
+      `${`${heading}:`.padEnd(10)}${wrap(names.join(", "), 10)}`
+    ).join("\n"),
+    "Start with `idd setup`. `idd <command> --help` shows a command's options and examples.",
+  ].join("\n\n");
+}
+
+export function groupHelp(group: string, members: readonly CatalogEntry[]): string {
+  const rows = members.map(({ name, summary }) => [name.slice(group.length + 1), summary] as const);
+  return `usage: idd ${group} <command> [arguments]\n\n${
+    table(rows)
+  }\n\n\`idd ${group} <command> --help\` shows more.`;
+}
+
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+export function exampleLine(name: string, { argv, stdin }: Example): string {
+  const command = ["idd", name, ...argv.map(shellWord)].join(" ");
+  if (stdin === undefined) return command;
+  return `echo ${shellWord(typeof stdin === "string" ? stdin : JSON.stringify(stdin))} | ${command}`;
+}
+
+export function explainParameter(parameter: Parameter): string {
+  const { description, choices, default: fallback } = parameter;
+  const unlisted = choices !== undefined && !syntaxOf(parameter).includes(choices.join("|"));
+  const notes = [
+    ...unlisted ? [`one of ${choices.join(", ")}`] : [],
+    ...fallback === undefined ? [] : [`default ${JSON.stringify(fallback)}`],
+  ];
+  return `${description ?? ""}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`.trim();
+}
+
+export function commandHelp(entry: CatalogEntry): string {
+  const { name, summary, description, parameters, stdin, examples } = entry;
+  const shared = commonFlags(entry).filter(({ flag }) =>
+    flag !== "help" && !parameters.some((own) => own.flag === flag)
+  );
+  return [
+    `${summary}.\nusage: ${usageLine(entry)}`,
+    description && wrap(description, 0),
+    stdin?.description && `Standard input\n  ${wrap(stdin.description, 2)}`,
+    table([...parameters, ...shared].map((parameter) => [syntaxOf(parameter), explainParameter(parameter)])),
+    examples.length > 0 &&
+    `Examples\n${
+      examples.map((example) => `  # ${example.about}\n  ${exampleLine(name, example)}`).join("\n")
+    }`,
+  ].filter(Boolean).join("\n\n");
+}

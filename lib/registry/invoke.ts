@@ -1,0 +1,64 @@
+// The one way a command is run, whether from the command line, the viewer, MCP or another command.
+import { Refusal } from "../errors.ts";
+import { forEachString } from "../records/json.ts";
+import { formatProblems, type Problem, validate } from "../records/problems.ts";
+import { openProject, requireRepository } from "../workflow/project.ts";
+import { createContext, type Surroundings } from "./context.ts";
+import type { LoadedCommand, Outcome } from "./types.ts";
+
+export interface Invocation {
+  /** Called once the command's needs are met, so that a missing project is reported before input is read. */
+  input(): object;
+  /** Turns problems with the input into a refusal in the caller's own terms. */
+  refuse?(problems: readonly Problem[]): Refusal;
+}
+
+export interface Completed extends Outcome {
+  /** The result as the command line prints it. */
+  render(): string;
+}
+
+/** Half of a surrogate pair, as a model's wrong `\u` escape leaves, has no UTF-8 form. */
+function brokenTextProblems(input: object): Problem[] {
+  const problems: Problem[] = [];
+  for (const [member, value] of Object.entries(input)) {
+    forEachString(value, (text, path) => {
+      const where = path === "" ? "" : `has in ${path} `;
+      if (!text.isWellFormed()) {
+        problems.push({
+          path: [member],
+          text: `${where || "has "}half of a surrogate pair; write the character itself`,
+        });
+      }
+    });
+  }
+  return problems;
+}
+
+export async function runCommand(
+  command: LoadedCommand,
+  invocation: Invocation,
+  surroundings: Surroundings,
+): Promise<Completed> {
+  const { definition } = command;
+  let exitCode: Outcome["exitCode"] = 0;
+  const context = createContext(surroundings, command.plugin, (code) => exitCode = code);
+  if (definition.needs === "project") await openProject(context);
+  if (definition.needs === "repository") requireRepository(context);
+
+  const given = invocation.input();
+  const { output: input, problems } = validate(definition.input, given);
+  if (problems.length === 0) problems.push(...brokenTextProblems(given));
+  if (problems.length > 0) {
+    throw invocation.refuse?.(problems) ?? new Refusal(formatProblems(problems), { code: "invalid-input" });
+  }
+  const result = await definition.run(input, context);
+  return { result, exitCode, render: () => definition.render(result, input) };
+}
+
+/** Runs a command by name on input that is already a value. A failure is thrown. */
+export async function invoke(name: string, input: object, surroundings: Surroundings): Promise<Completed> {
+  const command = await surroundings.registry.load(name);
+  if (command === undefined) throw new Refusal(`unknown command ${name}`, { code: "usage" });
+  return runCommand(command, { input: () => input }, surroundings);
+}

@@ -1,0 +1,209 @@
+// The contract between idd and a command, whoever wrote it.
+import type * as v from "valibot";
+import type { RunOptions } from "../host/mod.ts";
+import type { Credential } from "../records/credentials.ts";
+import type { Listing } from "../records/documents.ts";
+import type { QuestionReport, QuestionSummary } from "../records/report.ts";
+import type { CollectionContent, CollectionRecord, Draft } from "../records/types.ts";
+import type { CheckoutWrites } from "../store/checkout.ts";
+import type { Asked, AskOptions } from "../workflow/ask.ts";
+import type { CollectionChange } from "../workflow/collections.ts";
+import type { Caller } from "../workflow/project.ts";
+import type { Publication } from "../workflow/publish.ts";
+import type { Awaited, WaitOptions } from "../workflow/wait.ts";
+
+export type InputSchema = v.GenericSchema<Record<string, unknown>> & {
+  entries: Record<string, v.GenericSchema>;
+};
+
+export interface Example {
+  about: string;
+  /** What follows the command's name. */
+  argv: readonly string[];
+  /** A document to give on standard input. */
+  stdin?: unknown;
+}
+
+export interface CommandData {
+  /** One word, or a group and a word: `decision add`. A group is not itself a command. */
+  name: string;
+  /** One line, with no full stop. */
+  summary: string;
+  /** More for `--help`, the reference and MCP. */
+  description?: string;
+  /** Where `idd --help` lists a built-in command. */
+  section?: "agents" | "people" | "setup" | "plumbing";
+  /** `write` changes records or files. `admin` changes settings or installs code, and is never offered over MCP. */
+  effect: "read" | "write" | "admin";
+  /** What must be there before `run` is called. */
+  needs: "nothing" | "repository" | "project";
+  /** Offer the command as an MCP tool. */
+  mcp?: boolean;
+  examples: readonly Example[];
+}
+
+export interface CommandDefinition<Schema extends InputSchema = InputSchema, Result = unknown>
+  extends CommandData {
+  /** An object schema. Each member is a flag (`sessionId` is `--session-id`) unless it is named below. */
+  input: Schema;
+  /** Members that are given by position. The last may be an array, and takes the rest. */
+  positionals?: readonly (keyof Schema["entries"] & string)[];
+  /** Flags that are not spelled like their members: `{ options: "option" }`. */
+  flags?: Partial<Record<keyof Schema["entries"], string>>;
+  /** The member that is read from standard input, or from `--file`. */
+  stdin?: {
+    member: keyof Schema["entries"] & string;
+    /** JSON by default. */
+    format?: "json" | "text";
+    /** Standard input is left alone if one of these members is given. `always` reads only with `--file`. */
+    unless?: readonly (keyof Schema["entries"] & string)[] | "always";
+    /** A second name for `--file`. */
+    fileFlag?: string;
+  };
+  /** Returns what `--json` prints, and never prints. */
+  run(input: v.InferOutput<Schema>, context: Context): Result | Promise<Result>;
+  /** The result as text, without a final newline. */
+  render(result: Result, input: v.InferOutput<Schema>): string;
+}
+
+export interface PluginDefinition {
+  /** Also the name of its collection, `idd/<name>.json`, and of its settings. */
+  name: string;
+  /** How search and the viewer show a record of its collection. Undefined hides the record. */
+  describe?(record: CollectionRecord): Omit<Listing, "id"> | undefined;
+  /** Records that it keeps elsewhere, such as in the checkout, for search and the viewer. */
+  listings?(context: Context): readonly Listing[] | Promise<readonly Listing[]>;
+  /** Problems for `idd check`, each as `<file>: <problem>`. */
+  check?(context: Context): readonly string[] | Promise<readonly string[]>;
+}
+
+/** A place to read text files. Relative paths start from `root`. */
+export interface Files {
+  readonly root: string;
+  /** The absolute path. */
+  resolve(path: string): string;
+  /** A link is reported as one unless it is followed. Undefined when nothing is there. */
+  kind(path: string, options?: { followLinks: boolean }): "file" | "folder" | "link" | "other" | undefined;
+  /** Undefined when absent. Refuses anything but UTF-8, and more than `limit` bytes (1 MiB by default). */
+  readText(path: string, limit?: number): string | undefined;
+  /** Parsed like an input document. Undefined when absent. */
+  readJson(path: string, limit?: number): unknown;
+  /** Sorted names; none when the folder is absent. */
+  list(path: string): string[];
+}
+
+/** The code checkout that the command runs in; outside a repository, the current folder. */
+export interface Checkout extends Files {
+  /** Runs `decide` alone among idd's runs, then writes all that it returns or nothing. No write leaves the checkout. */
+  update(decide: () => CheckoutWrites | Promise<CheckoutWrites>): Promise<void>;
+  /** The commit that is checked out, if there is one. */
+  commit(): Promise<string | undefined>;
+}
+
+export interface Questions {
+  /** Asks, commits and publishes. Asking the same again gives the earlier question, and its answer. */
+  ask(draft: Draft, options?: AskOptions): Promise<Asked>;
+  /** By id or the start of one, on any branch, with no network. Undefined if there is none. */
+  get(id: string): Promise<QuestionReport | undefined>;
+  /** This questionnaire's questions, with no network. */
+  list(): Promise<QuestionSummary[]>;
+  /** Until the question is no longer open, following replacements; or, still open, until the timeout. */
+  wait(id: string, options?: WaitOptions): Promise<Awaited>;
+  /** Says that the answer has been acted on, which takes it out of the agents' inbox. */
+  done(id: string): Promise<void>;
+  withdraw(id: string): Promise<void>;
+}
+
+export interface Collections {
+  /** The plugin's own collection, or another's by name. Uses no network. */
+  read<T extends { id: string } = CollectionRecord>(name?: string): Promise<CollectionContent<T>>;
+  /**
+   * Changes the plugin's own collection, commits and publishes. An `exclusive` change is decided on the remote's
+   * tip, so of several racing clones one makes it and the others see it made; it fails when offline.
+   */
+  update<T extends { id: string } = CollectionRecord>(
+    change: CollectionChange<T>,
+    options?: { exclusive?: boolean },
+  ): Promise<Publication>;
+}
+
+export interface ProcessResult {
+  code: number;
+  stdout: string;
+  stderr: string;
+}
+
+export interface Context extends Caller {
+  readonly via: "cli" | "mcp" | "viewer";
+  /** The agent's session, from `IDD_SESSION` or the agent's own variable. */
+  readonly session: string | undefined;
+  /** Asks the person at the terminal for a line, or gives undefined at the end of input. Absent with no terminal. */
+  readonly prompt: ((text: string) => Promise<string | undefined>) | undefined;
+  readonly registry: Registry;
+  env(name: string): string | undefined;
+  /** Ends with this exit code, though the result is still printed: 1 for a failed check, 3 for "not yet". */
+  setExitCode(code: 1 | 3): void;
+  /** For servers: the result is printed at once, and the process ends when `work` does. */
+  keepRunning(work: Promise<unknown>): void;
+  /** Runs another command, here or in the project at `cwd`. Its failure is thrown. */
+  invoke<Result = unknown>(
+    name: string,
+    input?: object,
+    place?: { cwd?: string; branch?: string },
+  ): Promise<Outcome<Result>>;
+  /** Whether there is a questionnaire here, for a command that can do without one. */
+  hasProject(): Promise<boolean>;
+  readonly questions: Questions;
+  readonly collections: Collections;
+  /** Any file, from the current folder. */
+  readonly files: Files;
+  checkout(): Promise<Checkout>;
+  /** Runs a program with no shell. It is ended when the command is interrupted, or by `signal`. */
+  run(command: string, args: readonly string[], options?: RunOptions): Promise<ProcessResult>;
+  /** The plugin's settings for this clone. They are never synced. */
+  readonly settings: {
+    read<T extends object>(): Partial<T>;
+    update<T extends object>(change: (settings: Partial<T>) => Partial<T>): Promise<void>;
+  };
+  findCredentials(text: string): Credential[];
+  /** Lowercase hexadecimal SHA-256 of a text's UTF-8. */
+  sha256(text: string): string;
+}
+
+export interface Outcome<Result = unknown> {
+  result: Result;
+  exitCode: 0 | 1 | 3;
+}
+
+export interface Parameter {
+  member: string;
+  /** Absent on a positional. */
+  flag?: string;
+  type: "string" | "number" | "boolean" | "json";
+  required: boolean;
+  repeatable: boolean;
+  choices?: readonly string[];
+  description?: string;
+  default?: unknown;
+}
+
+/** All that help and completion need, so that they load no command. */
+export interface CatalogEntry extends CommandData {
+  plugin?: string;
+  /** Positionals first, in their order. */
+  parameters: readonly Parameter[];
+  stdin?: { member: string; description?: string; fileFlag?: string };
+}
+
+export interface LoadedCommand {
+  definition: CommandDefinition;
+  plugin: string | undefined;
+}
+
+export interface Registry {
+  /** Loads one command's code, and no other's. */
+  load(name: string): Promise<LoadedCommand | undefined>;
+  catalog(): Promise<readonly CatalogEntry[]>;
+  /** The plugins that add to search, the viewer or `check`. */
+  plugins(): Promise<readonly PluginDefinition[]>;
+}

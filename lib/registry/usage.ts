@@ -1,0 +1,69 @@
+import { Refusal } from "../errors.ts";
+import { kebabCase } from "./describe.ts";
+import type { CatalogEntry, Parameter } from "./types.ts";
+
+const own = (flag: string, type: Parameter["type"], description: string): Parameter => (
+  { member: flag, flag, type, required: false, repeatable: false, description }
+);
+
+/** The flags that idd itself handles for a command. */
+export function commonFlags(
+  { needs, stdin, plugin }: Pick<CatalogEntry, "needs" | "stdin" | "plugin">,
+): Parameter[] {
+  const fileFlags = stdin === undefined ? [] : ["file", ...stdin.fileFlag ? [stdin.fileFlag] : []];
+  return [
+    ...fileFlags.map((flag) => own(flag, "string", "Read the document from this file; - is standard input")),
+    ...needs === "project" || plugin ? [own("branch", "string", "Use this branch's questionnaire")] : [],
+    own("json", "boolean", "Print the result, or the error, as JSON"),
+    own("C", "string", "Run as if in this folder"),
+    own("help", "boolean", "Show this help"),
+  ];
+}
+
+const VALUE_NAMES: Record<string, string> = { C: "dir", file: "path", branch: "name" };
+
+export function labelOf({ member, flag }: Parameter): string {
+  return flag === undefined ? `<${kebabCase(member)}>` : flag.length === 1 ? `-${flag}` : `--${flag}`;
+}
+
+export function syntaxOf(parameter: Parameter): string {
+  const { flag, type, choices, repeatable } = parameter;
+  const listed = choices?.join("|") ?? "";
+  const value = listed !== "" && listed.length <= 40
+    ? listed
+    : type === "string" || type === "number"
+    ? undefined
+    : type;
+  const words = flag === undefined
+    ? value && choices ? `<${value}>` : labelOf(parameter)
+    : type === "boolean"
+    ? labelOf(parameter)
+    : `${labelOf(parameter)} <${
+      value ?? VALUE_NAMES[flag] ?? (type === "number" ? type : flag.split("-").at(-1))
+    }>`;
+  return repeatable ? `${words}...` : words;
+}
+
+export function usageLine({ name, parameters, stdin }: CatalogEntry): string {
+  const optionalFlags = parameters.filter(({ flag, required }) => flag !== undefined && !required);
+  const shown = optionalFlags.length > 3
+    ? parameters.filter((parameter) => !optionalFlags.includes(parameter))
+    : parameters;
+  const words = shown.map((parameter) =>
+    parameter.required ? syntaxOf(parameter) : `[${syntaxOf(parameter)}]`
+  );
+  return [
+    "idd",
+    name,
+    ...words,
+    ...shown === parameters ? [] : ["[options]"],
+    ...stdin ? ["[--file <path>]"] : [],
+  ].join(" ");
+}
+
+export function usageError(problem: string | readonly string[], entry?: CatalogEntry): Refusal {
+  const usage = entry === undefined
+    ? "idd <command> [arguments]; `idd --help` lists the commands"
+    : usageLine(entry);
+  return new Refusal(problem, { code: "usage", hint: `usage: ${usage}` });
+}

@@ -1,0 +1,24 @@
+// `npm run build`: the generated sources, then the bundles.
+import { dirname, join } from "../lib/host/path.ts";
+import { host } from "../lib/host/mod.ts";
+import { bundleForDeno, bundleForNode } from "./bundle.ts";
+import { catalogFiles, ROOT } from "./catalog.ts";
+import { libraryFiles } from "./library.ts";
+import { pageFiles } from "./page.ts";
+import { referenceFiles } from "./reference.ts";
+
+function writeAll(files: Iterable<readonly [string, string]>): void {
+  for (const [path, text] of files) {
+    host.makeFolder(dirname(join(ROOT, path)));
+    host.writeFile(join(ROOT, path), text, { mode: text.startsWith("#!") ? 0o755 : undefined });
+  }
+}
+
+// In this order: the commands import the page, and the bundles import the catalog.
+for (const generate of [pageFiles, catalogFiles, referenceFiles]) writeAll(Object.entries(await generate()));
+const [node, deno] = await Promise.all([bundleForNode(), bundleForDeno()]);
+host.remove(join(ROOT, "dist"));
+writeAll([...node.files, ...deno.files]);
+// Declarations take several seconds, and only the package needs them.
+if (!Deno.args.includes("--quick")) writeAll(Object.entries(await libraryFiles()));
+Deno.exit(0);

@@ -1,0 +1,88 @@
+export const GUIDE: string = `# Working with idd
+
+Agents ask, people decide, git remembers. When you meet a decision that is not yours, put it to a person as a
+multiple-choice question. Questions and answers live on a git branch of their own, shared by every agent and clone.
+idd commits and publishes them for you. Do not edit its files, and never answer a question yourself.
+
+If a command says that there is no questionnaire, run \`idd setup\`. Every command takes \`--json\` and \`--help\`.
+
+## When a session starts
+
+1. Set \`IDD_SESSION\` to a name that is yours alone, or pass \`--session\`.
+2. Run \`idd inbox\`. It lists answers, thoughts and conflicts that no agent has dealt with.
+
+## When to ask
+
+Ask when the choice belongs to a person: what the product should do, a trade-off of cost or risk, anything hard
+to undo. Do not ask what the code, the docs or a quick test can tell you.
+
+Search first, as it may be decided already: \`idd search cache expiry\`.
+
+## Writing a question that stands on its own
+
+The person may read it tomorrow, on a phone, having seen none of your work.
+
+- Title: the question itself, in one line.
+- Body: what you found and where, one concrete example, and what depends on the choice. Explain any name that
+  you made up. Plain text; backticks mark code and a blank line starts a paragraph.
+- Options: two to four that exclude each other. Say what each leads to. Tag the one that you recommend.
+  "None of the above" is added for you, as X.
+- One decision to a question.
+- Write characters as they are, in UTF-8, not as \\u escapes. In PowerShell use \`--file\`.
+- Include no credential. Records are shared and permanent, and idd refuses the ones it recognises.
+
+## Asking
+
+    idd ask --json <<'JSON'
+    {
+      "title": "Should a cart survive signing out?",
+      "body": "Carts are kept in the browser. On a shared computer the next customer sees the last one's items.",
+      "options": [
+        { "key": "A", "text": "Empty it. Private, but the customer loses the cart.", "tag": "Recommended" },
+        { "key": "B", "text": "Move it to the account. Needs a new table." }
+      ]
+    }
+    JSON
+
+For a short one: \`idd ask --title T --body B --option One --option Two\`. A JSON array asks several.
+
+Read the result:
+
+- \`state\` is open, answered, conflict, superseded or withdrawn. Asking the same again is safe, and gives the same id.
+- \`answer\` has the \`choice\`, its \`text\` and the person's \`note\`. The note outranks the option. X means that
+  none fits: do what the note says, or ask a better question.
+- \`similar\` lists close earlier questions. If one settles yours, follow it and run \`idd withdraw <id>\` on yours.
+- \`published: false\` means that it is safe in this clone only. The next \`idd sync\` publishes it.
+- If there is a \`link\`, pass it on to the person.
+
+To reword a question, ask the new one with \`--replaces <id>\`. The start of an id is enough.
+
+## Waiting
+
+Go on with work that does not depend on the answer. When none is left:
+
+    idd show <id> --wait --timeout 100
+
+Exit 3 means still open: run it again. With no \`--timeout\` it waits as long as it takes, so run that in the
+background. \`idd ask --wait\` asks and waits in one step. Silence is never an answer, so do not guess.
+
+If the state is conflict, people disagree: act on neither answer. Ask a question that names both, with
+\`--replaces\`. If it is withdrawn, nobody will answer.
+
+## Acting on answers
+
+Other agents may be working too, so take an item before you act on it:
+
+    idd inbox --take           # one item, answers to your own questions first; exit 3 if there is none
+    idd inbox --take <id>      # that item
+    idd done <id>              # when you have acted on it
+
+An answer stays in the inbox until \`done\`, even after a wait has shown it to you, so nothing is lost if you
+stop. An item with \`formerAnswer\` is a correction: undo what followed from the former answer. A thought is
+something that a person wants you to know. Use \`idd inbox --take-over <id>\` only when its owner is surely gone.
+
+## Finishing
+
+Withdraw your questions that no longer matter. \`idd list --markdown\` gives the branch's decisions for a pull
+request. If a merge is refused over a questionnaire, run the commands that it prints. If anything else seems wrong,
+\`idd doctor\` names the fix.`;
