@@ -4,6 +4,7 @@ import { host } from "../lib/host/mod.ts";
 import { bundleForDeno, bundleForNode } from "./bundle.ts";
 import { catalogFiles, ROOT } from "./catalog.ts";
 import { libraryFiles } from "./library.ts";
+import { noticesFor } from "./notices.ts";
 import { pageFiles } from "./page.ts";
 import { referenceFiles } from "./reference.ts";
 
@@ -18,7 +19,9 @@ function writeAll(files: Iterable<readonly [string, string]>): void {
 for (const generate of [pageFiles, catalogFiles, referenceFiles]) writeAll(Object.entries(await generate()));
 const [node, deno] = await Promise.all([bundleForNode(), bundleForDeno()]);
 host.remove(join(ROOT, "dist"));
-writeAll([...node.files, ...deno.files]);
+// The page's script reaches the bundles as text, so its one library is named here.
+const notices = noticesFor(ROOT, [...node.inputs, ...deno.inputs, "node_modules/preact/package.json"]);
+writeAll([...node.files, ...deno.files, ["dist/NOTICES.txt", notices]]);
 // Declarations take several seconds, and only the package needs them.
 if (!Deno.args.includes("--quick")) writeAll(Object.entries(await libraryFiles()));
 Deno.exit(0);

@@ -44,7 +44,7 @@ async function contact(
   } catch (error) {
     signal.throwIfAborted();
     if (!stop.signal.aborted) throw error;
-    return { code: 128, stdout: new Uint8Array(), complaint: `no answer for ${silenceMs() / 1000} seconds` };
+    return { code: 128, stdout: new Uint8Array(), complaint: `no answer for ${silenceMs() / 1000} s` };
   } finally {
     clearTimeout(timer);
     signal.removeEventListener("abort", abort);

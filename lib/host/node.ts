@@ -103,7 +103,8 @@ function startChild(command: string, args: readonly string[], options: RunOption
     windowsHide: true,
   });
   // The exit code alone says how it went: a sandbox may refuse to shut the pipe of a child that succeeds.
-  child.stdin?.on("error", () => {}).end(options.input);
+  for (const stream of child.stdio ?? []) stream?.on("error", () => {});
+  child.stdin?.end(options.input);
   return {
     exited: exitOf(child),
     readOutput: (onPiece) =>

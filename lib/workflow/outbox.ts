@@ -45,13 +45,13 @@ function readSpooled(path: string): Spooled | undefined {
   return spooled;
 }
 
-/** Gives the file's path. Asking again overwrites it, so retries do not pile up. */
+/** Gives the file's path. Asking again adds nothing, so retries do not pile up. */
 export function spool(top: string, branch: string, asking: Asking, ids: readonly string[]): string {
   makeIgnoredFolder(outboxOf(top));
   const suffix = `-${host.sha256(JSON.stringify([branch, ids, asking.replaces])).slice(0, 16)}.json`;
   const earlier = host.listFolder(outboxOf(top)).find((name) => name.endsWith(suffix));
   const path = join(outboxOf(top), earlier ?? `${Date.now()}${suffix}`);
-  writeState(path, { branch, ...asking });
+  if (earlier === undefined) writeState(path, { branch, ...asking });
   return path;
 }
 

@@ -1,0 +1,58 @@
+// `npm test`: builds the package and the binary, and runs every suite. Arguments go to `deno test`.
+import { findChromium } from "../tests/support/browser.ts";
+import { buildArtifacts } from "./artifacts.ts";
+
+interface Suite {
+  name: string;
+  paths: string[];
+  env?: Record<string, string>;
+}
+
+/** These mostly sleep, so they run beside the others. */
+const SLOW: Suite = { name: "real time limits", paths: ["tests/slow"] };
+const SUITES: Suite[] = [
+  { name: "rules and packaging", paths: ["tests/unit", "tests/package"] },
+  { name: "commands, on the Node package", paths: ["tests/commands"] },
+  { name: "commands, on the binary", paths: ["tests/commands"], env: { IDD_UNDER_TEST: "binary" } },
+  { name: "Chromium, and a short soak", paths: ["tests/browser", "tests/soak"] },
+];
+
+try {
+  findChromium();
+} catch (error) {
+  console.error((error as Error).message);
+  Deno.exit(1);
+}
+
+const { node } = await buildArtifacts();
+const total = { passed: 0, failed: 0, skipped: 0 };
+
+async function runSuite({ name, paths, env }: Suite): Promise<boolean> {
+  const started = Date.now();
+  const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
+    args: ["test", "-A", "--no-check", "--parallel", "--quiet", ...Deno.args, ...paths],
+    env: { ...env, IDD_NODE_BIN: node, NO_COLOR: "1", DENO_JOBS: String(navigator.hardwareConcurrency + 1) },
+  }).output();
+  const report = new TextDecoder().decode(stdout);
+  const summary = report.split("\n").findLast((line) => /^(ok|FAILED) \| /.test(line)) ?? "";
+  const count = (word: string) => Number(new RegExp(`(\\d+) ${word}`).exec(summary)?.[1] ?? 0);
+  total.passed += count("passed");
+  total.failed += success ? 0 : count("failed") || 1;
+  total.skipped += count("ignored");
+  const notable = success
+    ? report.split("\n").filter((line) => / \.\.\. ignored/.test(line))
+    : [report, new TextDecoder().decode(stderr)];
+  console.log(
+    [
+      ...notable,
+      `${name}: ${summary.replace(/ \([\dms]+\)$/, "")} (${Math.round((Date.now() - started) / 1000)} s)`,
+    ].join("\n"),
+  );
+  return success;
+}
+
+const slow = runSuite(SLOW);
+for (const suite of SUITES) await runSuite(suite);
+await slow;
+console.log(`${total.passed} passed, ${total.failed} failed, ${total.skipped} skipped`);
+Deno.exit(total.failed === 0 ? 0 : 1);

@@ -1,0 +1,75 @@
+// An agent's sandbox, as Codex has it: no network, and only the agent's own checkout writable, without its .git.
+import { assertEquals, assertMatch } from "@std/assert";
+import { offline, published } from "../../support/remotes.ts";
+import { commandOf, draft, type Folder, NODE_IDD, sandbox } from "../../support/sandbox.ts";
+
+const UNSHARE = ["unshare", "--map-root-user", "--mount"];
+const canMount = Deno.build.os === "linux" &&
+  new Deno.Command(UNSHARE[0], { args: [...UNSHARE.slice(1), "true"] }).outputSync().success;
+
+/** File modes mean nothing to root, so the folder is mounted read-only for this one process. */
+function confined(cwd: Folder, readOnly: Folder, args: string[], stdin?: unknown) {
+  const script = 'mount --bind "$0" "$0" && mount -o remount,bind,ro "$0" && exec "$@"';
+  return cwd.spawn([...UNSHARE, "sh", "-c", script, readOnly.path, ...commandOf(), ...args], { stdin })
+    .result;
+}
+
+Deno.test({
+  name: "with .git read-only, ask keeps the question and the next sync publishes it",
+  ignore: !canMount,
+}, async () => {
+  await using box = sandbox();
+  const { clone, remote } = await box.team("clone");
+  for (const title of ["First", "Second"]) {
+    const { code, json, stderr } = await confined(clone, clone.at(".git"), ["ask", "--json"], draft(title));
+    assertEquals([code, json.published], [0, false]);
+    assertMatch(stderr, /not published.*idd sync/);
+  }
+  await clone.ok(["sync"]);
+  assertEquals((await published(remote, "questions")).length, 2);
+});
+
+Deno.test(
+  { name: "from a confined linked worktree, the question waits in an outbox", ignore: !canMount },
+  async () => {
+    await using box = sandbox();
+    const { clone, remote } = await box.team("clone");
+    await clone.git("worktree", "add", "--quiet", "-b", "task", "../linked");
+    const linked = box.at("linked");
+    const inside = (args: string[], stdin?: unknown) => confined(linked, clone, args, stdin);
+    const { id } = await offline(clone, async () => {
+      const { code, json, stderr } = await inside(["ask", "--json", "--session", "s1"], draft());
+      assertEquals([code, json.published], [0, false]);
+      assertMatch(stderr, /waits in .*outbox.*idd sync/);
+      assertEquals((await inside(["ask", "--json"], draft())).json.id, json.id);
+      assertEquals((await inside(["show", json.id, "--timeout", "0.2"])).code, 3);
+      return json;
+    });
+    assertEquals(await linked.git("status", "--porcelain"), "");
+
+    const waiter = inside(["show", id, "--wait", "--json"]);
+    await clone.ok(["sync"]);
+    assertEquals((await published(remote, "activity"))[id].askedBy, {
+      session: "s1",
+      user: "Tester",
+      branch: "task",
+    });
+    assertEquals(Object.keys(linked.at(".idd/outbox").snapshot()), [".gitignore"]);
+    await clone.ok(["reply", id, "B"]);
+    assertEquals((await waiter).json.answer.choice, "B");
+  },
+);
+
+Deno.test("a child that succeeds counts as a success, though the sandbox refuses to shut its pipes", async () => {
+  await using box = sandbox();
+  const { a, b } = await box.team("a", "b");
+  box.write(
+    "refuse.cjs",
+    `require("node:net").Socket.prototype._final = (done) => done(Object.assign(new Error("shutdown EPERM"), { code: "EPERM" }));
+    const children = require("node:child_process"), { spawnSync } = children;
+    children.spawnSync = (...args) => ({ ...spawnSync(...args), error: Object.assign(new Error("EPERM"), { code: "EPERM" }) });`,
+  );
+  await b.ok(["think", "Something to merge"]);
+  const env = { NODE_OPTIONS: `--require ${box.path}/refuse.cjs` };
+  assertEquals((await a.json(["ask"], { stdin: draft(), env, program: NODE_IDD })).published, true);
+});

@@ -1,0 +1,163 @@
+import { assert, assertEquals, assertMatch, assertNotEquals, assertStringIncludes } from "@std/assert";
+import { offline, published } from "../../support/remotes.ts";
+import { draft, sandbox } from "../../support/sandbox.ts";
+
+Deno.test("setup works with no remote, no commit and no git identity, and can be repeated", async () => {
+  await using box = sandbox();
+  box.write("home/.gitconfig", "[init]\ndefaultBranch = trunk\n");
+  const repository = box.folder("empty");
+  await repository.git("init", "--quiet");
+
+  const said = await repository.ok(["setup"]);
+  assertMatch(said, /Created the questionnaire idd-trunk.*\n.*stay in this clone.*\n[^]*Next/);
+  const asked = await repository.json(["ask"], { stdin: draft() });
+  assertEquals([asked.state, asked.published], ["open", false]);
+  assertEquals((await repository.json(["setup"])).action, "unchanged");
+  await repository.ok(["reply", asked.id, "A"]);
+  assertEquals(await repository.ok(["count", "--type", "a"]), "1");
+  assertEquals((await repository.json(["wait", asked.id])).choice, "A");
+  assertEquals(await repository.git("status", "--porcelain"), "");
+  assertEquals(await repository.data("trunk").git("status", "--porcelain"), "");
+});
+
+Deno.test("outside a repository, and before setup, commands name what is missing", async () => {
+  await using box = sandbox();
+  const outside = await box.folder("plain").idd(["setup"]);
+  assertEquals(outside.code, 2);
+  assertStringIncludes(outside.stderr, "not in a git repository");
+  const early = await (await box.repository()).idd(["list"]);
+  assertEquals(early.code, 2);
+  assertMatch(early.stderr, /idd\/page\.json[^]*idd setup/);
+});
+
+Deno.test("nothing is published unless chosen; a remote that has a questionnaire is joined, even by a shallow clone", async () => {
+  await using box = sandbox();
+  const remote = await box.remote();
+  const first = await box.clone(remote, "first");
+  assertEquals((await first.json(["setup"])).remote, null);
+  const { id } = await first.json(["ask"], { stdin: draft() });
+  assertEquals(await remote.git("branch", "--list", "idd-*"), "");
+
+  assertEquals((await first.json(["setup", "--remote", "origin", "--repository-id", "7"])).published, true);
+  await box.git("clone", "--quiet", "--depth=1", "--single-branch", `file://${remote.path}`, "shallow");
+  const shallow = box.at("shallow");
+  const joined = await shallow.json(["setup"]);
+  assertEquals([joined.action, joined.remote], ["joined", "origin"]);
+  assertEquals(shallow.data().read("idd/page.json"), first.data().read("idd/page.json"));
+  assertEquals((await shallow.json(["reply", id, "B"])).published, true);
+  assertEquals((await published(remote, "answers"))[id].choice, "B");
+});
+
+Deno.test("--remote takes a URL, and refuses what is neither a remote nor reachable", async () => {
+  await using box = sandbox();
+  const repository = await box.repository();
+  await box.git("init", "--quiet", "--bare", "private.git");
+  assertEquals((await repository.idd(["setup", "--remote", "upstream"])).code, 2);
+  assertEquals((await repository.idd(["setup", "--remote", "/no/such.git"])).code, 1);
+  assertEquals(await repository.git("remote"), "");
+
+  await repository.ok(["setup", "--remote", "../private.git", "--repository-id", "42"]);
+  await repository.ok(["setup", "--remote", "../private.git"]);
+  assertEquals(await repository.git("remote"), "idd");
+  assertEquals(await box.at("private.git").git("for-each-ref", "--format=%(refname)"), "refs/heads/idd-main");
+  const page = await published(box.at("private.git"), "page");
+  assertEquals(page.branchHash, await repository.ok(["branch-hash", "42", "refs/heads/main"]));
+  assertEquals(await repository.ok(["count", "--type", "u"]), "0");
+});
+
+Deno.test("clones that set up at once, or offline, end with one questionnaire and every question", async () => {
+  await using box = sandbox();
+  const remote = await box.remote();
+  const [a, b, c] = [
+    await box.clone(remote, "a"),
+    await box.clone(remote, "b"),
+    await box.clone(remote, "c"),
+  ];
+  await offline(c, async () => {
+    assertEquals((await c.json(["setup", "--remote", "origin", "--repository-id", "3"])).published, false);
+    await c.ok(["ask"], { stdin: draft("From c") });
+  });
+  await Promise.all([a, a, b].map((clone) => clone.ok(["setup", "--remote", "origin"])));
+  for (const clone of [c, a, b]) await clone.ok(["sync"]);
+
+  assertEquals(a.data().snapshot(), c.data().snapshot());
+  assertEquals(b.data().snapshot(), c.data().snapshot());
+  assertEquals((await a.json(["list"])).map(({ title }) => title), ["From c"]);
+  assertEquals(await c.ok(["check"]), "idd: ok");
+});
+
+Deno.test("branches, linked worktrees and a detached HEAD share one questionnaire; --per-branch makes another", async () => {
+  await using box = sandbox();
+  const { main, remote } = await box.team("main");
+  await main.git("worktree", "add", "--quiet", "-b", "fix/login", "../linked");
+  const linked = box.at("linked");
+  const shared = await linked.json(["ask"], { stdin: draft("Shared") });
+  assertEquals(shared.askedBy.branch, "fix/login");
+  await main.git("switch", "--quiet", "--detach");
+  assertEquals((await main.json(["list"])).length, 1);
+
+  assertEquals((await linked.json(["setup", "--per-branch"])).branch, "idd-fix/login");
+  await linked.ok(["ask"], { stdin: draft("Own") });
+  assertEquals((await published(remote, "questions", "idd-fix/login")).map(({ title }) => title), ["Own"]);
+  assertEquals((await main.json(["list", "--branch", "fix/login"]))[0].title, "Own");
+  assertNotEquals(
+    main.data("fix/login").readJson("idd/page.json").branchHash,
+    main.data().readJson("idd/page.json").branchHash,
+  );
+  assertEquals((await main.idd(["list", "--branch", "typo"])).code, 2);
+
+  await linked.git("branch", "-m", "other");
+  await linked.git("branch", "-m", "fix");
+  const collision = await linked.idd(["setup", "--per-branch"]);
+  assertEquals(collision.code, 2);
+  assertMatch(collision.stderr, /idd-fix\/login[^]*Rename/);
+});
+
+Deno.test("a bare clone with worktrees has one data worktree", async () => {
+  await using box = sandbox();
+  const bare = await box.clone(await box.remote(), "bare.git", "--bare");
+  await bare.git("worktree", "add", "--quiet", "../one", "main");
+  await bare.git("worktree", "add", "--quiet", "-b", "two", "../two");
+  await box.at("one").ok(["setup", "--remote", "origin"]);
+  const { id, published } = await box.at("two").json(["ask"], { stdin: draft() });
+  assert(published);
+  assertEquals((await box.at("one").json(["show", id])).state, "open");
+});
+
+Deno.test("a branch that is named like a questionnaire but is not one is refused", async () => {
+  await using box = sandbox();
+  const repository = await box.repository();
+  await repository.git("branch", "idd-main");
+  const { code, stderr } = await repository.idd(["setup"]);
+  assertEquals(code, 2);
+  assertStringIncludes(stderr, "idd-main has no idd/page.json");
+  assertEquals(await repository.git("rev-parse", "idd-main"), await repository.git("rev-parse", "main"));
+});
+
+Deno.test("a deleted, moved or copied data worktree is repaired, and a copy never writes to its original", async () => {
+  await using box = sandbox();
+  const original = await box.repository("original");
+  await original.ok(["setup"]);
+  await original.ok(["ask"], { stdin: draft("First") });
+  original.remove(".idd");
+  await original.ok(["add"], { stdin: draft("Uncommitted") });
+
+  await box.spawn(["cp", "-R", "original", "copy"]).result;
+  await box.spawn(["cp", "-R", "original", "copy2"]).result;
+  const tip = await original.git("rev-parse", "idd-main");
+  await box.at("copy").ok(["ask"], { stdin: draft("In the copy") });
+  await box.at("copy2").data().ok(["ask"], { stdin: draft("In the copy") });
+  for (const copy of [box.at("copy"), box.at("copy2")]) {
+    assertEquals((await published(copy, "questions")).map(({ title }) => title), [
+      "First",
+      "Uncommitted",
+      "In the copy",
+    ]);
+  }
+  assertEquals(await original.git("rev-parse", "idd-main"), tip);
+
+  Deno.renameSync(original.path, box.at("moved").path);
+  await box.at("moved").ok(["sync"]);
+  assertEquals((await published(box.at("moved"), "questions")).length, 2);
+  assertEquals(await box.at("moved").data().git("status", "--porcelain"), "");
+});

@@ -1,0 +1,199 @@
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { offline, published, setHook } from "../../support/remotes.ts";
+import { answerDocument, draft, type Folder, sandbox } from "../../support/sandbox.ts";
+
+const titles = async (remote: Folder) => (await published(remote, "questions")).map(({ title }) => title);
+const TOKEN = `ghp_${"a1B2".repeat(9)}`;
+
+async function pushByHand(clone: Folder, edit: (data: Folder) => void) {
+  edit(clone.data());
+  await clone.data().commitAll("By hand");
+  await clone.data().git("push", "--quiet");
+}
+
+Deno.test("sync publishes what plumbing left, and merges a stale clone's work record by record", async () => {
+  await using box = sandbox();
+  const { a, b, remote } = await box.team("a", "b");
+  const { id } = await a.json(["ask"], { stdin: draft("Both") });
+  await b.ok(["sync"]);
+  await a.ok(["answer", id], { stdin: answerDocument("A") });
+  a.data().write("idd/risks.json", { risks: [{ id: "R1", level: "low" }, { id: "R2" }] });
+  await b.ok(["answer", id], { stdin: answerDocument("B") });
+  await b.ok(["add"], { stdin: draft("Stale") });
+  b.data().write("idd/risks.json", { risks: [{ id: "R1", level: "high" }, { id: "R3" }] });
+  assertStringIncludes((await b.idd(["count"])).stderr, "idd sync");
+
+  await a.ok(["sync"]);
+  assertMatch((await b.idd(["sync"])).stderr, /kept as a conflict[^]*R1.*displaced\.json/);
+  await a.ok(["sync"]);
+  assertEquals(a.data().snapshot(), b.data().snapshot());
+  assertEquals(await titles(remote), ["Both", "Stale"]);
+  assertEquals((await published(remote, "risks")).risks, [{ id: "R1", level: "low" }, { id: "R2" }, {
+    id: "R3",
+  }]);
+  assertEquals((await published(remote, "displaced")).displaced[0].value, { id: "R1", level: "high" });
+  assertEquals(await b.ok(["count"]), "conflicts: 1\nunanswered: 1\nanswered: 0\nsuperseded: 0");
+});
+
+Deno.test("invalid data on either side is refused, and local work is kept", async () => {
+  await using box = sandbox();
+  const { a, b, remote } = await box.team("a", "b");
+  a.data().write("idd/answers.json", "{ broken");
+  const tip = await remote.git("rev-parse", "idd-main");
+  const local = await a.idd(["sync"]);
+  assertEquals([local.code, await remote.git("rev-parse", "idd-main"), a.data().read("idd/answers.json")], [
+    1,
+    tip,
+    "{ broken",
+  ]);
+  assertStringIncludes(local.stderr, "idd/answers.json: is not JSON");
+
+  await pushByHand(a, () => {});
+  assertEquals((await b.json(["ask"], { stdin: draft("Kept") })).published, false);
+  const incoming = await b.idd(["sync"]);
+  assertEquals(incoming.code, 1);
+  assertStringIncludes(incoming.stderr, "origin/idd-main: idd/answers.json");
+  assertEquals(await b.ok(["check"]), "idd: ok");
+
+  a.data().write("idd/answers.json", {});
+  await a.ok(["sync"]);
+  await b.ok(["sync"]);
+  assertEquals(await titles(remote), ["Kept"]);
+});
+
+Deno.test("records that a commit or a hand drops come back, and other files travel with the branch", async () => {
+  await using box = sandbox();
+  const { a, b, remote } = await box.team("a", "b");
+  const [{ id }] = await a.json(["ask"], { stdin: [draft("One"), draft("Two")] });
+  await b.ok(["reply", id, "A"]);
+  await pushByHand(b, (data) => {
+    data.write("idd/questions.json", data.readJson("idd/questions.json").slice(0, 1));
+    data.write("notes/README.md", "Hello\n");
+  });
+  await a.ok(["sync"]);
+  assertEquals([await titles(remote), a.data().read("notes/README.md")], [["One", "Two"], "Hello\n"]);
+
+  for (const name of ["answers", "pending"]) a.data().remove(`idd/${name}.json`);
+  await a.ok(["sync"]);
+  assertEquals([
+    a.data().readJson("idd/answers.json")[id].choice,
+    await a.data().git("status", "--porcelain"),
+  ], ["A", ""]);
+});
+
+Deno.test("a credential that was edited in by hand is neither committed nor pushed", async () => {
+  await using box = sandbox();
+  const { clone, remote } = await box.team("clone");
+  const tip = await remote.git("rev-parse", "idd-main");
+  const data = clone.data();
+  const refuses = async () => {
+    const { code, stderr } = await clone.idd(["sync"]);
+    assertEquals([code, stderr.includes(TOKEN), await remote.git("rev-parse", "idd-main")], [1, false, tip]);
+    assertStringIncludes(stderr, "a GitHub token");
+  };
+  data.write("idd/notes.json", { notes: [{ id: "1", text: `line\n${TOKEN}` }] });
+  await refuses();
+  assertEquals(await clone.git("rev-parse", "idd-main"), tip);
+  await data.commitAll();
+  data.write("idd/notes.json", { notes: [{ id: "1", text: "gone" }] });
+  await data.commitAll();
+  await refuses();
+  await data.git("reset", "--soft", tip);
+  await clone.ok(["sync"]);
+  assert(!(await remote.git("log", "-p", "idd-main")).includes(TOKEN));
+});
+
+Deno.test("after a purge nothing is pushed until a person chooses; adopting keeps only unpublished work", async () => {
+  await using box = sandbox();
+  const { a, b, remote } = await box.team("a", "b");
+  await a.ok(["ask"], { stdin: draft("Fine") });
+  const clean = await remote.git("rev-parse", "idd-main");
+  const secret = await a.json(["ask"], { stdin: draft("Confidential") });
+  await b.ok(["sync"]);
+  await remote.git("update-ref", "refs/heads/idd-main", clean);
+  await a.git("fetch", "--quiet");
+
+  assertEquals((await a.json(["reply", secret.id, "A"])).published, false);
+  assertEquals((await a.json(["ask"], { stdin: draft("Later") })).published, false);
+  assertMatch((await a.idd(["sync"])).stderr, /--adopt-remote.*--republish/);
+  assertEquals(await remote.git("rev-parse", "idd-main"), clean);
+
+  await a.ok(["sync", "--adopt-remote"]);
+  assertEquals([await titles(remote), await a.ok(["check"])], [["Fine", "Later"], "idd: ok"]);
+  assert(!(await remote.git("log", "-p", "idd-main")).includes("Confidential"));
+
+  await remote.git("update-ref", "-d", "refs/heads/idd-main");
+  assertEquals((await b.idd(["sync"])).code, 1);
+  await b.ok(["sync", "--republish"]);
+  assertEquals(await titles(remote), ["Fine", "Confidential"]);
+});
+
+Deno.test("a remote that hangs is given up on, and leftover git lock files are no obstacle", async () => {
+  await using box = sandbox();
+  const { clone, remote } = await box.team("clone");
+  setHook(remote, "pre-receive", "sleep 600");
+  const hung = await clone.json(["ask"], { stdin: draft("Hung"), env: { IDD_GIT_TIMEOUT: "1" } });
+  assertEquals(hung.published, false);
+  assertStringIncludes(hung.unpublishedBecause, "no answer for 1 s");
+  remote.remove("hooks/pre-receive");
+
+  for (const lock of ["refs/heads/idd-main", "worktrees/idd-main/index", "index"]) {
+    clone.write(`.git/${lock}.lock`, "");
+  }
+  assertEquals((await clone.json(["ask"], { stdin: draft("Locked") })).published, true);
+  assertEquals(await titles(remote), ["Hung", "Locked"]);
+  assert(clone.has(".git/index.lock"), "the user's own lock is left alone");
+});
+
+Deno.test("the user's hooks, index, stash, tags and branch are left alone, even from inside a hook", async () => {
+  await using box = sandbox();
+  const { clone, other, remote } = await box.team("clone", "other");
+  clone.write("README.md", "Stashed\n");
+  await clone.git("stash", "--quiet");
+  await clone.git("tag", "-a", "-m", "Private", "private", "idd-main");
+  clone.write("staged.txt", "Staged\n");
+  await clone.git("add", "staged.txt");
+  clone.data().write("stray.txt", "Not a record\n");
+  await clone.data().git("add", "stray.txt");
+  const settings = {
+    "push.followTags": "true",
+    "commit.gpgSign": "true",
+    "core.autocrlf": "true",
+    "push.default": "matching",
+  };
+  for (const [key, value] of Object.entries(settings)) await clone.git("config", key, value);
+  box.write("home/.config/git/ignore", "*.json\n");
+  const hooks = [
+    "pre-commit",
+    "commit-msg",
+    "post-commit",
+    "pre-push",
+    "post-checkout",
+    "post-merge",
+    "reference-transaction",
+  ];
+  for (const hook of hooks) setHook(clone.at(".git"), hook, `touch '${box.path}/ran'; exit 1`);
+  const userState = () =>
+    Promise.all(
+      [["status", "--porcelain"], ["stash", "list"], ["rev-parse", "HEAD"]].map((args) => clone.git(...args)),
+    );
+  const before = await userState();
+
+  const env = {
+    GIT_DIR: `${clone.path}/.git`,
+    GIT_INDEX_FILE: `${clone.path}/.git/index`,
+    GIT_WORK_TREE: clone.path,
+  };
+  const { id } = await offline(
+    clone,
+    () => clone.json(["ask", "--title=--force", "--body", "-x", "--option", "a", "--option", "b"], { env }),
+  );
+  await other.ok(["think", "Meanwhile"]);
+  await clone.ok(["answer", id], { stdin: answerDocument(), env });
+  await clone.ok(["sync"], { env });
+
+  assertEquals([await userState(), box.has("ran"), await remote.git("tag")], [before, false, ""]);
+  assertEquals(await titles(remote), ["--force"]);
+  assertEquals((await published(remote, "answers"))[id].choice, "A");
+  assert(!(await remote.git("ls-tree", "idd-main")).includes("stray"));
+});

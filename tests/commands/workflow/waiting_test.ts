@@ -1,0 +1,99 @@
+import { assertEquals, assertStringIncludes } from "@std/assert";
+import { FAST_POLL, offline, published } from "../../support/remotes.ts";
+import { draft, type Folder, sandbox, until } from "../../support/sandbox.ts";
+
+const waitingOn = async (clone: Folder, id: string) => (await clone.json(["show", id])).waiting;
+
+Deno.test("waiters share a worktree, show as blocked, and each wakes on its own answer", async () => {
+  await using box = sandbox();
+  const { clone, remote } = await box.team("clone");
+  const [first, second] = await clone.json(["ask"], { stdin: [draft("First"), draft("Second")] });
+  const waiters = [[first, "s1"], [first, "s2"], [second, "s3"]]
+    .map(([{ id }, session]) => clone.start(["show", id, "--wait", "--json", "--session", session]));
+  await until(async () =>
+    (await waitingOn(clone, first.id)).length === 2 && (await waitingOn(clone, second.id)).length === 1
+  );
+  await until(async () =>
+    (await clone.git("rev-parse", "idd-main")) === await remote.git("rev-parse", "idd-main")
+  );
+  assertEquals((await published(remote, "status")).s3.blocked, true);
+
+  await clone.ok(["reply", second.id, "B"]);
+  assertEquals((await waiters[2].result).json.answer.choice, "B");
+  assertEquals(waiters.map((waiter) => waiter.ended), [false, false, true]);
+  await clone.ok(["reply", first.id, "A"]);
+  for (const waiter of waiters.slice(0, 2)) assertEquals((await waiter.result).json.answer.choice, "A");
+  assertEquals(Object.values(clone.data().readJson("idd/status.json")).map(({ blocked }) => blocked), [
+    false,
+    false,
+    false,
+  ]);
+  assertEquals((await clone.json(["inbox"])).length, 2, "only `done` takes an answer out of the inbox");
+});
+
+Deno.test("a waiter follows a replacement from another clone, and wakes on a withdrawal", async () => {
+  await using box = sandbox();
+  const { agent, other } = await box.team("agent", "other");
+  const [old, moot] = await agent.json(["ask"], { stdin: [draft("Old"), draft("Moot")] });
+  const waiter = agent.start(["ask", "--wait", "--json"], {
+    stdin: [draft("Old"), draft("Moot")],
+    env: FAST_POLL,
+  });
+  const { id } = await other.json(["ask", "--replaces", old.id], { stdin: draft("New") });
+  await until(
+    async () => (await agent.idd(["show", id, "--json"])).json.waiting?.length,
+    "the mark to follow",
+  );
+  await other.ok(["withdraw", moot.id]);
+  await other.ok(["reply", id, "A"]);
+
+  const [followed, withdrawn] = (await waiter.result).json;
+  assertEquals([followed.id, followed.replaces, followed.answer.choice, withdrawn.state], [
+    id,
+    old.id,
+    "A",
+    "withdrawn",
+  ]);
+  assertEquals(agent.data().readJson("idd/status.json"), {});
+});
+
+Deno.test("--timeout exits 3, and an unpublished answer wakes only a waiter that accepts it", async () => {
+  await using box = sandbox();
+  const { agent } = await box.team("agent");
+  const timedOut = await agent.idd(["ask", "--wait", "--timeout", "0.3", "--json", "--session", "s1"], {
+    stdin: draft(),
+  });
+  const { id, state } = timedOut.json;
+  assertEquals([timedOut.code, state, await waitingOn(agent, id)], [3, "open", []]);
+
+  const patient = await offline(agent, async () => {
+    await agent.ok(["reply", id, "A"]);
+    const early = await agent.idd(["show", id, "--timeout", "0", "--json"]);
+    assertEquals([early.code, early.json.state, early.json.answer], [3, "open", undefined]);
+    assertStringIncludes(early.stderr, "--accept-unpublished");
+    assertEquals((await agent.json(["show", id, "--wait", "--accept-unpublished"])).answer.choice, "A");
+    const waiter = agent.start(["show", id, "--wait", "--json"], { env: FAST_POLL });
+    await until(() => waiter.stderr.includes("out of touch"), "the waiter to say why it waits");
+    return waiter;
+  });
+  assertEquals((await patient.result).json.answer.choice, "A", "the waiter publishes it once it can");
+});
+
+Deno.test("a killed waiter stops showing as blocked, an interrupted one exits 130, and the answer stays for the next agent", async () => {
+  await using box = sandbox();
+  const { agent, remote } = await box.team("agent");
+  const { id } = await agent.json(["ask"], { stdin: draft() });
+  const [killed, interrupted] = ["dead", "stopped"].map((session) =>
+    agent.start(["show", id, "--wait", "--session", session])
+  );
+  await until(async () => (await waitingOn(agent, id)).length === 2);
+  assertEquals((await interrupted.kill("SIGINT")).code, 130);
+  assertEquals(await waitingOn(agent, id), ["dead"]);
+  await killed.kill();
+  await until(async () => (await waitingOn(agent, id)).length === 0, "the dead waiter's mark to lapse");
+
+  await agent.ok(["sync"]);
+  assertEquals((await published(remote, "status")).dead.blocked, false);
+  await agent.ok(["reply", id, "A"]);
+  assertEquals((await agent.json(["inbox", "--take", "--session", "next"])).id, id);
+});

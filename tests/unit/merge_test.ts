@@ -1,0 +1,225 @@
+import { assert, assertEquals } from "@std/assert";
+import fc from "fast-check";
+import { Refusal } from "../../lib/errors.ts";
+import { acceptAnswer, clearPending } from "../../lib/records/answers.ts";
+import { askQuestions, withdrawQuestion } from "../../lib/records/asking.ts";
+import { fileProblems } from "../../lib/records/check_file.ts";
+import { linkProblems } from "../../lib/records/check_links.ts";
+import { deltaBetween, sidesOf } from "../../lib/records/delta.ts";
+import { contentOf, CORE_FILES, NO_RECORDS, recordsOf, toJson, withEntry } from "../../lib/records/files.ts";
+import { finishItem, inboxItems } from "../../lib/records/inbox.ts";
+import { mergeRecords } from "../../lib/records/merge.ts";
+import { sameVerdict } from "../../lib/records/options.ts";
+import { archiveQuestion, questionsById } from "../../lib/records/questions.ts";
+import { addThought, submitReply } from "../../lib/records/replying.ts";
+import { claimItem, releaseClaim, setStatus } from "../../lib/records/sessions.ts";
+import { BRANCH_HASH, draft, TIME } from "../support/sandbox.ts";
+
+const START = { ...NO_RECORDS, page: { title: "Test", url: null, branchHash: BRANCH_HASH } };
+const NOW = new Date(TIME);
+const pick = (list, n) => list[n % (list.length || 1)];
+const idAt = (records, n) => pick(records.questions, n)?.id ?? "0".repeat(64);
+const ask = (records, title) =>
+  askQuestions(records, { drafts: [draft(title)], askedBy: {}, time: TIME }).records;
+
+/** Each takes the records, two small numbers and a time that need not be later than the last. */
+const OPERATIONS = {
+  ask: (records, a) => ask(records, `Question ${a}`),
+  archive: (records, a, b, now) => archiveQuestion(records, idAt(records, a), idAt(records, b), now),
+  withdraw: (records, a, _, now) => withdrawQuestion(records, idAt(records, a), now),
+  answer: (records, a, b, now) =>
+    acceptAnswer(records, idAt(records, a), {
+      choice: pick(["A", "B", ""], b),
+      note: "",
+      time: now.toISOString(),
+    }),
+  reply: (records, a, b, now) => {
+    const answer = { choice: pick(["A", "B"], b), note: "", time: now.toISOString() };
+    return submitReply(records, {
+      id: idAt(records, a),
+      answer,
+      answeredBy: { user: `u${b}` },
+      change: b > 3,
+    }).records;
+  },
+  clear: (records, a) => clearPending(records, idAt(records, a), records.pending.get(idAt(records, a))?.time),
+  think: (records, a, _, now) => addThought(records, `Thought ${a}`, {}, now).records,
+  done(records, a, _, now) {
+    const item = pick(inboxItems(records, undefined), a);
+    return item ? finishItem(records, item.id, undefined, now) : records;
+  },
+  status: (records, a, b, now) =>
+    setStatus(records, pick(["s1", "__proto__"], a), pick(["blocked", "working", "clear"], b), now),
+  claim: (records, a, b, now) =>
+    claimItem(records, { kind: "answer", itemId: idAt(records, a), sessionId: `s${b % 2}` }, now),
+  release: (records, a, b) =>
+    releaseClaim(records, { kind: "answer", itemId: idAt(records, a), sessionId: `s${b % 2}` }),
+  collect(records, a, b) {
+    const others = recordsOf("risks", records.collections.get("risks")).filter(({ id }) =>
+      id !== `R${a % 3}`
+    );
+    return {
+      ...records,
+      collections: withEntry(records.collections, "risks", {
+        risks: [...others, { id: `R${a % 3}`, level: b }],
+      }),
+    };
+  },
+};
+
+function apply(records, { operation, a, b, second }) {
+  try {
+    return OPERATIONS[operation](records, a, b, new Date(NOW.getTime() + second * 1000));
+  } catch (error) {
+    if (error instanceof Refusal) return records;
+    throw error;
+  }
+}
+
+const asFiles = (records) =>
+  JSON.parse(
+    JSON.stringify(
+      [...CORE_FILES, ...[...records.collections.keys()].sort()].map((
+        name,
+      ) => [name, toJson(contentOf(records, name))]),
+    ),
+  );
+
+function assertValid(records) {
+  assertEquals([
+    ...asFiles(records).flatMap(([name, json]) => fileProblems(name, json)),
+    ...linkProblems(records),
+  ], []);
+}
+
+function assertKeeps(merged, side, base) {
+  for (const id of questionsById(side).keys()) assert(questionsById(merged).has(id), "a question is lost");
+  for (const [id, answer] of side.answers) {
+    const asConflict = merged.conflicts.some((conflict) =>
+      conflict.questionId === id && sameVerdict(conflict, answer)
+    );
+    assert(sameVerdict(answer, merged.answers.get(id)) || asConflict, "an answer is lost");
+  }
+  for (const list of ["thoughts", "conflicts"]) {
+    for (const { id } of side[list]) {
+      assert(merged[list].some((record) => record.id === id), `one of the ${list} is lost`);
+    }
+  }
+  for (const [id, { handledAt }] of side.activity) {
+    if (handledAt) {
+      assert(merged.activity.get(id).handledAt && !merged.pending.has(id), "a handled item is back");
+    }
+  }
+  for (const id of side.pending.keys()) {
+    if (!base.pending.has(id)) {
+      assert(merged.pending.has(id) || merged.activity.get(id).handledAt, "a new answer is not pending");
+    }
+  }
+  const risks = (records) =>
+    recordsOf("risks", records.collections.get("risks")).map((record) => JSON.stringify(record));
+  const displaced = recordsOf("displaced", merged.collections.get("displaced")).map(({ value }) =>
+    JSON.stringify(value)
+  );
+  for (const risk of risks(side)) {
+    assert([...risks(base), ...risks(merged), ...displaced].includes(risk), "a plugin's record is lost");
+  }
+}
+
+const small = fc.nat(5);
+const step = fc.record({
+  clone: fc.nat(2),
+  operation: fc.constantFrom(
+    "sync",
+    "sync",
+    "sync",
+    "ask",
+    "ask",
+    "archive",
+    "reply",
+    ...Object.keys(OPERATIONS),
+  ),
+  a: small,
+  b: small,
+  second: fc.nat(50),
+});
+const steps = fc.array(step, { minLength: 20, maxLength: 70, size: "max" });
+
+Deno.test("any clones doing anything, in any order: every merge is valid and loses nothing, and all converge", () => {
+  fc.assert(
+    fc.property(steps, (steps) => {
+      let published = START;
+      // The first clone starts with no common history.
+      const clones = [NO_RECORDS, START, START].map((base) => ({ base, local: START }));
+      const sync = (clone) => {
+        const { records } = mergeRecords({ ...clone, published });
+        assertValid(records);
+        assertKeeps(records, clone.local, clone.base);
+        assertKeeps(records, published, clone.base);
+        for (const [id, answer] of published.answers) assertEquals(records.answers.get(id), answer);
+        published = clone.base = clone.local = records;
+      };
+      for (const step of steps) {
+        const clone = clones[step.clone];
+        if (step.operation === "sync") sync(clone);
+        else clone.local = apply(clone.local, step);
+      }
+      clones.forEach(sync);
+      const settled = asFiles(published);
+      clones.forEach(sync);
+      for (const { local } of clones) assertEquals(asFiles(local), settled);
+    }),
+    { seed: 20270131, numRuns: 150 },
+  );
+});
+
+Deno.test("a journal's delta completes a change, whichever of its files were already written", () => {
+  fc.assert(
+    fc.property(steps, fc.nat(2 ** CORE_FILES.length - 1), (steps, written) => {
+      let before = START;
+      for (const step of steps.filter(({ operation }) => operation !== "sync")) {
+        const after = apply(before, step);
+        const midway = {
+          ...before,
+          ...Object.fromEntries(
+            CORE_FILES.filter((_, bit) => written >> bit & 1).map((name) => [name, after[name]]),
+          ),
+        };
+        const delta = JSON.parse(JSON.stringify(deltaBetween(before, after)));
+        const { records } = mergeRecords({ ...sidesOf(delta), published: midway });
+        for (const name of CORE_FILES) assertEquals(records[name], after[name], name);
+        before = after;
+      }
+    }),
+    { seed: 20270201, numRuns: 40 },
+  );
+});
+
+Deno.test("the published link wins, and a local archive that closes a cycle is undone and reported", () => {
+  const base = ["One", "Two", "Three"].reduce(ask, START);
+  const [one, two, three] = base.questions.map(({ id }) => id);
+  const published = archiveQuestion(base, one, two, NOW);
+  const rival = mergeRecords({ base, local: archiveQuestion(base, one, three, NOW), published }).records;
+  assertEquals([rival.history.map((entry) => entry.replacedBy), rival.questions.map(({ id }) => id)], [
+    [two],
+    [two, three],
+  ]);
+
+  const { records, notes } = mergeRecords({ base, local: archiveQuestion(base, two, one, NOW), published });
+  assertEquals([records.history, records.questions, notes.length], [
+    published.history,
+    published.questions,
+    1,
+  ]);
+});
+
+Deno.test("status: the later update wins across time zones, and a clear is kept", () => {
+  const withStatus = (updatedAt?: string) => ({
+    ...START,
+    status: new Map(updatedAt ? [["s", { blocked: true, updatedAt }]] : []),
+  });
+  const merged = (local, published) =>
+    mergeRecords({ base: withStatus(TIME), local: withStatus(local), published: withStatus(published) })
+      .records.status.get("s");
+  assertEquals(merged("2027-02-01T10:00:00Z", "2027-02-01T11:00:00+02").updatedAt, "2027-02-01T10:00:00Z");
+  assertEquals([merged(undefined, TIME), merged(TIME, undefined)], [undefined, undefined]);
+});
