@@ -1,0 +1,49 @@
+// Generated questions, sized like real ones: about 1 kB each as stored, half of them answered.
+import { host } from "../lib/host/mod.ts";
+import { join } from "../lib/host/path.ts";
+import { formatJson } from "../lib/records/json.ts";
+import { newQuestion } from "../lib/records/questions.ts";
+import type { Draft, Question } from "../lib/records/types.ts";
+import { seededRandom } from "./random.ts";
+
+const SYLLABLES = "ba ce di fo gu ha ke li mo nu pa re si to vu wa xe yi zo lan ter ing con pro".split(" ");
+const VOCABULARY = 5000;
+export const ANSWER_TIME = "2027-01-31T09:30:00.000Z";
+
+function wordAt(rank: number): string {
+  let word = "";
+  for (let rest = rank + SYLLABLES.length; rest > 0; rest = Math.floor(rest / SYLLABLES.length)) {
+    word += SYLLABLES[rest % SYLLABLES.length];
+  }
+  return word;
+}
+
+/** Two words that few questions hold, but some do at every size. */
+export const SEARCH_WORDS: string[] = [wordAt(700), wordAt(900)];
+
+/** Word frequencies fall off as they do in prose, and one body in twenty is not plain ASCII. */
+export function generatedDraft(seed: number): Draft {
+  const random = seededRandom(seed);
+  const words = (count: number) =>
+    Array.from({ length: count }, () => wordAt(Math.floor(VOCABULARY ** random()))).join(" ");
+  return {
+    title: `Should ${words(7)} ${seed}?`,
+    body: `${words(25)} \`${words(1)}\`.\n\n${words(25)}${seed % 20 === 0 ? " — “café” 設定" : ""}.`,
+    options: ["A", "B", "C"].map((key) => ({ key, text: `${words(9)}.` })),
+  };
+}
+
+/** Fills a questionnaire that has its page file. Every second question gets an answer. */
+export function fillQuestionnaire(root: string, count: number): Question[] {
+  const { branchHash } = JSON.parse(Deno.readTextFileSync(join(root, "idd", "page.json")));
+  const questions = Array.from(
+    { length: count },
+    (_, n) => newQuestion(branchHash, generatedDraft(n), new Date(1.79e12 + n * 60_000)),
+  );
+  const answers = questions.filter((_, n) => n % 2 === 0).map((
+    { id },
+  ) => [id, { choice: "A", note: "", time: ANSWER_TIME }]);
+  host.writeFile(join(root, "idd", "questions.json"), formatJson(questions));
+  host.writeFile(join(root, "idd", "answers.json"), formatJson(Object.fromEntries(answers)));
+  return questions;
+}

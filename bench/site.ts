@@ -1,0 +1,50 @@
+// A repository with a filled questionnaire, as the benchmarks use it.
+import { host } from "../lib/host/mod.ts";
+import { join } from "../lib/host/path.ts";
+import type { Question } from "../lib/records/types.ts";
+import { execute } from "./measure.ts";
+import { ANSWER_TIME, fillQuestionnaire, generatedDraft } from "./records.ts";
+
+export class Site {
+  /** The code checkout. */
+  readonly cwd: string;
+  readonly data: string;
+  readonly remote: string;
+  readonly questions: readonly Question[];
+  readonly answerFile: string;
+  readonly #open: string[];
+  #drafts: number;
+
+  constructor(folder: string, idd: readonly string[], size: number) {
+    this.cwd = join(folder, "clone");
+    this.data = join(this.cwd, ".idd", "idd-main");
+    this.remote = join(folder, "remote.git");
+    this.answerFile = join(folder, "answer.json");
+    host.makeFolder(this.cwd);
+    host.writeFile(this.answerFile, JSON.stringify({ sChoice: "B", sNote: "", dtm: ANSWER_TIME }));
+    execute(["git", "init", "--bare", this.remote], folder);
+    execute(["git", "init"], this.cwd);
+    execute(["git", "commit", "--allow-empty", "-m", "Start"], this.cwd);
+    execute(["git", "remote", "add", "origin", this.remote], this.cwd);
+    execute(["git", "push", "origin", "main"], this.cwd);
+    execute([...idd, "setup", "--remote", "origin"], this.cwd);
+    this.questions = fillQuestionnaire(this.data, size);
+    this.#open = this.questions.filter((_, n) => n % 2 === 1).map(({ id }) => id);
+    this.#drafts = size;
+    execute([...idd, "sync"], this.cwd);
+  }
+
+  /** A question that nothing has used yet. */
+  nextOpen(): string {
+    const id = this.#open.pop();
+    if (id === undefined) throw new Error("The benchmark has used up its open questions");
+    return id;
+  }
+
+  /** The path of a file that holds a new question. */
+  nextDraft(): string {
+    const path = join(this.cwd, "..", "draft.json");
+    host.writeFile(path, JSON.stringify(generatedDraft(this.#drafts++)));
+    return path;
+  }
+}
