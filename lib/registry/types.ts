@@ -11,6 +11,9 @@ import type { CollectionChange } from "../workflow/collections.ts";
 import type { Caller } from "../workflow/project.ts";
 import type { Publication } from "../workflow/publish.ts";
 import type { Awaited, WaitOptions } from "../workflow/wait.ts";
+import type { Registry } from "./catalog_types.ts";
+
+export type { CatalogEntry, LoadedCommand, Parameter, Registry } from "./catalog_types.ts";
 
 export type InputSchema = v.GenericSchema<Record<string, unknown>> & {
   entries: Record<string, v.GenericSchema>;
@@ -173,37 +176,4 @@ export interface Context extends Caller {
 export interface Outcome<Result = unknown> {
   result: Result;
   exitCode: 0 | 1 | 3;
-}
-
-export interface Parameter {
-  member: string;
-  /** Absent on a positional. */
-  flag?: string;
-  type: "string" | "number" | "boolean" | "json";
-  required: boolean;
-  repeatable: boolean;
-  choices?: readonly string[];
-  description?: string;
-  default?: unknown;
-}
-
-/** All that help and completion need, so that they load no command. */
-export interface CatalogEntry extends CommandData {
-  plugin?: string;
-  /** Positionals first, in their order. */
-  parameters: readonly Parameter[];
-  stdin?: { member: string; description?: string; fileFlag?: string };
-}
-
-export interface LoadedCommand {
-  definition: CommandDefinition;
-  plugin: string | undefined;
-}
-
-export interface Registry {
-  /** Loads one command's code, and no other's. */
-  load(name: string): Promise<LoadedCommand | undefined>;
-  catalog(): Promise<readonly CatalogEntry[]>;
-  /** The plugins that add to search, the viewer or `check`. */
-  plugins(): Promise<readonly PluginDefinition[]>;
 }

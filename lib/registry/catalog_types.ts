@@ -1,0 +1,37 @@
+// What idd knows of a command without running it, and how it finds one.
+import type { CommandData, CommandDefinition, PluginDefinition } from "./types.ts";
+
+export interface Parameter {
+  member: string;
+  /** Absent on a positional. */
+  flag?: string;
+  type: "string" | "number" | "boolean" | "json";
+  required: boolean;
+  repeatable: boolean;
+  choices?: readonly string[];
+  description?: string;
+  default?: unknown;
+}
+
+/** All that help and completion need, so that they load no command. */
+export interface CatalogEntry extends CommandData {
+  plugin?: string;
+  /** Positionals first, in their order. */
+  parameters: readonly Parameter[];
+  stdin?: { member: string; description?: string; fileFlag?: string };
+  /** An outside command's input as JSON Schema, kept when it was installed, so that MCP lists it with none of its code run. */
+  inputSchema?: Record<string, unknown>;
+}
+
+export interface LoadedCommand {
+  definition: CommandDefinition;
+  plugin: string | undefined;
+}
+
+export interface Registry {
+  /** Loads one command's code, and no other's. */
+  load(name: string): Promise<LoadedCommand | undefined>;
+  catalog(): Promise<readonly CatalogEntry[]>;
+  /** The plugins that add to search, the viewer or `check`. */
+  plugins(): Promise<readonly PluginDefinition[]>;
+}
