@@ -1,4 +1,7 @@
 import { NESTING } from "../limits.ts";
+import { quoteKey } from "./problems.ts";
+
+const REPEATS_NAMED = 10;
 
 /** What is wrong with some content, worded to follow its name. */
 export class Unreadable extends Error {}
@@ -13,16 +16,56 @@ export function decodeText(bytes: Uint8Array): string {
   }
 }
 
-/** Runs before the parser, which would spend memory on every open bracket. */
-function nestsTooDeep(text: string): boolean {
-  let depth = 0;
+/** Counts the members of all objects. Runs before the parser, which would spend memory on every open bracket. */
+function scanMembers(text: string): number {
+  let depth = 0, members = 0;
   for (let at = 0; at < text.length; at++) {
     const char = text[at];
     if (char === '"') at = endOfString(text, at);
+    else if (char === ":") members++;
     else if (char === "]" || char === "}") depth--;
-    else if ((char === "[" || char === "{") && ++depth > NESTING) return true;
+    else if ((char === "[" || char === "{") && ++depth > NESTING) {
+      throw new Unreadable(`is nested deeper than the limit of ${NESTING} levels`);
+    }
   }
-  return false;
+  return members;
+}
+
+function countMembers(value: unknown): number {
+  if (typeof value !== "object" || value === null) return 0;
+  const inner = Array.isArray(value) ? value : Object.values(value);
+  let members = inner === value ? 0 : inner.length;
+  for (let index = 0; index < inner.length; index++) members += countMembers(inner[index]);
+  return members;
+}
+
+/** Gives the line of an offset. Offsets asked for in rising order cost one pass in all. */
+export function lineFinder(text: string): (offset: number) => number {
+  let line = 1, at = 0;
+  return (offset) => {
+    if (offset < at) [line, at] = [1, 0];
+    for (; at < offset; at++) if (text[at] === "\n") line++;
+    return line;
+  };
+}
+
+/** Names the first few members that stand twice in one object of a valid JSON text. */
+function repeatedMembers(text: string): string {
+  const open: Set<string>[] = [], repeats: string[] = [];
+  const lineAt = lineFinder(text);
+  for (let at = 0, start = 0; at < text.length; at++) {
+    const char = text[at];
+    if (char === '"') at = endOfString(text, start = at);
+    else if (char === "{") open.push(new Set());
+    else if (char === "}") open.pop();
+    else if (char === ":") {
+      const name = JSON.parse(text.slice(start, at)), names = open.at(-1)!;
+      if (!names.has(name)) names.add(name);
+      else if (repeats.length === REPEATS_NAMED) return `${repeats.join(", ")} and more`;
+      else repeats.push(`${quoteKey(name)} on line ${lineAt(start)}`);
+    }
+  }
+  return repeats.join(", ");
 }
 
 function endOfString(text: string, start: number): number {
@@ -34,13 +77,17 @@ function endOfString(text: string, start: number): number {
   return text.length;
 }
 
+/** Refuses an object that repeats a name, as a merge by hand can leave: the parser would keep only the last. */
 export function parseJson(text: string): unknown {
-  if (nestsTooDeep(text)) throw new Unreadable(`is nested deeper than the limit of ${NESTING} levels`);
+  const members = scanMembers(text);
+  let value: unknown;
   try {
-    return JSON.parse(text);
+    value = JSON.parse(text);
   } catch (error) {
     throw new Unreadable(`is not JSON: ${syntaxProblem(text, (error as Error).message)}`);
   }
+  if (countMembers(value) === members) return value;
+  throw new Unreadable(`repeats a member's name within one object: ${repeatedMembers(text)}`);
 }
 
 /** The parser's own message quotes the text, which may hold a credential. */
@@ -52,7 +99,7 @@ function syntaxProblem(text: string, message: string): string {
   if (cause === undefined) {
     return message.replace(/, (\.\.\.)?".*/s, "").replace(/\s/g, " ").replace(/^".*/, "bad value");
   }
-  return `${cause} on line ${text.slice(0, Number(position)).split("\n").length}`;
+  return `${cause} on line ${lineFinder(text)(Number(position))}`;
 }
 
 /** The one form in which project files are written. */

@@ -1,0 +1,161 @@
+// Reads a JavaScript array literal as data, from its tokens. Nothing is ever evaluated.
+import { Parser, type Token, type TokenType, tokTypes } from "acorn";
+import { NESTING } from "../limits.ts";
+import { Unreadable } from "../records/json.ts";
+import { quoteKey } from "../records/problems.ts";
+import type { Span } from "./html.ts";
+
+type ValueToken = Token & { value?: unknown };
+
+/** Both methods only matter to code that will run, and take more than linear time on odd input. */
+const Lexer = Parser.extend((Base) =>
+  class extends Base {
+    validateRegExpPattern(): void {}
+    inGeneratorContext(): boolean {
+      return false;
+    }
+  }
+);
+
+const tokensOf = (code: string): { getToken(): ValueToken } =>
+  Lexer.tokenizer(code, { ecmaVersion: "latest" });
+
+/** What is wrong at an offset in the page. */
+export class Misread extends Unreadable {
+  constructor(problem: string, readonly offset: number) {
+    super(problem);
+  }
+}
+
+function nextToken(tokens: ReturnType<typeof tokensOf>, base: number): ValueToken {
+  try {
+    return tokens.getToken();
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    const cause = error.message.replace(/ \(\d+:\d+\)$/, "").replace(/\s/g, " ").slice(0, 80);
+    throw new Misread(`is not JavaScript: ${cause}`, base + (error as SyntaxError & { pos: number }).pos);
+  }
+}
+
+/** The offset just past `const <name> =` in a script, leaving aside comments and strings. */
+export function findConstant(page: string, { start, end }: Span, name: string): number | undefined {
+  const code = page.slice(start, end);
+  if (!code.includes(name)) return undefined;
+  const tokens = tokensOf(code);
+  let afterConst = false, afterName = false;
+  for (let token; (token = nextToken(tokens, start)).type !== tokTypes.eof;) {
+    if (afterName && token.type === tokTypes.eq) return start + token.end;
+    afterName = afterConst && token.type === tokTypes.name && token.value === name;
+    afterConst = token.type === tokTypes._const;
+  }
+}
+
+const WORDS = new Map<unknown, unknown>([["true", true], ["false", false], ["null", null], [
+  "undefined",
+  null,
+]]);
+
+/** Strings in any quotes, joined by `+` or not, numbers, the four words, arrays and objects. */
+class LiteralReader {
+  readonly #tokens: ReturnType<typeof tokensOf>;
+  readonly #base: number;
+  #ahead: ValueToken | undefined;
+
+  constructor(page: string, base: number) {
+    this.#tokens = tokensOf(page.slice(base));
+    this.#base = base;
+  }
+
+  get #token(): ValueToken {
+    return this.#ahead ??= nextToken(this.#tokens, this.#base);
+  }
+
+  get offset(): number {
+    return this.#base + this.#token.start;
+  }
+
+  take(type: TokenType): ValueToken | undefined {
+    const token = this.#token;
+    if (token.type !== type) return undefined;
+    this.#ahead = undefined;
+    return token;
+  }
+
+  unexpected(wanted: string): Misread {
+    const found = this.#token.type === tokTypes.eof ? "ends" : "has something else";
+    return new Misread(`${found} where ${wanted} should be; only literal values are read`, this.offset);
+  }
+
+  /** Stops at each item of a list whose opening bracket has been taken. */
+  *items(close: TokenType): Generator<void> {
+    while (!this.take(close)) {
+      yield;
+      if (this.take(close)) return;
+      if (!this.take(tokTypes.comma)) throw this.unexpected(`a comma or ${close.label}`);
+    }
+  }
+
+  /** `depth` counts the brackets that are open. */
+  value(depth: number): unknown {
+    const { type, value, start } = this.#token;
+    if (type === tokTypes.bracketL || type === tokTypes.braceL) {
+      if (depth >= NESTING) {
+        throw new Misread(`is nested deeper than the limit of ${NESTING} levels`, this.#base + start);
+      }
+      this.take(type);
+      return type === tokTypes.braceL
+        ? this.#object(depth + 1)
+        : Array.from(this.items(tokTypes.bracketR), () => this.value(depth + 1));
+    }
+    if (this.#takeWord(WORDS.has(value))) return WORDS.get(value);
+    if (this.take(tokTypes.num)) return Number(value);
+    if (value === "-" && this.take(tokTypes.plusMin)) {
+      const number = this.take(tokTypes.num);
+      if (number === undefined) throw this.unexpected("a number");
+      return -Number(number.value);
+    }
+    let text = this.#string("a value");
+    while (this.#token.value === "+" && this.take(tokTypes.plusMin)) text += this.#string("a string");
+    return text;
+  }
+
+  #takeWord(isWanted: boolean): ValueToken | undefined {
+    const { type } = this.#token;
+    return isWanted && (type === tokTypes.name || type.keyword) ? this.take(type) : undefined;
+  }
+
+  #string(wanted: string): string {
+    const quoted = this.take(tokTypes.string);
+    if (quoted !== undefined) return quoted.value as string;
+    if (!this.take(tokTypes.backQuote)) throw this.unexpected(wanted);
+    const template = this.take(tokTypes.template);
+    if (template !== undefined && this.take(tokTypes.backQuote)) return template.value as string;
+    const fault = template ? "${…}, which only running the page could fill in" : "an invalid escape";
+    throw new Misread(`has a string that holds ${fault}`, this.offset);
+  }
+
+  #object(depth: number): Record<string, unknown> {
+    const members = new Map<string, unknown>();
+    for (const _ of this.items(tokTypes.braceR)) {
+      const { offset } = this;
+      const key = this.#takeWord(true) ?? this.take(tokTypes.string) ?? this.take(tokTypes.num);
+      if (key === undefined) throw this.unexpected("a member's name");
+      if (!this.take(tokTypes.colon)) throw this.unexpected("a colon");
+      const name = String(key.value);
+      if (members.has(name)) throw new Misread(`repeats the member ${quoteKey(name)} in one object`, offset);
+      members.set(name, this.value(depth));
+    }
+    return Object.fromEntries(members);
+  }
+}
+
+/** The items of the array literal that starts at `offset`, each with its own offset. */
+export function* readArray(page: string, offset: number): Generator<{ value: unknown; offset: number }> {
+  const reader = new LiteralReader(page, offset);
+  if (!reader.take(tokTypes.bracketL)) throw reader.unexpected("an array literal");
+  for (const _ of reader.items(tokTypes.bracketR)) yield { offset: reader.offset, value: reader.value(1) };
+  const after = reader.offset;
+  if ([tokTypes.dot, tokTypes.questionDot, tokTypes.bracketL].some((type) => reader.take(type))) {
+    throw new Misread("computes its questions from the array; only literal values are read", after);
+  }
+}

@@ -1,0 +1,107 @@
+// The questions of a page made from the older template, as drafts.
+import { Refusal } from "../errors.ts";
+import { credentialProblems } from "../records/credentials.ts";
+import { DraftSchema } from "../records/draft.ts";
+import { questionId } from "../records/ids.ts";
+import { forEachString, isObject, lineFinder } from "../records/json.ts";
+import { formatProblems, validate } from "../records/problems.ts";
+import type { Draft } from "../records/types.ts";
+import { bodyText, decodeReferences, scriptsOf } from "./html.ts";
+import { findConstant, Misread, readArray } from "./literal.ts";
+
+const ARRAY = "vaQuestion";
+/** Reading stops here, so that a page of nothing but faults is refused quickly. */
+const MOST_PROBLEMS = 100;
+
+const OLD_NAMES: Record<string, string> = {
+  title: "sTitle",
+  body: "sBody",
+  options: "vaOpt",
+  key: "sKey",
+  text: "sText",
+  tag: "sTag",
+};
+
+/** A value of the wrong type passes through, for the schema to report. */
+const converted = (value: unknown, convert: (text: string) => string): unknown =>
+  typeof value === "string" ? convert(value) : value;
+
+const withoutAbsent = (members: object): object =>
+  Object.fromEntries(Object.entries(members).filter(([, value]) => value !== undefined));
+
+function convertOption(option: unknown): unknown {
+  if (!isObject(option)) return option;
+  const { sKey, sText, sTag } = option;
+  // The old page drew no tag for an empty one.
+  const tag = sTag === "" || sTag === null ? undefined : converted(sTag, decodeReferences);
+  return withoutAbsent({ key: sKey, text: converted(sText, decodeReferences), tag });
+}
+
+function convertQuestion(question: unknown): { draft?: Draft; problems: string[] } {
+  if (!isObject(question)) return { problems: ["must be an object"] };
+  const { sTitle, sBody, vaOpt } = question;
+  if (Array.isArray(vaOpt) && vaOpt.length > MOST_PROBLEMS) {
+    return { problems: [`vaOpt must hold two to four options, not ${vaOpt.length}`] };
+  }
+  const draft = withoutAbsent({
+    title: converted(sTitle, decodeReferences),
+    body: converted(sBody, bodyText),
+    options: Array.isArray(vaOpt) ? vaOpt.map(convertOption) : vaOpt,
+  });
+  const problems = formatProblems(validate(DraftSchema, draft).problems);
+  if (problems.length === 0) {
+    problems.push(...credentialProblems(draft));
+    forEachString(draft, (text, path) => {
+      if (!text.isWellFormed()) problems.push(`${path} has half of a surrogate pair`);
+    });
+  }
+  if (problems.length === 0) return { draft: draft as Draft, problems };
+  const inOldWords = (path: string) => path.replace(/[a-z]+/g, (name) => OLD_NAMES[name] ?? name);
+  return { problems: problems.map((problem) => problem.replace(/^\S+/, inOldWords)) };
+}
+
+/** A script that cannot be read matters only if no other declares the array. */
+function findArray(page: string): number | undefined {
+  const faults: Misread[] = [];
+  for (const script of scriptsOf(page)) {
+    try {
+      const offset = findConstant(page, script, ARRAY);
+      if (offset !== undefined) return offset;
+    } catch (error) {
+      if (!(error instanceof Misread)) throw error;
+      if (faults.push(error) === MOST_PROBLEMS) break;
+    }
+  }
+  if (faults.length > 0) throw faults[0];
+}
+
+/** All of the page's questions in order, or a refusal with a line for each problem. `name` names the page. */
+export function readOldPage(page: string, name: string): Draft[] {
+  const drafts: Draft[] = [], problems: string[] = [];
+  const numberById = new Map<string, number>();
+  const lineAt = lineFinder(page);
+  try {
+    const start = findArray(page);
+    if (start === undefined) problems.push(`${name} has no script that declares const ${ARRAY} = [...]`);
+    let number = 0;
+    for (const { value, offset } of start === undefined ? [] : readArray(page, start)) {
+      const place = `${name}:${lineAt(offset)}: question ${++number}`;
+      const { draft, problems: own } = convertQuestion(value);
+      problems.push(...own.map((problem) => `${place}: ${problem}`));
+      if (draft !== undefined) {
+        const id = questionId("", draft), earlier = numberById.get(id);
+        if (earlier !== undefined) problems.push(`${place}: is the same as question ${earlier}`);
+        else numberById.set(id, number);
+        drafts.push(draft);
+      }
+      if (problems.length < MOST_PROBLEMS) continue;
+      problems.push(`${name}: the questions after number ${number} were not read`);
+      break;
+    }
+  } catch (error) {
+    if (!(error instanceof Misread)) throw error;
+    problems.push(`${name}:${lineAt(error.offset)}: the script with ${ARRAY} ${error.message}`);
+  }
+  if (problems.length > 0) throw new Refusal(problems, { code: "import" });
+  return drafts;
+}
