@@ -15,6 +15,7 @@ const shipped: Shipped = {
     ["count", { load: () => import("../commands/count.ts") }],
     ["done", { load: () => import("../commands/done.ts") }],
     ["guide", { load: () => import("../commands/guide.ts") }],
+    ["import", { load: () => import("../commands/import.ts") }],
     ["inbox", { load: () => import("../commands/inbox.ts") }],
     ["init", { load: () => import("../commands/init.ts") }],
     ["list", { load: () => import("../commands/list.ts") }],

@@ -1,5 +1,5 @@
 import { about, defineCommand, Text, v } from "../lib/api.ts";
-import { HOSTED_VIEWER, viewerAddress } from "../lib/workflow/plumbing.ts";
+import { HOSTED_VIEWER, namedViewer, viewerAddress } from "../lib/workflow/plumbing.ts";
 
 export default defineCommand({
   name: "viewer-url",
@@ -17,6 +17,6 @@ export default defineCommand({
   }),
   positionals: ["repository", "codeBranch"],
   examples: [{ about: "Link to the questions of main", argv: ["acme/shop", "main"] }],
-  run: ({ repository, codeBranch }) => ({ url: viewerAddress("", repository, codeBranch) }),
+  run: ({ repository, codeBranch }) => ({ url: viewerAddress(namedViewer(), "", repository, codeBranch) }),
   render: ({ url }) => url,
 });

@@ -10,9 +10,33 @@ import type { Project } from "./project.ts";
 
 export const HOSTED_VIEWER = "https://interrogation.dev";
 
-export function viewerAddress(path: "" | "events", repository: string, branch: string): string {
-  const origin = (host.env("IDD_VIEWER_URL") || HOSTED_VIEWER).replace(/\/+$/, "");
+/** The viewer that the user named, if any. */
+export function namedViewer(): string | undefined {
+  return host.env("IDD_VIEWER_URL")?.trim() || undefined;
+}
+
+export function viewerAddress(
+  viewer: string | undefined,
+  path: "" | "events",
+  repository: string,
+  branch: string,
+): string {
+  const origin = (viewer ?? HOSTED_VIEWER).replace(/\/+$/, "");
   return `${origin}/${path}?repo=${encodeURIComponent(repository)}&branch=${encodeURIComponent(branch)}`;
+}
+
+/** The hosted viewer knows only GitHub repositories; a viewer that the user named is asked about any. */
+export function eventsAddress(
+  viewer: string | undefined,
+  remoteUrl: string,
+  branch: string,
+): string | undefined {
+  // git's three forms: a URL, host:path, and a local path. A user name and password go no further than this.
+  const [, authority = "", path = remoteUrl] = /^[a-z][\w+.-]*:\/\/([^/]*)(.*)$/is.exec(remoteUrl) ??
+    /^([^/:]+):(.*)$/s.exec(remoteUrl) ?? [];
+  if (viewer === undefined && !/(^|@)(www\.|ssh\.)?github\.com(:\d+)?$/i.test(authority)) return undefined;
+  const repository = path.split(/[\\/]/).filter((part) => part !== "" && part !== ".git").slice(-2).join("/");
+  return viewerAddress(viewer, "events", repository.replace(/\.git$/, ""), branch);
 }
 
 export async function requireCleanBranch({ branch, store }: Project): Promise<DataBranch> {
@@ -21,6 +45,7 @@ export async function requireCleanBranch({ branch, store }: Project): Promise<Da
       `${store.root} is not a git worktree on an idd-<branch> branch, so it cannot be synced`,
       {
         code: "not-a-data-branch",
+        hint: "Run this in the data worktree. `count` and `thoughts` read any folder with --nosync.",
       },
     );
   }

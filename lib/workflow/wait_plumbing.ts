@@ -11,26 +11,23 @@ import { filePath, withEntry } from "../records/files.ts";
 import { questionsById } from "../records/questions.ts";
 import type { Answer } from "../records/types.ts";
 import { subscribe } from "./event_stream.ts";
-import { plumbingRemote, requireCleanBranch, viewerAddress, wasClearedHere } from "./plumbing.ts";
+import {
+  eventsAddress,
+  namedViewer,
+  plumbingRemote,
+  requireCleanBranch,
+  wasClearedHere,
+} from "./plumbing.ts";
 import type { Project } from "./project.ts";
 
 /** A burst of invalidations makes a few fetches, not one each. */
 const LEAST_PAUSE_MS = 50;
 
-/** The hosted viewer knows only GitHub repositories; a viewer that the user named is asked about any. */
-async function eventsAddress(branch: DataBranch, remote: string): Promise<string | undefined> {
-  const url = (await gitConfig(branch.repository)).get(`remote.${remote}.url`) ?? remote;
-  const [, hostname, path = url] =
-    /^(?:[a-z+]+:\/\/)?(?:[^@/]+@)?([^:/]+)(?::\d+(?=\/))?[:/](.+)$/.exec(url) ?? [];
-  if (!host.env("IDD_VIEWER_URL") && hostname?.toLowerCase() !== "github.com") return undefined;
-  const repository = path.replace(/(\.git)?[\\/]*$/, "").split(/[\\/]/).slice(-2).join("/");
-  return viewerAddress("events", repository, branch.name.slice(DATA_PREFIX.length));
-}
-
 async function wasHandled(branch: DataBranch, id: string): Promise<boolean> {
   const everPending = [
     "log",
     "-1",
+    "--full-history",
     "--format=%H",
     `-S${id}`,
     await headOf(branch),
@@ -81,12 +78,11 @@ export async function waitForAccepted(
 ): Promise<Answer> {
   const { signal } = task;
   const branch = await requireCleanBranch(project);
-  const remote = plumbingRemote(
-    branch,
-    (await gitConfig(branch.repository)).get(`branch.${branch.name}.remote`) ?? "origin",
-  );
-  const url = remote && await eventsAddress(branch, remote);
-  const token = host.env("IDD_VIEWER_URL") && host.env("IDD_VIEWER_TOKEN");
+  const config = await gitConfig(branch.repository);
+  const remote = plumbingRemote(branch, config.get(`branch.${branch.name}.remote`) ?? "origin");
+  const viewer = namedViewer(), codeBranch = branch.name.slice(DATA_PREFIX.length);
+  const url = remote && eventsAddress(viewer, config.get(`remote.${remote}.url`) ?? remote, codeBranch);
+  const token = viewer && host.env("IDD_VIEWER_TOKEN");
   const stop = new AbortController();
   let pushWorks = false, isStale = false, listening: Promise<void> | undefined;
   try {
