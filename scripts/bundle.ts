@@ -1,7 +1,9 @@
-// One source, two bundles: CommonJS pieces for Node, and one module for Deno and `deno compile`.
+// One source, two bundles: one for Node, and one for Deno and `deno compile`.
 import * as esbuild from "esbuild";
 import config from "../deno.json" with { type: "json" };
+import { basename, join } from "../lib/host/path.ts";
 import { ROOT } from "./catalog.ts";
+import { packForDeno, packForNode, type Piece } from "./pack.ts";
 
 /** esbuild reads no import map, so each `@std` name is pointed at the same package that Deno uses. */
 const alias = Object.fromEntries(
@@ -17,7 +19,9 @@ export const COMMON: esbuild.BuildOptions = {
   metafile: true,
   format: "esm",
   target: "es2022",
-  alias,
+  // The MCP SDK's own shims bring in Ajv and node:process.
+  alias: { ...alias, "@modelcontextprotocol/server/_shims": "./lib/mcp/sdk_shims.ts" },
+  mainFields: ["module", "main"],
   minifySyntax: true,
   minifyWhitespace: true,
   legalComments: "none",
@@ -28,7 +32,48 @@ export const COMMON: esbuild.BuildOptions = {
 const nodeHost: esbuild.Plugin = {
   name: "node-host",
   setup: (build) =>
-    build.onResolve({ filter: /^\.\/deno\.ts$/ }, () => ({ path: `${ROOT}lib/host/node.ts` })),
+    build.onResolve({ filter: /^\.\/deno\.ts$/ }, () => ({ path: join(ROOT, "lib", "host", "node.ts") })),
+};
+
+const API_IMPORT = /^import \{([^}]*)\} from "[./]*\/(?:lib\/)?api\.ts";/m;
+
+/**
+ * esbuild cannot shake a namespace that is exported again, as the API's `v` is, so every command would load all
+ * of valibot. Here commands get `v` from valibot itself, and only outside plugins get a whole copy.
+ */
+const shakenValibot: esbuild.Plugin = {
+  name: "shaken-valibot",
+  setup(build) {
+    const api = join(ROOT, "lib", "api.ts"), suffix = "?whole";
+    build.onResolve(
+      { filter: /\/api\.ts$/ },
+      ({ kind }) => kind === "dynamic-import" ? { path: api, suffix } : undefined,
+    );
+    build.onResolve(
+      { filter: /^valibot\?whole$/ },
+      async ({ kind }) => ({ ...await build.resolve("valibot", { kind, resolveDir: ROOT }), suffix }),
+    );
+    build.onLoad({ filter: /\.ts$/ }, async ({ path, suffix: asked }) => {
+      const text = await Deno.readTextFile(path);
+      if (path === api) {
+        return {
+          loader: "ts",
+          contents: text.replace(
+            'export * as v from "valibot";',
+            asked ? `export * as v from "valibot${suffix}";` : "",
+          ),
+        };
+      }
+      const contents = text.replace(
+        API_IMPORT,
+        (line, names: string) =>
+          /\bv\b/.test(names) && !/\btype v\b/.test(names)
+            ? `${line.replace(/\bv\b,?/, "")}import * as v from "valibot";`
+            : line,
+      );
+      return { loader: "ts", contents };
+    });
+  },
 };
 
 /** Importing mod.ts for its effect alone lets the bundler drop the exports that the program does not use. */
@@ -46,40 +91,38 @@ export interface Bundle {
   inputs: string[];
 }
 
-/** CommonJS starts sooner than ESM on Node, but esbuild splits only ESM; so each piece is converted afterwards. */
-export async function bundleForNode(): Promise<Bundle> {
+async function split(options: esbuild.BuildOptions): Promise<{ pieces: Piece[]; inputs: string[] }> {
   const { outputFiles, metafile } = await esbuild.build({
     ...COMMON,
     stdin: PROGRAM,
-    platform: "node",
     splitting: true,
+    minifyIdentifiers: true,
     outdir: "dist",
-    outExtension: { ".js": ".cjs" },
-    entryNames: "idd",
-    chunkNames: "parts/[name]-[hash]",
-    plugins: [nodeHost],
+    entryNames: "main",
+    ...options,
   });
-  const files = new Map<string, string>();
-  for (const { path, text } of outputFiles!) {
-    const { code } = await esbuild.transform(text.replace(/\b__require\b(?=\()/g, "require"), {
-      format: "cjs",
-      supported: { "dynamic-import": false },
-      minifyWhitespace: true,
-    });
-    const name = path.slice(ROOT.length).replaceAll("\\", "/");
-    files.set(name, `${name === "dist/idd.cjs" ? "#!/usr/bin/env node\n" : ""}"use strict";${code}`);
-  }
-  files.set("dist/idd-merge-hook.cjs", MERGE_HOOK_BIN);
-  return { files, inputs: Object.keys(metafile!.inputs) };
+  const pieces = outputFiles!.map(({ path, text }) => ({ name: basename(path), text }));
+  pieces.sort((a, b) => Number(b.name === "main.js") - Number(a.name === "main.js"));
+  return { pieces, inputs: Object.keys(metafile!.inputs) };
+}
+
+export async function bundleForNode(): Promise<Bundle> {
+  const { pieces, inputs } = await split({ platform: "node", plugins: [nodeHost, shakenValibot] });
+  const packed = packForNode(pieces);
+  const files = new Map([["dist/idd.cjs", packed.bin], ["dist/pieces.js", packed.pieces], [
+    "dist/idd-merge-hook.cjs",
+    MERGE_HOOK_BIN,
+  ]]);
+  return { files, inputs };
 }
 
 export async function bundleForDeno(): Promise<Bundle> {
-  const { outputFiles, metafile } = await esbuild.build({
-    ...COMMON,
-    stdin: PROGRAM,
+  const { pieces, inputs } = await split({
     platform: "neutral",
-    mainFields: ["module", "main"],
     external: ["node:*"],
+    // `@std/path` looks at this, and that alone makes Deno load its Node support, which doubles start-up.
+    define: { ...COMMON.define, "globalThis.process": "undefined" },
+    plugins: [shakenValibot],
   });
-  return { files: new Map([["build/idd.js", outputFiles![0]!.text]]), inputs: Object.keys(metafile!.inputs) };
+  return { files: new Map([["build/idd.js", packForDeno(pieces)]]), inputs };
 }

@@ -45,6 +45,19 @@ function describe(info: Deno.FileInfo): FileInfo {
   };
 }
 
+function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
+  if (a.length !== b.length) return false;
+  const [left, right] = [a, b].map((bytes) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length)) as [
+    DataView,
+    DataView,
+  ];
+  let at = 0;
+  for (const last = a.length - 4; at <= last; at += 4) {
+    if (left.getInt32(at) !== right.getInt32(at)) return false;
+  }
+  return a.subarray(at).every((byte, index) => byte === b[at + index]);
+}
+
 async function lock(path: string, waitMs: number): Promise<(() => void) | undefined> {
   const file = await openWhenFree(() => Deno.openSync(path, { write: true, create: true }), waitMs);
   if (file === undefined) return undefined;
@@ -164,5 +177,6 @@ export const host: Host = {
   sha256: (text) => bytesToHex(sha256(encoder.encode(text))),
   digest: async (bytes) =>
     bytesToHex(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes as Uint8Array<ArrayBuffer>))),
+  sameBytes,
   randomHex: (bytes) => bytesToHex(crypto.getRandomValues(new Uint8Array(bytes))),
 };

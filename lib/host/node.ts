@@ -16,6 +16,7 @@ import type { FileInfo, Host, RunOptions } from "./types.ts";
 // This file only runs as CommonJS. Requiring a module on first use spares most commands its start-up cost.
 declare const require: <T>(name: string) => T;
 declare const process: NodeJS.Process;
+declare const Buffer: typeof import("node:buffer").Buffer;
 const fs = require<typeof import("node:fs")>("node:fs");
 const nodeCrypto = () => require<typeof import("node:crypto")>("node:crypto");
 const childProcess = () => require<typeof import("node:child_process")>("node:child_process");
@@ -206,5 +207,6 @@ export const host: Host = {
 
   sha256,
   digest: (bytes) => Promise.resolve(sha256(bytes)),
+  sameBytes: (a, b) => Buffer.compare(a, b) === 0,
   randomHex: (bytes) => nodeCrypto().randomBytes(bytes).toString("hex"),
 };

@@ -44,6 +44,7 @@ export interface Host {
   sha256(text: string): string;
   /** The same for large content. */
   digest(bytes: Uint8Array): Promise<string>;
+  sameBytes(a: Uint8Array, b: Uint8Array): boolean;
   randomHex(bytes: number): string;
 }
 

@@ -4,10 +4,10 @@ import { linkProblems } from "../records/check_links.ts";
 import { assemble, contentOf, filePath, fromJson, NO_RECORDS, toJson } from "../records/files.ts";
 import { decodeText, formatJson, isObject, parseJson, Unreadable } from "../records/json.ts";
 import type { Records } from "../records/types.ts";
-import type { ValidCache } from "./valid_cache.ts";
+import { type ContentKey, keyOf, sameKey, type ValidCache } from "./valid_cache.ts";
 
 /** Below this, checking a file costs less than looking it up. */
-const WORTH_CACHING_BYTES = 16 * 1024;
+const WORTH_CACHING_BYTES = 4096;
 /** A merge meets three versions of a file. */
 const VERSIONS_KEPT = 3;
 
@@ -18,7 +18,7 @@ export interface DecodedFile {
 }
 
 interface Remembered extends DecodedFile {
-  key: string;
+  key: ContentKey;
   /** The bytes, when they are known to be in the one written form. */
   written?: Uint8Array;
 }
@@ -74,8 +74,8 @@ export class Codec {
   }
 
   async decode(name: string, bytes: Uint8Array): Promise<DecodedFile> {
-    const key = await this.#keyOf(name, bytes);
-    const recent = this.#recent.get(name)?.find((file) => file.key === key);
+    const key = await keyOf(name, bytes);
+    const recent = this.#recent.get(name)?.find((file) => sameKey(file.key, key));
     if (recent !== undefined) return this.#keep(name, recent);
     const cacheable = bytes.length >= WORTH_CACHING_BYTES;
     const verdict = cacheable ? this.#cache.verdict(key) : undefined;
@@ -97,7 +97,7 @@ export class Codec {
   /** The written form of content that is known to be valid. */
   async encode(name: string, content: unknown): Promise<Uint8Array> {
     const bytes = this.#appended(name, content) ?? new TextEncoder().encode(formatJson(toJson(content)));
-    const key = await this.#keyOf(name, bytes);
+    const key = await keyOf(name, bytes);
     if (bytes.length >= WORTH_CACHING_BYTES) this.#cache.remember(key, "written");
     this.#keep(name, { key, content, problems: [], written: bytes });
     return bytes;
@@ -116,14 +116,9 @@ export class Codec {
     return concatBytes([written.subarray(0, -"\n]\n".length), new TextEncoder().encode(tail)]);
   }
 
-  /** A small file is its own key, byte for byte, so that reading it needs no hash function. */
-  #keyOf(name: string, bytes: Uint8Array): string | Promise<string> {
-    if (bytes.length >= WORTH_CACHING_BYTES) return this.#cache.keyOf(name, bytes);
-    return Reflect.apply(String.fromCharCode, undefined, bytes);
-  }
-
   #keep(name: string, file: Remembered): Remembered {
-    const others = this.#recent.get(name)?.filter((other) => other.key !== file.key) ?? [];
+    const others =
+      this.#recent.get(name)?.filter((other) => other !== file && !sameKey(other.key, file.key)) ?? [];
     this.#recent.set(name, [file, ...others].slice(0, VERSIONS_KEPT));
     return file;
   }

@@ -1,0 +1,135 @@
+/**
+ * Packs esbuild's split ES modules so that a command compiles only the pieces that it uses. Loading them as files
+ * costs half a millisecond each, and parsing one whole bundle costs more than most commands do.
+ */
+import { type AnyNode, type Identifier, type Literal, parse } from "acorn";
+import { basename } from "../lib/host/path.ts";
+
+export interface Piece {
+  name: string;
+  text: string;
+}
+
+function forEachNode(node: unknown, visit: (node: AnyNode) => void): void {
+  if (typeof node !== "object" || node === null) return;
+  if ("type" in node) visit(node as AnyNode);
+  for (const child of Object.values(node)) forEachNode(child, visit);
+}
+
+const nameOf = (node: Identifier | Literal): string => node.type === "Identifier" ? node.name : node.raw!;
+
+interface Linked {
+  /** The module as a function that returns its exports. */
+  code: string;
+  /** What it imports statically: pieces by number, the runtime's modules by name. */
+  imports: (number | string)[];
+}
+
+function link({ name, text }: Piece, numbers: ReadonlyMap<string, number>): Linked {
+  const edits: { start: number; end: number; text: string }[] = [];
+  const exported = new Map<string, string>(), imports: Linked["imports"] = [];
+  const targetOf = ({ value }: Literal) =>
+    /^\./.test(value as string) ? numbers.get(basename(value as string))! : value as string;
+  forEachNode(parse(text, { ecmaVersion: "latest", sourceType: "module" }), (node) => {
+    const replace = (text: string, end = node.end) => edits.push({ start: node.start, end, text });
+    if (node.type === "ImportDeclaration") {
+      imports.push(targetOf(node.source));
+      const named = node.specifiers.filter((each) => each.type === "ImportSpecifier");
+      const whole = node.specifiers.filter((each) => each.type !== "ImportSpecifier").map((each) =>
+        each.local.name
+      );
+      const pattern = `{${named.map((each) => `${nameOf(each.imported)}:${each.local.name}`).join()}}`;
+      replace(
+        [pattern, ...whole].map((target) => `const ${target}=__load(${JSON.stringify(imports.at(-1))});`)
+          .join(""),
+      );
+    } else if (node.type === "ExportNamedDeclaration") {
+      for (const each of node.specifiers) exported.set(nameOf(each.exported), nameOf(each.local));
+      replace("");
+    } else if (node.type === "ImportExpression") {
+      if (node.source.type === "Literal") replace(`__import(${JSON.stringify(targetOf(node.source))})`);
+      else replace("__import", node.start + "import".length);
+    }
+  });
+  const body = edits.sort((a, b) => b.start - a.start).reduce(
+    (code, edit) => code.slice(0, edit.start) + edit.text + code.slice(edit.end),
+    text,
+  );
+  // Exports are copied once, so none may be assigned to later. idd exports no `let`.
+  const members = [...exported].map(([key, local]) => `${key}:${local}`);
+  const code =
+    `(function(__load,__import,require){"use strict";${body}\nreturn{${members.join()}}})\n//# sourceURL=idd/${name}\n`;
+  return { code, imports };
+}
+
+/** The first piece is the program. */
+function linkAll(pieces: readonly Piece[]): Linked[] {
+  const numbers = new Map(pieces.map(({ name }, number) => [name, number]));
+  return pieces.map((piece) => link(piece, numbers));
+}
+
+function offsetsOf(lengths: readonly number[]): string {
+  let total = 0;
+  return `[0,${lengths.map((length) => total += length).join()}]`;
+}
+
+/** A CommonJS bin, which starts sooner than an ES module, and the file that it reads its pieces from. */
+export function packForNode(pieces: readonly Piece[]): { bin: string; pieces: string } {
+  const codes = linkAll(pieces).map(({ code }) => code);
+  const bin = `#!/usr/bin/env node
+"use strict";
+const fs = require("node:fs");
+// Opened once, so that a running server keeps its own version when the package is upgraded.
+const pieces = fs.openSync(__dirname + "/pieces.js", "r");
+const offsets = ${offsetsOf(codes.map((code) => new TextEncoder().encode(code).length))};
+const loaded = [];
+function load(target) {
+  if (typeof target === "string") return require(target);
+  if (loaded[target] !== undefined) return loaded[target];
+  const code = Buffer.allocUnsafe(offsets[target + 1] - offsets[target]);
+  fs.readSync(pieces, code, 0, code.length, offsets[target]);
+  return loaded[target] = (0, eval)(code.toString())(load, loadLater, require);
+}
+async function loadLater(target) {
+  return typeof target === "string" ? import(target) : load(target);
+}
+load(0);
+`;
+  return { bin, pieces: codes.join("") };
+}
+
+/** One file, as `deno compile` needs. The pieces sit in a comment, the one thing that V8 skips at no cost. */
+export function packForDeno(pieces: readonly Piece[]): string {
+  const linked = linkAll(pieces);
+  const modulesOf = (number: number, seen = new Set<number>()): string[] =>
+    seen.has(number)
+      ? []
+      : (seen.add(number),
+        linked[number]!.imports.flatMap((target) =>
+          typeof target === "string" ? [target] : modulesOf(target, seen)
+        ));
+  const modules = linked.map((_, number) => [number, [...new Set(modulesOf(number))]] as const).filter((
+    [, names],
+  ) => names.length > 0);
+  const text = linked.map(({ code }) => code).join("");
+  if (text.includes("*\x01")) {
+    throw new Error("The bundle holds the mark that stands for the end of a comment");
+  }
+  return `const offsets = ${offsetsOf(linked.map(({ code }) => code.length))};
+const runtimeModules = ${JSON.stringify(Object.fromEntries(modules))};
+const source = String(pieces), start = source.indexOf("/*") + 2;
+const loaded = {};
+function load(target) {
+  if (loaded[target] !== undefined) return loaded[target];
+  const code = source.slice(start + offsets[target], start + offsets[target + 1]).replaceAll("*\\x01", "*/");
+  return loaded[target] = (0, eval)(code)(load, loadLater);
+}
+async function loadLater(target) {
+  if (typeof target === "string") return import(target);
+  for (const name of runtimeModules[target] ?? []) loaded[name] = (await import(name)).default;
+  return load(target);
+}
+loadLater(0);
+function pieces() {/*${text.replaceAll("*/", "*\x01")}*/}
+`;
+}
