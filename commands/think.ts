@@ -1,4 +1,4 @@
-import { about, defineCommand, v } from "../lib/api.ts";
+import { about, defineCommand, Time, v } from "../lib/api.ts";
 import { openProject } from "../lib/workflow/project.ts";
 import { think } from "../lib/workflow/reply.ts";
 
@@ -8,12 +8,15 @@ export default defineCommand({
   section: "people",
   effect: "write",
   needs: "project",
-  input: v.strictObject({ text: about("What the agents should know", v.array(v.string())) }),
+  input: v.strictObject({
+    text: about("What the agents should know", v.array(v.string())),
+    at: about("When it was thought. Sending the same text and time again adds nothing", v.optional(Time)),
+  }),
   positionals: ["text"],
   examples: [{
     about: "Pass on something that nobody asked",
     argv: ["The staging database is reset every night"],
   }],
-  run: async ({ text }, context) => think(await openProject(context), context, text.join(" ")),
+  run: async ({ text, at }, context) => think(await openProject(context), context, text.join(" "), at),
   render: ({ id }) => id,
 });

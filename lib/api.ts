@@ -8,10 +8,11 @@ export { CommandError, Failure, NotYet, Refusal } from "./errors.ts";
 export { IMPORT_BYTES, INPUT_BYTES } from "./limits.ts";
 export { about, Digest, SessionId, Text, Time } from "./records/fields.ts";
 export { shortId } from "./records/ids.ts";
-export { sameJson } from "./records/json.ts";
+export { isObject, sameJson } from "./records/json.ts";
 export { problemsOf } from "./records/problems.ts";
 export { markdownText, oneLine } from "./records/text.ts";
 export { API_VERSION, defineCommand, definePlugin } from "./registry/define.ts";
+export { flag, IdPrefix, Timeout, WAIT_INPUTS } from "./workflow/inputs.ts";
 
 export type { RunOptions } from "./host/types.ts";
 export type { Credential } from "./records/credentials.ts";

@@ -1,5 +1,5 @@
 // A questionnaire's records as search sees them.
-import { recordsOf } from "./files.ts";
+import { ownsCollection, recordsOf } from "./files.ts";
 import { DISPLACED } from "./merge_collections.ts";
 import { withoutX } from "./options.ts";
 import { likeness, rank, type Searchable } from "./ranking.ts";
@@ -72,16 +72,14 @@ function stringsIn(value: unknown): string {
     : "";
 }
 
-export type Describe = (record: CollectionRecord) => Omit<Listing, "id"> | undefined;
+export type Describe = (record: CollectionRecord, collection: string) => Omit<Listing, "id"> | undefined;
 
 /** A record of a plugin that is not installed, or does not describe its records. */
-function describeAny(kind: string): Describe {
-  return ({ id, title, ...members }) => ({
-    kind,
-    title: typeof title === "string" ? title : id,
-    text: stringsIn(members),
-  });
-}
+const describeAny: Describe = ({ id, title, ...members }, kind) => ({
+  kind,
+  title: typeof title === "string" ? title : id,
+  text: stringsIn(members),
+});
 
 export function collectionListings(
   { collections }: Records,
@@ -90,9 +88,11 @@ export function collectionListings(
   const listings: Listing[] = [];
   for (const [name, collection] of collections) {
     if (name === DISPLACED) continue;
-    const describe = describers.get(name) ?? describeAny(name);
+    const describe = describers.get(name) ?? [...describers].find(([plugin]) =>
+      ownsCollection(plugin, name)
+    )?.[1] ?? describeAny;
     for (const record of recordsOf(name, collection)) {
-      const description = describe(record);
+      const description = describe(record, name);
       if (description !== undefined) listings.push({ id: record.id, ...description });
     }
   }

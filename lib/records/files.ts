@@ -36,6 +36,10 @@ export function fileName(path: string): string | undefined {
   return /^idd\/([a-z][a-z0-9-]*)\.json$/.exec(path)?.[1];
 }
 
+export function ownsCollection(plugin: string, name: string): boolean {
+  return name === plugin || name.startsWith(`${plugin}-`);
+}
+
 export function recordsOf(name: string, collection: Collection | undefined): readonly CollectionRecord[] {
   return collection?.[name] as CollectionRecord[] | undefined ?? [];
 }

@@ -99,18 +99,22 @@ function correct(
   return { records, id };
 }
 
+/** Given a time `at`, the same text is the same thought however often it is sent. */
 export function addThought(
   records: Records,
   text: string,
   askedBy: Author,
   now: Date,
+  at?: string,
 ): { records: Records; thought: Thought } {
   if (text.trim() === "") throw new Refusal("a thought needs some text");
   refuseCredentials(text, "text");
+  const earlier = records.thoughts.find((thought) => thought.createdAt === at && thought.text === text);
+  if (earlier !== undefined) return { records, thought: earlier };
   const taken = new Set(records.thoughts.map((thought) => thought.createdAt));
   let time = now.getTime();
   while (taken.has(new Date(time).toISOString())) time++;
-  const { branchHash } = records.page, createdAt = new Date(time).toISOString();
+  const { branchHash } = records.page, createdAt = at ?? new Date(time).toISOString();
   const thought = { id: thoughtId(branchHash, createdAt, text), branchHash, text, createdAt };
   return {
     records: noteActivity({ ...records, thoughts: [...records.thoughts, thought] }, thought.id, { askedBy }),

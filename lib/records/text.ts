@@ -9,6 +9,6 @@ export function oneLine(text: string): string {
 export function markdownText(text: string): string {
   return oneLine(text)
     .replace(/[\\`*_[\]<>|~&$#]/g, "\\$&")
-    .replace(/^[-+=]|(?<=^\d+)[.)]/, "\\$&")
+    .replace(/^[-+=]/, "\\$&").replace(/^(\d+)([.)])/, "$1\\$2")
     .replace(/(?<!\w)@(?=\w)/g, "@&#8203;");
 }

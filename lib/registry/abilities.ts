@@ -2,6 +2,7 @@
 import { Refusal } from "../errors.ts";
 import { findRepository } from "../git/repository.ts";
 import { host, type RunOptions } from "../host/mod.ts";
+import { contentOfCollection, fileName, filePath, isCoreFile, ownsCollection } from "../records/files.ts";
 import type { QuestionReport } from "../records/report.ts";
 import type { CollectionContent } from "../records/types.ts";
 import { finishCheckoutWrites, updateCheckout } from "../store/checkout.ts";
@@ -37,26 +38,25 @@ function withoutUndefined(input: object): object {
   return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== undefined));
 }
 
+function collectionName(name: string | undefined): string {
+  if (name !== undefined && !isCoreFile(name) && fileName(filePath(name)) === name) return name;
+  throw new Refusal(`${name} is not the name of a plugin's collection`);
+}
+
 export function collectionsFor(context: Context, plugin: string | undefined): Collections {
   return {
-    async read<T extends { id: string }>(name = plugin) {
-      const { contentOfCollection, fileName, filePath, isCoreFile } = await import("../records/files.ts");
-      if (name === undefined || isCoreFile(name) || fileName(filePath(name)) !== name) {
-        throw new Refusal(`${name} is not the name of a plugin's collection`);
-      }
+    async read<T extends { id: string }>(given = plugin) {
+      const name = collectionName(given);
       const { collections } = await (await openProject(context)).store.read([name]);
       return contentOfCollection(name, collections.get(name)) as unknown as CollectionContent<T>;
     },
-    async update(change, options) {
-      if (plugin === undefined) throw new Refusal("only a plugin has a collection to update");
+    async update(change, { name = plugin, exclusive } = {}) {
+      if (plugin === undefined || !ownsCollection(plugin, collectionName(name))) {
+        throw new Refusal(`the collection ${name} is not ${plugin}'s to change`);
+      }
       const { updateCollection } = await import("../workflow/collections.ts");
-      return updateCollection(
-        await openProject(context),
-        context,
-        plugin,
-        change as unknown as CollectionChange,
-        options,
-      );
+      const edit = change as unknown as CollectionChange;
+      return updateCollection(await openProject(context), context, name!, edit, { exclusive });
     },
   };
 }

@@ -9,12 +9,13 @@ import { findCredentials } from "../records/credentials.ts";
 import { parseJson } from "../records/json.ts";
 import { readingInput, readText } from "../store/files.ts";
 import { openProject, requireRepository } from "../workflow/project.ts";
+import { readStdinText } from "./terminal.ts";
 import type { Collections, Context, Files, Questions } from "./types.ts";
 
 /** What the command line, the viewer or the MCP server gives the commands that it runs. */
 export type Surroundings =
   & Pick<Context, "registry" | "via" | "cwd" | "signal" | "progress">
-  & Partial<Pick<Context, "branch" | "deadline" | "prompt" | "keepRunning">>;
+  & Partial<Pick<Context, "branch" | "session" | "deadline" | "prompt" | "keepRunning">>;
 
 export function realFolder(base: string, path: string): string {
   const folder = resolve(base, path);
@@ -62,7 +63,8 @@ export function createContext(
     get prompt() {
       return surroundings.prompt;
     },
-    session: host.env("IDD_SESSION") || host.env("CLAUDE_CODE_SESSION_ID") || undefined,
+    session: host.env("IDD_SESSION") || host.env("CLAUDE_CODE_SESSION_ID") || surroundings.session,
+    readStdin: via === "cli" ? readStdinText : undefined,
     progress: (text) => surroundings.progress(text),
     now: () => new Date(),
     env: (name) => host.env(name),

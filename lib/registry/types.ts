@@ -58,8 +58,9 @@ export interface CommandDefinition<Schema extends InputSchema = InputSchema, Res
     member: keyof Schema["entries"] & string;
     /** JSON by default. */
     format?: "json" | "text";
-    /** Standard input is left alone if one of these members is given. `always` reads only with `--file`. */
-    unless?: readonly (keyof Schema["entries"] & string)[] | "always";
+    /** Standard input is left alone if one of these members is given. `always` reads only with `--file`.
+     * `silent` makes the document optional: it is read if something is being sent. */
+    unless?: readonly (keyof Schema["entries"] & string)[] | "always" | "silent";
     /** A second name for `--file`. */
     fileFlag?: string;
   };
@@ -72,8 +73,8 @@ export interface CommandDefinition<Schema extends InputSchema = InputSchema, Res
 export interface PluginDefinition {
   /** Also the name of its collection, `idd/<name>.json`, and of its settings. */
   name: string;
-  /** How search and the viewer show a record of its collection. Undefined hides the record. */
-  describe?(record: CollectionRecord): Omit<Listing, "id"> | undefined;
+  /** How search and the viewer show a record of one of its collections. Undefined hides the record. */
+  describe?(record: CollectionRecord, collection: string): Omit<Listing, "id"> | undefined;
   /** Records that it keeps elsewhere, such as in the checkout, for search and the viewer. */
   listings?(context: Context): readonly Listing[] | Promise<readonly Listing[]>;
   /** Problems for `idd check`, each as `<file>: <problem>`. */
@@ -123,10 +124,11 @@ export interface Collections {
   /**
    * Changes the plugin's own collection, commits and publishes. An `exclusive` change is decided on the remote's
    * tip, so of several racing clones one makes it and the others see it made; it fails when offline.
+   * A plugin can have more collections, each with a `name` that starts with its own and a hyphen.
    */
   update<T extends { id: string } = CollectionRecord>(
     change: CollectionChange<T>,
-    options?: { exclusive?: boolean },
+    options?: { name?: string; exclusive?: boolean },
   ): Promise<Publication>;
 }
 
@@ -142,6 +144,8 @@ export interface Context extends Caller {
   readonly session: string | undefined;
   /** Asks the person at the terminal for a line, or gives undefined at the end of input. Absent with no terminal. */
   readonly prompt: ((text: string) => Promise<string | undefined>) | undefined;
+  /** All of standard input as text, for a command that takes `-` as a path. Only on the command line. */
+  readonly readStdin: (() => string) | undefined;
   readonly registry: Registry;
   env(name: string): string | undefined;
   /** Ends with this exit code, though the result is still printed: 1 for a failed check, 3 for "not yet". */

@@ -11,7 +11,10 @@ export const IdPrefix = v.pipe(
 
 export const Session = about("Your agent session (default: IDD_SESSION)", v.optional(SessionId));
 
-export const flag = (description: string) => about(description, v.optional(v.boolean(), false));
+/** An input that is false unless it is given. */
+export function flag(description: string): v.OptionalSchema<v.BooleanSchema<undefined>, false> {
+  return about(description, v.optional(v.boolean(), false));
+}
 
 export const Timeout = about(
   "Wait at most this many seconds, then exit 3",

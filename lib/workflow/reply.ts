@@ -35,10 +35,15 @@ export async function reply(project: Project, caller: Caller, request: ReplyRequ
   return { ...reportQuestion(records, result.id), branch, ...publication, accepted };
 }
 
-export async function think(project: Project, caller: Caller, text: string): Promise<Thought & Publication> {
+export async function think(
+  project: Project,
+  caller: Caller,
+  text: string,
+  at?: string,
+): Promise<Thought & Publication> {
   const author = await authorOf(project);
   const { result, publication } = await change(project, caller, (before) => {
-    const { records, thought } = addThought(before, text, author, caller.now());
+    const { records, thought } = addThought(before, text, author, caller.now(), at);
     return { records, result: thought, subject: `think ${shortId(thought.id)}` };
   });
   return { ...result, ...publication };

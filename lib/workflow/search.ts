@@ -14,7 +14,7 @@ import type { Project } from "./project.ts";
 
 /** What plugins add to search and to the viewer. */
 export interface Contributions {
-  /** By collection. */
+  /** By plugin. */
   describers: ReadonlyMap<string, Describe>;
   /** Records that live outside the data branch. */
   listings: readonly Listing[];
