@@ -9,6 +9,7 @@ const shipped: Shipped = {
     ["archive", { load: () => import("../commands/archive.ts") }],
     ["ask", { load: () => import("../commands/ask.ts") }],
     ["branch-hash", { load: () => import("../commands/branch_hash.ts") }],
+    ["build", { load: () => import("../commands/build.ts") }],
     ["check", { load: () => import("../commands/check.ts") }],
     ["claim", { load: () => import("../commands/claim.ts") }],
     ["clear-pending", { load: () => import("../commands/clear_pending.ts") }],

@@ -1,4 +1,38 @@
+// The browser's code, bundled into modules that the commands import as text.
+import * as esbuild from "esbuild";
+import { COMMON } from "./bundle.ts";
+
+const PAGES = { page: "templates/page/built/main.tsx" };
+
+async function sourceHash(text: string): Promise<string> {
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text));
+  return `'sha256-${btoa(String.fromCharCode(...new Uint8Array(digest)))}'`;
+}
+
+async function bundle(entry: string): Promise<string> {
+  const { outputFiles } = await esbuild.build({
+    ...COMMON,
+    entryPoints: [entry],
+    format: entry.endsWith(".css") ? undefined : "iife",
+    target: ["chrome110", "firefox115", "safari16"],
+    jsx: "automatic",
+    jsxImportSource: "preact",
+    minify: true,
+  });
+  return outputFiles![0]!.text.trim();
+}
+
 /** The browser's script and styles as modules under templates/generated, by path. */
-export function pageFiles(): Promise<Record<string, string>> {
-  return Promise.resolve({});
+export async function pageFiles(): Promise<Record<string, string>> {
+  const files = Object.entries(PAGES).map(async ([name, entry]) => {
+    const [script, style] = await Promise.all([bundle(entry), bundle(entry.replace(/tsx$/, "css"))]);
+    const assets = {
+      script,
+      style,
+      scriptHash: await sourceHash(script),
+      styleHash: await sourceHash(style),
+    };
+    return [`templates/generated/${name}.ts`, `export default ${JSON.stringify(assets)};\n`];
+  });
+  return Object.fromEntries(await Promise.all(files));
 }

@@ -1,0 +1,31 @@
+// The questionnaire as one file that needs no server.
+import assets from "../../templates/generated/page.ts";
+import type { BuiltPage } from "../../templates/page/built/data.ts";
+import { policyFor, scriptedDocument } from "../../templates/page/document.ts";
+import { join } from "../host/path.ts";
+import { reportQuestion } from "../records/report.ts";
+import type { Records } from "../records/types.ts";
+import { replaceFile } from "../store/files.ts";
+import type { Store } from "../store/store.ts";
+
+/** The file gets passed around, so it holds what it draws and no more: no names, sessions or branches. */
+export function builtPage(records: Records): string {
+  const questions = records.questions.map(({ id }) => {
+    const { state, title, body, options, createdAt, answer, conflicts } = reportQuestion(records, id);
+    return {
+      ...{ id, state, title, body, options, createdAt, answer },
+      conflicts: conflicts?.map(({ answeredBy: _, ...conflict }) => conflict),
+      hasBlank: (answer === undefined && records.answers.has(id)) || undefined,
+    };
+  });
+  const page: BuiltPage = { title: records.page.title, questions };
+  const policy = `<meta http-equiv="Content-Security-Policy" content="${policyFor(assets)}">\n`;
+  return scriptedDocument(page.title, assets, page, policy);
+}
+
+/** Gives the file's path. */
+export async function writeBuiltPage(store: Store): Promise<string> {
+  const path = join(store.tmp, "page.html");
+  await store.locked(async () => replaceFile(path, builtPage(await store.load()), {}));
+  return path;
+}

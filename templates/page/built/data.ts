@@ -1,0 +1,11 @@
+import type { QuestionReport } from "../../../lib/records/report.ts";
+
+export interface BuiltQuestion extends Omit<QuestionReport, "pending"> {
+  /** It has a blank answer on record, so `idd answer` would refuse another. */
+  hasBlank?: true;
+}
+
+export interface BuiltPage {
+  title: string;
+  questions: BuiltQuestion[];
+}

@@ -1,0 +1,152 @@
+// The page that `idd build` writes: every question, and for each open one its answer document.
+import type { VNode } from "preact";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { isBlank, missingFromAnswer } from "../../../lib/records/options.ts";
+import { mount, pageData } from "../mount.ts";
+import {
+  AnswerCard,
+  AnswerFields,
+  NO_VERDICT,
+  Note,
+  OptionList,
+  StateBadge,
+  type Verdict,
+} from "../question.tsx";
+import { useRemembered } from "../storage.ts";
+import { Line, Prose, When } from "../text.tsx";
+import type { BuiltPage, BuiltQuestion } from "./data.ts";
+
+/** A long page is drawn in parts, so that its start can be used at once. */
+const PART_SIZE = 100;
+
+function AnswerDocument({ id, verdict: { choice, note } }: { id: string; verdict: Verdict }): VNode {
+  const text = useMemo(
+    () => JSON.stringify({ sChoice: choice, sNote: note, dtm: new Date().toISOString() }),
+    [choice, note],
+  );
+  const shown = useRef<HTMLPreElement>(null);
+  const [copied, setCopied] = useState<{ text: string; outcome: string }>();
+  const copy = async (content: string) => {
+    try {
+      await navigator.clipboard.writeText(content);
+      setCopied({ text, outcome: "Copied." });
+    } catch {
+      getSelection()?.selectAllChildren(shown.current!);
+      setCopied({ text, outcome: "The browser would not copy. The document is selected instead." });
+    }
+  };
+  return (
+    <div class="document">
+      <p class="quiet">
+        Nothing is recorded yet. Give this document to <code>idd answer {id}</code>
+      </p>
+      <pre ref={shown} data-answer-document><code>{text}</code></pre>
+      <div class="actions">
+        <button type="button" class="button primary" onClick={() => copy(text)}>Copy document</button>
+        <button type="button" class="button" onClick={() => copy(`idd answer ${id} <<'END'\n${text}\nEND\n`)}>
+          Copy as a command
+        </button>
+        <span class="quiet" role="status">
+          {missingFromAnswer({ choice, note }) ?? (copied?.text === text && copied.outcome)}
+        </span>
+      </div>
+    </div>
+  );
+}
+
+function Answering({ question: { id, options } }: { question: BuiltQuestion }): VNode {
+  const [verdict = NO_VERDICT, setVerdict] = useRemembered<Verdict>(`draft ${id}`);
+  return (
+    <>
+      <AnswerFields id={id} options={options} verdict={verdict} onChange={setVerdict} />
+      {!isBlank(verdict) && <AnswerDocument id={id} verdict={verdict} />}
+    </>
+  );
+}
+
+function Recorded({ question }: { question: BuiltQuestion }): VNode {
+  const { id, options, answer, conflicts, hasBlank } = question;
+  return (
+    <>
+      <OptionList options={options} choice={answer?.choice} />
+      {answer && <Note text={answer.note} />}
+      {answer && (
+        <p class="recorded quiet">
+          Answered <When time={answer.time} />
+        </p>
+      )}
+      {hasBlank && (
+        <p class="recorded quiet">
+          A blank answer is on record. To give a real one, run <code>idd reply {id.slice(0, 8)}</code>
+        </p>
+      )}
+      {conflicts && (
+        <div class="answers">
+          {conflicts.map((conflict) => (
+            <AnswerCard key={conflict.id} heading="Conflicting answer" answer={conflict} />
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+function Question({ question, number }: { question: BuiltQuestion; number: number }): VNode {
+  const { id, state, title, body, createdAt, hasBlank } = question;
+  return (
+    <article id={id} aria-labelledby={`title-${id}`}>
+      <p class="facts">
+        <StateBadge state={state} />
+        <span>
+          Question {number} · <When time={createdAt} />
+        </span>
+        <a href={`#${id}`}>{id.slice(0, 8)}</a>
+      </p>
+      <h2 class="title" id={`title-${id}`} dir="auto">
+        <Line text={title} />
+      </h2>
+      <Prose text={body} />
+      {state === "open" && !hasBlank ? <Answering question={question} /> : <Recorded question={question} />}
+    </article>
+  );
+}
+
+function Part({ questions, start }: { questions: BuiltQuestion[]; start: number }): VNode {
+  const end = start + PART_SIZE;
+  const [goesOn, setGoesOn] = useState(false);
+  useEffect(() => setGoesOn(end < questions.length), []);
+  const part = useMemo(() => (
+    <div class={start > 0 ? "later" : undefined}>
+      {questions.slice(start, end).map((question, index) => (
+        <Question key={question.id} question={question} number={start + index + 1} />
+      ))}
+    </div>
+  ), []);
+  return <>{part}{goesOn && <Part questions={questions} start={end} />}</>;
+}
+
+function Page({ title, questions }: BuiltPage): VNode {
+  const open = questions.filter(({ state }) => state === "open").length;
+  return (
+    <main>
+      <header>
+        <h1 dir="auto">{title}</h1>
+        {questions.length > 0 && (
+          <p class="quiet">
+            {questions.length} {questions.length === 1 ? "question" : "questions"}, {open} open
+          </p>
+        )}
+      </header>
+      {questions.length > 0 ? <Part questions={questions} start={0} /> : (
+        <div class="empty">
+          <h2>No questions yet</h2>
+          <p>
+            Once an agent has asked one, run <code>idd build</code> again.
+          </p>
+        </div>
+      )}
+    </main>
+  );
+}
+
+mount(<Page {...pageData<BuiltPage>()} />);

@@ -1,0 +1,52 @@
+// The HTML around a page's script.
+import { escape } from "@std/html/entities";
+
+export interface Assets {
+  script: string;
+  style: string;
+  /** As a content security policy names them. */
+  scriptHash: string;
+  styleHash: string;
+}
+
+const ICON = encodeURIComponent(
+  `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="8" fill="#5157d0"/>` +
+    `<circle cx="16" cy="16" r="8" fill="none" stroke="#fff" stroke-width="2.5"/>` +
+    `<circle cx="16" cy="16" r="3.5" fill="#fff"/></svg>`,
+);
+
+/** Nothing runs or loads but the page's own script and styles. */
+export function policyFor({ scriptHash, styleHash }: Assets): string {
+  return `default-src 'none'; script-src ${scriptHash}; style-src ${styleHash}; img-src data:; ` +
+    "base-uri 'none'; form-action 'none'";
+}
+
+export function htmlDocument(title: string, head: string, body: string): string {
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content">
+<meta name="color-scheme" content="light dark">
+<title>${escape(title)}</title>
+<link rel="icon" href="data:image/svg+xml,${ICON}">
+${head}
+</head>
+<body>
+${body}
+</body>
+</html>
+`;
+}
+
+/** The script finds `data` with `pageData`. With no `<` in it, no text can end its element. */
+export function scriptedDocument(title: string, assets: Assets, data: unknown, head = ""): string {
+  return htmlDocument(
+    title,
+    `${head}<style>${assets.style}</style>`,
+    `<div id="root"></div>
+<noscript>This page needs JavaScript. In a terminal, run <code>idd reply</code>.</noscript>
+<script id="data" type="application/json">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>
+<script>${assets.script}</script>`,
+  );
+}

@@ -1,0 +1,82 @@
+import { assert, assertEquals, assertNotEquals } from "@std/assert";
+import { toFileUrl } from "@std/path/to-file-url";
+import { fillQuestionnaire } from "../../bench/records.ts";
+import { launchBrowser } from "../support/browser.ts";
+import { assertAccessible, assertFitsWidth, HOSTILE, openPage, PHONE } from "../support/pages.ts";
+import { answerDocument, BRANCH_HASH, draft, type Folder, sandbox } from "../support/sandbox.ts";
+
+async function build(project: Folder) {
+  return toFileUrl(project.at(await project.ok(["build"])).path).href;
+}
+
+Deno.test("the built page", async (t) => {
+  await using box = sandbox();
+  await using browser = await launchBrowser();
+  const project = box.folder("project");
+  await project.ok(["init", HOSTILE, BRANCH_HASH]);
+  const hostile = {
+    title: `${HOSTILE}  \`tick\``,
+    body: `Run \`a <b>\` now.\r\n\r\n${HOSTILE}\n${"long".repeat(60)}`,
+    options: [{ key: "A", text: HOSTILE, tag: HOSTILE }, { key: `"><`, text: "Use `b`" }],
+  };
+  const ids = [];
+  for (const question of [draft("First?"), hostile, draft("Last?")]) {
+    ids.push(await project.ok(["add"], { stdin: question }));
+  }
+  await project.ok(["answer", ids[2]], { stdin: answerDocument("B", "Fewer clicks") });
+  const url = await build(project);
+  const { page, problems, requests } = await openPage(browser, url);
+  const [first, second, last] = [0, 1, 2].map((index) => page.locator("article").nth(index));
+
+  await t.step("draws the questions in order, and any text as it is stored", async () => {
+    assertEquals([await page.title(), await page.locator("h1").innerText()], [HOSTILE, HOSTILE]);
+    assertEquals(await page.locator("h2").allInnerTexts(), ["First?", hostile.title, "Last?"]);
+    assertEquals(await second.locator(".prose p").allInnerTexts(), [
+      "Run a <b> now.",
+      `${HOSTILE}\n${"long".repeat(60)}`,
+    ]);
+    assertEquals(await second.locator(".prose code").allInnerTexts(), ["a <b>"]);
+    assertEquals(await second.locator(".option .text").allInnerTexts(), [
+      HOSTILE,
+      "Use `b`",
+      "None of the above are right. Let me explain:",
+    ]);
+    const [text, tag] = [second.locator(".text").first(), second.locator(".tag")];
+    assertEquals(await tag.innerText(), HOSTILE);
+    assert((await tag.boundingBox()).y > (await text.boundingBox()).y);
+    assertEquals(await page.locator("img").count(), 0);
+  });
+
+  await t.step("preselects nothing, and shows a recorded answer", async () => {
+    assertEquals([await page.getByRole("radio").count(), await page.locator(":checked").count()], [6, 0]);
+    assertEquals(await last.locator(".chosen .text, .note").allInnerTexts(), ["On Enter", "Fewer clicks"]);
+  });
+
+  await t.step("gives a document that `answer` takes, and keeps it over a reload", async () => {
+    await first.getByRole("radio", { name: "On Enter" }).check();
+    await first.getByRole("textbox").fill(`${HOSTILE}\nsecond line`);
+    await page.reload();
+    await project.ok(["answer", ids[0]], {
+      stdin: await first.locator("[data-answer-document]").innerText(),
+    });
+    const { choice, note } = project.readJson("idd/answers.json")[ids[0]];
+    assertEquals([choice, note], ["B", `${HOSTILE}\nsecond line`]);
+  });
+
+  await t.step("is accessible in light and dark, fits a phone, and requests nothing", async () => {
+    const phone = (await openPage(browser, url, { ...PHONE, colorScheme: "dark" })).page;
+    const background = () => getComputedStyle(document.body).backgroundColor;
+    assertNotEquals(await phone.evaluate(background), await page.evaluate(background));
+    await assertFitsWidth(phone);
+    for (const each of [page, phone]) await assertAccessible(each);
+    assertEquals([problems, [...new Set(requests)]], [[], [`GET ${url}`]]);
+  });
+
+  await t.step("draws every question of a long questionnaire", async () => {
+    const long = await box.project("long");
+    const questions = fillQuestionnaire(long.path, 230);
+    await page.goto(await build(long));
+    await page.locator("article").nth(229).waitFor({ state: "attached" });
+    assertEquals(await page.locator("h2").allTextContents(), questions.map(({ title }) => title));
+  });
+});

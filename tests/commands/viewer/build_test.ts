@@ -1,0 +1,19 @@
+import { assertEquals, assertStringIncludes } from "@std/assert";
+import { draft, sandbox } from "../../support/sandbox.ts";
+
+Deno.test("build writes the page and prints its path, or prints the check's problems and writes nothing", async () => {
+  await using box = sandbox();
+  const project = await box.project();
+  await project.ok(["add"], { stdin: draft() });
+  const before = project.snapshot();
+
+  assertEquals(await project.ok(["build"]), "tmp/idd/page.html");
+  assertStringIncludes(project.read("tmp/idd/page.html"), "<title>Open questions</title>");
+  assertEquals(project.snapshot(), before);
+
+  project.remove("tmp/idd/page.html");
+  project.write("idd/questions.json", project.read("idd/questions.json").replace("On click", "On tap"));
+  const [built, checked] = [await project.idd(["build"]), await project.idd(["check"])];
+  assertStringIncludes(built.stdout, "idd/questions.json: ");
+  assertEquals([built.code, built.stdout, project.has("tmp/idd/page.html")], [1, checked.stdout, false]);
+});
