@@ -9,6 +9,9 @@ import { withLock } from "./lock.ts";
 /** By path from the checkout's top: a file's whole new text, or text to add at its end. */
 export type CheckoutWrites = Readonly<Record<string, string | { append: string }>>;
 
+type Content = CheckoutWrites[string];
+
+/** An entry of the journal. It is done once its staged file has been moved into place. */
 interface PlannedWrite {
   path: string;
   /** The file's version when the write was decided; null if it was absent. */
@@ -16,92 +19,179 @@ interface PlannedWrite {
   append?: string;
 }
 
+interface Original {
+  bytes: Uint8Array;
+  mode: number;
+  version: string;
+}
+
+const OWNER_MAY_WRITE = 0o200;
+
 const scratchOf = (root: string): string => join(root, ".idd", "local");
 const journalOf = (root: string): string => join(scratchOf(root), "journal.json");
-const stagedOf = (root: string, index: number): string => join(scratchOf(root), `staged${index}`);
-const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
+const stagedOf = (root: string, name: number | string): string => join(scratchOf(root), `staged-${name}`);
+const kindOf = (path: string) => host.stat(path, { followLinks: false })?.kind;
 
-function realPathOfNew(path: string): string {
-  if (host.stat(path, { followLinks: false }) === undefined) {
-    return join(realPathOfNew(dirname(path)), basename(path));
-  }
-  if (!exists(path)) throw new Refusal(`${path} is a symbolic link to nothing`);
+function realPathOfNew(path: string, isParent = false): string {
+  if (kindOf(path) === undefined) return join(realPathOfNew(dirname(path), true), basename(path));
+  const info = host.stat(path);
+  if (info === undefined) throw new Refusal(`${path} is a symbolic link to nothing`);
+  if (isParent && info.kind !== "folder") throw new Refusal(`${path} is not a folder`);
   return host.realPath(path);
 }
 
-/** Where a path really leads. One that leaves the checkout, by `..` or by a link, is refused. */
+/** Where a path really leads. One that leaves the checkout's own files, by `..` or by a link, is refused. */
 export function insideCheckout(root: string, path: string): string {
   const real = realPathOfNew(resolve(root, path));
-  const [first] = relative(root, real).split(/[\\/]/);
-  if (first === ".." || first?.toLowerCase() === ".git" || isAbsolute(relative(root, real))) {
+  const fromTop = relative(root, real), steps = fromTop.toLowerCase().split(/[\\/]/);
+  if (steps[0] === ".." || steps[0] === ".idd" || steps.includes(".git") || isAbsolute(fromTop)) {
     throw new Refusal(`${path} leads outside the checkout's files, to ${real}`, { code: "outside-checkout" });
   }
   return real;
 }
 
-/** Appending keeps the file's bytes, so its BOM and line endings stay as they are. */
-function stage(staged: string, target: string, content: CheckoutWrites[string]): void {
-  const info = host.stat(target);
-  if (info !== undefined && info.kind !== "file") throw new Refusal(`${target} is not a file`);
-  if ((info?.size ?? 0) > PROJECT_FILE_BYTES) throw new Refusal(`${target} ${overLimit(PROJECT_FILE_BYTES)}`);
-  const old = typeof content === "string" ? [] : host.readFile(target) ?? [];
-  const added = encode(typeof content === "string" ? content : content.append);
-  const bytes = new Uint8Array(old.length + added.length);
-  bytes.set(old);
-  bytes.set(added, old.length);
-  host.remove(staged);
-  host.writeFile(staged, bytes, { durable: true, mode: info?.mode });
+/** A repository can ship links under the scratch folder's names too. */
+function prepareScratch(root: string): void {
+  const scratch = scratchOf(root);
+  const refuseLink = (path: string) => {
+    if (kindOf(path) !== "link") return;
+    throw new Refusal(`${path} is a symbolic link`, { code: "outside-checkout", hint: "Remove the link." });
+  };
+  [dirname(scratch), scratch].forEach(refuseLink);
+  for (const name of host.listFolder(scratch)) refuseLink(join(scratch, name));
+  makeIgnoredFolder(scratch);
 }
 
-/** Moves into place each staged file that is still waiting. */
-function complete(root: string, plan: readonly PlannedWrite[]): void {
-  const overtaken: string[] = [];
-  const folders = new Set<string>();
-  plan.forEach(({ path, version, append }, index) => {
-    const staged = stagedOf(root, index), target = insideCheckout(root, path);
-    if (!exists(staged)) return;
-    if ((host.stat(target)?.version ?? null) !== version) {
-      if (append === undefined) {
-        const aside = join(scratchOf(root), `unfinished-${Date.now()}-${basename(path)}`);
-        host.rename(staged, aside);
-        return void overtaken.push(
-          `${path} changed before an unfinished write could be completed; that is kept in ${aside}`,
-        );
-      }
-      stage(staged, target, { append });
-    }
-    host.makeFolder(dirname(target));
-    host.rename(staged, target);
-    folders.add(dirname(target));
-  });
-  folders.forEach((folder) => host.syncFolder(folder));
+function readOriginal(target: string): Original | undefined {
+  const info = host.stat(target);
+  if (info === undefined) return undefined;
+  if (info.kind !== "file") throw new Refusal(`${target} is not a file`);
+  if (info.size > PROJECT_FILE_BYTES) throw new Refusal(`${target} ${overLimit(PROJECT_FILE_BYTES)}`);
+  // A rename would replace it all the same.
+  if ((info.mode & OWNER_MAY_WRITE) === 0) throw new Refusal(`${target} is read-only`);
+  return { bytes: host.readFile(target) ?? new Uint8Array(), mode: info.mode, version: info.version };
+}
+
+/** Appending keeps the file's bytes, so its BOM and line endings stay as they are. */
+function stage(staged: string, original: Original | undefined, content: Content): void {
+  const kept = typeof content === "string" ? [] : original?.bytes ?? [];
+  const added = new TextEncoder().encode(typeof content === "string" ? content : content.append);
+  const bytes = new Uint8Array(kept.length + added.length);
+  bytes.set(kept);
+  bytes.set(added, kept.length);
+  host.writeFile(staged, bytes, { durable: true, mode: original?.mode });
+}
+
+/** False if another program has changed the file since, and the write would discard that. */
+function moveIntoPlace(staged: string, target: string, { version, append }: PlannedWrite): boolean {
+  if ((host.stat(target)?.version ?? null) !== version) {
+    if (append === undefined) return false;
+    stage(staged, readOriginal(target), { append });
+  }
+  host.makeFolder(dirname(target));
+  host.rename(staged, target);
+  return true;
+}
+
+function closeJournal(root: string, targets: readonly string[]): void {
+  for (const folder of new Set(targets.map((target) => dirname(target)))) host.syncFolder(folder);
   host.remove(journalOf(root));
+}
+
+/** Completes what a killed run began. If none of its files had moved yet, it is dropped instead. */
+function recover(root: string): void {
+  const plan = readState<PlannedWrite[]>(journalOf(root));
+  if (plan === undefined) return;
+  if (!Array.isArray(plan) || plan.some((write) => typeof write?.path !== "string")) {
+    throw new Failure(`${journalOf(root)} is not a list of writes`, { hint: "Delete that file." });
+  }
+  const waiting = [...plan.entries()].filter(([index]) => exists(stagedOf(root, index)));
+  const moved: string[] = [], overtaken: string[] = [];
+  for (const [index, write] of waiting.length === plan.length ? [] : waiting) {
+    const staged = stagedOf(root, index), target = insideCheckout(root, write.path);
+    if (moveIntoPlace(staged, target, write)) moved.push(target);
+    else {
+      const aside = join(scratchOf(root), `unfinished-${Date.now()}-${index}-${basename(target)}`);
+      host.rename(staged, aside);
+      overtaken.push(
+        `${write.path} changed before a killed run's write to it; that text is kept in ${aside}`,
+      );
+    }
+  }
+  closeJournal(root, moved);
   if (overtaken.length > 0) throw new Failure(overtaken, { hint: "Run this again." });
 }
 
+/** One write for each real file: `CLAUDE.md` is often a link to `AGENTS.md`. */
+function byTarget(root: string, writes: CheckoutWrites): Map<string, { path: string; content: Content }> {
+  const targets = new Map<string, { path: string; content: Content }>();
+  for (const [path, content] of Object.entries(writes)) {
+    const target = insideCheckout(root, path), twin = targets.get(target);
+    if (twin === undefined) targets.set(target, { path, content });
+    else if (JSON.stringify(twin.content) !== JSON.stringify(content)) {
+      throw new Refusal(`${twin.path} and ${path} are one file, which cannot take both texts`);
+    }
+  }
+  return targets;
+}
+
+function missingFolders(target: string): string[] {
+  const folder = dirname(target);
+  return exists(folder) ? [] : [folder, ...missingFolders(folder)];
+}
+
+function restore(root: string, target: string, original: Original | undefined): void {
+  if (original === undefined) return host.remove(target);
+  const staged = stagedOf(root, "original");
+  stage(staged, original, { append: "" });
+  host.rename(staged, target);
+}
+
+function writeAll(root: string, writes: CheckoutWrites): void {
+  const steps = [...byTarget(root, writes)].map(([target, { path, content }], index) => {
+    const original = readOriginal(target), staged = stagedOf(root, index);
+    host.remove(staged);
+    stage(staged, original, content);
+    const append = typeof content === "string" ? undefined : content.append;
+    return { target, original, staged, write: { path, version: original?.version ?? null, append } };
+  });
+  if (steps.length > 1) {
+    host.writeFile(stagedOf(root, "journal"), JSON.stringify(steps.map(({ write }) => write)), {
+      durable: true,
+    });
+    host.rename(stagedOf(root, "journal"), journalOf(root));
+    host.syncFolder(scratchOf(root));
+  }
+  const newFolders = steps.flatMap(({ target }) => missingFolders(target));
+  let moved = 0;
+  try {
+    for (const { staged, target, write } of steps) {
+      if (!moveIntoPlace(staged, target, write)) {
+        throw new Failure(`${write.path} changed while it was being written`, { hint: "Run this again." });
+      }
+      moved++;
+    }
+  } catch (error) {
+    // The journal goes first: were this run killed now, it would add the rest to files that are already undone.
+    host.remove(journalOf(root));
+    for (const { target, original } of steps.slice(0, moved)) restore(root, target, original);
+    for (const folder of newFolders) {
+      if (kindOf(folder) === "folder" && host.listFolder(folder).length === 0) host.remove(folder);
+    }
+    throw error;
+  }
+  closeJournal(root, [...steps.map(({ target }) => target), ...newFolders]);
+}
+
 /** Runs `decide` alone among idd's runs, then writes all that it returns or nothing. */
-export function updateCheckout(
+export async function updateCheckout(
   root: string,
   decide: () => CheckoutWrites | Promise<CheckoutWrites>,
 ): Promise<void> {
-  makeIgnoredFolder(insideCheckout(root, scratchOf(root)));
-  return withLock(join(scratchOf(root), "lock"), "the checkout's files", async () => {
-    const unfinished = readState<PlannedWrite[]>(journalOf(root));
-    if (unfinished !== undefined) complete(root, unfinished);
-    const plan = Object.entries(await decide()).map(([path, content], index): PlannedWrite => {
-      const target = insideCheckout(root, path);
-      const version = host.stat(target)?.version ?? null;
-      stage(stagedOf(root, index), target, content);
-      return { path, version, append: typeof content === "string" ? undefined : content.append };
-    });
-    // A folder that cannot be made must be found before the first file moves.
-    for (const { path } of plan) host.makeFolder(dirname(insideCheckout(root, path)));
-    if (plan.length > 1) {
-      host.writeFile(stagedOf(root, -1), JSON.stringify(plan), { durable: true });
-      host.rename(stagedOf(root, -1), journalOf(root));
-      host.syncFolder(scratchOf(root));
-    }
-    complete(root, plan);
+  prepareScratch(root);
+  await withLock(join(scratchOf(root), "lock"), "the checkout's files", async () => {
+    recover(root);
+    writeAll(root, await decide());
   });
 }
 
