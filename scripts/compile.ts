@@ -43,7 +43,12 @@ await Deno.copyFile(join(ROOT, "build", "idd.js"), bundle);
 const online = () => succeeds(Deno.execPath(), [...COMPILE, bundle], { cwd });
 const offline = () => compileOffline(bundle, cwd);
 const [first, second] = Deno.args.includes("--offline") ? [offline, online] : [online, offline];
-const compiled = await first() || (console.error("That route failed; trying the other."), await second());
+let compiled = await first();
+// The offline route's old runtime proves the binary, and is never shipped.
+if (!compiled && !Deno.args.includes("--release")) {
+  console.error("That route failed; trying the other.");
+  compiled = await second();
+}
 await Deno.remove(cwd, { recursive: true });
 if (!compiled) {
   console.error("Could not compile: it takes either Deno's download site, or micromamba and conda-forge.");
