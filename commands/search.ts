@@ -20,7 +20,7 @@ export default defineCommand({
     "come first. Search before you ask.",
   section: "agents",
   effect: "read",
-  needs: "project",
+  needs: "nothing",
   mcp: true,
   input: v.strictObject({
     words: about("What to look for, in any language", v.array(v.string())),
@@ -31,7 +31,12 @@ export default defineCommand({
   async run({ words, limit }, context) {
     const query = words.join(" ");
     if (query.trim() === "") throw new Refusal("give some words to search for");
-    return search(await openProject(context), await contributionsOf(context), query, limit);
+    const added = await contributionsOf(context);
+    // Plugins can keep records in a repository that has no questionnaire.
+    const project = added.listings.length > 0 && !await context.hasProject()
+      ? undefined
+      : await openProject(context);
+    return search(project, added, query, limit);
   },
   render: (hits) => hits.map(renderHit).join("\n") || "idd: nothing found",
 });

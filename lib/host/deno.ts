@@ -5,6 +5,7 @@ import {
   changedEnv,
   type Child,
   openWhenFree,
+  outwardAddresses,
   readToEnd,
   signalGroup,
   superviseChild,
@@ -163,6 +164,7 @@ export const host: Host = {
   lock,
 
   run: (command, args, options = {}) => superviseChild(() => startChild(command, args, options), options),
+  networkAddresses: () => outwardAddresses(Deno.networkInterfaces()),
   serve: (address, handler) =>
     new Promise((resolve) => {
       const stop = new AbortController();

@@ -6,6 +6,7 @@ import {
   changedEnv,
   type Child,
   openWhenFree,
+  outwardAddresses,
   readToEnd,
   signalGroup,
   superviseChild,
@@ -19,6 +20,7 @@ declare const process: NodeJS.Process;
 declare const Buffer: typeof import("node:buffer").Buffer;
 const fs = require<typeof import("node:fs")>("node:fs");
 const nodeCrypto = () => require<typeof import("node:crypto")>("node:crypto");
+const nodeOs = () => require<typeof import("node:os")>("node:os");
 const childProcess = () => require<typeof import("node:child_process")>("node:child_process");
 
 const DESCRIPTORS = { stdin: 0, stdout: 1, stderr: 2 };
@@ -178,8 +180,7 @@ export const host: Host = {
     }),
   listFolder: (path) => unlessAbsent(() => fs.readdirSync(path)) ?? [],
   makeFolder: (path) => void fs.mkdirSync(path, { recursive: true }),
-  makeTempFolder: (prefix) =>
-    fs.mkdtempSync(`${require<typeof import("node:os")>("node:os").tmpdir()}/${prefix}`),
+  makeTempFolder: (prefix) => fs.mkdtempSync(`${nodeOs().tmpdir()}/${prefix}`),
   syncFolder(path) {
     if (os !== "windows") withFile(fs.openSync(path, "r"), fs.fsyncSync);
   },
@@ -193,6 +194,8 @@ export const host: Host = {
   lock,
 
   run: (command, args, options = {}) => superviseChild(() => startChild(command, args, options), options),
+  networkAddresses: () =>
+    outwardAddresses(Object.values(nodeOs().networkInterfaces()).flatMap((list) => list ?? [])),
   async serve(address, handler) {
     const { serve } = await import("@hono/node-server");
     return new Promise((resolve, reject) => {

@@ -115,3 +115,11 @@ export async function openWhenFree<T>(open: () => T, waitMs: number): Promise<T 
   } while (Date.now() < deadline);
   return undefined;
 }
+
+/** IPv4 first. A link-local address is no use in a link. */
+export function outwardAddresses(interfaces: readonly { address: string }[]): string[] {
+  const addresses = interfaces.map(({ address }) => address).filter((address) =>
+    !/^(127\.|::1$|fe80:|169\.254\.)/i.test(address)
+  );
+  return addresses.sort((a, b) => Number(a.includes(":")) - Number(b.includes(":")));
+}

@@ -38,6 +38,8 @@ export interface Host {
   lock(path: string, waitMs: number): Promise<(() => void) | undefined>;
 
   run(command: string, args: readonly string[], options?: RunOptions): Promise<RunResult>;
+  /** This machine's IPv4 and IPv6 addresses, without loopback. */
+  networkAddresses(): string[];
   serve(address: Address, handler: (request: Request) => Response | Promise<Response>): Promise<Server>;
 
   /** Lowercase hexadecimal SHA-256 of a short text's UTF-8. */
