@@ -32,8 +32,11 @@ const shipped: Shipped = {
     ["viewer-url", { load: () => import("../commands/viewer_url.ts") }],
     ["wait", { load: () => import("../commands/wait.ts") }],
     ["withdraw", { load: () => import("../commands/withdraw.ts") }],
+    ["dod list", { plugin: "discuss", load: () => import("../plugins/discuss/commands/dod_list.ts") }],
+    ["phase add", { plugin: "discuss", load: () => import("../plugins/discuss/commands/phase_add.ts") }],
   ]),
   plugins: [
+    () => import("../plugins/discuss/plugin.ts"),
   ],
   catalog: () => import("./_catalog.ts"),
 };

@@ -1,0 +1,23 @@
+import type { Files, Listing } from "../../../lib/api.ts";
+import { readDecisions } from "./decision_log.ts";
+import { shortened, withoutSections } from "./markdown.ts";
+
+/** The locked decisions, and what else each phase's CONTEXT.md says. */
+export function listingsOf(files: Files): Listing[] {
+  const decisions = readDecisions(files).map(({ id, text, date }) => ({
+    kind: "phase-decision",
+    id,
+    title: shortened(text, 120),
+    text: `${text}\n${id}`,
+    time: date && `${date}T00:00:00Z`,
+  }));
+  const contexts = [".jdi/phases", ".jdi/archive"].flatMap((parent) =>
+    files.list(parent).flatMap((id) => {
+      const source = files.readText(`${parent}/${id}/CONTEXT.md`);
+      if (source === undefined) return [];
+      const title = shortened(/^# (.*)/.exec(source)?.[1] ?? id, 120);
+      return [{ kind: "phase-context", id, title, text: withoutSections(source, /^locked decisions/i) }];
+    })
+  );
+  return [...decisions, ...contexts];
+}

@@ -1,0 +1,89 @@
+// The little Markdown that the files under .jdi need: which lines count, and how text stays text.
+import { oneLine } from "../../../lib/api.ts";
+
+export interface Line {
+  text: string;
+  /** From 1. */
+  number: number;
+  /** In a code fence or a comment, where nothing is a heading, an item or a field. */
+  quoted: boolean;
+  /** Opens a fence or a comment that the file never closes. */
+  unclosed?: true;
+  heading?: { level: number; title: string };
+}
+
+const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
+const HEADING = /^ {0,3}(#{1,6})\s(.*)$/s;
+
+/** Lines are made one at a time, so a large file is never held as objects. */
+export function* linesOf(source: string): Generator<Line> {
+  const texts = source.split(/\r\n?|\n/);
+  for (let index = 0; index < texts.length; index++) {
+    const text = texts[index]!, number = index + 1;
+    const end = endOfQuotation(texts, index);
+    if (end === undefined) {
+      const [, marks, title] = HEADING.exec(text) ?? [];
+      const heading = marks === undefined ? undefined : { level: marks.length, title: oneLine(title!) };
+      yield { text, number, quoted: false, heading };
+    } else if (end === texts.length) {
+      return yield { text, number, quoted: true, unclosed: true };
+    } else {
+      for (let at = index; at <= end; at++) yield { text: texts[at]!, number: at + 1, quoted: true };
+      index = end;
+    }
+  }
+}
+
+/** The last line of the fence or comment that starts at `start`, if one does. */
+function endOfQuotation(texts: readonly string[], start: number): number | undefined {
+  const fence = FENCE.exec(texts[start]!)?.[1];
+  if (fence === undefined && !/^\s*<!--/.test(texts[start]!)) return undefined;
+  const closes = (text: string) =>
+    fence === undefined ? text.includes("-->") : text.startsWith(fence) && /^(`+|~+)$/.test(text);
+  let end = fence === undefined ? start : start + 1;
+  while (end < texts.length && !closes(texts[end]!.trim())) end++;
+  return end;
+}
+
+/** A file's text apart from the `##` sections whose titles match. */
+export function withoutSections(source: string, titles: RegExp): string {
+  const kept: string[] = [];
+  let skipping = false;
+  for (const { text, heading } of linesOf(source)) {
+    if (heading && heading.level <= 2) skipping = titles.test(heading.title);
+    if (!skipping) kept.push(text);
+  }
+  return kept.join("\n");
+}
+
+/**
+ * Someone's words as part of one line. They keep their code spans and emphasis, but can start no block,
+ * open no HTML, and hold no field label for a reader that looks for one anywhere in a line.
+ */
+export function inline(text: string): string {
+  return oneLine(text.replace(/\p{Cc}/gu, " "))
+    .replace(/`[^`]*`|(?<!\\)<(?=[a-z!/?])/gi, (found) => found === "<" ? "\\<" : found)
+    .replace(/(?<=\*\*(?:verify|evidence|source|slug|goal)[^:\\]{0,14}):/gi, "\\:")
+    .replace(/^(?:[#>~=_]|[-+*](?![\w*])|```|\[[ x]?\])/i, "\\$&")
+    .replace(/^(\d{1,9})([.)] )/, "$1\\$2");
+}
+
+/** For telling whether two texts say the same, whatever their case, accents and punctuation. */
+export function wordsOf(text: string): string {
+  return text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}+#]+/gu, " ").trim();
+}
+
+export function shortened(text: string, length: number): string {
+  const line = oneLine(text);
+  return line.length <= length ? line : `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+export const lineEndOf = (source: string): string => source.includes("\r\n") ? "\r\n" : "\n";
+
+/** What adds `lines` to the end of a file in its own line endings, after a blank line if `apart`. */
+export function appended(source: string, lines: readonly string[], apart: boolean): { append: string } {
+  const ended = source === "" || source.endsWith("\n");
+  const spaced = !apart || source === "" || /\n\r?\n$/.test(source.slice(-3));
+  return { append: [...ended ? [] : [""], ...spaced ? [] : [""], ...lines, ""].join(lineEndOf(source)) };
+}
