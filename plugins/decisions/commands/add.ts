@@ -1,0 +1,111 @@
+import {
+  about,
+  type Context,
+  defineCommand,
+  IdPrefix,
+  isObject,
+  problemsOf,
+  Refusal,
+  v,
+} from "../../../lib/api.ts";
+import { catchUp, latestQuestion } from "../answers.ts";
+import { autonomyOf } from "../autonomy.ts";
+import { BY_AGENT, BY_PERSON, type Decision, statusOf, titleOf, withoutUndefined } from "../decision.ts";
+import { findDecision, newDecisionId, replacing, supersede } from "../ledger.ts";
+import { findSame, fromAnswer, NewDecision, Options, Words } from "../new_decision.ts";
+
+type Members = Partial<Decision>;
+
+function readMembers(document: unknown, flags: Members, hasQuestion: boolean): Members {
+  if (!isObject(document)) throw new Refusal("the decision must be a JSON object", { code: "invalid-input" });
+  const members = { ...document, ...withoutUndefined(flags) };
+  const problems = problemsOf(NewDecision, members);
+  const by = members.decided_by;
+  const decidedBy = by === "person" ? BY_PERSON : by === "agent" ? BY_AGENT : by;
+  if (!hasQuestion && members.title === undefined && members.summary === undefined) {
+    problems.push("title is missing (or give summary, or --from)");
+  }
+  if (hasQuestion) {
+    const own = ["decision", "options", "user_words"].filter((member) => member in members);
+    if (decidedBy === BY_AGENT) own.push("decided_by");
+    problems.push(
+      ...own.map((member) => `${member} comes from the person's answer; leave it out with --from`),
+    );
+  }
+  if (problems.length > 0) throw new Refusal(problems, { code: "invalid-input" });
+  return withoutUndefined({ ...members, decided_by: decidedBy });
+}
+
+async function answerTo(context: Context, id: string): Promise<Members> {
+  await catchUp(context);
+  const question = await latestQuestion(context, id);
+  if (question !== undefined) return fromAnswer(question);
+  throw new Refusal(`no question has an id that starts with ${id}`, {
+    code: "unknown-id",
+    hint: "Run `idd list` for the ids.",
+  });
+}
+
+export default defineCommand({
+  name: "decision add",
+  summary: "Record a decision in the ledger",
+  description:
+    "Record what later work must respect, with the options that lost. A decision is taken to be the " +
+    "agent's own unless it comes from an answered question or you say otherwise. Adding the same again " +
+    "gives the same id.",
+  effect: "write",
+  needs: "project",
+  mcp: true,
+  input: v.strictObject({
+    title: about("The decision, in one line", v.optional(Words)),
+    decision: about("What was decided, in full", v.optional(Words)),
+    rationale: about("Why", v.optional(Words)),
+    options: about("An option that was considered", v.optional(Options)),
+    consequences: about("Something that follows from it", v.optional(v.array(Words))),
+    links: about("A related id or address", v.optional(v.array(Words))),
+    status: about("Such as proposed (default: accepted)", v.optional(Words)),
+    decidedBy: about("Who decided (default: agent)", v.optional(v.picklist(["person", "agent"]))),
+    from: about(
+      "An answered question, which gives the choice, the rejected options and the person's words",
+      v.optional(IdPrefix),
+    ),
+    supersedes: about("The id of a decision that this one replaces", v.optional(Words)),
+    record: about("Without --title or --from: a JSON object in the ledger's form", v.optional(v.unknown())),
+  }),
+  flags: { options: "option", consequences: "consequence", links: "link" },
+  stdin: { member: "record", unless: ["title", "decision", "from"] },
+  examples: [
+    {
+      about: "An agent's own decision",
+      argv: ["--title", "Keep prices in cents", "--rationale", "Floats round", "--option", "Decimal strings"],
+    },
+    { about: "What a person answered", argv: ["--from", "3fa9c1"] },
+    { about: "From a file", argv: ["--file", "decision.json"] },
+  ],
+  async run({ record = {}, from, supersedes, decidedBy, ...flags }, context) {
+    const given = readMembers(record, { ...flags, decided_by: decidedBy }, from !== undefined);
+    const stated = { ...from === undefined ? {} : await answerTo(context, from), ...given };
+    const now = context.now();
+    const fresh: Decision = withoutUndefined({
+      id: newDecisionId(now),
+      ...stated,
+      status: stated.status ?? "accepted",
+      decided_by: stated.decided_by ?? BY_AGENT,
+      autonomy_tier: stated.autonomy_tier ?? autonomyOf(context).tier,
+      created_at: stated.created_at ?? now.toISOString(),
+      created_from_session: stated.created_from_session ?? context.session,
+    });
+    let decision = fresh;
+    const publication = await context.collections.update<Decision>(({ records, members }) => {
+      if (records.length === 0) members = { schema_version: "0.1", ...members };
+      decision = findSame(records, fresh) ?? fresh;
+      if (supersedes !== undefined) {
+        records = replacing(records, supersede(findDecision(records, supersedes), decision, now));
+      }
+      return { members, records: decision === fresh ? [...records, fresh] : records };
+    });
+    const created = decision === fresh;
+    return { ...decision, title: titleOf(decision), status: statusOf(decision), created, ...publication };
+  },
+  render: ({ id, status, created }) => `${id}  ${status}${created ? "" : " (recorded before)"}`,
+});

@@ -1,0 +1,63 @@
+import { about, type Context, defineCommand, oneLine, Refusal, Text, v } from "../../../lib/api.ts";
+import { readAdrFolder } from "../adr/folder.ts";
+import type { Decision } from "../decision.ts";
+import { type ExportPlan, planExport } from "../exporting.ts";
+import { readLedger } from "../ratification.ts";
+
+const DEFAULT_FOLDER = "docs/decisions";
+
+type Exported = Omit<ExportPlan, "writes"> & { written: string[] };
+
+async function exportMadr(context: Context, decisions: readonly Decision[], out?: string): Promise<Exported> {
+  const checkout = await context.checkout();
+  const files = out === undefined ? checkout : context.files, folder = out ?? DEFAULT_FOLDER;
+  if ((files.kind(folder, { followLinks: true }) ?? "folder") !== "folder") {
+    throw new Refusal(`${folder} is not a folder`, { code: "no-folder" });
+  }
+  const pathOf = (name: string) => `${folder.replace(/[\\/]$/, "")}/${name}`;
+  let plan: ExportPlan;
+  await checkout.update(() => {
+    plan = planExport(decisions, readAdrFolder(files, folder), files.list(folder));
+    return Object.fromEntries([...plan.writes].map(([name, text]) => [files.resolve(pathOf(name)), text]));
+  });
+  const { writes, unchanged, conflicts } = plan!;
+  if (conflicts.length > 0) context.setExitCode(1);
+  return { written: [...writes.keys()].map(pathOf), unchanged, conflicts };
+}
+
+function renderExported({ written, unchanged, conflicts }: Exported): string {
+  return [
+    ...written.map((path) => `wrote ${path}`),
+    ...conflicts.map(({ id, path, members }) =>
+      oneLine(`kept ${path}: it differs from ${id} in ${members.join(", ")}; delete it to write it anew`)
+    ),
+    `${written.length} written, ${unchanged.length} unchanged, ${conflicts.length} in conflict`,
+  ].join("\n");
+}
+
+export default defineCommand({
+  name: "decision export",
+  summary: "Print the ledger as JSON, or write it as MADR files",
+  description:
+    "The JSON equals what was imported, with later changes. MADR files are numbered on from those in the " +
+    "folder, and none is ever overwritten: one that differs from the ledger is reported, and the exit code is 1.",
+  effect: "write",
+  needs: "project",
+  input: v.strictObject({
+    format: about("What to give", v.optional(v.picklist(["json", "madr"]), "json")),
+    out: about(`With madr: a folder in the checkout (default: ${DEFAULT_FOLDER})`, v.optional(Text)),
+  }),
+  examples: [
+    { about: "The whole ledger", argv: ["--format", "json"] },
+    { about: "A file for each decision", argv: ["--format", "madr", "--out", "docs/adr"] },
+  ],
+  async run({ format, out }, context) {
+    if (format === "json" && out !== undefined) {
+      throw new Refusal("--out goes with --format madr", { hint: "JSON is printed; redirect it to a file." });
+    }
+    const { records, members } = await readLedger(context);
+    return format === "json" ? { ...members, decisions: records } : exportMadr(context, records, out);
+  },
+  render: (result, { format }) =>
+    format === "json" ? JSON.stringify(result, null, 2) : renderExported(result as Exported),
+});

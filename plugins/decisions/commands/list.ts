@@ -1,0 +1,46 @@
+import { about, defineCommand, flag, v } from "../../../lib/api.ts";
+import { statusOf, titleOf } from "../decision.ts";
+import { isUnratified, readLedger } from "../ratification.ts";
+import { decisionLine } from "../render.ts";
+
+export default defineCommand({
+  name: "decision list",
+  summary: "List the ledger's decisions",
+  description: "Reads this clone only, in the order recorded. To look for a subject, use `search`.",
+  effect: "read",
+  needs: "project",
+  mcp: true,
+  input: v.strictObject({
+    status: about("Only decisions with this status", v.optional(v.array(v.string()), [])),
+    unratified: flag("Only agents' own standing decisions that no person has ruled on"),
+    limit: about("Only the newest so many", v.optional(v.pipe(v.number(), v.integer(), v.minValue(1)))),
+  }),
+  examples: [
+    { about: "Everything", argv: [] },
+    { about: "What did agents decide by themselves?", argv: ["--unratified"] },
+  ],
+  async run({ status, unratified, limit = Infinity }, context) {
+    const wanted = status.map((name) => name.toLowerCase());
+    return (await readLedger(context)).records
+      .filter((decision) => wanted.length === 0 || wanted.includes(statusOf(decision) ?? ""))
+      .filter((decision) => !unratified || isUnratified(decision))
+      .slice(-limit)
+      .map((decision) => {
+        const { id, decided_by, autonomy_tier, created_at, supersedes, superseded_by, ratification } =
+          decision;
+        const title = titleOf(decision), status = statusOf(decision);
+        return {
+          id,
+          title,
+          status,
+          decided_by,
+          autonomy_tier,
+          created_at,
+          supersedes,
+          superseded_by,
+          ratification,
+        };
+      });
+  },
+  render: (decisions) => decisions.map(decisionLine).join("\n") || "idd: no decisions",
+});

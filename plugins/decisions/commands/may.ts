@@ -1,0 +1,156 @@
+import { about, type Context, defineCommand, flag, oneLine, shortId, Timeout, v } from "../../../lib/api.ts";
+import { catchUp, markHandled } from "../answers.ts";
+import { attempt } from "../attempt.ts";
+import { autonomyOf, HARD_FLOOR, ruleOn, runGate, SHIPPING } from "../autonomy.ts";
+import {
+  consentsAt,
+  type ConsentState,
+  latestStanding,
+  requestConsent,
+  type Standing,
+  standingOf,
+  type Subject,
+  useConsent,
+} from "../consent.ts";
+
+const EXPLANATIONS: Record<ConsentState, { reason: string; hint?: string }> = {
+  granted: { reason: "a person said yes, for this once" },
+  open: { reason: "nobody has answered yet", hint: "Run this again later, or add --wait." },
+  declined: { reason: "the person did not say yes", hint: "If things have changed, ask anew with --again." },
+  conflict: { reason: "people gave different answers", hint: "Ask anew with --again." },
+  lapsed: { reason: "the question was withdrawn, corrected or moved", hint: "Ask anew with --ask." },
+  used: { reason: "the last yes has been used", hint: "Ask anew with --ask." },
+};
+
+interface Reported {
+  state: ConsentState;
+  request: string;
+  commit: string | null;
+  question?: string;
+  note?: string;
+}
+
+interface Wishes {
+  ask: boolean;
+  again: boolean;
+  wait: boolean;
+  timeout: number | undefined;
+}
+
+async function seekConsent(
+  context: Context,
+  subject: Subject,
+  reason: string,
+  { ask, again, wait, timeout }: Wishes,
+): Promise<Standing | undefined> {
+  let standing = await latestStanding(context, subject);
+  if (ask || (standing !== undefined && standing.state !== "used")) {
+    await catchUp(context);
+    standing = await latestStanding(context, subject);
+  }
+  // A no stands, or an agent that polls with --ask would ask until the person gave in.
+  const closed = again ? ["used", "lapsed", "declined", "conflict"] : ["used", "lapsed"];
+  if (ask && (standing === undefined || closed.includes(standing.state))) {
+    standing = await requestConsent(context, subject, reason, standing?.consent);
+  }
+  if (wait && standing?.state === "open") {
+    context.progress(`waiting for an answer to ${shortId(standing.consent.question)}`);
+    await context.questions.wait(standing.consent.question, { timeoutSeconds: timeout });
+    standing = await standingOf(context, standing.consent);
+  }
+  if (standing?.state === "declined") await markHandled(context, standing.question!);
+  return standing;
+}
+
+async function hintWithoutConsent(context: Context, subject: Subject): Promise<string> {
+  const other = (await consentsAt(context, subject)).findLast(({ usedAt }) => usedAt === undefined);
+  if (other === undefined) return "Put it to a person with --ask.";
+  const asked = other.about ? `with --about ${JSON.stringify(other.about)}` : "without --about";
+  return `This was asked ${asked}. Say the same, or put this to a person with --ask.`;
+}
+
+export default defineCommand({
+  name: "may",
+  summary: "Find out whether you may commit, push, publish or do something drastic",
+  description: "Exits 0 if you may go ahead now, and 3 with the reason if not. The autonomous tier covers " +
+    `${SHIPPING.join(", ")} while the gate command is green; the gate runs only from the command line. ` +
+    `No tier covers ${HARD_FLOOR.join(", ")} or any other action. With --ask a person is asked: their yes ` +
+    "makes one later call succeed, at the same commit, so call this just before you act.",
+  effect: "write",
+  needs: "nothing",
+  mcp: true,
+  input: v.strictObject({
+    action: about(
+      `One of ${[...SHIPPING, ...HARD_FLOOR].join(", ")}, or your own word`,
+      v.pipe(v.string(), v.regex(/^(?=\S)[^\p{C}`]{1,100}$/u, "must be a name of up to 100 characters")),
+    ),
+    about: about(
+      "The particulars for the person, such as where to or how much. Give the same on every call",
+      v.optional(v.string()),
+    ),
+    ask: flag("Put it to a person, unless the tier allows it or they have been asked"),
+    again: flag("Ask anew though the answer was no"),
+    wait: flag("Block until the person has answered"),
+    timeout: Timeout,
+  }),
+  positionals: ["action"],
+  examples: [
+    { about: "Before pushing", argv: ["push"] },
+    { about: "Ask, and wait up to ten minutes", argv: ["push", "--ask", "--wait", "--timeout", "600"] },
+    { about: "Say what it is for", argv: ["spend", "--about", "12 euros for the domain", "--ask"] },
+  ],
+  async run({ action, about = "", again, timeout, ...wishes }, context) {
+    const ask = wishes.ask || again, wait = wishes.wait || timeout !== undefined;
+    const autonomy = autonomyOf(context);
+    const gate = context.via === "cli" ? (command: string) => runGate(context, command) : undefined;
+    const ruling = { action, tier: autonomy.tier, ...await ruleOn(action, autonomy, gate) };
+    const conclude = (more: { allowed?: boolean; reason?: string; hint?: string; consent?: Reported }) => {
+      const verdict = { ...ruling, ...more };
+      if (!verdict.allowed) context.setExitCode(3);
+      return verdict;
+    };
+    if (ruling.allowed || (!ask && !await context.hasProject())) return conclude({});
+
+    const checkout = await context.checkout();
+    const subject = { action, commit: await checkout.commit() ?? null, about: oneLine(about) };
+    let standing = await seekConsent(context, subject, ruling.reason, { ask, again, wait, timeout });
+    if (standing === undefined) return conclude({ hint: await hintWithoutConsent(context, subject) });
+    if (standing.state === "granted") {
+      if ((await checkout.commit() ?? null) !== subject.commit) {
+        return conclude({
+          reason: "the yes is for a commit that is no longer checked out",
+          hint: "Ask anew.",
+        });
+      }
+      const { consent } = standing;
+      const failure = await attempt(async () => standing = await useConsent(context, consent));
+      if (failure !== undefined) {
+        return conclude({
+          reason: `a person said yes, but its use cannot be recorded: ${failure.message}`,
+          hint: "Run this again when the remote can be reached.",
+        });
+      }
+    }
+    const { state, consent: { id, commit }, question } = standing, { reason, hint } = EXPLANATIONS[state];
+    return conclude({
+      allowed: state === "granted",
+      reason: state === "granted" ? reason : `${ruling.reason}; ${reason}`,
+      hint,
+      consent: {
+        state,
+        request: id,
+        commit,
+        question: question?.id,
+        note: question?.answer?.note || undefined,
+      },
+    });
+  },
+  render: ({ allowed, reason, gate, consent, hint }) =>
+    [
+      `${allowed ? "yes" : "no"}: ${reason}`,
+      !allowed && gate?.output.replace(/^(?=.)/gm, "  | "),
+      consent?.question && `question: ${consent.question}`,
+      consent?.note && `note: ${consent.note}`,
+      hint && `hint: ${hint}`,
+    ].filter(Boolean).join("\n"),
+});

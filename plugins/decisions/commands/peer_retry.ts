@@ -1,0 +1,18 @@
+import { defineCommand, v } from "../../../lib/api.ts";
+import { notHandled, requestLines, trackRequests } from "../peers.ts";
+
+export default defineCommand({
+  name: "peer retry",
+  summary: "Deliver the requests that are held",
+  description: "Lists what is not yet handled. Exits 3 if a request is still undelivered.",
+  effect: "write",
+  needs: "project",
+  input: v.strictObject({}),
+  examples: [{ about: "After a peer's disk is back", argv: [] }],
+  async run(_, context) {
+    const requests = (await trackRequests(context, { delivers: true })).filter(notHandled);
+    if (requests.some(({ state }) => state !== "delivered")) context.setExitCode(3);
+    return requests;
+  },
+  render: (requests) => requests.map(requestLines).join("\n") || "idd: no outstanding requests",
+});

@@ -1,0 +1,72 @@
+import {
+  about,
+  type Context,
+  defineCommand,
+  flag,
+  Refusal,
+  shortId,
+  Text,
+  Timeout,
+  v,
+} from "../../../lib/api.ts";
+import { catchUp, latestQuestion, markHandled } from "../answers.ts";
+import { BY_PERSON, type Decision, statusOf } from "../decision.ts";
+import { findDecision, replacing } from "../ledger.ts";
+import { ratificationDraft, withAnswer } from "../ratification.ts";
+
+async function revise(context: Context, id: string, change: (decision: Decision) => Decision) {
+  let revised: Decision;
+  await context.collections.update<Decision>(({ records }) => ({
+    records: replacing(records, revised = change(findDecision(records, id))),
+  }));
+  return revised!;
+}
+
+export default defineCommand({
+  name: "decision ratify",
+  summary: "Put an agent's decision to a person",
+  description:
+    "Asks whether the decision stands. `decision list` and `show` follow the answer at once. Run this again, " +
+    "or with --wait, to write the answer into the ledger. A rejection stays in the inbox until an agent has " +
+    "undone the work.",
+  effect: "write",
+  needs: "project",
+  input: v.strictObject({
+    id: about("The decision's id, or a short form of it", Text),
+    wait: flag("Block until a person has answered"),
+    timeout: Timeout,
+  }),
+  positionals: ["id"],
+  examples: [{ about: "Ask, and go on working", argv: ["DEC-008"] }],
+  async run({ id: given, wait, timeout }, context) {
+    await catchUp(context);
+    let decision = findDecision((await context.collections.read<Decision>()).records, given);
+    const { id } = decision;
+    if (decision.decided_by === BY_PERSON) {
+      throw new Refusal(`a person decided ${id}, so it needs no ratifying`);
+    }
+    let question = decision.ratification && await latestQuestion(context, decision.ratification.question);
+    if (question === undefined || question.state === "withdrawn") {
+      if (statusOf(decision) === "superseded") {
+        throw new Refusal(`${id} is superseded`, { code: "superseded" });
+      }
+      const asked = await context.questions.ask(ratificationDraft(decision, question?.id));
+      decision = await revise(context, id, (stored) => ({ ...stored, ratification: { question: asked.id } }));
+      question = (await latestQuestion(context, asked.id))!;
+    }
+    if ((wait || timeout !== undefined) && question.state === "open") {
+      context.progress(`waiting for an answer to ${shortId(question.id)}`);
+      question = await context.questions.wait(question.id, { timeoutSeconds: timeout });
+      if (question.state === "open") context.setExitCode(3);
+    }
+    const latest = question;
+    if (latest.state !== "open") decision = await revise(context, id, (stored) => withAnswer(stored, latest));
+    const { outcome, note } = decision.ratification!;
+    if (outcome === "ratified" && note === undefined) await markHandled(context, latest);
+    return { id, status: statusOf(decision), question: latest.id, state: latest.state, outcome, note };
+  },
+  render: ({ id, question, state, outcome, note }) =>
+    `${id}  ${
+      outcome ?? (state === "answered" ? "neither ratified nor rejected" : state)
+    }\nquestion: ${question}${note === undefined ? "" : `\nnote: ${note}`}`,
+});

@@ -1,0 +1,57 @@
+// Decisions as plain text.
+import { oneLine } from "../../lib/api.ts";
+import { deciderOf, type Decision, listOf, partsOf, statusOf, textOf, titleOf } from "./decision.ts";
+
+const TITLE_WIDTH = 100;
+
+export function decisionLine(decision: Decision): string {
+  const title = titleOf(decision), outcome = decision.ratification?.outcome;
+  const by = oneLine(deciderOf(decision)) + (outcome === "ratified" ? ", ratified" : "");
+  const brief = title.length > TITLE_WIDTH
+    ? `${title.slice(0, TITLE_WIDTH - 1).replace(/[\ud800-\udbff]$/, "")}…`
+    : title;
+  return `${oneLine(decision.id)}  ${statusOf(decision) ?? "-"}  ${by && `by ${by}  `}${brief}`;
+}
+
+const indented = (text: string): string => text.replace(/\n(?=.)/g, "\n  ");
+const bullets = (items: readonly string[]): string => items.map((item) => `- ${indented(item)}`).join("\n");
+
+/** What was decided and why, each part under its label. */
+export function sectionsText(decision: Decision): string {
+  const options = listOf(decision.options).map(partsOf)
+    .map(({ option, outcome }) => outcome ? `${option} (${outcome})` : option);
+  const summary = textOf(decision.summary);
+  return Object.entries({
+    Summary: oneLine(summary) === titleOf(decision) ? "" : summary,
+    Context: textOf(decision.context),
+    Decision: textOf(decision.decision),
+    "In the person's words": textOf(decision.user_words),
+    Rationale: textOf(decision.rationale),
+    Options: bullets(options),
+    Consequences: bullets(listOf(decision.consequences).map(textOf)),
+    More: textOf(decision.more),
+  }).filter(([, text]) => text !== "").map(([label, text]) => `${label}:\n  ${indented(text)}`).join("\n\n");
+}
+
+/** The members that `sectionsText` and the title show. */
+export const PROSE_MEMBERS: readonly string[] = [
+  "title",
+  "context",
+  "decision",
+  "user_words",
+  "rationale",
+  "options",
+  "consequences",
+  "more",
+];
+
+export function decisionText(decision: Decision): string {
+  const facts = Object.entries({ ...decision, decided_by: deciderOf(decision) })
+    .filter(([member]) => !["id", "summary", "markup", ...PROSE_MEMBERS].includes(member))
+    .map(([member, value]) => {
+      const values = listOf(value).map((item) => typeof item === "string" ? item : JSON.stringify(item));
+      return values.join("") && oneLine(`${member.replaceAll("_", " ")}: ${values.join(", ")}`);
+    });
+  const heading = [`${oneLine(decision.id)}  ${titleOf(decision)}`, ...facts].filter(Boolean).join("\n  ");
+  return [heading, sectionsText(decision)].filter(Boolean).join("\n\n");
+}
