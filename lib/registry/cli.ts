@@ -12,7 +12,7 @@ import { parseArguments, type ParsedArguments, UnknownFlag } from "./argv.ts";
 import { realFolder, type Surroundings } from "./context.ts";
 import { describeCommand } from "./describe.ts";
 import { runCommand } from "./invoke.ts";
-import { print, promptLine, readStdinText } from "./terminal.ts";
+import { print, promptLine, readStdinText, readStdinTextIfSent } from "./terminal.ts";
 import type { CatalogEntry, LoadedCommand, Registry } from "./types.ts";
 import { commonFlags, labelOf, usageError } from "./usage.ts";
 
@@ -75,23 +75,39 @@ async function parse(words: readonly string[], entry: CatalogEntry): Promise<Par
   }
 }
 
+async function optionalStdin(): Promise<string | undefined> {
+  if (host.isTerminal("stdin")) return undefined;
+  const text = await readStdinTextIfSent();
+  if (text === undefined) {
+    print("stderr", "idd: nothing came on standard input; `--file -` would wait for it");
+  }
+  return text?.trim() ? text : undefined;
+}
+
 /** The document that a command takes from standard input or `--file`, as a member of its input. */
-function readDocument(
+async function readDocument(
   { definition }: LoadedCommand,
   entry: CatalogEntry,
   { input, common: { file } }: ParsedArguments,
   cwd: string,
-): object {
+): Promise<object> {
   if (definition.stdin === undefined) return {};
   const { member, format, unless = [] } = definition.stdin;
-  if (file === undefined && (unless === "always" || unless.some((other) => other in input))) return {};
-  if (file === undefined && host.isTerminal("stdin")) {
-    throw usageError("give the document on standard input, or with --file", entry);
+  const document = (name: string, text: string | undefined) =>
+    text === undefined
+      ? {}
+      : { [member]: format === "text" ? text : readingInput(name, () => parseJson(text)) };
+  if (file === undefined) {
+    if (unless === "silent") return document("stdin", await optionalStdin());
+    if (unless === "always" || unless.some((other) => other in input)) return {};
+    if (host.isTerminal("stdin")) {
+      throw usageError("give the document on standard input, or with --file", entry);
+    }
   }
-  const name = file === undefined || file === "-" ? "stdin" : file;
-  const text = name === file ? readText(resolve(cwd, file), INPUT_BYTES, file) : readStdinText();
+  if (file === undefined || file === "-") return document("stdin", readStdinText());
+  const text = readText(resolve(cwd, file), INPUT_BYTES, file);
   if (text === undefined) throw new Refusal(`${file} does not exist`, { code: "unreadable" });
-  return { [member]: format === "text" ? text : readingInput(name, () => parseJson(text)) };
+  return document(file, text);
 }
 
 /** Names each member as the user gave it: a flag, a position, or a member of the document. */
@@ -150,7 +166,7 @@ async function run(registry: Registry, command: LoadedCommand, words: readonly s
     keepRunning: (work) => void background.push(work),
   };
   const completed = await runCommand(command, {
-    input: () => ({ ...parsed.input, ...readDocument(command, entry, parsed, cwd) }),
+    input: async () => ({ ...parsed.input, ...await readDocument(command, entry, parsed, cwd) }),
     refuse: (problems) => refuseInput(problems, entry, file === undefined || file === "-" ? "stdin" : file),
   }, surroundings);
   const text = json ? JSON.stringify(completed.result ?? null) : completed.render();

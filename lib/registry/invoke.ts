@@ -8,7 +8,7 @@ import type { LoadedCommand, Outcome } from "./types.ts";
 
 export interface Invocation {
   /** Called once the command's needs are met, so that a missing project is reported before input is read. */
-  input(): object;
+  input(): object | Promise<object>;
   /** Turns problems with the input into a refusal in the caller's own terms. */
   refuse?(problems: readonly Problem[]): Refusal;
 }
@@ -46,7 +46,7 @@ export async function runCommand(
   if (definition.needs === "project") await openProject(context);
   if (definition.needs === "repository") requireRepository(context);
 
-  const given = invocation.input();
+  const given = await invocation.input();
   const { output: input, problems } = validate(definition.input, given);
   if (problems.length === 0) problems.push(...brokenTextProblems(given));
   if (problems.length > 0) {

@@ -1,7 +1,7 @@
 // The process's three streams. Nothing else in idd prints.
 import { Refusal, systemCode } from "../errors.ts";
 import { host } from "../host/mod.ts";
-import { concatBytes } from "../host/shared.ts";
+import { concatBytes, delay } from "../host/shared.ts";
 import { INPUT_BYTES, overLimit } from "../limits.ts";
 import { decodeText } from "../records/json.ts";
 import { readingInput } from "../store/files.ts";
@@ -27,14 +27,43 @@ export function print(stream: "stdout" | "stderr", text: string, end = "\n"): vo
   }
 }
 
-export function readStdinText(): string {
-  const pieces: Uint8Array[] = [];
-  for (let size = 0, piece; (piece = host.readStdin()) !== undefined; pieces.push(piece)) {
-    if ((size += piece.length) > INPUT_BYTES) {
+class StdinText {
+  readonly #pieces: Uint8Array[] = [];
+  #size = 0;
+
+  /** False at the end of input. */
+  add(piece: Uint8Array | undefined): boolean {
+    if (piece === undefined) return false;
+    if ((this.#size += piece.length) > INPUT_BYTES) {
       throw new Refusal(`stdin ${overLimit(INPUT_BYTES)}`, { code: "unreadable" });
     }
+    this.#pieces.push(piece);
+    return true;
   }
-  return readingInput("stdin", () => decodeText(concatBytes(pieces)));
+
+  decode(): string {
+    return readingInput("stdin", () => decodeText(concatBytes(this.#pieces)));
+  }
+}
+
+export function readStdinText(): string {
+  const text = new StdinText();
+  while (text.add(host.readStdin()));
+  return text.decode();
+}
+
+/** Undefined if nothing starts to arrive in a moment: an agent's shell leaves standard input open for ever. */
+export async function readStdinTextIfSent(): Promise<string | undefined> {
+  const first = host.readStdinAsync().then((piece) => ({ piece }));
+  // Several short waits, since on a busy machine one long timer can fire before input that is already there is seen.
+  for (let wait = 0; wait < 10; wait++) {
+    const arrived = await Promise.race([first, delay(30)]);
+    if (!arrived) continue;
+    const text = new StdinText();
+    for (let { piece } = arrived; text.add(piece);) piece = await host.readStdinAsync();
+    return text.decode();
+  }
+  return undefined;
 }
 
 let typed: Uint8Array = new Uint8Array();
