@@ -9,6 +9,8 @@ export interface Parameter {
   required: boolean;
   repeatable: boolean;
   choices?: readonly string[];
+  /** What the value is: a word for help. Completion knows `path`, `dir`, `question` and `whole-question`. */
+  takes?: string;
   description?: string;
   default?: unknown;
 }
@@ -28,10 +30,22 @@ export interface LoadedCommand {
   plugin: string | undefined;
 }
 
+export type Hook = "describe" | "listings" | "check";
+
+/** The names that idd's own commands and plugins use, which no outside plugin may. */
+export interface ShippedNames {
+  /** Commands and groups of commands. */
+  words: ReadonlySet<string>;
+  plugins: ReadonlySet<string>;
+}
+
 export interface Registry {
   /** Loads one command's code, and no other's. */
   load(name: string): Promise<LoadedCommand | undefined>;
   catalog(): Promise<readonly CatalogEntry[]>;
-  /** The plugins that add to search, the viewer or `check`. */
-  plugins(): Promise<readonly PluginDefinition[]>;
+  /** The plugins that add to search, the viewer or `check`. An outside one is loaded only if it has one of `hooks`. */
+  plugins(hooks?: readonly Hook[]): Promise<readonly PluginDefinition[]>;
+  shippedNames(): ShippedNames;
+  /** What an outside plugin's default export receives. */
+  api(): Promise<object>;
 }

@@ -9,6 +9,8 @@ interface Shape {
   item?: Shape;
   options?: readonly unknown[];
   default?: unknown;
+  pipe?: readonly Shape[];
+  requirement?: { source?: string };
 }
 
 const JSON_TYPES = ["object", "strict_object", "loose_object", "record", "variant", "array"];
@@ -20,6 +22,21 @@ const unwrap = (shape: Shape): Shape => shape.wrapped ? unwrap(shape.wrapped) : 
 
 function descriptionOf(shape: Shape | undefined): string | undefined {
   return shape && (v.getDescription(shape as v.GenericSchema) ?? descriptionOf(shape.wrapped));
+}
+
+/** `v.title("path")` says what a member's value is. */
+function titleOf(shape: Shape | undefined): string | undefined {
+  return shape && (v.getTitle(shape as v.GenericSchema) ?? titleOf(shape.wrapped ?? shape.item));
+}
+
+const patternsOf = (shape: Shape): (string | undefined)[] =>
+  shape.pipe?.flatMap(patternsOf) ?? [shape.requirement?.source];
+
+/** `IdPrefix` and `Digest` are known by their patterns, which survive being wrapped and described. */
+function questionKind(member: string, value: Shape): string | undefined {
+  const patterns = patternsOf(value);
+  if (patterns.includes("^[0-9a-fA-F]{4,64}$")) return "question";
+  return patterns.includes("^[0-9a-f]{64}$") && /^id$|Id$/.test(member) ? "whole-question" : undefined;
 }
 
 function parameterOf(member: string, flag: string | undefined, shape: Shape): Parameter {
@@ -34,6 +51,7 @@ function parameterOf(member: string, flag: string | undefined, shape: Shape): Pa
     required: !["optional", "exact_optional", "nullish"].includes(shape.type),
     repeatable: inner.type === "array",
     choices: type === "picklist" ? value.options?.map(String) : undefined,
+    takes: titleOf(shape) ?? questionKind(member, value),
     description: descriptionOf(shape),
     default: isEmptyDefault ? undefined : shape.default,
   };

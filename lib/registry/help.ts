@@ -1,8 +1,9 @@
 import type { CatalogEntry, Example, Parameter } from "./types.ts";
-import { commonFlags, syntaxOf, usageLine } from "./usage.ts";
+import { allParameters, syntaxOf, usageLine } from "./usage.ts";
 
-const WIDTH = 100;
-const SECTIONS = { agents: "For agents", people: "For people", setup: "Setting up" } as const;
+const WIDTH = 80;
+const EVERYDAY = { agents: "For agents", people: "For people", setup: "Setting up" };
+const OTHERS = { more: "More", plumbing: "Plumbing", plugins: "Plugins" };
 /** The order of use, which the alphabet is not. Others follow. */
 const FIRST = [
   "ask",
@@ -40,27 +41,34 @@ const firstWords = (
   entries: readonly CatalogEntry[],
 ): string[] => [...new Set(entries.map(({ name }) => name.split(" ")[0]!))];
 
-export function overview(catalog: readonly CatalogEntry[]): string {
+export interface Section {
+  heading: string;
+  /** Everyday commands get a line each on the first screen; the others are only named. */
+  everyday: boolean;
+  entries: CatalogEntry[];
+}
+
+/** Every command once, in the order that help and the reference give. */
+export function sectionsOf(catalog: readonly CatalogEntry[]): Section[] {
   const rank = ({ name }: CatalogEntry) => FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length;
-  const sections = Object.entries(SECTIONS).map(([section, heading]) => {
-    const entries = catalog.filter((entry) => entry.section === section).toSorted((a, b) =>
-      rank(a) - rank(b)
-    );
-    return `${heading}\n${table(entries.map(({ name, summary }) => [name, summary]), 9)}`;
-  });
-  const named: [string, string[]][] = [
-    [
-      "More",
-      firstWords(catalog.filter(({ section, plugin }) => section === undefined && plugin === undefined)),
-    ],
-    ["Plumbing", firstWords(catalog.filter(({ section }) => section === "plumbing"))],
-    ["Plugins", firstWords(catalog.filter(({ plugin }) => plugin !== undefined))],
-  ];
+  const keyOf = ({ plugin, section }: CatalogEntry) => plugin === undefined ? section ?? "more" : "plugins";
+  return Object.entries({ ...EVERYDAY, ...OTHERS }).map(([key, heading]) => ({
+    heading,
+    everyday: key in EVERYDAY,
+    entries: catalog.filter((entry) => keyOf(entry) === key).toSorted((a, b) => rank(a) - rank(b)),
+  })).filter(({ entries }) => entries.length > 0);
+}
+
+export function overview(catalog: readonly CatalogEntry[]): string {
+  const all = sectionsOf(catalog);
+  const sections = all.filter(({ everyday }) => everyday).map(({ heading, entries }) =>
+    `${heading}\n${table(entries.map(({ name, summary }) => [name, summary]), 9)}`
+  );
   return [
     "idd: coding agents ask, people decide, git remembers\nusage: idd <command> [arguments] [--json] [-C <dir>]",
     ...sections,
-    named.filter(([, names]) => names.length > 0).map(([heading, names]) =>
-      `${`${heading}:`.padEnd(10)}${wrap(names.join(", "), 10)}`
+    all.filter(({ everyday }) => !everyday).map(({ heading, entries }) =>
+      `${`${heading}:`.padEnd(10)}${wrap(firstWords(entries).join(", "), 10)}`
     ).join("\n"),
     "Start with `idd setup`. `idd <command> --help` shows a command's options and examples.",
   ].join("\n\n");
@@ -94,15 +102,13 @@ export function explainParameter(parameter: Parameter): string {
 }
 
 export function commandHelp(entry: CatalogEntry): string {
-  const { name, summary, description, parameters, stdin, examples } = entry;
-  const shared = commonFlags(entry).filter(({ flag }) =>
-    flag !== "help" && !parameters.some((own) => own.flag === flag)
-  );
+  const { name, summary, description, stdin, examples } = entry;
+  const parameters = allParameters(entry).filter(({ flag }) => flag !== "help");
   return [
     `${summary}.\nusage: ${usageLine(entry)}`,
     description && wrap(description, 0),
     stdin?.description && `Standard input\n  ${wrap(stdin.description, 2)}`,
-    table([...parameters, ...shared].map((parameter) => [syntaxOf(parameter), explainParameter(parameter)])),
+    table(parameters.map((parameter) => [syntaxOf(parameter), explainParameter(parameter)])),
     examples.length > 0 &&
     `Examples\n${
       examples.map((example) => `  # ${example.about}\n  ${exampleLine(name, example)}`).join("\n")

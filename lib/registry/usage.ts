@@ -20,7 +20,44 @@ export function commonFlags(
   ];
 }
 
-const VALUE_NAMES: Record<string, string> = { C: "dir", file: "path", branch: "name" };
+/** What a value is when its schema does not say, by the last word of its name. */
+const TAKES: Record<string, string> = {
+  ...{ C: "dir", dir: "dir", folder: "dir", project: "dir", cwd: "dir" },
+  ...{ file: "path", path: "path", out: "path", output: "path" },
+  ...{ title: "text", body: "text", note: "text", option: "text", reason: "text" },
+  ...{
+    session: "id",
+    branch: "name",
+    on: "branch",
+    remote: "name|url",
+    timeout: "seconds",
+    seconds: "seconds",
+    port: "port",
+  },
+};
+
+const lastWord = ({ flag, member }: Parameter): string => (flag ?? kebabCase(member)).split("-").at(-1)!;
+
+export function takenBy(parameter: Parameter): string | undefined {
+  const word = lastWord(parameter);
+  return parameter.takes ?? (Object.hasOwn(TAKES, word) ? TAKES[word] : undefined);
+}
+
+function valueName(parameter: Parameter): string {
+  const takes = takenBy(parameter);
+  if (takes === "question" || takes === "whole-question") return "id";
+  if (takes !== undefined) return takes;
+  return parameter.type === "string" ? lastWord(parameter) : parameter.type;
+}
+
+/** A command's own parameters, then those of idd's flags that it does not define itself. */
+export function allParameters(entry: CatalogEntry): Parameter[] {
+  const { parameters } = entry;
+  return [
+    ...parameters,
+    ...commonFlags(entry).filter(({ flag }) => !parameters.some((own) => own.flag === flag)),
+  ];
+}
 
 export function labelOf({ member, flag }: Parameter): string {
   return flag === undefined ? `<${kebabCase(member)}>` : flag.length === 1 ? `-${flag}` : `--${flag}`;
@@ -29,18 +66,12 @@ export function labelOf({ member, flag }: Parameter): string {
 export function syntaxOf(parameter: Parameter): string {
   const { flag, type, choices, repeatable } = parameter;
   const listed = choices?.join("|") ?? "";
-  const value = listed !== "" && listed.length <= 40
-    ? listed
-    : type === "string" || type === "number"
-    ? undefined
-    : type;
+  const value = listed !== "" && listed.length <= 40 ? `<${listed}>` : undefined;
   const words = flag === undefined
-    ? value && choices ? `<${value}>` : labelOf(parameter)
+    ? value ?? labelOf(parameter)
     : type === "boolean"
     ? labelOf(parameter)
-    : `${labelOf(parameter)} <${
-      value ?? VALUE_NAMES[flag] ?? (type === "number" ? type : flag.split("-").at(-1))
-    }>`;
+    : `${labelOf(parameter)} ${value ?? `<${valueName(parameter)}>`}`;
   return repeatable ? `${words}...` : words;
 }
 
