@@ -1,0 +1,89 @@
+// The words that could complete a command line. Nothing here uses the network or runs a plugin's code.
+import { CommandError } from "../../errors.ts";
+import { shortId } from "../../records/ids.ts";
+import type { QuestionReport, QuestionSummary } from "../../records/report.ts";
+import { oneLine } from "../../records/text.ts";
+import type { Context } from "../types.ts";
+import { takenBy } from "../usage.ts";
+import { type Candidate, type Position, positionIn } from "./position.ts";
+
+export interface Completion {
+  /** For `files` and `folders`, the shell finds the candidates. */
+  kind: "words" | "files" | "folders";
+  /** What comes before each candidate in the word: `--flag=`, or nothing. */
+  lead: string;
+  candidates: Candidate[];
+}
+
+const MOST_QUESTIONS = 100;
+const ABOUT_LENGTH = 72;
+
+/** The questions that a command usually means. Others are offered once the typed start matches none of these. */
+const USUAL_STATES: Record<string, readonly string[]> = {
+  reply: ["open", "conflict"],
+  answer: ["open"],
+  withdraw: ["open"],
+  wait: ["open"],
+  done: ["answered", "conflict"],
+};
+
+function placeOf({ given }: Position, context: Context): { cwd?: string; branch?: string } {
+  const cwd = given.get("C")?.text.replace(/^~(?=\/|$)/, () => context.env("HOME") ?? "~");
+  return { cwd, branch: given.get("branch")?.text };
+}
+
+async function questionIds(position: Position, context: Context, whole: boolean): Promise<Candidate[]> {
+  const { typed, command } = position, place = placeOf(position, context);
+  const { result } = await context.invoke<QuestionSummary[]>("list", { state: ["all"] }, place);
+  const matching = result.filter(({ id }) => id.startsWith(typed));
+  const states = Object.hasOwn(USUAL_STATES, command!.name) ? USUAL_STATES[command!.name]! : undefined;
+  const usual = matching.filter(({ state }) => states?.includes(state) ?? state !== "superseded");
+  return (usual.length > 0 || typed === "" ? usual : matching).slice(-MOST_QUESTIONS).reverse().map((
+    { id, title },
+  ) => ({ value: whole || typed.length >= shortId(id).length ? id : shortId(id), about: title }));
+}
+
+async function optionKeys(position: Position, context: Context): Promise<Candidate[]> {
+  const id = position.given.get("id")?.text;
+  const { result } = await context.invoke<QuestionReport>("show", { id }, placeOf(position, context));
+  const isLower = /^[a-z]/.test(position.typed);
+  return result.options.map(({ key, text }) => ({ value: isLower ? key.toLowerCase() : key, about: text }));
+}
+
+async function valuesAt(position: Position, context: Context): Promise<Candidate[]> {
+  const { parameter, command, names } = position;
+  if (parameter === undefined) return names;
+  if (parameter.choices) return parameter.choices.map((value) => ({ value }));
+  const takes = takenBy(parameter);
+  if (takes === "question" || takes === "whole-question") {
+    return questionIds(position, context, takes !== "question");
+  }
+  if (command?.name === "reply" && parameter.member === "key") return optionKeys(position, context);
+  if (takes !== "plugin") return [];
+  const { result } = await context.invoke<{ name: string }[]>("plugin list");
+  return result.map(({ name }) => ({ value: name }));
+}
+
+function brief(text: string): string {
+  const characters = Array.from(oneLine(text.slice(0, 1000)));
+  return characters.length > ABOUT_LENGTH
+    ? `${characters.slice(0, ABOUT_LENGTH - 1).join("")}…`
+    : characters.join("");
+}
+
+export async function complete(words: readonly string[], context: Context): Promise<Completion> {
+  const position = positionIn(words, await context.registry.catalog());
+  const { parameter, typed, lead } = position;
+  const takes = parameter && !parameter.choices ? takenBy(parameter) : undefined;
+  if (takes === "path" || takes === "dir") {
+    return { kind: takes === "dir" ? "folders" : "files", lead, candidates: [] };
+  }
+  const values = await valuesAt(position, context).catch((error) => {
+    // With no project here, or a damaged one, there is just nothing to offer.
+    if (error instanceof CommandError) return [];
+    throw error;
+  });
+  const candidates = values.filter(({ value }) => value.startsWith(typed) && !/[\t\n]/.test(value))
+    .map(({ value, about }) => ({ value, about: about && brief(about) }));
+  return { kind: "words", lead, candidates };
+}
