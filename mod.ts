@@ -10,4 +10,8 @@ import { createRegistry } from "./lib/registry/registry.ts";
 
 export * from "./lib/api.ts";
 
-if (import.meta.main) main(createRegistry(shipped), host.args).then(host.exit);
+if (import.meta.main) {
+  // Imported late, because outside plugins get all of valibot and no other command should load that.
+  const registry = createRegistry(shipped, () => import("./lib/api.ts"));
+  main(registry, host.args).then(host.exit);
+}

@@ -1,4 +1,4 @@
-import type { CommandDefinition, InputSchema, PluginDefinition } from "./types.ts";
+import type { CommandData, CommandDefinition, InputSchema, PluginDefinition } from "./types.ts";
 
 /** Raised when a change would break a plugin written for the former number. */
 export const API_VERSION = 1;
@@ -27,6 +27,14 @@ export function defineCommand<Schema extends InputSchema, Result>(
   return definition;
 }
 
-export function definePlugin(definition: PluginDefinition): PluginDefinition {
+export interface Plugin extends PluginDefinition {
+  /** The `API_VERSION` that an outside plugin was written for. */
+  apiVersion?: number;
+  /** An outside plugin's commands, each from `defineCommand`. */
+  commands?: readonly CommandData[];
+}
+
+/** Describes a plugin: its name, its commands, and what it adds to search, the viewer and `check`. */
+export function definePlugin(definition: Plugin): Plugin {
   return definition;
 }

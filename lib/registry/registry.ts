@@ -12,14 +12,31 @@ export interface Shipped {
   catalog(): Promise<{ default: readonly CatalogEntry[] }>;
 }
 
-export function createRegistry(shipped: Shipped): Registry {
-  return {
+export const firstWord = (name: string): string => name.split(" ", 1)[0]!;
+
+/** Outside plugins are looked at only for a name that is not idd's own, so they cost its commands nothing. */
+export function createRegistry(shipped: Shipped, api: Registry["api"]): Registry {
+  const outside = () => import("./outside/offer.ts");
+  const registry: Registry = {
     async load(name) {
       const command = shipped.commands.get(name);
-      return command &&
-        { definition: (await command.load()).default as CommandDefinition, plugin: command.plugin };
+      if (command !== undefined) {
+        return { definition: (await command.load()).default as CommandDefinition, plugin: command.plugin };
+      }
+      if (registry.shippedNames().words.has(firstWord(name))) return undefined;
+      return (await outside()).outsideCommand(registry, name);
     },
-    catalog: async () => (await shipped.catalog()).default,
-    plugins: () => Promise.all(shipped.plugins.map(async (load) => (await load()).default)),
+    catalog:
+      async () => [...(await shipped.catalog()).default, ...(await outside()).outsideCatalog(registry)],
+    plugins: async (hooks) => [
+      ...await Promise.all(shipped.plugins.map(async (load) => (await load()).default)),
+      ...await (await outside()).outsideHooks(registry, hooks),
+    ],
+    shippedNames: () => ({
+      words: new Set(["help", ...Array.from(shipped.commands.keys(), firstWord)]),
+      plugins: new Set([...shipped.commands.values()].flatMap(({ plugin }) => plugin ?? [])),
+    }),
+    api,
   };
+  return registry;
 }

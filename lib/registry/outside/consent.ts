@@ -1,0 +1,33 @@
+import type * as v from "valibot";
+import { NotYet } from "../../errors.ts";
+import { about, Text } from "../../records/fields.ts";
+import { flag } from "../../workflow/inputs.ts";
+import type { Context } from "../types.ts";
+import { readSource, type Source } from "./source.ts";
+
+export const SOURCE_INPUTS = {
+  path: about("The plugin's .js file, or its folder", Text),
+  yes: flag("Agree to run its code, without being asked"),
+};
+
+/** The plugin's code, once the user has agreed to run exactly that. */
+export async function consentedSource(
+  { path, yes }: v.InferOutput<v.ObjectSchema<typeof SOURCE_INPUTS, undefined>>,
+  context: Pick<Context, "cwd" | "prompt">,
+): Promise<Source> {
+  const source = await readSource(context.cwd, path);
+  if (yes) return source;
+  const reply = await context.prompt?.(
+    `${source.path}\nSHA-256 ${source.hash}\n` +
+      "A plugin can do all that you can: read and change your files, run programs and use the network.\n" +
+      "Run this code? [y/N] ",
+  );
+  if (/^y(es)?$/i.test(reply?.trim() ?? "")) return source;
+  throw new NotYet(
+    `${source.path} was not run: a plugin has all of your permissions, so it needs your consent`,
+    {
+      code: "consent-required",
+      hint: "Read the file. If you trust it, run this again with --yes.",
+    },
+  );
+}

@@ -1,0 +1,82 @@
+// Adding and removing plugins. A manifest is written last and removed first, so no plugin is ever half there.
+import { Failure, Refusal } from "../../errors.ts";
+import { host } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { replaceFile, writeState } from "../../store/files.ts";
+import { withLock } from "../../store/lock.ts";
+import type { ShippedNames } from "../catalog_types.ts";
+import { didYouMean } from "../suggest.ts";
+import { copyPath, installedPlugins, type Manifest, manifestPath, pluginFolder } from "./installed.ts";
+import { clashes } from "./names.ts";
+
+function changeFolder<T>(shipped: ShippedNames, change: (folder: string) => T): Promise<T> {
+  const folder = pluginFolder();
+  if (folder === undefined) {
+    throw new Failure("there is no home folder to keep plugins in", {
+      hint: "Set XDG_DATA_HOME to an absolute path.",
+    });
+  }
+  host.makeFolder(folder);
+  return withLock(join(folder, "lock"), "the installed plugins", () => {
+    const result = change(folder);
+    removeUnusedCopies(folder, shipped);
+    return result;
+  });
+}
+
+function removeUnusedCopies(folder: string, shipped: ShippedNames): void {
+  const used = installedPlugins(shipped).map(({ manifest }) => manifest?.hash);
+  // A damaged manifest may yet be repaired, and any of the copies may be its own.
+  if (used.includes(undefined)) return;
+  for (const file of host.listFolder(folder)) {
+    if (/^[0-9a-f]{64}\.js$/.test(file) && !used.includes(file.slice(0, 64))) host.remove(join(folder, file));
+  }
+}
+
+export type Change = "added" | "updated" | "unchanged";
+
+/** What installing would do. A plugin from the same file is an update; one from elsewhere must be meant as one. */
+export function planInstall(manifest: Manifest, shipped: ShippedNames, replace: boolean): Change {
+  const { name, hash, source } = manifest, installed = installedPlugins(shipped);
+  const others = installed.flatMap((other) => other.name === name ? [] : other.manifest ?? []);
+  const problems = clashes(manifest, shipped, others);
+  if (problems.length > 0) {
+    throw new Refusal(`cannot add ${name}: ${problems.join("; ")}`, { code: "name-clash" });
+  }
+  const former = installed.find((other) => other.name === name);
+  if (former === undefined) return "added";
+  if (former.manifest?.hash === hash) return "unchanged";
+  if (replace || former.manifest === undefined || former.manifest.source === source) return "updated";
+  throw new Refusal(`a plugin named ${name} is already installed, from ${former.manifest.source}`, {
+    code: "name-clash",
+    hint: "If this is a new version of it, add --replace.",
+  });
+}
+
+export function install(
+  manifest: Manifest,
+  text: string,
+  shipped: ShippedNames,
+  replace: boolean,
+): Promise<Change> {
+  return changeFolder(shipped, (folder) => {
+    const change = planInstall(manifest, shipped, replace);
+    // Even when nothing is new: this is how a damaged copy is repaired.
+    replaceFile(copyPath(folder, manifest.hash), text);
+    writeState(manifestPath(folder, manifest.name), manifest);
+    return change;
+  });
+}
+
+export function uninstall(name: string, shipped: ShippedNames): Promise<void> {
+  const names = installedPlugins(shipped).map((plugin) => plugin.name);
+  if (!names.includes(name)) {
+    throw new Refusal(
+      shipped.plugins.has(name)
+        ? `${name} is part of idd, and cannot be removed`
+        : `no plugin named ${name} is installed${didYouMean(name, names)}`,
+      { code: "unknown-plugin", hint: "`idd plugin list` shows the installed ones." },
+    );
+  }
+  return changeFolder(shipped, (folder) => host.remove(manifestPath(folder, name)));
+}
