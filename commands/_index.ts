@@ -54,10 +54,16 @@ const shipped: Shipped = {
     ["decision supersede", { plugin: "decisions", load: () => import("../plugins/decisions/commands/supersede.ts") }],
     ["dod list", { plugin: "discuss", load: () => import("../plugins/discuss/commands/dod_list.ts") }],
     ["phase add", { plugin: "discuss", load: () => import("../plugins/discuss/commands/phase_add.ts") }],
+    ["ideate guide", { plugin: "ideate", load: () => import("../plugins/ideate/commands/guide.ts") }],
+    ["ideate init", { plugin: "ideate", load: () => import("../plugins/ideate/commands/init.ts") }],
+    ["ideate list", { plugin: "ideate", load: () => import("../plugins/ideate/commands/list.ts") }],
+    ["ideate record", { plugin: "ideate", load: () => import("../plugins/ideate/commands/record.ts") }],
+    ["route", { plugin: "route", load: () => import("../plugins/route/commands/route.ts") }],
   ]),
   plugins: [
     () => import("../plugins/decisions/plugin.ts"),
     () => import("../plugins/discuss/plugin.ts"),
+    () => import("../plugins/ideate/plugin.ts"),
   ],
   catalog: () => import("./_catalog.ts"),
 };

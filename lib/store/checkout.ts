@@ -6,17 +6,18 @@ import { overLimit, PROJECT_FILE_BYTES } from "../limits.ts";
 import { exists, makeIgnoredFolder, readState } from "./files.ts";
 import { withLock } from "./lock.ts";
 
-/** By path from the checkout's top: a file's whole new text, or text to add at its end. */
-export type CheckoutWrites = Readonly<Record<string, string | { append: string }>>;
+/** By path from the checkout's top: a file's whole new text, text to add at its end, or null to remove it. */
+export type CheckoutWrites = Readonly<Record<string, string | { append: string } | null>>;
 
 type Content = CheckoutWrites[string];
 
-/** An entry of the journal. It is done once its staged file has been moved into place. */
+/** An entry of the journal. It is done once its staged file has been moved into place, or its file removed. */
 interface PlannedWrite {
   path: string;
   /** The file's version when the write was decided; null if it was absent. */
   version: string | null;
   append?: string;
+  remove?: boolean;
 }
 
 interface Original {
@@ -73,7 +74,7 @@ function readOriginal(target: string): Original | undefined {
 }
 
 /** Appending keeps the file's bytes, so its BOM and line endings stay as they are. */
-function stage(staged: string, original: Original | undefined, content: Content): void {
+function stage(staged: string, original: Original | undefined, content: NonNullable<Content>): void {
   const kept = typeof content === "string" ? [] : original?.bytes ?? [];
   const added = new TextEncoder().encode(typeof content === "string" ? content : content.append);
   const bytes = new Uint8Array(kept.length + added.length);
@@ -83,13 +84,16 @@ function stage(staged: string, original: Original | undefined, content: Content)
 }
 
 /** False if another program has changed the file since, and the write would discard that. */
-function moveIntoPlace(staged: string, target: string, { version, append }: PlannedWrite): boolean {
+function moveIntoPlace(staged: string, target: string, { version, append, remove }: PlannedWrite): boolean {
   if ((host.stat(target)?.version ?? null) !== version) {
     if (append === undefined) return false;
     stage(staged, readOriginal(target), { append });
   }
-  host.makeFolder(dirname(target));
-  host.rename(staged, target);
+  if (remove) host.remove(target);
+  else {
+    host.makeFolder(dirname(target));
+    host.rename(staged, target);
+  }
   return true;
 }
 
@@ -105,12 +109,14 @@ function recover(root: string): void {
   if (!Array.isArray(plan) || plan.some((write) => typeof write?.path !== "string")) {
     throw new Failure(`${journalOf(root)} is not a list of writes`, { hint: "Delete that file." });
   }
-  const waiting = [...plan.entries()].filter(([index]) => exists(stagedOf(root, index)));
+  const waiting = [...plan.entries()].filter(([index, { path, remove }]) =>
+    remove ? kindOf(resolve(root, path)) === "file" : exists(stagedOf(root, index))
+  );
   const moved: string[] = [], overtaken: string[] = [];
   for (const [index, write] of waiting.length === plan.length ? [] : waiting) {
     const staged = stagedOf(root, index), target = insideCheckout(root, write.path);
     if (moveIntoPlace(staged, target, write)) moved.push(target);
-    else {
+    else if (!write.remove) {
       const aside = join(scratchOf(root), `unfinished-${Date.now()}-${index}-${basename(target)}`);
       host.rename(staged, aside);
       overtaken.push(
@@ -124,14 +130,19 @@ function recover(root: string): void {
 
 /** One write for each real file: `CLAUDE.md` is often a link to `AGENTS.md`. */
 function byTarget(root: string, writes: CheckoutWrites): Map<string, { path: string; content: Content }> {
-  const targets = new Map<string, { path: string; content: Content }>();
+  const targets = new Map<string, { path: string; content: Content }>(), linked = new Set<string>();
   for (const [path, content] of Object.entries(writes)) {
     const target = insideCheckout(root, path), twin = targets.get(target);
     if (twin === undefined) targets.set(target, { path, content });
     else if (JSON.stringify(twin.content) !== JSON.stringify(content)) {
       throw new Refusal(`${twin.path} and ${path} are one file, which cannot take both texts`);
     }
+    if (content !== null) continue;
+    // Removing what a link leads to would leave the link broken.
+    if (kindOf(resolve(root, path)) === "link") linked.add(target);
+    if (!exists(target)) targets.delete(target);
   }
+  for (const target of linked) targets.get(target)!.content = "";
   return targets;
 }
 
@@ -151,9 +162,10 @@ function writeAll(root: string, writes: CheckoutWrites): void {
   const steps = [...byTarget(root, writes)].map(([target, { path, content }], index) => {
     const original = readOriginal(target), staged = stagedOf(root, index);
     host.remove(staged);
-    stage(staged, original, content);
-    const append = typeof content === "string" ? undefined : content.append;
-    return { target, original, staged, write: { path, version: original?.version ?? null, append } };
+    if (content !== null) stage(staged, original, content);
+    const append = typeof content === "string" ? undefined : content?.append;
+    const write = { path, version: original?.version ?? null, append, remove: content === null };
+    return { target, original, staged, write };
   });
   if (steps.length > 1) {
     host.writeFile(stagedOf(root, "journal"), JSON.stringify(steps.map(({ write }) => write)), {

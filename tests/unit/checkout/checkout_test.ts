@@ -5,8 +5,14 @@ import { type CheckoutWrites, finishCheckoutWrites, updateCheckout } from "../..
 import { type Folder, ROOT, sandbox } from "../../support/sandbox.ts";
 
 const ignore = Deno.build.os === "windows";
-const BEFORE = { "log.md": "one\r\n", "plan.md": "old" };
-const WRITES = { "notes/deep/a.md": "new", "plan.md": "changed", "log.md": { append: "two\r\n" } };
+const BEFORE = { "log.md": "one\r\n", "plan.md": "old", "stale.md": "x" };
+const WRITES = {
+  "stale.md": null,
+  "never.md": null,
+  "notes/deep/a.md": "new",
+  "plan.md": "changed",
+  "log.md": { append: "two\r\n" },
+};
 const AFTER = { "log.md": "one\r\ntwo\r\n", "plan.md": "changed", "notes/deep/a.md": "new" };
 
 function filled(folder: Folder, files: Record<string, string> = BEFORE) {
@@ -152,6 +158,8 @@ Deno.test("a link within the checkout stays a link, and its file is written once
   await write(top, { "CLAUDE.md": { append: "b" }, "AGENTS.md": { append: "b" } });
   await assertRejects(() => write(top, { "CLAUDE.md": "c", "AGENTS.md": "d" }), Refusal, "are one file");
   assertEquals([top.read("AGENTS.md"), Deno.readLinkSync(`${top.path}/CLAUDE.md`)], ["ab", "AGENTS.md"]);
+  await write(top, { "AGENTS.md": null, "CLAUDE.md": null });
+  assertEquals(top.read("CLAUDE.md"), "");
 });
 
 function writer(top: Folder, ...args: string[]) {

@@ -1,0 +1,81 @@
+// Proving that each cited id names a record: in the checkout's stores, or among idd's questions and decisions.
+import { CommandError, type Context, type Files } from "../../lib/api.ts";
+import type { Citation } from "./payload.ts";
+import { verdictPlaces } from "./places.ts";
+
+const STORES: Record<string, string> = {
+  itd: ".abcd/development/intents",
+  spc: ".abcd/development/specs",
+  iss: ".abcd/work/issues",
+  adr: ".abcd/development/decisions/adrs",
+};
+
+/** Shorter ones would match some question by chance. */
+const QUESTION_ID = /^[0-9a-f]{8,64}$/;
+
+/** By id, the files that claim it, at a store's top and one folder down. Numbers stay text: they can be long. */
+function indexStore(files: Files, prefix: string): Map<string, string[]> {
+  const store = STORES[prefix]!, index = new Map<string, string[]>();
+  if (files.kind(store) !== "folder") return index;
+  const named = new RegExp(`^(?:${prefix}-)${prefix === "adr" ? "?" : ""}(\\d+)(?:-.*)?\\.md$`);
+  const paths = files.list(store).flatMap((name) =>
+    !name.endsWith(".md") && files.kind(`${store}/${name}`) === "folder"
+      ? files.list(`${store}/${name}`).map((inner) => `${name}/${inner}`)
+      : [name]
+  );
+  for (const path of paths) {
+    const digits = named.exec(path.slice(path.indexOf("/") + 1))?.[1];
+    if (digits === undefined) continue;
+    const id = `${prefix}-${digits.replace(/^0+(?=\d)/, "")}`;
+    if (!index.has(id)) index.set(id, []);
+    index.get(id)!.push(`${store}/${path}`);
+  }
+  return index;
+}
+
+function inCheckout(ids: readonly string[], files: Files): string[] {
+  const inStores = Object.keys(STORES).flatMap((prefix) => {
+    const cited = ids.filter((id) => id.startsWith(`${prefix}-`));
+    const index = cited.length === 0 ? undefined : indexStore(files, prefix);
+    return cited.filter((id) => index!.get(id)?.some((path) => files.kind(path) === "file"));
+  });
+  const cited = new Set(ids.filter((id) => id.includes("-ideate-")));
+  const earlier = cited.size === 0 ? [] : verdictPlaces(files);
+  return [
+    ...inStores,
+    ...earlier.filter(({ id, path }) => cited.has(id) && files.kind(path) === "file").map(({ id }) => id),
+  ];
+}
+
+/** `resolved` gives each id in full: the start of a question's id could come to match two. */
+export async function resolveCitations(
+  citations: readonly Citation[],
+  files: Files,
+  context: Context,
+): Promise<{ resolved: Map<string, string>; problems: string[] }> {
+  const ids = [...new Set(citations.map(({ id }) => id))];
+  const resolved = new Map(inCheckout(ids, files).map((id) => [id, id]));
+  const rest = ids.filter((id) => !resolved.has(id)), ambiguous = new Set<string>();
+  if (rest.length > 0 && await context.hasProject()) {
+    const decisions = new Set((await context.collections.read("decisions")).records.map(({ id }) => id));
+    for (const id of rest) {
+      if (decisions.has(id)) resolved.set(id, id);
+      else if (QUESTION_ID.test(id)) {
+        const question = await context.questions.get(id).catch((error) => {
+          if (!(error instanceof CommandError) || error.code !== "ambiguous-id") throw error;
+          ambiguous.add(id);
+        });
+        if (question) resolved.set(id, question.id);
+      }
+    }
+  }
+  const faultOf = (id: string) =>
+    ambiguous.has(id)
+      ? "which starts the ids of several questions"
+      : /^(?:itd|spc|iss|adr)-0\d/.test(id)
+      ? "which names no record; write the number without leading zeros"
+      : "which names no record in this repository";
+  const problems = citations.filter(({ id }) => !resolved.has(id))
+    .map(({ member, id }) => `${member} cites ${id}, ${faultOf(id)}`);
+  return { resolved, problems };
+}

@@ -1,0 +1,14 @@
+import { defineCommand, v } from "../../../lib/api.ts";
+import { GUIDE } from "../guide.ts";
+
+export default defineCommand({
+  name: "ideate guide",
+  summary: "Print how an agent puts an idea through the three legs",
+  effect: "read",
+  needs: "nothing",
+  mcp: true,
+  input: v.strictObject({}),
+  examples: [{ about: "Before testing an idea", argv: [] }],
+  run: () => ({ guide: GUIDE }),
+  render: ({ guide }) => guide,
+});

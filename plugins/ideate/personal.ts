@@ -1,0 +1,133 @@
+// Finding personal details in text. Every pattern starts only at the start of a run, so a scan is linear.
+import type { Context } from "../../lib/api.ts";
+
+export interface Rule {
+  /** Such as "an email address". */
+  kind: string;
+  replacement: string;
+  /** A cheap test that every text with a match passes, which spares most runs the compiling of `pattern`. */
+  suspects(text: string): boolean;
+  pattern(): RegExp;
+  /** True for a match that only looks personal. */
+  spares?(match: string): boolean;
+}
+
+const OCTET = "(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
+const WORD = "[\\p{L}\\p{N}]";
+
+/** Accounts and machines that are nobody in particular, and ordinary words besides. */
+const GENERIC = new Set(
+  ("root user admin administrator node deno ubuntu debian runner agent app dev developer test build ci bot " +
+    "docker vscode codespace sandbox work localhost server desktop laptop git claude codex copilot cursor " +
+    "redacted secret name email path address mac hostname url").split(" "),
+);
+
+function isIpv6(text: string): boolean {
+  try {
+    return Boolean(new URL(`http://[${text}]`));
+  } catch {
+    return false;
+  }
+}
+
+/** What is personal whoever runs idd. */
+export const GENERAL_RULES: readonly Rule[] = [
+  {
+    kind: "an agent session's address",
+    replacement: "[redacted-url]",
+    suspects: (text) => text.includes("/session_") || text.includes("/task_"),
+    pattern: () => /(?:https:\/\/)?(?:claude\.ai\/code\/session_|chatgpt\.com\/codex\/tasks\/task_)[\w-]+/g,
+  },
+  {
+    kind: "an email address",
+    replacement: "[redacted-email]",
+    suspects: (text) => text.includes("@"),
+    pattern: () => /(?<![\p{L}\p{N}_.%+-])[\p{L}\p{N}_.%+-]+@(?:[\p{L}\p{N}-]{1,63}\.){1,8}\p{L}{2,24}/gu,
+    // git@host, logo@2x.png, package@1.2.0-rc.final
+    spares: (match) => /^git@|@\dx\.|@v?\d+\.\d+\./.test(match),
+  },
+  {
+    kind: "a home folder",
+    replacement: "[redacted-path]",
+    suspects: (text) => /home\/|users[\\/]/i.test(text),
+    pattern: () =>
+      /(?:(?<![\w.~-])(?:\/var|\/mnt\/[a-z]|\/[a-z])?\/(?:home|Users)\/|\b[A-Za-z]:[\\/]{1,2}[Uu]sers[\\/]{1,2}(?:[A-Z][a-z]{1,30} (?=[A-Z][a-z]{1,30}[\\/]))?)[\w\u00c0-\u1fff\u3040-\ud7ff-]+(?:\.[\w-]+)?/g,
+  },
+  {
+    kind: "a MAC address",
+    replacement: "[redacted-mac]",
+    suspects: (text) => /[:-]\w\w[:-]\w\w[:-]/.test(text),
+    pattern: () => /(?<!\w|\b[\da-f]{1,4}[:-])[\da-f]{2}([:-])(?:[\da-f]{2}\1){4}[\da-f]{2}(?!\w|[:-]\w)/gi,
+  },
+  {
+    kind: "an IP address",
+    replacement: "[redacted-address]",
+    suspects: (text) => /\d\.\d{1,3}\.\d{1,3}\.\d/.test(text),
+    pattern: () =>
+      new RegExp(`(?<![\\w.]|(?:version|section|§) ?)(?:${OCTET}\\.){3}${OCTET}(?!\\w|\\.\\d)`, "gi"),
+    spares: (match) => /^(?:127|0|255)\./.test(match),
+  },
+  {
+    kind: "an IP address",
+    replacement: "[redacted-address]",
+    suspects: (text) => /\w{4}:\w{0,4}:/.test(text),
+    // Routable and link-local addresses only, which leaves `Face::add` and `x[2000::2]` alone.
+    pattern: () => /(?<!\w)(?:[23][\da-f]{3}|f[cde][\da-f]{2})(?::[\da-f]{0,4}){1,6}:[\da-f]{1,4}(?!\w)/gi,
+    spares: (match) => !isIpv6(match) || /^\d+::\d+$/.test(match),
+  },
+];
+
+const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+
+/** One word is matched in its own letter case, so that Mark does not take "mark" with him. */
+function wordRule(kind: string, replacement: string, value: string | undefined): Rule[] {
+  const words = value?.trim().split(/\s+/) ?? [], [first = ""] = words;
+  if (words.join("").length < 3 || (words.length === 1 && GENERIC.has(first.toLowerCase()))) return [];
+  const source = `(?<!${WORD})${words.map(literal).join("\\s+")}(?!${WORD})`;
+  const suspects = (text: string) => text.toLowerCase().includes(first.toLowerCase());
+  return [{
+    kind,
+    replacement,
+    suspects,
+    pattern: () => new RegExp(source, words.length > 1 ? "giu" : "gu"),
+  }];
+}
+
+export interface Identity {
+  home?: string;
+  name?: string;
+  user?: string;
+  hostname?: string;
+}
+
+/** The general rules, and those for the person and the machine that run idd. */
+export function rulesFor({ home = "", name, user, hostname }: Identity): Rule[] {
+  const folder = home.replace(/[\\/]$/, "");
+  const ownHome: Rule = {
+    kind: "a home folder",
+    replacement: "~",
+    suspects: (text) => folder.length > 2 && text.includes(folder),
+    pattern: () => new RegExp(`(?<![\\w.~-])${literal(folder)}(?![\\w-]|\\.\\w)`, "g"),
+  };
+  return [
+    ownHome,
+    ...GENERAL_RULES,
+    ...wordRule("this machine's name", "[redacted-hostname]", hostname),
+    ...wordRule("your name", "[redacted-name]", name),
+    ...wordRule("your user name", "[redacted-user]", user),
+  ];
+}
+
+export async function identityOf({ env, files, run }: Context): Promise<Identity> {
+  // Without git there is no name that it could know.
+  const name = await run("git", ["config", "user.name"]).then(({ stdout }) => stdout, (error) => {
+    if (error?.code !== "ENOENT") throw error;
+    return undefined;
+  });
+  return {
+    home: env("HOME") || env("USERPROFILE"),
+    name: name || env("GIT_AUTHOR_NAME"),
+    user: env("USER") || env("USERNAME") || env("LOGNAME"),
+    hostname: env("HOSTNAME") || env("COMPUTERNAME") || files.readText("/etc/hostname"),
+  };
+}

@@ -1,0 +1,26 @@
+// Where verdicts live. The paths are fixed, so that every later reader knows where to look.
+import type { Files } from "../../lib/api.ts";
+
+export const NOTES = ".abcd/development/research/notes";
+export const DECISION_LOG = ".abcd/work/DECISIONS.md";
+
+export interface Place {
+  /** The file's name without `.md`. */
+  id: string;
+  date: string;
+  slug: string;
+  path: string;
+}
+
+export function placeOf(date: string, slug: string): Place {
+  const id = `${date}-ideate-${slug}`;
+  return { id, date, slug, path: `${NOTES}/${id}.md` };
+}
+
+/** The verdicts' files, oldest first. */
+export function verdictPlaces(files: Files): Place[] {
+  return files.list(NOTES).flatMap((name) => {
+    const [, date, slug] = /^(\d{4}-\d\d-\d\d)-ideate-(.+)\.md$/.exec(name) ?? [];
+    return date === undefined ? [] : [placeOf(date, slug!)];
+  });
+}

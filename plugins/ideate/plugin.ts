@@ -1,0 +1,22 @@
+import { definePlugin } from "../../lib/api.ts";
+import { readVerdicts } from "./read.ts";
+
+const TITLE_LENGTH = 120;
+
+function titleOf(idea: string): string {
+  const characters = Array.from(idea.slice(0, 2 * TITLE_LENGTH + 2));
+  return characters.length > TITLE_LENGTH ? `${characters.slice(0, TITLE_LENGTH - 1).join("")}…` : idea;
+}
+
+export default definePlugin({
+  name: "ideate",
+  listings: async (context) =>
+    (await readVerdicts(context)).map(({ id, slug, date, verdict, idea, text }) => ({
+      kind: "idea",
+      id,
+      title: titleOf(idea) || slug,
+      text: `${text}\n${slug}`,
+      time: `${date}T00:00:00.000Z`,
+      status: verdict ?? undefined,
+    })),
+});

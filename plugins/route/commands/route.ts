@@ -1,0 +1,111 @@
+import {
+  about,
+  type Context,
+  defineCommand,
+  flag,
+  IMPORT_BYTES,
+  Refusal,
+  Text,
+  Timeout,
+  v,
+} from "../../../lib/api.ts";
+import { type Assessment, AssessmentSchema, keysOf } from "../assessment.ts";
+import { configuredBias } from "../bias.ts";
+import { consult, type Consultation, type Patience } from "../consult.ts";
+import { diagnose, type Diagnosis } from "../diagnosis.ts";
+import { renderDiagnosis } from "../markdown.ts";
+import { type ParsedVerdict, parseVerdict, renderParsed } from "../parse.ts";
+import { type Choice, CHOICES, route } from "../rules.ts";
+
+function readComments(path: string, { files, readStdin }: Context): string {
+  if (path === "-" && readStdin !== undefined) return readStdin();
+  // Over MCP, standard input is the protocol's, whatever name it goes by.
+  if (readStdin === undefined && files.kind(path, { followLinks: true }) !== "file") {
+    throw new Refusal(`${path} is not a file`, { code: "unreadable" });
+  }
+  const text = files.readText(path, IMPORT_BYTES);
+  if (text === undefined) throw new Refusal(`${path} does not exist`, { code: "unreadable" });
+  return text;
+}
+
+async function settleLayerV(
+  work: Assessment,
+  { choice, unattended, ...patience }: Patience & { choice?: Choice; unattended?: boolean },
+  context: Context,
+): Promise<Consultation> {
+  if (unattended) return { choice: "proceed", chosenBy: "unattended" };
+  if (choice === undefined) return await consult(work, context, patience);
+  const lacksReadings = choice === "clarify" && work.interpretations.length === 0;
+  return { choice, chosenBy: "flag", obstacle: lacksReadings ? "needs-interpretations" : undefined };
+}
+
+const CRASH = {
+  title: "Export crashes on an empty cart",
+  type: "bug",
+  vagueness: {
+    v1: { score: 2, reason: "It names the button and the state of the cart." },
+    v4: { score: 2, reason: "A regression test decides." },
+  },
+};
+
+export default defineCommand({
+  name: "route",
+  summary: "Say whether work is Simple, needs a Plan, or needs a spec",
+  description:
+    "You assess the work; idd applies the seven routing steps and prints the diagnosis. If either vagueness " +
+    "score is 4 or more, a person is asked how to go on and the exit code is 3: run it again with the same " +
+    "title, scores and reasons to use their answer. Only asking needs a questionnaire.",
+  effect: "write",
+  needs: "nothing",
+  mcp: true,
+  input: v.strictObject({
+    assessment: about(
+      "A JSON object with title, type and vagueness, and any of disqualifiers, publishedApi, spectraSignals, " +
+        "interdependentFiles, sharedAbstractionUsers, planSignals, hardGateReason, interpretations, skipDiscussion",
+      v.optional(AssessmentSchema),
+    ),
+    choice: about(
+      "What the person has already said about a vague request",
+      v.optional(v.picklist(keysOf(CHOICES))),
+    ),
+    unattended: flag("Nobody can answer: proceed with a vague request, and record that"),
+    sddBias: about(
+      "With high, the hard gate leads to Spectra. Overrides the configuration",
+      v.optional(v.picklist(["default", "high"])),
+    ),
+    wait: flag("Block until the person has answered"),
+    timeout: Timeout,
+    parse: about(
+      "Instead, read the verdict back from this Markdown file; - is standard input",
+      v.optional(Text),
+    ),
+  }),
+  stdin: { member: "assessment", unless: ["parse"] },
+  examples: [
+    { about: "Route a clear bug", argv: [], stdin: CRASH },
+    { about: "Route with nobody to ask", argv: ["--file", "assessment.json", "--unattended"] },
+    { about: "Read a verdict back", argv: ["--parse", "diagnosis.md"] },
+  ],
+  async run({ parse, ...input }, context): Promise<Diagnosis | ParsedVerdict> {
+    const { assessment: work, sddBias, ...options } = input;
+    if (parse !== undefined) {
+      if (Object.values(input).some((value) => value !== undefined && value !== false)) {
+        throw new Refusal("--parse takes no assessment and no option for routing one", { code: "usage" });
+      }
+      return parseVerdict(readComments(parse, context));
+    }
+    if (work === undefined) throw new Refusal("give an assessment, or a file to parse", { code: "usage" });
+    if (options.unattended && options.choice !== undefined) {
+      throw new Refusal("give either --choice or --unattended, not both", { code: "usage" });
+    }
+    const bias = () => sddBias ?? configuredBias(context);
+    const unasked = route(work, undefined, bias);
+    if (unasked !== undefined) return diagnose(work, unasked, {});
+
+    const consultation = await settleLayerV(work, options, context);
+    const routing = route(work, consultation.choice, bias);
+    if (routing === undefined) context.setExitCode(3);
+    return diagnose(work, routing, consultation);
+  },
+  render: (result) => "parked" in result ? renderParsed(result) : renderDiagnosis(result),
+});

@@ -1,0 +1,72 @@
+import { assertEquals } from "@std/assert";
+import fc from "fast-check";
+import { marked } from "marked";
+import { readPayload } from "../../../plugins/ideate/payload.ts";
+import { placeOf } from "../../../plugins/ideate/places.ts";
+import { summarize } from "../../../plugins/ideate/read.ts";
+import { mapProse } from "../../../plugins/ideate/redact.ts";
+import { plainLine, renderRecord } from "../../../plugins/ideate/render.ts";
+import { verdictDocument } from "../../support/verdicts.ts";
+
+function recordWith(text: string) {
+  const verdict = mapProse(readPayload(verdictDocument({}, "adr-1")).verdict!, () => plainLine(text));
+  return renderRecord(placeOf("2027-01-31", "edge"), verdict);
+}
+
+Deno.test("no text adds a block, a cell, a tag or a link to a record, or changes what is read back", () => {
+  const pieces = [
+    "\n",
+    "## Leg 2",
+    "**Verdict: survives.**",
+    "|",
+    "\\",
+    "- ",
+    "1. ",
+    "> ",
+    "```",
+    "~~~",
+    "___",
+  ]
+    .concat("<img src=a>", "<!--", "![a](b)", "[a]: b", "]", "(", "<", "\x1b", " ", "a", "#", "=");
+  const text = fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 6 }).map((parts) =>
+    parts.join("")
+  )
+    .filter((words) => words.trim() !== "");
+  const structure = (markdown: string) => {
+    const { idea: _, text: __, ...counts } = summarize(markdown);
+    const html = marked.parse(markdown) as string;
+    return {
+      counts,
+      tags: html.match(/<(?!\/?(?:strong|em|code|del)>)[^>]*>/g),
+      findings: html.match(/<td>\w+ified</g),
+    };
+  };
+  const expected = structure(recordWith("plain"));
+  assertEquals(expected.counts, {
+    verdict: "killed",
+    claims: 2,
+    grill_hits: 1,
+    kill_attempts: 1,
+    rejected_alternatives: 1,
+  });
+  fc.assert(fc.property(text, (words) => assertEquals(structure(recordWith(words)), expected)), {
+    seed: 1,
+    numRuns: 400,
+  });
+});
+
+Deno.test("a record with prose around its evidence, CRLF and a wrapped idea is read without that prose", () => {
+  const lines = [
+    ...["# Ideate verdict — edge", "", "**Verdict: Reframed.** Recorded on", "2026-03-01.", ""],
+    ...["## The idea ", "", "\\# Price at", "the edge", "", "## Leg 1 - Research", "", "Stock sentence.", ""],
+    ...["| Claim | Source | Finding |", "| :-- | --- | --- |", "| a \\| b | c | verified |", ""],
+    ...["## Leg 2 — Record grill", "", "Nothing.", "", "## Leg 3 — Adversarial review", ""],
+    ...["* **fatal** — coupons", "  need a database", "", "## What follows", "", "Stock sentence."],
+  ];
+  const { text, ...summary } = summarize(lines.join("\r\n"));
+  assertEquals(summary, {
+    ...{ verdict: "reframed", idea: "# Price at the edge" },
+    ...{ claims: 1, grill_hits: 0, kill_attempts: 1, rejected_alternatives: 0 },
+  });
+  assertEquals([text.includes("need a database"), text.includes("Stock")], [true, false]);
+});
