@@ -7,6 +7,7 @@ import { mergeRecords } from "../records/merge.ts";
 import type { Move, Store } from "../store/store.ts";
 import { withScratch } from "./commits.ts";
 import { type DataBranch, linksBack } from "./data_branch.ts";
+import { packNowAndThen } from "./packing.ts";
 import { dirtyPaths, resetIndex } from "./record.ts";
 import { currentBranch, readRef, type Repository, repositoryAt } from "./repository.ts";
 import { git } from "./run.ts";
@@ -39,6 +40,7 @@ export async function moveBranch(branch: DataBranch, from: string, to: string): 
     );
   }
   await store.move({ branch: branch.name, from, to });
+  await packNowAndThen(branch, to);
 }
 
 /** Every step can be repeated, so this both makes a move and completes one that a killed run began. */

@@ -7,6 +7,7 @@ import { fileName, filePath } from "../records/files.ts";
 import { exists } from "../store/files.ts";
 import { makeCommit, withScratch } from "./commits.ts";
 import { type DataBranch, headOf, type Task } from "./data_branch.ts";
+import { packNowAndThen } from "./packing.ts";
 import { currentBranch } from "./repository.ts";
 import { git } from "./run.ts";
 
@@ -48,6 +49,7 @@ export async function commitFiles(
     // The index goes first: killed in between, the change still shows as uncommitted.
     host.rename(index, join(repository.gitDir, "index"));
     await git(repository, ["update-ref", "-m", `idd: ${subject}`, `refs/heads/${name}`, commit, head]);
+    await packNowAndThen(branch, commit);
   });
 }
 
