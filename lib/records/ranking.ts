@@ -1,5 +1,5 @@
 // Search by one pass over the text. An index would take longer to load than the pass takes.
-import { fold, termCounter, termsOf } from "./words.ts";
+import { fold, termPattern, termsOf } from "./words.ts";
 
 export interface Searchable {
   title: string;
@@ -13,6 +13,7 @@ export interface Ranked<T> {
 }
 
 const MOST_TERMS = 32;
+const MOST_COUNTED = 4;
 const TITLE_WEIGHT = 3;
 // The usual constants of BM25.
 const SATURATION = 1.2;
@@ -30,6 +31,23 @@ function foldAll(documents: readonly Searchable[]): Searchable[] {
   return foldedLists.get(documents)!;
 }
 
+function occurrences(pattern: RegExp, text: string): number {
+  let count = 0;
+  for (pattern.lastIndex = 0; count < MOST_COUNTED && pattern.test(text);) count++;
+  return count;
+}
+
+/** How often each document that holds a term holds it, by index. */
+function countIn(documents: readonly Searchable[], pattern: RegExp): Map<number, number> {
+  const holders = new Map<number, number>();
+  for (let index = 0; index < documents.length; index++) {
+    const { title, text } = documents[index]!;
+    const times = TITLE_WEIGHT * occurrences(pattern, title) + occurrences(pattern, text);
+    if (times > 0) holders.set(index, times);
+  }
+  return holders;
+}
+
 /** The best matches by BM25; one that holds more of the terms always comes before one that holds fewer. */
 export function rank<T extends Searchable>(
   lists: readonly (readonly T[])[],
@@ -39,12 +57,10 @@ export function rank<T extends Searchable>(
   const documents = lists.flat(), folded = lists.flatMap(foldAll);
   const meanLength = folded.reduce((sum, { text }) => sum + text.length, 1) / folded.length;
   const scores = new Float64Array(folded.length), matched = new Uint8Array(folded.length);
-  for (const count of termsOf(query).slice(0, MOST_TERMS).map(termCounter)) {
-    const counts = folded.map(({ title, text }) => TITLE_WEIGHT * count(title) + count(text));
-    const holders = counts.reduce((sum, times) => sum + Math.sign(times), 0);
-    const rarity = Math.log(1 + (folded.length - holders + 0.5) / (holders + 0.5));
-    counts.forEach((times, index) => {
-      if (times === 0) return;
+  for (const pattern of termsOf(query).slice(0, MOST_TERMS).map(termPattern)) {
+    const holders = countIn(folded, pattern);
+    const rarity = Math.log(1 + (folded.length - holders.size + 0.5) / (holders.size + 0.5));
+    holders.forEach((times, index) => {
       const length = 1 - LENGTH_PENALTY + LENGTH_PENALTY * folded[index]!.text.length / meanLength;
       scores[index]! += rarity * times * (SATURATION + 1) / (times + SATURATION * length);
       matched[index]!++;

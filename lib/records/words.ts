@@ -6,6 +6,8 @@ const LETTER = "a-z0-9\\u00c0-\\u0dff\\u0e80-\\u1fff";
 const RUNS = new RegExp(`([${UNSPACED}]+)|[${LETTER}]+|[\\ud800-\\udbff][\\udc00-\\udfff]`, "g");
 const IS_LETTER = new RegExp(`[${LETTER}]`);
 
+const LONGEST_TERM = 64;
+
 const COMMON_WORDS = new Set(
   ("a an and are as at be by can do does for from how i if in is it its of on or our should so that the this to use " +
     "we what when where which who why will with would").split(" "),
@@ -13,7 +15,7 @@ const COMMON_WORDS = new Set(
 
 /** Lower case, without accents, and with full-width forms made ordinary. */
 export function fold(text: string): string {
-  const plain = /^[ -~\s]*$/.test(text)
+  const plain = !/[^\0-~]/.test(text)
     ? text
     : text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize("NFC");
   return plain.toLowerCase();
@@ -30,26 +32,18 @@ function stem(word: string): string {
 export function termsOf(text: string): string[] {
   const terms = new Set<string>(), common = new Set<string>();
   for (const [run, unspaced] of fold(text).matchAll(RUNS)) {
-    if (unspaced === undefined) COMMON_WORDS.has(run) ? common.add(run) : terms.add(stem(run));
-    else for (let at = 0; at < Math.max(run.length - 1, 1); at++) terms.add(run.slice(at, at + 2));
+    if (unspaced === undefined) {
+      COMMON_WORDS.has(run) ? common.add(run) : terms.add(stem(run.slice(0, LONGEST_TERM)));
+    } else for (let at = 0; at < Math.max(run.length - 1, 1); at++) terms.add(run.slice(at, at + 2));
   }
   return [...(terms.size > 0 ? terms : common)];
 }
 
-/** Counts a term in folded text, up to a number past which more says nothing. */
-export function termCounter(term: string): (folded: string) => number {
-  const atWordStart = IS_LETTER.test(term[0]!);
+/** Finds a term in folded text. Terms hold no character that means anything in a pattern. */
+export function termPattern(term: string): RegExp {
+  if (!IS_LETTER.test(term[0]!)) return new RegExp(term, "g");
   // A short term or a number as a prefix would match far too much.
-  const wholeWord = atWordStart && (term.length < 3 || /^\d+$/.test(term));
-  const isLetterAt = (folded: string, at: number) =>
-    at >= 0 && at < folded.length && IS_LETTER.test(folded[at]!);
-  return (folded) => {
-    let count = 0;
-    for (let at = folded.indexOf(term); at !== -1 && count < 4; at = folded.indexOf(term, at + term.length)) {
-      if (
-        !(atWordStart && isLetterAt(folded, at - 1)) && !(wholeWord && isLetterAt(folded, at + term.length))
-      ) count++;
-    }
-    return count;
-  };
+  const ending = term.length < 3 || /^\d+$/.test(term) ? `(?![${LETTER}])` : "";
+  // Looking back only after the term has matched lets the engine skip ahead to it.
+  return new RegExp(`${term}(?<![${LETTER}]${term})${ending}`, "g");
 }
