@@ -30,6 +30,7 @@ export default defineCommand({
   ): Promise<QuestionReport & { waiting?: string[] }> {
     const project = await openProject(context);
     const waits = wait || timeout !== undefined;
+    if (waits) await (await import("../lib/workflow/wait.ts")).catchUp(project, context);
     const found = waits ? await find(project, context, id) : await lookUp(project, id);
     if (found === undefined) throw unknownId(id);
     const report = { ...reportQuestion(found.records, found.id), branch: found.branch };

@@ -10,7 +10,7 @@ export { about, Digest, SessionId, Text, Time } from "./records/fields.ts";
 export { shortId } from "./records/ids.ts";
 export { isObject, sameJson } from "./records/json.ts";
 export { problemsOf } from "./records/problems.ts";
-export { markdownText, oneLine } from "./records/text.ts";
+export { markdownText, oneLine, shellWord } from "./records/text.ts";
 export { API_VERSION, defineCommand, definePlugin } from "./registry/define.ts";
 export { flag, IdPrefix, Timeout, WAIT_INPUTS } from "./workflow/inputs.ts";
 

@@ -1,5 +1,5 @@
 // Bringing a data branch and its remote to the same commit. The store's lock is never held across the network.
-import { CommandError, Failure } from "../errors.ts";
+import { CommandError, Failure, toCommandError } from "../errors.ts";
 import { delay } from "../host/shared.ts";
 import type { Records } from "../records/types.ts";
 import { type DataBranch, headOf, type Task } from "./data_branch.ts";
@@ -87,9 +87,9 @@ export class Exchange {
 
   /** Fetches, and merges what is new into the local branch. */
   async pull({ acceptPurge = false } = {}): Promise<void> {
+    const published = acceptPurge ? undefined : this.published ?? await this.#sharedByHand();
     const tip = await this.fetch();
     if (acceptPurge) this.restartFrom(undefined);
-    const { published } = this;
     if (
       published !== undefined &&
       (tip === undefined || !await isAncestor(this.#branch.repository, published, tip))
@@ -104,6 +104,17 @@ export class Exchange {
       );
     }
     if (tip !== undefined) await this.#takeIn(tip);
+  }
+
+  /** What plain git last saw on the remote, if the local branch holds it. */
+  async #sharedByHand(): Promise<string | undefined> {
+    const { repository } = this.#branch;
+    const seen = await readRef(repository, `refs/remotes/${this.source}`);
+    if (seen === undefined || !await isAncestor(repository, seen, await headOf(this.#branch))) {
+      return undefined;
+    }
+    this.#note({ published: seen });
+    return seen;
   }
 
   async #takeIn(tip: string): Promise<void> {
@@ -125,17 +136,17 @@ export class Exchange {
       if (head === this.published) return;
       if (!await reviewOutgoing(this.#branch, head, this.published)) {
         await this.#afterLoss("the branch is behind");
-      } else if (await this.#offer(head)) return;
+      } else if (await this.#offer(head, () => this.#note({ published: head, failure: undefined }))) return;
     }
   }
 
   /** True if the remote now holds `commit`. Otherwise the remote's news is merged, for another try. */
-  async #offer(commit: string): Promise<boolean> {
+  async #offer(commit: string, onAccepted: () => void | Promise<void>): Promise<boolean> {
     const { repository, name } = this.#branch;
     const push = { remote: this.#state.remote, name, commit, onto: this.published };
     const complaint = await pushCommit(repository, push, this.#task);
     if (complaint === undefined) {
-      this.#note({ published: commit, failure: undefined });
+      await onAccepted();
       return true;
     }
     await this.#afterLoss(complaint);
@@ -182,9 +193,10 @@ export class Exchange {
         before,
         records,
       );
-      if (!await this.#offer(commit)) continue;
-      await this.#takeIn(this.published!);
-      return result;
+      // Once the remote has it, it is decided. Should this clone fail to follow, its next pull will.
+      const follow = () =>
+        this.#takeIn(commit).catch((error) => this.#task.progress(toCommandError(error).message));
+      if (await this.#offer(commit, follow)) return result;
     }
   }
 }

@@ -3,8 +3,8 @@ import { Failure } from "../errors.ts";
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { withLock } from "../store/lock.ts";
-import type { Task } from "./data_branch.ts";
-import { cloneFolder, DATA_PREFIX, type Repository } from "./repository.ts";
+import { mainCheckout, type Task } from "./data_branch.ts";
+import { cloneFolder, DATA_PREFIX, type Repository, repositoryAt } from "./repository.ts";
 import { type GitResult, runGit, textOf } from "./run.ts";
 
 /** How long a remote may stay silent. A slow transfer that reports progress is not cut off. */
@@ -40,7 +40,11 @@ async function contact(
   };
   signal.addEventListener("abort", abort);
   try {
-    return await runGit(repository, args, { signal: stop.signal, onOutput });
+    // From the main checkout, where a remote's relative path starts.
+    return await runGit(repositoryAt(mainCheckout(repository)) ?? repository, args, {
+      signal: stop.signal,
+      onOutput,
+    });
   } catch (error) {
     signal.throwIfAborted();
     if (!stop.signal.aborted) throw error;

@@ -81,7 +81,7 @@ async function addWorktree(repository: Repository, name: string): Promise<void> 
   await forgetWorktrees(repository, name, folder);
   // From the common folder: the caller's own worktree may be the one that is broken.
   const common = { ...repository, top: undefined, gitDir: repository.commonDir };
-  await git(common, ["worktree", "add", "--quiet", "--force", "--no-checkout", fresh, name]);
+  await git(common, ["worktree", "add", "--quiet", "--force", "--force", "--no-checkout", fresh, name]);
   const added = repositoryAt(fresh)!;
   await git(added, ["read-tree", "--reset", "-u", "HEAD"]);
   if (!exists(folder)) host.rename(fresh, folder);

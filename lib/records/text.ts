@@ -12,3 +12,8 @@ export function markdownText(text: string): string {
     .replace(/^[-+=]/, "\\$&").replace(/^(\d+)([.)])/, "$1\\$2")
     .replace(/(?<!\w)@(?=\w)/g, "@&#8203;");
 }
+
+/** One word of a line that is to be pasted into a POSIX shell. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

@@ -33,14 +33,19 @@ export interface Asked extends QuestionReport, Publication {
   similar: (QuestionSummary & { branch?: string })[];
 }
 
-/** The same question on another branch; one with an answer comes first. */
-function askedElsewhere(draft: Draft, others: readonly BranchRecords[]): Found | undefined {
-  const found = others.flatMap(({ name, records }): Found[] => {
+function isDecided({ id, records }: Found): boolean {
+  const states = States.of(records);
+  return states.decision(states.latest(id)) !== undefined;
+}
+
+/** The same question on another branch, unless this branch has it too and that one adds no answer. */
+function askedElsewhere(draft: Draft, ours: Records, others: readonly BranchRecords[]): Found | undefined {
+  const found = [{ name: undefined, records: ours }, ...others].flatMap(({ name, records }): Found[] => {
     const question = findSameQuestion(records, draft);
     return question === undefined ? [] : [{ id: question.id, records, branch: name }];
   });
-  return found.find(({ id, records }) => States.of(records).decision(States.of(records).latest(id))) ??
-    found[0];
+  const best = found.find(isDecided) ?? found[0];
+  return best?.branch === undefined ? undefined : best;
 }
 
 export async function ask(
@@ -63,9 +68,7 @@ export async function ask(
   if (replaced?.branch !== undefined) project = await openBranch(project, replaced.branch);
 
   const [ours, others] = await Promise.all([readRecords(project), readOtherBranches(project)]);
-  const elsewhere = drafts.map((draft) =>
-    replaced || findSameQuestion(ours, draft) ? undefined : askedElsewhere(draft, others)
-  );
+  const elsewhere = drafts.map((draft) => replaced ? undefined : askedElsewhere(draft, ours, others));
   const here = drafts.filter((_, index) => elsewhere[index] === undefined);
   const asking = { drafts: here, askedBy, time: caller.now().toISOString(), replaces: replaced?.id };
   const { result: { ids, added }, records, publication } = await recordOrSpool(

@@ -6,7 +6,7 @@ import { finishItem, type InboxItem, inboxItems, kindOf, takeItem, type Taking }
 import { find } from "./find.ts";
 import { type Caller, openBranch, type Project } from "./project.ts";
 import { change, changeExclusively, type Publication, refresh } from "./publish.ts";
-import { publishedRecords, watch } from "./watch.ts";
+import { briefly, publishedRecords, watch } from "./watch.ts";
 
 const isFree = (item: InboxItem): boolean => item.owner === null;
 
@@ -17,12 +17,13 @@ export async function listInbox(project: Project, caller: Caller): Promise<Inbox
 }
 
 /** Waits until there is a published item that nobody has claimed. Undefined at the deadline. */
-export function waitForItems(
+export async function waitForItems(
   project: Project,
   caller: Caller,
   deadline: number,
 ): Promise<InboxItem[] | undefined> {
   const name = project.branch?.name;
+  await briefly(caller, (task) => refresh(project, task));
   return watch(project, caller, deadline, async () => {
     const items = inboxItems(await project.store.read(), name);
     const free = new Set(items.filter(isFree).map((item) => item.id));

@@ -20,7 +20,7 @@ export interface Synced {
   received: { questions: number; answers: number; thoughts: number; conflicts: number };
 }
 
-function growth(before: Records, after: Records): Synced["received"] {
+export function growth(before: Records, after: Records): Synced["received"] {
   const more = (count: (records: Records) => number) => Math.max(count(after) - count(before), 0);
   return {
     questions: more((records) => questionsById(records).size),

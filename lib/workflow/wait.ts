@@ -1,5 +1,4 @@
 // Waiting for people's answers, marked as blocked meanwhile.
-import type { Task } from "../git/data_branch.ts";
 import { host } from "../host/mod.ts";
 import { instant } from "../records/fields.ts";
 import { shortId } from "../records/ids.ts";
@@ -17,8 +16,8 @@ import {
   unmarkWaiting,
 } from "./presence.ts";
 import { type Caller, openBranch, type Project } from "./project.ts";
-import { change, failureOf } from "./publish.ts";
-import { deadlineOf, publishedRecords, watch } from "./watch.ts";
+import { change, refresh } from "./publish.ts";
+import { briefly, deadlineOf, publishedRecords, watch } from "./watch.ts";
 
 export interface WaitOptions {
   session?: string;
@@ -32,9 +31,6 @@ export interface Awaited extends QuestionReport {
   /** The question that was waited for, when this is its replacement. */
   replaces?: string;
 }
-
-/** Saying that one is blocked is a courtesy: it must not hold up the wait, or the answer. */
-const MARK_PUBLISH_MS = 3000;
 
 /** The mark that one waiter keeps on one questionnaire. */
 class Marker {
@@ -74,10 +70,8 @@ class Marker {
     [this.#ids, this.#triedAt] = [ids, Date.now()];
     updateHeartbeat();
     if (former.length + ids.length === 0) return;
-    const stop = new AbortController();
-    const timer = setTimeout(() => stop.abort(), MARK_PUBLISH_MS);
-    const task: Task = { signal: stop.signal, progress() {} };
-    await failureOf(() =>
+    // Saying so must not hold up the wait or the answer. An interrupted waiter still says that it has stopped.
+    await briefly(this.#caller, (task) =>
       change(this.#project, task, (records) => {
         const now = this.#caller.now(),
           living = localWaiters(this.#project.store).filter((waiter) => waiter.alive);
@@ -88,11 +82,13 @@ class Marker {
           result: undefined,
           subject: ids.length > 0 ? `wait for ${shortId(ids[0]!)}` : "stop waiting",
         };
-      }, { refreshed: {} })
-    ).catch((error) => {
-      if (!stop.signal.aborted) throw error;
-    }).finally(() => clearTimeout(timer));
+      }, { refreshed: {} }));
   }
+}
+
+/** Before a wait, as an answer that this clone holds may have been corrected or disputed since. */
+export function catchUp(project: Project, caller: Caller): Promise<void> {
+  return briefly(caller, (task) => refresh(project, task));
 }
 
 function isSettled(records: Records, id: string): boolean {

@@ -101,6 +101,25 @@ export async function keepInSync(
   }
 }
 
+/** How long a waiter gives the remote for anything that is not the wait itself. */
+const BRIEF_MS = 3000;
+
+/** Runs `work`, but no longer than a moment; what it leaves undone, the polling does. */
+export async function briefly(task: Task, work: (task: Task) => Promise<unknown>): Promise<void> {
+  const stop = new AbortController();
+  const abort = () => stop.abort();
+  const timer = setTimeout(abort, BRIEF_MS);
+  task.signal.addEventListener("abort", abort);
+  try {
+    await failureOf(() => work({ signal: stop.signal, progress() {} }));
+  } catch (error) {
+    if (!stop.signal.aborted) throw error;
+  } finally {
+    clearTimeout(timer);
+    task.signal.removeEventListener("abort", abort);
+  }
+}
+
 /** When a wait ends unanswered, in milliseconds since 1970. */
 export function deadlineOf(caller: Caller, timeoutSeconds: number | undefined): number {
   return Math.min(caller.deadline ?? Infinity, Date.now() + (timeoutSeconds ?? Infinity) * 1000);

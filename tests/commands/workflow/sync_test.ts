@@ -197,3 +197,16 @@ Deno.test("the user's hooks, index, stash, tags and branch are left alone, even 
   assertEquals((await published(remote, "answers"))[id].choice, "A");
   assert(!(await remote.git("ls-tree", "idd-main")).includes("stray"));
 });
+
+Deno.test("a remote with a relative path works, and a clone made with plain git notices a purge", async () => {
+  await using box = sandbox();
+  const { clone, remote } = await box.team("clone");
+  await clone.git("remote", "set-url", "origin", "../remote.git");
+  assertEquals((await clone.json(["ask"], { stdin: draft("Confidential") })).published, true);
+
+  const plain = await box.clone(remote, "plain", "--branch", "idd-main");
+  await remote.git("update-ref", "refs/heads/idd-main", "idd-main~1");
+  assertEquals((await plain.json(["think", "Later"])).published, false);
+  assertEquals((await plain.idd(["sync"])).code, 1);
+  assertEquals(await titles(remote), []);
+});
