@@ -87,7 +87,7 @@ class Section {
     }
     const open = this.#open, field = fieldOf(trimmed), bullet = BULLET.exec(text);
     if (open && field && KNOWN_LABEL.test(field.label)) return void open.fields.push(field);
-    const indent = bullet?.[1]!.replaceAll("\t", "    ").length ?? 0, checkbox = bullet?.[2] !== undefined;
+    const indent = bullet?.[1]?.replaceAll("\t", "    ").length ?? 0, checkbox = bullet?.[2] !== undefined;
     // A deeper checkbox is a part of its item until that item has had its Verify.
     const startsItem = open === undefined || indent <= open.indent ||
       (checkbox && (indent <= 3 || open.fields.length > 0));

@@ -65,7 +65,7 @@ export function parseRoadmap(source: string): RoadmapEntry[] {
     const [, position, name] = PHASE_HEADING.exec(line.heading?.title ?? "") ?? [];
     if (position !== undefined) {
       blocks.push({ position: Number(position), name: name!, lines: lines = [line] });
-    } else if (line.heading && line.heading.level <= (lines?.[0]!.heading!.level ?? 0)) lines = undefined;
+    } else if (line.heading && line.heading.level <= (lines?.[0]?.heading?.level ?? 0)) lines = undefined;
     else lines?.push(line);
   }
   return blocks.map(({ position, name, lines }) => ({
@@ -75,7 +75,7 @@ export function parseRoadmap(source: string): RoadmapEntry[] {
 }
 
 function frontMatter(source: string, key: string): string {
-  const value = new RegExp(`^${key}:(.*)$`, "im").exec(source)?.[1]!.trim() ?? "";
+  const value = new RegExp(`^${key}:(.*)$`, "im").exec(source)?.[1]?.trim() ?? "";
   if (/^'.*'$/.test(value)) return value.slice(1, -1).replaceAll("''", "'");
   return /^".*"$/.test(value) ? value.slice(1, -1).replace(/\\(["\\])/g, "$1") : value;
 }

@@ -1,0 +1,60 @@
+import { about, defineCommand, flag, Refusal, Text, v, WAIT_INPUTS } from "../../../lib/api.ts";
+import { Document } from "../interview/document.ts";
+import { renderReport } from "../interview/report.ts";
+import { discuss } from "../interview/run.ts";
+import { words } from "../jdi/words.ts";
+
+export default defineCommand({
+  name: "discuss",
+  summary: "Interview a person for a phase's decisions and Definition of Done",
+  description:
+    "Run it with no document first: it gives the phase's context and the JSON that it needs from you. " +
+    "The person is asked one question at a time. Each run goes as far as the answers allow and says what to run " +
+    "next; it exits 3 while it is the person's turn, and can be killed and run again at any point. " +
+    "At the end it writes the phase's CONTEXT.md, the decisions and the todos under .jdi.",
+  effect: "write",
+  needs: "project",
+  mcp: true,
+  input: v.strictObject({
+    phase: about("The phase's slug or position", Text),
+    document: about("The JSON that the last run asked for, if it asked", v.optional(Document)),
+    brief: about("The text of a card or issue that is the phase's main source", v.optional(words(65_536))),
+    dod: about(
+      "auto_only: defer what only a person can check to the pull request's review",
+      v.optional(v.picklist(["auto_only"])),
+    ),
+    auto: flag("Ask nobody: take the agent's recommendations, marked as no person's choice"),
+    again: flag("Hold a new interview for a phase that has a CONTEXT.md, and replace that"),
+    abandon: flag("End the interview under way, and withdraw its open question"),
+    ...WAIT_INPUTS,
+  }),
+  positionals: ["phase"],
+  stdin: { member: "document", unless: "always" },
+  examples: [
+    { about: "Start, or see what comes next", argv: ["saved-carts"] },
+    {
+      about: "Hand in the gray areas, and wait until it is your turn again",
+      argv: ["saved-carts", "--wait"],
+      stdin: {
+        grayAreas: [{
+          title: "How long is a saved cart kept?",
+          body: "Prices in an old cart go stale.",
+          options: ["7 days", "30 days", "Until it is emptied"],
+          recommended: "B",
+        }],
+      },
+    },
+    {
+      about: "Unattended, from a card",
+      argv: ["saved-carts", "--auto", "--dod", "auto_only", "--brief", "<text>"],
+    },
+  ],
+  run({ brief, dod, auto, ...request }, context) {
+    const mode = { ...brief && { brief }, ...dod && { autoOnly: true }, ...auto && { auto } };
+    if (request.abandon && (request.again || request.document || Object.keys(mode).length > 0)) {
+      throw new Refusal("--abandon takes no document, and none of --again, --auto, --brief and --dod");
+    }
+    return discuss({ ...request, mode }, context);
+  },
+  render: renderReport,
+});

@@ -1,0 +1,72 @@
+// Reading the person's answers for a command that acts on them by itself.
+import { CommandError, type Context, type QuestionReport } from "../../lib/api.ts";
+
+export interface Waiting {
+  wait: boolean;
+  timeout?: number;
+  acceptUnpublished: boolean;
+}
+
+/** Gives the refusal or failure of `work`, if it has one. */
+async function failureOf(work: Promise<unknown>): Promise<CommandError | undefined> {
+  try {
+    await work;
+  } catch (error) {
+    if (error instanceof CommandError && error.exitCode <= 2) return error;
+    throw error;
+  }
+}
+
+export class Replies {
+  readonly #context: Context;
+  readonly #waiting: Waiting;
+  #deadline: number | undefined;
+
+  constructor(context: Context, waiting: Waiting) {
+    [this.#context, this.#waiting] = [context, waiting];
+  }
+
+  /** Takes in other clones' answers and corrections. Offline, this clone's records must do. */
+  async refresh(): Promise<void> {
+    const failure = await failureOf(this.#context.invoke("sync"));
+    if (failure?.exitCode === 1) this.#context.progress(`not synced: ${failure.message}`);
+  }
+
+  /** The question that now stands in the place of `id`. An answer that another clone's could still beat is none. */
+  async read(id: string): Promise<QuestionReport | undefined> {
+    const { questions } = this.#context, { acceptUnpublished } = this.#waiting;
+    const first = await questions.get(id);
+    const report = first?.replacedBy === undefined ? first : await questions.get(first.replacedBy);
+    if (!report?.pending || acceptUnpublished) return report;
+    return questions.wait(report.id, { timeoutSeconds: 0 });
+  }
+
+  /** True once the question is no longer open; false at once unless the caller asked to wait. */
+  async waitFor(question: QuestionReport): Promise<boolean> {
+    const { wait, timeout, acceptUnpublished } = this.#waiting;
+    if (!wait && timeout === undefined) return false;
+    this.#deadline ??= Date.now() + (timeout ?? Infinity) * 1000;
+    const timeoutSeconds = timeout === undefined
+      ? undefined
+      : Math.max(0, this.#deadline - Date.now()) / 1000;
+    this.#context.progress(`waiting for an answer to: ${question.title}`);
+    return (await this.#context.questions.wait(question.id, { timeoutSeconds, acceptUnpublished })).state !==
+      "open";
+  }
+
+  /** Takes a used answer out of the agents' inbox. One that another session has claimed stays that session's. */
+  async consume({ id, state, pending }: QuestionReport): Promise<void> {
+    if (state === "answered" && pending) await this.#tidy(this.#context.questions.done(id));
+  }
+
+  /** If the person answers first, the answer stays on record and in the inbox. */
+  withdraw(id: string): Promise<void> {
+    return this.#tidy(this.#context.questions.withdraw(id));
+  }
+
+  async #tidy(work: Promise<void>): Promise<void> {
+    const failure = await failureOf(work);
+    if (failure?.exitCode === 1) throw failure;
+    if (failure) this.#context.progress(failure.message);
+  }
+}

@@ -1,0 +1,108 @@
+// Manual items: a person confirms each one for one state of the code, and for no other.
+import {
+  type Checkout,
+  type Context,
+  type Draft,
+  Failure,
+  type QuestionReport,
+  shortId,
+} from "../../../lib/api.ts";
+import type { DodItem } from "../jdi/dod.ts";
+import { shortened } from "../jdi/markdown.ts";
+import type { Phase } from "../jdi/roadmap.ts";
+import { Replies, type Waiting } from "../replies.ts";
+
+export interface Confirmed {
+  status: "CONFIRMED" | "WAIVED" | "NOT_MET" | "MANUAL_REQUIRED";
+  reason?: string;
+  question?: string;
+}
+
+export interface CodeState {
+  commit: string;
+  /** A digest of the uncommitted changes to tracked files, if there are any. */
+  changes?: string;
+}
+
+const YES = "Confirmed: I checked, and it is true";
+const NO = "Not met: it blocks the phase";
+const WAIVE = "Waived: it is not met, but need not block the phase";
+
+export async function codeStateOf(checkout: Checkout, context: Context): Promise<CodeState | undefined> {
+  const commit = await checkout.commit();
+  if (commit === undefined) return undefined;
+  // With full blob names, even a binary file's changes are told apart.
+  const args = ["--no-optional-locks", "diff-index", "--patch", "--full-index", "HEAD", "--"];
+  const { code, stdout, stderr } = await context.run("git", args, { cwd: checkout.root });
+  if (code !== 0) throw new Failure(`git could not list the uncommitted changes: ${stderr.trim()}`);
+  return { commit, changes: stdout === "" ? undefined : context.sha256(stdout) };
+}
+
+function questionFor(item: DodItem, phase: Phase, code: CodeState, attempt: number, context: Context): Draft {
+  const request = context.sha256(JSON.stringify([phase.slug, code, item.text, attempt])).slice(0, 12);
+  return {
+    title: `Confirm for ${phase.slug}: ${shortened(item.text, 160)}`,
+    body: [
+      `Phase ${phase.position}, ${phase.name}, is done only if this is true, and no command can check it:`,
+      item.text,
+      ...item.evidence ? [`Look at: ${item.evidence}`] : [],
+      ...item.command ? [`How to check: \`${item.command}\``] : [],
+      `Your answer holds only for commit ${code.commit}${
+        code.changes ? " with its present uncommitted changes" : ""
+      }.` +
+      `\nAsked by \`idd dod verify ${phase.slug}\` (request ${request}).`,
+    ].filter(Boolean).join("\n\n"),
+    options: [YES, NO, WAIVE].map((text, index) => ({ key: "ABC"[index]!, text })),
+  };
+}
+
+function outcomeOf({ id: question, state, answer }: QuestionReport): Confirmed {
+  if (state !== "answered") {
+    const reason = state === "conflict"
+      ? `people disagree; one settles it with \`idd reply ${shortId(question)} <key> --change\``
+      : `question ${shortId(question)} is ${state}`;
+    return { status: "MANUAL_REQUIRED", reason, question };
+  }
+  const status = answer!.text === YES ? "CONFIRMED" : answer!.text === WAIVE ? "WAIVED" : "NOT_MET";
+  return { status, reason: answer!.note || undefined, question };
+}
+
+export async function confirmItems(
+  items: readonly DodItem[],
+  phase: Phase,
+  code: CodeState | undefined,
+  waiting: Waiting,
+  context: Context,
+): Promise<Confirmed[]> {
+  const unasked = (reason: string) => items.map((): Confirmed => ({ status: "MANUAL_REQUIRED", reason }));
+  if (items.length === 0) return [];
+  if (code === undefined) return unasked("there is no commit to confirm it for");
+  if (!await context.hasProject()) return unasked("nobody can be asked until `idd setup` has run");
+
+  const replies = new Replies(context, waiting), asked: QuestionReport[] = [];
+  for (const item of items) {
+    for (let attempt = 1;; attempt++) {
+      const { id } = await context.questions.ask(questionFor(item, phase, code, attempt, context));
+      const question = (await replies.read(id))!;
+      if (question.state === "withdrawn") continue;
+      asked.push(question);
+      break;
+    }
+  }
+  // A question about code that has since changed would only waste the person's time.
+  const titles = new Set(asked.map(({ title }) => title)), ids = new Set(asked.map(({ id }) => id));
+  for (const { id, title, state } of await context.questions.list()) {
+    if (state !== "open" || !titles.has(title) || ids.has(id)) continue;
+    const branch = (await context.questions.get(id))?.askedBy?.branch;
+    if (asked.some(({ askedBy }) => askedBy?.branch === branch)) await replies.withdraw(id);
+  }
+  for (const question of asked) if (question.state === "open" && !await replies.waitFor(question)) break;
+
+  const outcomes: Confirmed[] = [];
+  for (const { id } of asked) {
+    const question = (await replies.read(id))!;
+    await replies.consume(question);
+    outcomes.push(outcomeOf(question));
+  }
+  return outcomes;
+}

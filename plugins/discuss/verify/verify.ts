@@ -1,0 +1,69 @@
+import { type Context, Refusal } from "../../../lib/api.ts";
+import { PROJECT, readBaseline, readPhaseDod } from "../jdi/context_file.ts";
+import { shortened } from "../jdi/markdown.ts";
+import type { Waiting } from "../replies.ts";
+import { codeStateOf, type Confirmed, confirmItems } from "./confirm.ts";
+import { type Ran, runItem } from "./run_item.ts";
+
+type Result = Ran | Confirmed | { status: "DEFERRED"; reason?: string };
+
+export interface Verification {
+  phase: string;
+  verdict: "APPROVED" | "APPROVED_PENDING_MANUAL" | "BLOCKED";
+  commit: string | null;
+  items: ({ source: "PROJECT" | "CONTEXT"; at: string; text: string; verify: string | null } & Result)[];
+}
+
+const BLOCKING: readonly Result["status"][] = ["FAIL", "INCONCLUSIVE", "NOT_MET"];
+
+export async function verifyPhase(
+  wanted: string,
+  timeLimit: number,
+  waiting: Waiting,
+  context: Context,
+): Promise<Verification> {
+  if (context.via !== "cli") throw new Refusal("stored commands run only from the command line");
+  const checkout = await context.checkout(), { phase, path, items: own } = readPhaseDod(checkout, wanted);
+  const items = [
+    ...readBaseline(checkout).map((item) => ({
+      ...item,
+      source: "PROJECT" as const,
+      at: `${PROJECT}:${item.line}`,
+    })),
+    ...own.map((item) => ({ ...item, source: "CONTEXT" as const, at: `${path}:${item.line}` })),
+  ];
+  const automatic = items.filter(({ kind }) => kind === "auto"),
+    manual = items.filter(({ kind }) => kind === "manual");
+  // Taken first: the commands may touch tracked files.
+  const code = manual.length > 0 ? await codeStateOf(checkout, context) : undefined;
+  const commit = code?.commit ?? await checkout.commit() ?? null;
+
+  const results = new Map<object, Result>();
+  for (const [index, item] of automatic.entries()) {
+    const shown = item.command === undefined ? "" : `\n  $ ${item.command}`;
+    context.progress(`[${index + 1}/${automatic.length}] ${shortened(item.text, 100)}${shown}`);
+    results.set(item, await runItem(item, checkout.root, timeLimit, context));
+  }
+  const isBlocked = () => [...results.values()].some(({ status }) => BLOCKING.includes(status));
+  const confirmed = isBlocked() ? [] : await confirmItems(manual, phase, code, waiting, context);
+  manual.forEach((item, index) =>
+    results.set(
+      item,
+      confirmed[index] ?? { status: "MANUAL_REQUIRED", reason: "asked once the commands pass" },
+    )
+  );
+  const isPending = confirmed.some(({ status }) => status === "MANUAL_REQUIRED");
+  return {
+    phase: phase.slug,
+    verdict: isBlocked() || results.size === 0
+      ? "BLOCKED"
+      : isPending
+      ? "APPROVED_PENDING_MANUAL"
+      : "APPROVED",
+    commit,
+    items: items.map((item) => {
+      const { source, at, text, command } = item;
+      return { source, at, text, verify: command ?? null, ...results.get(item) ?? { status: "DEFERRED" } };
+    }),
+  };
+}
