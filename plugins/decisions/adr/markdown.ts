@@ -11,7 +11,7 @@ export interface Section {
 }
 
 const FENCE = /^ {0,3}(`{3,}|~{3,})/;
-const ITEM = /^( {0,3})([-*+]|\d{1,9}[.)])[ \t]+/;
+const ITEM = /^( {0,3})([-*+]|\d{1,9}[.)])\s+/;
 
 export const isBlank = (line: string): boolean => line.trim() === "";
 
@@ -38,7 +38,7 @@ export function sectionsOf(lines: readonly string[]): Section[] {
       closer = fence;
     } else if (/^ {0,3}<!--/.test(line)) closer = line.includes("-->") ? undefined : "-->";
     else {
-      const marks = /^ {0,1}(#{1,6})(?=[ \t]|$)/.exec(line);
+      const marks = /^ ?(#{1,6})(?=\s|$)/.exec(line);
       const standsAlone = /^[^\s|>]/.test(line) && !ITEM.test(line) && isBlank(section.lines.at(-1) ?? "");
       const underline = standsAlone ? /^(={2,}|-{3,})$/.exec(lines[at + 1]?.trimEnd() ?? "")?.[0] : undefined;
       if (marks !== null || underline !== undefined) {

@@ -50,7 +50,9 @@ function statusWords(text: string): string | undefined {
 
 /** Some tools add "Superseded by" below "Accepted". */
 export function statusIn(lines: readonly string[]): string | undefined {
-  const statuses = lines.map(statusWords).filter((words) => words !== undefined);
+  const statuses = lines.map((line) => statusWords(fieldOf(line)?.[1] ?? line)).filter((words) =>
+    words !== undefined
+  );
   return statuses.includes("superseded") ? "superseded" : statuses[0];
 }
 
