@@ -103,7 +103,7 @@ export async function recordVerdict(
   if (left.length > 0) {
     throw new Refusal(`after redaction the record would still hold ${listKinds(left)}`, {
       code: "redaction-residual",
-      hint: "Take it out of the document. It may be split over two neighbouring members.",
+      hint: "Take it out of the document.",
     });
   }
 

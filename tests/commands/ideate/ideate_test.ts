@@ -124,14 +124,11 @@ Deno.test("every field is redacted and counted; what cannot be is refused by its
     assert(!written.includes(leak), leak);
   }
 
-  const split = verdictDocument();
-  Object.assign(split.legs[0].claims[0], {
-    claim: `-----BEGIN ${"PRIVATE"} KEY-----`,
-    primary_source: "Ab1+".repeat(16),
-  });
+  // It takes a key's shape only once its spaces are tidied.
+  const spaced = verdictDocument({ idea: `secret_access_key${" ".repeat(200)}= ${"aB3dE5gH7j".repeat(4)}` });
   assertEquals(
-    await refused(top, split, "split"),
-    "after redaction the record would still hold a private key",
+    await refused(top, spaced, "spaced"),
+    "after redaction the record would still hold an AWS secret key",
   );
   assertEquals(
     await refused(top, verdictDocument(), `sk-${"a1b2".repeat(9)}`),
