@@ -1,0 +1,54 @@
+// Where a repository keeps its questionnaires, whether `idd setup` made them or a person did.
+import type { Task } from "../../git/data_branch.ts";
+import { fetchDataBranches, withNetworkLock } from "../../git/network.ts";
+import { DATA_PREFIX, type Repository } from "../../git/repository.ts";
+import { gitConfig, tryGit } from "../../git/run.ts";
+import { readSettings, type Setup } from "../../git/settings.ts";
+import { branchExists } from "../project.ts";
+
+export interface Arrangement extends Setup {
+  repository: Repository;
+  /** Only after `idd setup` do branches without a questionnaire share the default branch's. */
+  isSetUp: boolean;
+}
+
+export async function arrangementOf(repository: Repository): Promise<Arrangement> {
+  const { setup } = readSettings(repository);
+  if (setup !== undefined) return { ...setup, repository, isSetUp: true };
+  const remote = (await gitConfig(repository)).has("remote.origin.url") ? "origin" : null;
+  const head = await tryGit(repository, ["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
+  const defaultBranch = head?.slice("refs/remotes/origin/".length) ??
+    (!await branchExists(repository, remote, "main") && await branchExists(repository, remote, "master")
+      ? "master"
+      : "main");
+  return { remote, defaultBranch, repository, isSetUp: false };
+}
+
+export async function fetchQuestionnaires({ repository, remote }: Arrangement, task: Task): Promise<void> {
+  if (remote !== null) {
+    await withNetworkLock(repository, task, () => fetchDataBranches(repository, remote, task));
+  }
+}
+
+/** The data branch that takes in `source` when code is merged into `codeBranch`. It may not exist yet. */
+export async function receivingBranch(
+  { repository, remote, defaultBranch, isSetUp }: Arrangement,
+  codeBranch: string | null,
+  source: string,
+): Promise<string> {
+  const own = DATA_PREFIX + (codeBranch ?? defaultBranch), shared = DATA_PREFIX + defaultBranch;
+  return isSetUp && source === shared && !await branchExists(repository, remote, own) ? shared : own;
+}
+
+/** Git allows `$`, `;` and quotes in a branch's name, and these lines are meant to be pasted. */
+export function commandLine(...words: string[]): string {
+  return words.map((word) => /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)
+    .join(" ");
+}
+
+/** The line that publishes a data branch's commits. */
+export function publishLine({ isSetUp, remote }: Arrangement, name: string): string {
+  return isSetUp
+    ? commandLine("idd", "sync", "--branch", name)
+    : commandLine("git", "push", remote ?? "origin", name);
+}

@@ -1,0 +1,42 @@
+// The shell lines that idd adds to git's hooks. The same lines serve husky and any other hook folder.
+
+export const HOOKS = ["pre-commit", "pre-merge-commit", "post-merge"] as const;
+export type Hook = typeof HOOKS[number];
+
+export const BLOCK_START = "# idd merge gate: start";
+export const BLOCK_END = "# idd merge gate: end";
+export const CONCORD_GATE = "concord spec-map --gate";
+export const LOCAL_BIN = "node_modules/.bin/idd-merge-hook";
+
+/** npm looks up in its registry any name that is not installed, so the local bin is checked first. */
+function callIdd(words: string): string[] {
+  return [
+    `if [ -x ${LOCAL_BIN} ]; then`,
+    `  npm_config_yes=false npm_config_update_notifier=false npm exec -- idd-merge-hook ${words} || exit`,
+    "elif command -v idd >/dev/null 2>&1; then",
+    `  idd merge-hook ${words} || exit`,
+    "else",
+    '  echo "idd: cannot check this merge: install @debonet/idd in this project, or put idd on PATH" >&2',
+    "  exit 1",
+    "fi",
+  ];
+}
+
+const LINES: Record<Hook, string[]> = {
+  "pre-commit": [
+    "if [ -f concord.json ]; then",
+    `  PATH="$PWD/node_modules/.bin:$PATH" ${CONCORD_GATE} || exit`,
+    "fi",
+    'if [ -f "$(git rev-parse --git-path MERGE_HEAD)" ]; then',
+    ...callIdd("pre-commit").map((line) => `  ${line}`),
+    "fi",
+  ],
+  // Git has not written MERGE_HEAD yet when this hook runs.
+  "pre-merge-commit": callIdd("pre-merge-commit"),
+  "post-merge": callIdd('post-merge "${1:-0}"'),
+};
+
+/** On success it falls through, so the rest of the hook still runs. */
+export function hookBlock(hook: Hook): string {
+  return [BLOCK_START, ...LINES[hook], BLOCK_END].join("\n");
+}
