@@ -28,7 +28,7 @@ function topOf({ top, gitDir }: Repository): string {
 }
 
 /** The user's `core.hooksPath`. idd gives git another on every command line, which is left out. */
-export async function configuredHookFolder(repository: Repository): Promise<string | undefined> {
+async function configuredHookFolder(repository: Repository): Promise<string | undefined> {
   const args = ["config", "--show-scope", "--type=path", "-z", "--get-all", "core.hooksPath"];
   const fields = (await tryGit(repository, args) ?? "").split("\0");
   return fields.findLast((_, index) => index % 2 === 1 && fields[index - 1] !== "command");

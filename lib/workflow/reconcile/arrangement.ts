@@ -14,7 +14,12 @@ export interface Arrangement extends Setup {
 
 export async function arrangementOf(repository: Repository): Promise<Arrangement> {
   const { setup } = readSettings(repository);
-  if (setup !== undefined) return { ...setup, repository, isSetUp: true };
+  return setup === undefined
+    ? await inferredArrangement(repository)
+    : { ...setup, repository, isSetUp: true };
+}
+
+export async function inferredArrangement(repository: Repository): Promise<Arrangement> {
   const remote = (await gitConfig(repository)).has("remote.origin.url") ? "origin" : null;
   const head = await tryGit(repository, ["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
   const defaultBranch = head?.slice("refs/remotes/origin/".length) ??

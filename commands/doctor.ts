@@ -1,0 +1,29 @@
+import { defineCommand, v } from "../lib/api.ts";
+import { diagnose } from "../lib/workflow/doctor/doctor.ts";
+import type { Finding } from "../lib/workflow/doctor/findings.ts";
+
+const paragraph = (label: string) => ({ message, fix }: Finding): string =>
+  `${label}: ${message}\n  fix: ${fix}`;
+
+export default defineCommand({
+  name: "doctor",
+  summary: "Name what is wrong with the set-up, and how to fix it",
+  description:
+    "Looks at git, the settings, every questionnaire, the remote and the merge hooks, and changes nothing. " +
+    "Exits 1 if there is a problem.",
+  section: "setup",
+  effect: "read",
+  needs: "nothing",
+  input: v.strictObject({}),
+  examples: [{ about: "When a question or an answer does not arrive", argv: [] }],
+  async run(_, context) {
+    const diagnosis = await diagnose(context);
+    if (!diagnosis.ok) context.setExitCode(1);
+    return diagnosis;
+  },
+  render({ ok, problems, notes, questionnaires, remote }) {
+    const where = remote === null ? "not published" : `published to ${remote}`;
+    const verdict = ok ? [`No problems found in ${questionnaires.join(", ")} (${where}).`] : [];
+    return [...problems.map(paragraph("problem")), ...notes.map(paragraph("note")), ...verdict].join("\n\n");
+  },
+});
