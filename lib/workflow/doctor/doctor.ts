@@ -1,6 +1,9 @@
 // Naming what is wrong with a set-up, from the machine inwards. It changes nothing, and expects nothing to work.
+import * as v from "valibot";
+import { Failure } from "../../errors.ts";
 import { holdsQuestionnaire, storeAt } from "../../git/data_branch.ts";
 import {
+  cloneFolder,
   currentBranch,
   DATA_PREFIX,
   dataBranchTips,
@@ -12,6 +15,9 @@ import { runGitIn, textOf } from "../../git/run.ts";
 import { readSettings } from "../../git/settings.ts";
 import { host } from "../../host/mod.ts";
 import { basename, dirname, join } from "../../host/path.ts";
+import { Text } from "../../records/fields.ts";
+import { isObject } from "../../records/json.ts";
+import { problemsOf } from "../../records/problems.ts";
 import { withLock } from "../../store/lock.ts";
 import { checkHooks, hasHookFiles, HOOK_FOLDER, hooksFindIdd } from "../merge_gate/hook_files.ts";
 import { spooledFiles } from "../outbox.ts";
@@ -87,25 +93,22 @@ function examineSetup(
   }
 }
 
+const SettingsSchema = v.object({
+  setup: v.optional(v.object({ remote: v.nullable(Text), defaultBranch: Text })),
+  owners: v.optional(v.record(v.string(), v.object({}))),
+});
+
 /** Where the settings cannot be read, the rest is examined as if there were none. */
 async function readArrangement(repository: Repository, findings: Findings): Promise<Arrangement> {
-  const isReadable = await findings.during(() => {
-    const { setup } = readSettings(repository);
-    if (
-      setup === undefined ||
-      (typeof setup?.defaultBranch === "string" &&
-        (setup.remote === null || typeof setup.remote === "string"))
-    ) {
-      return true;
-    }
-    const path = join(repository.commonDir, "idd", "settings.json");
-    findings.problem(
-      "settings",
-      `${path} has a damaged "setup" member`,
-      "Delete that member, then run `idd setup`.",
-    );
+  const arrangement = await findings.during(() => {
+    const settings = readSettings(repository);
+    const problems = isObject(settings) ? problemsOf(SettingsSchema, settings) : ["must be a JSON object"];
+    if (problems.length === 0) return arrangementOf(repository);
+    throw new Failure(listed(`${join(cloneFolder(repository), "settings.json")} is damaged`, problems), {
+      hint: "Repair that file, or delete it and run `idd setup`.",
+    });
   }, "settings");
-  return isReadable ? arrangementOf(repository) : inferredArrangement(repository);
+  return arrangement ?? inferredArrangement(repository);
 }
 
 async function examineRepository(

@@ -73,7 +73,7 @@ async function requireReconciled(repository: Repository, merge: CodeMerge, task:
     ...unpublished.map(({ step }) => `Publish: ${step}`),
     ...unreconciled.map(({ step }) => `Merge the questionnaires: ${step}`),
     ...unreconciled.length === 0 ? [] : [
-      "Archive duplicate, obsolete or conflicting questions (idd archive <id> <replacement>), then: idd sync",
+      "Archive duplicate, obsolete or conflicting questions, and sync; reconcile prints the likely ones",
     ],
   ];
   const reasons = [...unpublished, ...unreconciled].map(({ reason }) => reason);
@@ -173,7 +173,10 @@ export async function lookBack(repository: Repository, task: Task, squashed: boo
   for (const { reason, step } of unreconciled) {
     task.progress(`the code is merged, but ${reason}. Run: ${step}`);
   }
-  if (pendingCommits(repository).length > 0) return { verified: false, unreconciled };
+  // Called by hand, it leaves a merge in progress its review. When git calls it, MERGE_HEAD may linger.
+  if (announced.length === 0 && pendingCommits(repository).length > 0) {
+    return { verified: false, unreconciled };
+  }
   host.remove(reviewPath(repository));
   const [stale] = current.length > 0 ? [] : review;
   if (stale !== undefined && !await isSpent(repository, stale)) {
