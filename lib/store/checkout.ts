@@ -33,7 +33,8 @@ const journalOf = (root: string): string => join(scratchOf(root), "journal.json"
 const stagedOf = (root: string, name: number | string): string => join(scratchOf(root), `staged-${name}`);
 const kindOf = (path: string) => host.stat(path, { followLinks: false })?.kind;
 
-function realPathOfNew(path: string, isParent = false): string {
+/** Where a path really leads, though its last parts may not exist yet. */
+export function realPathOfNew(path: string, isParent = false): string {
   if (kindOf(path) === undefined) return join(realPathOfNew(dirname(path), true), basename(path));
   const info = host.stat(path);
   if (info === undefined) throw new Refusal(`${path} is a symbolic link to nothing`);
