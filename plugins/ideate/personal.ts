@@ -1,5 +1,5 @@
 // Finding personal details in text. Every pattern starts only at the start of a run, so a scan is linear.
-import type { Context } from "../../lib/api.ts";
+import type { Identity } from "./identity.ts";
 
 export interface Rule {
   /** Such as "an email address". */
@@ -93,13 +93,6 @@ function wordRule(kind: string, replacement: string, value: string | undefined):
   }];
 }
 
-export interface Identity {
-  home?: string;
-  name?: string;
-  user?: string;
-  hostname?: string;
-}
-
 /** The general rules, and those for the person and the machine that run idd. */
 export function rulesFor({ home = "", name, user, hostname }: Identity): Rule[] {
   const folder = home.replace(/[\\/]$/, "");
@@ -116,18 +109,4 @@ export function rulesFor({ home = "", name, user, hostname }: Identity): Rule[] 
     ...wordRule("your name", "[redacted-name]", name),
     ...wordRule("your user name", "[redacted-user]", user),
   ];
-}
-
-export async function identityOf({ env, files, run }: Context): Promise<Identity> {
-  // Without git there is no name that it could know.
-  const name = await run("git", ["config", "user.name"]).then(({ stdout }) => stdout, (error) => {
-    if (error?.code !== "ENOENT") throw error;
-    return undefined;
-  });
-  return {
-    home: env("HOME") || env("USERPROFILE"),
-    name: name || env("GIT_AUTHOR_NAME"),
-    user: env("USER") || env("USERNAME") || env("LOGNAME"),
-    hostname: env("HOSTNAME") || env("COMPUTERNAME") || files.readText("/etc/hostname"),
-  };
 }

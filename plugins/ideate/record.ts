@@ -1,8 +1,9 @@
 // From an agent's document to a record and its pointer. Every refusal comes before the first write.
 import { type CheckoutWrites, type Context, type Files, Refusal } from "../../lib/api.ts";
 import { resolveCitations } from "./citations.ts";
+import { identityOf } from "./identity.ts";
 import { readPayload, slugProblems, type Verdict } from "./payload.ts";
-import { GENERAL_RULES, identityOf, rulesFor } from "./personal.ts";
+import { GENERAL_RULES, rulesFor } from "./personal.ts";
 import { DECISION_LOG, type Place, placeOf, verdictPlaces } from "./places.ts";
 import { mapProse, redact } from "./redact.ts";
 import { plainLine, renderPointer, renderRecord } from "./render.ts";
@@ -70,7 +71,7 @@ export async function recordVerdict(
   context: Context,
 ): Promise<Recorded> {
   const { findCredentials } = context;
-  const [identity, checkout] = await Promise.all([identityOf(context), context.checkout()]);
+  const checkout = await context.checkout(), identity = await identityOf(context, checkout);
   const rules = rulesFor(identity), scrub = (text: string) => redact(text, findCredentials, rules);
 
   const { verdict: given, citations, problems: inDocument } = readPayload(document);

@@ -136,6 +136,23 @@ Deno.test("every field is redacted and counted; what cannot be is refused by its
   );
 });
 
+Deno.test("the name that is redacted is git's, however its configuration spells it", async () => {
+  await using box = sandbox();
+  const top = await withLog(box), config = top.read(".git/config");
+  top.write(".git/more", "[user]\nname = Jane Doe\n");
+  for (
+    const [index, added] of [
+      '[user]\nname = "Jane Doe" # me',
+      "[include]\npath = more",
+      "[User] name=Jane Doe",
+    ].entries()
+  ) {
+    top.write(".git/config", `${config}${added}\n`);
+    const { json } = await record(top, verdictDocument({ idea: "By Jane Doe" }), `idea-${index}`);
+    assertEquals(json.idea, "By [redacted-name]");
+  }
+});
+
 Deno.test("no write follows a link out of the repository", { ignore }, async () => {
   await using box = sandbox();
   const top = await withLog(box), outside = box.folder("outside");
