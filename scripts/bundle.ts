@@ -106,14 +106,14 @@ async function split(options: esbuild.BuildOptions): Promise<{ pieces: Piece[]; 
   return { pieces, inputs: Object.keys(metafile!.inputs) };
 }
 
-export async function bundleForNode(): Promise<Bundle> {
+export async function bundleForNode(): Promise<Bundle & { offsets: string }> {
   const { pieces, inputs } = await split({ platform: "node", plugins: [nodeHost, shakenValibot] });
   const packed = packForNode(pieces);
   const files = new Map([["dist/idd.cjs", packed.bin], ["dist/pieces.js", packed.pieces], [
     "dist/idd-merge-hook.cjs",
     MERGE_HOOK_BIN,
   ]]);
-  return { files, inputs };
+  return { files, inputs, offsets: packed.offsets };
 }
 
 export async function bundleForDeno(): Promise<Bundle> {

@@ -74,28 +74,39 @@ function offsetsOf(lengths: readonly number[]): string {
 }
 
 /** A CommonJS bin, which starts sooner than an ES module, and the file that it reads its pieces from. */
-export function packForNode(pieces: readonly Piece[]): { bin: string; pieces: string } {
+export function packForNode(pieces: readonly Piece[]): { bin: string; pieces: string; offsets: string } {
   const codes = linkAll(pieces).map(({ code }) => code);
+  const offsets = offsetsOf(codes.map((code) => new TextEncoder().encode(code).length));
   const bin = `#!/usr/bin/env node
 "use strict";
-const fs = require("node:fs");
+const { existsSync, openSync, readSync } = require("node:fs");
+const { Script } = require("node:vm");
+function read(file, offsets, number) {
+  const bytes = Buffer.allocUnsafeSlow(offsets[number + 1] - offsets[number]);
+  readSync(file, bytes, 0, bytes.length, offsets[number]);
+  return bytes;
+}
 // Opened once, so that a running server keeps its own version when the package is upgraded.
-const pieces = fs.openSync(__dirname + "/pieces.js", "r");
-const offsets = ${offsetsOf(codes.map((code) => new TextEncoder().encode(code).length))};
+const pieces = openSync(__dirname + "/pieces.js", "r");
+const offsets = ${offsets};
+// There is bytecode only for the Node that built the package; any other compiles as it goes.
+const path = [__dirname + "/bytecode", process.versions.v8, process.platform, process.arch].join("-");
+const bytecode = existsSync(path) && openSync(path, "r");
+const table = bytecode && new Uint32Array(read(bytecode, [0, 4 * offsets.length], 0).buffer);
 const loaded = [];
 function load(target) {
   if (typeof target === "string") return require(target);
   if (loaded[target] !== undefined) return loaded[target];
-  const code = Buffer.allocUnsafe(offsets[target + 1] - offsets[target]);
-  fs.readSync(pieces, code, 0, code.length, offsets[target]);
-  return loaded[target] = (0, eval)(code.toString())(load, loadLater, require);
+  const cachedData = table && table[target] < table[target + 1] ? read(bytecode, table, target) : undefined;
+  const script = new Script(read(pieces, offsets, target).toString(), { cachedData });
+  return loaded[target] = script.runInThisContext()(load, loadLater, require);
 }
 async function loadLater(target) {
   return typeof target === "string" ? import(target) : load(target);
 }
 load(0);
 `;
-  return { bin, pieces: codes.join("") };
+  return { bin, pieces: codes.join(""), offsets };
 }
 
 /** One file, as `deno compile` needs. The pieces sit in a comment, the one thing that V8 skips at no cost. */

@@ -3,7 +3,7 @@ import { assert, assertEquals } from "@std/assert";
 import { toFileUrl } from "@std/path/to-file-url";
 import { dirname, join } from "../../lib/host/path.ts";
 import { VERSION } from "../../lib/version.ts";
-import { BINARY_IDD, BRANCH_HASH, draft, type Folder, ROOT, sandbox } from "../support/sandbox.ts";
+import { BINARY_IDD, BRANCH_HASH, draft, type Folder, NODE_IDD, ROOT, sandbox } from "../support/sandbox.ts";
 
 const posixOnly = { ignore: Deno.build.os === "windows" };
 
@@ -71,6 +71,20 @@ Deno.test("the package installs from git", posixOnly, async () => {
   const folder = box.folder("user");
   await install(folder, `git+${toFileUrl(source.path)}`);
   await assertWorks(folder, [join(folder.path, "node_modules/.bin/idd")]);
+});
+
+Deno.test("Node accepts the package's bytecode, and runs as well where it must reject it", async () => {
+  await using box = sandbox();
+  box.write(
+    "spy.cjs",
+    `const vm = require("node:vm");
+    vm.Script = class extends vm.Script { constructor(...args) { super(...args); console.error(this.cachedDataRejected); } };`,
+  );
+  for (const [flags, rejected] of [[[], "false"], [["--no-opt"], "true"]]) {
+    const { stdout, stderr } = await box.spawn(["node", ...flags, "-r", "./spy.cjs", NODE_IDD, "--version"])
+      .result;
+    assertEquals([stdout.trim(), new Set(stderr.trim().split("\n"))], [VERSION, new Set([rejected])]);
+  }
 });
 
 Deno.test("the binary runs with nothing on PATH", async () => {
