@@ -1,0 +1,82 @@
+// One tool call: from its arguments to a result that equals `--json`, with text for clients that show only text.
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { Refusal, toCommandError } from "../errors.ts";
+import { host } from "../host/mod.ts";
+import { maskCredentials } from "../records/credentials.ts";
+import type { Completed } from "../registry/invoke.ts";
+import type { CatalogEntry } from "../registry/types.ts";
+import { inToolTerms, type PlaceMember, placeMembersOf, tailoringOf } from "./tools.ts";
+
+/** The folder and branch that a call named. */
+export type Place = Partial<Record<PlaceMember, string>>;
+
+export interface CallSurroundings extends Place {
+  signal: AbortSignal;
+  deadline: number;
+  progress(text: string): void;
+}
+
+export type RunTool = (name: string, input: object, surroundings: CallSurroundings) => Promise<Completed>;
+
+/** Clients give up at 60 s. The promise is 50, and after a wait there is a blocked mark to take down. */
+const WAIT_SECONDS = 45;
+
+function waitMs(): number {
+  const seconds = Number(host.env("IDD_MCP_WAIT_SECONDS"));
+  return (seconds > 0 ? seconds : WAIT_SECONDS) * 1000;
+}
+
+function splitPlace(entry: CatalogEntry, args: Record<string, unknown>): [Place, Record<string, unknown>] {
+  const place: Place = {}, input = { ...tailoringOf(entry).defaults, ...args };
+  for (const member of placeMembersOf(entry)) {
+    const value = input[member];
+    delete input[member];
+    if (typeof value === "string") place[member] = value || undefined;
+    else if (value !== undefined) throw new Refusal(`${member} must be a string`, { code: "invalid-input" });
+  }
+  return [place, input];
+}
+
+function resultOf(value: unknown, lines: readonly (string | undefined)[], isError: boolean): CallToolResult {
+  return {
+    content: [{ type: "text", text: lines.filter(Boolean).join("\n") || "Done." }],
+    structuredContent: value ?? null,
+    isError,
+  };
+}
+
+export async function callTool(
+  entry: CatalogEntry,
+  args: Record<string, unknown>,
+  run: RunTool,
+  { signal, progress }: Pick<CallSurroundings, "signal" | "progress">,
+): Promise<CallToolResult> {
+  const remarks = new Set<string>();
+  const remark = (text: string) => {
+    progress(text);
+    // By the time of the result, it is no longer so.
+    if (!text.startsWith("waiting for")) remarks.add(`Note: ${inToolTerms(text, entry)}`);
+  };
+  try {
+    const [place, input] = splitPlace(entry, args);
+    const surroundings = { ...place, signal, deadline: Date.now() + waitMs(), progress: remark };
+    const { result, exitCode, render } = await run(entry.name, input, surroundings);
+    const { whenNotYet = "Not yet. The same call may succeed later.", defaults } = tailoringOf(entry);
+    const isCut = !("limit" in args) && Array.isArray(result) && result.length === defaults?.limit;
+    return resultOf(result, [
+      render(),
+      ...remarks,
+      isCut ? `These are the newest ${result.length}. Set \`limit\` for more.` : undefined,
+      exitCode === 3 ? whenNotYet : undefined,
+    ], exitCode === 1);
+  } catch (thrown) {
+    const error = toCommandError(thrown);
+    const { code, hint } = error, message = maskCredentials(error.message);
+    const lines = [message, hint && `hint: ${hint}`].map((line) => line && inToolTerms(line, entry));
+    return resultOf(
+      { error: { code, message, hint: hint ?? null } },
+      [...lines, ...remarks],
+      error.exitCode !== 3,
+    );
+  }
+}

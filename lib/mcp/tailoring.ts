@@ -1,0 +1,50 @@
+// Where a built-in command needs other words or defaults as a tool than on the command line.
+import type { ToolAnnotations } from "@modelcontextprotocol/server";
+
+export interface Tailoring {
+  /** Follows the command's own description. */
+  advice?: string;
+  /** Members that the schema leaves out, to keep it short. They are still accepted. */
+  hidden?: readonly string[];
+  required?: readonly string[];
+  defaults?: Readonly<Record<string, unknown>>;
+  annotations?: ToolAnnotations;
+  /** What a result that is "not yet" calls for. */
+  whenNotYet?: string;
+}
+
+/** A questionnaire can hold thousands of questions, and a model's context cannot. */
+export const LIST_LIMIT = 30;
+
+const WAITING = 'A wait ends within 50 seconds. If the state is still "open", nobody has answered: ' +
+  "call `show` with the id and `wait` again, or go on with other work. Never guess the answer.";
+
+const STILL_OPEN =
+  "Still open: nobody has answered yet. Call `show` with this id and `wait` to keep waiting.";
+
+const repeatable: ToolAnnotations = { destructiveHint: false, idempotentHint: true };
+
+export const TAILORINGS: ReadonlyMap<string, Tailoring> = new Map(Object.entries({
+  ask: {
+    advice: WAITING,
+    hidden: ["acceptUnpublished"],
+    required: ["title", "body", "options"],
+    annotations: repeatable,
+    whenNotYet: STILL_OPEN,
+  },
+  show: { advice: WAITING, whenNotYet: STILL_OPEN },
+  list: {
+    advice: `Gives the newest ${LIST_LIMIT} unless you set \`limit\`; use \`search\` to find an older one.`,
+    defaults: { limit: LIST_LIMIT },
+  },
+  inbox: { annotations: { destructiveHint: false, idempotentHint: false } },
+  done: { annotations: repeatable },
+  withdraw: { annotations: { destructiveHint: true, idempotentHint: true } },
+  guide: { hidden: ["cwd"] },
+}));
+
+/** By member, for every built-in command. The command line's words speak of variables and exit codes. */
+export const MEMBER_DESCRIPTIONS: ReadonlyMap<string, string> = new Map(Object.entries({
+  session: "Leave out, unless you were given a session name",
+  timeout: "Wait at most this many seconds",
+}));

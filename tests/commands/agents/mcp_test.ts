@@ -1,0 +1,183 @@
+import { assert, assertEquals, assertMatch, assertRejects, assertStringIncludes } from "@std/assert";
+import { connect, QUESTION } from "../../support/mcp.ts";
+import { draft, type Folder, sandbox, TIME, until } from "../../support/sandbox.ts";
+
+const isBlocked = (folder: Folder) =>
+  folder.data().has("idd/status.json") &&
+  Object.values<{ blocked: boolean }>(folder.data().readJson("idd/status.json")).some(({ blocked }) =>
+    blocked
+  );
+
+Deno.test("an agent asks, hears still open, and gets the answer that another clone gives", async (t) => {
+  await using box = sandbox();
+  const { ada, bo } = await box.team("ada", "bo");
+  const env = { IDD_MCP_WAIT_SECONDS: "0.3", IDD_POLL_SECONDS: "0.2" };
+  await using agent = await connect(ada, { env });
+
+  const asked = await agent.call("ask", { ...QUESTION, wait: true, timeout: 600 });
+  const { id } = asked.value;
+  assertEquals([asked.isError, asked.value.state, asked.value.published], [false, "open", true]);
+  assertMatch(asked.text, new RegExp(`${id}[^]*Still open`));
+
+  await bo.ok(["reply", id, "B", "--note", "エンターで"]);
+  // No call waits here, so it is the server that fetches the answer.
+  await until(async () => (await agent.call("show", { id })).value.state === "answered");
+
+  await t.step("results equal --json, and an array is carried as `result`", async () => {
+    const shown = await agent.call("show", { id });
+    assertEquals(shown.value, await ada.json(["show", id]));
+    assertStringIncludes(shown.text, "エンターで");
+    assertEquals((await agent.call("list")).value, { result: await ada.json(["list"]) });
+    assertEquals(
+      (await agent.call("show", { id: "ffff" })).value,
+      (await ada.idd(["show", "ffff", "--json"])).json,
+    );
+  });
+
+  await t.step("the answer stays until done, and taking it needs no session from the model", async () => {
+    const taken = await agent.call("inbox", { take: true });
+    assertEquals([taken.value.id, taken.value.owner], [id, taken.value.askedBy.session]);
+    assertEquals((await agent.call("done", { id })).value.published, true);
+    const none = await agent.call("inbox", { take: true });
+    assertEquals([none.isError, none.value.error.code], [false, "nothing-to-take"]);
+  });
+
+  await t.step("a question in a linked worktree's outbox is published with no call", async () => {
+    await ada.git("worktree", "add", "--quiet", "../linked");
+    const spooled = { branch: "idd-main", drafts: [draft("From a sandbox?")], askedBy: {}, time: TIME };
+    box.write("linked/.idd/outbox/1.part", spooled);
+    Deno.renameSync(`${box.path}/linked/.idd/outbox/1.part`, `${box.path}/linked/.idd/outbox/1.json`);
+    const published = () => box.git("-C", "remote.git", "show", "idd-main:idd/questions.json");
+    await until(async () => (await published()).includes("From a sandbox?"));
+  });
+});
+
+Deno.test("the tools, on the newest revision", async (t) => {
+  await using box = sandbox();
+  const project = await box.project();
+  await using agent = await connect(project, { pin: "2026-07-28" });
+  const { tools } = await agent.client.listTools();
+  const tool = (name: string) => tools.find((tool) => tool.name === name)!;
+
+  await t.step("are few, and none answers, installs or configures", async () => {
+    const names = tools.map(({ name }) => name);
+    for (const name of ["ask", "show", "list", "search", "inbox", "done", "withdraw", "guide"]) {
+      assert(tool(name), name);
+    }
+    assertEquals(names.filter((name) => /^(reply|answer|setup|config|plugin|mcp|serve)/.test(name)), []);
+    await assertRejects(() => agent.call("reply", { id: "abcd", key: "A" }), Error, "there is no tool reply");
+    for (const { name, description } of tools) {
+      assertMatch(name, /^[a-z_-]{1,64}$/);
+      assert(description!.length < 2048, name);
+    }
+    assert(agent.client.getInstructions()!.length < 2048);
+  });
+
+  await t.step("speak of members, not flags", () => {
+    assertEquals(tool("ask").inputSchema.required, ["title", "body", "options"]);
+    assert(!("questions" in tool("ask").inputSchema.properties!));
+    assert(!/--take|exits? 3/.test(JSON.stringify(tool("inbox"))));
+    assertEquals(["search", "ask"].map((name) => tool(name).annotations!.readOnlyHint), [true, false]);
+  });
+
+  await t.step("refuse bad input as a tool error that names the cause", async () => {
+    const refusals = [
+      ["ask", { ...QUESTION, options: ["Only one"] }, /options/],
+      ["ask", { ...QUESTION, title: "Half \ud83d" }, /surrogate/],
+      ["show", { id: "abcd", colour: 1 }, /colour/],
+      ["inbox", { takeOver: true }, /`takeOver` needs/],
+      ["list", { cwd: "nowhere" }, /nowhere is not a folder/],
+      ["list", { cwd: 7 }, /cwd must be a string/],
+      ["list", { cwd: box.path }, /hint: Run `idd setup`/],
+    ] as const;
+    for (const [name, input, cause] of refusals) {
+      const { isError, text } = await agent.call(name, input);
+      assertEquals(isError, true, text);
+      assertMatch(text, cause);
+    }
+  });
+
+  await t.step("list gives the newest few unless asked for more", async () => {
+    await project.ok(["ask"], { stdin: Array.from({ length: 35 }, (_, n) => draft(`Question ${n}?`)) });
+    const { value, text } = await agent.call("list");
+    assertEquals([value.length, value.at(-1).title], [30, "Question 34?"]);
+    assertStringIncludes(text, "Set `limit` for more");
+    assertEquals((await agent.call("list", { limit: 99 })).value, await project.json(["list"]));
+  });
+});
+
+Deno.test("each call finds its branch anew, and a cancelled wait ends", async () => {
+  await using box = sandbox();
+  const main = await box.repository();
+  // Started before there is anything to serve.
+  await using agent = await connect(main);
+  await main.ok(["setup", "--local"]);
+  await main.git("worktree", "add", "--quiet", "-b", "fix", "../fix");
+  await box.at("fix").ok(["setup", "--per-branch"]);
+  const titlesOn = (branch: string) => main.data(branch).read("idd/questions.json").match(/\w+(?=\?")/g);
+
+  await agent.call("ask", { ...QUESTION, title: "There?", cwd: box.at("fix").path });
+  await agent.call("ask", { ...QUESTION, title: "Named?", branch: "fix" });
+  const { id } = (await agent.call("ask", { ...QUESTION, title: "Here?" })).value;
+  assertEquals([titlesOn("main"), titlesOn("fix")], [["Here"], ["There", "Named"]]);
+
+  const cancel = new AbortController();
+  const waiting = agent.call("show", { id, wait: true }, { signal: cancel.signal });
+  await until(() => isBlocked(main));
+  cancel.abort();
+  await assertRejects(() => waiting);
+  await until(() => !isBlocked(main), "the wait's end", 30_000);
+
+  await box.git("-C", "fix", "switch", "--quiet", "--detach");
+  await main.git("switch", "--quiet", "fix");
+  assertEquals((await agent.call("list")).value.result.length, 2);
+});
+
+Deno.test("in a bare clone with worktrees, a question records the worktree's branch", async () => {
+  await using box = sandbox();
+  const bare = await box.remote();
+  await bare.git("worktree", "add", "--quiet", "../main", "main");
+  await bare.git("worktree", "add", "--quiet", "-b", "fix", "../fix");
+  await box.at("main").ok(["setup", "--local"]);
+  await using agent = await connect(box.at("main"));
+  const { value } = await agent.call("ask", { ...QUESTION, cwd: "../fix" });
+  assertEquals((await box.at("main").json(["show", value.id])).askedBy.branch, "fix");
+});
+
+Deno.test("on the wire", async () => {
+  await using box = sandbox();
+  const project = await box.project();
+  const server = project.start(["mcp"], { interactive: true });
+  const encode = (text: string) => new TextEncoder().encode(text);
+  const request = (id: number, method: string, params: object) =>
+    `${JSON.stringify({ method, params, jsonrpc: "2.0", id })}\r\n`;
+  const call = (id: number, name: string, input: object) =>
+    request(id, "tools/call", { name, arguments: input });
+  const question = { ...QUESTION, title: "保存しますか 저장 👩‍💻" };
+
+  const clientInfo = { name: "test", version: "1" };
+  await server.write(
+    `\ufeff${request(1, "initialize", { protocolVersion: "2024-11-05", capabilities: {}, clientInfo })}\n`,
+  );
+  await until(() => server.stdout);
+  for (const byte of encode(call(2, "ask", question))) await server.write(Uint8Array.of(byte));
+  await server.write(call(3, "show", { id: "x".repeat(1 << 20) }));
+  await server.write(encode(call(4, "search", { words: ["~"] })).map((byte) => byte === 0x7e ? 0xff : byte));
+  await server.write('not json\n{"id":5}\n');
+  await server.write(call(6, "inbox", { wait: true }) + call(7, "guide", {}).trim());
+  await server.closeStdin();
+
+  const { code, stdout } = await server.result;
+  const responses = new Map(
+    stdout.trimEnd().split("\n").map((line) => JSON.parse(line)).map((all) => [all.id, all]),
+  );
+  assertEquals(code, 0);
+  assertEquals(responses.get(1).result.protocolVersion, "2024-11-05");
+  const again = await project.json(["ask"], { stdin: question });
+  assertEquals([again.id, again.created], [responses.get(2).result.structuredContent.id, false]);
+  assertMatch(responses.get(3).error.message, /limit of 1 MiB/);
+  assertMatch(responses.get(4).error.message, /not UTF-8/);
+  assertEquals([responses.get(null).error.code, responses.get(5).error.code], [-32700, -32600]);
+  assertEquals(responses.get(6).result.structuredContent.error.code, "interrupted");
+  assertStringIncludes(responses.get(7).result.content[0].text, "# Working with idd");
+});
