@@ -5,6 +5,7 @@ import type { Shipped, ShippedCommand } from "../lib/registry/registry.ts";
 const shipped: Shipped = {
   commands: new Map<string, ShippedCommand>([
     ["add", { load: () => import("../commands/add.ts") }],
+    ["agent-hook", { load: () => import("../commands/agent_hook.ts") }],
     ["answer", { load: () => import("../commands/answer.ts") }],
     ["archive", { load: () => import("../commands/archive.ts") }],
     ["ask", { load: () => import("../commands/ask.ts") }],
@@ -22,6 +23,7 @@ const shipped: Shipped = {
     ["inbox", { load: () => import("../commands/inbox.ts") }],
     ["init", { load: () => import("../commands/init.ts") }],
     ["list", { load: () => import("../commands/list.ts") }],
+    ["mcp", { load: () => import("../commands/mcp.ts") }],
     ["merge-hook check", { load: () => import("../commands/merge_hook_check.ts") }],
     ["merge-hook install", { load: () => import("../commands/merge_hook_install.ts") }],
     ["merge-hook post-merge", { load: () => import("../commands/merge_hook_post_merge.ts") }],

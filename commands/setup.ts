@@ -1,8 +1,11 @@
-import { about, defineCommand, Refusal, Text, v } from "../lib/api.ts";
+import { AGENT_NAMES, readAgentNames } from "../lib/agents/names.ts";
+import { type AgentsResult, agentsText } from "../lib/agents/report.ts";
+import { about, type Context, defineCommand, Refusal, Text, v } from "../lib/api.ts";
+import { findRepository } from "../lib/git/repository.ts";
 import { refuseCredentials } from "../lib/records/credentials.ts";
 import { RepositoryId } from "../lib/records/fields.ts";
 import { flag } from "../lib/workflow/inputs.ts";
-import { setUp, type SetupResult } from "../lib/workflow/setup.ts";
+import { setUp, type SetupRequest, type SetupResult } from "../lib/workflow/setup.ts";
 
 const DONE = { created: "Created", joined: "Joined", unchanged: "Kept" };
 
@@ -14,17 +17,48 @@ function destination({ remote, url, published, unpublishedBecause }: SetupResult
   return published ? audience : `${audience}\nNot published yet: ${unpublishedBecause}`;
 }
 
+function setUpQuestionnaire(request: SetupRequest, context: Context): Promise<SetupResult> {
+  const { prompt } = context;
+  const confirm = prompt && (async (remote: string, url: string) => {
+    const reply = await prompt(
+      `Publish questions to ${remote} (${url})? All who can read it will see them. [y/N] `,
+    );
+    return /^y(es)?$/i.test(reply?.trim() ?? "");
+  });
+  return setUp(context, { ...request, confirm });
+}
+
+function nextStep({ agents }: { agents?: AgentsResult }): string[] {
+  if (agents === undefined) {
+    return [
+      `Next: connect your agents with \`idd setup --agent ${AGENT_NAMES.join(",")}\` (any of them),`,
+      "and answer them with `idd serve` or `idd reply`.",
+    ];
+  }
+  return agents.undo || agents.dryRun
+    ? []
+    : ["Next: restart your agents, and answer them with `idd serve` or `idd reply`."];
+}
+
 export default defineCommand({
   name: "setup",
-  summary: "Create or join this repository's questionnaire",
+  summary: "Create or join this repository's questionnaire, and connect agents",
   description:
     "The questionnaire lives on a branch of its own, checked out under .idd/ and hidden from git status. " +
     "With neither --remote nor --local, setup joins a remote that already has one, else asks you, else stays " +
-    "local. It is safe to run again.",
+    "local. --agent also writes each agent's MCP entry, a skill and a short block of instructions, and keeps " +
+    "all else in those files. It is safe to run again.",
   section: "setup",
   effect: "admin",
-  needs: "repository",
+  needs: "nothing",
   input: v.strictObject({
+    agent: about(
+      `Connect agents, with commas between: ${AGENT_NAMES.join(", ")}, or all`,
+      v.optional(v.array(v.string()), []),
+    ),
+    user: flag("Connect them in your home folder, for every project, and touch no tracked file"),
+    dryRun: flag("Say what --agent or --undo would change, and change nothing"),
+    undo: flag("Disconnect the agents (default: all); the questionnaire stays"),
     remote: about("Publish questions to this remote: a name or a URL", v.optional(Text)),
     local: flag("Keep questions in this clone"),
     perBranch: flag("Give the current code branch a questionnaire of its own"),
@@ -37,25 +71,39 @@ export default defineCommand({
   examples: [
     { about: "Share questions through origin", argv: ["--remote", "origin"] },
     { about: "Work alone", argv: ["--local"] },
+    { about: "Connect two agents", argv: ["--agent", "claude,codex"] },
+    { about: "See what disconnecting one would change", argv: ["--agent", "codex", "--undo", "--dry-run"] },
   ],
-  run(request, context) {
+  async run(
+    { agent, user, dryRun, undo, ...request },
+    context,
+  ): Promise<(SetupResult | { action?: undefined }) & { agents?: AgentsResult }> {
     if (request.local && request.remote !== undefined) {
       throw new Refusal("--local and --remote exclude each other");
     }
     refuseCredentials({ title: request.title });
-    const { prompt } = context;
-    const confirm = prompt && (async (remote: string, url: string) => {
-      const reply = await prompt(
-        `Publish questions to ${remote} (${url})? All who can read it will see them. [y/N] `,
-      );
-      return /^y(es)?$/i.test(reply?.trim() ?? "");
-    });
-    return setUp(context, { ...request, confirm });
+    const isAboutQuestionnaire = Object.values(request).some(Boolean);
+    if (undo && isAboutQuestionnaire) {
+      throw new Refusal("--undo goes only with --agent, --user and --dry-run");
+    }
+    if (agent.length === 0 && !undo) {
+      if (user || dryRun) throw new Refusal(`${user ? "--user" : "--dry-run"} goes with --agent or --undo`);
+      return setUpQuestionnaire(request, context);
+    }
+    const names = readAgentNames(agent.length === 0 ? ["all"] : agent);
+    const { prepareAgents } = await import("../lib/agents/connect.ts");
+    const apply = await prepareAgents(context.cwd, { names, user, dryRun, undo });
+    const isForHomeAlone = user && !isAboutQuestionnaire && findRepository(context.cwd) === undefined;
+    const questionnaire = undo || dryRun || isForHomeAlone ? {} : await setUpQuestionnaire(request, context);
+    return { ...questionnaire, agents: await apply() };
   },
   render: (result) =>
     [
-      `${DONE[result.action]} the questionnaire ${result.branch}, checked out in ${result.worktree}.`,
-      destination(result),
-      "Next: tell your agents to read `idd guide`, and answer them with `idd reply`.",
+      ...result.action === undefined ? [] : [
+        `${DONE[result.action]} the questionnaire ${result.branch}, checked out in ${result.worktree}.`,
+        destination(result),
+      ],
+      ...result.agents === undefined ? [] : [agentsText(result.agents)],
+      ...nextStep(result),
     ].join("\n"),
 });

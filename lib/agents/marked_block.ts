@@ -1,0 +1,52 @@
+// A block of lines between two markers, in a file whose other lines are the user's.
+import { Unreadable } from "../records/json.ts";
+
+export interface Markers {
+  begin: string;
+  end: string;
+}
+
+export const MARKDOWN_MARKERS: Markers = { begin: "<!-- idd:begin -->", end: "<!-- idd:end -->" };
+export const TOML_MARKERS: Markers = { begin: "# idd:begin", end: "# idd:end" };
+
+export function lineEndingOf(text: string): string {
+  return text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
+}
+
+/** From the start of the first marker's line to the end of the second's, without its line ending. */
+function locate(text: string, { begin, end }: Markers): { start: number; end: number } | undefined {
+  const [begins, ends] = [begin, end].map((marker) => [
+    ...text.matchAll(new RegExp(String.raw`^[ \t]*${marker}[ \t]*$`, "gm")),
+  ]) as [RegExpExecArray[], RegExpExecArray[]];
+  if (begins.length + ends.length === 0) return undefined;
+  if (begins.length !== 1 || ends.length !== 1 || begins[0]!.index > ends[0]!.index) {
+    throw new Unreadable(`must have one "${begin}" line, and one "${end}" line after it`);
+  }
+  return { start: begins[0]!.index, end: ends[0]!.index + ends[0]![0].length };
+}
+
+/** The lines between the markers, with LF between them. */
+export function blockIn(text: string, markers: Markers): string | undefined {
+  const block = locate(text, markers);
+  return block && text.slice(block.start, block.end).split(/\r?\n/).slice(1, -1).join("\n");
+}
+
+/** A new block goes before the file's final line ending, so that removing it tells whether there was one. */
+export function withBlock(text: string, markers: Markers, body: string): string {
+  if (blockIn(text, markers)?.trim() === body.trim()) return text;
+  const eol = lineEndingOf(text), old = locate(text, markers);
+  const block = [markers.begin, body, markers.end].join("\n").replaceAll("\n", eol);
+  if (old !== undefined) return text.slice(0, old.start) + block + text.slice(old.end);
+  if (text === "") return block + eol;
+  const ending = /\r?\n$/.exec(text)?.[0] ?? "";
+  return text.slice(0, text.length - ending.length) + eol + eol + block + ending;
+}
+
+/** `kept` takes the block's place. */
+export function withoutBlock(text: string, markers: Markers, kept = ""): string {
+  const block = locate(text, markers);
+  if (block === undefined) return text;
+  const before = text.slice(0, block.start), after = text.slice(block.end);
+  if (kept !== "") return before + kept.replaceAll("\n", lineEndingOf(text)) + after;
+  return before === "" ? after.replace(/^(\r?\n){1,2}/, "") : before.replace(/(\r?\n){1,2}$/, "") + after;
+}

@@ -1,0 +1,161 @@
+// What connecting or disconnecting agents would do to their files. Planning writes nothing.
+import { CommandError, Refusal } from "../errors.ts";
+import { IMPORT_BYTES } from "../limits.ts";
+import { decodeText, Unreadable } from "../records/json.ts";
+import { readBytes, readingInput } from "../store/files.ts";
+import { AGENTS, type Site } from "./agents.ts";
+import { AGENT_NAMES, type AgentName } from "./names.ts";
+import type { Part } from "./part.ts";
+import { remnantOf, type Remnants, restored } from "./remnants.ts";
+import { SERVER } from "./server_parts.ts";
+
+export interface Scope extends Omit<Site, "peek"> {
+  /** Where a path leads, through links. Refuses one that must not be written. */
+  realPath(path: string): string;
+  /** A path as the user would write it. */
+  shown(path: string): string;
+}
+
+export interface PlannedFile {
+  /** The real path, so a file that is reached by two names is planned once. */
+  path: string;
+  /** Undefined when absent. */
+  before: string | undefined;
+  after: string | undefined;
+  parts: Part[];
+}
+
+export interface Plan {
+  files: PlannedFile[];
+  remarks: string[];
+  remnants: Remnants;
+}
+
+const BOM = "\ufeff";
+
+function readKeepingBom(path: string): string | undefined {
+  const bytes = readBytes(path, IMPORT_BYTES);
+  if (bytes?.includes(0)) throw new Unreadable("holds NUL bytes, as UTF-16 does; save it as UTF-8");
+  return bytes &&
+    (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? BOM : "") + decodeText(bytes);
+}
+
+function edited(text: string, edit: (text: string) => string): string {
+  if (!text.startsWith(BOM)) return edit(text);
+  const rest = edit(text.slice(1));
+  return rest === text.slice(1) ? text : rest && BOM + rest;
+}
+
+class Draft {
+  readonly files = new Map<string, PlannedFile>();
+  readonly #problems = new Set<string>();
+  readonly #scope: Scope;
+
+  constructor(scope: Scope) {
+    this.#scope = scope;
+  }
+
+  partsOf(name: AgentName): Part[] {
+    return AGENTS[name].parts({ ...this.#scope, peek: (path, read) => this.peek(path, read) });
+  }
+
+  peek<T>(path: string, read: (text: string) => T): T | undefined {
+    try {
+      return read((this.#open(path).after ?? "").replace(/^\ufeff/, ""));
+    } catch (error) {
+      if (!(error instanceof Unreadable || error instanceof CommandError)) throw error;
+    }
+  }
+
+  /** A problem is kept for `finish`, so that the user hears of all at once. */
+  edit(part: Part, edit: (text: string) => string): void {
+    try {
+      readingInput(this.#scope.shown(part.path), () => {
+        const file = this.#open(part.path), text = edited(file.after ?? "", edit);
+        if (text !== (file.after ?? "")) file.after = text;
+        file.parts.push(part);
+      });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.#problems.add(error.message);
+    }
+  }
+
+  finish(): PlannedFile[] {
+    if (this.#problems.size === 0) return [...this.files.values()].filter(({ parts }) => parts.length > 0);
+    throw new Refusal([...this.#problems], {
+      code: "unreadable",
+      hint: "Nothing was changed. Correct that, or leave that agent out, and run this again.",
+    });
+  }
+
+  #open(path: string): PlannedFile {
+    const real = this.#scope.realPath(path);
+    if (!this.files.has(real)) {
+      const before = readKeepingBom(real);
+      this.files.set(real, { path: real, before, after: before, parts: [] });
+    }
+    return this.files.get(real)!;
+  }
+}
+
+export function planConnecting(scope: Scope, names: readonly AgentName[], known: Remnants): Plan {
+  const draft = new Draft(scope), remarks = new Set<string>(), remnants = { ...known };
+  // Claude Code comes last, as what its file needs depends on whether there will be an AGENTS.md.
+  for (
+    const name of [
+      ...names.filter((name) => name !== "claude"),
+      ...names.filter((name) => name === "claude"),
+    ]
+  ) {
+    for (const part of draft.partsOf(name).filter(({ isFormer }) => !isFormer)) {
+      draft.edit(
+        part,
+        (text) => part.add(text, (remark) => remarks.add(`${scope.shown(part.path)} ${remark}.`)),
+      );
+    }
+  }
+  const files = draft.finish();
+  for (const { path, before, after, parts } of files) {
+    const undo = (text: string) => parts.reduce((text, part) => edited(text, part.remove), text);
+    if (after === before || (before !== undefined && holdsAny(before, parts))) continue;
+    const remnant = before === undefined ? undefined : remnantOf(before, undo(after!));
+    if (remnant === undefined) delete remnants[path];
+    else remnants[path] = remnant;
+  }
+  return { files, remarks: [...remarks], remnants };
+}
+
+function holdsAny(text: string, parts: readonly Part[]): boolean {
+  try {
+    return parts.some((part) => edited(text, part.remove) !== text);
+  } catch (error) {
+    // Removing is refused only where there is something to remove.
+    if (error instanceof Unreadable) return true;
+    throw error;
+  }
+}
+
+export function planDisconnecting(scope: Scope, names: readonly AgentName[], known: Remnants): Plan {
+  const draft = new Draft(scope), remnants = { ...known };
+  const holds = (part: Part) => draft.peek(part.path, (text) => holdsAny(text, [part]));
+  // Agents share AGENTS.md and a skill, which stay while one of them is connected.
+  const needed = AGENT_NAMES.filter((name) => !names.includes(name))
+    .map((name) => draft.partsOf(name))
+    .filter((parts) => parts.some((part) => part.what === SERVER && holds(part)))
+    .flatMap((parts) => parts.filter((part) => !part.isFormer && holds(part)))
+    .map(({ path }) => scope.realPath(path));
+  for (const part of names.flatMap((name) => draft.partsOf(name))) {
+    // A file that cannot be read matters only if setup would write to it.
+    const isHeld = holds(part);
+    if (isHeld === undefined ? !part.isFormer : isHeld && !needed.includes(scope.realPath(part.path))) {
+      draft.edit(part, part.remove);
+    }
+  }
+  const files = draft.finish().filter(({ before, after }) => after !== before);
+  for (const file of files) {
+    file.after = restored(file.after!, remnants[file.path]);
+    delete remnants[file.path];
+  }
+  return { files, remarks: [], remnants };
+}

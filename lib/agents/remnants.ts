@@ -1,0 +1,31 @@
+// Undoing removes idd's parts and whatever that leaves empty, which needs no memory and works in any clone. Only
+// where the user had an empty file or an empty `{}` already is more needed, and that little is noted here.
+import { host } from "../host/mod.ts";
+
+/** What turns a file without idd's parts back into the file as it was. */
+export interface Remnant {
+  /** The digest of the text that it applies to. */
+  of: string;
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** By the file's real path. */
+export type Remnants = Record<string, Remnant>;
+
+export function remnantOf(original: string, undone: string): Remnant | undefined {
+  if (original === undone && original !== "") return undefined;
+  const most = Math.min(original.length, undone.length);
+  let start = 0, shared = 0;
+  while (start < most && original[start] === undone[start]) start++;
+  while (shared < most - start && original.at(-1 - shared) === undone.at(-1 - shared)) shared++;
+  const text = original.slice(start, original.length - shared);
+  return { of: host.sha256(undone), start, end: undone.length - shared, text };
+}
+
+/** Undefined for a file that should not exist. */
+export function restored(undone: string, remnant: Remnant | undefined): string | undefined {
+  if (remnant?.of !== host.sha256(undone)) return undone === "" ? undefined : undone;
+  return undone.slice(0, remnant.start) + remnant.text + undone.slice(remnant.end);
+}

@@ -1,0 +1,111 @@
+// The two places where agents are connected: a checkout, whose files are committed, and the user's home.
+import { Refusal } from "../errors.ts";
+import { holdsQuestionnaire } from "../git/data_branch.ts";
+import {
+  cloneFolder,
+  currentBranch,
+  DATA_PREFIX,
+  findRepository,
+  type Repository,
+} from "../git/repository.ts";
+import { runGit, textOf } from "../git/run.ts";
+import { userDataFolder } from "../host/data_folder.ts";
+import { host } from "../host/mod.ts";
+import { dirname, isAbsolute, join, relative } from "../host/path.ts";
+import { insideCheckout, realPathOfNew, updateCheckout } from "../store/checkout.ts";
+import { requireRepository } from "../workflow/project.ts";
+import { personalLaunch, projectLaunch } from "./launch.ts";
+import type { PlannedFile, Scope } from "./plan.ts";
+
+export interface WritableScope extends Scope {
+  remnantsPath: string;
+  /** Refuses files that this scope promises not to touch. */
+  check(files: readonly PlannedFile[]): Promise<void>;
+  /** Those of the paths that git ignores. */
+  ignored(paths: readonly string[]): Promise<string[]>;
+  /** Writes all that `decide` returns, or nothing. */
+  write(decide: () => readonly PlannedFile[]): Promise<void>;
+}
+
+/** With forward slashes. Undefined for a path elsewhere. */
+export function pathWithin(root: string, path: string): string | undefined {
+  const parts = relative(root, path).split(/[\\/]/);
+  return parts[0] === ".." || isAbsolute(relative(root, path)) ? undefined : parts.join("/");
+}
+
+async function listedBy(repository: Repository, args: readonly string[], input?: string): Promise<string[]> {
+  const env = { GIT_LITERAL_PATHSPECS: undefined };
+  return textOf((await runGit(repository, args, { input, env })).stdout).split("\0").filter(Boolean);
+}
+
+export async function projectScope(cwd: string): Promise<WritableScope> {
+  const repository = requireRepository({ cwd }), root = repository.top;
+  const isData = root && holdsQuestionnaire(root) &&
+    (await currentBranch(repository))?.startsWith(DATA_PREFIX);
+  if (root === undefined || isData) {
+    throw new Refusal("agents' files belong in a checkout of the code, and this is not one", {
+      hint: "Run this in one of the repository's worktrees, or add --user.",
+    });
+  }
+  return {
+    root,
+    isPersonal: false,
+    launch: projectLaunch(root),
+    remnantsPath: join(cloneFolder(repository), "agents.json"),
+    realPath: (path) => insideCheckout(root, relative(root, path)),
+    shown: (path) => pathWithin(root, path)!,
+    check: () => Promise.resolve(),
+    ignored: (paths) => listedBy(repository, ["check-ignore", "-z", "--stdin"], paths.join("\0")),
+    write: (decide) =>
+      updateCheckout(
+        root,
+        () => Object.fromEntries(decide().map(({ path, after }) => [relative(root, path), after ?? null])),
+      ),
+  };
+}
+
+/** A user's files may be links to anywhere, so each is staged beside its target. None moves until all are staged. */
+function writeAnywhere(files: readonly PlannedFile[]): void {
+  const staged = (path: string) => `${path}.idd-new`;
+  try {
+    for (const { path, after } of files) {
+      if (after === undefined) continue;
+      host.makeFolder(dirname(path));
+      // Agents keep credentials in these files.
+      host.writeFile(staged(path), after, { durable: true, mode: host.stat(path)?.mode ?? 0o600 });
+    }
+    for (const { path, after } of files) {
+      after === undefined ? host.remove(path) : host.rename(staged(path), path);
+    }
+  } finally {
+    for (const { path } of files) host.remove(staged(path));
+  }
+}
+
+export function personalScope(cwd: string): WritableScope {
+  const home = host.env(host.os === "windows" ? "USERPROFILE" : "HOME"), dataFolder = userDataFolder();
+  if (!home || !isAbsolute(home) || dataFolder === undefined) {
+    throw new Refusal("--user needs a home folder", { hint: "Set HOME to an absolute path." });
+  }
+  const root = realPathOfNew(home), repository = findRepository(cwd), top = repository?.top;
+  return {
+    root,
+    isPersonal: true,
+    launch: personalLaunch(),
+    remnantsPath: join(dataFolder, "agents.json"),
+    realPath: realPathOfNew,
+    shown: (path) => pathWithin(root, path)?.replace(/^/, "~/") ?? path,
+    async check(files) {
+      const inside = top === undefined ? [] : files.flatMap(({ path }) => pathWithin(top, path) ?? []);
+      const [tracked] = inside.length === 0
+        ? []
+        : await listedBy(repository!, ["ls-files", "-z", "--", ...inside]);
+      if (tracked === undefined) return;
+      throw new Refusal(`--user would change ${tracked}, which this repository tracks`, {
+        hint: "If you mean to change it, run this outside the repository.",
+      });
+    },
+    ignored: () => Promise.resolve([]),
+    write: (decide) => Promise.resolve(writeAnywhere(decide())),
+  };
+}

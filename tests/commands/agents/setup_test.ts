@@ -1,0 +1,189 @@
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { parse } from "smol-toml";
+import { dirname } from "../../../lib/host/path.ts";
+import { connect } from "../../support/mcp.ts";
+import { type Folder, IDD, NODE_IDD, sandbox } from "../../support/sandbox.ts";
+
+const ALL = ["setup", "--agent", "claude,codex,gemini,cursor,opencode"];
+const needsLinks = { ignore: Deno.build.os === "windows" };
+
+const outsideData = (folder: Folder) =>
+  Object.fromEntries(Object.entries(folder.snapshot()).filter(([path]) => !path.startsWith(".idd/")));
+
+/** How each agent would start the server. */
+function serversIn(folder: Folder, { claude = ".mcp.json", opencode = "opencode.json" } = {}) {
+  const entries = [
+    ...[claude, ".gemini/settings.json", ".cursor/mcp.json"].map((path) =>
+      folder.readJson(path).mcpServers.idd
+    ),
+    JSON.parse(JSON.stringify(parse(folder.read(".codex/config.toml")))).mcp_servers.idd,
+    folder.readJson(opencode).mcp.idd,
+  ];
+  return entries.map(({ command, args = [] }) => [command, args].flat());
+}
+
+async function assertServes(folder: Folder, command: string[], env?: Record<string, string>) {
+  await using agent = await connect(folder, { command, env });
+  assertEquals((await agent.call("list")).value, { result: [] });
+}
+
+Deno.test(
+  "one command connects every agent; again changes nothing; undo leaves nothing",
+  needsLinks,
+  async () => {
+    await using box = sandbox();
+    const project = await box.repository();
+    const before = box.snapshot();
+    const rehearsed = await project.json([...ALL, "--dry-run"]);
+    assertEquals([box.snapshot(), project.has(".idd"), project.has(".git/idd")], [before, false, false]);
+    assertMatch(rehearsed.agents.notes[0], /not on your PATH/);
+
+    Deno.symlinkSync(IDD, `${box.folder("bin").path}/idd`);
+    const env = { PATH: `${box.path}/bin:${box.env.PATH}` };
+    const { action, agents } = await project.json(ALL, { env });
+    assertEquals([action, agents.files], ["created", rehearsed.agents.files]);
+    assertEquals(
+      agents.commit,
+      (await project.git("ls-files", "--others", "--exclude-standard")).split("\n"),
+    );
+    assertEquals(serversIn(project), Array(5).fill(["idd", "mcp"]));
+    await assertServes(project, ["idd", "mcp"], env);
+    assertStringIncludes(project.read("CLAUDE.md"), "\n@AGENTS.md\n");
+
+    const { SessionStart: [start], Stop: [stop] } = project.readJson(".claude/settings.json").hooks;
+    const shell = (line: string, env = {}) => project.spawn(["sh", "-c", line], { stdin: {}, env }).result;
+    assertStringIncludes((await shell(start.hooks[0].command, env)).stdout, "idd inbox");
+    assertEquals((await shell(stop.hooks[0].command)).code, 0, "with no idd on PATH");
+
+    const connected = outsideData(project);
+    assert(!(await project.ok(ALL)).match(/created|\bchanged/));
+    assertEquals(outsideData(project), connected);
+
+    await project.ok(["setup", "--undo", "--agent", "Codex", "--agent", "claude"]);
+    const kept = [".codex", ".claude", "CLAUDE.md", "AGENTS.md", ".agents/skills/idd/SKILL.md"].map((path) =>
+      project.has(path)
+    );
+    assertEquals(kept, [false, false, false, true, true]);
+    await project.ok(["setup", "--undo"]);
+    assertEquals([...Deno.readDirSync(project.path)].map(({ name }) => name).sort(), [
+      ".git",
+      ".idd",
+      "README.md",
+    ]);
+  },
+);
+
+Deno.test("the user's files keep every byte, and undo gives them back", needsLinks, async () => {
+  await using box = sandbox();
+  const project = await box.repository();
+  const files = {
+    ".mcp.json": '\ufeff{\r\n\t"mcpServers": {\r\n\t\t"db": {"command": "db"} // Ours\r\n\t}\r\n}',
+    ".claude/settings.json": '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "make"}]}]}}\n',
+    ".codex/config.toml": '\ufeff# Mine\r\nmodel = "large"\r\n\r\n[mcp_servers.db]\r\ncommand = "db"',
+    ".gemini/settings.json": '{\n    "context": { "fileName": ["AGENTS.md"] },\n    "mcpServers": { }\n}\n',
+    ".cursor/mcp.json": "",
+    "opencode.jsonc":
+      '{\n  // Version 2\n  "mcp": {\n    "servers": {\n      "db": { "type": "local" },\n    },\n  },\n}\n',
+    "AGENTS.md": "# Shop\r\n\r\nRun the tests.",
+    ".gitignore": ".cursor/\n",
+  };
+  for (const [path, text] of Object.entries(files)) project.write(path, text);
+  Deno.symlinkSync("AGENTS.md", `${project.path}/CLAUDE.md`);
+  await project.commitAll();
+
+  const text = await project.ok(ALL);
+  assertStringIncludes(text, "git ignores .cursor/mcp.json");
+  assert(Deno.lstatSync(`${project.path}/CLAUDE.md`).isSymlink && !project.has("GEMINI.md"));
+  assertEquals(project.read("AGENTS.md").match(/idd:begin|@AGENTS/g), ["idd:begin"]);
+  for (const path of [".mcp.json", ".codex/config.toml", "AGENTS.md"]) {
+    assert(!/[^\r]\n/.test(project.read(path)), path);
+  }
+  assertStringIncludes(project.read(".mcp.json"), '"db": {"command": "db"}, // Ours\r\n\t\t"idd": {');
+  assertStringIncludes(project.read("opencode.jsonc"), '"local" },\n      "idd": {');
+  assertEquals(project.readJson(".claude/settings.json").hooks.Stop.length, 2);
+
+  await project.ok(["setup", "--undo"]);
+  assertEquals([await project.git("status", "--porcelain"), project.read(".cursor/mcp.json")], ["", ""]);
+});
+
+Deno.test("a file that cannot be edited safely stops everything", needsLinks, async () => {
+  await using box = sandbox();
+  const project = await box.repository();
+  project.write(".mcp.json", '{\n  "mcpServers": {\n');
+  project.write(".codex/config.toml", "model = \n");
+  project.write(".cursor/mcp.json", Uint8Array.of(0x7b, 0, 0x7d, 0));
+  project.write("AGENTS.md", "<!-- idd:begin -->\nMine\n");
+  box.write("elsewhere.md", "Mine\n");
+  Deno.symlinkSync("../elsewhere.md", `${project.path}/GEMINI.md`);
+  const before = box.snapshot();
+
+  const { code, stderr } = await project.idd(ALL);
+  assertEquals([code, box.snapshot()], [2, before]);
+  const causes = [
+    /\.mcp\.json is not JSON.*line 3/,
+    /config\.toml is not TOML.*line 1/,
+    /UTF-16/,
+    /AGENTS\.md must have one/,
+    /GEMINI\.md leads outside/,
+  ];
+  for (const cause of causes) assertMatch(stderr, cause);
+  assertMatch(
+    (await project.idd(["setup", "--agent", "claud"])).stderr,
+    /unknown agent claud\n.*claude, codex/,
+  );
+});
+
+Deno.test(
+  "--user writes in the home folder alone, through links, and keeps permissions",
+  needsLinks,
+  async () => {
+    await using box = sandbox();
+    const project = await box.repository(), home = box.at("home");
+    box.write("dotfiles/claude.json", { theme: "dark" }, 0o640);
+    Deno.symlinkSync("../dotfiles/claude.json", `${home.path}/.claude.json`);
+    const before = [home.snapshot(), box.read("dotfiles/claude.json")];
+
+    assertEquals((await project.json([...ALL, "--user"])).agents.commit, []);
+    assertEquals(await project.git("status", "--porcelain"), "");
+    assertEquals(Deno.statSync(`${box.path}/dotfiles/claude.json`).mode! & 0o777, 0o640);
+    const servers = serversIn(home, { claude: ".claude.json", opencode: ".config/opencode/opencode.json" });
+    assertEquals(new Set(servers.map(String)).size, 1);
+    // Cursor starts it in the home folder.
+    await assertServes(home, servers[2]!, { IDD_WORKSPACE: project.path });
+
+    await box.ok(["setup", "--undo", "--user"]);
+    assertEquals([home.snapshot(), box.read("dotfiles/claude.json")], before);
+
+    Deno.symlinkSync(`${project.path}/README.md`, `${box.folder("home/.codex").path}/AGENTS.md`);
+    assertMatch((await project.idd([...ALL, "--user"])).stderr, /README\.md, which this repository tracks/);
+  },
+);
+
+Deno.test(
+  "a package that is installed in the project is found from a subfolder, with no path written",
+  needsLinks,
+  async () => {
+    await using box = sandbox();
+    const project = await box.repository();
+    await project.ok(["setup", "--agent", "all"]);
+    project.write(".gitignore", "node_modules\n");
+    Deno.symlinkSync(
+      dirname(dirname(Deno.realPathSync(NODE_IDD))),
+      `${box.folder("repository/node_modules/@debonet").path}/idd`,
+    );
+    await project.ok(ALL);
+
+    const written = JSON.stringify(outsideData(project));
+    assert(!written.includes(box.path) && !/np[xm] /.test(written));
+    const [claude, gemini, cursor, ...others] = serversIn(project), inside = box.folder("repository/src");
+    assertEquals([gemini, ...others], [claude, claude, claude]);
+    await assertServes(inside, claude!);
+    await assertServes(box.at("home"), cursor!, { IDD_WORKSPACE: project.path });
+    const { SessionStart: groups } = project.readJson(".claude/settings.json").hooks;
+    assertEquals(groups.length, 1);
+    assertStringIncludes(
+      (await inside.spawn(["sh", "-c", groups[0].hooks[0].command], { stdin: {} }).result).stdout,
+      "idd inbox",
+    );
+  },
+);

@@ -1,0 +1,101 @@
+import { assert, assertEquals, assertMatch, assertRejects, assertStringIncludes } from "@std/assert";
+import { parse } from "smol-toml";
+import type { AgentName } from "../../../lib/agents/names.ts";
+import { planConnecting, planDisconnecting } from "../../../lib/agents/plan.ts";
+import { join, relative } from "../../../lib/host/path.ts";
+import { sandbox } from "../../support/sandbox.ts";
+
+/** The files that a plan changes, by name, given these files. */
+async function planned(files: Record<string, unknown>, names: AgentName[], plan = planConnecting) {
+  await using box = sandbox();
+  for (const [path, content] of Object.entries(files)) box.write(path, content);
+  const shown = (path: string) => relative(box.path, path).replaceAll("\\", "/");
+  const launch = { command: ["idd"], inShell: "idd" };
+  const made = plan({ root: box.path, isPersonal: false, launch, shown, realPath: join }, names, {});
+  const changed = made.files.filter(({ before, after }) => before !== after);
+  const texts: Record<string, string> = Object.fromEntries(
+    changed.map(({ path, after }) => [shown(path), after!]),
+  );
+  return { texts, remarks: made.remarks.join("\n") };
+}
+
+const instructed = ({ texts }: { texts: Record<string, string> }) =>
+  Object.keys(texts).filter((path) => texts[path]!.includes("## Asking people"));
+
+Deno.test("instructions go where the agent reads, and hide nothing that it read before", async () => {
+  const created = await planned({ "AGENTS.md": "Mine\n" }, ["claude"]);
+  assertEquals(instructed(created), ["CLAUDE.md"]);
+  assertMatch(created.texts["CLAUDE.md"]!, /^@AGENTS\.md$/m);
+  assert(
+    !(await planned({ "AGENTS.md": "A\n", "CLAUDE.md": "C\n" }, ["claude"])).texts["CLAUDE.md"]!.includes(
+      "@AGENTS",
+    ),
+  );
+  assertEquals(instructed(await planned({ "CLAUDE.md": "@AGENTS.md\n" }, ["claude", "codex"])), [
+    "AGENTS.md",
+  ]);
+  assertEquals(instructed(await planned({ ".claude/CLAUDE.md": "Mine\n" }, ["claude"])), [
+    ".claude/CLAUDE.md",
+  ]);
+  assertEquals(instructed(await planned({ "AGENTS.override.md": "Mine\n" }, ["codex"])).sort(), [
+    "AGENTS.md",
+    "AGENTS.override.md",
+  ]);
+  assertStringIncludes(
+    (await planned({ "CLAUDE.md": "Mine\n" }, ["codex", "opencode"])).texts["AGENTS.md"]!,
+    "Read `CLAUDE.md` too",
+  );
+  assertMatch((await planned({ "AGENTS.md": "word ".repeat(7000) }, ["codex"])).remarks, /only up to 32 KiB/);
+});
+
+Deno.test("OpenCode's two shapes are never mixed", async () => {
+  const entry = { type: "local", command: ["idd", "mcp"] }, db = { type: "local", command: ["db"] };
+  const cases = [
+    [undefined, { idd: entry }],
+    [{ db }, { db, idd: entry }],
+    [{ servers: { db } }, { servers: { db, idd: entry } }],
+    [{ servers: {} }, { servers: { idd: entry } }],
+    [{ servers: db }, { servers: db, idd: entry }],
+  ];
+  for (const [before, after] of cases) {
+    const { texts } = await planned({ "opencode.json": { mcp: before } }, ["opencode"]);
+    assertEquals(JSON.parse(texts["opencode.json"]!).mcp, after);
+  }
+});
+
+Deno.test("an entry or a skill that a person wrote is theirs", async () => {
+  const files = {
+    ".mcp.json": { mcpServers: { idd: { command: "bin/idd", args: ["mcp"] } } },
+    ".codex/config.toml": '[mcp_servers.idd]\ncommand = "bin/idd"\nargs = ["mcp"]\n',
+    ".agents/skills/idd/SKILL.md": "Mine\n",
+  };
+  const { texts, remarks } = await planned(files, ["claude", "codex"]);
+  assertEquals([Object.keys(files).filter((path) => path in texts), remarks.match(/is kept/g)?.length], [
+    [],
+    3,
+  ]);
+  assertEquals((await planned(files, ["claude", "codex"], planDisconnecting)).texts, {});
+
+  const refusals = [
+    [{ ".mcp.json": { mcpServers: { idd: { url: "http://localhost/" } } } }, "another MCP server named idd"],
+    [{ ".codex/config.toml": 'mcp_servers = { db = { command = "db" } }\n' }, "cannot take"],
+    [{ ".claude/settings.json": { hooks: { Stop: {} } } }, "hooks.Stop that is not an array"],
+  ] as const;
+  for (const [files, cause] of refusals) {
+    await assertRejects(() => planned(files, ["claude", "codex"]), Error, cause);
+  }
+});
+
+Deno.test("undo keeps the tables that Codex put inside the block, and refuses to orphan a setting", async () => {
+  const connected = (await planned({}, ["codex"])).texts[".codex/config.toml"]!;
+  const undo = (text: string) => planned({ ".codex/config.toml": text }, ["codex"], planDisconnecting);
+  const grown = connected.replace(
+    "# idd:end",
+    '\n[mcp_servers.idd.tools.ask]\nx = 1\n\n[tui]\ntheme = "dark"\n$&',
+  );
+  assertEquals(
+    JSON.stringify(parse((await undo(grown)).texts[".codex/config.toml"]!)),
+    '{"tui":{"theme":"dark"}}',
+  );
+  await assertRejects(() => undo(`${connected}enabled = false\n`), Error, "outside its marked block");
+});
