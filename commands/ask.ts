@@ -1,12 +1,14 @@
 import { about, defineCommand, Refusal, shortId, v } from "../lib/api.ts";
 import { LooseOption, readDrafts } from "../lib/records/ask_input.ts";
+import { announce, type Announced } from "../lib/workflow/announce.ts";
 import { ask, type Asked } from "../lib/workflow/ask.ts";
+import type { CloneSettings } from "../lib/workflow/clone_settings.ts";
 import { IdPrefix, Session, sessionOf, WAIT_INPUTS } from "../lib/workflow/inputs.ts";
 import { openProject } from "../lib/workflow/project.ts";
 import { outcomeLines, summaryLine } from "../lib/workflow/render.ts";
 
-function renderAsked(asked: Asked & { replaces?: string }): string {
-  const { id, state, created, branch, similar, replaces } = asked;
+function renderAsked(asked: Asked & Announced & { replaces?: string }): string {
+  const { id, state, created, branch, similar, replaces, link } = asked;
   const remarks = [
     ...created ? [] : [branch === undefined ? "asked before" : `asked before on ${branch}`],
     ...replaces === undefined ? [] : [`replaces ${shortId(replaces)}`],
@@ -14,6 +16,7 @@ function renderAsked(asked: Asked & { replaces?: string }): string {
   return [
     `${id}  ${state}${remarks.length > 0 ? ` (${remarks.join(", ")})` : ""}`,
     ...outcomeLines(asked),
+    ...state === "open" && link !== undefined ? [`Answer at ${link}`] : [],
     ...state === "open" && similar.length > 0
       ? ["Similar earlier questions:", ...similar.map((other) => `  ${summaryLine(other)}`)]
       : [],
@@ -75,10 +78,9 @@ export default defineCommand({
       throw new Refusal("give the question either as a document or as title, body and options, not both");
     }
     const project = await openProject(context), session = sessionOf(given, context);
-    let asked = await ask(project, context, readDrafts(questions === undefined ? parts : questions), {
-      session,
-      replaces,
-    });
+    const drafts = readDrafts(questions === undefined ? parts : questions);
+    const recorded = await ask(project, context, drafts, { session, replaces });
+    let asked = await announce(project, context, recorded, context.settings.read<CloneSettings>());
     if (wait || timeout !== undefined) {
       const open = asked.filter(({ state }) => state === "open");
       for (const question of open) context.progress(`waiting for an answer to ${renderAsked(question)}`);
@@ -89,8 +91,8 @@ export default defineCommand({
         acceptUnpublished,
       });
       asked = awaited.map((report, index) => {
-        const { published, unpublishedBecause, created, similar } = asked[index]!;
-        return { published, unpublishedBecause, created, similar, ...report };
+        const { published, unpublishedBecause, created, similar, link, untoldBecause } = asked[index]!;
+        return { published, unpublishedBecause, created, similar, link, untoldBecause, ...report };
       });
       if (asked.some(({ state }) => state === "open")) context.setExitCode(3);
     }

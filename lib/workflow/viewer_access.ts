@@ -18,6 +18,8 @@ export interface ViewerState {
 }
 
 export interface RunningViewer {
+  /** What it is bound to. */
+  hostname: string;
   port: number;
   /** Without the token, ending in a slash. */
   url: string;
@@ -61,11 +63,11 @@ export function writeViewerState(home: string, state: ViewerState): void {
 }
 
 /** Says that a viewer runs, until the returned function is called or the process dies. */
-export function noteRunning(home: string, { port, url }: RunningViewer): () => void {
+export function noteRunning(home: string, { hostname, port, url }: RunningViewer): () => void {
   const path = join(home, "viewers", String(port));
   const beat = () => {
     try {
-      replaceFile(path, url, {});
+      replaceFile(path, `${hostname} ${url}`, {});
     } catch { /* Then `ask` prints no link. */ }
   };
   beat();
@@ -81,8 +83,8 @@ export function runningViewers(home: string): RunningViewer[] {
   const notes = host.listFolder(folder).filter((name) => /^\d+$/.test(name))
     .map((name) => ({ name, age: Math.abs(Date.now() - (host.stat(join(folder, name))?.modifiedMs ?? 0)) }));
   return notes.filter(({ age }) => age < GONE_AFTER_MS).sort((a, b) => a.age - b.age).flatMap(({ name }) => {
-    const url = readLine(join(folder, name));
-    return url ? [{ port: Number(name), url }] : [];
+    const [hostname, url] = readLine(join(folder, name))?.split(" ") ?? [];
+    return hostname && url ? [{ hostname, port: Number(name), url }] : [];
   });
 }
 

@@ -50,3 +50,10 @@ export function scriptedDocument(title: string, assets: Assets, data: unknown, h
 <script>${assets.script}</script>`,
   );
 }
+
+/** Why a link led nowhere. Backticks in the hint mark code. */
+export function noticeDocument({ style }: Assets, message: string, hint = ""): string {
+  const advice = escape(hint).replace(/`([^`]+)`/g, "<code>$1</code>");
+  const body = `<main class="empty alone"><h1>${escape(message)}</h1><p>${advice}</p></main>`;
+  return htmlDocument(message, `<style>${style}</style>`, body);
+}

@@ -1,0 +1,45 @@
+import { defineCommand, flag, v } from "../lib/api.ts";
+import { print } from "../lib/registry/terminal.ts";
+import { viewerCommands } from "../lib/registry/viewer_commands.ts";
+import { reachOf } from "../lib/viewer/address.ts";
+import { openBrowser } from "../lib/viewer/browser.ts";
+import { askAndWait, createDemo } from "../lib/viewer/demo.ts";
+
+export default defineCommand({
+  name: "demo",
+  summary: "Try idd on a scratch repository, with an agent that waits for you",
+  description:
+    "Starts the viewer on a few questions and runs a real `idd ask --wait`, whose output is printed " +
+    "when you answer. Nothing leaves this machine, and Ctrl-C removes it all.",
+  section: "people",
+  effect: "admin",
+  needs: "nothing",
+  input: v.strictObject({ noOpen: flag("Do not open a browser") }),
+  examples: [{ about: "See the whole loop in a minute", argv: [] }],
+  async run({ noOpen }, context) {
+    const { startViewer } = await import("../lib/viewer/serve.ts");
+    const { project, caller, remove } = await createDemo(context);
+    const commands = viewerCommands({ ...context, branch: undefined }, caller.cwd);
+    const { url, token, serving } = await startViewer(project, caller, commands, {
+      reach: reachOf(),
+      port: 0,
+    })
+      .catch((error) => (remove(), Promise.reject(error)));
+    const agent = askAndWait(caller).then((output) => {
+      // This is the agent's result, not a remark, and it comes long after the command's own.
+      if (output !== undefined) {
+        print("stdout", `\nThe agent woke, and \`idd ask --wait\` printed:\n\n${output}\n`);
+      }
+      if (output !== undefined) context.progress("the viewer keeps running; Ctrl-C ends the demo");
+    }, (error) => context.progress(error.message));
+    context.keepRunning(Promise.all([serving, agent]).finally(remove));
+    if (!noOpen) openBrowser(url, token);
+    return { url: `${url}?token=${token}`, folder: caller.cwd };
+  },
+  render: ({ url, folder }) =>
+    [
+      `An agent is running \`idd ask --wait\` in a scratch repository, ${folder}.`,
+      `Answer it at ${url}`,
+      "Its output will appear here. Ctrl-C ends the demo and removes the repository.",
+    ].join("\n"),
+});

@@ -1,0 +1,66 @@
+// A scratch repository with a few questions, and an agent that really waits for one of them.
+import {
+  ANSWERED_QUESTION,
+  AWAITED_QUESTION,
+  DEMO_THOUGHT,
+  DEMO_TITLE,
+  OPEN_QUESTIONS,
+} from "../../templates/demo.ts";
+import { Failure } from "../errors.ts";
+import { runGitIn, textOf } from "../git/run.ts";
+import { host } from "../host/mod.ts";
+import { ask } from "../workflow/ask.ts";
+import { type Caller, openProject, type Project } from "../workflow/project.ts";
+import { reply, think } from "../workflow/reply.ts";
+import { setUp } from "../workflow/setup.ts";
+import { viewerHome, viewerStatePath } from "../workflow/viewer_access.ts";
+
+export interface Demo {
+  project: Project;
+  caller: Caller;
+  /** Removes the repository and its viewer's token. */
+  remove(): void;
+}
+
+export async function createDemo({ signal, progress, now }: Caller): Promise<Demo> {
+  const cwd = host.realPath(host.makeTempFolder("idd-demo-"));
+  const caller = { cwd, signal, progress, now, branch: undefined, deadline: undefined };
+  try {
+    const { code, complaint } = await runGitIn(cwd, ["init", "--quiet", "--initial-branch=main"]);
+    if (code !== 0) throw new Failure(`cannot make the demo's repository: ${complaint}`, { code: "git" });
+    await setUp(caller, { local: true, perBranch: false, title: DEMO_TITLE });
+    const project = await openProject(caller);
+    const [answered] = await ask(project, caller, [ANSWERED_QUESTION], { session: "checkout-agent" });
+    await reply(project, caller, { id: answered!.id, choice: "A", note: "Refunds too.", change: false });
+    await think(project, caller, DEMO_THOUGHT);
+    await ask(project, caller, OPEN_QUESTIONS, { session: "catalogue-agent" });
+    const state = viewerStatePath(viewerHome(project));
+    return {
+      project,
+      caller,
+      remove: () => [cwd, state, `${state}.lock`].forEach((path) => host.remove(path)),
+    };
+  } catch (error) {
+    host.remove(cwd);
+    throw error;
+  }
+}
+
+/** Runs `idd ask --wait` as an agent would, and gives what it prints. Undefined when interrupted. */
+export async function askAndWait({ cwd, signal }: Caller): Promise<string | undefined> {
+  const [command, ...args] = [...host.selfCommand(), "ask", "--wait", "--session", "checkout-agent"];
+  // The demo's question is nobody's business.
+  const options = {
+    cwd,
+    signal,
+    input: JSON.stringify(AWAITED_QUESTION),
+    env: { IDD_NOTIFY_URL: undefined },
+  };
+  try {
+    const { code, stdout, stderr } = await host.run(command!, args, options);
+    if (code === 0) return textOf(stdout);
+    throw new Failure(`the demo's agent failed: ${textOf(stderr)}`);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  }
+}

@@ -1,0 +1,153 @@
+// Everything that a repository's questionnaires hold, each thing once, in the order that the viewer lists it.
+import { DATA_PREFIX } from "../git/repository.ts";
+import { collectionListings, type Listing, thoughtListings } from "../records/documents.ts";
+import { instant } from "../records/fields.ts";
+import { allQuestions } from "../records/report.ts";
+import { States } from "../records/states.ts";
+import type { Question, Records } from "../records/types.ts";
+import type { Presence } from "../workflow/presence.ts";
+import type { Contributions } from "../workflow/search.ts";
+
+export interface Source {
+  /** The data branch; a plain folder has none. */
+  name: string | undefined;
+  records: Records;
+  presence: Presence;
+  /** What the remote holds, while publishing fails. */
+  published?: Records;
+}
+
+export interface Agent {
+  session: string;
+  blocked: boolean;
+  updatedAt: string;
+  /** Ids of questions. */
+  awaits: string[];
+  /** Ids of questions and thoughts. */
+  claims: string[];
+}
+
+interface Placed {
+  id: string;
+  view: string;
+  /** Milliseconds since 1970, for the order. */
+  time: number;
+  blocked?: boolean;
+  /** Only questions and thoughts have these, so a filter hides nothing else. */
+  codeBranches?: string[];
+  user?: string;
+}
+
+export type Entry =
+  & Placed
+  & (
+    | { kind: "question"; source: Source; question: Question }
+    | { kind: "thought"; source: Source; listing: Listing }
+    | { kind: "record"; listing: Listing }
+    | { kind: "agent"; agent: Agent }
+  );
+
+/** Questions and thoughts go by their digests. A plugin's ids are unique only within its kind. */
+export function entryId({ kind, id }: Pick<Listing, "kind" | "id">): string {
+  return kind === "question" || kind === "thought" ? id : `${kind}:${id}`;
+}
+
+/** The code branch that it was asked on and, once `reconcile` has moved it, the one that it went to. */
+function originOf({ name, records }: Source, id: string): Pick<Placed, "codeBranches" | "user"> {
+  const { askedBy, home } = records.activity.get(id) ?? {};
+  const names = [askedBy?.branch ?? name?.slice(DATA_PREFIX.length), home?.slice(DATA_PREFIX.length)];
+  return { codeBranches: names.filter((name) => name !== undefined), user: askedBy?.user };
+}
+
+function questionEntries(source: Source): Entry[] {
+  const { records, presence } = source, states = States.of(records);
+  return allQuestions(records).map((question) => {
+    const { id } = question;
+    const time = instant(states.decision(id)?.time ?? question.createdAt), blocked = presence.waiting.has(id);
+    return {
+      kind: "question",
+      id,
+      view: states.state(id),
+      time,
+      blocked,
+      source,
+      question,
+      ...originOf(source, id),
+    };
+  });
+}
+
+function thoughtEntries(source: Source): Entry[] {
+  return thoughtListings(source.records).map((listing) => {
+    const { id } = listing, time = instant(listing.time!);
+    return { kind: "thought", id, view: "thoughts", time, source, listing, ...originOf(source, id) };
+  });
+}
+
+function recordEntry(listing: Listing): Entry {
+  const time = instant(listing.time ?? "") || 0;
+  return { kind: "record", id: entryId(listing), view: `records:${listing.kind}`, time, listing };
+}
+
+function agentEntries(sources: readonly Source[]): Entry[] {
+  const agents = new Map<string, Agent>();
+  const seen = (session: string, time: string): Agent => {
+    const agent = agents.get(session) ?? { session, blocked: false, updatedAt: time, awaits: [], claims: [] };
+    if (instant(time) > instant(agent.updatedAt)) agent.updatedAt = time;
+    agents.set(session, agent);
+    return agent;
+  };
+  for (const { records, presence } of sources) {
+    for (const { session, blocked, updatedAt } of presence.sessions) {
+      const agent = seen(session, updatedAt);
+      agent.blocked ||= blocked;
+    }
+    for (const [id, sessions] of presence.waiting) {
+      for (const session of sessions) agents.get(session)?.awaits.push(id);
+    }
+    const disputed = new Map(records.conflicts.map(({ id, questionId }) => [id, questionId]));
+    for (const [key, { sessionId, claimedAt, heartbeatAt }] of records.claims) {
+      const id = key.slice(key.indexOf(":") + 1);
+      seen(sessionId, heartbeatAt ?? claimedAt).claims.push(disputed.get(id) ?? id);
+    }
+  }
+  return [...agents.values()].map((agent) => {
+    const { session, blocked, updatedAt } = agent;
+    return {
+      kind: "agent",
+      id: `session/${session}`,
+      view: "agents",
+      time: instant(updatedAt),
+      blocked,
+      agent,
+    };
+  });
+}
+
+/** Of an item's copies, the one where `reconcile` put it counts; failing that, one that is no longer open. */
+function weight(entry: Entry): number {
+  if (!("source" in entry)) return 0;
+  const home = entry.source.records.activity.get(entry.id)?.home;
+  return (home === undefined ? 0 : home === entry.source.name ? 2 : -2) + Number(entry.view !== "open");
+}
+
+/** What blocks an agent comes first, then the newest. Questions asked together keep their order. */
+export function entriesOf(sources: readonly Source[], added: Contributions): Entry[] {
+  const all = [
+    ...sources.flatMap((source) => [
+      ...questionEntries(source),
+      ...thoughtEntries(source),
+      ...collectionListings(source.records, added.describers).map(recordEntry),
+    ]),
+    ...added.listings.map(recordEntry),
+    ...agentEntries(sources),
+  ];
+  const byId = new Map<string, Entry>();
+  for (const entry of all) {
+    const earlier = byId.get(entry.id);
+    if (earlier === undefined || weight(entry) > weight(earlier)) byId.set(entry.id, entry);
+  }
+  return [...byId.values()].sort((a, b) =>
+    Number(b.blocked ?? 0) - Number(a.blocked ?? 0) || b.time - a.time
+  );
+}

@@ -1,0 +1,53 @@
+// What is wrong just now. It sits at the bottom, where appearing moves nothing.
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { Line } from "../text.tsx";
+import { troubleText } from "./parts.tsx";
+import type { Inbox } from "./protocol.ts";
+import { act, type Trouble } from "./server.ts";
+import { say } from "./toast.tsx";
+
+export function Alerts({ inbox, trouble, repo }: { inbox: Inbox; trouble?: Trouble; repo?: string }): VNode {
+  const [isRetrying, setRetrying] = useState(false);
+  const { unpublishedBecause, problems, repository } = inbox;
+  const retry = async () => {
+    setRetrying(true);
+    await act("sync", {}).then(() => say("In sync again"), () => say("Still not in sync"));
+    setRetrying(false);
+  };
+  return (
+    <footer class="alerts" aria-live="polite">
+      {trouble && (
+        <p>
+          <span>
+            <Line text={`${troubleText(trouble)} Your drafts are kept.`} />
+          </span>
+        </p>
+      )}
+      {!trouble && unpublishedBecause && (
+        <p>
+          <span>
+            <b>Not in sync with {inbox.remote ?? "git"}.</b> Answers are kept here, and idd keeps trying.
+            <small title={unpublishedBecause}>
+              <Line text={unpublishedBecause} />
+            </small>
+          </span>
+          <button type="button" class="button" disabled={isRetrying} onClick={retry}>Retry now</button>
+        </p>
+      )}
+      {problems.length > 0 && (
+        <p>
+          <span>
+            <b>Some questions may be missing or out of date.</b> Run <code>idd doctor</code>.
+            <small>{problems.join("; ")}</small>
+          </span>
+        </p>
+      )}
+      {repo && repository && repo.toLowerCase() !== repository.toLowerCase() && (
+        <p>
+          <span>That link is for {repo}, but this viewer shows {repository}.</span>
+        </p>
+      )}
+    </footer>
+  );
+}

@@ -1,0 +1,102 @@
+// The reading pane: a question, a thought, an agent or a plugin's record.
+import type { VNode } from "preact";
+import { Line, Prose, When } from "../text.tsx";
+import { SUBMIT_KEYS } from "./keys.ts";
+import { Badges, Empty, Icon, Keys, nameOf } from "./parts.tsx";
+import type { Item, Reference } from "./protocol.ts";
+import { QuestionPane } from "./question_pane.tsx";
+import { linkTo } from "./route.ts";
+import type { Trouble } from "./server.ts";
+
+interface DetailProps {
+  item: Item | undefined;
+  trouble: Trouble | undefined;
+  now: number;
+  onDone(id: string, result: string): void;
+}
+
+function References(
+  { heading, references = [] }: { heading: string; references?: Reference[] },
+): VNode | null {
+  return references.length === 0 ? null : (
+    <section class="references">
+      <h3>{heading}</h3>
+      <ul>
+        {references.map(({ id, title }) => (
+          <li key={id}>
+            <a {...linkTo({ id })} dir="auto">
+              <Line text={title} />
+            </a>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function OtherPane({ item: { kind, title, text, askedBy, awaits, claims } }: { item: Item }): VNode {
+  return (
+    <article>
+      <h2 class="title" dir="auto">{kind === "thought" ? "A thought" : <Line text={title} />}</h2>
+      {nameOf(askedBy) && (
+        <p class="byline">
+          From <b>{nameOf(askedBy)}</b>
+        </p>
+      )}
+      {text && <Prose text={text} />}
+      <References heading="Waits for an answer to" references={awaits} />
+      <References heading="Has claimed" references={claims} />
+      {awaits?.length === 0 && claims?.length === 0 && (
+        <p class="history">It waits for no question, and holds no claim.</p>
+      )}
+    </article>
+  );
+}
+
+export function Detail({ item, trouble, now, onDone }: DetailProps): VNode {
+  const time = item?.question?.createdAt ?? item?.time;
+  return (
+    <main class="detail">
+      {/* Whatever changes by itself is in this one line, so that the options below never move. */}
+      <header class="bar">
+        <a class="back" aria-label="Back to the list" {...linkTo({ id: undefined })}>
+          <Icon name="back" />
+        </a>
+        {item && <Badges row={item} withState />}
+        <span class="waiters">{item?.waiting?.join(", ")}</span>
+        {time && (
+          <span class="age">
+            {item?.question && "Asked "}
+            <When time={time} now={now} />
+          </span>
+        )}
+        {item?.question && <code title={item.id}>{item.id.slice(0, 8)}</code>}
+      </header>
+      <div class="reading" key={item?.id} tabIndex={item && 0}>
+        {item?.question
+          ? <QuestionPane item={item} now={now} onDone={onDone} />
+          : item && <OtherPane item={item} />}
+        {!item && trouble && <Empty icon="search" heading={trouble.message} text={trouble.hint} />}
+      </div>
+      <p class="hints" aria-hidden="true">
+        <span>
+          <Keys>J</Keys>
+          <Keys>K</Keys> move
+        </span>
+        <span>
+          <Keys>A</Keys>–<Keys>D</Keys>
+          <Keys>X</Keys> choose
+        </span>
+        <span>
+          <Keys>N</Keys> note
+        </span>
+        <span>
+          <Keys>{SUBMIT_KEYS}</Keys> submit
+        </span>
+        <span>
+          <Keys>?</Keys> all shortcuts
+        </span>
+      </p>
+    </main>
+  );
+}

@@ -1,0 +1,188 @@
+// The middle pane: one view's rows, or search hits, with the filters.
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Line, When } from "../text.tsx";
+import { useKeys } from "./keys.ts";
+import { Badges, Empty } from "./parts.tsx";
+import type { Inbox } from "./protocol.ts";
+import { go, linkTo, type Route } from "./route.ts";
+import { holdInPlace, type SteadyRow } from "./steady_rows.ts";
+import { ThoughtBox } from "./thought_box.tsx";
+import type { View } from "./views.ts";
+
+const LOAD_AHEAD_PX = 1200;
+
+interface ListProps {
+  inbox: Inbox;
+  /** What `inbox` was loaded for. */
+  listed: Route;
+  view: View;
+  route: Route;
+  now: number;
+  onMore(): void;
+}
+
+interface RowProps {
+  row: SteadyRow;
+  isSelected: boolean;
+  /** The one row that Tab stops at. */
+  isStop: boolean;
+  withState: boolean;
+  now: number;
+}
+
+function RowLink({ row, isSelected, isStop, withState, now }: RowProps): VNode {
+  const { session, user, branch } = row.askedBy ?? {};
+  return (
+    <li>
+      <a
+        {...linkTo({ id: row.id })}
+        class={row.gone ? "row gone" : "row"}
+        aria-current={isSelected}
+        tabIndex={isStop ? 0 : -1}
+      >
+        <span class="row-title" dir="auto">
+          <Line text={row.title} />
+        </span>
+        <span class="row-age">{row.time && <When time={row.time} now={now} brief />}</span>
+        {(row.excerpt || row.kind === "agent") && (
+          <span class="row-excerpt" dir="auto">
+            <Line text={row.excerpt} />
+          </span>
+        )}
+        <span class="row-facts">
+          <Badges row={row} withState={withState} />
+          <span>{[session ?? user, branch].filter(Boolean).join(" · ")}</span>
+        </span>
+      </a>
+    </li>
+  );
+}
+
+function FilterMenu(
+  { part, label, all, choices, chosen }: {
+    part: "branch" | "user";
+    label: string;
+    all: string;
+    choices: string[];
+    chosen?: string;
+  },
+): VNode {
+  return (
+    <select
+      aria-label={label}
+      class={chosen ? "set" : undefined}
+      value={chosen ?? ""}
+      onChange={(event) => go({ [part]: event.currentTarget.value, id: undefined })}
+    >
+      <option value="">{all}</option>
+      {[...new Set([...choices, ...chosen ? [chosen] : []])].map((choice) => (
+        <option key={choice} value={choice}>{choice}</option>
+      ))}
+    </select>
+  );
+}
+
+function NoRows({ view, listed }: Pick<ListProps, "view" | "listed">): VNode {
+  const isFiltered = Boolean(listed.branch || listed.user);
+  const [heading, text] = listed.search
+    ? ["Nothing found", "Search covers questions, answers, thoughts and plugins' records."]
+    : view.empty;
+  return (
+    <Empty
+      icon={listed.search ? "search" : view.icon}
+      heading={heading}
+      text={isFiltered ? "A filter is on, so there may be more." : text}
+    >
+      {isFiltered && (
+        <a class="button" {...linkTo({ branch: undefined, user: undefined })}>Clear the filter</a>
+      )}
+    </Empty>
+  );
+}
+
+export function List({ inbox, listed, view, route, now, onMore }: ListProps): VNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const shown = useRef<{ key: string; rows: SteadyRow[] }>({ key: "", rows: [] });
+  const [releases, setReleases] = useState(0);
+  const release = () => setReleases(releases + 1);
+  // A finger gives no warning, so on a touch screen the rows hold still until the person goes somewhere.
+  const isTouch = matchMedia("(hover: none)").matches;
+  const contents = JSON.stringify([view.name, listed.branch, listed.user, listed.search]);
+  const key = [contents, releases, isTouch && route.id].join();
+  const isAimedAt = !document.hidden && (isTouch || scroller.current?.matches(":hover"));
+  const rows: SteadyRow[] = key === shown.current.key && isAimedAt
+    ? holdInPlace(shown.current.rows, inbox.rows, inbox.rows.length === inbox.total)
+    : inbox.rows;
+  shown.current = { key, rows };
+  const arrived = rows.filter((row) => row.arrived && !row.gone).length;
+  const at = rows.findIndex(({ id }) => id === route.id);
+
+  useLayoutEffect(() => scroller.current!.scrollTo(0, 0), [contents]);
+  const step = (by: number) => {
+    const index = at === -1 ? 0 : at + by;
+    if (rows[index] === undefined) return;
+    go({ id: rows[index].id }, { replace: true });
+    scroller.current!.querySelectorAll<HTMLElement>(".row")[index]!.focus();
+  };
+  useKeys((name) => (name === "j" || name === "k") && (() => step(name === "j" ? 1 : -1)));
+
+  return (
+    <section class="list" aria-labelledby="list-heading">
+      <header class="bar">
+        <h2 id="list-heading">{listed.search ? "Search" : view.label}</h2>
+        {arrived > 0 && (
+          <button
+            type="button"
+            class="badge open"
+            onClick={() => (release(), scroller.current!.scrollTo(0, 0))}
+          >
+            {arrived} new
+          </button>
+        )}
+        <div class="filters">
+          <FilterMenu
+            part="branch"
+            label="Code branch"
+            all="All branches"
+            choices={inbox.branches}
+            chosen={route.branch}
+          />
+          <FilterMenu
+            part="user"
+            label="Whose agents asked"
+            all="Everyone"
+            choices={inbox.users}
+            chosen={route.user}
+          />
+        </div>
+      </header>
+      {view.name === "thoughts" && !listed.search && <ThoughtBox branch={route.branch} onAdded={release} />}
+      <div
+        class="rows"
+        ref={scroller}
+        onMouseLeave={() => isTouch || release()}
+        onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
+          if (
+            scrollHeight - scrollTop - clientHeight < LOAD_AHEAD_PX && inbox.rows.length < inbox.total
+          ) onMore();
+        }}
+      >
+        {rows.length === 0 ? <NoRows view={view} listed={listed} /> : (
+          <ul>
+            {rows.map((row, index) => (
+              <RowLink
+                key={row.id}
+                row={row}
+                isSelected={index === at}
+                isStop={index === Math.max(at, 0)}
+                withState={Boolean(listed.search)}
+                now={now}
+              />
+            ))}
+          </ul>
+        )}
+      </div>
+    </section>
+  );
+}

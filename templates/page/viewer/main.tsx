@@ -1,0 +1,89 @@
+// The viewer's page: views on the left, their rows in the middle, one item on the right.
+import type { VNode } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { mount } from "../mount.ts";
+import { Alerts } from "./alerts.tsx";
+import { Detail } from "./detail.tsx";
+import { List } from "./list.tsx";
+import { Empty } from "./parts.tsx";
+import type { Inbox, Item } from "./protocol.ts";
+import { currentRoute, go, queryOf, type Route, useRoute } from "./route.ts";
+import { own, reload, useLoaded } from "./server.ts";
+import { Sidebar } from "./sidebar.tsx";
+import { followChanges } from "./stream.ts";
+import { Toast } from "./toast.tsx";
+import { viewNamed } from "./views.ts";
+
+const ROWS_AT_ONCE = 50;
+const CLOCK_MS = 20_000;
+
+function useNow(): number {
+  const [, redraw] = useState({});
+  useEffect(() => void setInterval(() => redraw({}), CLOCK_MS), []);
+  return Date.now();
+}
+
+function App(): VNode | null {
+  const route = useRoute(), now = useNow();
+  const { branch, user, search, id } = route, view = viewNamed(route.view ?? "open");
+  const contents = queryOf({ view: view.name, branch, user, search });
+  const [more, setMore] = useState({ contents, limit: ROWS_AT_ONCE });
+  const inboxPath = `inbox${contents}&limit=${more.contents === contents ? more.limit : ROWS_AT_ONCE}`;
+  const { value: inbox, path: loadedPath, trouble } = useLoaded<Inbox>(inboxPath);
+  const itemPath = id && `item${queryOf({ id })}`, detail = useLoaded<Item>(itemPath);
+  const item = detail.trouble && detail.path !== itemPath ? undefined : detail.value;
+
+  useLayoutEffect(() => {
+    if (inbox) document.title = `${inbox.open > 0 ? `(${inbox.open}) ` : ""}${inbox.title}`;
+  }, [inbox]);
+  useLayoutEffect(() => {
+    // A link names only the item. Beside a list there is always one on show, and it stays until the person moves on.
+    if (item && detail.path === itemPath && (route.view === undefined || item.id !== id)) {
+      go({ id: item.id, view: route.view ?? item.view }, { replace: true });
+    } else if (
+      !id && loadedPath === inboxPath && inbox?.rows[0] && matchMedia("(min-width: 761px)").matches
+    ) {
+      go({ id: inbox.rows[0].id, view: view.name }, { replace: true });
+    }
+  });
+
+  const latest = useRef({ inbox, place: 0 });
+  const place = inbox?.rows.findIndex((row) => row.id === id) ?? -1;
+  latest.current = { inbox, place: place === -1 ? latest.current.place : place };
+  const moveOn = (done: string, result: string) => {
+    const { id, view, search } = currentRoute(), { inbox, place } = latest.current;
+    if (id !== done) return;
+    const left = inbox!.rows.filter((row) => row.id !== done);
+    go({ id: view === "open" && !search ? (left[place] ?? left[0])?.id : result }, { replace: true });
+  };
+
+  if (inbox === undefined) {
+    return trouble
+      ? (
+        <main class="alone">
+          <Empty icon="logo" heading={trouble.message} text={trouble.hint} />
+        </main>
+      )
+      : null;
+  }
+  const listed: Route = Object.fromEntries(new URLSearchParams(loadedPath!.slice("inbox".length)));
+  return (
+    <div class={id ? "app has-item" : inbox.rows.length === 0 ? "app is-empty" : "app"}>
+      <Sidebar inbox={inbox} route={route} view={view} />
+      <List
+        {...{ inbox, listed, route, now }}
+        view={viewNamed(listed.view!)}
+        onMore={() =>
+          loadedPath === inboxPath && setMore({ contents, limit: inbox.rows.length + ROWS_AT_ONCE })}
+      />
+      <Detail item={item} trouble={detail.trouble} now={now} onDone={moveOn} />
+      <Alerts inbox={inbox} trouble={trouble} repo={route.repo} />
+      <Toast />
+    </div>
+  );
+}
+
+// This also takes the token out of the address bar and the history.
+go({}, { replace: true });
+mount(<App />);
+followChanges(own("changes"), reload);

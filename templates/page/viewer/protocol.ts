@@ -1,0 +1,89 @@
+// What the viewer's server and its page say to each other. specs/viewer.md describes the routes.
+import type { QuestionReport } from "../../../lib/records/report.ts";
+import type { State } from "../../../lib/records/states.ts";
+import type { Author } from "../../../lib/records/types.ts";
+
+export const KEY_HEADER = "x-idd-key";
+
+/** What the page is served with. */
+export interface Shell {
+  /** Keeps apart what two projects store, should they ever share an address. */
+  viewer: string;
+  /** Only on signing in: what the page sends in `KEY_HEADER` from then on. */
+  key?: string;
+}
+
+export interface Filter {
+  /** A code branch. */
+  branch?: string;
+  /** The git user whose agents asked. */
+  user?: string;
+}
+
+/** How far the agents are with an answer or a thought. */
+export type Pickup = { stage: "pending" } | { stage: "claimed"; session: string } | { stage: "handled" };
+
+export interface Row {
+  /** What `api/item` takes. */
+  id: string;
+  kind: string;
+  /** A question's state, `thoughts`, `agents`, or `records:<kind>`. */
+  view: string;
+  title: string;
+  excerpt: string;
+  time?: string;
+  askedBy?: Author;
+  state?: State;
+  /** In a plugin's own words. */
+  status?: string;
+  blocked?: boolean;
+  pickup?: Pickup;
+  /** Recorded in this clone, while publishing fails. */
+  unpublished?: boolean;
+}
+
+export interface Reference {
+  id: string;
+  title: string;
+}
+
+export interface Item extends Row {
+  question?: QuestionReport;
+  /** The sessions that are blocked on a question. */
+  waiting?: string[];
+  /** The whole text of a thought or of a plugin's record. */
+  text?: string;
+  /** What an agent waits for, and what it has claimed. */
+  awaits?: Reference[];
+  claims?: Reference[];
+}
+
+export interface Inbox {
+  title: string;
+  /** As owner/name, when the remote's address says so. */
+  repository?: string;
+  remote?: string;
+  /** Why publishing fails, if it does. */
+  unpublishedBecause?: string;
+  /** Why some questionnaire cannot be read. */
+  problems: string[];
+  /** By view, within the filter. */
+  counts: Record<string, number>;
+  /** Open questions, whatever the filter. */
+  open: number;
+  /** The newest of those, for notifications. */
+  newest: (Reference & { time: number })[];
+  branches: string[];
+  users: string[];
+  rows: Row[];
+  /** How many rows there are without the limit. */
+  total: number;
+}
+
+/** The reply to an action. */
+export interface Done {
+  id: string;
+  /** False when another answer came first. */
+  accepted?: boolean;
+  unpublishedBecause?: string;
+}

@@ -1,0 +1,30 @@
+// Rows that stay where they are while a person may be aiming at one.
+import type { Row } from "./protocol.ts";
+
+export interface SteadyRow extends Row {
+  /** It has left the list, and only keeps its place. */
+  gone?: boolean;
+  /** It belongs further up, and waits at the end. */
+  arrived?: boolean;
+}
+
+/** `isWhole` says that `latest` was not cut short by a limit. */
+export function holdInPlace(
+  shown: readonly SteadyRow[],
+  latest: readonly Row[],
+  isWhole: boolean,
+): SteadyRow[] {
+  const byId = new Map(latest.map((row) => [row.id, row])), known = new Set(shown.map(({ id }) => id));
+  // Past the last row that both lists hold, a missing one may only have been pushed over the limit.
+  const lastShared = isWhole ? Infinity : shown.findLastIndex(({ id, arrived }) => !arrived && byId.has(id));
+  const lastKnown = latest.findLastIndex(({ id }) => known.has(id));
+  return [
+    ...shown.map((row, index) => {
+      const now = byId.get(row.id);
+      return now
+        ? { ...now, arrived: row.arrived }
+        : { ...row, gone: row.gone || row.arrived || index < lastShared };
+    }),
+    ...latest.flatMap((row, index) => known.has(row.id) ? [] : [{ ...row, arrived: index < lastKnown }]),
+  ];
+}

@@ -1,0 +1,82 @@
+// The inbox's views, and what each says when it is empty.
+import type { IconName } from "./parts.tsx";
+
+export interface View {
+  name: string;
+  label: string;
+  icon: IconName;
+  /** What follows `g` to go there. */
+  key?: string;
+  empty: [heading: string, text: string];
+}
+
+const USUAL_VIEWS: View[] = [{
+  name: "open",
+  label: "Open",
+  icon: "inbox",
+  key: "o",
+  empty: ["Nothing to decide", "When an agent runs `idd ask`, its question appears here at once."],
+}, {
+  name: "conflict",
+  label: "Conflicts",
+  icon: "conflict",
+  key: "c",
+  empty: [
+    "No conflicts",
+    "If two people answer a question differently, both answers wait here to be settled.",
+  ],
+}, {
+  name: "answered",
+  label: "Answered",
+  icon: "check",
+  key: "a",
+  empty: ["No answers yet", "Each answer shows here, with whether an agent has picked it up."],
+}, {
+  name: "thoughts",
+  label: "Thoughts",
+  icon: "thought",
+  key: "t",
+  empty: ["No thoughts yet", "Tell the agents something that they have not asked. It goes to their inbox."],
+}, {
+  name: "agents",
+  label: "Agents",
+  icon: "agent",
+  key: "g",
+  empty: [
+    "No agents at work",
+    "An agent shows here once it waits for an answer, takes work or reports its status.",
+  ],
+}, {
+  name: "superseded",
+  label: "Superseded",
+  icon: "replaced",
+  key: "s",
+  empty: ["Nothing superseded", "A question that was reworded, or whose answer was changed, is kept here."],
+}, {
+  name: "withdrawn",
+  label: "Dismissed",
+  icon: "dismissed",
+  key: "d",
+  empty: ["Nothing dismissed", "A question that you dismiss, or that its agent withdraws, is kept here."],
+}];
+
+const RECORDS = "records:";
+
+function capitalized(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}
+
+export function viewNamed(name: string): View {
+  const usual = USUAL_VIEWS.find((view) => view.name === name);
+  if (usual !== undefined || !name.startsWith(RECORDS)) return usual ?? USUAL_VIEWS[0]!;
+  const label = capitalized(name.slice(RECORDS.length)).replace(/([^aeiou])y$/, "$1ie").replace(/s?$/, "s");
+  return { name, label, icon: "record", empty: ["Nothing here", "Records of this kind come from a plugin."] };
+}
+
+/** The usual views, then one for each kind of record that plugins keep. */
+export function viewsFor(counts: Record<string, number>): View[] {
+  return [
+    ...USUAL_VIEWS,
+    ...Object.keys(counts).filter((name) => name.startsWith(RECORDS)).sort().map(viewNamed),
+  ];
+}
