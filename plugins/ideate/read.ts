@@ -10,7 +10,7 @@ export interface Summary {
   grill_hits: number;
   kill_attempts: number;
   rejected_alternatives: number;
-  /** What the record says about this idea, without the sentences that every record has. */
+  /** The findings, without the idea itself or the sentences that every record has. */
   text: string;
 }
 
@@ -52,7 +52,7 @@ export function summarize(markdown: string): Summary {
     grill_hits: rows("leg 2").length,
     kill_attempts: items("leg 3"),
     rejected_alternatives: items("rejected alternatives"),
-    text: [idea, ...idea === "" ? under("") : [], ...findings].join("\n").replace(/\*\*|\\(?=[\\|(])/g, ""),
+    text: [...idea === "" ? under("") : [], ...findings].join("\n").replace(/\*\*|\\(?=[\\|(])/g, ""),
   };
 }
 
