@@ -45,7 +45,7 @@ function programOf(text: string, name: string): Program {
 function refuseUnlessSelfContained(text: string, name: string): void {
   const { body } = programOf(text, name);
   const imported = body.flatMap((node) => "source" in node && node.source ? [String(node.source.value)] : [])
-    .filter((specifier) => !specifier.startsWith("node:"));
+    .filter((specifier) => !/^node:/.test(specifier));
   if (imported.length > 0) {
     throw new Refusal(`${name} imports ${imported.join(", ")}; it may import only node: modules`, {
       hint: BUNDLE_HINT,
