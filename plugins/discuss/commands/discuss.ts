@@ -29,7 +29,7 @@ export default defineCommand({
     ...WAIT_INPUTS,
   }),
   positionals: ["phase"],
-  stdin: { member: "document", unless: "always" },
+  stdin: { member: "document", unless: "silent" },
   examples: [
     { about: "Start, or see what comes next", argv: ["saved-carts"] },
     {

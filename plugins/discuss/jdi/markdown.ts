@@ -56,15 +56,23 @@ export function withoutSections(source: string, titles: RegExp): string {
   return kept.join("\n");
 }
 
+// Escapes and simple code spans are matched only to be passed over. A stray backtick would pair with
+// one on the next line.
+const OPENER = /\\.|`|<(?=[a-z!/?])/gi;
+const OPENER_OUTSIDE_CODE = /\\.|`[^`]*`|`|<(?=[a-z!/?])/gi;
+
 /**
  * Someone's words as part of one line. They keep their code spans and emphasis, but can start no block,
  * open no HTML, and hold no field label for a reader that looks for one anywhere in a line.
  */
 export function inline(text: string): string {
   return oneLine(text.replace(/\p{Cc}/gu, " "))
-    .replace(/`[^`]*`|(?<!\\)<(?=[a-z!/?])/gi, (found) => found === "<" ? "\\<" : found)
+    .replace(
+      text.includes("``") ? OPENER : OPENER_OUTSIDE_CODE,
+      (found) => found.length === 1 ? `\\${found}` : found,
+    )
     .replace(/(?<=\*\*(?:verify|evidence|source|slug|goal)[^:\\]{0,14}):/gi, "\\:")
-    .replace(/^(?:[#>~=_]|[-+*](?![\w*])|```|\[[ x]?\])/i, "\\$&")
+    .replace(/^(?:[#>~=_]|[-+*](?![\w*])|\[[ x]?\])/i, "\\$&")
     .replace(/^(\d{1,9})([.)] )/, "$1\\$2");
 }
 

@@ -14,6 +14,13 @@ const KEPT_OUTPUT = 4000;
 /** bash's name for itself in its messages. */
 const SHELL_NAME = "dod-verify";
 const MISSING_PROGRAM = new RegExp(`${SHELL_NAME}: (?:line \\d+: )?(.{1,200}): command not found`);
+/** Ends all that the command started: a server left running would hold its output open until the time limit. */
+const IN_OWN_GROUP = `
+  set -m; "$BASH" -c "$1" "$0" & group=$!; set +m
+  exec 2>/dev/null
+  trap 'kill -- -$group && sleep 0.5 && kill -KILL -- -$group' EXIT
+  trap 'exit 143' TERM INT
+  wait $group`;
 
 export async function runItem(
   item: DodItem,
@@ -27,7 +34,7 @@ export async function runItem(
   const decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
   let output = "", missing: string | undefined;
   try {
-    const { code: exitCode } = await context.run("bash", ["-c", command, SHELL_NAME], {
+    const { code: exitCode } = await context.run("bash", ["-c", IN_OWN_GROUP, SHELL_NAME, command], {
       cwd: root,
       signal: limit.signal,
       collect: false,

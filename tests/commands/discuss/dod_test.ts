@@ -1,0 +1,115 @@
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { CONTEXT, dodFile, ROADMAP } from "../../support/phases.ts";
+import { type Folder, sandbox, until } from "../../support/sandbox.ts";
+
+function withDod(folder: Folder, auto: string[], manual: string[] = []) {
+  folder.write(".jdi/ROADMAP.md", ROADMAP);
+  folder.write(CONTEXT, dodFile(auto, manual));
+  return folder;
+}
+
+async function verify(folder: Folder, ...flags: string[]) {
+  const result = await folder.idd(["dod", "verify", "carts", "--json", ...flags]),
+    { verdict, items } = result.json;
+  return { ...result, items, summary: [result.code, verdict, ...items.map(({ status }: never) => status)] };
+}
+
+Deno.test("dod list needs no questionnaire, reads a phase or a Windows file, and runs nothing", async () => {
+  await using box = sandbox();
+  const shop = withDod(box.folder("shop"), ["`touch ran` (and more)", "look at it"], ["It looks right"]);
+  shop.write("copy.md", `\ufeff${shop.read(CONTEXT).replaceAll("\n", "\r\n")}`);
+  for (const target of ["carts", "4", "copy.md"]) {
+    assertEquals(await shop.json(["dod", "list", target]), {
+      auto: [{ text: "Check 1", verify: "touch ran" }, { text: "Check 2", verify: null }],
+      manual: [{ text: "It looks right", verify: null, evidence: "a photo" }],
+    });
+  }
+  assert(!shop.has("ran"));
+  shop.write("huge.md", "x".repeat(2 ** 20 + 1));
+  const refusals = {
+    "search": /idd discuss search/,
+    "nope": /not found/,
+    ".jdi/ROADMAP.md": /has no "## Def/,
+    "huge.md": /1 MiB/,
+  };
+  for (const [target, message] of Object.entries(refusals)) {
+    const { code, stderr } = await shop.idd(["dod", "list", target]);
+    assertEquals(code, 2);
+    assertMatch(stderr, message);
+  }
+});
+
+Deno.test("dod verify shows and runs each command at the top, the baseline first", async () => {
+  await using box = sandbox();
+  const shop = withDod(await box.repository(), ["`echo phase >> order; grep -q Shop <(cat README.md)`"]);
+  shop.write(".jdi/PROJECT.md", dodFile(["`echo baseline >> order`"]));
+  const { summary, stderr } = await verify(shop.at(".jdi"));
+  assertEquals(summary, [0, "APPROVED", "PASS", "PASS"]);
+  assertEquals(shop.read("order"), "baseline\nphase\n");
+  assertMatch(stderr, /\$ echo baseline[^]*\$ echo phase/);
+});
+
+Deno.test("what fails, cannot be run or is not there at all blocks", async () => {
+  await using box = sandbox();
+  const shop = withDod(
+    box.folder("shop"),
+    ["`echo why; exit 4`", "it works", "`! no-such-program`", "`if`"],
+    ["Pretty"],
+  );
+  const { summary, items } = await verify(shop);
+  assertEquals(summary, [1, "BLOCKED", "FAIL", "INCONCLUSIVE", "INCONCLUSIVE", "FAIL", "MANUAL_REQUIRED"]);
+  assertEquals([items[0].exitCode, items[0].output], [4, "why\n"]);
+  assertEquals((await verify(withDod(shop, ["it works"]))).summary, [1, "BLOCKED", "INCONCLUSIVE"]);
+  assertEquals((await verify(withDod(shop, []))).summary, [1, "BLOCKED"]);
+  assertEquals((await verify(withDod(shop, [], ["Pretty"]))).summary, [
+    3,
+    "APPROVED_PENDING_MANUAL",
+    "MANUAL_REQUIRED",
+  ]);
+});
+
+Deno.test("the time limit ends a command and what it started", async () => {
+  await using box = sandbox();
+  const shop = withDod(box.folder("shop"), [
+    "`(trap 'touch ended' TERM; touch began; sleep 100 & wait) & wait`",
+  ]);
+  const { summary, items } = await verify(shop, "--time-limit", "1");
+  assertEquals(summary, [1, "BLOCKED", "FAIL"]);
+  assertStringIncludes(items[0].reason, "time limit");
+  if (shop.has("began")) await until(() => shop.has("ended"), "the end of what it started", 20_000);
+});
+
+Deno.test("a command that leaves a server running is judged as soon as it ends", async () => {
+  await using box = sandbox();
+  const shop = withDod(box.folder("shop"), ["`sleep 100 & test -d .jdi`", "`sleep 100 & exit 5`"]);
+  const { summary, items } = await verify(shop, "--time-limit", "50");
+  assertEquals([summary, items[1].exitCode], [[1, "BLOCKED", "PASS", "FAIL"], 5]);
+});
+
+Deno.test("a person confirms a manual item for one state of the code only", async () => {
+  await using box = sandbox();
+  const shop = withDod(await box.repository(), ["`test -f README.md`"], ["It looks right"]);
+  await shop.commitAll();
+  await shop.ok(["setup", "--local"]);
+  const pending = async () => {
+    const { summary, items } = await verify(shop);
+    assertEquals(summary, [3, "APPROVED_PENDING_MANUAL", "PASS", "MANUAL_REQUIRED"]);
+    return items[1].question;
+  };
+  const first = await pending();
+  assertStringIncludes((await shop.json(["show", first])).body, await shop.git("rev-parse", "HEAD"));
+  const waiter = verify(shop, "--wait");
+  await shop.ok(["reply", first, "A"]);
+  assertEquals((await waiter).summary, [0, "APPROVED", "PASS", "CONFIRMED"]);
+  assertEquals(await shop.json(["inbox"]), []);
+
+  shop.write("README.md", "Changed");
+  const dirty = await pending();
+  await shop.commitAll();
+  const second = await pending();
+  assertEquals((await shop.json(["show", dirty])).state, "withdrawn");
+  await shop.ok(["reply", second, "X", "--note", "Not sure"]);
+  assertEquals((await verify(shop)).summary, [1, "BLOCKED", "PASS", "NOT_MET"]);
+  await shop.ok(["reply", second, "C", "--change"]);
+  assertEquals((await verify(shop)).summary, [0, "APPROVED", "PASS", "WAIVED"]);
+});

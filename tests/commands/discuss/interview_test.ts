@@ -1,0 +1,57 @@
+import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { area, CONTEXT, item } from "../../support/phases.ts";
+import { sandbox, until } from "../../support/sandbox.ts";
+
+Deno.test("a person in another clone is interviewed, and the agent is killed midway", async () => {
+  await using box = sandbox();
+  const { agent, person } = await box.team("agent", "person"), env = { IDD_POLL_SECONDS: "0.2" };
+  assertStringIncludes((await agent.idd(["discuss", "carts"])).stderr, "idd phase add");
+  await agent.ok(["phase", "add", "carts", "--goal", "Keep carts"]);
+  const open = () =>
+    until(async () => (await person.ok(["sync"]), await person.json(["list", "--state", "open"]))[0]);
+
+  agent.write("areas.json", { grayAreas: [area("How long?")] });
+  const first = ["discuss", "carts", "--file", "areas.json"],
+    doomed = agent.start([...first, "--wait"], { env });
+  const { id } = await open();
+  await doomed.kill();
+  assertEquals((await agent.idd([...first, "--timeout", "0"])).code, 3);
+  await person.ok(["reply", id, "A"]);
+  assertMatch(await agent.ok(first), /How long\? — 7 days[^]*"candidates":[^]*\nNext: idd discuss carts/);
+
+  const waiter = agent.start(["discuss", "carts", "--wait", "--file", "-"], {
+    stdin: { candidates: [item("README.md")] },
+    env,
+  });
+  await person.ok(["reply", (await open()).id, "A"]);
+  await person.ok(["reply", (await open()).id, "B"]);
+  const { code, stdout } = await waiter.result;
+  assertEquals(code, 0);
+  assertMatch(stdout, /CONTEXT.md ok. Decisions: D-[\d-]+carts-1. DoD: 1 auto \+ 0 manual./);
+  assertEquals((await agent.json(["list", "--state", "all"])).length, 3);
+  assertEquals(await agent.json(["inbox"]), []);
+  assertMatch(await agent.ok(["dod", "verify", "carts"]), /^PASS .*\nAPPROVED$/);
+});
+
+Deno.test("an open, silent standard input holds nothing up, and a piped document is read", async () => {
+  await using box = sandbox();
+  const shop = await box.project();
+  await shop.ok(["phase", "add", "carts", "--goal", "Keep carts"]);
+  const flags = ["--auto", "--brief", "- [ ] a exists"];
+  assertEquals(
+    (await shop.json(["discuss", "carts", ...flags], { interactive: true })).status,
+    "needs-gray-areas",
+  );
+
+  const bad = await shop.idd(["discuss", "carts"], {
+    stdin: { grayAreas: [{ title: "" }], more: 1 },
+  });
+  assertEquals([bad.code, bad.stderr.match(/^\S+/gm)], [2, [
+    "grayAreas[0].title",
+    "grayAreas[0].body",
+    "grayAreas[0].options",
+    "more",
+  ]]);
+  await shop.ok(["discuss", "carts"], { stdin: { grayAreas: [], candidates: [item("a")] } });
+  assertStringIncludes(shop.read(CONTEXT), "`test -f a`");
+});

@@ -1,0 +1,92 @@
+// A project with phases, and an agent and a person who go through its interview in this process.
+import { assertEquals, assertRejects } from "@std/assert";
+import shipped from "../../commands/_index.ts";
+import { Refusal } from "../../lib/errors.ts";
+import { createContext } from "../../lib/registry/context.ts";
+import { invoke } from "../../lib/registry/invoke.ts";
+import { createRegistry } from "../../lib/registry/registry.ts";
+import type { Report } from "../../plugins/discuss/interview/report.ts";
+import { BRANCH_HASH, type Folder, type Sandbox } from "./sandbox.ts";
+
+export const ROADMAP = ["Catalog", "Search", "Sign in", "Carts"].map((name, index) =>
+  `### Phase ${index + 1}: ${name}\n- **Slug:** ${
+    name.toLowerCase().replace(" ", "-")
+  }\n- **Goal:** ${name} for shoppers\n`
+).join("\n");
+export const CONTEXT = ".jdi/phases/carts/CONTEXT.md";
+
+export function area(title: string, options = ["7 days", "30 days", "For ever"]) {
+  return { title, body: "It changes the schema.", options, recommended: "B" };
+}
+
+export const item = (name: string) => ({ text: `${name} exists`, verify: `test -f ${name}` });
+
+export function dodFile(auto: readonly string[], manual: readonly string[] = []) {
+  return [
+    "## Definition of Done",
+    "### Auto-verifiable",
+    ...auto.map((verify, index) => `- [ ] Check ${index + 1}\n      **Verify:** ${verify}`),
+    "### Manual",
+    ...manual.map((text) =>
+      `- [ ] ${text}\n      **Verify:** human confirmation required\n      **Evidence:** a photo`
+    ),
+    "",
+  ].join("\n");
+}
+
+export class Shop {
+  readonly #surroundings;
+
+  constructor(readonly folder: Folder) {
+    const signal = new AbortController().signal;
+    this.#surroundings = {
+      registry: createRegistry(shipped),
+      via: "cli" as const,
+      cwd: folder.path,
+      signal,
+      progress() {},
+    };
+  }
+
+  /** A plain folder, so that no step pays for git. */
+  static async in(box: Sandbox, name = "shop") {
+    const shop = new Shop(box.folder(name));
+    await shop.run("init", { title: "Questions", branchHash: BRANCH_HASH });
+    shop.folder.write(".jdi/ROADMAP.md", ROADMAP);
+    return shop;
+  }
+
+  context() {
+    return createContext(this.#surroundings, "discuss", () => {});
+  }
+
+  // deno-lint-ignore no-explicit-any
+  async run(name: string, input: object = {}): Promise<any> {
+    return (await invoke(name, input, this.#surroundings)).result;
+  }
+
+  discuss(document?: object, flags: object = {}): Promise<Report> {
+    return this.run("discuss", { phase: "carts", ...document && { document }, ...flags });
+  }
+
+  /** The person answers the one open question, and the agent runs again. */
+  async answer(key: string, note = "") {
+    const open = await this.run("list", { state: ["open"] });
+    assertEquals(open.length, 1);
+    await this.run("reply", { id: open[0].id, key, note });
+    return this.discuss();
+  }
+
+  form(report: Report, form: object) {
+    assertEquals(report.status, "needs-form");
+    return this.discuss({ for: (report.next.document as { for: string }).for, ...form });
+  }
+
+  /** Gives the refusal's lines, having seen that nothing was written. */
+  async refusal(name: string, input: object) {
+    const before = this.folder.snapshot();
+    const error = await assertRejects(() => this.run(name, input), Refusal) as Refusal;
+    assertEquals(this.folder.snapshot(), before);
+    return error.message.split("\n");
+  }
+}
