@@ -1,0 +1,109 @@
+import { assert, assertEquals, assertNotEquals, assertStringIncludes } from "@std/assert";
+import { sandbox, until } from "../../support/sandbox.ts";
+
+async function may(folder, ...args) {
+  const { code, json } = await folder.idd(["may", ...args, "--json"]);
+  assertEquals(code, json.allowed ? 0 : 3, JSON.stringify(json));
+  return { ...json, ...json.consent };
+}
+
+Deno.test("the autonomous tier ships while the gate, run at the checkout's top, is green", async () => {
+  await using box = sandbox();
+  const repository = await box.repository();
+  repository.write("src/a.txt", "");
+  assertStringIncludes((await may(repository, "push")).reason, "guided");
+  await repository.ok(["autonomy", "autonomous"]);
+  assertStringIncludes((await may(repository, "push")).reason, "no gate");
+  await repository.ok(["autonomy", "--gate", "git hash-object passed && git --version"]);
+  const red = await may(repository.at("src"), "push");
+  assertEquals([red.allowed, red.gate.output.includes("passed")], [false, true]);
+  repository.write("passed", "");
+  assert((await may(repository.at("src"), "push")).allowed);
+  assertStringIncludes((await may(repository, "force-push")).reason, "hard floor");
+});
+
+Deno.test("a yes covers one action at one commit, once; a no stands", async () => {
+  await using box = sandbox();
+  const repository = await box.repository();
+  await repository.ok(["setup", "--local"]);
+  const first = await may(repository, "push", "--ask");
+  const { body } = await repository.json(["reply", first.question, "A"]);
+  assertStringIncludes(
+    body,
+    `Commit: ${await repository.git("rev-parse", "HEAD")}\nRequest: ${first.request}`,
+  );
+  assertEquals((await may(repository, "force-push")).allowed, false);
+  assertEquals((await may(repository, "push", "--about", "to production")).allowed, false);
+  await repository.commitAll();
+  assertEquals((await may(repository, "push")).allowed, false);
+  await repository.git("reset", "--quiet", "HEAD~");
+  assertEquals((await may(repository, "push", "--ask")).allowed, true);
+  assertEquals([(await may(repository, "push")).state, await repository.json(["inbox"])], ["used", []]);
+
+  const second = await may(repository, "push", "--ask");
+  assertNotEquals(second.question, first.question);
+  await repository.ok(["reply", second.question, "A"]);
+  await repository.ok(["reply", second.question, "B", "--change", "--note", "Not on a Friday"]);
+  const declined = await may(repository, "push", "--ask");
+  assertEquals([declined.state, declined.note], ["declined", "Not on a Friday"]);
+
+  const third = await may(repository, "push", "--again");
+  const waiter = repository.start(["may", "push", "--wait"]);
+  await until(() => waiter.stderr.includes("waiting"), "the wait");
+  await repository.commitAll();
+  await repository.ok(["reply", third.question, "A"]);
+  const { code, stdout } = await waiter.result;
+  assertEquals([code, stdout.includes("no longer checked out")], [3, true]);
+});
+
+Deno.test("of racing runs in two clones, one uses the yes, and none does offline", async () => {
+  await using box = sandbox();
+  const { a, b, remote } = await box.team("a", "b");
+  await a.ok(["autonomy", "key_decision", "--gate", "private-gate"]);
+  await b.ok(["autonomy", "key_decision"]);
+  const asked = await Promise.all([a, b].map((clone) => may(clone, "spend", "--ask")));
+  assertEquals(asked[0].question, asked[1].question);
+  await b.ok(["reply", asked[0].question, "A"]);
+
+  Deno.renameSync(remote.path, `${remote.path}.away`);
+  assertStringIncludes((await may(b, "spend")).reason, "cannot be recorded");
+  Deno.renameSync(`${remote.path}.away`, remote.path);
+  const verdicts = await Promise.all([a, a, b, b].map((clone) => may(clone, "spend")));
+  assertEquals(verdicts.map(({ state }) => state).sort(), ["granted", "used", "used", "used"]);
+  assert(!(await remote.git("log", "--patch", "idd-main")).includes("private-gate"));
+});
+
+Deno.test("a waiter goes ahead on a yes, and ends with 3 without one", async () => {
+  await using box = sandbox();
+  const project = await box.project();
+  const { question, state } = await may(project, "publish", "--ask", "--timeout", "0");
+  assertEquals(state, "open");
+  const waiter = project.start(["may", "publish", "--ask", "--wait"]);
+  await until(() => waiter.stderr.includes("waiting"), "the wait");
+  await project.ok(["reply", question, "A"]);
+  assertEquals([(await waiter.result).code, (await may(project, "publish")).state], [0, "used"]);
+});
+
+Deno.test("over MCP nothing changes a setting or runs the gate", async () => {
+  await using box = sandbox();
+  const repository = await box.repository();
+  await repository.ok(["setup", "--local"]);
+  await repository.ok(["autonomy", "autonomous", "--gate", "git init ran"]);
+  const server = repository.start(["mcp"], { interactive: true });
+  const send = (message) => server.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  const call = async (id, method, params) => {
+    await send({ id, method, params });
+    const replies = () => server.stdout.split("\n").slice(0, -1).map((line) => JSON.parse(line));
+    return (await until(() => replies().find((reply) => reply.id === id), method)).result;
+  };
+  const clientInfo = { name: "test", version: "1" };
+  await call(1, "initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo });
+  await send({ method: "notifications/initialized" });
+  const names = (await call(2, "tools/list", {})).tools.map(({ name }) => name);
+  assertEquals(names.filter((name) => /decision|may|autonomy|peer/.test(name)).sort(), [
+    ...["decision_add", "decision_list", "decision_show", "may"],
+  ]);
+  const { content } = await call(3, "tools/call", { name: "may", arguments: { action: "push" } });
+  assertStringIncludes(content[0].text, "command line");
+  assert(!repository.has("ran"));
+});
