@@ -12,7 +12,7 @@ Write characters as they are, not as \\u escapes. Pass any link on to the person
 Silence is never an answer. The person's note outranks the option; X means that none fits.
 5. \`inbox\` with \`take\` before you act on an answer, and \`done\` after.
 
-Pass \`cwd\` if you work in another worktree than the one you started in. \`guide\` has the rest.`;
+Pass \`cwd\` if you work in another worktree than the one you started in. \`guide\` has the rest; where it or a tool speaks of exit 3, a result says "Still open" or "Not yet".`;
 
 const howToRun = (idd: string): string =>
   `Use the \`idd\` MCP tools if you have them, or else the command \`${idd}\`.`;
@@ -53,7 +53,7 @@ ${howToRun(idd)} Tools and subcommands have the same names and results.
 }
 
 /** Node's own look-up finds the package from a subfolder or a nested worktree too, where a relative path would not. */
-export const FIND_IN_PROJECT: string = "require(process.argv[1]=require.resolve('@debonet/idd/cli'))";
+export const FIND_IN_PROJECT: string = 'require(process.argv[1]=require.resolve("@debonet/idd/cli"))';
 
 export const FIND_IN_WORKSPACE: string =
-  "require(process.argv[1]=require.resolve('@debonet/idd/cli',{paths:[process.env.IDD_WORKSPACE||'.','.']}))";
+  'require(process.argv[1]=require.resolve("@debonet/idd/cli",{paths:[process.env.IDD_WORKSPACE||".","."]}))';

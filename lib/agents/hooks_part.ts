@@ -2,7 +2,7 @@
 import { isObject } from "../records/json.ts";
 import { editingJson, valueAt, withoutValue, withValue } from "./jsonc.ts";
 import type { Part } from "./part.ts";
-import { shellWord } from "../host/shell.ts";
+import { shellWord } from "../records/text.ts";
 
 const EVENTS = { SessionStart: "start", Stop: "stop" };
 

@@ -10,25 +10,12 @@ export interface ToolInputSchema {
   [keyword: string]: unknown;
 }
 
-/** A document that standard input gives in place of other members is a convenience of the command line alone. */
-function isCommandLineOnly({ stdin }: Pick<CommandDefinition, "stdin">, member: string): boolean {
-  return stdin?.member === member && Array.isArray(stdin.unless) && stdin.unless.length > 0;
-}
-
 /** Checks that JSON Schema cannot state are left out; the command still makes them. */
-export function inputSchemaOf(definition: Pick<CommandDefinition, "input" | "stdin">): ToolInputSchema {
-  const entries = Object.entries(definition.input.entries).filter(([member]) =>
-    !isCommandLineOnly(definition, member)
-  );
-  const { $schema: _, required, ...schema } = toJsonSchema(v.strictObject(Object.fromEntries(entries)), {
+export function inputSchemaOf({ input }: Pick<CommandDefinition, "input">): ToolInputSchema {
+  const { $schema: _, ...schema } = toJsonSchema(v.strictObject(input.entries), {
     target: "draft-2020-12",
     typeMode: "input",
     errorMode: "ignore",
-    overrideSchema({ jsonSchema }) {
-      const { default: value, ...rest } = jsonSchema;
-      // Every model assumes these defaults, and each word of a schema costs it context.
-      return value === false || (Array.isArray(value) && value.length === 0) ? rest : undefined;
-    },
   });
-  return { ...schema, ...required?.length ? { required } : {} } as ToolInputSchema;
+  return schema as ToolInputSchema;
 }

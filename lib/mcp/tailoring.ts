@@ -1,4 +1,4 @@
-// Where a built-in command needs other words or defaults as a tool than on the command line.
+// Where a command that ships with idd needs other words or defaults as a tool than on the command line.
 import type { ToolAnnotations } from "@modelcontextprotocol/server";
 
 export interface Tailoring {
@@ -13,8 +13,11 @@ export interface Tailoring {
   whenNotYet?: string;
 }
 
-/** A questionnaire can hold thousands of questions, and a model's context cannot. */
-export const LIST_LIMIT = 30;
+/** A questionnaire can hold thousands of records, and a model's context cannot. */
+const newestFew: Tailoring = {
+  advice: "Gives the newest 30 unless you set `limit`; use `search` to find an older one.",
+  defaults: { limit: 30 },
+};
 
 const WAITING = 'A wait ends within 50 seconds. If the state is still "open", nobody has answered: ' +
   "call `show` with the id and `wait` again, or go on with other work. Never guess the answer.";
@@ -27,24 +30,22 @@ const repeatable: ToolAnnotations = { destructiveHint: false, idempotentHint: tr
 export const TAILORINGS: ReadonlyMap<string, Tailoring> = new Map(Object.entries({
   ask: {
     advice: WAITING,
-    hidden: ["acceptUnpublished"],
+    hidden: ["questions", "acceptUnpublished"],
     required: ["title", "body", "options"],
     annotations: repeatable,
     whenNotYet: STILL_OPEN,
   },
   show: { advice: WAITING, whenNotYet: STILL_OPEN },
-  list: {
-    advice: `Gives the newest ${LIST_LIMIT} unless you set \`limit\`; use \`search\` to find an older one.`,
-    defaults: { limit: LIST_LIMIT },
-  },
+  list: newestFew,
   inbox: { annotations: { destructiveHint: false, idempotentHint: false } },
   done: { annotations: repeatable },
   withdraw: { annotations: { destructiveHint: true, idempotentHint: true } },
   guide: { hidden: ["cwd"] },
+  "decision add": { hidden: ["record"] },
+  "decision list": newestFew,
 }));
 
-/** By member, for every built-in command. The command line's words speak of variables and exit codes. */
+/** By member, for every built-in command. The command line's words speak of variables. */
 export const MEMBER_DESCRIPTIONS: ReadonlyMap<string, string> = new Map(Object.entries({
   session: "Leave out, unless you were given a session name",
-  timeout: "Wait at most this many seconds",
 }));

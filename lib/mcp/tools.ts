@@ -20,8 +20,8 @@ export const toolName = ({ name }: CatalogEntry): string => name.replace(" ", "_
 export const tailoringOf = ({ name }: CatalogEntry): Tailoring => TAILORINGS.get(name) ?? {};
 
 /** The members that stand for `-C` and `--branch`. A command that has a member of such a name keeps it. */
-export function placeMembersOf({ needs, parameters, stdin }: CatalogEntry): PlaceMember[] {
-  const members: PlaceMember[] = needs === "project" ? ["cwd", "branch"] : ["cwd"];
+export function placeMembersOf({ needs, plugin, parameters, stdin }: CatalogEntry): PlaceMember[] {
+  const members: PlaceMember[] = needs === "project" || plugin !== undefined ? ["cwd", "branch"] : ["cwd"];
   return members.filter((name) =>
     name !== stdin?.member && !parameters.some(({ member }) => member === name)
   );
@@ -33,15 +33,28 @@ export function inToolTerms(text: string, { parameters }: CatalogEntry): string 
     const member = parameters.find(({ flag }) => flag === name)?.member;
     const isBalanced = whole.startsWith("`") === whole.endsWith("`");
     return member !== undefined && isBalanced ? `\`${member}\`` : whole;
-  }).replace(/\bexits 3\b/g, 'says "not yet"');
+  }).replace(/, then exit 3$/, "").replace(/\bexits 3\b/g, 'says "not yet"');
+}
+
+/** Providers refuse a whole tool for a pattern that their own engine cannot compile. */
+const UNPORTABLE_PATTERN = /\(\?[=!<]|\\[pP]\{/;
+
+/** Each word of a schema costs a model context, so what every model assumes is left out. */
+function forModels(schema: ToolInputSchema, entry: CatalogEntry): Tool["inputSchema"] {
+  return JSON.parse(JSON.stringify(schema, (keyword, value) => {
+    const isEmpty = value === false || (Array.isArray(value) && value.length === 0);
+    if (isEmpty && (keyword === "default" || keyword === "required")) return undefined;
+    if (typeof value !== "string") return value;
+    if (keyword === "pattern" && (value === "\\S" || UNPORTABLE_PATTERN.test(value))) return undefined;
+    return keyword === "description" ? inToolTerms(value, entry) : value;
+  }));
 }
 
 function toolOf(entry: CatalogEntry, schema: ToolInputSchema): Tool {
   const { advice, hidden = [], required = schema.required, defaults = {}, annotations } = tailoringOf(entry);
   const isBuiltIn = entry.plugin === undefined;
   const own = Object.entries(schema.properties).map(([member, property]) => {
-    const words = (isBuiltIn ? MEMBER_DESCRIPTIONS.get(member) : undefined) ?? property.description;
-    const description = typeof words === "string" ? inToolTerms(words, entry) : undefined;
+    const description = (isBuiltIn ? MEMBER_DESCRIPTIONS.get(member) : undefined) ?? property.description;
     return [member, { ...property, description, default: defaults[member] ?? property.default }] as const;
   });
   const members = [...own, ...placeMembersOf(entry).map((member) => [member, PLACE[member]] as const)];
@@ -50,8 +63,7 @@ function toolOf(entry: CatalogEntry, schema: ToolInputSchema): Tool {
   return {
     name: toolName(entry),
     description: inToolTerms(description, entry),
-    // The round trip drops undefined members, which the SDK refuses in a schema.
-    inputSchema: JSON.parse(JSON.stringify({ ...schema, properties, required })),
+    inputSchema: forModels({ ...schema, properties, required }, entry),
     // Of a plugin only the effect is known, so its other hints keep the protocol's cautious defaults.
     annotations: {
       readOnlyHint: entry.effect === "read",
