@@ -11,7 +11,7 @@ import { missingFrom } from "../../lib/workflow/doctor/work_items.ts";
 import { markWaiting } from "../../lib/workflow/presence.ts";
 import { commandLine } from "../../lib/workflow/reconcile/arrangement.ts";
 import { likelyDuplicates } from "../../lib/workflow/reconcile/duplicates.ts";
-import { handOver, takeIn } from "../../lib/workflow/reconcile/homes.ts";
+import { adoptItems, handOver, takeIn } from "../../lib/workflow/reconcile/homes.ts";
 import { draft, TIME } from "../support/sandbox.ts";
 
 const NOW = new Date(TIME);
@@ -119,6 +119,15 @@ Deno.test("the default branch keeps its items, except one that a branch forked f
   feature.commit(take(main.records, "feature"), main.commits);
   feature.reconcile(main);
   assertEquals([main.offers, feature.offers], [[second], [first]]);
+});
+
+Deno.test("an item whose home was deleted is adopted, unless it had been passed on", () => {
+  const [main, one, two] = branches("main", "one", "two");
+  one.commit(addThought(one.records, "Idea", {}, NOW).records);
+  two.reconcile(one);
+  main.reconcile(two);
+  const offered = (others) => inboxItems(adoptItems(one, "two", others), "one").length;
+  assertEquals([offered([main]), offered([])], [0, 1]);
 });
 
 Deno.test("of two duplicates the answered one is kept, and every pair can be archived in turn", () => {

@@ -1,4 +1,5 @@
 // Each questionnaire by itself: its branch, its worktree, its files and its remote.
+import { Failure } from "../../errors.ts";
 import {
   type DataBranch,
   findDataBranch,
@@ -61,7 +62,16 @@ function syncLine({ isSetUp }: Survey, { name, store }: DataBranch): string {
 async function examineWorktree(survey: Survey, branch: DataBranch): Promise<Records | undefined> {
   const { findings } = survey, { root } = branch.store;
   const records = await examineFiles(branch.store, findings, syncLine(survey, branch));
-  const dirty = await dirtyPaths(branch);
+  const dirty = await dirtyPaths(branch).catch((error) => {
+    if (!(error instanceof Failure) || !/\bindex\b/.test(error.message)) throw error;
+    const rebuild = commandLine("git", "-C", root, "read-tree", "HEAD");
+    findings.problem(
+      "worktree",
+      `git's index of ${root} is damaged: ${error.message}`,
+      `Run \`${rebuild}\`.`,
+    );
+    return [];
+  });
   const ours = dirty.filter((path) => fileName(path) !== undefined);
   if (records !== undefined && ours.length > 0) {
     findings.problem(

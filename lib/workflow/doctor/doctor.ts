@@ -11,7 +11,7 @@ import {
   type Repository,
   repositoryAt,
 } from "../../git/repository.ts";
-import { runGitIn, textOf } from "../../git/run.ts";
+import { gitConfig, runGitIn, textOf } from "../../git/run.ts";
 import { readSettings } from "../../git/settings.ts";
 import { host } from "../../host/mod.ts";
 import { basename, dirname, join } from "../../host/path.ts";
@@ -117,6 +117,8 @@ async function examineRepository(
   findings: Findings,
   scratch: string,
 ) {
+  // Git refuses a repository with a damaged configuration, or another user's; nothing else can be told then.
+  await gitConfig(repository);
   const arrangement = await readArrangement(repository, findings);
   const survey: Survey = {
     ...arrangement,
@@ -132,7 +134,7 @@ async function examineRepository(
   for (const branch of valid) {
     examineWork(branch.records, branch.name, findings, caller.now());
     examineHomes(branch, all, findings);
-    await findings.during(() => examineMerges(survey, branch, valid));
+    await findings.during(() => examineMerges(survey, branch, all));
   }
   await findings.during(() => examineOutboxes(survey));
   await findings.during(() => examineHooks(survey, valid));

@@ -82,14 +82,14 @@ async function wasMerged(survey: Survey, { name, tip: dataTip }: Examined, into:
 export async function examineMerges(
   survey: Survey,
   source: Examined,
-  all: readonly Examined[],
+  all: ReadonlyMap<string, Examined | undefined>,
 ): Promise<void> {
   const { repository, objects, defaultBranch, findings } = survey,
     branch = source.name.slice(DATA_PREFIX.length);
   if (branch === defaultBranch) return;
   const isGone = (await codeTips(survey, branch)).length === 0;
-  for (const other of isGone ? all : []) {
-    if (other !== source && await isAncestor(objects, source.tip, other.tip)) return;
+  for (const other of isGone ? all.values() : []) {
+    if (other && other !== source && await isAncestor(objects, source.tip, other.tip)) return;
   }
   const current = await currentBranch(repository) ?? defaultBranch;
   for (
@@ -97,8 +97,9 @@ export async function examineMerges(
       isGone || current.startsWith(DATA_PREFIX) ? [defaultBranch] : [defaultBranch, current],
     )
   ) {
-    const target = all.find(({ name }) => name === DATA_PREFIX + into);
-    if (into === branch || (target === undefined && into !== defaultBranch)) continue;
+    const target = all.get(DATA_PREFIX + into),
+      isDamaged = all.has(DATA_PREFIX + into) && target === undefined;
+    if (into === branch || isDamaged || (target === undefined && into !== defaultBranch)) continue;
     const { size } = missingFrom(target?.records ?? NO_RECORDS, source.records);
     if (size === 0 || !(isGone || await wasMerged(survey, source, into))) continue;
     const lack = `${DATA_PREFIX}${into} lacks ${counted(size, "item")} of ${source.name}`;

@@ -1,10 +1,11 @@
 // What the doctor looks at. Nothing here locks, repairs or fetches into the user's repository.
-import type { Task } from "../../git/data_branch.ts";
+import { mainCheckout, type Task } from "../../git/data_branch.ts";
 import { fetchDataBranches, listRemote } from "../../git/network.ts";
 import { dataBranchTips, type Repository } from "../../git/repository.ts";
-import { git, runGitIn, tryGit } from "../../git/run.ts";
+import { git, gitConfig, runGitIn, tryGit } from "../../git/run.ts";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
+import { join, resolve } from "../../host/path.ts";
+import { exists } from "../../store/files.ts";
 import type { Store } from "../../store/store.ts";
 import { failureOf } from "../publish.ts";
 import type { Arrangement } from "../reconcile/arrangement.ts";
@@ -24,28 +25,21 @@ export interface Survey extends Arrangement {
 }
 
 /** A throwaway repository with the clone's configuration and objects, to fetch into. */
-async function standIn(repository: Repository, scratch: string): Promise<Repository> {
-  const { top, commonDir } = repository, gitDir = join(scratch, "git");
+async function standIn(repository: Repository, remote: string, scratch: string): Promise<Repository> {
+  const { commonDir } = repository, gitDir = join(scratch, "git");
   const format = await git(repository, ["rev-parse", "--show-object-format"]);
   await runGitIn(scratch, ["init", "--quiet", "--bare", "--template=", `--object-format=${format}`, gitDir]);
-  await runGitIn(scratch, [
-    "config",
-    "--file",
-    join(gitDir, "config"),
-    "core.bare",
-    String(top === undefined),
-  ]);
-  await runGitIn(scratch, [
-    "config",
-    "--file",
-    join(gitDir, "config"),
-    "include.path",
-    join(commonDir, "config"),
-  ]);
+  const configure = (key: string, value: string) =>
+    runGitIn(scratch, ["config", "--file", join(gitDir, "config"), key, value]);
+  await configure("include.path", join(commonDir, "config"));
+  // A remote's relative path starts from the user's checkout.
+  const url = (await gitConfig(repository)).get(`remote.${remote}.url`) ?? remote;
+  const path = resolve(mainCheckout(repository), url);
+  if (!url.includes(":") && exists(path)) await configure(`url.${path}.insteadOf`, url);
   host.writeFile(join(gitDir, "objects", "info", "alternates"), `${join(commonDir, "objects")}\n`);
   const shallow = host.readFile(join(commonDir, "shallow"));
   if (shallow !== undefined) host.writeFile(join(gitDir, "shallow"), shallow);
-  return { top, gitDir, commonDir: gitDir };
+  return { top: undefined, gitDir, commonDir: gitDir };
 }
 
 export async function surveyRemote(
@@ -60,7 +54,7 @@ export async function surveyRemote(
     const { tips } = await listRemote(repository, remote, task);
     const isKnown = tips.size === 0 ||
       await tryGit(repository, ["rev-list", "--no-walk", ...tips.values(), "--"]) !== undefined;
-    const objects = isKnown ? repository : await standIn(repository, scratch);
+    const objects = isKnown ? repository : await standIn(repository, remote, scratch);
     if (!isKnown) await fetchDataBranches(objects, remote, task);
     view = { published: isKnown ? tips : await dataBranchTips(objects, remote), isCurrent: true, objects };
   });

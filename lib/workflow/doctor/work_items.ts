@@ -7,7 +7,7 @@ import { DISPLACED } from "../../records/merge_collections.ts";
 import { questionsById } from "../../records/questions.ts";
 import type { Records } from "../../records/types.ts";
 import { commandLine } from "../reconcile/arrangement.ts";
-import { homeOn, liveItems, type Named } from "../reconcile/homes.ts";
+import { homeOn, homesAmong, liveItems, type Named } from "../reconcile/homes.ts";
 import { counted, type Findings, listed } from "./findings.ts";
 
 const HOUR_MS = 3_600_000;
@@ -76,19 +76,19 @@ export function examineHomes(
     const home = all.get(name);
     if (home === undefined && all.has(name)) continue;
     const missing = home && missingFrom(home.records, holder.records);
+    const heirs = homesAmong(home ? [] : [...all.values()].filter((other) => other !== undefined));
     const stranded = ids.filter((id) =>
-      home === undefined || missing!.has(id) || homeOn(home, id) === holder.name
+      home === undefined ? !heirs.has(id) : missing!.has(id) || homeOn(home, id) === holder.name
     );
     if (stranded.length === 0) continue;
+    const state = home === undefined ? "is gone" : "has not taken them in";
     const [source, target] = home === undefined ? [name, holder.name] : [holder.name, name];
     findings.problem(
       "stranded",
-      `no agent is offered ${counted(stranded.length, "item")} on ${holder.name}, such as ${
-        shortId(stranded[0]!)
-      }: ` +
-        `${name} should offer ${stranded.length === 1 ? "it" : "them"}, but ${
-          home ? "is behind" : "is gone"
-        }`,
+      listed(
+        `no agent is offered these items of ${holder.name}, as their home ${name} ${state}`,
+        stranded.map(shortId),
+      ),
       `Run \`${commandLine("idd", "reconcile", source, "--into", target)}\`.`,
     );
   }

@@ -4,6 +4,7 @@ import { fetchDataBranches, withNetworkLock } from "../../git/network.ts";
 import { DATA_PREFIX, type Repository } from "../../git/repository.ts";
 import { gitConfig, tryGit } from "../../git/run.ts";
 import { readSettings, type Setup } from "../../git/settings.ts";
+import { shellWord } from "../../records/text.ts";
 import { branchExists } from "../project.ts";
 
 export interface Arrangement extends Setup {
@@ -47,8 +48,7 @@ export async function receivingBranch(
 
 /** Git allows `$`, `;` and quotes in a branch's name, and these lines are meant to be pasted. */
 export function commandLine(...words: string[]): string {
-  return words.map((word) => /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)
-    .join(" ");
+  return words.map(shellWord).join(" ");
 }
 
 /** The line that publishes a data branch's commits. */

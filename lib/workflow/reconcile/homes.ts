@@ -118,7 +118,23 @@ export function itemsAt(holder: Named, home: string): string[] {
   return [...liveItems(holder.records).keys()].filter((id) => homeOn(holder, id) === home);
 }
 
-/** Takes over what a branch that no longer exists had kept. */
-export function adoptItems(target: Named, gone: string): Records {
-  return withMember(target.records, "home", itemsAt(target, gone).map((id) => [id, target.name]));
+/** By item, the questionnaire that holds it and is its home. */
+export function homesAmong(questionnaires: readonly Named[]): Map<string, string> {
+  return new Map(
+    questionnaires.flatMap((holder) =>
+      [...itemIds(holder.records)].filter((id) => homeOn(holder, id) === holder.name).map((id) =>
+        [id, holder.name] as const
+      )
+    ),
+  );
+}
+
+/** Takes over what a branch that no longer exists had kept, unless it gave that to one of the `others` first. */
+export function adoptItems(target: Named, gone: string, others: readonly Named[]): Records {
+  const heirs = homesAmong(others);
+  return withMember(
+    target.records,
+    "home",
+    itemsAt(target, gone).map((id) => [id, heirs.get(id) ?? target.name]),
+  );
 }

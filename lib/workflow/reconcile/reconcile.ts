@@ -7,13 +7,13 @@ import { commitLeftovers } from "../../git/record.ts";
 import { currentBranch, DATA_PREFIX, dataBranchTips } from "../../git/repository.ts";
 import { gitConfig } from "../../git/run.ts";
 import { readCommit } from "../../git/trees.ts";
-import { questionsById } from "../../records/questions.ts";
 import type { Records } from "../../records/types.ts";
+import { readOtherBranches } from "../find.ts";
 import { branchOfRef } from "../merge_gate/code_merge.ts";
 import { branchExists, type Caller, dataBranchFor, type Project, requireRepository } from "../project.ts";
 import { changeExclusively, pushIfAhead, remoteOfProject } from "../publish.ts";
 import { provideDataBranch } from "../setup.ts";
-import { sync } from "../sync.ts";
+import { growth, sync, type Synced } from "../sync.ts";
 import {
   type Arrangement,
   arrangementOf,
@@ -34,7 +34,7 @@ export interface Reconciled {
   created: boolean;
   published: boolean;
   /** What is new in the target. */
-  added: { questions: number; answers: number; thoughts: number; conflicts: number };
+  added: Synced["received"];
   /** The open questions and unhandled items that only the source offers to agents. */
   leftOnSource: string[];
   duplicates: (Duplicate & { command: string })[];
@@ -178,18 +178,12 @@ export async function reconcile(
   if (publishedTo !== undefined) await pushIfAhead(target.branch, publishedTo, caller);
 
   const after = await target.store.read(), place = await placeOf(arrangement, target.branch);
-  const more = (count: (records: Records) => number) => count(after) - count(before ?? after);
   return {
     ...nothing,
     outcome: before === undefined ? "up-to-date" : "merged",
     created,
     published: publishedTo !== undefined,
-    added: {
-      questions: more((records) => questionsById(records).size),
-      answers: more((records) => records.answers.size),
-      thoughts: more((records) => records.thoughts.length),
-      conflicts: more((records) => records.conflicts.length),
-    },
+    added: growth(before ?? after, after),
     leftOnSource: itemsAt({ name: targetName, records: after }, sourceName),
     duplicates: likelyDuplicates(after, await source.store.read()).map((pair) => (
       { ...pair, command: commandLine("idd", "archive", pair.archive.id, pair.keep.id, ...place) }
@@ -198,9 +192,10 @@ export async function reconcile(
   };
 }
 
-function adoptFrom(target: Questionnaire, caller: Caller, gone: string): Promise<boolean> {
+async function adoptFrom(target: Questionnaire, caller: Caller, gone: string): Promise<boolean> {
+  const others = await readOtherBranches(target);
   return changeExclusively(target, caller, (before) => {
-    const records = adoptItems({ name: target.branch.name, records: before }, gone);
+    const records = adoptItems({ name: target.branch.name, records: before }, gone, others);
     return { records, subject: "adopt the items of a deleted branch", result: records !== before };
   });
 }

@@ -1,9 +1,8 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { offline } from "../../support/remotes.ts";
 import { type Sandbox, sandbox } from "../../support/sandbox.ts";
-import { advance, codeBranch, dataBranch, fails, putIddOnPath, sh } from "./support.ts";
+import { advance, codeBranch, dataBranch, fails, putIddOnPath, sh, shellTest } from "./support.ts";
 
-const ignore = Deno.build.os === "windows";
 const REVIEW = ".git/idd/merge-review.json";
 const RECONCILE = `${advance("idd-main", "idd-feature")} git push -q origin idd-main;`;
 const COMMIT = "git commit -q --no-edit";
@@ -20,7 +19,7 @@ async function handMade(box: Sandbox, dataBranches = ["idd-main", "idd-feature"]
   return { remote, clone };
 }
 
-Deno.test("a merge waits until its source is reconciled, published and reviewed", { ignore }, async () => {
+shellTest("a merge waits until its source is reconciled, published and reviewed", async () => {
   await using box = sandbox();
   const { clone } = await handMade(box);
   await fails(clone, "idd merge-hook reviewed", ["no code merge is in progress"]);
@@ -57,7 +56,7 @@ Deno.test("a merge waits until its source is reconciled, published and reviewed"
   assertEquals(await clone.git("rev-parse", "HEAD^2"), feature);
 });
 
-Deno.test("a review survives an abort, but no change to what it binds", { ignore }, async () => {
+shellTest("a review survives an abort, but no change to what it binds", async () => {
   await using box = sandbox();
   const { remote, clone } = await handMade(box);
   const review = "git merge -q --no-ff --no-commit feature; idd merge-hook reviewed; git merge --abort;";
@@ -87,70 +86,66 @@ Deno.test("a review survives an abort, but no change to what it binds", { ignore
   assert(!clone.has(REVIEW), "post-merge removes the review");
 });
 
-Deno.test(
-  "post-merge verifies the reviewed history, and a spent review is harmless",
-  { ignore },
+shellTest("post-merge verifies the reviewed history, and a spent review is harmless", async () => {
+  await using box = sandbox();
+  const { remote, clone } = await handMade(box);
+  await sh(
+    clone,
+    `${RECONCILE} git merge -q --no-ff --no-commit feature; idd merge-hook reviewed; git merge --abort`,
+  );
+  const record = clone.read(REVIEW);
+  await fails(clone, "idd merge-hook post-merge", ["is now dropped"]);
+
+  clone.write(REVIEW, record);
+  await sh(clone, `git merge -q --no-ff --no-commit feature; ${COMMIT}`);
+  await sh(remote, "git branch saved idd-main; git branch -f idd-main idd-main^");
+  await fails(clone, "idd merge-hook post-merge", [
+    "idd-main no longer holds the reviewed history of idd-feature",
+  ]);
+  await sh(remote, `git branch -f idd-main saved; ${advance("idd-main")}`);
+  assertEquals((await clone.json(["merge-hook", "post-merge"])).verified, true);
+  assert(!clone.has(REVIEW));
+
+  clone.write(REVIEW, record);
+  assertEquals(await sh(clone, `${codeBranch("next")} git merge -q next 2>&1`), "");
+  assert(!clone.has(REVIEW));
+  await sh(remote, advance("idd-feature"));
+  const report =
+    "the code is merged, but idd-feature has not been reconciled into idd-main. Run: idd reconcile feature";
+  for (const how of ["--ff-only", "--squash"]) {
+    assertStringIncludes(
+      await sh(clone, `git reset -q --hard feature^; git merge -q ${how} feature 2>&1`),
+      report,
+    );
+  }
+});
+
+shellTest(
+  "the source is found after a pull, a conflict or an octopus, and from a linked worktree",
   async () => {
     await using box = sandbox();
     const { remote, clone } = await handMade(box);
-    await sh(
-      clone,
-      `${RECONCILE} git merge -q --no-ff --no-commit feature; idd merge-hook reviewed; git merge --abort`,
-    );
-    const record = clone.read(REVIEW);
-    await fails(clone, "idd merge-hook post-merge", ["is now dropped"]);
-
-    clone.write(REVIEW, record);
-    await sh(clone, `git merge -q --no-ff --no-commit feature; ${COMMIT}`);
-    await sh(remote, "git branch saved idd-main; git branch -f idd-main idd-main^");
-    await fails(clone, "idd merge-hook post-merge", [
-      "idd-main no longer holds the reviewed history of idd-feature",
+    const step = ["idd reconcile feature"];
+    await sh(remote, advance("main"));
+    await sh(clone, "git commit -q --allow-empty -m Ours; git pull -q --no-rebase");
+    await fails(clone, "git pull --no-rebase origin feature", step);
+    await fails(clone, `git merge --abort; ${codeBranch("plain")} git merge --no-ff plain feature`, [
+      "idd reconcile feature",
     ]);
-    await sh(remote, `git branch -f idd-main saved; ${advance("idd-main")}`);
-    assertEquals((await clone.json(["merge-hook", "post-merge"])).verified, true);
-    assert(!clone.has(REVIEW));
 
-    clone.write(REVIEW, record);
-    assertEquals(await sh(clone, `${codeBranch("next")} git merge -q next 2>&1`), "");
-    assert(!clone.has(REVIEW));
-    await sh(remote, advance("idd-feature"));
-    const report =
-      "the code is merged, but idd-feature has not been reconciled into idd-main. Run: idd reconcile feature";
-    for (const how of ["--ff-only", "--squash"]) {
-      assertStringIncludes(
-        await sh(clone, `git reset -q --hard feature^; git merge -q ${how} feature 2>&1`),
-        report,
-      );
-    }
+    await sh(clone, "git merge --abort; git worktree add -q --detach ../linked; git switch -q plain");
+    const linked = box.at("linked");
+    await sh(linked, "git switch -q main; echo ours >code-feature; git add -A; git commit -qm Ours");
+    await fails(linked, "git merge -m Ship feature", ["CONFLICT"]);
+    await fails(linked, `echo both >code-feature; ${COMMIT} -a`, step);
+    await sh(linked, `idd reconcile feature; idd merge-hook reviewed; ${COMMIT} -a`);
+    assertEquals(await linked.git("show", "HEAD:code-feature"), "both");
+    assertEquals(await linked.git("status", "--porcelain"), "");
   },
 );
 
-Deno.test("the source is found after a pull, a conflict or an octopus, and from a linked worktree", {
-  ignore,
-}, async () => {
-  await using box = sandbox();
-  const { remote, clone } = await handMade(box);
-  const step = ["idd reconcile feature"];
-  await sh(remote, advance("main"));
-  await sh(clone, "git commit -q --allow-empty -m Ours; git pull -q --no-rebase");
-  await fails(clone, "git pull --no-rebase origin feature", step);
-  await fails(clone, `git merge --abort; ${codeBranch("plain")} git merge --no-ff plain feature`, [
-    "idd reconcile feature",
-  ]);
-
-  await sh(clone, "git merge --abort; git worktree add -q --detach ../linked; git switch -q plain");
-  const linked = box.at("linked");
-  await sh(linked, "git switch -q main; echo ours >code-feature; git add -A; git commit -qm Ours");
-  await fails(linked, "git merge -m Ship feature", ["CONFLICT"]);
-  await fails(linked, `echo both >code-feature; ${COMMIT} -a`, step);
-  await sh(linked, `idd reconcile feature; idd merge-hook reviewed; ${COMMIT} -a`);
-  assertEquals(await linked.git("show", "HEAD:code-feature"), "both");
-  assertEquals(await linked.git("status", "--porcelain"), "");
-});
-
-Deno.test(
+shellTest(
   "there is a way through when one side has no data branch, and no gate when neither has",
-  { ignore },
   async () => {
     await using box = sandbox();
     const { clone } = await handMade(box, ["idd-feature"]);

@@ -1,83 +1,78 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { FAST_POLL, published, setHook } from "../../support/remotes.ts";
 import { draft, type Folder, sandbox, until } from "../../support/sandbox.ts";
-import { ask, codeBranch, fails, putIddOnPath, sh } from "./support.ts";
+import { ask, codeBranch, fails, putIddOnPath, sh, shellTest } from "./support.ts";
 
-const ignore = Deno.build.os === "windows";
 const OWN = `${codeBranch("feature")} git switch -q feature; idd setup --per-branch`;
 
 async function inbox(clone: Folder, branch: string) {
   return (await clone.json(["inbox", "--branch", branch])).map((item: { id: string }) => item.id);
 }
 
-Deno.test(
-  "reconcile moves the work to the target, where the source's waiter gets its answer",
-  { ignore },
+shellTest("reconcile moves the work to the target, where the source's waiter gets its answer", async () => {
+  await using box = sandbox();
+  putIddOnPath(box);
+  const { remote, agent, person } = await box.team("agent", "person");
+  await sh(agent, OWN);
+  const [claimed, free] = [await ask(agent, "Port?"), await ask(agent, "Cache?")];
+  await sh(agent, `idd reply ${claimed} A; idd reply ${free} B; idd inbox --take --session busy`);
+  const waiter = agent.start(["ask", "--wait", "--json", "--session", "s1"], {
+    stdin: draft(),
+    env: FAST_POLL,
+  });
+  await until(async () => (await sh(remote, "git show idd-feature:idd/status.json || true")).includes("s1"));
+  const [page, before] = [await published(remote, "page"), await remote.git("rev-parse", "idd-main")];
+
+  const { added, leftOnSource } = await person.json(["reconcile", "origin/feature"]);
+
+  assertEquals([added.questions, added.answers, leftOnSource], [3, 2, [claimed]]);
+  const sourceTip = await remote.git("rev-parse", "idd-feature");
+  assertEquals(
+    await remote.git("log", "-1", "--format=%P", "--merges", "idd-main"),
+    `${before} ${sourceTip}`,
+  );
+  assertEquals([await published(remote, "page"), person.data().has("idd/claims.json")], [page, false]);
+  assertEquals([await inbox(person, "main"), await inbox(agent, "feature")], [[free], [claimed]]);
+
+  const [{ id }] = await person.json(["list", "--state", "open"]);
+  await person.ok(["reply", id, "B"]);
+  assertEquals((await waiter.result).json.answer.text, "On Enter");
+  assertEquals(
+    await remote.git("rev-parse", "idd-feature"),
+    sourceTip,
+    "the waiter left no commit to reconcile",
+  );
+  assertEquals((await person.json(["reconcile", "feature"])).outcome, "up-to-date");
+  assertEquals((await agent.json(["ask"], { stdin: draft() })).answer.choice, "B");
+});
+
+shellTest(
+  "a reconcile that was killed between its steps is named by doctor, and completed by another",
   async () => {
     await using box = sandbox();
     putIddOnPath(box);
-    const { remote, agent, person } = await box.team("agent", "person");
-    await sh(agent, OWN);
-    const [claimed, free] = [await ask(agent, "Port?"), await ask(agent, "Cache?")];
-    await sh(agent, `idd reply ${claimed} A; idd reply ${free} B; idd inbox --take --session busy`);
-    const waiter = agent.start(["ask", "--wait", "--json", "--session", "s1"], {
-      stdin: draft(),
-      env: FAST_POLL,
-    });
-    await until(async () =>
-      (await sh(remote, "git show idd-feature:idd/status.json || true")).includes("s1")
+    const { remote, clone } = await box.team("clone");
+    await sh(clone, OWN);
+    const id = await ask(clone, "Which queue?");
+    await sh(clone, `idd reply ${id} A; git switch -q main`);
+    setHook(
+      remote,
+      "post-receive",
+      `until test -s '${box.path}/pid'; do sleep 0.05; done; kill -9 $(cat '${box.path}/pid')`,
     );
-    const [page, before] = [await published(remote, "page"), await remote.git("rev-parse", "idd-main")];
+    const run = clone.start(["reconcile", "feature"]);
+    box.write("pid", String(run.pid));
+    assertEquals((await run.result).code, 137);
+    remote.remove("hooks/post-receive");
+    assertEquals([await inbox(clone, "main"), await inbox(clone, "feature")], [[], []]);
 
-    const { added, leftOnSource } = await person.json(["reconcile", "origin/feature"]);
-
-    assertEquals([added.questions, added.answers, leftOnSource], [3, 2, [claimed]]);
-    const sourceTip = await remote.git("rev-parse", "idd-feature");
-    assertEquals(
-      await remote.git("log", "-1", "--format=%P", "--merges", "idd-main"),
-      `${before} ${sourceTip}`,
-    );
-    assertEquals([await published(remote, "page"), person.data().has("idd/claims.json")], [page, false]);
-    assertEquals([await inbox(person, "main"), await inbox(agent, "feature")], [[free], [claimed]]);
-
-    const [{ id }] = await person.json(["list", "--state", "open"]);
-    await person.ok(["reply", id, "B"]);
-    assertEquals((await waiter.result).json.answer.text, "On Enter");
-    assertEquals(
-      await remote.git("rev-parse", "idd-feature"),
-      sourceTip,
-      "the waiter left no commit to reconcile",
-    );
-    assertEquals((await person.json(["reconcile", "feature"])).outcome, "up-to-date");
+    await fails(clone, "idd doctor", ["idd reconcile idd-feature --into idd-main"]);
+    await clone.ok(["reconcile", "idd-feature", "--into", "idd-main"]);
+    assertEquals([await inbox(clone, "main"), await inbox(clone, "feature")], [[id], []]);
   },
 );
 
-Deno.test("a reconcile that was killed between its steps is named by doctor, and completed by another", {
-  ignore,
-}, async () => {
-  await using box = sandbox();
-  putIddOnPath(box);
-  const { remote, clone } = await box.team("clone");
-  await sh(clone, OWN);
-  const id = await ask(clone, "Which queue?");
-  await sh(clone, `idd reply ${id} A; git switch -q main`);
-  setHook(
-    remote,
-    "post-receive",
-    `until test -s '${box.path}/pid'; do sleep 0.05; done; kill -9 $(cat '${box.path}/pid')`,
-  );
-  const run = clone.start(["reconcile", "feature"]);
-  box.write("pid", String(run.pid));
-  assertEquals((await run.result).code, 137);
-  remote.remove("hooks/post-receive");
-  assertEquals([await inbox(clone, "main"), await inbox(clone, "feature")], [[], []]);
-
-  await fails(clone, "idd doctor", ["idd reconcile idd-feature --into idd-main"]);
-  await clone.ok(["reconcile", "idd-feature", "--into", "idd-main"]);
-  assertEquals([await inbox(clone, "main"), await inbox(clone, "feature")], [[id], []]);
-});
-
-Deno.test("with no remote, reconcile lists duplicates with lines that archive them", { ignore }, async () => {
+shellTest("with no remote, reconcile lists duplicates with lines that archive them", async () => {
   await using box = sandbox();
   putIddOnPath(box);
   const clone = await box.repository();
@@ -107,30 +102,26 @@ Deno.test("with no remote, reconcile lists duplicates with lines that archive th
   assertEquals((await clone.json(["reconcile", "feature", "--into", "main"])).duplicates, []);
 });
 
-Deno.test(
-  "an answer on a branch that is squash-merged and deleted is found in a fresh clone",
-  { ignore },
-  async () => {
-    await using box = sandbox();
-    putIddOnPath(box);
-    const { remote, clone } = await box.team("clone");
-    await sh(clone, OWN);
-    const id = await ask(clone, "Which currency?");
-    await sh(
-      clone,
-      `idd reply ${id} B; idd inbox --take --session s1; git switch -q main; git merge -q --squash feature`,
-    );
-    await sh(clone, "git commit -qm Squash; git push -q; git branch -qD feature");
-    const fresh = await box.clone(remote, "fresh");
-    const found = async () => {
-      const [hit] = await fresh.json(["search", "currency"]);
-      return [hit.id, hit.answer.choice, hit.branch];
-    };
-    await fresh.ok(["setup"]);
-    assertEquals(await found(), [id, "B", "idd-feature"]);
+shellTest("an answer on a branch that is squash-merged and deleted is found in a fresh clone", async () => {
+  await using box = sandbox();
+  putIddOnPath(box);
+  const { remote, clone } = await box.team("clone");
+  await sh(clone, OWN);
+  const id = await ask(clone, "Which currency?");
+  await sh(
+    clone,
+    `idd reply ${id} B; idd inbox --take --session s1; git switch -q main; git merge -q --squash feature`,
+  );
+  await sh(clone, "git commit -qm Squash; git push -q; git branch -qD feature");
+  const fresh = await box.clone(remote, "fresh");
+  const found = async () => {
+    const [hit] = await fresh.json(["search", "currency"]);
+    return [hit.id, hit.answer.choice, hit.branch];
+  };
+  await fresh.ok(["setup"]);
+  assertEquals(await found(), [id, "B", "idd-feature"]);
 
-    await sh(clone, "idd reconcile feature; git push -q origin :idd-feature");
-    assertEquals((await fresh.json(["reconcile", "feature"])).outcome, "adopted");
-    assertEquals([await found(), await inbox(fresh, "main")], [[id, "B", "idd-main"], [id]]);
-  },
-);
+  await sh(clone, "idd reconcile feature; git push -q origin :idd-feature");
+  assertEquals((await fresh.json(["reconcile", "feature"])).outcome, "adopted");
+  assertEquals([await found(), await inbox(fresh, "main")], [[id, "B", "idd-main"], [id]]);
+});

@@ -2,6 +2,9 @@ import { assertEquals, assertStringIncludes } from "@std/assert";
 import { join } from "../../../lib/host/path.ts";
 import { BRANCH_HASH, commandOf, draft, type Folder, type Sandbox } from "../../support/sandbox.ts";
 
+/** These tests are written in POSIX shell lines, and read executable bits. */
+export const shellTest = Deno.build.os === "windows" ? Deno.test.ignore : Deno.test;
+
 /** Puts the idd under test on the sandbox's PATH. Each call to it is logged. */
 export function putIddOnPath(box: Sandbox) {
   const command = commandOf().map((word) => `'${word}'`).join(" ");
