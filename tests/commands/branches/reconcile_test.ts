@@ -28,7 +28,7 @@ shellTest("reconcile moves the work to the target, where the source's waiter get
   assertEquals([added.questions, added.answers, leftOnSource], [3, 2, [claimed]]);
   const sourceTip = await remote.git("rev-parse", "idd-feature");
   assertEquals(
-    await remote.git("log", "-1", "--format=%P", "--merges", "idd-main"),
+    await remote.git("log", "-1", "--format=%P", "--grep=reconcile", "idd-main"),
     `${before} ${sourceTip}`,
   );
   assertEquals([await published(remote, "page"), person.data().has("idd/claims.json")], [page, false]);
