@@ -73,8 +73,11 @@ class Section {
   #kind: ItemKind | undefined;
   #open: Block | undefined;
   #afterBlank = false;
+  /** The last subheading or line that belongs to no bullet. */
+  #loose: Line | undefined;
 
-  read({ text, number, heading }: Line): void {
+  read(line: Line): void {
+    const { text, heading } = line;
     const trimmed = text.trim(), afterBlank = this.#afterBlank;
     this.#afterBlank = trimmed === "";
     if (trimmed === "" || /^(?:[-*_] ?){3,80}$/.test(trimmed)) return;
@@ -83,6 +86,7 @@ class Section {
         this.#kind = kindUnder(heading.title);
       }
       this.#open = undefined;
+      if (heading.level > 3) this.#loose = { ...line, text: heading.title };
       return;
     }
     const open = this.#open, field = fieldOf(trimmed), bullet = BULLET.exec(text);
@@ -92,16 +96,25 @@ class Section {
     const startsItem = open === undefined || indent <= open.indent ||
       (checkbox && (indent <= 3 || open.fields.length > 0));
     if (bullet && startsItem) {
-      const first = text.slice(bullet[0].length);
-      this.#open = { kind: this.#kind, line: number, indent, checkbox, text: [first], fields: [] };
-      this.#blocks.push(this.#open);
-    } else if (afterBlank && !/^\s/.test(text)) this.#open = undefined;
-    else if (open && field && open.fields.length > 0) open.fields.push(field);
-    else (open?.fields.at(-1)?.value ?? open?.text)?.push(trimmed);
+      this.#start({ ...line, text: text.slice(bullet[0].length) }, indent, checkbox);
+    } else if (open === undefined && field?.label === "verify" && this.#kind !== undefined) {
+      this.#start(this.#loose ?? line).fields.push(field);
+    } else if (open === undefined || (afterBlank && !/^\s/.test(text))) {
+      [this.#open, this.#loose] = [undefined, line];
+    } else if (field && open.fields.length > 0) open.fields.push(field);
+    else (open.fields.at(-1)?.value ?? open.text).push(trimmed);
+  }
+
+  #start({ text, number }: Line, indent = 0, checkbox = false): Block {
+    this.#open = { kind: this.#kind, line: number, indent, checkbox, text: [text], fields: [] };
+    this.#blocks.push(this.#open);
+    return this.#open;
   }
 
   /** A bullet with no checkbox counts too, or a criterion would go unchecked; not so a placeholder or a preface. */
   items(): DodItem[] {
+    // A section of paragraphs or a table must not pass for one that asks nothing.
+    if (this.#blocks.length === 0 && this.#loose) this.#start(this.#loose);
     return this.#blocks.filter(({ checkbox, fields, kind, text }) => {
       if (checkbox || fields.length > 0) return true;
       return !PLACEHOLDER.test(text.join(" ").trim()) && (kind !== undefined || this.#kind === undefined);

@@ -115,6 +115,13 @@ Deno.test("a Verify gives a command only where there is no doubt", () => {
   ) assertEquals(readCheck(value).command, undefined, value);
 });
 
+Deno.test("criteria that are not bullets are not overlooked", () => {
+  const section = "## Definition of Done\n";
+  assertEquals(read(`${section}| Fast | \`bench\` |\n`), [["auto", "| Fast | `bench` |", undefined]]);
+  assertEquals(read(`${section}### Auto\n#### Fast\n**Verify:** \`bench\`\n`), [["auto", "Fast", "bench"]]);
+  assertEquals(read(`${section}_(none)_\n`), []);
+});
+
 Deno.test("a fence that is never closed is refused by line, since it would hide items", () => {
   assertThrows(() => read("## Definition of Done\n- [ ] a\n```\n- [ ] b\n"), Refusal, "x.md:3:");
   assertEquals(read("# Notes\n"), undefined);
