@@ -84,10 +84,14 @@ function bounded(value: unknown, path: string, problems: string[]): unknown {
     const inner = ([key, member]: [string, unknown]) => [key, bounded(member, `${path}.${key}`, problems)];
     return Object.fromEntries(Object.entries(value).map(inner));
   }
-  if (value.length > LIMITS.entries) {
+  // One leg too many is enough to be refused for.
+  if (path === ".legs") value = value.slice(0, LEGS.length + 1);
+  else if (value.length > LIMITS.entries) {
     problems.push(`${path.slice(1)} has ${value.length} entries, more than the limit of ${LIMITS.entries}`);
   }
-  return value.slice(0, LIMITS.entries).map((entry, index) => bounded(entry, `${path}[${index}]`, problems));
+  return (value as unknown[]).slice(0, LIMITS.entries).map((entry, index) =>
+    bounded(entry, `${path}[${index}]`, problems)
+  );
 }
 
 function legProblems(legs: readonly Loose[]): string[] {

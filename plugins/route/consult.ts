@@ -18,6 +18,8 @@ export type Obstacle = "waiting" | "conflict" | "withdrawn" | "needs-interpretat
 export interface Consultation {
   choice?: Choice;
   chosenBy?: "person" | "flag" | "unattended";
+  /** The question whose answer is the choice. */
+  chosenIn?: string;
   /** What the person wrote beside their choice. */
   note?: string;
   /** The latest question that was put. */
@@ -123,7 +125,7 @@ async function put(
   draft: Draft,
   context: Context,
   deadline: number | undefined,
-): Promise<{ questionId: string; answer?: AnswerReport; obstacle?: Obstacle }> {
+): Promise<{ questionId: string; answer?: AnswerReport; corrected?: boolean; obstacle?: Obstacle }> {
   let question = await standingQuestion(draft, context);
   if (question.state === "open" && deadline !== undefined) {
     context.progress(`waiting for an answer to ${shortId(question.id)}: ${question.title}`);
@@ -134,7 +136,19 @@ async function put(
   if (state === "conflict" || state === "withdrawn") return { questionId, obstacle: state };
   if (state !== "answered") return { questionId, obstacle: "waiting" };
   await takeOutOfInbox(question, context);
-  return { questionId, answer };
+  return { questionId, answer, corrected: question.corrects !== undefined };
+}
+
+/** A person who first chose to clarify, and then corrected that, has no more need of the readings. */
+async function withdrawReadings(work: Assessment, { questions }: Context): Promise<void> {
+  const { title, body } = readingQuestion(work);
+  for (
+    const { id } of (await questions.list()).filter((other) =>
+      other.state === "open" && other.title === title
+    )
+  ) {
+    if ((await questions.get(id))?.body.startsWith(body)) await questions.withdraw(id);
+  }
 }
 
 function clarified(question: Draft, { choice, text, note }: AnswerReport): Consultation {
@@ -157,16 +171,25 @@ export async function consult(work: Assessment, context: Context, patience: Pati
   const deadline = timeout === undefined ? wait ? Infinity : undefined : Date.now() + timeout * 1000;
 
   const first = choiceQuestion(work);
-  const { answer, ...asked } = await put(first, context, deadline);
+  const { answer, corrected, ...asked } = await put(first, context, deadline);
   if (answer === undefined) return asked;
   // By text, since a replacement may give the keys other meanings. Any other answer is the person's own words.
   const choice = keysOf(CHOICES).find((choice) => OPTION_TEXTS[choice] === answer.text);
   if (choice === undefined) return { ...asked, ...clarified(first, answer) };
-  const chosen: Consultation = { ...asked, choice, chosenBy: "person", note: answer.note || undefined };
-  if (choice !== "clarify") return chosen;
+  const chosen: Consultation = {
+    ...asked,
+    choice,
+    chosenBy: "person",
+    chosenIn: asked.questionId,
+    note: answer.note || undefined,
+  };
+  if (choice !== "clarify") {
+    if (corrected) await withdrawReadings(work, context);
+    return chosen;
+  }
   if (work.interpretations.length === 0) return { ...chosen, obstacle: "needs-interpretations" };
 
   const second = readingQuestion(work);
-  const { answer: reading, ...offered } = await put(second, context, deadline);
-  return { ...chosen, ...offered, ...reading && clarified(second, reading) };
+  const { answer: reading, questionId, obstacle } = await put(second, context, deadline);
+  return { ...chosen, questionId, obstacle, ...reading && clarified(second, reading) };
 }

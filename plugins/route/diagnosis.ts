@@ -17,7 +17,8 @@ import {
   worstScore,
 } from "./rules.ts";
 
-export interface VaguenessAudit extends Scores, Pick<Consultation, "choice" | "chosenBy" | "note"> {
+export interface VaguenessAudit
+  extends Scores, Pick<Consultation, "choice" | "chosenBy" | "chosenIn" | "note"> {
   max: number;
   triggered: boolean;
   defaultChoice?: Choice;
@@ -42,9 +43,11 @@ export interface Diagnosis extends Pick<Consultation, "questionId" | "clarificat
   interpretations?: string[];
 }
 
-function auditVagueness(scores: Scores, { choice, chosenBy, note }: Consultation): VaguenessAudit {
+function auditVagueness(scores: Scores, { choice, chosenBy, chosenIn, note }: Consultation): VaguenessAudit {
   const audit = { ...scores, max: worstScore(scores), triggered: isVague(scores) };
-  return audit.triggered ? { ...audit, defaultChoice: defaultChoice(scores), choice, chosenBy, note } : audit;
+  return audit.triggered
+    ? { ...audit, defaultChoice: defaultChoice(scores), choice, chosenBy, chosenIn, note }
+    : audit;
 }
 
 function auditHardGate(work: Assessment, step: number): Diagnosis["hardGate"] {

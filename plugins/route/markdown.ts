@@ -25,11 +25,11 @@ function effectOf({ step, state }: Diagnosis, { v1, v4, choice, chosenBy }: Vagu
     : `Layer V triggered (${scores}), user opted to proceed`;
 }
 
-function choiceOf({ step, clarification, questionId }: Diagnosis, audit: VaguenessAudit): string {
-  const { choice, chosenBy } = audit;
+function choiceOf({ step, clarification }: Diagnosis, audit: VaguenessAudit): string {
+  const { choice, chosenBy, chosenIn = "" } = audit;
   if (choice === undefined) return step === 2 ? "not asked" : clarification ? "their own words" : "none yet";
   const sources = {
-    person: `question ${shortId(questionId ?? "")}`,
+    person: `question ${shortId(chosenIn)}`,
     flag: "given with --choice",
     unattended: "unattended; nobody was asked",
   };

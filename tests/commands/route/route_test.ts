@@ -143,3 +143,15 @@ Deno.test("a withdrawn question is put anew, and X is the person's own words, ne
   const { code, state, verdict, clarification } = await route(place, vague);
   assertEquals([code, state, verdict, clarification.answer], [3, "needs-new-score", null, "Only the icons"]);
 });
+
+Deno.test("correcting the choice to clarify withdraws the readings", async () => {
+  await using box = sandbox();
+  const place = await questionnaire(box), vague = assessment({ interpretations: ["Order", "Colours"] }, 5);
+  const first = (await route(place, vague)).questionId;
+  await place.ok(["reply", first, "A"]);
+  const { questionId, vagueness } = await route(place, vague);
+  assertEquals(vagueness.chosenIn, first);
+  await place.ok(["reply", first, "C", "--change"]);
+  assertEquals((await route(place, vague)).verdict, "Plan via Layer V");
+  assertEquals((await place.json(["show", questionId])).state, "withdrawn");
+});
