@@ -23,10 +23,10 @@ export async function arrangementOf(repository: Repository): Promise<Arrangement
 export async function inferredArrangement(repository: Repository): Promise<Arrangement> {
   const remote = (await gitConfig(repository)).has("remote.origin.url") ? "origin" : null;
   const head = await tryGit(repository, ["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
+  const has = async (name: string) =>
+    await branchExists(repository, remote, name) || branchExists(repository, remote, DATA_PREFIX + name);
   const defaultBranch = head?.slice("refs/remotes/origin/".length) ??
-    (!await branchExists(repository, remote, "main") && await branchExists(repository, remote, "master")
-      ? "master"
-      : "main");
+    (!await has("main") && await has("master") ? "master" : "main");
   return { remote, defaultBranch, repository, isSetUp: false };
 }
 
