@@ -5,21 +5,24 @@ import { host } from "../lib/host/mod.ts";
 import { parseJson } from "../lib/records/json.ts";
 import { realFolder } from "../lib/registry/context.ts";
 import { readStdinText } from "../lib/registry/terminal.ts";
+import { readingInput } from "../lib/store/files.ts";
 import { sessionOf } from "../lib/workflow/inputs.ts";
 import { openProject } from "../lib/workflow/project.ts";
 
 const HookInput = v.object({
-  session_id: v.optional(v.string()),
-  cwd: v.optional(v.string(), "."),
-  source: v.optional(v.string(), "startup"),
-  stop_hook_active: v.optional(v.boolean(), false),
+  session_id: v.nullish(v.string()),
+  cwd: v.nullish(v.string(), "."),
+  source: v.nullish(v.string(), "startup"),
+  stop_hook_active: v.nullish(v.boolean(), false),
 });
 
 async function respond(event: "start" | "stop", context: Context): Promise<object | undefined> {
-  const input = v.safeParse(HookInput, host.isTerminal("stdin") ? {} : parseJson(readStdinText()));
+  const given = host.isTerminal("stdin") ? {} : readingInput("stdin", () => parseJson(readStdinText()));
+  const input = v.safeParse(HookInput, given);
   if (!input.success) return void context.progress("stdin is not the input of a Claude Code hook");
   const { session_id, cwd, source, stop_hook_active: isHeldAlready } = input.output;
-  const chosen = context.env("IDD_SESSION") || undefined, session = sessionOf(chosen ?? session_id, context);
+  const chosen = context.env("IDD_SESSION") || undefined,
+    session = sessionOf(chosen ?? session_id ?? undefined, context);
   // The input's folder follows the agent into a worktree.
   const project = await openProject({ cwd: realFolder(context.cwd, cwd), branch: context.branch });
   if (event === "start") {

@@ -1,5 +1,6 @@
 // What connecting or disconnecting agents would do to their files. Planning writes nothing.
 import { CommandError, Refusal } from "../errors.ts";
+import { host } from "../host/mod.ts";
 import { IMPORT_BYTES } from "../limits.ts";
 import { decodeText, Unreadable } from "../records/json.ts";
 import { readBytes, readingInput } from "../store/files.ts";
@@ -72,7 +73,10 @@ class Draft {
     try {
       readingInput(this.#scope.shown(part.path), () => {
         const file = this.#open(part.path), text = edited(file.after ?? "", edit);
-        if (text !== (file.after ?? "")) file.after = text;
+        if (text !== (file.after ?? "")) {
+          if (!((host.stat(file.path)?.mode ?? 0o200) & 0o200)) throw new Unreadable("is read-only");
+          file.after = text;
+        }
         file.parts.push(part);
       });
     } catch (error) {

@@ -30,7 +30,11 @@ export function agentsText({ names, undo, dryRun, root, files, commit, notes }: 
   if (files.length === 0) return `Nothing to undo for ${agents} in ${root}.`;
   const verb = dryRun ? `Would ${undo ? "disconnect" : "connect"}` : undo ? "Disconnected" : "Connected";
   const advice = dryRun
-    ? ["Nothing was changed."]
+    ? [
+      `Nothing was changed.${
+        undo ? "" : " A real run also sets up the repository's questionnaire, if there is none."
+      }`,
+    ]
     : undo
     ? ["The questionnaire is kept."]
     : commit.length === 0

@@ -6,7 +6,7 @@ export interface Tailoring {
   advice?: string;
   /** Members that the schema leaves out, to keep it short. They are still accepted. */
   hidden?: readonly string[];
-  required?: readonly string[];
+  required?: string[];
   defaults?: Readonly<Record<string, unknown>>;
   annotations?: ToolAnnotations;
   /** What a result that is "not yet" calls for. */

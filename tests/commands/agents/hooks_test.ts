@@ -34,4 +34,5 @@ Deno.test("a hook that fails exits 0 and tells the agent nothing", async () => {
   );
   assertEquals(results.map(({ code, stdout }) => [code, stdout]), inputs.map(() => [0, ""]));
   assertEquals(results.map(({ stderr }) => stderr !== ""), [false, true, true, true, true]);
+  assertMatch(results[2]!.stderr, /^idd: stdin is not JSON/);
 });

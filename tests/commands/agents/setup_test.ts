@@ -113,6 +113,7 @@ Deno.test("a file that cannot be edited safely stops everything", needsLinks, as
   project.write(".codex/config.toml", "model = \n");
   project.write(".cursor/mcp.json", Uint8Array.of(0x7b, 0, 0x7d, 0));
   project.write("AGENTS.md", "<!-- idd:begin -->\nMine\n");
+  project.write("opencode.json", {}, 0o444);
   box.write("elsewhere.md", "Mine\n");
   Deno.symlinkSync("../elsewhere.md", `${project.path}/GEMINI.md`);
   const before = box.snapshot();
@@ -123,6 +124,7 @@ Deno.test("a file that cannot be edited safely stops everything", needsLinks, as
     /\.mcp\.json is not JSON.*line 3/,
     /config\.toml is not TOML.*line 1/,
     /UTF-16/,
+    /opencode\.json is read-only/,
     /AGENTS\.md must have one/,
     /GEMINI\.md leads outside/,
   ];
