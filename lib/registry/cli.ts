@@ -57,7 +57,7 @@ async function dispatch(registry: Registry, args: readonly string[], wantsJson: 
   const { explainNoCommand } = await import("./no_command.ts");
   print(
     "stdout",
-    explainNoCommand(await registry.catalog(), first, second, args.includes("--help") || args.includes("-h")),
+    explainNoCommand(await registry.catalog(), leading, args.slice(start)),
   );
   return 0;
 }

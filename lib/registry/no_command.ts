@@ -1,18 +1,22 @@
 import { groupHelp, overview } from "./help.ts";
 import { didYouMean } from "./suggest.ts";
 import type { CatalogEntry } from "./types.ts";
-import { usageError } from "./usage.ts";
+import { BEFORE_COMMAND, labelOf, usageError } from "./usage.ts";
 import { Refusal } from "../errors.ts";
 
 /** The help that was asked for when the arguments name no command; otherwise a usage error is thrown. */
 export function explainNoCommand(
   catalog: readonly CatalogEntry[],
-  first: string | undefined,
-  second: string | undefined,
-  wantsHelp: boolean,
+  leading: readonly string[],
+  words: readonly string[],
 ): string {
+  const [first, second] = words;
+  const wantsHelp = [...leading, ...words].some((word) => word === "--help" || word === "-h");
   if (first === undefined) {
     if (wantsHelp) return overview(catalog);
+    const labels = BEFORE_COMMAND.map(labelOf);
+    const unknown = leading.find((word) => word.startsWith("-") && !labels.includes(word.split("=")[0]!));
+    if (unknown !== undefined) throw usageError(`unknown option ${unknown}${didYouMean(unknown, labels)}`);
     throw usageError("no command given");
   }
   const members = catalog.filter(({ name }) => name.startsWith(`${first} `));
@@ -23,12 +27,12 @@ export function explainNoCommand(
   }
   const isBare = second === undefined || second.startsWith("-");
   if (isBare && wantsHelp) return groupHelp(first, members);
-  const words = members.map(({ name }) => name.slice(first.length + 1));
+  const known = members.map(({ name }) => name.slice(first.length + 1));
   throw new Refusal(
-    isBare ? `${first} needs a command` : `unknown command ${first} ${second}${didYouMean(second, words)}`,
+    isBare ? `${first} needs a command` : `unknown command ${first} ${second}${didYouMean(second, known)}`,
     {
       code: "usage",
-      hint: `usage: idd ${first} <${words.join("|")}> [arguments]`,
+      hint: `usage: idd ${first} <${known.join("|")}> [arguments]`,
     },
   );
 }

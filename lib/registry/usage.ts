@@ -20,6 +20,12 @@ export function commonFlags(
   ];
 }
 
+/** The flags that may come before a command's name. */
+export const BEFORE_COMMAND: readonly Parameter[] = [
+  ...commonFlags({ needs: "project" }),
+  own("version", "boolean", "Print idd's version"),
+];
+
 /** What a value is when its schema does not say, by the last word of its name. */
 const TAKES: Record<string, string> = {
   ...{ C: "dir", dir: "dir", folder: "dir", project: "dir", cwd: "dir" },

@@ -1,6 +1,6 @@
 // What belongs at the end of a command line that is still being typed.
 import type { CatalogEntry, Parameter } from "../catalog_types.ts";
-import { allParameters, commonFlags, labelOf } from "../usage.ts";
+import { allParameters, BEFORE_COMMAND, labelOf } from "../usage.ts";
 
 export interface Candidate {
   value: string;
@@ -20,14 +20,6 @@ export interface Position {
   /** What the line has given so far, by member. */
   given: Map<string, { parameter: Parameter; text: string }>;
 }
-
-const BEFORE_COMMAND: Parameter[] = [
-  ...commonFlags({ needs: "project" }),
-  {
-    ...{ member: "version", flag: "version", type: "boolean", required: false, repeatable: false },
-    description: "Print idd's version",
-  },
-];
 
 function commandsAfter(path: readonly string[], catalog: readonly CatalogEntry[]): Candidate[] {
   const prefix = path.map((word) => `${word} `).join("");

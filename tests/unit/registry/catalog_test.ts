@@ -1,0 +1,79 @@
+import { assert, assertEquals } from "@std/assert";
+import catalog from "../../../commands/_catalog.ts";
+import shipped from "../../../commands/_index.ts";
+import * as api from "../../../lib/api.ts";
+import { join } from "../../../lib/host/path.ts";
+import { parseArguments } from "../../../lib/registry/argv.ts";
+import { commandHelp, overview } from "../../../lib/registry/help.ts";
+import { firstWord } from "../../../lib/registry/registry.ts";
+import type { CommandDefinition } from "../../../lib/registry/types.ts";
+import { catalogFiles, ROOT } from "../../../scripts/catalog.ts";
+import { referenceFiles } from "../../../scripts/reference.ts";
+
+const read = (path: string) => Deno.readTextFileSync(join(ROOT, path));
+
+Deno.test("the index, the catalog and the reference are what the commands would generate", async () => {
+  const generated = { ...await catalogFiles(), ...await referenceFiles() };
+  assertEquals(Object.keys(generated), ["commands/_index.ts", "commands/_catalog.ts", "docs/commands.md"]);
+  for (const [path, text] of Object.entries(generated)) {
+    assert(read(path) === text, `${path} is stale: run npm run build`);
+  }
+});
+
+Deno.test("no name is used twice, or for both a command and a group", () => {
+  const names = catalog.map(({ name }) => name);
+  assertEquals(names, [...new Set(names)]);
+  assertEquals(names.filter((name) => name.includes(" ") && names.includes(firstWord(name))), []);
+});
+
+Deno.test("every command has examples, and each one is input that the command takes", async () => {
+  // Examples write a whole id as a placeholder.
+  const filled = (word: string) => word.replace(/^<[a-z-]*(id|hash)>$/, "ab".repeat(32));
+  const faults: string[] = [];
+  for (const entry of catalog) {
+    const { input: schema, stdin } = (await shipped.commands.get(entry.name)!.load())
+      .default as CommandDefinition;
+    if (entry.examples.length === 0) faults.push(`${entry.name} has no example`);
+    for (const example of entry.examples) {
+      const { input } = parseArguments(example.argv.map(filled), entry);
+      if (example.stdin !== undefined) {
+        const asText = stdin!.format === "text" && typeof example.stdin !== "string";
+        input[stdin!.member] = asText ? JSON.stringify(example.stdin) : example.stdin;
+      }
+      // A document that comes from a file is not part of the example.
+      const given = stdin && example.stdin === undefined
+        ? api.v.strictObject({ ...schema.entries, [stdin.member]: api.v.optional(api.v.never()) })
+        : schema;
+      faults.push(
+        ...api.problemsOf(given, input).map((problem) => `${entry.name}: ${example.about}: ${problem}`),
+      );
+    }
+  }
+  assertEquals(faults, []);
+});
+
+Deno.test("help's first screen is one screen, and names every command", () => {
+  const text = overview(catalog), lines = text.split("\n");
+  assert(lines.length <= 32, `${lines.length} lines`);
+  assertEquals(lines.filter((line) => line.length > 80), []);
+  const words = new Set(text.split(/[\s,]+/));
+  assertEquals(catalog.filter(({ name }) => !words.has(firstWord(name))), []);
+});
+
+Deno.test("every argument is explained, and no flag's value is named after the flag alone", () => {
+  const unexplained = catalog.flatMap(({ name, parameters }) =>
+    parameters.filter(({ description, choices }) => !description && !choices).map(({ member }) =>
+      `${name} ${member}`
+    )
+  );
+  assertEquals(unexplained, []);
+  assertEquals(
+    catalog.flatMap((entry) => commandHelp(entry).match(/--(replaces|session|title|timeout) <\1>/g) ?? []),
+    [],
+  );
+});
+
+Deno.test("the plugin page names every value of the API", () => {
+  const page = read("docs/plugins.md");
+  assertEquals(Object.keys(api).filter((name) => !new RegExp(`\`${name}[\`(]`).test(page)), []);
+});
