@@ -1,9 +1,10 @@
+import { shellWord } from "../records/text.ts";
 import type { CatalogEntry, Example, Parameter } from "./types.ts";
 import { allParameters, syntaxOf, usageLine } from "./usage.ts";
 
 const WIDTH = 80;
-const EVERYDAY = { agents: "For agents", people: "For people", setup: "Setting up" };
-const OTHERS = { more: "More", plumbing: "Plumbing", plugins: "Plugins" };
+const EVERYDAY = { agents: "For agents", people: "For people" };
+const OTHERS = { setup: "Setup", plumbing: "Plumbing", plugins: "Plugins" };
 /** The order of use, which the alphabet is not. Others follow. */
 const FIRST = [
   "ask",
@@ -16,8 +17,12 @@ const FIRST = [
   "serve",
   "reply",
   "think",
+  "demo",
   "setup",
   "sync",
+  "config",
+  "doctor",
+  "mcp",
 ];
 
 function wrap(text: string, indent: number): string {
@@ -51,7 +56,7 @@ export interface Section {
 /** Every command once, in the order that help and the reference give. */
 export function sectionsOf(catalog: readonly CatalogEntry[]): Section[] {
   const rank = ({ name }: CatalogEntry) => FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length;
-  const keyOf = ({ plugin, section }: CatalogEntry) => plugin === undefined ? section ?? "more" : "plugins";
+  const keyOf = ({ plugin, section }: CatalogEntry) => plugin === undefined ? section ?? "setup" : "plugins";
   return Object.entries({ ...EVERYDAY, ...OTHERS }).map(([key, heading]) => ({
     heading,
     everyday: key in EVERYDAY,
@@ -59,19 +64,22 @@ export function sectionsOf(catalog: readonly CatalogEntry[]): Section[] {
   })).filter(({ entries }) => entries.length > 0);
 }
 
+/** Fits a terminal of 80 by 24. */
 export function overview(catalog: readonly CatalogEntry[]): string {
   const all = sectionsOf(catalog);
   const sections = all.filter(({ everyday }) => everyday).map(({ heading, entries }) =>
     `${heading}\n${table(entries.map(({ name, summary }) => [name, summary]), 9)}`
   );
   return [
-    "idd: coding agents ask, people decide, git remembers\nusage: idd <command> [arguments] [--json] [-C <dir>]",
+    "idd: coding agents ask, people decide, git remembers",
+    "usage: idd <command> [arguments] [--json] [-C <dir>]",
+    "",
     ...sections,
-    all.filter(({ everyday }) => !everyday).map(({ heading, entries }) =>
+    ...all.filter(({ everyday }) => !everyday).map(({ heading, entries }) =>
       `${`${heading}:`.padEnd(10)}${wrap(firstWords(entries).join(", "), 10)}`
-    ).join("\n"),
-    "Start with `idd setup`. `idd <command> --help` shows a command's options and examples.",
-  ].join("\n\n");
+    ),
+    "Start with `idd setup`. `idd <command> --help` shows options and examples.",
+  ].join("\n");
 }
 
 export function groupHelp(group: string, members: readonly CatalogEntry[]): string {
@@ -79,10 +87,6 @@ export function groupHelp(group: string, members: readonly CatalogEntry[]): stri
   return `usage: idd ${group} <command> [arguments]\n\n${
     table(rows)
   }\n\n\`idd ${group} <command> --help\` shows more.`;
-}
-
-export function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 export function exampleLine(name: string, { argv, stdin }: Example): string {

@@ -26,34 +26,32 @@ export const BEFORE_COMMAND: readonly Parameter[] = [
   own("version", "boolean", "Print idd's version"),
 ];
 
-/** What a value is when its schema does not say, by the last word of its name. */
-const TAKES: Record<string, string> = {
-  ...{ C: "dir", dir: "dir", folder: "dir", project: "dir", cwd: "dir" },
-  ...{ file: "path", path: "path", out: "path", output: "path" },
-  ...{ title: "text", body: "text", note: "text", option: "text", reason: "text" },
-  ...{
-    session: "id",
-    branch: "name",
-    on: "branch",
-    remote: "name|url",
-    timeout: "seconds",
-    seconds: "seconds",
-    port: "port",
-  },
+/** What a value is when its schema does not say: each kind, with the names or last words that mean it. */
+const KINDS = {
+  dir: ["C", "dir", "folder"],
+  path: ["file", "path", "out", "output", "page", "parse"],
+  id: ["id", "session", "supersedes"],
+  name: ["name", "branch", "agent", "status"],
+  branch: ["asked-on", "into"],
+  "name|url": ["remote"],
+  url: ["url"],
+  address: ["host"],
+  port: ["port"],
+  seconds: ["timeout", "seconds", "time-limit"],
+  time: ["at"],
+  command: ["command", "gate"],
 };
 
-const lastWord = ({ flag, member }: Parameter): string => (flag ?? kebabCase(member)).split("-").at(-1)!;
-
-export function takenBy(parameter: Parameter): string | undefined {
-  const word = lastWord(parameter);
-  return parameter.takes ?? (Object.hasOwn(TAKES, word) ? TAKES[word] : undefined);
+export function takenBy({ takes, flag, member }: Parameter): string | undefined {
+  const name = flag ?? kebabCase(member), names = [name, name.split("-").at(-1)];
+  return takes ?? Object.entries(KINDS).find(([, words]) => words.some((word) => names.includes(word)))?.[0];
 }
 
 function valueName(parameter: Parameter): string {
+  if (parameter.choices !== undefined) return "choice";
   const takes = takenBy(parameter);
   if (takes === "question" || takes === "whole-question") return "id";
-  if (takes !== undefined) return takes;
-  return parameter.type === "string" ? lastWord(parameter) : parameter.type;
+  return takes ?? (parameter.type === "string" ? "text" : parameter.type);
 }
 
 /** A command's own parameters, then those of idd's flags that it does not define itself. */

@@ -28,8 +28,7 @@ import { about, type Context, defineCommand, flag, Refusal, Text, v } from "@deb
 defineCommand({
   name: "a", summary: "a", effect: "read", needs: "nothing", examples: [],
   input: v.strictObject({ who: about("Who", Text), loud: flag("Loud"), n: v.optional(v.number(), 1) }),
-  // @ts-expect-error
-  positionals: ["whom"],
+  positionals: ["who"],
   run({ who, loud, n }) {
     const typed: [string, boolean, number] = [who, loud, n];
     // @ts-expect-error
@@ -40,6 +39,13 @@ defineCommand({
   },
   // @ts-expect-error
   render: ({ size }) => size,
+});
+
+defineCommand({
+  name: "b", summary: "b", effect: "read", needs: "nothing", examples: [], run() {}, render: () => "",
+  input: v.strictObject({ who: Text }),
+  // @ts-expect-error
+  positionals: ["whom"],
 });
 
 export async function use(context: Context) {
@@ -68,7 +74,16 @@ Deno.test("the docs' plugins and the scaffold compile strictly, and misuse does 
   };
   for (const [name, text] of Object.entries(files)) box.write(name, text);
   const tsc = join(ROOT, "node_modules", "typescript", "bin", "tsc");
-  const options = ["--strict", "--noEmit", "--checkJs", "--module", "nodenext", "--target", "es2022"];
+  const options = [
+    "--strict",
+    "--noEmit",
+    "--checkJs",
+    "--skipDefaultLibCheck",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2022",
+  ];
   const { code, stdout } = await box.spawn(["node", tsc, ...options, ...Object.keys(files)]).result;
   assertEquals([code, stdout], [0, ""]);
 });

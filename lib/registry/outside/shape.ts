@@ -122,9 +122,10 @@ export function pluginFrom(given: unknown): OutsidePlugin {
   const name = whole.name ?? (typeof names[0] === "string" ? firstWord(names[0]) : undefined);
   let problems = names.flatMap((_, index) => commandProblems((commands as unknown[])[index], index, names));
   if (problems.length === 0) {
-    problems = names.length === 0 && !(whole.describe || whole.listings || whole.check)
-      ? ["it offers no commands and no hooks"]
-      : problemsOf(Whole, { ...whole, name, apiVersion, commands });
+    problems =
+      Array.isArray(commands) && commands.length === 0 && !(whole.describe || whole.listings || whole.check)
+        ? ["it offers no commands and no hooks"]
+        : problemsOf(Whole, { ...whole, name, apiVersion, commands });
   }
   if (problems.length > 0) throw new Refusal(problems);
   return {

@@ -104,20 +104,24 @@ Deno.test(
   async () => {
     await using box = sandbox();
     const project = await box.project();
-    // The package's pieces are compiled by `eval`.
+    // The package compiles each of its pieces as a script.
     box.write(
       "spy.cjs",
-      "const real = eval; eval = (code) => (require('fs').appendFileSync('seen', code), real(code));",
+      `const vm = require("vm"), { Script } = vm;
+    vm.Script = function (code, options) {
+      require("fs").appendFileSync("seen", JSON.stringify(code) + "\\n");
+      return new Script(code, options);
+    };`,
     );
     const compiled = async (...args: string[]) => {
       project.write("seen", "");
       assertEquals((await project.spawn(["node", "-r", "../spy.cjs", IDD, ...args]).result).code, 0);
-      const code = project.read("seen");
+      const pieces = project.read("seen").trim().split("\n").map((line) => JSON.parse(line) as string);
+      // The catalog names every command too, but holds no code.
+      const code = pieces.filter((piece) => !piece.includes("parameters:[{member:")).join("");
       return {
         code,
-        commands: catalog.map(({ name }) => name).filter((name) =>
-          code.includes(`({name:"${name}",summary:`)
-        ),
+        commands: catalog.map(({ name }) => name).filter((name) => code.includes(`{name:"${name}",summary:`)),
       };
     };
     const count = await compiled("count", "--nosync");

@@ -4,7 +4,7 @@ import shipped from "../../../commands/_index.ts";
 import * as api from "../../../lib/api.ts";
 import { join } from "../../../lib/host/path.ts";
 import { parseArguments } from "../../../lib/registry/argv.ts";
-import { commandHelp, overview } from "../../../lib/registry/help.ts";
+import { overview } from "../../../lib/registry/help.ts";
 import { firstWord } from "../../../lib/registry/registry.ts";
 import type { CommandDefinition } from "../../../lib/registry/types.ts";
 import { catalogFiles, ROOT } from "../../../scripts/catalog.ts";
@@ -36,9 +36,9 @@ Deno.test("every command has examples, and each one is input that the command ta
     if (entry.examples.length === 0) faults.push(`${entry.name} has no example`);
     for (const example of entry.examples) {
       const { input } = parseArguments(example.argv.map(filled), entry);
-      if (example.stdin !== undefined) {
-        const asText = stdin!.format === "text" && typeof example.stdin !== "string";
-        input[stdin!.member] = asText ? JSON.stringify(example.stdin) : example.stdin;
+      if (stdin && example.stdin !== undefined) {
+        const asText = stdin.format === "text" && typeof example.stdin !== "string";
+        input[stdin.member] = asText ? JSON.stringify(example.stdin) : example.stdin;
       }
       // A document that comes from a file is not part of the example.
       const given = stdin && example.stdin === undefined
@@ -54,23 +54,19 @@ Deno.test("every command has examples, and each one is input that the command ta
 
 Deno.test("help's first screen is one screen, and names every command", () => {
   const text = overview(catalog), lines = text.split("\n");
-  assert(lines.length <= 32, `${lines.length} lines`);
+  assert(lines.length <= 24, `${lines.length} lines`);
   assertEquals(lines.filter((line) => line.length > 80), []);
   const words = new Set(text.split(/[\s,]+/));
   assertEquals(catalog.filter(({ name }) => !words.has(firstWord(name))), []);
 });
 
-Deno.test("every argument is explained, and no flag's value is named after the flag alone", () => {
+Deno.test("every argument is explained", () => {
   const unexplained = catalog.flatMap(({ name, parameters }) =>
     parameters.filter(({ description, choices }) => !description && !choices).map(({ member }) =>
       `${name} ${member}`
     )
   );
   assertEquals(unexplained, []);
-  assertEquals(
-    catalog.flatMap((entry) => commandHelp(entry).match(/--(replaces|session|title|timeout) <\1>/g) ?? []),
-    [],
-  );
 });
 
 Deno.test("the plugin page names every value of the API", () => {

@@ -49,7 +49,7 @@ Deno.test("a malformed plugin is refused by what is wrong with it", () => {
     [taking({ who: "string" as never }), "input.who must be a schema"],
     [taking({}, { positionals: ["who"] }), "who is not a member of input"],
     [taking({ json: v.boolean() }), "the flag --json is taken"],
-    [taking({ a: v.string(), b: v.string() }, { flags: { b: "a" } }), "the flag --a is taken"],
+    [taking({ a: v.string(), b: v.string() }, { flags: { b: "a" } }), "the flag -a is taken"],
     [taking({ "a.b": v.string() }), "does not make a flag's name"],
     [taking({ a: v.array(v.string()), b: v.string() }, { positionals: ["a", "b"] }), "must come last"],
   ];
