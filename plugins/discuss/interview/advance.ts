@@ -77,15 +77,18 @@ export async function advance(
     const draft = need?.kind === "answer"
       ? placed(need.draft, need.step, interview, phase, context)
       : undefined;
+    const question = draft && reports.get(step!);
+    // While an answer is disputed or unpublished, nobody knows yet which questions follow it.
+    const isUnsettled = question !== undefined && (question.state === "conflict" || question.pending);
     // After a correction an open question may be off the path, or list what is no longer so.
-    const stale = [...reports].filter(([other, { state, id, body }]) =>
-      state === "open" && (other !== step || (id === interview.questions[other] && body !== draft?.body))
+    const stale = [...reports].filter(([other, { state, pending, id, body }]) =>
+      state === "open" && !pending && !isUnsettled &&
+      (other !== step || (id === interview.questions[other] && body !== draft?.body))
     );
     if (stale.length > 0) {
       interview = await retire(position, stale.map(([step]) => step), context);
       continue;
     }
-    const question = draft && reports.get(step!);
     if (draft && !question) {
       const { id } = await context.questions.ask(draft);
       interview = await updateInterview(

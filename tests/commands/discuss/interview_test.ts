@@ -1,5 +1,6 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
-import { area, CONTEXT, item } from "../../support/phases.ts";
+import { connect } from "../../support/mcp.ts";
+import { area, CONTEXT, item, ROADMAP } from "../../support/phases.ts";
 import { sandbox, until } from "../../support/sandbox.ts";
 
 Deno.test("a person in another clone is interviewed, and the agent is killed midway", async () => {
@@ -54,4 +55,31 @@ Deno.test("an open, silent standard input holds nothing up, and a piped document
   ]]);
   await shop.ok(["discuss", "carts"], { stdin: { grayAreas: [], candidates: [item("a")] } });
   assertStringIncludes(shop.read(CONTEXT), "`test -f a`");
+});
+
+Deno.test("MCP offers the interview and the list, and nothing that runs a stored command", async () => {
+  await using box = sandbox();
+  const shop = await box.project();
+  await using mcp = await connect(shop);
+  await mcp.call("phase_add", { slug: "carts", goal: "Keep carts" });
+  const document = { grayAreas: [], candidates: [{ text: "It ran", verify: "touch ran" }] };
+  assertEquals((await mcp.call("discuss", { phase: "carts", auto: true, document })).value.status, "done");
+  assertEquals((await mcp.call("dod_list", { phase: "carts" })).value.auto, document.candidates);
+  const { tools } = await mcp.client.listTools();
+  assertEquals([tools.filter(({ name }) => /verify/.test(name)), shop.has("ran")], [[], false]);
+});
+
+Deno.test("offline, an answer that another clone's could still beat is taken only on request", async () => {
+  await using box = sandbox();
+  const { agent, remote } = await box.team("agent");
+  agent.write(".jdi/ROADMAP.md", ROADMAP);
+  const { question } =
+    (await agent.idd(["discuss", "carts", "--json", "--file", "-"], { stdin: { grayAreas: [area("A?")] } }))
+      .json;
+  Deno.renameSync(remote.path, `${remote.path}.away`);
+  await agent.ok(["reply", question.id, "A"]);
+  const held = await agent.idd(["discuss", "carts", "--json"]);
+  assertEquals([held.code, held.json.question.id], [3, question.id]);
+  assertStringIncludes(held.stderr, "--accept-unpublished");
+  assertEquals((await agent.json(["discuss", "carts", "--accept-unpublished"])).status, "needs-candidates");
 });

@@ -234,11 +234,12 @@ test("a correction after the end supersedes in the log, and never overwrites a p
 
 test("a conflict holds the interview until it is settled, and a withdrawn question is passed by", async (shop) => {
   const { id } = (await shop.discuss({ grayAreas: [area("A?"), area("B?")] })).question!;
-  await shop.answer("A");
+  const second = (await shop.answer("A")).question!.id;
   await shop.run("reply", { id, key: "B" });
   assertEquals((await shop.discuss()).status, "conflict");
   await shop.run("reply", { id, key: "B", change: true });
-  await shop.run("withdraw", { id: (await shop.discuss()).question!.id });
+  assertEquals((await shop.discuss()).question!.id, second);
+  await shop.run("withdraw", { id: second });
   const { status, decisions } = await shop.discuss();
   assertEquals([status, decisions], ["needs-candidates", [{ text: "A? — 30 days" }]]);
 });
@@ -323,4 +324,10 @@ test("bad input names every member at fault and writes nothing", async (shop) =>
   const { for: id } = (await shop.answer("B", "shorter")).next.document as { for: string };
   assertEquals(await faults({ for: "0123456789" }), ["for"]);
   assertEquals(await faults({ for: id, decision: "x" }), ["decision", "items"]);
+});
+
+test("two runs at once ask one question", async (shop) => {
+  const document = { grayAreas: [area("A?")] };
+  const [one, other] = await Promise.all([shop.discuss(document), shop.discuss(document)]);
+  assertEquals([one.question!.id, (await shop.run("list")).length], [other.question!.id, 1]);
 });
