@@ -1,5 +1,6 @@
 import { about, defineCommand, Text, v } from "../lib/api.ts";
-import { HOSTED_VIEWER, namedViewer, viewerAddress } from "../lib/workflow/plumbing.ts";
+import { HOSTED_VIEWER, viewerAddress } from "../lib/workflow/plumbing.ts";
+import { namedViewer } from "../lib/workflow/viewer_access.ts";
 
 export default defineCommand({
   name: "viewer-url",
@@ -17,6 +18,8 @@ export default defineCommand({
   }),
   positionals: ["repository", "codeBranch"],
   examples: [{ about: "Link to the questions of main", argv: ["acme/shop", "main"] }],
-  run: ({ repository, codeBranch }) => ({ url: viewerAddress(namedViewer(), "", repository, codeBranch) }),
+  run: ({ repository, codeBranch }) => ({
+    url: viewerAddress(namedViewer(undefined)?.base, "", repository, codeBranch),
+  }),
   render: ({ url }) => url,
 });

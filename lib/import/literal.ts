@@ -31,6 +31,8 @@ function nextToken(tokens: ReturnType<typeof tokensOf>, base: number): ValueToke
   try {
     return tokens.getToken();
   } catch (error) {
+    // The tokenizer calls itself once for each HTML-style comment in a row.
+    if (error instanceof RangeError) throw new Misread("has too many comments in a row to be read", base);
     if (!(error instanceof SyntaxError)) throw error;
     const cause = error.message.replace(/ \(\d+:\d+\)$/, "").replace(/\s/g, " ").slice(0, 80);
     throw new Misread(`is not JavaScript: ${cause}`, base + (error as SyntaxError & { pos: number }).pos);

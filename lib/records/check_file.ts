@@ -30,13 +30,20 @@ const ClaimKey = v.pipe(
   v.regex(new RegExp(`^(${ClaimKind.options.join("|")}):[0-9a-f]{64}$`), "must be <kind>:<item-id>"),
 );
 const Author = v.object({ session: v.optional(SessionId), user: v.optional(Text), branch: v.optional(Text) });
+// `v.record` would pass an array, and skip a session that is named `__proto__`.
+const Waiting = v.custom(
+  (waiting) =>
+    isObject(waiting) &&
+    Object.entries(waiting).every(([id, time]) => v.is(SessionId, id) && v.is(Time, time)),
+  "must be an object of times by session id",
+);
 const Activity = v.object({
   askedBy: v.optional(Author),
   answeredBy: v.optional(Author),
   handledAt: v.optional(Time),
   withdrawnAt: v.optional(Time),
   corrects: v.optional(Digest),
-  waiting: v.optional(v.record(SessionId, Time)),
+  waiting: v.optional(Waiting),
   home: v.optional(Text),
 });
 const CollectionRecord = v.object({ id: Text });

@@ -46,6 +46,7 @@ const KEY_PREAMBLE =
   "(?:[\\s\"'`>#*+,]|\\\\{1,2}[rn]|(?:Proc-Type|DEK-Info|Version|Comment|Charset): [^\\r\\n\\\\:]{1,100}(?=[\\r\\n\\\\]| DEK| [\\w+/]{32})){0,200}";
 
 export const PATTERNS: readonly Pattern[] = [
+  ...prefixed("an idd viewer's token", "idd_", 48, HEX),
   ...prefixed("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", 36),
   shaped("a GitHub token", "github_pat_", `github_pat_${ALNUM}{22}_${atLeast(40, ALNUM)}`),
   ...prefixed("a GitLab token", "glpat- glrt- gldt- glptt-", 20, WORD),

@@ -2,7 +2,6 @@
 import { Failure } from "../errors.ts";
 import type { DataBranch, Task } from "../git/data_branch.ts";
 import { readSettings } from "../git/settings.ts";
-import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { readLine, replaceFile } from "../store/files.ts";
 import type { Store } from "../store/store.ts";
@@ -10,18 +9,14 @@ import type { Project } from "./project.ts";
 
 export const HOSTED_VIEWER = "https://interrogation.dev";
 
-/** The viewer that the user named, if any. */
-export function namedViewer(): string | undefined {
-  return host.env("IDD_VIEWER_URL")?.trim() || undefined;
-}
-
+/** `viewer` is the one that the user named, with no final slash. */
 export function viewerAddress(
   viewer: string | undefined,
   path: "" | "events",
   repository: string,
   branch: string,
 ): string {
-  const origin = (viewer ?? HOSTED_VIEWER).replace(/\/+$/, "");
+  const origin = viewer ?? HOSTED_VIEWER;
   return `${origin}/${path}?repo=${encodeURIComponent(repository)}&branch=${encodeURIComponent(branch)}`;
 }
 

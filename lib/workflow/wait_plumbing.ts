@@ -5,20 +5,14 @@ import { fastForward, fetchBranch } from "../git/fast_forward.ts";
 import { git, gitConfig, isAncestor } from "../git/run.ts";
 import { inspectCommit } from "../git/trees.ts";
 import { DATA_PREFIX } from "../git/repository.ts";
-import { host } from "../host/mod.ts";
 import { delay } from "../host/shared.ts";
 import { filePath, withEntry } from "../records/files.ts";
 import { questionsById } from "../records/questions.ts";
-import type { Answer } from "../records/types.ts";
+import type { Answer, Records } from "../records/types.ts";
 import { subscribe } from "./event_stream.ts";
-import {
-  eventsAddress,
-  namedViewer,
-  plumbingRemote,
-  requireCleanBranch,
-  wasClearedHere,
-} from "./plumbing.ts";
+import { eventsAddress, plumbingRemote, requireCleanBranch, wasClearedHere } from "./plumbing.ts";
 import type { Project } from "./project.ts";
+import { namedViewer } from "./viewer_access.ts";
 
 /** A burst of invalidations makes a few fetches, not one each. */
 const LEAST_PAUSE_MS = 50;
@@ -49,25 +43,25 @@ function recordPending(branch: DataBranch, id: string): Promise<Answer> {
   });
 }
 
-/** With a remote only its answer counts, as a local one could still lose to another clone's. */
-async function isAnswered(
+/** The records to go by. With a remote only its answer counts, as a local one could still lose to another clone's. */
+async function look(
   branch: DataBranch,
   remote: string | undefined,
   id: string,
   task: Task,
-): Promise<boolean> {
+): Promise<Records> {
   const tip = remote === undefined ? undefined : await fetchBranch(branch, remote, task);
   const published = tip && await inspectCommit(branch.repository, branch.store.codec, tip, "core");
   const isQuiet = published && published.problems.length === 0 && questionsById(published.records).has(id) &&
     !published.records.answers.has(id);
   // The worktree is left alone until there is something to report, so the agent can go on using it.
-  if (isQuiet && await isAncestor(branch.repository, await headOf(branch), tip!)) return false;
+  if (isQuiet && await isAncestor(branch.repository, await headOf(branch), tip!)) return published.records;
   if (tip !== undefined) await fastForward(branch, remote!, tip, task);
   const records = await branch.store.read();
   if (!questionsById(records).has(id)) {
     throw new Refusal(`${id} is the id of no question`, { code: "unknown-id" });
   }
-  return records.answers.has(id) && (!published || published.records.answers.has(id));
+  return published && !published.records.answers.has(id) ? published.records : records;
 }
 
 export async function waitForAccepted(
@@ -80,13 +74,20 @@ export async function waitForAccepted(
   const branch = await requireCleanBranch(project);
   const config = await gitConfig(branch.repository);
   const remote = plumbingRemote(branch, config.get(`branch.${branch.name}.remote`) ?? "origin");
-  const viewer = namedViewer(), codeBranch = branch.name.slice(DATA_PREFIX.length);
+  const { base: viewer, token } = namedViewer(branch.repository) ?? {};
+  const codeBranch = branch.name.slice(DATA_PREFIX.length);
   const url = remote && eventsAddress(viewer, config.get(`remote.${remote}.url`) ?? remote, codeBranch);
-  const token = viewer && host.env("IDD_VIEWER_TOKEN");
   const stop = new AbortController();
-  let pushWorks = false, isStale = false, listening: Promise<void> | undefined;
+  let pushWorks = false, isStale = false, saidReplaced = false, listening: Promise<void> | undefined;
   try {
-    while (!await isAnswered(branch, remote, id, task)) {
+    for (let records; !(records = await look(branch, remote, id, task)).answers.has(id);) {
+      const replacedBy = records.history.find(({ questionId }) => questionId === id)?.replacedBy;
+      if (replacedBy !== undefined && !saidReplaced) {
+        task.progress(
+          `question ${id} was replaced by ${replacedBy}; \`idd show --wait\` follows replacements`,
+        );
+        saidReplaced = true;
+      }
       listening ??= !url ? undefined : subscribe({
         url,
         headers: token ? { authorization: `Bearer ${token}` } : {},
