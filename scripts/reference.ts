@@ -6,7 +6,9 @@ import { shippedCommands } from "./catalog.ts";
 
 /** Help's text as Markdown: backticks mark code in both, and nothing else may mean anything. */
 function prose(text: string): string {
-  return text.split(/(`[^`]*`)/).map((part, index) => index % 2 ? part : part.replace(/[\\*_<[]/g, "\\$&"))
+  return text.split(/(`[^`]*`)/).map((part, index) =>
+    index % 2 ? part : part.replace(/[\\*<[]|\b_|_\b/g, "\\$&")
+  )
     .join("");
 }
 

@@ -6,12 +6,12 @@ interface NodeProcess {
 
 /**
  * Imports the text itself, so what runs is what the caller has verified, whatever happens to its file meanwhile.
- * Stack traces call it `name`.
+ * Stack traces call it `name`, or by the end of its URL, which is `name` too if that is short.
  */
 export function importSource(source: string, name: string): Promise<Record<string, unknown>> {
   // Standard output belongs to results, and under MCP to the protocol.
   console.log = console.info = console.debug = console.error;
-  return import(`data:text/javascript,${encodeURIComponent(`${source}\n//# sourceURL=${name}\n`)}`);
+  return import(`data:text/javascript,${encodeURIComponent(`${source}\n//# sourceURL=${name}`)}`);
 }
 
 /** Offers `claim` each error that no caller is there to catch. One that it does not claim ends the process. */

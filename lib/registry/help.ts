@@ -60,7 +60,9 @@ export function sectionsOf(catalog: readonly CatalogEntry[]): Section[] {
   return Object.entries({ ...EVERYDAY, ...OTHERS }).map(([key, heading]) => ({
     heading,
     everyday: key in EVERYDAY,
-    entries: catalog.filter((entry) => keyOf(entry) === key).toSorted((a, b) => rank(a) - rank(b)),
+    entries: catalog.filter((entry) => keyOf(entry) === key).toSorted((a, b) =>
+      rank(a) - rank(b) || (a.name < b.name ? -1 : 1)
+    ),
   })).filter(({ entries }) => entries.length > 0);
 }
 

@@ -1,10 +1,11 @@
 // The package as a plugin's author imports it: with no other package installed.
 import { assert, assertEquals } from "@std/assert";
+import * as esbuild from "esbuild";
 import * as api from "../../lib/api.ts";
 import { dirname, join } from "../../lib/host/path.ts";
 import { API_VERSION } from "../../lib/registry/define.ts";
 import { pluginScaffold } from "../../templates/plugin.ts";
-import { documentedBlocks } from "../support/plugins.ts";
+import { addPlugin, documentedBlocks } from "../support/plugins.ts";
 import { type Folder, NODE_IDD, ROOT, sandbox } from "../support/sandbox.ts";
 
 function copyFolder(from: string, to: Folder) {
@@ -99,4 +100,19 @@ Deno.test("importing the package gives the API's values, and starts nothing", as
   const { json, stderr } = await box.spawn(["node", "use.js"]).result;
   assert(stderr === "", stderr);
   assertEquals(json, [Object.keys(api), ["a must not be empty"]]);
+});
+
+Deno.test("the docs' TypeScript plugin runs once it is bundled as they say", async () => {
+  await using box = sandbox();
+  box.write("plugin.ts", documentedBlocks("ts")[0]);
+  const { outputFiles } = await esbuild.build({
+    entryPoints: [join(box.path, "plugin.ts")],
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    write: false,
+  });
+  await esbuild.stop();
+  await addPlugin(box, "twice", outputFiles[0].text);
+  assertEquals(await box.ok(["twice", "21"]), "42");
 });

@@ -38,7 +38,7 @@ export async function within<T>(seconds: number, what: string, work: T | Promise
 }
 
 /** The name under which a plugin's code shows in stack traces. */
-export const traceName = (hash: string): string => `idd-plugin-${hash.slice(0, 12)}.js`;
+export const traceName = (hash: string): string => `plugin-${hash.slice(0, 10)}.js`;
 
 /** What was thrown, and from which line of the plugin. */
 export function explain(error: unknown, hash: string): string {

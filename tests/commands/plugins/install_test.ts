@@ -125,10 +125,11 @@ Deno.test("plugins that are added at once all arrive, and of two that clash, one
 
 Deno.test("plugin new refuses a name that add would, and a folder that is in use", async () => {
   await using box = sandbox();
-  box.write("taken/notes.txt", "mine");
-  const before = box.snapshot();
+  const folder = box.folder("work");
+  folder.write("taken/notes.txt", "mine");
+  const before = folder.snapshot();
   for (const name of ["list", "questions", "../up", "taken"]) {
-    assertEquals((await box.idd(["plugin", "new", name])).code, 2, name);
+    assertEquals((await folder.idd(["plugin", "new", name])).code, 2, name);
   }
-  assertEquals(box.snapshot(), before);
+  assertEquals(folder.snapshot(), before);
 });
