@@ -95,11 +95,18 @@ function syntaxProblem(text: string, message: string): string {
   if (text.trim() === "") return "it is empty";
   if (/^<{7} /m.test(text)) return "it holds git's conflict markers";
   if (text.includes("\0")) return "it holds NUL bytes, as UTF-16 does; save it as UTF-8";
-  const [, cause, position] = /^(.*?)(?: in JSON)? at position (\d+)/.exec(message) ?? [];
-  if (cause === undefined) {
-    return message.replace(/, (\.\.\.)?".*/s, "").replace(/\s/g, " ").replace(/^".*/, "bad value");
-  }
-  return `${cause} on line ${lineFinder(text)(Number(position))}`;
+  const lineAt = lineFinder(text);
+  const [, cause, position] = /^([^"]*?)(?: in JSON)? at position (\d+)/.exec(message) ?? [];
+  if (cause !== undefined) return `${cause} on line ${lineAt(Number(position))}`;
+  // For an unexpected token it gives no position, but quotes the text from ten characters before.
+  const [, token, isCut, quoted] =
+    /^Unexpected token '(.)', (\.\.\.)?"(.*)"(?:\.\.\.)? is not/s.exec(message) ?? [];
+  if (token === undefined) return message.includes('"') ? "Unexpected value" : message;
+  const offset = isCut ? text.indexOf(quoted!) + 10 : text.indexOf(token);
+  const shown = /[!-~]/.test(token)
+    ? `'${token}'`
+    : `U+${token.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
+  return `Unexpected ${shown} on line ${lineAt(offset)}`;
 }
 
 /** The one form in which project files are written. */

@@ -19,3 +19,17 @@ Deno.test("JSON without a repeat reads as it always does", () => {
     { seed: 5, numRuns: 500 },
   );
 });
+
+Deno.test("a syntax error names its line and quotes no text", () => {
+  const cases = {
+    '[\n  "the first item",\n  "the second item",\n]\n': "Unexpected ']' on line 4",
+    '{\n"a": True}': "Unexpected 'T' on line 2",
+    '{\n  "a long name": 1,\n  "b":\u00a0"a pasted space"}': "Unexpected U+00A0 on line 3",
+    '{\n"a": 1\n"b": 2}': "Expected ',' or '}' after property value on line 3",
+    "undefined": "Unexpected value",
+    "[": "Unexpected end of JSON input",
+  };
+  for (const [text, problem] of Object.entries(cases)) {
+    assertEquals(assertThrows(() => parseJson(text), Unreadable).message, `is not JSON: ${problem}`);
+  }
+});

@@ -1,8 +1,7 @@
-// Alone in its file, as it takes the whole 10 seconds.
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { answerDocument, draft, sandbox, until } from "../../support/sandbox.ts";
-import { answer, project, Q1, Q2 } from "./fixtures.ts";
-import { startUntil } from "./interrupted.ts";
+import { answerDocument, BINARY_IDD, draft, NODE_IDD, sandbox, until } from "../support/sandbox.ts";
+import { answer, project, Q1, Q2 } from "../commands/plumbing/fixtures.ts";
+import { startUntil } from "../commands/plumbing/interrupted.ts";
 
 Deno.test("[lock.timeout] [lock.readers] a stopped holder keeps its lock between its two files", {
   ignore: Deno.build.os === "windows",
@@ -14,8 +13,12 @@ Deno.test("[lock.timeout] [lock.readers] a stopped holder keeps its lock between
   await until(holder.reached, "the holder to stop");
   const before = folder.snapshot(), started = Date.now();
 
-  await Promise.all(["add", "check", "build"].map(async (command) => {
-    const { code, stdout, stderr } = await folder.idd([command], { stdin: draft() });
+  const waiters = [["add", NODE_IDD], ["add", BINARY_IDD], ["check", BINARY_IDD], [
+    "build",
+    NODE_IDD,
+  ]] as const;
+  await Promise.all(waiters.map(async ([command, program]) => {
+    const { code, stdout, stderr } = await folder.idd([command], { stdin: draft(), program });
     assertEquals([code, stdout], [2, ""]);
     assertStringIncludes(stderr, "the project's files are held by another run");
     assert(Date.now() - started >= 10_000);
