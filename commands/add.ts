@@ -1,4 +1,5 @@
-import { about, defineCommand, v } from "../lib/api.ts";
+import { about, defineCommand, Failure, v } from "../lib/api.ts";
+import { isWriteDenied } from "../lib/errors.ts";
 import { DraftSchema } from "../lib/records/draft.ts";
 import { addQuestion } from "../lib/records/questions.ts";
 import { openProject } from "../lib/workflow/project.ts";
@@ -29,8 +30,16 @@ export default defineCommand({
   }],
   async run({ question }, context) {
     const { store } = await openProject(context);
-    const { questions } = await store.update((records) => addQuestion(records, question, context.now()));
-    return { id: questions.at(-1)!.id };
+    try {
+      const { questions } = await store.update((records) => addQuestion(records, question, context.now()));
+      return { id: questions.at(-1)!.id };
+    } catch (error) {
+      if (!isWriteDenied(error)) throw error;
+      throw new Failure(`cannot write the question: ${(error as Error).message}`, {
+        code: "system",
+        hint: `Allow writes to ${store.root}, or use \`idd ask\`, which can keep a question in an outbox.`,
+      });
+    }
   },
   render: ({ id }) => id,
 });

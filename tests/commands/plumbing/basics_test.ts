@@ -29,6 +29,7 @@ Deno.test("[all.page] every command that needs the page file names it", async ()
   const folder = box.folder("empty");
   const calls = [
     ["check"],
+    ["build"],
     ["add"],
     ["archive", Q1.id, Q2.id],
     ["answer", Q1.id],
