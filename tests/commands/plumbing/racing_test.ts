@@ -1,5 +1,13 @@
 import { assert, assertEquals } from "@std/assert";
-import { answerDocument, BINARY_IDD, BRANCH_HASH, draft, NODE_IDD, sandbox } from "../../support/sandbox.ts";
+import {
+  answerDocument,
+  BINARY_IDD,
+  BRANCH_HASH,
+  draft,
+  NODE_IDD,
+  sandbox,
+  until,
+} from "../../support/sandbox.ts";
 import { answer, project, Q1, question } from "./fixtures.ts";
 
 const mixed = (index: number) => index % 2 === 0 ? NODE_IDD : BINARY_IDD;
@@ -67,4 +75,19 @@ Deno.test("[lock.released] a lock file that names a live process blocks nobody",
   const folder = project(box);
   folder.write("tmp/idd/lock", `${Deno.pid}\n`);
   assertEquals(await folder.ok(["add"], { stdin: draft() }), question(draft().title).id);
+});
+
+Deno.test("[lock.racing] an open viewer holds no lock", async () => {
+  await using box = sandbox();
+  const folder = project(box), server = folder.start(["serve", "--json", "--no-open", "--port", "0"]);
+  await until(() => server.stdout.endsWith("\n"), "the viewer");
+  const { origin, searchParams } = new URL(JSON.parse(server.stdout).url);
+  const events = await fetch(`${origin}/events`, {
+    headers: { authorization: `Bearer ${searchParams.get("token")}` },
+  });
+  assertEquals([events.status, await folder.ok(["add"], { stdin: draft() })], [
+    200,
+    question(draft().title).id,
+  ]);
+  await events.body!.cancel();
 });
