@@ -1,5 +1,5 @@
 // A person's consent to one action at one commit. It is asked for as a question, and a yes is used once.
-import { type Context, type Draft, type QuestionReport } from "../../lib/api.ts";
+import type { Context, Draft, QuestionReport } from "../../lib/api.ts";
 import { latestQuestion, markHandled } from "./answers.ts";
 import { CONSENTS } from "./decision.ts";
 
@@ -29,14 +29,18 @@ export interface Standing {
 
 const YES = { key: "A", text: "Yes, this once" }, NO = { key: "B", text: "No" };
 
-/** `latest` is the consent's question, or the one that has taken its place. */
-export function stateOf(consent: Consent, latest: QuestionReport | undefined): ConsentState {
+/** `latest` is the consent's question or the one that has taken its place, and `origin` is what it corrects. */
+export function stateOf(
+  consent: Consent,
+  latest: QuestionReport | undefined,
+  origin = latest?.id,
+): ConsentState {
   if (consent.usedAt !== undefined) return "used";
   if (latest === undefined) return "lapsed";
   if (latest.state === "conflict") return "conflict";
   if (latest.state === "answered" && latest.answer?.text !== YES.text) return "declined";
   // Another questionnaire keeps its own account of what is used.
-  if (latest.id !== consent.question || latest.branch !== undefined || latest.withdrawnAt) return "lapsed";
+  if (origin !== consent.question || latest.branch !== undefined || latest.withdrawnAt) return "lapsed";
   return latest.state === "answered" ? "granted" : "open";
 }
 
@@ -49,9 +53,19 @@ async function consentsFor(context: Context, subject: Subject): Promise<Consent[
   return (await consentsAt(context, subject)).filter(({ about }) => about === subject.about);
 }
 
+/** A correction repeats its question's words. Any other replacement may ask something else, and grants nothing. */
+async function originOf(context: Context, question: QuestionReport | undefined): Promise<string | undefined> {
+  const seen = new Set<string>();
+  while (question?.corrects !== undefined && !seen.has(question.id)) {
+    seen.add(question.id);
+    question = await context.questions.get(question.corrects);
+  }
+  return question?.id;
+}
+
 export async function standingOf(context: Context, consent: Consent): Promise<Standing> {
   const question = await latestQuestion(context, consent.question);
-  return { consent, question, state: stateOf(consent, question) };
+  return { consent, question, state: stateOf(consent, question, await originOf(context, question)) };
 }
 
 /** Only the newest request for a subject counts. */

@@ -34,6 +34,9 @@ export interface Decision {
   [member: string]: unknown;
 }
 
+/** The top-level members of a ledger that idd starts. */
+export const NEW_LEDGER = { schema_version: "0.1" };
+
 /** The ledger's words for who decided. */
 export const BY_PERSON = "user_requested", BY_AGENT = "autonomous";
 

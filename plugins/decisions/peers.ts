@@ -35,13 +35,13 @@ export function peersOf(context: Context): Map<string, string> {
   return new Map(Object.entries(context.settings.read<PeerSettings>().peers ?? {}));
 }
 
-/** The same text to the same peer is the same request, unless it is sent `again`. */
-export async function fileRequest(context: Context, peer: string, text: string, again: boolean) {
+/** The same text to the same peer is the same request, until that has been handled. */
+export async function fileRequest(context: Context, peer: string, text: string) {
   const from = (await context.checkout()).root.split(/[\\/]/).at(-1)!;
   let id = "", created = false;
   const publication = await context.collections.update<PeerRequest>(({ records }) => {
     const same = records.filter((request) => request.peer === peer && request.text === text);
-    created = again || same.length === 0;
+    created = same.every(({ handled }) => handled);
     id = created
       ? `REQ-${context.sha256(JSON.stringify([peer, text, same.length])).slice(0, 12)}`
       : same.at(-1)!.id;

@@ -1,6 +1,6 @@
 // Putting a decision to a person, and reading the ledger in the light of their answers.
 import { type Context, type Draft, type QuestionSummary, shortId } from "../../lib/api.ts";
-import { BY_AGENT, type Decision, statusOf, textOf, titleOf, withoutUndefined } from "./decision.ts";
+import { deciderOf, type Decision, statusOf, textOf, titleOf, withoutUndefined } from "./decision.ts";
 import { withFormerStatus, withStatus } from "./ledger.ts";
 import { sectionsText } from "./render.ts";
 
@@ -10,7 +10,7 @@ const REJECT = "Reject it: the agents must undo it";
 /** `withdrawn` is an earlier question about it, which the same words would only find again. */
 export function ratificationDraft(decision: Decision, withdrawn?: string): Draft {
   const tier = textOf(decision.autonomy_tier);
-  const origin = decision.decided_by === BY_AGENT
+  const origin = deciderOf(decision) === "agent"
     ? `An agent decided this by itself${tier && `, under the tier \`${tier}\``}.`
     : "The ledger does not say that a person decided this.";
   return {
@@ -43,7 +43,7 @@ export function withAnswer(decision: Decision, { state, answer }: QuestionSummar
 }
 
 export function isUnratified(decision: Decision): boolean {
-  return decision.decided_by === BY_AGENT && decision.ratification?.outcome === undefined &&
+  return deciderOf(decision) === "agent" && decision.ratification?.outcome === undefined &&
     !["superseded", "rejected"].includes(statusOf(decision) ?? "");
 }
 

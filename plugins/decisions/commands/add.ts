@@ -10,7 +10,15 @@ import {
 } from "../../../lib/api.ts";
 import { catchUp, latestQuestion } from "../answers.ts";
 import { autonomyOf } from "../autonomy.ts";
-import { BY_AGENT, BY_PERSON, type Decision, statusOf, titleOf, withoutUndefined } from "../decision.ts";
+import {
+  BY_AGENT,
+  BY_PERSON,
+  type Decision,
+  NEW_LEDGER,
+  statusOf,
+  titleOf,
+  withoutUndefined,
+} from "../decision.ts";
 import { findDecision, newDecisionId, replacing, supersede } from "../ledger.ts";
 import { findSame, fromAnswer, NewDecision, Options, Words } from "../new_decision.ts";
 
@@ -22,8 +30,8 @@ function readMembers(document: unknown, flags: Members, hasQuestion: boolean): M
   const problems = problemsOf(NewDecision, members);
   const by = members.decided_by;
   const decidedBy = by === "person" ? BY_PERSON : by === "agent" ? BY_AGENT : by;
-  if (!hasQuestion && members.title === undefined && members.summary === undefined) {
-    problems.push("title is missing (or give summary, or --from)");
+  if (!hasQuestion && (members.title ?? members.summary ?? members.decision) === undefined) {
+    problems.push("title is missing (or give summary, decision or --from)");
   }
   if (hasQuestion) {
     const own = ["decision", "options", "user_words"].filter((member) => member in members);
@@ -64,13 +72,16 @@ export default defineCommand({
     consequences: about("Something that follows from it", v.optional(v.array(Words))),
     links: about("A related id or address", v.optional(v.array(Words))),
     status: about("Such as proposed (default: accepted)", v.optional(Words)),
-    decidedBy: about("Who decided (default: agent)", v.optional(v.picklist(["person", "agent"]))),
+    decidedBy: about("Who decided (default: agent)", NewDecision.entries.decided_by),
     from: about(
       "An answered question, which gives the choice, the rejected options and the person's words",
       v.optional(IdPrefix),
     ),
     supersedes: about("The id of a decision that this one replaces", v.optional(Words)),
-    record: about("Without --title or --from: a JSON object in the ledger's form", v.optional(v.unknown())),
+    record: about(
+      "Without --title, --decision or --from: a JSON object in the ledger's form",
+      v.optional(v.unknown()),
+    ),
   }),
   flags: { options: "option", consequences: "consequence", links: "link" },
   stdin: { member: "record", unless: ["title", "decision", "from"] },
@@ -97,7 +108,7 @@ export default defineCommand({
     });
     let decision = fresh;
     const publication = await context.collections.update<Decision>(({ records, members }) => {
-      if (records.length === 0) members = { schema_version: "0.1", ...members };
+      if (records.length === 0) members = { ...NEW_LEDGER, ...members };
       decision = findSame(records, fresh) ?? fresh;
       if (supersedes !== undefined) {
         records = replacing(records, supersede(findDecision(records, supersedes), decision, now));

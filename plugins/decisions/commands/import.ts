@@ -11,14 +11,15 @@ import {
 import { type AdrFile, MARKDOWN_FILE, nameOf, readAdrFolder } from "../adr/folder.ts";
 import { parseAdr } from "../adr/parse.ts";
 import { catchUp } from "../answers.ts";
-import type { Decision } from "../decision.ts";
+import { type Decision, NEW_LEDGER } from "../decision.ts";
 import { type Imported, importInto, type Incoming } from "../importing.ts";
 import { readLedger } from "../ratification.ts";
 import { decisionProblems, ledgerProblems } from "../schema.ts";
 
 interface Source {
   incoming: Incoming[];
-  members: Record<string, unknown>;
+  /** A ledger's own; ADRs have none. */
+  members?: Record<string, unknown>;
   /** Markdown files that are not ADRs. */
   skipped: string[];
 }
@@ -48,7 +49,7 @@ function fromAdrs(context: Context, path: string, adrs: readonly AdrFile[]): Sou
         "An ADR is a Markdown file with a title, and a status, a Decision section or a number in its name.",
     });
   }
-  return { incoming, members: {}, skipped: adrs.filter(({ decision }) => !decision).map(({ path }) => path) };
+  return { incoming, skipped: adrs.filter(({ decision }) => !decision).map(({ path }) => path) };
 }
 
 function readSource(context: Context, path: string): Source {
@@ -80,7 +81,8 @@ export default defineCommand({
     const answered = (await readLedger(context)).records;
     let imported: Imported;
     const publication = await context.collections.update<Decision>((before) => {
-      const after = importInto(before, incoming, members, answered);
+      const standard = before.records.length === 0 ? { ...NEW_LEDGER, ...before.members } : {};
+      const after = importInto(before, incoming, members ?? standard, answered);
       imported = after.imported;
       return after.ledger;
     });

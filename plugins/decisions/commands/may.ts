@@ -18,7 +18,7 @@ const EXPLANATIONS: Record<ConsentState, { reason: string; hint?: string }> = {
   open: { reason: "nobody has answered yet", hint: "Run this again later, or add --wait." },
   declined: { reason: "the person did not say yes", hint: "If things have changed, ask anew with --again." },
   conflict: { reason: "people gave different answers", hint: "Ask anew with --again." },
-  lapsed: { reason: "the question was withdrawn, corrected or moved", hint: "Ask anew with --ask." },
+  lapsed: { reason: "the question was withdrawn, replaced or moved", hint: "Ask anew with --ask." },
   used: { reason: "the last yes has been used", hint: "Ask anew with --ask." },
 };
 
@@ -73,12 +73,11 @@ export default defineCommand({
   name: "may",
   summary: "Find out whether you may commit, push, publish or do something drastic",
   description: "Exits 0 if you may go ahead now, and 3 with the reason if not. The autonomous tier covers " +
-    `${SHIPPING.join(", ")} while the gate command is green; the gate runs only from the command line. ` +
+    `${SHIPPING.join(", ")} while the gate command is green. ` +
     `No tier covers ${HARD_FLOOR.join(", ")} or any other action. With --ask a person is asked: their yes ` +
     "makes one later call succeed, at the same commit, so call this just before you act.",
   effect: "write",
   needs: "nothing",
-  mcp: true,
   input: v.strictObject({
     action: about(
       `One of ${[...SHIPPING, ...HARD_FLOOR].join(", ")}, or your own word`,
@@ -102,6 +101,7 @@ export default defineCommand({
   async run({ action, about = "", again, timeout, ...wishes }, context) {
     const ask = wishes.ask || again, wait = wishes.wait || timeout !== undefined;
     const autonomy = autonomyOf(context);
+    // Another command can invoke this one over MCP, which must never run a stored command.
     const gate = context.via === "cli" ? (command: string) => runGate(context, command) : undefined;
     const ruling = { action, tier: autonomy.tier, ...await ruleOn(action, autonomy, gate) };
     const conclude = (more: { allowed?: boolean; reason?: string; hint?: string; consent?: Reported }) => {

@@ -10,7 +10,7 @@ import {
   v,
 } from "../../../lib/api.ts";
 import { catchUp, latestQuestion, markHandled } from "../answers.ts";
-import { BY_PERSON, type Decision, statusOf } from "../decision.ts";
+import { deciderOf, type Decision, statusOf } from "../decision.ts";
 import { findDecision, replacing } from "../ledger.ts";
 import { ratificationDraft, withAnswer } from "../ratification.ts";
 
@@ -42,7 +42,7 @@ export default defineCommand({
     await catchUp(context);
     let decision = findDecision((await context.collections.read<Decision>()).records, given);
     const { id } = decision;
-    if (decision.decided_by === BY_PERSON) {
+    if (deciderOf(decision) === "person") {
       throw new Refusal(`a person decided ${id}, so it needs no ratifying`);
     }
     let question = decision.ratification && await latestQuestion(context, decision.ratification.question);

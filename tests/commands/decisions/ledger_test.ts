@@ -1,4 +1,5 @@
 import { assert, assertEquals, assertNotEquals, assertStringIncludes } from "@std/assert";
+import { connect } from "../../support/mcp.ts";
 import { draft, sandbox } from "../../support/sandbox.ts";
 
 const LEDGER = {
@@ -110,6 +111,7 @@ Deno.test("MADR files import back, and an export neither overwrites nor leaves t
   project.write("adr/0004-dns.md", adr);
   project.write("adr/README.md", "# Decisions\n## Status\nUp to date\n");
   assertEquals((await project.json(["decision", "import", "adr"])).skipped, ["adr/README.md"]);
+  assertEquals(project.readJson("idd/decisions.json").schema_version, "0.1");
   const { id } = await project.json(["decision", "add", "--title", "<b>Hosts</b>", "--supersedes", "0004"]);
 
   const { code, json } = await project.idd([
@@ -148,4 +150,16 @@ Deno.test("clones that add at once keep both decisions", async () => {
   await a.ok(["sync"]);
   assertEquals((await a.json(["decision", "list"])).map(({ title }) => title).sort(), ["A", "B"]);
   assert(!a.data().has("idd/displaced.json"));
+});
+
+Deno.test("MCP records and reads decisions, and offers nothing else of the plugin's", async () => {
+  await using box = sandbox();
+  await using agent = await connect(await box.project());
+  const names = (await agent.client.listTools()).tools.map(({ name }) => name);
+  assertEquals(names.filter((name) => /decision|may|autonomy|peer/.test(name)).sort(), [
+    ...["decision_add", "decision_list", "decision_show"],
+  ]);
+  const added = await agent.call("decision_add", { decision: "Queue the mail", decidedBy: "user_requested" });
+  const { title, decided_by } = (await agent.call("decision_show", { id: added.value.id })).value;
+  assertEquals([title, decided_by], ["Queue the mail", "user_requested"]);
 });

@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertNotEquals, assertStringIncludes } from "@std/assert";
-import { sandbox, until } from "../../support/sandbox.ts";
+import { draft, sandbox, until } from "../../support/sandbox.ts";
 
 async function may(folder, ...args) {
   const { code, json } = await folder.idd(["may", ...args, "--json"]);
@@ -56,6 +56,26 @@ Deno.test("a yes covers one action at one commit, once; a no stands", async () =
   assertEquals([code, stdout.includes("no longer checked out")], [3, true]);
 });
 
+Deno.test("a no that is corrected to yes is a yes, once; a yes to a replacement is none", async () => {
+  await using box = sandbox();
+  const project = await box.project();
+  const { question } = await may(project, "tag", "--ask");
+  await project.ok(["reply", question, "B"]);
+  await project.ok(["reply", question, "A", "--change"]);
+  assertEquals((await may(project, "tag")).state, "granted");
+  await project.ok(["reply", question, "A", "--change", "--note", "Really"]);
+  assertEquals((await may(project, "tag")).state, "used");
+
+  const asked = await may(project, "tag", "--ask");
+  const options = [{ key: "A", text: "Yes, this once" }, { key: "B", text: "No" }];
+  const { id } = await project.json(["ask", "--replaces", asked.question], {
+    stdin: { ...draft(), options },
+  });
+  await project.ok(["reply", id, "B"]);
+  await project.ok(["reply", id, "A", "--change"]);
+  assertEquals((await may(project, "tag")).state, "lapsed");
+});
+
 Deno.test("of racing runs in two clones, one uses the yes, and none does offline", async () => {
   await using box = sandbox();
   const { a, b, remote } = await box.team("a", "b");
@@ -82,28 +102,4 @@ Deno.test("a waiter goes ahead on a yes, and ends with 3 without one", async () 
   await until(() => waiter.stderr.includes("waiting"), "the wait");
   await project.ok(["reply", question, "A"]);
   assertEquals([(await waiter.result).code, (await may(project, "publish")).state], [0, "used"]);
-});
-
-Deno.test("over MCP nothing changes a setting or runs the gate", async () => {
-  await using box = sandbox();
-  const repository = await box.repository();
-  await repository.ok(["setup", "--local"]);
-  await repository.ok(["autonomy", "autonomous", "--gate", "git init ran"]);
-  const server = repository.start(["mcp"], { interactive: true });
-  const send = (message) => server.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
-  const call = async (id, method, params) => {
-    await send({ id, method, params });
-    const replies = () => server.stdout.split("\n").slice(0, -1).map((line) => JSON.parse(line));
-    return (await until(() => replies().find((reply) => reply.id === id), method)).result;
-  };
-  const clientInfo = { name: "test", version: "1" };
-  await call(1, "initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo });
-  await send({ method: "notifications/initialized" });
-  const names = (await call(2, "tools/list", {})).tools.map(({ name }) => name);
-  assertEquals(names.filter((name) => /decision|may|autonomy|peer/.test(name)).sort(), [
-    ...["decision_add", "decision_list", "decision_show", "may"],
-  ]);
-  const { content } = await call(3, "tools/call", { name: "may", arguments: { action: "push" } });
-  assertStringIncludes(content[0].text, "command line");
-  assert(!repository.has("ran"));
 });

@@ -10,7 +10,7 @@ Deno.test("a request is filed, held, delivered, and outstanding until it is hand
   const outstanding = async () => (await shop.json(["peer", "list"])).requests.map(({ state }) => state);
 
   const refused = await shop.idd(["peer", "send", "billing", TEXT]);
-  assertEquals(refused.code, 3);
+  assertEquals([refused.code, refused.stderr.includes("filed, but not delivered")], [0, true]);
   assertStringIncludes(refused.stdout, "idd peer add billing <path>");
   // An empty folder must not pass for the repository around it.
   box.folder("shop/nested-path");
@@ -26,12 +26,11 @@ Deno.test("a request is filed, held, delivered, and outstanding until it is hand
   ]]);
   assertEquals(await outstanding(), ["delivered"]);
   await billing.ok(["done", inbox[0].id]);
-  assertEquals(await outstanding(), []);
-  assertEquals((await shop.json(["peer", "send", "billing", TEXT])).state, "handled");
-  assertEquals((await shop.json(["peer", "send", "billing", TEXT, "--again"])).state, "delivered");
+  const anew = await shop.json(["peer", "send", "billing", TEXT]);
+  assertEquals([anew.created, await outstanding()], [true, ["delivered"]]);
 
   await shop.ok(["peer", "remove", "billing"]);
-  assertEquals((await shop.idd(["peer", "send", "billing", "Another"])).code, 3);
+  assertEquals((await shop.json(["peer", "send", "billing", "Another"])).state, "undeclared");
   assertEquals(billing.readJson("idd/thoughts.json").length, 2);
   assert(!(await shop.git("log", "--patch", "idd-main")).includes("nested-path"));
 });

@@ -28,7 +28,7 @@ Deno.test("only shipping, in the autonomous tier, with a green gate is allowed; 
   assertEquals(allowed, expected.map((line) => `${line} green`));
 });
 
-Deno.test("only an undisputed, uncorrected, unused yes in this questionnaire is consent", () => {
+Deno.test("only an undisputed, unused yes in this questionnaire is consent", () => {
   const yes = { id: "q", state: "answered", answer: { choice: "A", text: "Yes, this once" } };
   const cases = [
     [yes, "granted"],
@@ -39,7 +39,7 @@ Deno.test("only an undisputed, uncorrected, unused yes in this questionnaire is 
     [{ ...yes, state: "conflict" }, "conflict"],
     [{ id: "q", state: "withdrawn", withdrawnAt: "then" }, "lapsed"],
     [{ ...yes, withdrawnAt: "then" }, "lapsed"],
-    [{ ...yes, id: "its correction" }, "lapsed"],
+    [{ ...yes, id: "its replacement" }, "lapsed"],
     [{ ...yes, branch: "idd-feature" }, "lapsed"],
     [undefined, "lapsed"],
   ];
@@ -85,6 +85,7 @@ Deno.test("a ratification follows its answer, through corrections and disputes",
   assertEquals(after("conflict", ratify), ["proposed", undefined, true]);
   assertEquals(after("answered", { text: "None of the above" }), ["proposed", undefined, true]);
   assertEquals(decision, asked);
+  assertEquals(isUnratified({ id: "imported", decided_by: "agent" }), true);
 });
 
 Deno.test("with none of the options, the person's note is the decision", () => {
