@@ -41,7 +41,7 @@ const OPTION_TEXTS: Record<Choice, string> = {
 };
 
 /** The title, scores and reasons, and nothing else: other members may change without asking again. */
-function describeScores({ v1, v4 }: Scores): string {
+export function describeScores({ v1, v4 }: Scores): string {
   return [
     "The agent finds this request too vague to start on (1 is clear, 6 is opaque).",
     "",
@@ -50,11 +50,16 @@ function describeScores({ v1, v4 }: Scores): string {
   ].join("\n");
 }
 
+export function questionTitles(title: string): { choice: string; reading: string } {
+  const work = `"${oneLine(title)}"`;
+  return { choice: `How should the agent go on with ${work}?`, reading: `What do you mean by ${work}?` };
+}
+
 export function choiceQuestion({ title, vagueness }: Assessment): Draft {
   const first = defaultChoice(vagueness!);
   const choices = [first, ...keysOf(CHOICES).filter((choice) => choice !== first)];
   return {
-    title: `How should the agent go on with "${oneLine(title)}"?`,
+    title: questionTitles(title).choice,
     body: describeScores(vagueness!),
     options: choices.map((choice, index) => ({
       key: "ABC"[index]!,
@@ -68,7 +73,7 @@ export function readingQuestion({ title, vagueness, interpretations }: Assessmen
   // A question needs two options.
   const filler = interpretations.length === 1 ? ["No, something else (say what in the note)"] : [];
   return {
-    title: `What do you mean by "${oneLine(title)}"?`,
+    title: questionTitles(title).reading,
     body: describeScores(vagueness!),
     options: [...interpretations.map(oneLine), ...filler].map((text, index) => ({
       key: "ABC"[index]!,
@@ -100,14 +105,7 @@ async function standingQuestion(draft: Draft, context: Context): Promise<Questio
       : `${draft.body}\n\n(Asked again; withdrawn ${withdrawn}× before.)`;
     const asked = await context.questions.ask({ ...draft, body });
     const question = asked.replacedBy && await context.questions.get(asked.replacedBy) || asked;
-    if (question.state === "withdrawn") continue;
-    for (const { id, title, state } of asked.created ? asked.similar : []) {
-      if (title !== draft.title || state !== "open") continue;
-      context.progress(
-        `an earlier version is still open; if it is yours, run \`idd withdraw ${shortId(id)}\``,
-      );
-    }
-    return question;
+    if (question.state !== "withdrawn") return question;
   }
 }
 
@@ -125,7 +123,7 @@ async function put(
   draft: Draft,
   context: Context,
   deadline: number | undefined,
-): Promise<{ questionId: string; answer?: AnswerReport; corrected?: boolean; obstacle?: Obstacle }> {
+): Promise<{ questionId: string; answer?: AnswerReport; obstacle?: Obstacle }> {
   let question = await standingQuestion(draft, context);
   if (question.state === "open" && deadline !== undefined) {
     context.progress(`waiting for an answer to ${shortId(question.id)}: ${question.title}`);
@@ -136,19 +134,7 @@ async function put(
   if (state === "conflict" || state === "withdrawn") return { questionId, obstacle: state };
   if (state !== "answered") return { questionId, obstacle: "waiting" };
   await takeOutOfInbox(question, context);
-  return { questionId, answer, corrected: question.corrects !== undefined };
-}
-
-/** A person who first chose to clarify, and then corrected that, has no more need of the readings. */
-async function withdrawReadings(work: Assessment, { questions }: Context): Promise<void> {
-  const { title, body } = readingQuestion(work);
-  for (
-    const { id } of (await questions.list()).filter((other) =>
-      other.state === "open" && other.title === title
-    )
-  ) {
-    if ((await questions.get(id))?.body.startsWith(body)) await questions.withdraw(id);
-  }
+  return { questionId, answer };
 }
 
 function clarified(question: Draft, { choice, text, note }: AnswerReport): Consultation {
@@ -171,7 +157,7 @@ export async function consult(work: Assessment, context: Context, patience: Pati
   const deadline = timeout === undefined ? wait ? Infinity : undefined : Date.now() + timeout * 1000;
 
   const first = choiceQuestion(work);
-  const { answer, corrected, ...asked } = await put(first, context, deadline);
+  const { answer, ...asked } = await put(first, context, deadline);
   if (answer === undefined) return asked;
   // By text, since a replacement may give the keys other meanings. Any other answer is the person's own words.
   const choice = keysOf(CHOICES).find((choice) => OPTION_TEXTS[choice] === answer.text);
@@ -183,10 +169,7 @@ export async function consult(work: Assessment, context: Context, patience: Pati
     chosenIn: asked.questionId,
     note: answer.note || undefined,
   };
-  if (choice !== "clarify") {
-    if (corrected) await withdrawReadings(work, context);
-    return chosen;
-  }
+  if (choice !== "clarify") return chosen;
   if (work.interpretations.length === 0) return { ...chosen, obstacle: "needs-interpretations" };
 
   const second = readingQuestion(work);

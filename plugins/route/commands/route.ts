@@ -9,10 +9,19 @@ import {
   Timeout,
   v,
 } from "../../../lib/api.ts";
-import { type Assessment, AssessmentSchema, keysOf } from "../assessment.ts";
+import {
+  type Assessment,
+  AssessmentSchema,
+  DISQUALIFIERS,
+  keysOf,
+  PLAN_SIGNALS,
+  SKIP_CONDITIONS,
+  SPECTRA_SIGNALS,
+} from "../assessment.ts";
 import { configuredBias } from "../bias.ts";
 import { consult, type Consultation, type Patience } from "../consult.ts";
 import { diagnose, type Diagnosis } from "../diagnosis.ts";
+import { retireLeftovers } from "../leftovers.ts";
 import { renderDiagnosis } from "../markdown.ts";
 import { type ParsedVerdict, parseVerdict, renderParsed } from "../parse.ts";
 import { type Choice, CHOICES, route } from "../rules.ts";
@@ -39,6 +48,13 @@ async function settleLayerV(
   return { choice, chosenBy: "flag", obstacle: lacksReadings ? "needs-interpretations" : undefined };
 }
 
+const LISTS = Object.entries<Record<string, string>>({
+  disqualifiers: DISQUALIFIERS,
+  spectraSignals: SPECTRA_SIGNALS,
+  planSignals: PLAN_SIGNALS,
+  skipDiscussion: SKIP_CONDITIONS,
+}).map(([member, table]) => `${member} (${keysOf(table).join(", ")})`).join(", ");
+
 const CRASH = {
   title: "Export crashes on an empty cart",
   type: "bug",
@@ -60,8 +76,9 @@ export default defineCommand({
   mcp: true,
   input: v.strictObject({
     assessment: about(
-      "A JSON object with title, type and vagueness, and any of disqualifiers, publishedApi, spectraSignals, " +
-        "interdependentFiles, sharedAbstractionUsers, planSignals, hardGateReason, interpretations, skipDiscussion",
+      "A JSON object with title, type and, unless type is meeting, vagueness: { v1, v4 }, each { score: 1 to 6, " +
+        "reason }. Optional: publishedApi (true or false), interdependentFiles and sharedAbstractionUsers " +
+        `(counts), hardGateReason, and the lists interpretations (up to three texts), ${LISTS}`,
       v.optional(AssessmentSchema),
     ),
     choice: about(
@@ -100,11 +117,11 @@ export default defineCommand({
     }
     const bias = () => sddBias ?? configuredBias(context);
     const unasked = route(work, undefined, bias);
-    if (unasked !== undefined) return diagnose(work, unasked, {});
-
-    const consultation = await settleLayerV(work, options, context);
-    const routing = route(work, consultation.choice, bias);
+    const consultation = unasked === undefined ? await settleLayerV(work, options, context) : {};
+    const routing = unasked ?? route(work, consultation.choice, bias);
     if (routing === undefined) context.setExitCode(3);
+    // An unattended run only defers the choice, so its question is still wanted.
+    if (consultation.chosenBy !== "unattended") await retireLeftovers(work, consultation, context);
     return diagnose(work, routing, consultation);
   },
   render: (result) => "parked" in result ? renderParsed(result) : renderDiagnosis(result),

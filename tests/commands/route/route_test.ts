@@ -155,3 +155,20 @@ Deno.test("correcting the choice to clarify withdraws the readings", async () =>
   assertEquals((await route(place, vague)).verdict, "Plan via Layer V");
   assertEquals((await place.json(["show", questionId])).state, "withdrawn");
 });
+
+Deno.test("a new score or --choice withdraws the session's open question, and never another's", async () => {
+  await using box = sandbox();
+  const place = await box.project();
+  const routeAs = (IDD_SESSION: string, score: number, ...flags: string[]) =>
+    place.idd(["route", "--json", ...flags], { stdin: assessment({}, score), env: { IDD_SESSION } });
+  const open = async () => (await place.json(["list", "--state", "open"])).map(({ id }) => id).sort();
+  const theirs = (await routeAs("bo", 6)).json.questionId;
+  await routeAs("ada", 5);
+  const rescored = await routeAs("ada", 4);
+  await routeAs("ada", 4, "--unattended");
+  assertEquals(await open(), [theirs, rescored.json.questionId].sort());
+  assertStringIncludes(rescored.stderr, `idd withdraw ${theirs.slice(0, 10)}`);
+  await routeAs("ada", 4, "--choice", "proceed");
+  assertEquals(await open(), [theirs]);
+  assertEquals([(await routeAs("bo", 2)).json.verdict, await open()], ["Simple", []]);
+});
