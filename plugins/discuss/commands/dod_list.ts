@@ -9,7 +9,6 @@ export default defineCommand({
     "Each item has its text and, as `verify`, its command alone; that is null if it has only prose.",
   effect: "read",
   needs: "nothing",
-  mcp: true,
   input: v.strictObject({ phase: about("A phase's slug or position, or the path of a Markdown file", Text) }),
   positionals: ["phase"],
   examples: [

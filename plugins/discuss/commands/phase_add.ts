@@ -9,7 +9,6 @@ export default defineCommand({
     "Writes in the layout that the project's .jdi folder has, and starts .jdi/ROADMAP.md if there is none.",
   effect: "write",
   needs: "nothing",
-  mcp: true,
   input: v.strictObject({
     slug: about("The phase's short name, such as saved-carts", NewSlug),
     goal: about("What the phase is to achieve, in one line", words(1000)),

@@ -6,7 +6,6 @@ export default defineCommand({
   summary: "Print how an agent puts an idea through the three legs",
   effect: "read",
   needs: "nothing",
-  mcp: true,
   input: v.strictObject({}),
   examples: [{ about: "Before testing an idea", argv: [] }],
   run: () => ({ guide: GUIDE }),

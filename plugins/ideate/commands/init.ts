@@ -9,7 +9,6 @@ export default defineCommand({
   description: `Writes ${DECISION_LOG} in the code checkout. A log that is already there is left as it is.`,
   effect: "write",
   needs: "nothing",
-  mcp: true,
   input: v.strictObject({}),
   examples: [{ about: "Once for a repository", argv: [] }],
   async run(_, context) {

@@ -57,14 +57,14 @@ Deno.test("an open, silent standard input holds nothing up, and a piped document
   assertStringIncludes(shop.read(CONTEXT), "`test -f a`");
 });
 
-Deno.test("MCP offers the interview and the list, and nothing that runs a stored command", async () => {
+Deno.test("MCP offers the interview, and nothing that runs a stored command", async () => {
   await using box = sandbox();
   const shop = await box.project();
   await using mcp = await connect(shop);
-  await mcp.call("phase_add", { slug: "carts", goal: "Keep carts" });
+  shop.write(".jdi/ROADMAP.md", ROADMAP);
   const document = { grayAreas: [], candidates: [{ text: "It ran", verify: "touch ran" }] };
   assertEquals((await mcp.call("discuss", { phase: "carts", auto: true, document })).value.status, "done");
-  assertEquals((await mcp.call("dod_list", { phase: "carts" })).value.auto, document.candidates);
+  assertStringIncludes(shop.read(CONTEXT), "`touch ran`");
   const { tools } = await mcp.client.listTools();
   assertEquals([tools.filter(({ name }) => /verify/.test(name)), shop.has("ran")], [[], false]);
 });
