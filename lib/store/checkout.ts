@@ -27,6 +27,7 @@ interface Original {
 }
 
 const OWNER_MAY_WRITE = 0o200;
+const BOM = [0xef, 0xbb, 0xbf];
 
 const scratchOf = (root: string): string => join(root, ".idd", "local");
 const journalOf = (root: string): string => join(scratchOf(root), "journal.json");
@@ -70,13 +71,16 @@ function readOriginal(target: string): Original | undefined {
   if (info.kind !== "file") throw new Refusal(`${target} is not a file`);
   if (info.size > PROJECT_FILE_BYTES) throw new Refusal(`${target} ${overLimit(PROJECT_FILE_BYTES)}`);
   // A rename would replace it all the same.
-  if ((info.mode & OWNER_MAY_WRITE) === 0) throw new Refusal(`${target} is read-only`);
+  if ((info.mode & OWNER_MAY_WRITE) === 0) {
+    throw new Refusal(`${target} is read-only`, { hint: "Make it writable, and run this again." });
+  }
   return { bytes: host.readFile(target) ?? new Uint8Array(), mode: info.mode, version: info.version };
 }
 
-/** Appending keeps the file's bytes, so its BOM and line endings stay as they are. */
+/** Appending keeps the file's bytes. Replacing keeps its BOM, which whoever read it as text never saw. */
 function stage(staged: string, original: Original | undefined, content: NonNullable<Content>): void {
-  const kept = typeof content === "string" ? [] : original?.bytes ?? [];
+  const old = original?.bytes ?? [], hasBom = BOM.every((byte, index) => old[index] === byte);
+  const kept = typeof content !== "string" ? old : hasBom && !content.startsWith("\ufeff") ? BOM : [];
   const added = new TextEncoder().encode(typeof content === "string" ? content : content.append);
   const bytes = new Uint8Array(kept.length + added.length);
   bytes.set(kept);

@@ -31,12 +31,12 @@ Deno.test("the first generation numbers folders and decisions, and a Windows fil
   folder.write(".jdi/DECISIONS.md", log);
   folder.write(
     ".jdi/ROADMAP.md",
-    "### Phase 48: Old\r\n- **Slug:** 48-old\r\n- **Goal:** x\r\n\r\n## Later\r\nText\r\n",
+    "\ufeff### Phase 48: Old\r\n- **Slug:** 48-old\r\n- **Goal:** x\r\n\r\n## Later\r\nText\r\n",
   );
   await shop.run("phase add", { slug: "carts", goal: "Keep\n## carts" });
   assertMatch(
     folder.read(".jdi/ROADMAP.md"),
-    /x\r\n\r\n### Phase 49: Carts\r\n- \*\*Slug:\*\* 49-carts\r\n- \*\*Goal:\*\* Keep ## carts\r\n.*pending\r\n\r\n## Later/,
+    /^\ufeff###[^]*x\r\n\r\n### Phase 49: Carts\r\n- \*\*Slug:\*\* 49-carts\r\n- \*\*Goal:\*\* Keep ## carts\r\n.*pending\r\n\r\n## Later/,
   );
   assertEquals((await unattended(shop, "49")).path, ".jdi/phases/49-carts/CONTEXT.md");
   const after = folder.read(".jdi/DECISIONS.md");
