@@ -7,7 +7,7 @@ export interface Line {
   number: number;
   /** In a code fence or a comment, where nothing is a heading, an item or a field. */
   quoted: boolean;
-  /** Opens a fence or a comment that the file never closes. */
+  /** Opens a fence or a comment that the file never closes. Nothing after it counts as quoted. */
   unclosed?: true;
   heading?: { level: number; title: string };
 }
@@ -18,15 +18,16 @@ const HEADING = /^ {0,3}(#{1,6})\s(.*)$/s;
 /** Lines are made one at a time, so a large file is never held as objects. */
 export function* linesOf(source: string): Generator<Line> {
   const texts = source.split(/\r\n?|\n/);
-  for (let index = 0; index < texts.length; index++) {
+  for (let index = 0, unclosed = false; index < texts.length; index++) {
     const text = texts[index]!, number = index + 1;
-    const end = endOfQuotation(texts, index);
+    const end: number | undefined = unclosed ? undefined : endOfQuotation(texts, index);
     if (end === undefined) {
       const [, marks, title] = HEADING.exec(text) ?? [];
       const heading = marks === undefined ? undefined : { level: marks.length, title: oneLine(title!) };
       yield { text, number, quoted: false, heading };
     } else if (end === texts.length) {
-      return yield { text, number, quoted: true, unclosed: true };
+      unclosed = true;
+      yield { text, number, quoted: true, unclosed };
     } else {
       for (let at = index; at <= end; at++) yield { text: texts[at]!, number: at + 1, quoted: true };
       index = end;

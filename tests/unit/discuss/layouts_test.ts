@@ -44,6 +44,15 @@ Deno.test("the first generation numbers folders and decisions, and a Windows fil
   assertMatch(after.slice(log.length), /^\r\n\r\nD-10 \([\d-]{10}, Phase 49\): How long\? — 30 days .*\r\n$/);
 });
 
+Deno.test("a fence that is never closed hides no phase, and no decision whose id would be used again", async () => {
+  await using box = sandbox();
+  const shop = await Shop.in(box), { folder } = shop;
+  folder.write(".jdi/STATE.md", "");
+  folder.write(".jdi/ROADMAP.md", `<!-- draft\n${ROADMAP}`);
+  folder.write(".jdi/DECISIONS.md", "D-1: Run it so\n```sh\nmake\n\nD-2: Two\n");
+  assertEquals((await unattended(shop, "carts")).decisions.map(({ id }) => id), ["D-3"]);
+});
+
 Deno.test("the third generation gets a file for each entry, and its generated views are left alone", async () => {
   await using box = sandbox();
   const shop = await Shop.in(box), { folder } = shop;
@@ -66,6 +75,8 @@ Deno.test("the third generation gets a file for each entry, and its generated vi
     [folder.has(".jdi/DECISIONS.md"), folder.has(".jdi/todos.md"), folder.read(".jdi/ROADMAP.md")],
     [false, false, ROADMAP],
   );
+  folder.write(".jdi/roadmap/late.md", "---\nname: Late\n---\n");
+  await assertRejects(() => shop.discuss(), Failure, 'late.md needs a number after "order:"');
 });
 
 Deno.test("a phase's folder is never another phase's, one of several, or outside .jdi", async () => {
