@@ -8,6 +8,6 @@ export default definePlugin({
     const checkout = await context.checkout();
     return checkout.kind(".jdi") === undefined
       ? []
-      : (await import("./jdi/listings.ts")).listingsOf(checkout);
+      : (await import("./jdi/listings.ts")).listingsOf(checkout, context.progress);
   },
 });

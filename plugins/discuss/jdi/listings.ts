@@ -1,9 +1,20 @@
-import type { Files, Listing } from "../../../lib/api.ts";
+import { CommandError, type Files, type Listing } from "../../../lib/api.ts";
 import { readDecisions } from "./decision_log.ts";
 import { shortened, withoutSections } from "./markdown.ts";
 
-/** The locked decisions, and what else each phase's CONTEXT.md says. */
-export function listingsOf(files: Files): Listing[] {
+/** The locked decisions, and what else each phase's CONTEXT.md says. A file that cannot be read hides no other. */
+export function listingsOf(checkout: Files, remark: (text: string) => void): Listing[] {
+  const files: Files = {
+    ...checkout,
+    readText(path, limit) {
+      try {
+        return checkout.readText(path, limit);
+      } catch (error) {
+        if (!(error instanceof CommandError)) throw error;
+        remark(`left out: ${error.message}`);
+      }
+    },
+  };
   const decisions = readDecisions(files).map(({ id, text, date }) => ({
     kind: "phase-decision",
     id,

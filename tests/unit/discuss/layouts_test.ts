@@ -1,7 +1,8 @@
 import { assert, assertEquals, assertMatch, assertRejects } from "@std/assert";
 import { Failure } from "../../../lib/api.ts";
 import { parseDecisions } from "../../../plugins/discuss/jdi/decision_log.ts";
-import { area, item, ROADMAP, Shop } from "../../support/phases.ts";
+import { listingsOf } from "../../../plugins/discuss/jdi/listings.ts";
+import { area, CONTEXT, item, ROADMAP, Shop } from "../../support/phases.ts";
 import { sandbox } from "../../support/sandbox.ts";
 
 const unattended = (shop: Shop, phase: string) =>
@@ -99,4 +100,16 @@ Deno.test("phase add refuses a bad or taken slug, and adding the same again chan
   }
   assertEquals((await shop.run("phase add", { slug: "carts", goal: "Carts for shoppers" })).created, false);
   assertEquals(shop.folder.read(".jdi/ROADMAP.md"), ROADMAP);
+});
+
+Deno.test("search finds decisions beside a CONTEXT.md that cannot be read", async () => {
+  await using box = sandbox();
+  const shop = await Shop.in(box);
+  shop.folder.write(".jdi/DECISIONS.md", "D-1: Postgres\n");
+  shop.folder.write(".jdi/phases/.gitkeep", "");
+  shop.folder.write(CONTEXT, "x".repeat(2 ** 20 + 1));
+  const remarks: string[] = [];
+  const found = listingsOf(await shop.context().checkout(), (text) => remarks.push(text));
+  assertEquals(found.map(({ id }) => id), ["D-1"]);
+  assertMatch(remarks.join("\n"), /^left out: .*carts.*1 MiB.*$/);
 });
