@@ -1,7 +1,7 @@
 // What the agent must know before it proposes anything.
 import type { Files } from "../../../lib/api.ts";
 import { PROJECT, readBaseline } from "../jdi/context_file.ts";
-import { readDecisions } from "../jdi/decision_log.ts";
+import { readDecisions, standingOf } from "../jdi/decision_log.ts";
 import { shortened, withoutSections } from "../jdi/markdown.ts";
 import { contextPathOf, readRoadmap, type RoadmapEntry } from "../jdi/roadmap.ts";
 import { criteriaIn } from "./brief.ts";
@@ -35,7 +35,7 @@ export function shortBriefing(files: Files, brief: string | undefined): Briefing
 }
 
 export function fullBriefing(files: Files, phase: RoadmapEntry, brief: string | undefined): Briefing {
-  const decisions = readDecisions(files);
+  const decisions = standingOf(readDecisions(files));
   const length = Math.max(LEAST_DECISION_LENGTH, Math.floor(DECISIONS_LENGTH / decisions.length));
   const before = readRoadmap(files).filter(({ position }) => position < phase.position);
   return {

@@ -1,7 +1,7 @@
 // One run of `idd discuss`: find or start the interview, take the document, advance, report.
 import { type Checkout, type Context, Refusal } from "../../../lib/api.ts";
 import { type Criterion, readBaseline } from "../jdi/context_file.ts";
-import { readDecisions } from "../jdi/decision_log.ts";
+import { readDecisions, standingOf } from "../jdi/decision_log.ts";
 import { parseDod } from "../jdi/dod.ts";
 import { contextPathOf, findPhase, readRoadmap, type RoadmapEntry } from "../jdi/roadmap.ts";
 import { Replies, type Waiting } from "../replies.ts";
@@ -73,7 +73,7 @@ class Run {
     const { need } = await positionOf(interview, this.#replies);
     const known = {
       baseline: readBaseline(checkout),
-      decisions: document.grayAreas ? readDecisions(checkout) : [],
+      decisions: document.grayAreas ? standingOf(readDecisions(checkout)) : [],
       questions: document.grayAreas ? await context.questions.list() : [],
     };
     return updateInterview(context, interview, (stored) => {

@@ -6,6 +6,8 @@ import {
   isOfPhase,
   type LoggedDecision,
   readDecisions,
+  standingOf,
+  SUPERSEDES,
   todoWrites,
 } from "../jdi/decision_log.ts";
 import { inline, shortened } from "../jdi/markdown.ts";
@@ -15,7 +17,6 @@ import type { Gathered } from "./script.ts";
 
 const MOST_TOKENS = 1500;
 const CHARACTERS_PER_TOKEN = 4;
-const SUPERSEDES = / \(supersedes (D-\S+)\)$/;
 const TAKEN_BACK = "The answer was taken back, and nothing is decided in its place.";
 
 export const versionOf = (source: string, context: Context): string =>
@@ -30,8 +31,8 @@ function logDecisions(
   date: string,
 ) {
   const logged = readDecisions(files), writer = new DecisionWriter(files, logged, phase, date);
-  const superseded = new Set(logged.map(({ text }) => SUPERSEDES.exec(text)?.[1]));
-  const standing = logged.filter((decision) => isOfPhase(decision, phase) && !superseded.has(decision.id));
+  const inForce = standingOf(logged), superseded = new Set<string>();
+  const standing = inForce.filter((decision) => isOfPhase(decision, phase));
   const find = (wanted: string | undefined) =>
     wanted === undefined
       ? undefined
@@ -45,7 +46,7 @@ function logDecisions(
     if (text !== undefined) made.push(find(text) ?? writer.add(inline(text) + suffix));
     else if (old) writer.add(TAKEN_BACK + suffix);
   }
-  const earlier = logged.filter((decision) =>
+  const earlier = inForce.filter((decision) =>
     (isOfPhase(decision, phase) || interview.cited.includes(decision.id)) && !superseded.has(decision.id) &&
     !made.includes(decision) && !decision.text.startsWith(TAKEN_BACK)
   ).map(({ id, text }) => ({ id, text: shortened(text, 240) }));

@@ -65,6 +65,14 @@ export function readDecisions(files: Files): LoggedDecision[] {
 const sequenceKey = (id: string): string =>
   id.replace(/-(\d+)$/, (_, number) => `-${number.padStart(9, "0")}`);
 
+/** The end of a decision that takes the place of another. */
+export const SUPERSEDES = / \(supersedes (D-\S+)\)$/;
+
+export function standingOf(logged: readonly LoggedDecision[]): LoggedDecision[] {
+  const superseded = new Set(logged.map(({ text }) => SUPERSEDES.exec(text)?.[1]));
+  return logged.filter(({ id }) => !superseded.has(id));
+}
+
 export function isOfPhase({ phase }: LoggedDecision, { slug, position }: Phase): boolean {
   return phase === slug || phase === String(position);
 }

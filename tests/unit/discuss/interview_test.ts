@@ -331,3 +331,17 @@ test("two runs at once ask one question", async (shop) => {
   const [one, other] = await Promise.all([shop.discuss(document), shop.discuss(document)]);
   assertEquals([one.question!.id, (await shop.run("list")).length], [other.question!.id, 1]);
 });
+
+test("a decision that was taken back is open again", async (shop) => {
+  shop.folder.write(".jdi/DECISIONS.md", "D-1: How long? — 7 days\n\nD-2: Taken back. (supersedes D-1)\n");
+  assertEquals((await shop.discuss()).context!.decisions!.map(({ id }) => id), ["D-2"]);
+  assertEquals((await shop.discuss({ grayAreas: [area("How long?")] })).question?.title, "How long?");
+});
+
+test("a damaged record of an interview is named, and nothing is written", async (shop) => {
+  await shop.discuss({ grayAreas: [area("How long?")] });
+  shop.folder.write("idd/discuss.json", shop.folder.read("idd/discuss.json").replace('"forms"', '"farms"'));
+  const before = shop.folder.snapshot();
+  await assertRejects(() => shop.discuss(), Failure, "idd/discuss.json: interview carts/1: forms is missing");
+  assertEquals(shop.folder.snapshot(), before);
+});
