@@ -13,7 +13,14 @@ export interface Ran {
 const KEPT_OUTPUT = 4000;
 /** bash's name for itself in its messages. */
 const SHELL_NAME = "dod-verify";
-const MISSING_PROGRAM = new RegExp(`${SHELL_NAME}: (?:line \\d+: )?(.{1,200}): command not found`);
+const NOT_FOUND = 127;
+const COULD_NOT_RUN = new RegExp(
+  `${SHELL_NAME}: (?:line \\d+: )?(.{1,200}: (?:command not found|No such file or directory|Permission denied))`,
+);
+/** `! tool` and `tool | wc` exit 0 without the tool, and bash's complaint may be silenced or translated. */
+const END_IF_MISSING = `trap 'exit ${NOT_FOUND}' USR1
+command_not_found_handle() { echo "$0: $1: command not found" >&2; kill -USR1 $$; return ${NOT_FOUND}; }
+`;
 /** Ends all that the command started: a server left running would hold its output open until the time limit. */
 const IN_OWN_GROUP = `
   set -m; "$BASH" -c "$1" "$0" & group=$!; set +m
@@ -32,21 +39,30 @@ export async function runItem(
   if (command === undefined) return { status: "INCONCLUSIVE", reason: problem };
   const limit = new AbortController(), timer = setTimeout(() => limit.abort(), limitSeconds * 1000);
   const decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
-  let output = "", missing: string | undefined;
+  let output = "", complaint: string | undefined;
   try {
-    const { code: exitCode } = await context.run("bash", ["-c", IN_OWN_GROUP, SHELL_NAME, command], {
+    const { code: exitCode } = await context.run("bash", [
+      "-c",
+      IN_OWN_GROUP,
+      SHELL_NAME,
+      END_IF_MISSING + command,
+    ], {
       cwd: root,
       signal: limit.signal,
       collect: false,
       onOutput(piece, stream) {
         output += decoders[stream].decode(piece, { stream: true });
-        if (stream === "stderr") missing ??= MISSING_PROGRAM.exec(output)?.[1];
+        if (stream === "stderr") complaint ??= COULD_NOT_RUN.exec(output)?.[1];
         output = output.slice(-KEPT_OUTPUT).toWellFormed();
       },
     });
-    // `! tool` and `tool | wc` exit 0 when the tool is not installed.
-    if (missing !== undefined) {
-      return { status: "INCONCLUSIVE", reason: `${missing} is not installed`, exitCode, output };
+    if (complaint !== undefined || exitCode === NOT_FOUND) {
+      return {
+        status: "INCONCLUSIVE",
+        reason: complaint ?? "a program that it needs was not found",
+        exitCode,
+        output,
+      };
     }
     if (exitCode !== 0) return { status: "FAIL", reason: `exit code ${exitCode}`, exitCode, output };
     return {

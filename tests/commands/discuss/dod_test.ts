@@ -68,6 +68,25 @@ Deno.test("what fails, cannot be run or is not there at all blocks", async () =>
   ]);
 });
 
+Deno.test("a program that is not there is no pass, however the command hides it", async () => {
+  await using box = sandbox();
+  const shop = withDod(box.folder("shop"), [
+    "`! ./no-such-script.sh`",
+    // Before version 4, bash cannot tell of it other than by its message.
+    "`((BASH_VERSINFO > 3)) || exit 127; ! no-such-program 2>/dev/null`",
+    '`((BASH_VERSINFO > 3)) || exit 127; test -z "$(no-such-program 2>&- | head -1)"`',
+    "`command -v no-such-program || test -d .jdi`",
+  ]);
+  assertEquals((await verify(shop)).summary, [
+    1,
+    "BLOCKED",
+    "INCONCLUSIVE",
+    "INCONCLUSIVE",
+    "INCONCLUSIVE",
+    "PASS",
+  ]);
+});
+
 Deno.test("the time limit ends a command and what it started", async () => {
   await using box = sandbox();
   const shop = withDod(box.folder("shop"), [
