@@ -1,16 +1,10 @@
 // Manual items: a person confirms each one for one state of the code, and for no other.
-import {
-  type Checkout,
-  type Context,
-  type Draft,
-  Failure,
-  type QuestionReport,
-  shortId,
-} from "../../../lib/api.ts";
+import { type Context, type Draft, type QuestionReport, shortId } from "../../../lib/api.ts";
 import type { DodItem } from "../jdi/dod.ts";
 import { shortened } from "../jdi/markdown.ts";
 import type { Phase } from "../jdi/roadmap.ts";
 import { Replies, type Waiting } from "../replies.ts";
+import type { CodeState } from "./code_state.ts";
 
 export interface Confirmed {
   status: "CONFIRMED" | "WAIVED" | "NOT_MET" | "MANUAL_REQUIRED";
@@ -18,25 +12,9 @@ export interface Confirmed {
   question?: string;
 }
 
-export interface CodeState {
-  commit: string;
-  /** A digest of the uncommitted changes to tracked files, if there are any. */
-  changes?: string;
-}
-
 const YES = "Confirmed: I checked, and it is true";
 const NO = "Not met: it blocks the phase";
 const WAIVE = "Waived: it is not met, but need not block the phase";
-
-export async function codeStateOf(checkout: Checkout, context: Context): Promise<CodeState | undefined> {
-  const commit = await checkout.commit();
-  if (commit === undefined) return undefined;
-  // With full blob names, even a binary file's changes are told apart.
-  const args = ["--no-optional-locks", "diff-index", "--patch", "--full-index", "HEAD", "--"];
-  const { code, stdout, stderr } = await context.run("git", args, { cwd: checkout.root });
-  if (code !== 0) throw new Failure(`git could not list the uncommitted changes: ${stderr.trim()}`);
-  return { commit, changes: stdout === "" ? undefined : context.sha256(stdout) };
-}
 
 function questionFor(item: DodItem, phase: Phase, code: CodeState, attempt: number, context: Context): Draft {
   const request = context.sha256(JSON.stringify([phase.slug, code, item.text, attempt])).slice(0, 12);

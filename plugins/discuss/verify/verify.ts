@@ -2,7 +2,8 @@ import { type Context, Refusal } from "../../../lib/api.ts";
 import { PROJECT, readBaseline, readPhaseDod } from "../jdi/context_file.ts";
 import { shortened } from "../jdi/markdown.ts";
 import type { Waiting } from "../replies.ts";
-import { codeStateOf, type Confirmed, confirmItems } from "./confirm.ts";
+import { watchCode } from "./code_state.ts";
+import { type Confirmed, confirmItems } from "./confirm.ts";
 import { type Ran, runItem } from "./run_item.ts";
 
 type Result = Ran | Confirmed | { status: "DEFERRED"; reason?: string };
@@ -34,9 +35,10 @@ export async function verifyPhase(
   ];
   const automatic = items.filter(({ kind }) => kind === "auto"),
     manual = items.filter(({ kind }) => kind === "manual");
-  // Taken first: the commands may touch tracked files.
-  const code = manual.length > 0 ? await codeStateOf(checkout, context) : undefined;
-  const commit = code?.commit ?? await checkout.commit() ?? null;
+  const commit = await checkout.commit() ?? null;
+  const codeState = commit !== null && manual.length > 0
+    ? await watchCode(checkout, commit, context)
+    : undefined;
 
   const results = new Map<object, Result>();
   for (const [index, item] of automatic.entries()) {
@@ -44,6 +46,7 @@ export async function verifyPhase(
     context.progress(`[${index + 1}/${automatic.length}] ${shortened(item.text, 100)}${shown}`);
     results.set(item, await runItem(item, checkout.root, timeLimit, context));
   }
+  const code = await codeState?.();
   const isBlocked = () => [...results.values()].some(({ status }) => BLOCKING.includes(status));
   const confirmed = isBlocked() ? [] : await confirmItems(manual, phase, code, waiting, context);
   manual.forEach((item, index) =>

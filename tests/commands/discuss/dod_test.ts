@@ -107,7 +107,7 @@ Deno.test("a command that leaves a server running is judged as soon as it ends",
 
 Deno.test("a person confirms a manual item for one state of the code only", async () => {
   await using box = sandbox();
-  const shop = withDod(await box.repository(), ["`test -f README.md`"], ["It looks right"]);
+  const shop = withDod(await box.repository(), ["`echo ran >> log; touch report-$$`"], ["It looks right"]);
   await shop.commitAll();
   await shop.ok(["setup", "--local"]);
   const pending = async () => {
@@ -122,9 +122,14 @@ Deno.test("a person confirms a manual item for one state of the code only", asyn
   assertEquals((await waiter).summary, [0, "APPROVED", "PASS", "CONFIRMED"]);
   assertEquals(await shop.json(["inbox"]), []);
 
+  shop.write('"new" page.html', "One");
+  const added = await pending();
+  shop.write('"new" page.html', "Two");
+  const edited = await pending();
   shop.write("README.md", "Changed");
   const dirty = await pending();
-  await shop.commitAll();
+  assertEquals(new Set([first, added, edited, dirty]).size, 4);
+  await shop.git("commit", "-qam", "Change");
   const second = await pending();
   assertEquals((await shop.json(["show", dirty])).state, "withdrawn");
   await shop.ok(["reply", second, "X", "--note", "Not sure"]);
