@@ -4,7 +4,9 @@ import type { Decision } from "../decision.ts";
 import { parseAdr } from "./parse.ts";
 
 export const MARKDOWN_FILE = /\.(md|markdown)$/i;
-const NOT_A_RECORD = /^(?:readme|index|(?:0+[-_])?(?:(?:adr|madr|decision)[-_])?template)\b/i;
+/** An ADR can be about an index or a template too: `index-the-orders.md`. */
+const NOT_A_RECORD =
+  /^(?:readme\b|index\.|(?:0+[-_])?(?:(?:adr|madr|decision)[-_])?template(?:-bare|-minimal|-full|-short)*\.)/i;
 const FOLDER_CHARACTERS = 64 * 1024 * 1024;
 
 export interface AdrFile {

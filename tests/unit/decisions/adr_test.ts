@@ -2,6 +2,7 @@ import { assert, assertEquals, assertThrows } from "@std/assert";
 import fc from "fast-check";
 import { marked } from "marked";
 import { Refusal } from "../../../lib/api.ts";
+import { readAdrFolder } from "../../../plugins/decisions/adr/folder.ts";
 import { parseAdr } from "../../../plugins/decisions/adr/parse.ts";
 import { madrText } from "../../../plugins/decisions/adr/write.ts";
 import { planExport } from "../../../plugins/decisions/exporting.ts";
@@ -232,4 +233,31 @@ Deno.test("an export's names stay in the folder, and clash with nothing in it", 
     "0006-設定-con.md",
     "0007-decision.md",
   ]);
+});
+
+Deno.test("a template's leftovers, a link to another record and an earlier status are not the status", () => {
+  const offered = "proposed | accepted | superseded by [ADR-0005](0005-example.md)";
+  const cases = [
+    [`* Status: [${offered}] <!-- optional -->`, undefined],
+    [`* Status: {${offered}}`, undefined],
+    ["* Status: <!-- optional -->", undefined],
+    ["* Status: [accepted]", "accepted"],
+    ["## Status\nSupersedes [2. Mail](0002-mail.md)\n\nAccepted", "accepted"],
+    ["## Status\n- Amended by [9. Retry](0009-retry.md)\n- Accepted", "accepted"],
+    ["## Status\n2026-01-05 Proposed\n\n2026-02-01 Accepted", "accepted"],
+    ["## Status\n- Accepted on 2026-02-01\n- Proposed on 2026-01-05", "accepted"],
+    ["## Status\nAccepted 2026-01-05\n\nWe look at this again on 2027-01-05", "accepted"],
+  ];
+  for (const [text, expected] of cases) {
+    const { status, superseded_by } = read(`# Queue\n\n${text}\n`);
+    assertEquals([status, superseded_by], [expected, undefined], text);
+  }
+  assertEquals(read("# Queue\n* Date: 2026-03-02 <!-- optional -->").created_at, "2026-03-02");
+});
+
+Deno.test("a folder's index and templates are skipped, but not an ADR about one", () => {
+  const records = ["index-the-orders.md", "template-engine.md"];
+  const names = ["README.md", "index.md", "0000-template.md", "adr-template-bare-minimal.md", ...records];
+  const files = { list: () => names, kind: () => "file", readText: () => NYGARD };
+  assertEquals(readAdrFolder(files, "adr").flatMap(({ decision }) => decision?.source_file ?? []), records);
 });
