@@ -1,0 +1,52 @@
+// Things that go wrong during a soak. Each starts a fault and gives the function that ends it.
+import { join } from "../../lib/host/path.ts";
+import { setHook } from "../support/remotes.ts";
+import type { Folder } from "../support/sandbox.ts";
+
+export interface Site {
+  remote: Folder;
+  /** The link through which the clones reach the remote. */
+  address: string;
+  /** The clone that this fault strikes, if it strikes one. */
+  clone: Folder;
+  /** A small file system that holds one of the clones, where one could be mounted. */
+  smallDisk: Folder | undefined;
+}
+
+function withHook({ remote }: Site, script: string) {
+  setHook(remote, "pre-receive", script);
+  return () => remote.remove("hooks/pre-receive");
+}
+
+export const FAULTS: Record<string, (site: Site) => (() => void) | undefined> = {
+  "the remote vanishes"({ address }) {
+    Deno.renameSync(address, `${address}.gone`);
+    return () => Deno.renameSync(`${address}.gone`, address);
+  },
+  "the remote hangs": (site) => withHook(site, "sleep 60; exit 1"),
+  "the remote rejects pushes": (site) => withHook(site, "exit 1"),
+  "git lock files are left behind"({ clone }) {
+    for (const name of ["refs/heads/idd-main", "refs/remotes/origin/idd-main", "worktrees/idd-main/index"]) {
+      // Like git, never over a lock that is in use.
+      try {
+        Deno.writeTextFileSync(join(clone.path, ".git", `${name}.lock`), "", { createNew: true });
+      } catch { /* It is held, or the disk is full. */ }
+    }
+    return () => {};
+  },
+  "a disk fills up"({ smallDisk }) {
+    if (smallDisk === undefined) return undefined;
+    using filler = Deno.createSync(join(smallDisk.path, "filler"));
+    try {
+      for (const block = new Uint8Array(1 << 20);;) filler.writeSync(block);
+    } catch { /* Now it is full. */ }
+    return () => smallDisk.remove("filler");
+  },
+};
+
+/** Node loads this first, to run idd on a machine whose clock is wrong by IDD_TEST_SKEW_MS. */
+export const SKEWED_CLOCK = `const skew = Number(process.env.IDD_TEST_SKEW_MS), Real = Date;
+globalThis.Date = class extends Real {
+  constructor(...args) { args.length ? super(...args) : super(Real.now() + skew); }
+  static now() { return Real.now() + skew; }
+};`;

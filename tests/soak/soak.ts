@@ -1,0 +1,187 @@
+// Many agents and people in many clones, under faults. What idd acknowledged must be there at the end.
+import { assert, assertEquals } from "@std/assert";
+import { seededRandom } from "../../bench/random.ts";
+import { delay } from "../../lib/host/shared.ts";
+import { BINARY_IDD, draft, type Folder, NODE_IDD, sandbox } from "../support/sandbox.ts";
+import { FAULTS, SKEWED_CLOCK } from "./faults.ts";
+import { viewerPerson } from "./people.ts";
+
+export interface SoakOptions {
+  seed: number;
+  clones: number;
+  agents: number;
+  operations: number;
+  /** How long a fault lasts; three times as long passes between two. */
+  faultMs: number;
+}
+
+const KILL_CHANCE = 0.08;
+const HOUR_MS = 3_600_000;
+
+export async function soak({ seed, clones: cloneCount, agents, operations, faultMs }: SoakOptions) {
+  await using box = sandbox();
+  await using cleanup = new AsyncDisposableStack();
+  const remote = await box.remote();
+  // A remote that a real host keeps is not packed in the middle of a push.
+  await remote.git("config", "receive.autoGc", "false");
+  const address = box.at("address.git");
+  Deno.symlinkSync(remote.path, address.path);
+  const disk = box.folder("disk");
+  const mounted = await box.spawn(["sh", "-c", "mount -t tmpfs -o size=400m tmpfs disk"]).result;
+  const smallDisk = mounted.code === 0 ? disk : undefined;
+  if (smallDisk) cleanup.defer(async () => void await box.spawn(["umount", "-l", "disk"]).result);
+  box.write("skew.cjs", SKEWED_CLOCK);
+
+  const clones: Folder[] = [];
+  for (let number = 0; number < cloneCount; number++) {
+    clones.push(await box.clone(address, number === 0 ? "disk/clone0" : `clone${number}`));
+    await clones[number].git("remote", "set-url", "origin", address.path);
+    await clones[number].ok(["setup", "--remote", "origin"]);
+  }
+
+  const acknowledged = {
+    questions: new Set<string>(),
+    answers: [] as string[],
+    thoughts: new Set<string>(),
+    done: new Set<string>(),
+  };
+  const takers = new Map<string, string>();
+  const tally: Record<string, number> = {};
+  const count = (what: string) => tally[what] = (tally[what] ?? 0) + 1;
+  let remaining = operations;
+
+  async function agent(number: number) {
+    const random = seededRandom(seed + number), session = `agent-${number}`;
+    const cloneNumber = number % cloneCount, clone = clones[cloneNumber];
+    const skew = [0, 0, HOUR_MS, -30 * HOUR_MS][cloneNumber % 4];
+    const env = {
+      IDD_SESSION: session,
+      IDD_GIT_TIMEOUT: "5",
+      IDD_TEST_SKEW_MS: `${skew}`,
+      NODE_OPTIONS: `--require ${box.path}/skew.cjs`,
+    };
+    const idd = async (args: string[], stdin?: unknown) => {
+      const program = skew === 0 && random() < 0.5 ? BINARY_IDD : NODE_IDD;
+      const running = clone.start([...args, "--json"], { stdin, env, program });
+      const kills = random() < KILL_CHANCE;
+      const timer = kills ? setTimeout(() => running.kill(), random() * 100 * agents) : undefined;
+      const result = await running.result;
+      clearTimeout(timer);
+      assert(
+        [0, 1, 2, 3].includes(result.code) || kills,
+        `idd ${args.join(" ")} exited ${result.code}\n${result.stderr}`,
+      );
+      const outcome = result.code === 0
+        ? "ok"
+        : result.code > 3
+        ? "killed"
+        : result.json.error?.code ?? "still open";
+      assert(!/invalid|purged|bug/.test(outcome), `idd ${args.join(" ")}\n${result.stderr}`);
+      count(`${args[0]}: ${outcome}`);
+      return result.code === 0 ? result.json : undefined;
+    };
+    const someQuestion = () =>
+      [...acknowledged.questions].slice(-8)[Math.floor(random() * Math.min(8, acknowledged.questions.size))];
+
+    for (let step = 0; remaining-- > 0; step++) {
+      const roll = random(), words = `${session} ${step}`, id = someQuestion();
+      if (roll < 0.3 || id === undefined) {
+        const replaces = id !== undefined && roll < 0.02 ? ["--replaces", id] : [];
+        const asked = await idd(
+          roll > 0.26 ? ["add"] : ["ask", ...replaces],
+          draft(roll < 0.05 ? `Common ${step}` : words),
+        );
+        if (asked) acknowledged.questions.add(asked.id);
+      } else if (roll < 0.5) {
+        if (
+          await idd([
+            "reply",
+            id,
+            random() < 0.5 ? "A" : "B",
+            "--note",
+            words,
+            ...roll < 0.32 ? ["--change"] : [],
+          ])
+        ) acknowledged.answers.push(words);
+      } else if (roll < 0.56) {
+        const thought = await idd(["think", words]);
+        if (thought) acknowledged.thoughts.add(thought.id);
+      } else if (roll < 0.82) {
+        const item = await idd(["inbox", "--take"]);
+        if (item === undefined) continue;
+        assert(!takers.has(item.id), `${item.id} was taken by ${takers.get(item.id)} and by ${session}`);
+        takers.set(item.id, session);
+        if (remaining-- > 0 && await idd(["done", item.id])) acknowledged.done.add(item.id);
+      } else {await idd(
+          roll < 0.86 ? ["show", id, "--timeout", "0.5"] : roll < 0.93 ? ["sync"] : ["list", "--limit", "1"],
+        );}
+    }
+  }
+
+  async function person(number: number) {
+    const random = seededRandom(seed - number - 1);
+    await using viewer = await viewerPerson(clones.at(-1 - number)!);
+    for (let step = 0; remaining-- > 0; step++, await delay(60 * agents)) {
+      const note = `person-${number} ${step}`, outcome = await viewer.answerOne(random, note);
+      assert(!/invalid|purged|bug/.test(outcome), `the viewer answered ${outcome}`);
+      if (outcome === "ok") acknowledged.answers.push(note);
+      count(`viewer: ${outcome}`);
+    }
+  }
+
+  async function mischief() {
+    const random = seededRandom(seed), faults = Object.entries(FAULTS);
+    for (let turn = seed; remaining > 0; turn++) {
+      await delay(3 * faultMs);
+      const [name, start] = faults[turn % faults.length];
+      const end = start({
+        remote,
+        address: address.path,
+        smallDisk,
+        clone: clones[Math.floor(random() * cloneCount)],
+      });
+      if (end === undefined) continue;
+      count(`fault: ${name}`);
+      await delay(faultMs);
+      end();
+    }
+  }
+
+  const actors = [
+    mischief(),
+    person(0),
+    person(1),
+    ...Array.from({ length: agents }, (_, number) => agent(number)),
+  ];
+  await Promise.allSettled(actors.map((actor) => actor.catch(() => remaining = 0)));
+  await Promise.all(actors);
+
+  // No repair: one round publishes what each clone holds, and a second spreads it.
+  for (const clone of [...clones, ...clones]) await clone.ok(["sync"]);
+  const data = clones[0].data();
+  for (const clone of clones) {
+    assertEquals([await clone.ok(["check"]), await clone.data().git("status", "--porcelain")], [
+      "idd: ok",
+      "",
+    ]);
+    assertEquals(await clone.git("rev-parse", "idd-main"), await remote.git("rev-parse", "idd-main"));
+    assertEquals(clone.data().snapshot(), data.snapshot());
+  }
+  const stored = (name: string) => data.has(`idd/${name}.json`) ? data.readJson(`idd/${name}.json`) : [];
+  const missing = (
+    expected: Iterable<string>,
+    found: string[],
+  ) => [...new Set(expected).difference(new Set(found))];
+  const questions = [...stored("questions"), ...stored("history").map(({ question }) => question)];
+  const notes = [...Object.values(stored("answers")), ...stored("conflicts")].map(({ note }) => note);
+  const handled = Object.entries(stored("activity")).filter(([, { handledAt }]) => handledAt).map(([id]) =>
+    id
+  );
+  assertEquals({
+    questions: missing(acknowledged.questions, questions.map(({ id }) => id)),
+    answers: missing(acknowledged.answers, notes),
+    thoughts: missing(acknowledged.thoughts, stored("thoughts").map(({ id }) => id)),
+    done: missing(acknowledged.done, handled),
+  }, { questions: [], answers: [], thoughts: [], done: [] });
+  return { tally, questions: questions.length, answers: acknowledged.answers.length, taken: takers.size };
+}
