@@ -2,7 +2,7 @@
 import { host } from "../lib/host/mod.ts";
 import { dirname, join } from "../lib/host/path.ts";
 import { INPUT_BYTES } from "../lib/limits.ts";
-import { execute, inScratchFolder, medians, printTable, type Row } from "./measure.ts";
+import { execute, inScratchFolder, medians, type Row } from "./measure.ts";
 
 const HEADING = "## Definition of Done\n\n### Auto-verifiable\n";
 const ITEM = "- [ ] A saved cart comes back with its items,\n      at today's prices\n" +
@@ -49,14 +49,4 @@ export function benchDiscuss(idd: readonly string[], runs = 15): Promise<Row[]> 
     }
     return rows;
   });
-}
-
-if (import.meta.main) {
-  const idd = Deno.args.length > 0 ? Deno.args : ["node", join(Deno.cwd(), "dist", "idd.cjs")];
-  const rows = await benchDiscuss(idd);
-  printTable(
-    "dod list",
-    ["Case", "Value", "Unit"],
-    rows.map(({ name, value, unit }) => [name, value.toFixed(2), unit]),
-  );
 }

@@ -1,8 +1,7 @@
 // What the merge hooks add to a commit that is not a merge.
-import { fromFileUrl } from "@std/path/from-file-url";
 import { host } from "../lib/host/mod.ts";
 import { join } from "../lib/host/path.ts";
-import { execute, inScratchFolder, medians, printTable, type Row } from "./measure.ts";
+import { execute, inScratchFolder, medians, type Row } from "./measure.ts";
 
 const RUNS = 60;
 
@@ -27,15 +26,4 @@ export function measureHooks(idd: readonly string[]): Promise<Row[]> {
       { name: "added by the hooks", value: hooked - plain, unit: "ms" },
     ];
   });
-}
-
-if (import.meta.main) {
-  const rows = await measureHooks(
-    Deno.args.length > 0 ? Deno.args : ["node", fromFileUrl(new URL("../dist/idd.cjs", import.meta.url))],
-  );
-  printTable(
-    "Merge hooks",
-    ["Measure", "Value", "Unit"],
-    rows.map(({ name, value, unit }) => [name, value, unit]),
-  );
 }

@@ -1,7 +1,7 @@
 // `ideate record` against `idd --version`, and its growth to the limit of a document.
 import { host } from "../lib/host/mod.ts";
 import { join } from "../lib/host/path.ts";
-import { execute, inScratchFolder, type Job, medians, printTable, type Row } from "./measure.ts";
+import { execute, inScratchFolder, type Job, medians, type Row } from "./measure.ts";
 
 const RUNS = 21;
 const PROSE = "The cache is read on every request, and nothing clears it when a price changes. ";
@@ -69,13 +69,4 @@ export function benchIdeate(idd: readonly string[]): Promise<Row[]> {
       { name: "ideate record, ordinary, against idd --version", value: ordinary! / version!, unit: "x" },
     ];
   });
-}
-
-if (import.meta.main) {
-  const rows = await benchIdeate(Deno.args);
-  printTable(
-    "ideate",
-    ["Measure", "Value", "Unit"],
-    rows.map(({ name, value, unit }) => [name, value, unit]),
-  );
 }

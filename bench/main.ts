@@ -3,8 +3,14 @@ import { dirname, join } from "../lib/host/path.ts";
 import { buildArtifacts } from "../scripts/artifacts.ts";
 import { installBacklog } from "./backlog.ts";
 import { compare, type Runtimes, startUp } from "./compare.ts";
+import { decisions } from "./decisions.ts";
+import { benchDiscuss } from "./discuss.ts";
 import { growth } from "./growth.ts";
+import { measureHooks } from "./hooks.ts";
+import { benchIdeate } from "./ideate.ts";
+import { mcpReads } from "./mcp.ts";
 import { printTable, type Row } from "./measure.ts";
+import { benchPlugins } from "./plugins.ts";
 import { waking } from "./waking.ts";
 
 const { node, binary, bundle } = await buildArtifacts();
@@ -26,12 +32,25 @@ const onBoth = (heading: string, measure: (idd: string[]) => Promise<Row[]>) => 
   );
 };
 
+const atEachSize =
+  (heading: string, measure: (idd: string[], size: number) => Promise<Row[]>) => async (): Promise<void> => {
+    for (const size of sizes(1000, 10_000, 100_000)) {
+      await onBoth(`${heading}, at ${size.toLocaleString("en")} questions`, (idd) => measure(idd, size))();
+    }
+  };
+
 const PARTS: Record<string, () => Promise<void>> = {
   start: () => startUp(runtimes),
   compare: async () =>
     compare(runtimes, await installBacklog(join(dirname(bundle), "backlog")), sizes(100, 1000, 10_000)),
   growth: () => growth(runtimes.Node, sizes(100, 1000, 10_000, 100_000)),
   waking: onBoth("Asking and waking, at 1,000 questions", waking),
+  hooks: onBoth("The merge hook", measureHooks),
+  mcp: atEachSize("MCP", mcpReads),
+  plugins: onBoth("Outside plugins", benchPlugins),
+  decisions: onBoth("A ledger of 10,000 decisions", decisions),
+  dod: onBoth("Definition of Done", benchDiscuss),
+  ideate: onBoth("Recording a verdict", benchIdeate),
 };
 
 const named = Deno.args.filter((word) => !(Number(word) > 0));

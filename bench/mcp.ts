@@ -1,7 +1,7 @@
 // Reads over MCP, timed at the official client: from sending a call to having its checked result.
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { ENVIRONMENT, inScratchFolder, percentile, printTable, type Row } from "./measure.ts";
+import { ENVIRONMENT, inScratchFolder, percentile, type Row } from "./measure.ts";
 import { Site } from "./site.ts";
 
 const RUNS = 100, WARM_UPS = 10;
@@ -43,9 +43,4 @@ export function mcpReads(idd: readonly string[], questions = 1000): Promise<Row[
       await client.close();
     }
   });
-}
-
-if (import.meta.main) {
-  const rows = await mcpReads(Deno.args.length > 0 ? Deno.args : ["node", Deno.realPathSync("dist/idd.cjs")]);
-  printTable("MCP", ["What", "Time", "Unit"], rows.map(({ name, value, unit }) => [name, value, unit]));
 }
