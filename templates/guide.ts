@@ -81,6 +81,15 @@ An answer stays in the inbox until \`done\`, even after a wait has shown it to y
 stop. An item with \`formerAnswer\` is a correction: undo what followed from the former answer. A thought is
 something that a person wants you to know. Use \`idd inbox --take-over <id>\` only when its owner is surely gone.
 
+## Beyond questions
+
+Each of these explains itself with \`--help\`.
+
+- \`idd decision add\` records a decision and its reasons; \`--from <id>\` starts from an answer.
+- \`idd may <action>\` says whether you may commit, push, merge, tag or publish unasked, if the project uses it.
+- \`idd route\` picks how much process a task needs, \`idd discuss\` interviews the person about a phase, and
+  \`idd ideate guide\` shows how to test an idea.
+
 ## Finishing
 
 Withdraw your questions that no longer matter. \`idd list --markdown\` gives the branch's decisions for a pull

@@ -44,9 +44,16 @@ export function recordsOf(name: string, collection: Collection | undefined): rea
   return collection?.[name] as CollectionRecord[] | undefined ?? [];
 }
 
+function deepFreeze<T>(value: T): T {
+  if (typeof value !== "object" || value === null || Object.isFrozen(value)) return value;
+  for (const key in value) deepFreeze(value[key]);
+  return Object.freeze(value);
+}
+
+/** Frozen, because a change made in place would pass for no change and never be written. */
 export function contentOfCollection(name: string, collection: Collection | undefined): CollectionContent {
-  const { [name]: _, ...members } = collection ?? {};
-  return { records: recordsOf(name, collection), members };
+  const { [name]: _, ...members } = deepFreeze(collection) ?? {};
+  return { records: Object.freeze(recordsOf(name, collection)), members: Object.freeze(members) };
 }
 
 /** A file's parsed content as `Records` holds it. Keys such as `__proto__` are safe in a Map. */
