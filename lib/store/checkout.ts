@@ -109,8 +109,8 @@ function closeJournal(root: string, targets: readonly string[]): void {
 
 /** Completes what a killed run began. If none of its files had moved yet, it is dropped instead. */
 function recover(root: string): void {
+  if (!exists(journalOf(root))) return;
   const plan = readState<PlannedWrite[]>(journalOf(root));
-  if (plan === undefined) return;
   if (!Array.isArray(plan) || plan.some((write) => typeof write?.path !== "string")) {
     throw new Failure(`${journalOf(root)} is not a list of writes`, { hint: "Delete that file." });
   }

@@ -1,5 +1,6 @@
 // Finding personal details in text. Every pattern starts only at the start of a run, so a scan is linear.
 import type { Identity } from "./identity.ts";
+import { isGeneric, isOrdinary } from "./ordinary_words.ts";
 
 export interface Rule {
   /** Such as "an email address". */
@@ -14,13 +15,6 @@ export interface Rule {
 
 const OCTET = "(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
 const WORD = "[\\p{L}\\p{N}]";
-
-/** Accounts and machines that are nobody in particular, and ordinary words besides. */
-const GENERIC = new Set(
-  ("root user admin administrator node deno ubuntu debian runner agent app dev developer test build ci bot " +
-    "docker vscode codespace sandbox work localhost server desktop laptop git claude codex copilot cursor " +
-    "redacted secret name email path address mac hostname url").split(" "),
-);
 
 function isIpv6(text: string): boolean {
   try {
@@ -81,15 +75,22 @@ const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "
 
 /** One word is matched in its own letter case, so that Mark does not take "mark" with him. */
 function wordRule(kind: string, replacement: string, value: string | undefined): Rule[] {
-  const words = value?.trim().split(/\s+/) ?? [], [first = ""] = words;
-  if (words.join("").length < 3 || (words.length === 1 && GENERIC.has(first.toLowerCase()))) return [];
-  const source = `(?<!${WORD})${words.map(literal).join("\\s+")}(?!${WORD})`;
-  const suspects = (text: string) => text.toLowerCase().includes(first.toLowerCase());
+  const words = value?.trim().split(/\s+/) ?? [], [first = ""] = words, isOne = words.length === 1;
+  if (words.join("").length < 3 || (isOne && isGeneric(first))) return [];
+  const name = words.map(literal).join("\\s+"), lower = words.map((word) => word.toLowerCase());
+  // `will@host`, `@will` and `~will` are the account; "it will fail" is not.
+  const source = isOne && isOrdinary(first) && first === lower[0]
+    ? `(?:(?<=[@~])${name}|${name}(?=@))`
+    : name;
   return [{
     kind,
     replacement,
-    suspects,
-    pattern: () => new RegExp(source, words.length > 1 ? "giu" : "gu"),
+    suspects(text) {
+      const lowered = text.toLowerCase();
+      return lower.every((word) => lowered.includes(word));
+    },
+    pattern: () =>
+      new RegExp(`(?<!${WORD})${source}(?!${WORD})`, isOne || words.every(isGeneric) ? "gu" : "giu"),
   }];
 }
 
@@ -105,7 +106,9 @@ export function rulesFor({ home = "", name, user, hostname }: Identity): Rule[] 
   return [
     ownHome,
     ...GENERAL_RULES,
-    ...wordRule("this machine's name", "[redacted-hostname]", hostname),
+    ...[...new Set([hostname, hostname?.split(".")[0]])].flatMap((form) =>
+      wordRule("this machine's name", "[redacted-hostname]", form)
+    ),
     ...wordRule("your name", "[redacted-name]", name),
     ...wordRule("your user name", "[redacted-user]", user),
   ];

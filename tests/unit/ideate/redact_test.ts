@@ -1,5 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { findCredentials } from "../../../lib/records/credentials.ts";
+import { identityOf } from "../../../plugins/ideate/identity.ts";
 import { rulesFor } from "../../../plugins/ideate/personal.ts";
 import { redact } from "../../../plugins/ideate/redact.ts";
 import { TOKEN } from "../../support/verdicts.ts";
@@ -44,6 +45,29 @@ Deno.test("text that only looks personal is left alone", () => {
   for (const text of texts) assertEquals(scrub(text), { text, kinds: [] });
   const service = { home: "/", name: "Claude", user: "root", hostname: "localhost" };
   assertEquals(scrub("Claude found the root cause on localhost in /srv", service).kinds, []);
+});
+
+Deno.test("a name that is also a word is replaced only where it is the name", () => {
+  const will = { home: "/home/will", name: "Test User", user: "will", hostname: "kestrel.local" };
+  assertEquals(
+    scrub("A test user will fail, says Test User: ssh will@kestrel, ls ~will /home/will/a", will).text,
+    "A test user will fail, says [redacted-name]: ssh [redacted-user]@[redacted-hostname], ls ~[redacted-user] ~/a",
+  );
+});
+
+Deno.test("a program is started only for what the files leave in doubt", async () => {
+  const started = async (files: Record<string, string>) => {
+    const programs: string[] = [];
+    const run = (program: string) => (programs.push(program), Promise.resolve({ stdout: "x" }));
+    const env = (name: string) => name === "HOME" ? "/h" : undefined;
+    await identityOf(
+      { env, run } as never,
+      { kind: () => "folder", readText: (path: string) => files[path] } as never,
+    );
+    return programs;
+  };
+  assertEquals(await started({ "/etc/hostname": "kestrel" }), []);
+  assertEquals(await started({ "/h/.gitconfig": "[include]\npath = more" }), ["git", "hostname"]);
 });
 
 // Were a pattern quadratic, these would take minutes.
