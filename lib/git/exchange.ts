@@ -7,7 +7,7 @@ import { fetchDataBranches, pushCommit, withNetworkLock } from "./network.ts";
 import { reviewOutgoing } from "./outgoing.ts";
 import { type PublishState, readPublishState, writePublishState } from "./publish_state.ts";
 import { commitLeftovers } from "./record.ts";
-import { readRef } from "./repository.ts";
+import { isShallow, readRef } from "./repository.ts";
 import { isAncestor } from "./run.ts";
 
 /** Each lost race is another clone's success, so this many in a row means a very large crowd. */
@@ -90,10 +90,7 @@ export class Exchange {
     const published = acceptPurge ? undefined : this.published ?? await this.#sharedByHand();
     const tip = await this.fetch();
     if (acceptPurge) this.restartFrom(undefined);
-    if (
-      published !== undefined &&
-      (tip === undefined || !await isAncestor(this.#branch.repository, published, tip))
-    ) {
+    if (published !== undefined && (tip === undefined || !await this.#buildsOn(published, tip))) {
       throw new Failure(
         `${this.source} no longer holds what was published there: it was rewritten or deleted`,
         {
@@ -104,6 +101,15 @@ export class Exchange {
       );
     }
     if (tip !== undefined) await this.#takeIn(tip);
+  }
+
+  async #buildsOn(published: string, tip: string): Promise<boolean> {
+    const { repository, name } = this.#branch;
+    if (await isAncestor(repository, published, tip)) return true;
+    if (!isShallow(repository)) return false;
+    // The user's own `git fetch --depth` hides the commits in between, which is no purge.
+    await fetchDataBranches(repository, this.#state.remote, this.#task, { name, deepen: true });
+    return isAncestor(repository, published, tip);
   }
 
   /** What plain git last saw on the remote, if the local branch holds it. */

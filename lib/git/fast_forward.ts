@@ -23,7 +23,7 @@ export async function refuseDirty(branch: DataBranch): Promise<void> {
 export function fetchBranch(branch: DataBranch, remote: string, task: Task): Promise<string> {
   const { repository, name } = branch;
   return withNetworkLock(repository, task, async () => {
-    await fetchDataBranches(repository, remote, task, name);
+    await fetchDataBranches(repository, remote, task, { name });
     return (await readRef(repository, `refs/remotes/${remote}/${name}`))!;
   });
 }

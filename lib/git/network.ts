@@ -95,27 +95,48 @@ export async function listRemote(
   };
 }
 
+const FETCH = [
+  "fetch",
+  "--progress",
+  "--prune",
+  "--no-tags",
+  "--no-write-fetch-head",
+  "--no-recurse-submodules",
+  "--no-auto-gc",
+  // A partial clone would otherwise go to the network whenever a file is read.
+  "--no-filter",
+  "--refmap=",
+];
+
+/** Git's `--unshallow`, and the greatest depth, which means the same, would deepen the user's branches too. */
+const WHOLE_HISTORY = "--depth=1000000000";
+
 /** Updates the remote-tracking refs of every `idd-*` branch, or of one. Callers hold the network lock. */
 export async function fetchDataBranches(
   repository: Repository,
   remote: string,
   task: Task,
-  name = `${DATA_PREFIX}*`,
+  { name = `${DATA_PREFIX}*`, deepen = false } = {},
 ): Promise<void> {
+  const refspec = `+refs/heads/${name}:refs/remotes/${remote}/${name}`;
   const result = await contact(repository, [
-    ...[
-      "fetch",
-      "--progress",
-      "--prune",
-      "--no-tags",
-      "--no-write-fetch-head",
-      "--no-recurse-submodules",
-      "--refmap=",
-    ],
-    ...["--no-auto-gc", "--", remote, `+refs/heads/${name}:refs/remotes/${remote}/${name}`],
+    ...FETCH,
+    ...deepen ? [WHOLE_HISTORY] : [],
+    "--",
+    remote,
+    refspec,
   ], task);
   if (result.code !== 0) throw unreachable(remote, result);
 }
+
+const PUSH = [
+  "push",
+  "--progress",
+  "--no-verify",
+  "--no-follow-tags",
+  "--no-signed",
+  "--recurse-submodules=no",
+];
 
 export interface Push {
   remote: string;
@@ -135,23 +156,12 @@ export async function pushCommit(
   task: Task,
 ): Promise<string | undefined> {
   const ref = `refs/heads/${name}`;
-  const result = await contact(repository, [
-    ...[
-      "-c",
-      `remote.${remote}.mirror=false`,
-      "-c",
-      "pack.compression=1",
-      "push",
-      "--progress",
-      "--no-verify",
-    ],
-    ...[
-      "--no-follow-tags",
-      "--no-signed",
-      "--recurse-submodules=no",
-      `--force-with-lease=${ref}:${onto ?? ""}`,
-    ],
-    ...["--", remote, `${commit}:${ref}`],
-  ], task);
+  const config = ["-c", `remote.${remote}.mirror=false`, "-c", "pack.compression=1"];
+  const lease = `--force-with-lease=${ref}:${onto ?? ""}`;
+  const result = await contact(
+    repository,
+    [...config, ...PUSH, lease, "--", remote, `${commit}:${ref}`],
+    task,
+  );
   return result.code === 0 ? undefined : result.complaint;
 }

@@ -12,7 +12,7 @@ import { currentBranch } from "./repository.ts";
 import { git } from "./run.ts";
 
 /** The paths that differ from the last commit. Project files count even where the user's rules ignore them. */
-export async function dirtyPaths({ repository }: DataBranch): Promise<string[]> {
+export async function readDirtyPaths({ repository }: DataBranch): Promise<string[]> {
   const args = [
     "status",
     "--porcelain",
@@ -26,6 +26,21 @@ export async function dirtyPaths({ repository }: DataBranch): Promise<string[]> 
     entry !== "" && (!entry.startsWith("!!") || fileName(entry.slice(3)) !== undefined)
   )
     .map((entry) => entry.slice(3));
+}
+
+/** As `readDirtyPaths`, but a damaged index is rebuilt: it holds nothing that the commit and the files do not. */
+export async function dirtyPaths(branch: DataBranch): Promise<string[]> {
+  try {
+    return await readDirtyPaths(branch);
+  } catch (error) {
+    if (!isDamagedIndex(error)) throw error;
+    await resetIndex(branch, await headOf(branch));
+    return readDirtyPaths(branch);
+  }
+}
+
+export function isDamagedIndex(error: unknown): error is Failure {
+  return error instanceof Failure && /\bindex\b/.test(error.message);
 }
 
 export async function commitFiles(

@@ -39,6 +39,10 @@ export function cloneFolder({ commonDir }: Repository): string {
   return join(commonDir, "idd");
 }
 
+export function isShallow({ commonDir }: Repository): boolean {
+  return exists(join(commonDir, "shallow"));
+}
+
 /** Git's newer ref storage is binary, so there git is asked after all. */
 async function askGit(repository: Repository, args: string[]): Promise<string | undefined> {
   return (await import("./run.ts")).tryGit(repository, args);

@@ -42,6 +42,11 @@ const ENVIRONMENT = {
 
 const CONFIG = [
   "core.hooksPath=/dev/null",
+  // Hooks that newer gits read from the configuration, for the events that idd's commands raise.
+  "hook.reference-transaction.enabled=false",
+  "hook.post-index-change.enabled=false",
+  // With reftable all refs share one lock, which git otherwise waits only 100 ms for.
+  "reftable.lockTimeout=5000",
   "core.fsmonitor=false",
   "core.sparseCheckout=false",
   "core.splitIndex=false",
@@ -166,9 +171,9 @@ export async function isAncestor(
 const configs = new Map<string, { readAt: number; values: Promise<Map<string, string>> }>();
 
 /** Git's configuration. Read once for a command, and every few seconds by a server. */
-export function gitConfig(repository: Repository, { fresh = false } = {}): Promise<Map<string, string>> {
+export function gitConfig(repository: Repository): Promise<Map<string, string>> {
   const known = configs.get(repository.commonDir);
-  if (!fresh && known !== undefined && Date.now() - known.readAt < 5000) return known.values;
+  if (known !== undefined && Date.now() - known.readAt < 5000) return known.values;
   const values = git(repository, ["config", "--list", "-z"]).then((listing) =>
     new Map(
       listing.split("\0").map((entry) => [entry.split("\n", 1)[0]!, entry.slice(entry.indexOf("\n") + 1)]),
@@ -176,4 +181,10 @@ export function gitConfig(repository: Repository, { fresh = false } = {}): Promi
   );
   configs.set(repository.commonDir, { readAt: Date.now(), values });
   return values;
+}
+
+/** Runs a git command that writes the configuration, so that `gitConfig` sees the change. */
+export async function changeConfig(repository: Repository, args: readonly string[]): Promise<void> {
+  await git(repository, args);
+  configs.delete(repository.commonDir);
 }

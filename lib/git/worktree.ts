@@ -13,7 +13,7 @@ import {
 } from "./data_branch.ts";
 import { writePublishState } from "./publish_state.ts";
 import { cloneFolder, currentBranch, readRef, type Repository, repositoryAt } from "./repository.ts";
-import { git, tryGit } from "./run.ts";
+import { changeConfig, git, tryGit } from "./run.ts";
 
 /** Holds off other runs that add branches or worktrees to this clone. */
 export function withSetupLock<T>(repository: Repository, work: () => Promise<T>): Promise<T> {
@@ -37,8 +37,8 @@ export async function refuseForeignBranch(
 
 /** Makes plain `git pull` and `git push` in the data worktree go where idd publishes. */
 export async function trackRemote(repository: Repository, name: string, remote: string): Promise<void> {
-  await git(repository, ["config", `branch.${name}.remote`, remote]);
-  await git(repository, ["config", `branch.${name}.merge`, `refs/heads/${name}`]);
+  await changeConfig(repository, ["config", `branch.${name}.remote`, remote]);
+  await changeConfig(repository, ["config", `branch.${name}.merge`, `refs/heads/${name}`]);
 }
 
 /** Checks out an existing data branch, local or fetched, or repairs a worktree that was moved, copied or deleted. */

@@ -2,30 +2,31 @@
 import { Failure, Refusal } from "../errors.ts";
 import { commitContents } from "../git/commits.ts";
 import { type DataBranch, mainCheckout } from "../git/data_branch.ts";
-import { fetchDataBranches, listRemote, type RemoteTips, withNetworkLock } from "../git/network.ts";
+import { fetchDataBranches, type RemoteTips, withNetworkLock } from "../git/network.ts";
 import { currentBranch, DATA_PREFIX, dataBranchTips, readRef, type Repository } from "../git/repository.ts";
 import { git, gitConfig, tryGit } from "../git/run.ts";
-import { readSettings, updateSettings } from "../git/settings.ts";
+import { updateSettings } from "../git/settings.ts";
 import { checkOutDataBranch, trackRemote, withSetupLock } from "../git/worktree.ts";
 import { host } from "../host/mod.ts";
-import { basename, resolve } from "../host/path.ts";
+import { basename } from "../host/path.ts";
 import { filePath } from "../records/files.ts";
 import { branchHash } from "../records/ids.ts";
 import { formatJson } from "../records/json.ts";
-import { exists } from "../store/files.ts";
+import {
+  addressOf,
+  chooseDestination,
+  defaultBranchOf,
+  type Destination,
+  type DestinationRequest,
+} from "./destination.ts";
 import { branchExists, type Caller, dataBranchFor, requireRepository } from "./project.ts";
 import { failureOf, type Publication, publicationAfter } from "./publish.ts";
 import { sync } from "./sync.ts";
 
-export interface SetupRequest {
-  /** A remote's name, or a URL or path. */
-  remote?: string;
-  local?: boolean;
+export interface SetupRequest extends DestinationRequest {
   perBranch?: boolean;
   repositoryId?: string;
   title?: string;
-  /** Asks whether to publish to a remote, where there is a person to ask. */
-  confirm?: (remote: string, url: string) => Promise<boolean>;
 }
 
 export interface SetupResult extends Publication {
@@ -37,113 +38,7 @@ export interface SetupResult extends Publication {
   url: string | null;
 }
 
-/** Where questions go, and what that remote holds; `listing` is absent when it can't be reached. */
-interface Destination {
-  remote: string | null;
-  listing?: RemoteTips;
-}
-
 const ATTRIBUTES = "* text=auto eol=lf -filter\n";
-
-async function remoteUrls(repository: Repository): Promise<Map<string, string>> {
-  const config = [...await gitConfig(repository, { fresh: true })];
-  return new Map(
-    config.flatMap(([key, url]) => /^remote\..+\.url$/.test(key) ? [[key.slice(7, -4), url]] : []),
-  );
-}
-
-const withoutCredentials = (url: string): string => url.replace(/(?<=^https?:\/\/)[^/]*@/, "");
-
-/** A URL gets a remote of its own, which fetches only data branches. */
-async function namedRemote(repository: Repository, caller: Caller, given: string): Promise<string> {
-  const urls = await remoteUrls(repository);
-  const url = exists(resolve(caller.cwd, given)) ? resolve(caller.cwd, given) : given;
-  const known = urls.has(given) ? given : [...urls].find(([, other]) => other === url)?.[0];
-  if (known !== undefined) return known;
-  if (!/[:/\\]/.test(url) || url.startsWith("-")) {
-    throw new Refusal(`${given} is neither a remote of this repository nor a URL`, {
-      hint: urls.size > 0
-        ? `Its remotes are: ${[...urls.keys()].join(", ")}.`
-        : "It has no remote; give a URL, or use --local.",
-    });
-  }
-  await listRemote(repository, url, caller).catch((error) => {
-    throw error instanceof Failure
-      ? new Failure(error.message.replace(url, withoutCredentials(url)), error)
-      : error;
-  });
-  let name = "idd";
-  for (let number = 2; urls.has(name); number++) name = `idd${number}`;
-  await git(repository, ["remote", "add", "--no-tags", "-t", `${DATA_PREFIX}*`, "--", name, url]);
-  return name;
-}
-
-async function chooseDestination(
-  repository: Repository,
-  caller: Caller,
-  request: SetupRequest,
-): Promise<Destination> {
-  if (request.local) return { remote: null };
-  const reach = async (remote: string): Promise<Destination> => {
-    let listing: RemoteTips | undefined;
-    const failure = await failureOf(async () =>
-      listing = await listRemote(repository, remote, caller, { withHead: true })
-    );
-    if (failure !== undefined) caller.progress(failure.message);
-    return { remote, listing };
-  };
-  if (request.remote !== undefined) return reach(await namedRemote(repository, caller, request.remote));
-  const chosen = readSettings(repository).setup?.remote;
-  if (chosen !== undefined) return chosen === null ? { remote: null } : reach(chosen);
-
-  const urls = await remoteUrls(repository);
-  const remotes = [...urls.keys()].sort((a, b) => Number(b === "origin") - Number(a === "origin"));
-  if (remotes.length === 0) return { remote: null };
-  const first = await reach(remotes[0]!);
-  const isJoinable = async ({ remote, listing }: Destination) =>
-    (listing?.tips ?? await dataBranchTips(repository, remote!)).size > 0;
-  if (await isJoinable(first)) return first;
-  for (const remote of remotes.slice(1)) {
-    if ((await dataBranchTips(repository, remote)).size > 0) return reach(remote);
-  }
-  return await request.confirm?.(remotes[0]!, withoutCredentials(urls.get(remotes[0]!)!))
-    ? first
-    : { ...first, remote: null };
-}
-
-/** Clones must agree on this, so the remote's word comes before this clone's habits. */
-async function defaultBranchOf(repository: Repository, { remote, listing }: Destination): Promise<string> {
-  const asked = remote ?? "origin";
-  const remoteHead = listing?.defaultBranch ??
-    (await tryGit(repository, ["symbolic-ref", "--quiet", `refs/remotes/${asked}/HEAD`]))?.slice(
-      `refs/remotes/${asked}/`.length,
-    );
-  const usual = [(await gitConfig(repository)).get("init.defaultbranch") ?? "main", "main", "master"];
-  const chosen = readSettings(repository).setup?.defaultBranch;
-  // An existing questionnaire is kept to, even if its code branch has been renamed since.
-  for (
-    const tips of [
-      remote === null ? undefined : await dataBranchTips(repository, remote),
-      await dataBranchTips(repository),
-    ]
-  ) {
-    const existing = [chosen, remoteHead, ...usual].find((name) =>
-      name !== undefined && tips?.has(DATA_PREFIX + name)
-    );
-    if (existing !== undefined) return existing;
-  }
-  let name = chosen ?? remoteHead;
-  for (const candidate of usual) {
-    name ??= await branchExists(repository, remote, candidate) ? candidate : undefined;
-  }
-  name ??= await currentBranch({ ...repository, gitDir: repository.commonDir }) ?? "main";
-  // A repository may hold nothing but the questionnaire.
-  const isData = name.startsWith(DATA_PREFIX) &&
-    (listing?.tips.has(name) || (await dataBranchTips(repository)).has(name)) &&
-    await tryGit(repository, ["cat-file", "-e", `${listing?.tips.get(name) ?? name}:${filePath("page")}`]) !==
-      undefined;
-  return isData ? name.slice(DATA_PREFIX.length) : name;
-}
 
 async function refuseRefCollision(
   repository: Repository,
@@ -180,15 +75,13 @@ async function createDataBranch(
       `refs/heads/${codeBranch}`,
     ),
   };
-  const files = new Map([[".gitattributes", ATTRIBUTES], [filePath("page"), formatJson(page)], [
-    filePath("questions"),
-    formatJson([]),
-  ]]);
-  const commit = await commitContents(repository, {
-    subject: "start the questionnaire",
-    parents: [],
-    base: undefined,
-  }, files);
+  const files = new Map([
+    [".gitattributes", ATTRIBUTES],
+    [filePath("page"), formatJson(page)],
+    [filePath("questions"), formatJson([])],
+  ]);
+  const plan = { subject: "start the questionnaire", parents: [], base: undefined };
+  const commit = await commitContents(repository, plan, files);
   await git(repository, ["update-ref", `refs/heads/${DATA_PREFIX}${codeBranch}`, commit, ""]);
 }
 
@@ -208,7 +101,7 @@ export async function provideDataBranch(
   });
   const branch = await checkOutDataBranch(repository, name, remote ?? undefined);
   if (
-    remote !== null && (await gitConfig(repository, { fresh: true })).get(`branch.${name}.remote`) !== remote
+    remote !== null && (await gitConfig(repository)).get(`branch.${name}.remote`) !== remote
   ) {
     await withSetupLock(repository, () => trackRemote(repository, name, remote));
   }
@@ -246,8 +139,6 @@ export async function setUp(caller: Caller, request: SetupRequest): Promise<Setu
     publication = publicationAfter(failure);
   }
   const { branch, action } = provided.at(-1)!;
-  const url = remote === null
-    ? null
-    : withoutCredentials((await remoteUrls(repository)).get(remote) ?? remote);
+  const url = remote === null ? null : await addressOf(repository, remote);
   return { action, branch: branch.name, worktree: branch.store.root, remote, url, ...publication };
 }

@@ -1,5 +1,4 @@
 // Each questionnaire by itself: its branch, its worktree, its files and its remote.
-import { Failure } from "../../errors.ts";
 import {
   type DataBranch,
   findDataBranch,
@@ -9,7 +8,7 @@ import {
 } from "../../git/data_branch.ts";
 import { baseRecords, mergeBase } from "../../git/integrate.ts";
 import { readPublishState } from "../../git/publish_state.ts";
-import { dirtyPaths } from "../../git/record.ts";
+import { isDamagedIndex, readDirtyPaths } from "../../git/record.ts";
 import { currentBranch, DATA_PREFIX } from "../../git/repository.ts";
 import { git, isAncestor } from "../../git/run.ts";
 import { inspectCommit, readTree } from "../../git/trees.ts";
@@ -62,13 +61,12 @@ function syncLine({ isSetUp }: Survey, { name, store }: DataBranch): string {
 async function examineWorktree(survey: Survey, branch: DataBranch): Promise<Records | undefined> {
   const { findings } = survey, { root } = branch.store;
   const records = await examineFiles(branch.store, findings, syncLine(survey, branch));
-  const dirty = await dirtyPaths(branch).catch((error) => {
-    if (!(error instanceof Failure) || !/\bindex\b/.test(error.message)) throw error;
-    const rebuild = commandLine("git", "-C", root, "read-tree", "HEAD");
+  const dirty = await readDirtyPaths(branch).catch((error) => {
+    if (!isDamagedIndex(error)) throw error;
     findings.problem(
       "worktree",
       `git's index of ${root} is damaged: ${error.message}`,
-      `Run \`${rebuild}\`.`,
+      `Run \`${syncLine(survey, branch)}\`, which rebuilds it.`,
     );
     return [];
   });

@@ -5,7 +5,6 @@ import { baseRecords, commitRecords, mergeBase } from "../../git/integrate.ts";
 import { moveBranch } from "../../git/move.ts";
 import { commitLeftovers } from "../../git/record.ts";
 import { currentBranch, DATA_PREFIX, dataBranchTips } from "../../git/repository.ts";
-import { gitConfig } from "../../git/run.ts";
 import { readCommit } from "../../git/trees.ts";
 import type { Records } from "../../records/types.ts";
 import { readOtherBranches } from "../find.ts";
@@ -85,8 +84,6 @@ async function openSynced(arrangement: Arrangement, caller: Caller, name: string
     { remote: publishes ? arrangement.remote : null },
     name,
   );
-  // The branch's remote may just have been configured.
-  await gitConfig(repository, { fresh: true });
   const project = { store: branch.store, branch, checkout: repository, codeBranch: undefined };
   await sync(project, caller);
   return project;

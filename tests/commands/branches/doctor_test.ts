@@ -54,6 +54,9 @@ shellTest("doctor names what is wrong in a clone, repairs nothing, and its fixes
     await sh(data, damage);
     await applyFix(clone, (await finds(clone, ["worktree"]))[0]!);
   }
+  const head = await data.git("rev-parse", "HEAD");
+  data.write("tmp/idd/journal.json", { move: { branch: "idd-main", from: head, to: head } });
+  await applyFix(clone, (await finds(clone, ["interrupted"]))[0]!);
 
   const id = await offline(clone, async () => {
     const id = await ask(clone, "Which port?");

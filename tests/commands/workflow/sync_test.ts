@@ -160,6 +160,9 @@ Deno.test("the user's hooks, index, stash, tags and branch are left alone, even 
     "commit.gpgSign": "true",
     "core.autocrlf": "true",
     "push.default": "matching",
+    // Git 2.54 and later also run hooks that the configuration names.
+    "hook.mine.event": "reference-transaction",
+    "hook.mine.command": `touch '${box.path}/ran'; false`,
   };
   for (const [key, value] of Object.entries(settings)) await clone.git("config", key, value);
   box.write("home/.config/git/ignore", "*.json\n");
@@ -209,4 +212,36 @@ Deno.test("a remote with a relative path works, and a clone made with plain git 
   assertEquals((await plain.json(["think", "Later"])).published, false);
   assertEquals((await plain.idd(["sync"])).code, 1);
   assertEquals(await titles(remote), []);
+});
+
+Deno.test("a shallow fetch is no purge, and a damaged index needs no repair by hand", async () => {
+  await using box = sandbox();
+  const { clone, remote } = await box.team("clone");
+  await clone.commitAll("Second");
+  await clone.git("push", "--quiet");
+  await box.git("clone", "--quiet", "--depth", "1", "--no-single-branch", `file://${remote.path}`, "shallow");
+  const shallow = box.at("shallow");
+  await shallow.ok(["setup"]);
+  await clone.ok(["ask"], { stdin: draft("First") });
+  await shallow.git("fetch", "--quiet", "--depth", "1");
+  await shallow.ok(["add"], { stdin: draft("Second") });
+  shallow.write(".git/worktrees/idd-main/index", "junk");
+
+  await shallow.ok(["sync"]);
+
+  assertEquals(await titles(remote), ["First", "Second"]);
+  assertEquals(await shallow.git("rev-list", "--count", "origin/main"), "1", "the code stays shallow");
+});
+
+Deno.test("a partial clone fetches whole records, so it can read other branches offline", async () => {
+  await using box = sandbox();
+  const { clone, remote } = await box.team("clone");
+  await remote.git("config", "uploadpack.allowFilter", "true");
+  await box.git("clone", "--quiet", "--filter=blob:none", `file://${remote.path}`, "partial");
+  await clone.git("switch", "--quiet", "-c", "feature");
+  await clone.ok(["setup", "--per-branch"]);
+  const { id } = await clone.json(["ask"], { stdin: draft() });
+  const partial = box.at("partial");
+  await partial.ok(["setup"]);
+  assertEquals((await offline(partial, () => partial.json(["show", id]))).branch, "idd-feature");
 });
