@@ -1,7 +1,7 @@
 import { about, defineCommand, markdownText, type QuestionSummary, shortId, v } from "../lib/api.ts";
 import { allQuestions, summarize } from "../lib/records/report.ts";
-import { STATES, States } from "../lib/records/states.ts";
-import { readRecords } from "../lib/workflow/find.ts";
+import { STATES } from "../lib/records/states.ts";
+import { hasMoved, homeAmong, readOtherBranches, readRecords } from "../lib/workflow/find.ts";
 import { flag } from "../lib/workflow/inputs.ts";
 import { openProject } from "../lib/workflow/project.ts";
 import { summaryLine } from "../lib/workflow/render.ts";
@@ -47,7 +47,7 @@ export default defineCommand({
   ],
   async run({ state, askedOn, limit = Infinity, markdown }, context) {
     const project = await openProject(context);
-    const records = await readRecords(project), states = States.of(records);
+    const records = await readRecords(project);
     const hidden = markdown ? ["superseded", "withdrawn"] : ["superseded"];
     const wanted = new Set(
       STATES.filter((name) =>
@@ -58,13 +58,19 @@ export default defineCommand({
     const sharesQuestionnaire = project.codeBranch !== undefined &&
       project.branch?.name !== `idd-${project.codeBranch}`;
     const from = askedOn ?? (markdown && sharesQuestionnaire ? project.codeBranch : undefined);
-    return allQuestions(records)
-      .filter(({ id }) =>
-        wanted.has(states.state(id)) &&
-        (from === undefined || records.activity.get(id)?.askedBy?.branch === from)
-      )
-      .slice(-limit)
-      .map((question) => summarize(records, question));
+    const questions = allQuestions(records)
+      .filter(({ id }) => from === undefined || records.activity.get(id)?.askedBy?.branch === from);
+    const isMoved = ({ id }: { id: string }) => hasMoved(project, records, id);
+    const others = questions.some(isMoved) ? await readOtherBranches(project) : [];
+    return questions
+      .map((question): QuestionSummary & { branch?: string } => {
+        const home = isMoved(question) ? homeAmong(others, question.id) : undefined;
+        return home
+          ? { ...summarize(home.records, question), branch: home.name }
+          : summarize(records, question);
+      })
+      .filter((summary) => wanted.has(summary.state))
+      .slice(-limit);
   },
   render(questions, { markdown }) {
     if (questions.length === 0) return markdown ? "No decisions." : "idd: no questions";

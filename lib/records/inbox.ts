@@ -1,6 +1,7 @@
 // The agents' queue: answers, thoughts and conflicts that nobody has dealt with yet.
 import { Refusal } from "../errors.ts";
 import { noteActivity } from "./activity.ts";
+import { refuseSuperseded } from "./asking.ts";
 import type { ClaimKind } from "./fields.ts";
 import { withoutEntry } from "./files.ts";
 import { shortId } from "./ids.ts";
@@ -131,6 +132,7 @@ export function kindOf(records: Records, id: string): ClaimKind {
 export function finishItem(records: Records, id: string, session: string | undefined, now: Date): Records {
   const kind = kindOf(records, id), key = claimKey(kind, id);
   if (kind === "answer" && States.of(records).decision(id) === undefined) {
+    refuseSuperseded(records, id);
     throw new Refusal(`question ${shortId(id)} has no answer to be done with`, {
       hint: `If it no longer matters, run \`idd withdraw ${shortId(id)}\`.`,
     });

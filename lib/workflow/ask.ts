@@ -8,8 +8,8 @@ import { findSameQuestion } from "../records/questions.ts";
 import { type QuestionReport, type QuestionSummary, reportQuestion, summarize } from "../records/report.ts";
 import { States } from "../records/states.ts";
 import type { Draft, Records } from "../records/types.ts";
-import { find, type Found, readOtherBranches, readRecords } from "./find.ts";
-import { type Caller, openBranch, type Project } from "./project.ts";
+import { find, type Found, openHolder, readOtherBranches, readRecords } from "./find.ts";
+import type { Caller, Project } from "./project.ts";
 import {
   authorOf,
   change,
@@ -39,12 +39,21 @@ function isDecided({ id, records }: Found): boolean {
 }
 
 /** The same question on another branch, unless this branch has it too and that one adds no answer. */
-function askedElsewhere(draft: Draft, ours: Records, others: readonly BranchRecords[]): Found | undefined {
-  const found = [{ name: undefined, records: ours }, ...others].flatMap(({ name, records }): Found[] => {
+function askedElsewhere(
+  project: Project,
+  draft: Draft,
+  ours: Records,
+  others: readonly BranchRecords[],
+): Found | undefined {
+  const copies = [{ name: undefined, records: ours }, ...others].flatMap(({ name, records }): Found[] => {
     const question = findSameQuestion(records, draft);
     return question === undefined ? [] : [{ id: question.id, records, branch: name }];
   });
-  const best = found.find(isDecided) ?? found[0];
+  // The copy that `reconcile` left behind misses whatever happened to the question since.
+  const current = copies.filter(({ id, records, branch = project.branch?.name }) =>
+    (records.activity.get(id)?.home ?? branch) === branch
+  );
+  const best = current.find(isDecided) ?? current[0] ?? copies[0];
   return best?.branch === undefined ? undefined : best;
 }
 
@@ -65,10 +74,12 @@ export async function ask(
     project.store.read(),
   ]);
   const replaced = options.replaces === undefined ? undefined : await find(project, caller, options.replaces);
-  if (replaced?.branch !== undefined) project = await openBranch(project, replaced.branch);
+  if (replaced !== undefined) project = await openHolder(project, caller, replaced);
 
   const [ours, others] = await Promise.all([readRecords(project), readOtherBranches(project)]);
-  const elsewhere = drafts.map((draft) => replaced ? undefined : askedElsewhere(draft, ours, others));
+  const elsewhere = drafts.map((draft) =>
+    replaced ? undefined : askedElsewhere(project, draft, ours, others)
+  );
   const here = drafts.filter((_, index) => elsewhere[index] === undefined);
   const asking = { drafts: here, askedBy, time: caller.now().toISOString(), replaces: replaced?.id };
   const { result: { ids, added }, records, publication } = await recordOrSpool(
@@ -134,8 +145,9 @@ export async function withdraw(
   caller: Caller,
   prefix: string,
 ): Promise<QuestionReport & Publication> {
-  const { id, branch } = await find(project, caller, prefix);
-  if (branch !== undefined) project = await openBranch(project, branch);
+  const refreshed = await refresh(project, caller);
+  const found = await find(project, caller, prefix), { id, branch } = found;
+  project = await openHolder(project, caller, found);
   const { records, publication } = await change(
     project,
     caller,
@@ -144,7 +156,7 @@ export async function withdraw(
       subject: `withdraw ${shortId(id)}`,
       result: id,
     }),
-    { refreshed: await refresh(project, caller) },
+    { refreshed },
   );
   return { ...reportQuestion(records, id), branch, ...publication };
 }

@@ -7,7 +7,7 @@ import { questionsById } from "../records/questions.ts";
 import type { Records } from "../records/types.ts";
 import { exists } from "../store/files.ts";
 import { join } from "../host/path.ts";
-import type { Project } from "./project.ts";
+import { openBranch, type Project } from "./project.ts";
 
 export interface Found {
   id: string;
@@ -62,6 +62,27 @@ function only(matches: Map<string, string>, prefix: string): string | undefined 
   });
 }
 
+function holds(records: Records, id: string, sought: Sought): boolean {
+  return sought === "question" ? questionsById(records).has(id) : candidates(records, id, sought).size > 0;
+}
+
+/** Whether `reconcile` has given an item of the project's records to another questionnaire. */
+export function hasMoved({ branch }: Project, records: Records, id: string): boolean {
+  const home = records.activity.get(id)?.home;
+  return home !== undefined && home !== branch?.name;
+}
+
+/** The questionnaire that holds an item as its own. There is none while `reconcile` is halfway. */
+export function homeAmong(
+  others: readonly BranchRecords[],
+  id: string,
+  sought: Sought = "question",
+): BranchRecords | undefined {
+  return others.find(({ name, records }) =>
+    (records.activity.get(id)?.home ?? name) === name && holds(records, id, sought)
+  );
+}
+
 /** Looks in the project's questionnaire, then in the others. What `reconcile` moved is found where it went. */
 export async function lookUp(
   project: Project,
@@ -71,18 +92,14 @@ export async function lookUp(
   const start = prefix.toLowerCase();
   const records = await readRecords(project);
   const ours = only(candidates(records, start, sought), prefix);
-  const home = ours && records.activity.get(ours)?.home;
-  if (ours !== undefined && (home === undefined || home === project.branch?.name)) {
-    return { id: ours, records };
-  }
+  if (ours !== undefined && !hasMoved(project, records, ours)) return { id: ours, records };
 
   const others = await readOtherBranches(project);
   const id = ours ??
     only(new Map(others.flatMap((other) => [...candidates(other.records, start, sought)])), prefix);
   if (id === undefined) return undefined;
-  const holders = others.filter((other) => candidates(other.records, id, sought).size > 0);
-  const holder = holders.find(({ name, records }) => name === (records.activity.get(id)?.home ?? name)) ??
-    (ours === undefined ? holders[0] : undefined);
+  const holder = homeAmong(others, id, sought) ??
+    (ours === undefined ? others.find((other) => holds(other.records, id, sought)) : undefined);
   return holder === undefined ? { id, records } : { id, records: holder.records, branch: holder.name };
 }
 
@@ -112,4 +129,12 @@ export async function find(
   }
   if (found === undefined) throw unknownId(prefix, sought);
   return found;
+}
+
+/** The questionnaire to change for what was found. Another branch's worktree may lag behind what was fetched. */
+export async function openHolder(project: Project, task: Task, { branch }: Found): Promise<Project> {
+  if (branch === undefined) return project;
+  const holder = await openBranch(project, branch);
+  await (await import("./publish.ts")).refresh(holder, task);
+  return holder;
 }

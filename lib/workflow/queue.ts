@@ -3,8 +3,8 @@ import { NotYet } from "../errors.ts";
 import type { ClaimKind } from "../records/fields.ts";
 import { shortId } from "../records/ids.ts";
 import { finishItem, type InboxItem, inboxItems, kindOf, takeItem, type Taking } from "../records/inbox.ts";
-import { find } from "./find.ts";
-import { type Caller, openBranch, type Project } from "./project.ts";
+import { find, openHolder } from "./find.ts";
+import type { Caller, Project } from "./project.ts";
 import { change, changeExclusively, type Publication, refresh } from "./publish.ts";
 import { briefly, publishedRecords, watch } from "./watch.ts";
 
@@ -70,9 +70,9 @@ export async function finish(
   prefix: string,
   session?: string,
 ): Promise<Finished> {
-  let refreshed = await refresh(project, caller);
-  const { id, branch } = await find(project, caller, prefix, "item");
-  if (branch !== undefined) refreshed = await refresh(project = await openBranch(project, branch), caller);
+  const refreshed = await refresh(project, caller);
+  const found = await find(project, caller, prefix, "item"), { id } = found;
+  project = await openHolder(project, caller, found);
   const { records, publication } = await change(
     project,
     caller,

@@ -3,9 +3,9 @@ import { sameVerdict } from "../records/options.ts";
 import { addThought, submitReply } from "../records/replying.ts";
 import { type QuestionReport, reportQuestion } from "../records/report.ts";
 import type { Thought } from "../records/types.ts";
-import { find } from "./find.ts";
-import { type Caller, openBranch, type Project } from "./project.ts";
-import { authorOf, change, type Publication, refresh } from "./publish.ts";
+import { find, type Found, hasMoved, openHolder } from "./find.ts";
+import type { Caller, Project } from "./project.ts";
+import { authorOf, change, type Publication, refresh, type Refreshed } from "./publish.ts";
 
 export interface ReplyRequest {
   /** The question's id, or the start of it. */
@@ -21,10 +21,26 @@ export interface Replied extends QuestionReport, Publication {
 }
 
 export async function reply(project: Project, caller: Caller, request: ReplyRequest): Promise<Replied> {
-  const { id, branch } = await find(project, caller, request.id);
-  if (branch !== undefined) project = await openBranch(project, branch);
   // A first answer need not wait for the remote, as the merge sorts out a late one. A correction must see what it corrects.
   const refreshed = request.change ? await refresh(project, caller) : undefined;
+  const found = await find(project, caller, request.id);
+  const holder = await openHolder(project, caller, found);
+  const replied = await replyOn(holder, caller, found, request, refreshed);
+  if (!hasMoved(holder, await holder.store.read(), found.id)) return replied;
+  // Only publishing showed that `reconcile` had moved the question. Agents look for the answer where it went.
+  const moved = await find(holder, caller, found.id);
+  return moved.branch === undefined
+    ? replied
+    : replyOn(await openHolder(holder, caller, moved), caller, moved, request);
+}
+
+async function replyOn(
+  project: Project,
+  caller: Caller,
+  { id, branch }: Found,
+  request: ReplyRequest,
+  refreshed?: Refreshed,
+): Promise<Replied> {
   const answeredBy = await authorOf({ ...project, codeBranch: undefined });
   const { result, records, publication } = await change(project, caller, (before) => {
     const answer = { choice: request.choice, note: request.note, time: caller.now().toISOString() };

@@ -1,22 +1,14 @@
 // Waiting for people's answers, marked as blocked meanwhile.
 import { host } from "../host/mod.ts";
-import { instant } from "../records/fields.ts";
-import { shortId } from "../records/ids.ts";
 import { questionsById } from "../records/questions.ts";
 import { type QuestionReport, reportQuestion } from "../records/report.ts";
 import { States } from "../records/states.ts";
 import type { Records } from "../records/types.ts";
-import { readRecords } from "./find.ts";
-import {
-  ANONYMOUS_PREFIX,
-  localWaiters,
-  markWaiting,
-  RENEW_MARK_MS,
-  startHeartbeat,
-  unmarkWaiting,
-} from "./presence.ts";
+import { hasMoved, homeAmong, readOtherBranches, readRecords } from "./find.ts";
+import { Marker } from "./marker.ts";
+import { ANONYMOUS_PREFIX } from "./presence.ts";
 import { type Caller, openBranch, type Project } from "./project.ts";
-import { change, refresh } from "./publish.ts";
+import { refresh } from "./publish.ts";
 import { briefly, deadlineOf, publishedRecords, watch } from "./watch.ts";
 
 export interface WaitOptions {
@@ -32,60 +24,6 @@ export interface Awaited extends QuestionReport {
   replaces?: string;
 }
 
-/** The mark that one waiter keeps on one questionnaire. */
-class Marker {
-  #ids: readonly string[] = [];
-  #triedAt = 0;
-  readonly #project: Project;
-  readonly #caller: Caller;
-  readonly #session: string;
-  readonly #heartbeat: ReturnType<typeof startHeartbeat>;
-
-  constructor(project: Project, caller: Caller, session: string) {
-    this.#project = project;
-    this.#caller = caller;
-    this.#session = session;
-    this.#heartbeat = startHeartbeat(project.store, () => ({ session, ids: this.#ids }));
-  }
-
-  /** Also renews the lease, and restores a mark that was cleared while this process was suspended. */
-  async keepOn(ids: readonly string[], records: Records): Promise<void> {
-    const isFresh = (id: string) => {
-      const waiting = records.activity.get(id)?.waiting ?? {};
-      return Object.hasOwn(waiting, this.#session) &&
-        Date.now() - instant(waiting[this.#session]!) < RENEW_MARK_MS;
-    };
-    if (ids.join() === this.#ids.join() && (ids.every(isFresh) || Date.now() - this.#triedAt < 60_000)) {
-      return;
-    }
-    await this.#moveTo(ids, () => this.#heartbeat.beat());
-  }
-
-  end(): Promise<void> {
-    return this.#moveTo([], () => this.#heartbeat.stop());
-  }
-
-  async #moveTo(ids: readonly string[], updateHeartbeat: () => void): Promise<void> {
-    const session = this.#session, former = this.#ids;
-    [this.#ids, this.#triedAt] = [ids, Date.now()];
-    updateHeartbeat();
-    if (former.length + ids.length === 0) return;
-    // Saying so must not hold up the wait or the answer. An interrupted waiter still says that it has stopped.
-    await briefly(this.#caller, (task) =>
-      change(this.#project, task, (records) => {
-        const now = this.#caller.now(),
-          living = localWaiters(this.#project.store).filter((waiter) => waiter.alive);
-        records = unmarkWaiting(records, { session, ids: former }, living, now);
-        if (ids.length > 0) records = markWaiting(records, { session, ids }, now);
-        return {
-          records,
-          result: undefined,
-          subject: ids.length > 0 ? `wait for ${shortId(ids[0]!)}` : "stop waiting",
-        };
-      }, { refreshed: {} }));
-  }
-}
-
 /** Before a wait, as an answer that this clone holds may have been corrected or disputed since. */
 export function catchUp(project: Project, caller: Caller): Promise<void> {
   return briefly(caller, (task) => refresh(project, task));
@@ -94,6 +32,66 @@ export function catchUp(project: Project, caller: Caller): Promise<void> {
 function isSettled(records: Records, id: string): boolean {
   const states = States.of(records);
   return questionsById(records).has(id) && states.state(states.latest(id)) !== "open";
+}
+
+/** One question's wait. */
+interface Pursuit {
+  readonly id: string;
+  /** The questionnaire that its answer will reach; undefined for a plain folder. */
+  branch: string | undefined;
+  /** As last seen. */
+  report: Awaited;
+  settled: boolean;
+}
+
+/** Notes how a question stands in `local`. An outcome counts only if `trusted` has it too, for the same replacement. */
+function update(pursuit: Pursuit, local: Records, trusted: Records): void {
+  const { id } = pursuit;
+  if (!questionsById(local).has(id)) return;
+  const current = States.of(local).latest(id);
+  pursuit.settled = isSettled(local, current) && isSettled(trusted, current);
+  const report = pursuit.settled
+    ? reportQuestion(trusted, States.of(trusted).latest(current))
+    : { ...reportQuestion(local, current), state: "open" as const, answer: undefined, conflicts: undefined };
+  pursuit.report = { ...report, replaces: report.id === id ? undefined : id };
+}
+
+/** Waits on one questionnaire until each question is settled or has moved to another, or until the deadline. */
+async function waitOn(
+  project: Project,
+  caller: Caller,
+  pursuits: readonly Pursuit[],
+  { session, deadline, acceptUnpublished }: WaitOptions & { session: string; deadline: number },
+): Promise<void> {
+  const staying = () => pursuits.filter(({ settled, branch }) => !settled && branch === project.branch?.name);
+  const marker = new Marker(project, caller, session);
+  const look = async () => {
+    const local = await readRecords(project);
+    const looksSettled = ({ id }: Pursuit) => isSettled(local, id);
+    const trusted = !acceptUnpublished && staying().some(looksSettled)
+      ? await publishedRecords(project)
+      : local;
+    for (const pursuit of staying()) update(pursuit, local, trusted);
+
+    const isMoved = ({ report }: Pursuit) => hasMoved(project, local, report.id);
+    const moved = staying().filter(isMoved);
+    const others = moved.length > 0 ? await readOtherBranches(project) : [];
+    for (const pursuit of moved) {
+      pursuit.branch = homeAmong(others, pursuit.report.id)?.name ?? pursuit.branch;
+    }
+
+    const open = staying();
+    if (open.length === 0) return true;
+    if (Date.now() < deadline) {
+      const here = open.filter((pursuit) => questionsById(local).has(pursuit.id) && !isMoved(pursuit));
+      await marker.keepOn(here.map(({ report }) => report.id), local);
+    } else if (open.some(looksSettled)) {
+      caller.progress(
+        "there is an answer in this clone, but it is not published; --accept-unpublished takes it as it is",
+      );
+    }
+  };
+  await watch(project, caller, deadline, look).finally(() => marker.end());
 }
 
 /** Waits until no question is open, following replacements. At the deadline, reports them as they stand. */
@@ -105,54 +103,23 @@ export async function waitFor(
 ): Promise<Awaited[]> {
   const deadline = deadlineOf(caller, options.timeoutSeconds);
   const session = options.session ?? ANONYMOUS_PREFIX + host.randomHex(4);
-  const reports = new Map<string, Awaited>(questions.map((question) => [question.id, question]));
-  const branchOf = new Map(questions.map(({ id, branch }) => [id, branch ?? project.branch?.name]));
-  const visited = new Set<string>();
-
-  const waitOn = async (there: Project, ids: string[]): Promise<void> => {
-    const marker = new Marker(there, caller, session);
-    const name = there.branch?.name, branch = name === project.branch?.name ? undefined : name;
-    await watch(there, caller, deadline, async () => {
-      const local = await readRecords(there);
-      const looksSettled = ids.some((id) => branchOf.has(id) && isSettled(local, id));
-      const trusted = looksSettled && !options.acceptUnpublished ? await publishedRecords(there) : local;
-      const open: string[] = [];
-      for (const id of ids.filter((id) => branchOf.has(id) && branchOf.get(id) === name)) {
-        const settled = isSettled(local, id) && isSettled(trusted, id);
-        const records = settled ? trusted : local, latest = States.of(records).latest(id);
-        if (questionsById(records).has(latest)) {
-          const report = {
-            ...reportQuestion(records, latest),
-            branch,
-            replaces: latest === id ? undefined : id,
-          };
-          reports.set(
-            id,
-            settled ? report : { ...report, state: "open", answer: undefined, conflicts: undefined },
-          );
-        }
-        const home = local.activity.get(latest)?.home;
-        if (settled) branchOf.delete(id);
-        else if (name !== undefined && home !== undefined && home !== name && !visited.has(`${id} ${home}`)) {
-          visited.add(`${id} ${name}`);
-          branchOf.set(id, home);
-        } else open.push(latest);
-      }
-      if (open.length === 0) return true;
-      if (Date.now() < deadline) await marker.keepOn(open, local);
-      else if (open.some((id) => isSettled(local, id))) {
-        caller.progress(
-          "there is an answer in this clone, but it is not published; --accept-unpublished takes it as it is",
-        );
-      }
-    }).finally(() => marker.end());
-  };
-
-  for (const late = new Set<string | undefined>();;) {
-    const names = [...branchOf.values()].filter((name) => !late.has(name));
-    if (names.length === 0) return questions.map(({ id }) => reports.get(id)!);
-    const [name] = names, ids = [...branchOf.keys()].filter((id) => branchOf.get(id) === name);
-    await waitOn(name === undefined ? project : await openBranch(project, name), ids);
-    if (Date.now() >= deadline) late.add(name);
+  const own = project.branch?.name;
+  const pursuits = questions.map((report): Pursuit => (
+    { id: report.id, branch: report.branch ?? own, report, settled: false }
+  ));
+  // One questionnaire at a time. After the deadline each gets one last look.
+  const timedOut = new Set<string | undefined>();
+  while (true) {
+    const left = pursuits.filter(({ settled, branch }) => !settled && !timedOut.has(branch));
+    if (left.length === 0) break;
+    const name = left[0]!.branch;
+    const there = name === undefined ? project : await openBranch(project, name);
+    await waitOn(there, caller, left.filter(({ branch }) => branch === name), {
+      ...options,
+      session,
+      deadline,
+    });
+    if (Date.now() >= deadline) timedOut.add(name);
   }
+  return pursuits.map(({ report, branch }) => ({ ...report, branch: branch === own ? undefined : branch }));
 }

@@ -57,13 +57,17 @@ export async function clearDeadWaiters(project: Project, task: Task): Promise<vo
   for (const { path } of dead) host.remove(path);
 }
 
-/** When any process of this clone last asked the remote about the project. */
-function lastPoll({ store }: Project, { touch = false } = {}): number {
-  const path = join(store.tmp, "polled");
+const pollFile = ({ store }: Project): string => join(store.tmp, "polled");
+
+/** Lets the worktree's other processes skip their next poll. */
+function announcePoll(project: Project): void {
   try {
-    if (touch) host.writeFile(path, String(Date.now()));
-  } catch { /* Then each waiter polls for itself. */ }
-  const time = host.stat(path)?.modifiedMs ?? 0;
+    host.writeFile(pollFile(project), String(Date.now()));
+  } catch { /* Then each polls for itself. */ }
+}
+
+function lastAnnouncedPoll(project: Project): number {
+  const time = host.stat(pollFile(project))?.modifiedMs ?? 0;
   return time <= Date.now() + 1000 ? time : 0;
 }
 
@@ -79,25 +83,30 @@ export async function keepInSync(
   const { branch, store } = project;
   if (branch === undefined) return;
   const quiet = { signal: task.signal, progress() {} };
-  let committed: string | undefined;
+  let committedVersion: string | undefined;
+  const round = async (remote: string | undefined) => {
+    await drainOutboxes(project, quiet);
+    await clearDeadWaiters(project, quiet);
+    const version = store.version();
+    if (version !== committedVersion) await store.locked(() => commitLeftovers(branch, task));
+    committedVersion = version;
+    const { failure } = await refresh(project, task);
+    if (failure !== undefined) throw failure;
+    if (remote !== undefined) await pushIfAhead(branch, remote, task);
+  };
+
+  // Processes share polls only while their own succeed: one in a sandbox must not hold back those that can sync.
+  let sharesPolls = false;
   while (true) {
     const started = Date.now();
+    if (sharesPolls) announcePoll(project);
     const remote = await remoteOfProject(project);
-    const failure = await failureOf(async () => {
-      lastPoll(project, { touch: true });
-      await drainOutboxes(project, quiet);
-      await clearDeadWaiters(project, quiet);
-      const version = store.version();
-      if (version !== committed) await store.locked(() => commitLeftovers(branch, task));
-      committed = version;
-      const { failure } = await refresh(project, task);
-      if (failure !== undefined) throw failure;
-      if (remote !== undefined) await pushIfAhead(branch, remote, task);
-    });
+    const failure = await failureOf(() => round(remote));
+    sharesPolls = failure === undefined;
     onRound(remote === undefined ? { published: false } : publicationAfter(failure));
-    // Waiters that share a worktree share polls. After a failure each finds out for itself when it is over.
-    const due = () => Math.max(started, failure ? 0 : lastPoll(project)) + pollEveryMs() - Date.now();
-    do await delay(Math.max(due(), 50) + Math.random() * 20, task.signal); while (due() > 0);
+    const dueInMs = () =>
+      Math.max(started, sharesPolls ? lastAnnouncedPoll(project) : 0) + pollEveryMs() - Date.now();
+    do await delay(Math.max(dueInMs(), 50) + Math.random() * 20, task.signal); while (dueInMs() > 0);
   }
 }
 
@@ -125,6 +134,31 @@ export function deadlineOf(caller: Caller, timeoutSeconds: number | undefined): 
   return Math.min(caller.deadline ?? Infinity, Date.now() + (timeoutSeconds ?? Infinity) * 1000);
 }
 
+/** Runs `keepInSync` beside a wait, and tells the caller when the remote is lost. */
+function syncInBackground(project: Project, caller: Task): { throwIfBroken(): void; stop(): Promise<void> } {
+  const stopping = new AbortController();
+  const task = { signal: stopping.signal, progress: (text: string) => caller.progress(text) };
+  let lastReason: string | undefined;
+  let broken: { error: unknown } | undefined;
+  const ended = keepInSync(project, task, ({ unpublishedBecause: reason }) => {
+    if (reason !== undefined && reason !== lastReason) {
+      caller.progress(`still waiting, but out of touch: ${reason}`);
+    }
+    lastReason = reason;
+  }).catch((error) => {
+    broken = { error };
+  });
+  return {
+    throwIfBroken() {
+      if (broken !== undefined) throw broken.error;
+    },
+    stop() {
+      stopping.abort();
+      return ended;
+    },
+  };
+}
+
 /** Calls `look` after every change, and once a second, until it finds something. Undefined at the deadline. */
 export async function watch<T>(
   project: Project,
@@ -132,36 +166,22 @@ export async function watch<T>(
   deadline: number,
   look: () => Promise<T | undefined>,
 ): Promise<T | undefined> {
-  const stop = new AbortController();
-  let lastReason: string | undefined,
-    syncing: Promise<void> | undefined,
-    broken: { error: unknown } | undefined;
-  const onRound = ({ unpublishedBecause: reason }: Publication) => {
-    if (reason !== undefined && reason !== lastReason) {
-      caller.progress(`still waiting, but out of touch: ${reason}`);
-    }
-    lastReason = reason;
-  };
+  let syncing: ReturnType<typeof syncInBackground> | undefined;
+  let last = { version: "", at: 0 };
   try {
-    for (let seen = "", lookedAt = 0;; await delay(LOOK_EVERY_MS, caller.signal)) {
-      if (broken !== undefined) throw broken.error;
-      const version = localVersion(project);
-      const isLate = Date.now() >= deadline;
-      if (version !== seen || isLate || Date.now() - lookedAt > 1000) {
-        [seen, lookedAt] = [version, Date.now()];
+    while (true) {
+      const version = localVersion(project), isLate = Date.now() >= deadline;
+      if (version !== last.version || isLate || Date.now() - last.at > 1000) {
+        last = { version, at: Date.now() };
         const found = await look();
-        if (found !== undefined) return found;
+        if (found !== undefined || isLate) return found;
       }
-      if (isLate) return undefined;
-      syncing ??= keepInSync(
-        project,
-        { signal: stop.signal, progress: (text) => caller.progress(text) },
-        onRound,
-      )
-        .catch((error) => void (broken = { error }));
+      // Not before the first look, so that what is there already costs no git process.
+      syncing ??= syncInBackground(project, caller);
+      await delay(LOOK_EVERY_MS, caller.signal);
+      syncing.throwIfBroken();
     }
   } finally {
-    stop.abort();
-    await syncing;
+    await syncing?.stop();
   }
 }

@@ -44,6 +44,64 @@ shellTest("reconcile moves the work to the target, where the source's waiter get
   );
   assertEquals((await person.json(["reconcile", "feature"])).outcome, "up-to-date");
   assertEquals((await agent.json(["ask"], { stdin: draft() })).answer.choice, "B");
+
+  await person.ok(["reply", free, "A", "--change"]);
+  const again = await agent.json([
+    "ask",
+    "--title",
+    "Cache?",
+    "--body",
+    "Cache?",
+    "--option",
+    "ACache?",
+    "--option",
+    "BCache?",
+  ]);
+  assertEquals(
+    [again.id, again.answer.choice],
+    [free, "A"],
+    "the source has only the answer that was corrected",
+  );
+  assertEquals((await agent.json(["list"])).map(({ state, branch }) => [state, branch]), [
+    ["answered", undefined],
+    ["answered", "idd-main"],
+  ]);
+});
+
+shellTest(
+  "an answer reaches its question from a worktree that lags, or that has not heard of a reconcile",
+  async () => {
+    await using box = sandbox();
+    putIddOnPath(box);
+    const { agent, person } = await box.team("agent", "person");
+    await sh(agent, OWN);
+    await sh(person, "idd sync; idd list --branch idd-feature");
+    const [lagging, moved] = [await ask(agent, "Port?"), await ask(agent, "Cache?")];
+    await sh(person, `idd sync; idd reply ${lagging} A`);
+
+    await sh(agent, "idd reconcile feature --into main");
+    const { branch } = await person.json(["reply", moved, "B", "--branch", "idd-feature"]);
+    assertEquals([branch, await inbox(agent, "main")], ["idd-main", [lagging, moved]]);
+  },
+);
+
+shellTest("a waiter follows its question to another branch and back", async () => {
+  await using box = sandbox();
+  putIddOnPath(box);
+  const clone = await box.repository();
+  await sh(clone, `idd setup --local; git switch -qc other; idd setup --per-branch; ${OWN}`);
+  const id = await ask(clone, "Port?");
+  const waiter = clone.start(["show", id, "--wait", "--json"]);
+  for (const [from, to] of [["feature", "other"], ["other", "feature"]]) {
+    await until(
+      () => clone.data(from).read("idd/activity.json").includes("waiting"),
+      `the waiter on ${from}`,
+    );
+    await clone.ok(["reconcile", from, "--into", to]);
+  }
+  await clone.ok(["reply", id, "B"]);
+  await until(() => waiter.ended, "the waiter to wake");
+  assertEquals((await waiter.result).json.answer.choice, "B");
 });
 
 shellTest(

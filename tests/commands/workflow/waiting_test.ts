@@ -44,6 +44,7 @@ Deno.test("a waiter follows a replacement from another clone, and wakes on a wit
     async () => (await agent.idd(["show", id, "--json"])).json.waiting?.length,
     "the mark to follow",
   );
+  assertStringIncludes((await other.idd(["done", old.id])).stderr, "was replaced by");
   await other.ok(["withdraw", moot.id]);
   await other.ok(["reply", id, "A"]);
 
@@ -68,15 +69,27 @@ Deno.test("--timeout exits 3, and an unpublished answer wakes only a waiter that
 
   const patient = await offline(agent, async () => {
     await agent.ok(["reply", id, "A"]);
+    if (agent.data().has("tmp/idd/polled")) agent.data().remove("tmp/idd/polled");
     const early = await agent.idd(["show", id, "--timeout", "0", "--json"]);
     assertEquals([early.code, early.json.state, early.json.answer], [3, "open", undefined]);
     assertStringIncludes(early.stderr, "--accept-unpublished");
     assertEquals((await agent.json(["show", id, "--wait", "--accept-unpublished"])).answer.choice, "A");
     const waiter = agent.start(["show", id, "--wait", "--json"], { env: FAST_POLL });
     await until(() => waiter.stderr.includes("out of touch"), "the waiter to say why it waits");
+    assertEquals(
+      agent.data().has("tmp/idd/polled"),
+      false,
+      "a poll that fails makes no other process skip its own",
+    );
     return waiter;
   });
   assertEquals((await patient.result).json.answer.choice, "A", "the waiter publishes it once it can");
+
+  await offline(agent, async () => {
+    await agent.ok(["reply", id, "B", "--change"]);
+    const { code, json } = await agent.idd(["show", id, "--timeout", "0", "--json"]);
+    assertEquals([code, json.answer], [3, undefined], "an answer that is known to be wrong wakes nobody");
+  });
 });
 
 Deno.test("a killed waiter stops showing as blocked, an interrupted one exits 130, and the answer stays for the next agent", async () => {
