@@ -2,8 +2,10 @@
 import { ownsCollection, recordsOf } from "./files.ts";
 import { DISPLACED } from "./merge_collections.ts";
 import { withoutX } from "./options.ts";
+import { questionsById } from "./questions.ts";
 import { likeness, rank, type Searchable } from "./ranking.ts";
-import { allQuestions } from "./report.ts";
+import { allQuestions, type QuestionSummary, summarize } from "./report.ts";
+import { States } from "./states.ts";
 import type { CollectionRecord, Draft, Question, Records } from "./types.ts";
 import { termsOf } from "./words.ts";
 
@@ -72,7 +74,11 @@ function stringsIn(value: unknown): string {
     : "";
 }
 
-export type Describe = (record: CollectionRecord, collection: string) => Omit<Listing, "id"> | undefined;
+export type Describe = (
+  record: CollectionRecord,
+  collection: string,
+  questionOf: (id: string) => QuestionSummary | undefined,
+) => Omit<Listing, "id"> | undefined;
 
 /** A record of a plugin that is not installed, or does not describe its records. */
 const describeAny: Describe = ({ id, title, ...members }, kind) => ({
@@ -81,18 +87,19 @@ const describeAny: Describe = ({ id, title, ...members }, kind) => ({
   text: stringsIn(members),
 });
 
-export function collectionListings(
-  { collections }: Records,
-  describers: ReadonlyMap<string, Describe>,
-): Listing[] {
+export function collectionListings(records: Records, describers: ReadonlyMap<string, Describe>): Listing[] {
+  const questionOf = (id: string) => {
+    const question = questionsById(records).get(States.of(records).latest(id));
+    return question && summarize(records, question);
+  };
   const listings: Listing[] = [];
-  for (const [name, collection] of collections) {
+  for (const [name, collection] of records.collections) {
     if (name === DISPLACED) continue;
     const describe = describers.get(name) ?? [...describers].find(([plugin]) =>
       ownsCollection(plugin, name)
     )?.[1] ?? describeAny;
     for (const record of recordsOf(name, collection)) {
-      const description = describe(record, name);
+      const description = describe(record, name, questionOf);
       if (description !== undefined) listings.push({ id: record.id, ...description });
     }
   }

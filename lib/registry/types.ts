@@ -2,7 +2,7 @@
 import type * as v from "valibot";
 import type { RunOptions } from "../host/mod.ts";
 import type { Credential } from "../records/credentials.ts";
-import type { Listing } from "../records/documents.ts";
+import type { Describe, Listing } from "../records/documents.ts";
 import type { QuestionReport, QuestionSummary } from "../records/report.ts";
 import type { CollectionContent, CollectionRecord, Draft } from "../records/types.ts";
 import type { CheckoutWrites } from "../store/checkout.ts";
@@ -73,8 +73,9 @@ export interface CommandDefinition<Schema extends InputSchema = InputSchema, Res
 export interface PluginDefinition {
   /** Also the name of its collection, `idd/<name>.json`, and of its settings. */
   name: string;
-  /** How search and the viewer show a record of one of its collections. Undefined hides the record. */
-  describe?(record: CollectionRecord, collection: string): Omit<Listing, "id"> | undefined;
+  /** How search and the viewer show a record of one of its collections. Undefined hides the record.
+   * `questionOf` gives the latest version of a question in the same questionnaire. */
+  describe?: Describe;
   /** Records that it keeps elsewhere, such as in the checkout, for search and the viewer. */
   listings?(context: Context): readonly Listing[] | Promise<readonly Listing[]>;
   /** Problems for `idd check`, each as `<file>: <problem>`. */

@@ -78,8 +78,14 @@ export function writeState(path: string, state: unknown, options?: WriteOptions)
   replaceFile(path, formatJson(state), options);
 }
 
-/** A folder that git does not see, whatever the repository's ignore rules say. */
+export function refuseLink(path: string): void {
+  if (host.stat(path, { followLinks: false })?.kind !== "link") return;
+  throw new Failure(`${path} is a symbolic link, and idd does not write through one`, { hint: "Remove it." });
+}
+
+/** A scratch folder that git does not see. A commit can put links there, which would lead writes elsewhere. */
 export function makeIgnoredFolder(path: string): void {
+  [dirname(path), path, ...host.listFolder(path).map((entry) => join(path, entry))].forEach(refuseLink);
   const ignore = join(path, ".gitignore");
   if (host.stat(ignore)?.size) return;
   host.makeFolder(path);

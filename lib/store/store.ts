@@ -8,7 +8,7 @@ import { changedFiles, contentOf, CORE_FILES, fileName, filePath, isCoreFile } f
 import { Unreadable } from "../records/json.ts";
 import type { Records } from "../records/types.ts";
 import { checkFile, Codec, type DecodedFile, inspect, type Inspection, unreadable } from "./codec.ts";
-import { exists, makeIgnoredFolder, readBytes, readState } from "./files.ts";
+import { exists, makeIgnoredFolder, readBytes, readState, refuseLink } from "./files.ts";
 import { withLock } from "./lock.ts";
 import { ValidCache } from "./valid_cache.ts";
 
@@ -105,14 +105,10 @@ export class Store {
   }
 
   /** Runs `work` alone, after completing whatever a killed run left half done. */
-  locked<T>(work: () => T | Promise<T>): Promise<T> {
-    for (const folder of ["idd", "tmp", "tmp/idd"]) {
-      if (host.stat(join(this.root, folder), { followLinks: false })?.kind === "link") {
-        throw new Failure(`${folder} is a symbolic link, and idd writes only inside ${this.root}`);
-      }
-    }
+  async locked<T>(work: () => T | Promise<T>): Promise<T> {
+    refuseLink(join(this.root, "idd"));
     makeIgnoredFolder(this.tmp);
-    return withLock(join(this.tmp, "lock"), "the project's files", async () => {
+    return await withLock(join(this.tmp, "lock"), "the project's files", async () => {
       const journal = readState<Journal>(this.#journal);
       if (journal !== undefined) await this.#complete(journal);
       return work();

@@ -1,5 +1,5 @@
 import { host } from "../host/mod.ts";
-import { dirname, join } from "../host/path.ts";
+import { join } from "../host/path.ts";
 import { VERSION } from "../version.ts";
 import { makeIgnoredFolder, replaceFile } from "./files.ts";
 
@@ -53,8 +53,6 @@ export class ValidCache {
 
   remember(key: ContentKey, verdict: Verdict): void {
     try {
-      const isLink = (path: string) => host.stat(path, { followLinks: false })?.kind === "link";
-      if ([dirname(this.#tmp), this.#tmp, this.#folder].some(isLink)) return;
       makeIgnoredFolder(this.#tmp);
       this.#dropOldest();
       replaceFile(this.#pathOf(key, verdict), key.proof, {});
