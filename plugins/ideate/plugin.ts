@@ -15,7 +15,7 @@ export default definePlugin({
       kind: "idea",
       id,
       title: titleOf(idea) || slug,
-      text: `${idea.length > TITLE_LENGTH ? `${idea}\n` : ""}${text}\n${slug}`,
+      text: `${idea.length > TITLE_LENGTH ? `${idea}\n\n` : ""}${text}\n\n${slug}`,
       time: `${date}T00:00:00.000Z`,
       status: verdict ?? undefined,
     })),

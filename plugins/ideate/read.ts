@@ -10,7 +10,7 @@ export interface Summary {
   grill_hits: number;
   kill_attempts: number;
   rejected_alternatives: number;
-  /** The findings, without the idea itself or the sentences that every record has. */
+  /** The findings as plain paragraphs, without the idea itself or the sentences that every record has. */
   text: string;
 }
 
@@ -28,31 +28,50 @@ function sectionsOf(markdown: string): Map<string, string[]> {
   return sections;
 }
 
+const ITEM = /^[-*+] /;
+const OWN_SECTION = /^(?:|the idea|leg [123]|rejected alternatives|what follows)$/;
+
+const rowsIn = (lines: readonly string[]): string[][] =>
+  lines.filter((line) => line.startsWith("|")).slice(2).map((row) =>
+    row.slice(1).split(/(?<!\\)\|/).map((cell) => cell.trim().replace(/\\([\\|])/g, "$1"))
+  );
+
+/** From the first item on, which takes in wrapped lines and anything added by hand. */
+function itemsIn(lines: readonly string[]): string[] {
+  const items: string[] = [];
+  for (const line of lines) {
+    if (ITEM.test(line)) items.push(line.slice(2));
+    else if (items.length > 0 && line !== "") items[items.length - 1] += ` ${line.trim()}`;
+  }
+  return items;
+}
+
 export function summarize(markdown: string): Summary {
   const sections = sectionsOf(markdown), under = (name: string) => sections.get(name) ?? [];
-  const rows = (name: string) => under(name).filter((line) => line.startsWith("|")).slice(2);
-  const items = (name: string) => under(name).filter((line) => /^[-*+] /.test(line)).length;
-  // From the first row or item on, which takes in wrapped lines and anything added by hand.
-  const evidence = (lines: string[]) => {
-    const first = lines.findIndex((line) => /^(?:\||[-*+] )/.test(line));
-    return first === -1 ? [] : lines.slice(lines[first]!.startsWith("|") ? first + 2 : first);
-  };
   const idea = oneLine(under("the idea").join(" ")).replace(/^(\d*)\\(?=[^\w\s]|_)/, "$1");
-  const findings = [...sections].flatMap(([name, lines]) =>
-    ["", "the idea", "what follows"].includes(name)
-      ? []
-      : /^(?:leg |rejected)/.test(name)
-      ? evidence(lines)
-      : lines
-  );
+  const claims = rowsIn(under("leg 1")), hits = rowsIn(under("leg 2"));
+  const attempts = itemsIn(under("leg 3")), alternatives = itemsIn(under("rejected alternatives"));
+  const isFatal = (attempt: string) => attempt.startsWith("**fatal");
+  const paragraphs = [
+    ...idea === "" ? [under("").join("\n")] : [],
+    // Whoever finds a killed idea wants first to know what killed it.
+    ...attempts.filter(isFatal),
+    ...attempts.filter((attempt) => !isFatal(attempt)),
+    ...claims.map(([claim, source, status = ""]) => `${status} — ${claim}${source ? ` (${source})` : ""}`),
+    ...hits.map(([record, relation = "", note = "—"]) =>
+      `${relation} by ${record}${note === "—" || note === "" ? "" : ` — ${note}`}`
+    ),
+    ...alternatives.map((alternative) => `rejected — ${alternative}`),
+    ...[...sections].filter(([name]) => !OWN_SECTION.test(name)).map(([, lines]) => lines.join("\n")),
+  ];
   return {
     verdict: /^\*\*Verdict:[\s*]{0,8}([a-z]+)/im.exec(under("").join("\n"))?.[1]?.toLowerCase() ?? null,
     idea,
-    claims: rows("leg 1").length,
-    grill_hits: rows("leg 2").length,
-    kill_attempts: items("leg 3"),
-    rejected_alternatives: items("rejected alternatives"),
-    text: [...idea === "" ? under("") : [], ...findings].join("\n").replace(/\*\*|\\(?=[\\|(])/g, ""),
+    claims: claims.length,
+    grill_hits: hits.length,
+    kill_attempts: attempts.length,
+    rejected_alternatives: alternatives.length,
+    text: paragraphs.join("\n\n").replace(/\*\*|\\(?=\()/g, ""),
   };
 }
 

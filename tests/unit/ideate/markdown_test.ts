@@ -68,5 +68,5 @@ Deno.test("a record with prose around its evidence, CRLF and a wrapped idea is r
     ...{ verdict: "reframed", idea: "# Price at the edge" },
     ...{ claims: 1, grill_hits: 0, kill_attempts: 1, rejected_alternatives: 0 },
   });
-  assertEquals([text.includes("need a database"), text.includes("Stock")], [true, false]);
+  assertEquals(text, "fatal — coupons need a database\n\nverified — a | b (c)");
 });
