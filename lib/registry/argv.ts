@@ -17,7 +17,7 @@ export class UnknownFlag extends Error {}
 
 /**
  * `parseArgs` guesses about values that are empty, start with a dash or read "true". Each flag is therefore
- * joined to its value first, behind a colon that is dropped again.
+ * joined to its value first, behind a colon that is dropped again. So is its name, of which `no-` would be lost.
  */
 function joinValues(words: readonly string[], flags: readonly Parameter[], entry: CatalogEntry): string[] {
   const joined: string[] = [];
@@ -30,14 +30,14 @@ function joinValues(words: readonly string[], flags: readonly Parameter[], entry
     else if (flag === undefined) throw new UnknownFlag(label);
     else if (flag.type === "boolean") {
       if (attached !== undefined) throw usageError(`${label} takes no value`, entry);
-      joined.push(`--${flag.flag}=:`);
+      joined.push(`--:${flag.flag}=:`);
     } else {
       const next = attached === undefined ? words[++at] : undefined;
       const isFlag = next === "--" || flags.some((other) => labelOf(other) === next);
       if (attached === undefined && (next === undefined || isFlag)) {
         throw usageError(`${label} needs a value`, entry);
       }
-      joined.push(`--${flag.flag}=:${attached ?? next}`);
+      joined.push(`--:${flag.flag}=:${attached ?? next}`);
     }
   }
   return joined;
@@ -61,7 +61,7 @@ function convert(parameter: Parameter, texts: readonly string[], entry: CatalogE
 export function parseArguments(words: readonly string[], entry: CatalogEntry): ParsedArguments {
   const own = entry.parameters.filter((parameter) => parameter.flag !== undefined);
   const shared = commonFlags(entry).filter(({ flag }) => !own.some((parameter) => parameter.flag === flag));
-  const names = [...own, ...shared].map(({ flag }) => flag!);
+  const names = [...own, ...shared].map(({ flag }) => `:${flag}`);
   const parsed = parse(joinValues(words, [...own, ...shared], entry), {
     string: ["_", ...names],
     collect: names,
@@ -70,7 +70,7 @@ export function parseArguments(words: readonly string[], entry: CatalogEntry): P
   const textsOf = (key: string) => parsed[key]!.map((text) => text.slice(1));
   const valueOf = <T>(flag: string | undefined) => {
     const parameter = shared.find((parameter) => parameter.flag === flag);
-    return (parameter && convert(parameter, textsOf(flag!), entry)) as T | undefined;
+    return (parameter && convert(parameter, textsOf(`:${flag}`), entry)) as T | undefined;
   };
   const common = {
     help: valueOf<boolean>("help") ?? false,
@@ -85,7 +85,7 @@ export function parseArguments(words: readonly string[], entry: CatalogEntry): P
   const positionals = [...textsOf("_"), ...parsed["--"]!];
   for (const parameter of entry.parameters) {
     const texts = parameter.flag
-      ? textsOf(parameter.flag)
+      ? textsOf(`:${parameter.flag}`)
       : positionals.splice(0, parameter.repeatable ? Infinity : 1);
     if (texts.length > 0) input[parameter.member] = convert(parameter, texts, entry);
     else if (parameter.required) throw usageError(`${labelOf(parameter)} is missing`, entry);

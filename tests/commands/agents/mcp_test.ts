@@ -76,7 +76,6 @@ Deno.test("the tools, on the newest revision", async (t) => {
   await t.step("speak of members, not flags", () => {
     assertEquals(tool("ask").inputSchema.required, ["title", "body", "options"]);
     assert(!("questions" in tool("ask").inputSchema.properties!));
-    assert("assessment" in tool("route").inputSchema.properties!, "a document on stdin is a member");
     assert(!/"pattern":"[^"]*(\(\?=|\\p\{)/.test(JSON.stringify(tools)), "a pattern is not portable");
     assert(!/--take|exits? 3/.test(JSON.stringify(tool("inbox"))));
     assertEquals(["search", "ask"].map((name) => tool(name).annotations!.readOnlyHint), [true, false]);

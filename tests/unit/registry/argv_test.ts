@@ -16,6 +16,7 @@ const entry = describeCommand(defineCommand({
     noteText: v.optional(v.string()),
     limit: v.optional(v.number()),
     force: v.optional(v.boolean()),
+    noOpen: v.optional(v.boolean()),
     tags: v.optional(v.array(v.string())),
     filter: v.optional(v.object({ a: v.number() })),
   }),
@@ -36,6 +37,11 @@ Deno.test("each kind of member is read from its flag or its position", () => {
   assertEquals(parseArguments(["-C", "dir", "a", "--json", "--branch=b"], entry).common, {
     ...{ help: false, json: true, directory: "dir", branch: "b", file: undefined },
   });
+});
+
+Deno.test("a flag that starts with no- is a flag like any other", () => {
+  assertEquals(inputOf("a", "--no-open"), { first: "a", noOpen: true });
+  assertThrows(() => inputOf("a", "--no-force"), UnknownFlag);
 });
 
 Deno.test("text that looks like a number, a truth or a flag stays text", () => {
