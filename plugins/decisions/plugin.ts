@@ -1,5 +1,6 @@
 import { definePlugin } from "../../lib/api.ts";
 import { type Decision, listOf, partsOf, statusOf, textOf, titleOf } from "./decision.ts";
+import { withAnswer } from "./ratification.ts";
 
 const PROSE = ["decision", "summary", "user_words", "rationale", "context", "more"] as const;
 
@@ -15,14 +16,17 @@ function searchText(decision: Decision): string {
 
 export default definePlugin({
   name: "decisions",
-  describe: (decision: Decision, collection) =>
-    collection !== "decisions" ? undefined : {
+  describe(decision: Decision, collection, questionOf) {
+    if (collection !== "decisions") return undefined;
+    const asked = decision.ratification && questionOf(decision.ratification.question);
+    return {
       kind: "decision",
       title: titleOf(decision),
       text: searchText(decision),
       time: textOf(decision.created_at) || undefined,
-      status: statusOf(decision) ?? undefined,
-    },
+      status: statusOf(asked ? withAnswer(decision, asked) : decision) ?? undefined,
+    };
+  },
   async check(context) {
     const [{ decisionProblems }, { records }] = await Promise.all([
       import("./schema.ts"),

@@ -21,6 +21,7 @@ import {
 } from "../decision.ts";
 import { findDecision, newDecisionId, replacing, supersede } from "../ledger.ts";
 import { findSame, fromAnswer, NewDecision, Options, Words } from "../new_decision.ts";
+import { readLedger } from "../ratification.ts";
 
 type Members = Partial<Decision>;
 
@@ -116,6 +117,8 @@ export default defineCommand({
       return { members, records: decision === fresh ? [...records, fresh] : records };
     });
     const created = decision === fresh;
+    // A person may have rejected it since.
+    if (decision.ratification) decision = findDecision((await readLedger(context)).records, decision.id);
     return { ...decision, title: titleOf(decision), status: statusOf(decision), created, ...publication };
   },
   render: ({ id, status, created }) => `${id}  ${status}${created ? "" : " (recorded before)"}`,

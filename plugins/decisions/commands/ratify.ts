@@ -26,8 +26,8 @@ export default defineCommand({
   name: "decision ratify",
   summary: "Put an agent's decision to a person",
   description:
-    "Asks whether the decision stands. `decision list` and `show` follow the answer at once. Run this again, " +
-    "or with --wait, to write the answer into the ledger. A rejection stays in the inbox until an agent has " +
+    "Asks whether the decision stands. The answer counts as soon as this clone has it. Run this again, " +
+    "or with --wait, to write the answer into the ledger's file. A rejection stays in the inbox until an agent has " +
     "undone the work.",
   effect: "write",
   needs: "project",
