@@ -5,6 +5,7 @@ import type { DodItem } from "../jdi/dod.ts";
 import { inline, wordsOf } from "../jdi/markdown.ts";
 import { criteriaIn } from "./brief.ts";
 import {
+  checkProblem,
   commandIn,
   type Document,
   type GrayArea,
@@ -63,15 +64,13 @@ function openingProblems({ grayAreas, constraints, candidates }: Document, inter
 function itemProblems(member: "candidates" | "items", items: readonly Item[], auto: boolean): string[] {
   return items.map(tidy).flatMap((item, index, all) => {
     const name = `${member}[${index}]`, reason = vagueness(item);
-    if (item.verify && item.evidence) return [`${name} must have verify or evidence, not both`];
+    const problem = checkProblem(item, member === "candidates");
+    if (problem) return [`${name} ${problem}`];
     if (all.findIndex(({ text }) => text === item.text) < index) {
       return [`${name}.text repeats an earlier one`];
     }
     // The person's own words may be vague: they are then asked what to do with them.
     if (member === "items") return [];
-    if (!item.verify && !item.evidence) {
-      return [`${name} needs verify, a command, or else evidence for a person`];
-    }
     return auto && reason ? [`${name} is not measurable: ${reason}`] : [];
   });
 }

@@ -1,5 +1,5 @@
 // What the agent hands in.
-import { about, v } from "../../../lib/api.ts";
+import { about, isObject, v } from "../../../lib/api.ts";
 import { wordsOf } from "../jdi/markdown.ts";
 import { HUMAN_CONFIRMATION } from "../jdi/verify_line.ts";
 import { words } from "../jdi/words.ts";
@@ -69,7 +69,18 @@ export const Form = v.strictObject({
   ...Remarks.entries,
 });
 
-export const Document = v.strictObject({
+/** What is wrong with how an item is to be checked. The person's own words need no check yet. */
+export function checkProblem({ verify, evidence }: Partial<Item>, isCandidate: boolean): string | undefined {
+  if (verify && evidence) return "must have verify or evidence, not both";
+  return isCandidate && !verify && !evidence
+    ? "needs verify, a command, or else evidence for a person"
+    : undefined;
+}
+
+const step = (key: string | number) =>
+  ({ type: "unknown", origin: "value", input: undefined, key, value: undefined }) as const;
+
+const Members = v.strictObject({
   grayAreas: about("Open decisions, the weightiest first", list(GrayArea, MOST_DECISIONS, SPLIT)),
   constraints: about(
     "With --brief: what the brief already decides",
@@ -79,6 +90,22 @@ export const Document = v.strictObject({
   for: about("The id of the words that this puts in form", v.optional(words(64))),
   ...Form.entries,
 });
+
+// A document with a fault of form never reaches the interview, which would have named these with its own.
+export const Document = v.pipe(
+  Members,
+  v.rawCheck(({ dataset: { issues, value }, addIssue }) => {
+    if (issues === undefined || !isObject(value)) return;
+    for (const member of ["candidates", "items"]) {
+      const items = (value as Record<string, unknown>)[member];
+      if (!Array.isArray(items)) continue;
+      items.slice(0, MOST_ITEMS).forEach((item, index) => {
+        const message = isObject(item) && checkProblem(item, member === "candidates");
+        if (message) addIssue({ message, path: [step(member), step(index)] });
+      });
+    }
+  }),
+);
 
 export type GrayArea = v.InferOutput<typeof GrayArea>;
 export type Item = v.InferOutput<typeof Item>;

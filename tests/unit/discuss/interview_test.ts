@@ -270,7 +270,7 @@ test("bad input names every member at fault and writes nothing", async (shop) =>
   assertEquals(
     await faults({
       grayAreas: [{ ...area(" "), options: ["a"] }, { ...area("b", ["x", "x"]), extra: 1 }],
-      candidates: [{ text: "a", verify: "a\n## b" }, { text: "b", verify: "echo `date`" }],
+      candidates: [{ text: "a", verify: "a\n## b" }, { text: "b", verify: "echo `date`" }, { text: "c" }],
     }),
     [
       "grayAreas[0].title",
@@ -279,6 +279,7 @@ test("bad input names every member at fault and writes nothing", async (shop) =>
       "grayAreas[1].extra",
       "candidates[0].verify",
       "candidates[1].verify",
+      "candidates[2]",
     ],
   );
   assertEquals(await faults({ grayAreas: [..."abcdef"].map((title) => area(title)) }), ["grayAreas"]);
