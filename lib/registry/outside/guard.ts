@@ -26,13 +26,18 @@ export function patienceSeconds(): number {
   return seconds > 0 && seconds <= 3600 ? seconds : 5;
 }
 
-export async function within<T>(seconds: number, what: string, work: T | Promise<T>): Promise<T> {
+export async function within<T>(
+  seconds: number,
+  what: string,
+  work: T | Promise<T>,
+  onLate?: () => void,
+): Promise<T> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const expiry = new Promise<never>((_, reject) => {
-    timer = setTimeout(
-      () => reject(new Error(`${what} did not finish in ${seconds} seconds`)),
-      seconds * 1000,
-    );
+    timer = setTimeout(() => {
+      reject(new Error(`${what} did not finish in ${seconds} seconds`));
+      onLate?.();
+    }, seconds * 1000);
   });
   return await Promise.race([work, expiry]).finally(() => clearTimeout(timer));
 }
@@ -50,7 +55,7 @@ export function explain(error: unknown, hash: string): string {
   return `${error.name === "Error" ? "" : `${error.name}: `}${message}${line ? ` (line ${line})` : ""}`;
 }
 
-export function guarded(plugin: OutsidePlugin, hash: string): OutsidePlugin {
+export function guarded(plugin: OutsidePlugin, hash: string, onLateListings?: () => void): OutsidePlugin {
   function blame(error: unknown): never {
     // The API's errors and an interruption mean what they say.
     if (error instanceof CommandError || toCommandError(error).code === "interrupted") throw error;
@@ -77,7 +82,10 @@ export function guarded(plugin: OutsidePlugin, hash: string): OutsidePlugin {
     work: () => T | Promise<T>,
   ): Promise<T> {
     try {
-      return returned(hook, await within(seconds, hook, work()));
+      return returned(
+        hook,
+        await within(seconds, hook, work(), hook === "listings" ? onLateListings : undefined),
+      );
     } catch (error) {
       blame(error);
     }

@@ -8,6 +8,7 @@ import type { ShippedNames } from "../catalog_types.ts";
 import { didYouMean } from "../suggest.ts";
 import { copyPath, installedPlugins, type Manifest, manifestPath, pluginFolder } from "./installed.ts";
 import { clashes } from "./names.ts";
+import { forgetStall } from "./stalls.ts";
 
 function changeFolder<T>(shipped: ShippedNames, change: (folder: string) => T): Promise<T> {
   const folder = pluginFolder();
@@ -64,6 +65,7 @@ export function install(
     // Even when nothing is new: this is how a damaged copy is repaired.
     replaceFile(copyPath(folder, manifest.hash), text);
     writeState(manifestPath(folder, manifest.name), manifest);
+    forgetStall(manifest.name);
     return change;
   });
 }
@@ -78,5 +80,8 @@ export function uninstall(name: string, shipped: ShippedNames): Promise<void> {
       { code: "unknown-plugin", hint: "`idd plugin list` shows the installed ones." },
     );
   }
-  return changeFolder(shipped, (folder) => host.remove(manifestPath(folder, name)));
+  return changeFolder(shipped, (folder) => {
+    host.remove(manifestPath(folder, name));
+    forgetStall(name);
+  });
 }

@@ -6,9 +6,15 @@ import { print } from "../terminal.ts";
 import { explain, guarded, patienceSeconds, traceName, within } from "./guard.ts";
 import { brokenPlugin, type Manifest, verifiedCopy } from "./installed.ts";
 import { type OutsidePlugin, pluginFrom, refuseVersion } from "./shape.ts";
+import { noteStall } from "./stalls.ts";
 
 /** Each problem is worded to follow the plugin's name or path. */
-export async function evaluate(source: string, hash: string, api: object): Promise<OutsidePlugin> {
+export async function evaluate(
+  source: string,
+  hash: string,
+  api: object,
+  onLate?: () => void,
+): Promise<OutsidePlugin> {
   async function start(): Promise<unknown> {
     const { default: made, apiVersion } = await importSource(source, traceName(hash));
     // Before the call: code for a later API may not survive this one.
@@ -16,7 +22,7 @@ export async function evaluate(source: string, hash: string, api: object): Promi
     return typeof made === "function" ? made(api) : made;
   }
   try {
-    return pluginFrom(await within(patienceSeconds(), "it", start()));
+    return pluginFrom(await within(patienceSeconds(), "it", start(), onLate));
   } catch (error) {
     throw error instanceof CommandError ? error : new Refusal(`failed to load: ${explain(error, hash)}`);
   }
@@ -37,9 +43,9 @@ export async function loadInstalled(manifest: Manifest, api: object): Promise<Ou
   const { name, hash } = manifest, source = await verifiedCopy(manifest);
   if (loaded.size === 0) onStrayError(claimStrayError);
   if (!loaded.has(hash)) {
-    const plugin = evaluate(source, hash, api).then(
+    const plugin = evaluate(source, hash, api, () => noteStall(manifest, "loading")).then(
       // The name that was checked at installation decides whose records it may write.
-      (plugin) => guarded({ ...plugin, name }, hash),
+      (plugin) => guarded({ ...plugin, name }, hash, () => noteStall(manifest, "listings")),
       (error) => Promise.reject(brokenPlugin(name, error.message)),
     );
     loaded.set(hash, { name, plugin });

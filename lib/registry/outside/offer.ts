@@ -4,6 +4,7 @@ import type { CatalogEntry, Hook, LoadedCommand, Registry } from "../catalog_typ
 import { firstWord } from "../registry.ts";
 import type { PluginDefinition } from "../types.ts";
 import { brokenPlugin, type Installed, installedPlugins, type Manifest } from "./installed.ts";
+import { stallOf } from "./stalls.ts";
 
 async function load(registry: Registry, manifest: Manifest) {
   return (await import("./load.ts")).loadInstalled(manifest, await registry.api());
@@ -44,14 +45,23 @@ export function outsideCatalog(registry: Registry): CatalogEntry[] {
 }
 
 /** A plugin that fails to load is given hooks that say so, and their caller goes on to the next. */
+async function hooksOf(registry: Registry, manifest: Manifest): Promise<PluginDefinition> {
+  try {
+    const stall = stallOf(manifest);
+    if (stall?.stage === "loading") throw brokenPlugin(manifest.name, stall.problem);
+    const plugin = await load(registry, manifest);
+    return stall === undefined
+      ? plugin
+      : { ...plugin, listings: () => Promise.reject(brokenPlugin(manifest.name, stall.problem)) };
+  } catch (error) {
+    const fail = () => Promise.reject(error);
+    return { name: manifest.name, listings: fail, check: fail };
+  }
+}
+
 export function outsideHooks(registry: Registry, wanted?: readonly Hook[]): Promise<PluginDefinition[]> {
   const plugins = usable(registry).filter(({ hooks }) =>
     hooks.some((hook) => wanted?.includes(hook) ?? true)
   );
-  return Promise.all(plugins.map((manifest) =>
-    load(registry, manifest).catch((error) => {
-      const fail = () => Promise.reject(error);
-      return { name: manifest.name, listings: fail, check: fail };
-    })
-  ));
+  return Promise.all(plugins.map((manifest) => hooksOf(registry, manifest)));
 }

@@ -39,11 +39,12 @@ Deno.test("a damaged installation fails only that plugin, which can be repaired 
 
 Deno.test("a plugin that fails as it loads leaves search, check and MCP working", async () => {
   await using box = sandbox();
-  const project = await box.project();
+  const folder = usePluginFolder(box), project = await box.project();
   const moody = `const { MOOD } = (await import("node:process")).env;
     if (MOOD === "throw") throw new Error("no licence");
     if (MOOD === "hang") await new Promise(() => {});`;
-  const hooks = `listings: () => [{ id: "1", kind: "memo", title: "Zebra crossing", text: "" }],
+  const hooks =
+    `listings: () => MOOD === "ponder" ? new Promise(() => {}) : [{ id: "1", kind: "memo", title: "Zebra crossing", text: "" }],
     check: () => ["memo.txt: is too short"]`;
   const whole = `{ commands: [${commandSource("moody", "mcp: true")}], ${hooks} }`;
   await addPlugin(box, "moody", pluginSource(whole, moody));
@@ -53,12 +54,25 @@ Deno.test("a plugin that fails as it loads leaves search, check and MCP working"
 
   const [throws, hangs] = [{ MOOD: "throw" }, { MOOD: "hang", IDD_PLUGIN_SECONDS: "0.2" }];
   await assertBlamed(project, ["moody"], /^plugin moody: failed to load: no licence \(line 2\)$/, throws);
-  await assertBlamed(project, ["moody"], /^plugin moody: failed to load: it did not finish/, hangs);
-  for (const [args, env] of [[["search", "zebra"], hangs], [["check"], throws]] as const) {
+  for (const [args, env] of [[["check"], throws], [["search", "zebra"], hangs]] as const) {
     const { code, stderr } = await project.idd([...args], { env });
     assertEquals(code, 0, stderr);
     assertMatch(stderr, /^idd: plugin moody: failed to load: .*\n$/);
   }
+  await assertBlamed(project, ["moody"], /^plugin moody: failed to load: it did not finish/, hangs);
+
+  // It would load now, so only a search that does not try can say this.
+  const skipping = await project.idd(["search", "zebra"]);
+  assertMatch(skipping.stderr, /^idd: plugin moody: its loading took too long, so it is left out/);
+  assertMatch(await box.ok(["plugin", "list"]), /problem: its loading took too long/);
+  await addPlugin(box, "moody", pluginSource(whole, moody));
+  const stuck = await project.idd(["search", "zebra"], {
+    env: { MOOD: "ponder", IDD_PLUGIN_SECONDS: "0.2" },
+  });
+  assertMatch(stuck.stderr, /did not finish/);
+  assertMatch((await project.idd(["search", "zebra"])).stderr, /took too long, so it is left out/);
+  folder.write("moody.stalled", { ...folder.readJson("moody.stalled"), time: 0 });
+  assertStringIncludes(await project.ok(["search", "zebra"]), "memo  Zebra crossing");
 
   await using agent = await connect(project, { env: throws });
   assertEquals((await agent.client.listTools()).tools.filter(({ name }) => name === "moody").length, 1);
