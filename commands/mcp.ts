@@ -5,6 +5,7 @@ import { Courier } from "../lib/mcp/courier.ts";
 import { isOffered } from "../lib/mcp/tools.ts";
 import { realFolder } from "../lib/registry/context.ts";
 import { runCommand } from "../lib/registry/invoke.ts";
+import { takeStdout } from "../lib/registry/terminal.ts";
 import { SERVER_INSTRUCTIONS } from "../templates/agents.ts";
 
 export default defineCommand({
@@ -52,6 +53,7 @@ export default defineCommand({
     if (host.isTerminal("stdin")) {
       report("waiting for an MCP client; to connect one, run `idd setup --agent`");
     }
+    takeStdout();
     const { serve } = await import("../lib/mcp/server.ts");
     const stop = new AbortController();
     const serving = serve({ registry, run, signal, report, instructions: SERVER_INSTRUCTIONS });

@@ -27,7 +27,7 @@ function waitMs(): number {
 }
 
 function splitPlace(entry: CatalogEntry, args: Record<string, unknown>): [Place, Record<string, unknown>] {
-  const place: Place = {}, input = { ...tailoringOf(entry).defaults, ...args };
+  const place: Place = {}, input = { ...args };
   for (const member of placeMembersOf(entry)) {
     const value = input[member];
     delete input[member];
@@ -61,12 +61,10 @@ export async function callTool(
     const [place, input] = splitPlace(entry, args);
     const surroundings = { ...place, signal, deadline: Date.now() + waitMs(), progress: remark };
     const { result, exitCode, render } = await run(entry.name, input, surroundings);
-    const { whenNotYet = "Not yet. The same call may succeed later.", defaults } = tailoringOf(entry);
-    const isCut = !("limit" in args) && Array.isArray(result) && result.length === defaults?.limit;
+    const { whenNotYet = "Not yet. The same call may succeed later." } = tailoringOf(entry);
     return resultOf(result, [
       render(),
       ...remarks,
-      isCut ? `These are the newest ${result.length}. Set \`limit\` for more.` : undefined,
       exitCode === 3 ? whenNotYet : undefined,
     ], exitCode === 1);
   } catch (thrown) {

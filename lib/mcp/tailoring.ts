@@ -1,4 +1,4 @@
-// Where a command that ships with idd needs other words or defaults as a tool than on the command line.
+// Where a command that ships with idd needs other words as a tool than on the command line.
 import type { ToolAnnotations } from "@modelcontextprotocol/server";
 
 export interface Tailoring {
@@ -7,16 +7,14 @@ export interface Tailoring {
   /** Members that the schema leaves out, to keep it short. They are still accepted. */
   hidden?: readonly string[];
   required?: string[];
-  defaults?: Readonly<Record<string, unknown>>;
   annotations?: ToolAnnotations;
   /** What a result that is "not yet" calls for. */
   whenNotYet?: string;
 }
 
 /** A questionnaire can hold thousands of records, and a model's context cannot. */
-const newestFew: Tailoring = {
-  advice: "Gives the newest 30 unless you set `limit`; use `search` to find an older one.",
-  defaults: { limit: 30 },
+const mayBeLong: Tailoring = {
+  advice: "There may be thousands: set `limit` unless you need them all, or use `search`.",
 };
 
 const WAITING = 'A wait ends within 50 seconds. If the state is still "open", nobody has answered: ' +
@@ -36,13 +34,13 @@ export const TAILORINGS: ReadonlyMap<string, Tailoring> = new Map(Object.entries
     whenNotYet: STILL_OPEN,
   },
   show: { advice: WAITING, whenNotYet: STILL_OPEN },
-  list: newestFew,
+  list: mayBeLong,
   inbox: { annotations: { destructiveHint: false, idempotentHint: false } },
   done: { annotations: repeatable },
   withdraw: { annotations: { destructiveHint: true, idempotentHint: true } },
   guide: { hidden: ["cwd"] },
   "decision add": { hidden: ["record"] },
-  "decision list": newestFew,
+  "decision list": mayBeLong,
 }));
 
 /** By member, for every built-in command. The command line's words speak of variables. */

@@ -51,11 +51,11 @@ function forModels(schema: ToolInputSchema, entry: CatalogEntry): Tool["inputSch
 }
 
 function toolOf(entry: CatalogEntry, schema: ToolInputSchema): Tool {
-  const { advice, hidden = [], required = schema.required, defaults = {}, annotations } = tailoringOf(entry);
+  const { advice, hidden = [], required = schema.required, annotations } = tailoringOf(entry);
   const isBuiltIn = entry.plugin === undefined;
   const own = Object.entries(schema.properties).map(([member, property]) => {
     const description = (isBuiltIn ? MEMBER_DESCRIPTIONS.get(member) : undefined) ?? property.description;
-    return [member, { ...property, description, default: defaults[member] ?? property.default }] as const;
+    return [member, { ...property, description }] as const;
   });
   const members = [...own, ...placeMembersOf(entry).map((member) => [member, PLACE[member]] as const)];
   const properties = Object.fromEntries(members.filter(([member]) => !hidden.includes(member)));

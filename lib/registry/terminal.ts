@@ -18,8 +18,16 @@ export function escapeControls(text: string): string {
   );
 }
 
+let isStdoutTaken = false;
+
+/** For a command that speaks a protocol there, which even its own `--json` result would break. */
+export function takeStdout(): void {
+  isStdoutTaken = true;
+}
+
 /** A reader that has gone away is no error. */
 export function print(stream: "stdout" | "stderr", text: string, end = "\n"): void {
+  if (stream === "stdout" && isStdoutTaken) return;
   try {
     host.write(stream, escapeControls(text) + end);
   } catch (error) {

@@ -98,12 +98,11 @@ Deno.test("the tools, on the newest revision", async (t) => {
     }
   });
 
-  await t.step("list gives the newest few unless asked for more", async () => {
+  await t.step("list is whole, as on the command line, unless a limit is set", async () => {
     await project.ok(["ask"], { stdin: Array.from({ length: 35 }, (_, n) => draft(`Question ${n}?`)) });
-    const { value, text } = await agent.call("list");
-    assertEquals([value.length, value.at(-1).title], [30, "Question 34?"]);
-    assertStringIncludes(text, "Set `limit` for more");
-    assertEquals((await agent.call("list", { limit: 99 })).value, await project.json(["list"]));
+    const whole = await project.json(["list"]);
+    assertEquals([whole.length, (await agent.call("list")).value], [35, whole]);
+    assertEquals((await agent.call("list", { limit: 2 })).value, whole.slice(-2));
   });
 });
 
@@ -148,7 +147,7 @@ Deno.test("in a bare clone with worktrees, a question records the worktree's bra
 Deno.test("on the wire", async () => {
   await using box = sandbox();
   const project = await box.project();
-  const server = project.start(["mcp"], { interactive: true });
+  const server = project.start(["mcp", "--json"], { interactive: true });
   const encode = (text: string) => new TextEncoder().encode(text);
   const request = (id: number, method: string, params: object) =>
     `${JSON.stringify({ method, params, jsonrpc: "2.0", id })}\r\n`;
