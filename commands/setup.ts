@@ -48,7 +48,7 @@ export default defineCommand({
     "With neither --remote nor --local, setup joins a remote that already has one, else asks you, else stays " +
     "local. --agent also writes each agent's MCP entry, a skill and a short block of instructions, and keeps " +
     "all else in those files. It is safe to run again.",
-  section: "setup",
+  section: "people",
   effect: "admin",
   needs: "nothing",
   input: v.strictObject({

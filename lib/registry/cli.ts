@@ -41,7 +41,7 @@ async function dispatch(registry: Registry, args: readonly string[], wantsJson: 
   const leading = args.slice(0, start);
   const [first, second, ...rest] = args.slice(start);
   if (first === "help") return dispatch(registry, [...args.slice(start + 1), "--help"], wantsJson);
-  if (first === undefined && (leading.includes("--version") || leading.includes("-V"))) {
+  if (first === undefined && leading.some((word) => ["--version", "-V", "-v"].includes(word))) {
     wantsJson ? printJson({ version: VERSION }) : print("stdout", VERSION);
     return 0;
   }
@@ -124,9 +124,10 @@ function refuseInput(problems: readonly Problem[], entry: CatalogEntry, document
     );
   });
   const inArguments = problems.some(({ path }) => path[0] !== entry.stdin?.member);
+  const distinct = [...new Set(lines)];
   return inArguments
-    ? usageError([...new Set(lines)], entry)
-    : new Refusal([...new Set(lines)], { code: "invalid-input" });
+    ? usageError(distinct.length === 1 ? distinct[0]! : distinct, entry)
+    : new Refusal(distinct, { code: "invalid-input" });
 }
 
 /** Listening for signals takes time, so it starts when a command first asks. A second signal ends the process. */

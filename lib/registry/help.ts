@@ -3,8 +3,8 @@ import type { CatalogEntry, Example, Parameter } from "./types.ts";
 import { allParameters, syntaxOf, usageLine } from "./usage.ts";
 
 const WIDTH = 80;
-const EVERYDAY = { agents: "For agents", people: "For people" };
-const OTHERS = { setup: "Setup", plumbing: "Plumbing", plugins: "Plugins" };
+const EVERYDAY = { people: "For people", agents: "For agents" };
+const OTHERS = { setup: "Upkeep", plumbing: "Plumbing", plugins: "Plugins" };
 /** The order of use, which the alphabet is not. Others follow. */
 const FIRST = [
   "ask",
@@ -14,11 +14,11 @@ const FIRST = [
   "withdraw",
   "list",
   "search",
+  "demo",
+  "setup",
   "serve",
   "reply",
   "think",
-  "demo",
-  "setup",
   "sync",
   "config",
   "doctor",
@@ -80,7 +80,7 @@ export function overview(catalog: readonly CatalogEntry[]): string {
     ...all.filter(({ everyday }) => !everyday).map(({ heading, entries }) =>
       `${`${heading}:`.padEnd(10)}${wrap(firstWords(entries).join(", "), 10)}`
     ),
-    "Start with `idd setup`. `idd <command> --help` shows options and examples.",
+    "Start with `idd demo` or `idd setup`. `idd <command> --help` has examples.",
   ].join("\n");
 }
 

@@ -13,7 +13,9 @@ export function didYouMean(typed: string, names: readonly string[]): string {
       ? 1
       : distance(word, name);
   const [closest] = names.toSorted((a, b) => cost(a) - cost(b));
+  // Every single letter is one step from every other.
+  const { length } = word.replace(/^-+/, "");
   const isClose = closest !== undefined &&
-    cost(closest) <= Math.min(Math.max(word.replace(/^-+/, "").length / 3, 1), 3);
+    cost(closest) <= Math.min(Math.max(length / 3, length > 1 ? 1 : 0), 3);
   return isClose ? `; did you mean ${closest}?` : "";
 }

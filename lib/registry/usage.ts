@@ -12,7 +12,10 @@ export function commonFlags(
 ): Parameter[] {
   const fileFlags = stdin === undefined ? [] : ["file", ...stdin.fileFlag ? [stdin.fileFlag] : []];
   return [
-    ...fileFlags.map((flag) => own(flag, "string", "Read the document from this file; - is standard input")),
+    ...fileFlags.map((flag) => ({
+      ...own(flag, "string", "Read the document from this file; - is standard input"),
+      takes: "path",
+    })),
     ...needs === "project" || plugin ? [own("branch", "string", "Use this branch's questionnaire")] : [],
     own("json", "boolean", "Print the result, or the error, as JSON"),
     own("C", "string", "Run as if in this folder"),

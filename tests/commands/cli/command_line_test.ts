@@ -7,12 +7,16 @@ import { commandOf, draft, IDD, sandbox } from "../../support/sandbox.ts";
 Deno.test("--version and help need no project, and go to standard output", async () => {
   await using box = sandbox();
   assertEquals(await box.ok(["--version"]), VERSION);
-  assertEquals(await box.json(["-V"]), { version: VERSION });
-  assertStringIncludes(await box.ok(["--help"]), "For agents\n  ask ");
+  assertEquals(await box.json(["-v"]), { version: VERSION });
+  assertMatch(
+    await box.ok(["--help"]),
+    /For people\n {2}demo .*\n {2}setup .*\n {2}serve [^]*For agents\n {2}ask /,
+  );
   assertMatch(await box.ok(["plugin", "-h"]), /^usage: idd plugin <command>.*\n {2}remove +Uninstall/s);
   const help = await box.ok(["help", "ask"]);
   assertEquals(await box.ok(["ask", "--title", "x", "--help"]), help);
   assertMatch(help, /--replaces <id> .*\nExamples\n {2}# /s);
+  assertStringIncludes(await box.ok(["ideate", "record", "--help"]), "--verdict-json <path>");
   assertEquals(await box.json(["show", "--help"]), catalog.find(({ name }) => name === "show"));
 });
 
@@ -26,6 +30,8 @@ Deno.test("a typo is answered with a suggestion, and nothing is run", async () =
     [["plugin"], "plugin needs a command"],
     [["plugin", "lsit"], "unknown command plugin lsit; did you mean list?"],
     [["count", "--no-sync"], "unknown option --no-sync; did you mean --nosync?"],
+    [["list", "-x"], "unknown option -x"],
+    [["completions", "tcsh"], '<shell> must be "bash" or "zsh" or "fish"'],
     [["--verison"], "unknown option --verison; did you mean --version?"],
   ];
   for (const [args, message] of cases) {
