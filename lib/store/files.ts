@@ -42,9 +42,14 @@ export function readText(path: string, limit: number, name = path): string | und
   });
 }
 
+/** Most of these files are usually absent, and a failed open costs far more than a look. */
+function readIfPresent(path: string): Uint8Array | undefined {
+  return exists(path) ? host.readFile(path) : undefined;
+}
+
 /** One of git's or idd's own short files, without the final newline. */
 export function readLine(path: string): string | undefined {
-  const bytes = host.readFile(path);
+  const bytes = readIfPresent(path);
   return bytes && new TextDecoder().decode(bytes).trimEnd();
 }
 
@@ -66,7 +71,7 @@ export function replaceFile(
 }
 
 export function readState<T>(path: string): T | undefined {
-  const bytes = host.readFile(path);
+  const bytes = readIfPresent(path);
   try {
     return bytes && parseJson(decodeText(bytes)) as T;
   } catch (error) {
