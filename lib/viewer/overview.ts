@@ -2,7 +2,7 @@
 import type { Filter, Inbox, Item, Pickup, Reference, Row } from "../../templates/page/viewer/protocol.ts";
 import { DATA_PREFIX } from "../git/repository.ts";
 import { questionsById } from "../records/questions.ts";
-import { reportQuestion, summarize } from "../records/report.ts";
+import { reportAnswer, reportQuestion, summarize } from "../records/report.ts";
 import { claimKey } from "../records/sessions.ts";
 import { States } from "../records/states.ts";
 import { oneLine } from "../records/text.ts";
@@ -37,12 +37,17 @@ function pickupOf(records: Records, kind: "answer" | "thought", id: string): Pic
 
 function questionRow({ records, published }: Source, question: Question): Omit<Row, "id" | "view"> {
   const { id, title, body, createdAt } = question, { state, answer } = summarize(records, question);
+  const rejected = state === "conflict" ? States.of(records).conflicts(id) : [];
+  const answers = [
+    ...answer ? [answer] : [],
+    ...rejected.map((conflict) => reportAnswer(question, conflict)),
+  ];
   const publishedState = published &&
     (questionsById(published).has(id) ? States.of(published).state(id) : null);
   return {
     kind: "question",
     title: brief(title),
-    excerpt: brief(answer === undefined ? body : answerInBrief(answer)),
+    excerpt: brief(answers.length === 0 ? body : answers.map(answerInBrief).join(" · or ")),
     time: States.of(records).decision(id)?.time ?? createdAt,
     askedBy: records.activity.get(id)?.askedBy,
     state,

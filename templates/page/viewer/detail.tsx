@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { Line, Prose, When } from "../text.tsx";
 import { SUBMIT_KEYS } from "./keys.ts";
-import { Badges, Empty, Icon, Keys, nameOf } from "./parts.tsx";
+import { Badges, Empty, Icon, Keys, nameOf, sessionName } from "./parts.tsx";
 import type { Item, Reference } from "./protocol.ts";
 import { QuestionPane } from "./question_pane.tsx";
 import { linkTo } from "./route.ts";
@@ -53,6 +53,14 @@ function OtherPane({ item: { kind, title, text, askedBy, awaits, claims } }: { i
   );
 }
 
+/** Each is what it does, then its keys. */
+function hintsFor(question: Item["question"]): string[][] {
+  const keys =
+    question?.options.map(({ key }, at) => /^[A-DX]$/i.test(key) ? key.toUpperCase() : String(at + 1)) ?? [];
+  const answering = [["choose", ...keys], ["note", "N"], ["submit", SUBMIT_KEYS]];
+  return [["move", "J", "K"], ...question?.state === "open" ? answering : [], ["all shortcuts", "?"]];
+}
+
 export function Detail({ item, trouble, now, onDone }: DetailProps): VNode {
   const time = item?.question?.createdAt ?? item?.time;
   return (
@@ -63,7 +71,7 @@ export function Detail({ item, trouble, now, onDone }: DetailProps): VNode {
           <Icon name="back" />
         </a>
         {item && <Badges row={item} withState />}
-        <span class="waiters">{item?.waiting?.join(", ")}</span>
+        <span class="waiters">{item?.waiting?.map(sessionName).join(", ")}</span>
         {time && (
           <span class="age">
             {item?.question && "Asked "}
@@ -79,23 +87,9 @@ export function Detail({ item, trouble, now, onDone }: DetailProps): VNode {
         {!item && trouble && <Empty icon="search" heading={trouble.message} text={trouble.hint} />}
       </div>
       <p class="hints" aria-hidden="true">
-        <span>
-          <Keys>J</Keys>
-          <Keys>K</Keys> move
-        </span>
-        <span>
-          <Keys>A</Keys>–<Keys>D</Keys>
-          <Keys>X</Keys> choose
-        </span>
-        <span>
-          <Keys>N</Keys> note
-        </span>
-        <span>
-          <Keys>{SUBMIT_KEYS}</Keys> submit
-        </span>
-        <span>
-          <Keys>?</Keys> all shortcuts
-        </span>
+        {hintsFor(item?.question).map(([what, ...keys]) => (
+          <span key={what}>{keys.map((key) => <Keys key={key}>{key}</Keys>)} {what}</span>
+        ))}
       </p>
     </main>
   );

@@ -1,11 +1,15 @@
 // The middle pane: one view's rows, or search hits, with the filters.
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isBlank } from "../../../lib/records/options.ts";
+import { NO_VERDICT, type Verdict } from "../question.tsx";
+import { recall } from "../storage.ts";
 import { Line, When } from "../text.tsx";
 import { useKeys } from "./keys.ts";
-import { Badges, Empty } from "./parts.tsx";
+import { Badges, Empty, sessionName } from "./parts.tsx";
 import type { Inbox } from "./protocol.ts";
 import { go, linkTo, type Route } from "./route.ts";
+import { draftKey } from "./server.ts";
 import { holdInPlace, type SteadyRow } from "./steady_rows.ts";
 import { ThoughtBox } from "./thought_box.tsx";
 import type { View } from "./views.ts";
@@ -33,6 +37,8 @@ interface RowProps {
 
 function RowLink({ row, isSelected, isStop, withState, now }: RowProps): VNode {
   const { session, user, branch } = row.askedBy ?? {};
+  const hasDraft = !isSelected && row.state === "open" &&
+    !isBlank(recall<Verdict>(draftKey(row.id)) ?? NO_VERDICT);
   return (
     <li>
       <a
@@ -52,7 +58,8 @@ function RowLink({ row, isSelected, isStop, withState, now }: RowProps): VNode {
         )}
         <span class="row-facts">
           <Badges row={row} withState={withState} />
-          <span>{[session ?? user, branch].filter(Boolean).join(" · ")}</span>
+          {hasDraft && <span class="badge">Draft</span>}
+          <span>{[session ? sessionName(session) : user, branch].filter(Boolean).join(" · ")}</span>
         </span>
       </a>
     </li>

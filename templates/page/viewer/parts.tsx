@@ -31,7 +31,7 @@ export type IconName = keyof typeof ICONS;
 
 export function Icon({ name }: { name: IconName }): VNode {
   return (
-    <svg class={`icon ${name}`} viewBox="0 0 16 16" aria-hidden="true">
+    <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
       <path d={ICONS[name]} />
     </svg>
   );
@@ -65,12 +65,28 @@ export function troubleText({ message, hint }: Trouble): string {
   return `${message.replace(/\.?$/, ".")} ${hint}`.trim();
 }
 
+/** Many agents name their sessions with a UUID, whose start is enough to tell them apart. */
+export function sessionName(session: string): string {
+  return session.replace(/(?<=[0-9a-f]{8})(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/, "");
+}
+
 export function nameOf({ session, user }: Author = {}): string | undefined {
-  return session && user ? `${session} (${user})` : session ?? user;
+  return session === undefined ? user : sessionName(session) + (user ? ` (${user})` : "");
+}
+
+/** Why something was not saved. It may appear below the edge of the screen, so it brings itself into view. */
+export function Problem({ text }: { text: string }): VNode {
+  const line = useRef<HTMLParagraphElement>(null);
+  useLayoutEffect(() => void (text && line.current!.scrollIntoView({ block: "nearest" })), [text]);
+  return (
+    <p ref={line} class="problem" role="alert">
+      <Line text={text} />
+    </p>
+  );
 }
 
 function pickupText(pickup: Pickup): string {
-  if (pickup.stage === "claimed") return `Picked up by ${pickup.session}`;
+  if (pickup.stage === "claimed") return `Picked up by ${sessionName(pickup.session)}`;
   return pickup.stage === "handled" ? "Acted on" : "Not picked up yet";
 }
 

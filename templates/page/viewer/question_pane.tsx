@@ -1,16 +1,16 @@
 // Reading one question, and answering, changing, settling or dismissing it.
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { isBlank, missingFromAnswer, sameVerdict } from "../../../lib/records/options.ts";
+import { isBlank, missingFromAnswer, sameVerdict, X_OPTION } from "../../../lib/records/options.ts";
 import type { QuestionReport } from "../../../lib/records/report.ts";
 import { AnswerCard, AnswerFields, NO_VERDICT, type Verdict } from "../question.tsx";
 import { useRemembered } from "../storage.ts";
 import { Line, Prose } from "../text.tsx";
 import { isTextField, SUBMIT_KEYS, useKeys } from "./keys.ts";
 import { Answers, Outcome } from "./outcome.tsx";
-import { closeDialog, Dialog, Keys, nameOf, troubleText } from "./parts.tsx";
+import { closeDialog, Dialog, Keys, nameOf, Problem, troubleText } from "./parts.tsx";
 import type { Done, Item } from "./protocol.ts";
-import { act, own, type Trouble } from "./server.ts";
+import { act, draftKey, type Trouble } from "./server.ts";
 import { confirmDone, say } from "./toast.tsx";
 
 interface Draft extends Verdict {
@@ -44,7 +44,7 @@ function whyUnsendable(draft: Draft, { state, answer }: QuestionReport): string 
 }
 
 export function QuestionPane({ item, now, onDone }: PaneProps): VNode {
-  const [stored, setDraft] = useRemembered<Draft>(own(`draft ${item.id}`));
+  const [stored, setDraft] = useRemembered<Draft>(draftKey(item.id));
   // While saving, the pane holds what was submitted instead of flickering through the steps in between.
   const [saving, setSaving] = useState<QuestionReport | undefined>(undefined);
   const [problem, setProblem] = useState(""), [isDismissing, setDismissing] = useState(false);
@@ -80,9 +80,8 @@ export function QuestionPane({ item, now, onDone }: PaneProps): VNode {
   };
   const submit = () => {
     const missing = whyUnsendable(draft, question);
-    if (saving !== undefined) return;
     if (missing !== undefined) {
-      if (draft.choice === "X") fields.current!.querySelector("textarea")!.focus();
+      if (draft.choice === X_OPTION.key) fields.current!.querySelector("textarea")!.focus();
       return setProblem(missing);
     }
     const { choice, note, change = state === "withdrawn" } = draft;
@@ -149,11 +148,21 @@ export function QuestionPane({ item, now, onDone }: PaneProps): VNode {
               <button type="button" class="button primary" onClick={(event) => event.detail > 1 || submit()}>
                 {saving ? "Saving…" : "Submit"} <Keys>{SUBMIT_KEYS}</Keys>
               </button>
-              {isLive && (
-                <button type="button" class="button plain" onClick={discard}>
-                  {draft.change ? "Cancel" : "Clear"}
-                </button>
-              )}
+              {state !== "open"
+                ? (
+                  <button type="button" class="button plain" onClick={discard}>
+                    {isLate ? "Discard mine" : "Cancel"}
+                  </button>
+                )
+                : draft.choice !== "" && (
+                  <button
+                    type="button"
+                    class="button plain"
+                    onClick={() => edit({ ...draft, choice: "" })}
+                  >
+                    Clear choice
+                  </button>
+                )}
               {state === "open" && (
                 <button
                   type="button"
@@ -178,9 +187,7 @@ export function QuestionPane({ item, now, onDone }: PaneProps): VNode {
             )}
           </>
         )}
-      <p class="problem" role="alert">
-        <Line text={problem} />
-      </p>
+      <Problem text={problem} />
       <div role="status">
         {isLate && (
           <p class="callout">

@@ -11,6 +11,8 @@ export function own(name: string): string {
   return `${shell.viewer} ${name}`;
 }
 
+export const draftKey = (id: string): string => own(`draft ${id}`);
+
 if (shell.key !== undefined) remember(own("key"), shell.key);
 
 export class Trouble extends Error {

@@ -81,7 +81,13 @@ function SearchField({ search = "" }: { search?: string }): VNode {
 export function Sidebar({ inbox, route, view }: { inbox: Inbox; route: Route; view: View }): VNode {
   const [isHelping, setHelping] = useState(false);
   const [isNotifying, toggleNotifying] = useNotifications(inbox);
-  const views = viewsFor(inbox.counts);
+  const views = viewsFor(inbox.counts), tabs = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    tabs.current!.querySelector("[aria-current=page]")?.scrollIntoView({
+      block: "nearest",
+      inline: "center",
+    });
+  }, [view.name, route.id === undefined]);
   useKeys((name) => {
     const wanted = views.find(({ key }) => name === `g ${key}`);
     return name === "?" ? () => setHelping(true) : wanted && (() => go(toView(wanted)));
@@ -93,7 +99,7 @@ export function Sidebar({ inbox, route, view }: { inbox: Inbox; route: Route; vi
         <h1 dir="auto" title={inbox.title}>{inbox.title}</h1>
       </div>
       <SearchField search={route.search} />
-      <nav aria-label="Views">
+      <nav ref={tabs} aria-label="Views">
         {views.map((each) => (
           <a
             key={each.name}

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { useRemembered } from "../storage.ts";
-import { Line } from "../text.tsx";
+
 import { SUBMIT_KEYS, useKeys } from "./keys.ts";
-import { Keys, troubleText } from "./parts.tsx";
+import { Keys, Problem, troubleText } from "./parts.tsx";
 import { act, own, type Trouble } from "./server.ts";
 import { confirmDone } from "./toast.tsx";
 
@@ -43,9 +43,7 @@ export function ThoughtBox({ branch, onAdded }: { branch: string | undefined; on
       <button type="button" class="button" onClick={add}>
         {isSaving ? "Saving…" : "Add thought"} <Keys>{SUBMIT_KEYS}</Keys>
       </button>
-      <p class="problem" role="alert">
-        <Line text={problem} />
-      </p>
+      <Problem text={problem} />
     </div>
   );
 }

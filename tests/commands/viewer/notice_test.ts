@@ -1,0 +1,60 @@
+import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { draft, sandbox } from "../../support/sandbox.ts";
+import { serve } from "../../support/viewer.ts";
+
+Deno.test("ask tells a person, or says that nobody will be told", async (t) => {
+  await using box = sandbox();
+  const repository = await box.repository();
+  await repository.ok(["setup", "--local", "--title", "Shop"]);
+  const posts = [];
+  await using listener = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
+    const { pathname } = new URL(request.url);
+    posts.push({ pathname, headers: Object.fromEntries(request.headers), body: await request.text() });
+    return new Response(null, { status: pathname === "/broken-secret" ? 500 : 200 });
+  });
+  const base = `http://127.0.0.1:${listener.addr.port}`;
+  const ask = (title: string, env = {}) => repository.idd(["ask", "--json"], { stdin: draft(title), env });
+
+  await t.step("with no viewer and no address, it says so", async () => {
+    const { code, stderr, json } = await ask("Anyone?");
+    assertEquals([code, stderr], [0, `idd: nobody will be told of this: ${json.untoldBecause}\n`]);
+  });
+
+  await t.step("config checks, hides and stores the address; a question is posted once", async () => {
+    for (
+      const bad of [["notify-url", "ntfy.test/x"], ["public-url", "https://v.test/?token=x"], [
+        "colour",
+        "red",
+      ]]
+    ) {
+      assertEquals((await repository.idd(["config", ...bad])).code, 2);
+    }
+    assertEquals(await repository.ok(["config", "notify-url", `${base}/topic`]), `notify-url: ${base}/…`);
+    assertEquals(await repository.ok(["config", "notify-url"]), `${base}/topic`);
+    const { stderr, json: { id } } = await ask("設定は?");
+    await ask("設定は?");
+    assertEquals([stderr, posts.map(({ pathname, headers, body }) => [pathname, headers.title, body])], ["", [
+      ["/topic", "Shop: a question", `設定は?\nAnswer with: idd reply ${id.slice(0, 8)}`],
+    ]]);
+  });
+
+  await t.step("a failed notice does not fail the question, nor show its address", async () => {
+    const { code, stderr, json } = await ask("Still there?", { IDD_NOTIFY_URL: `${base}/broken-secret` });
+    assertEquals([code, json.created, stderr.includes("secret")], [0, true, false]);
+    assertStringIncludes(stderr, "status 500");
+  });
+
+  await t.step("with a viewer, the notice and the output hold its link and not its token", async () => {
+    const { origin, token } = await serve(repository);
+    const output = await repository.ok(["ask"], {
+      stdin: draft("Linked?"),
+      env: { IDD_NOTIFY_URL: `${base}/hooks/x` },
+    });
+    const link = `${origin}/?id=${output.slice(0, 16)}`;
+    assertStringIncludes(output, `\nAnswer at ${link}`);
+    assertEquals(JSON.parse(posts.at(-1).body), { text: `Shop: a question\nLinked?\n${link}` });
+    assert(!(JSON.stringify(posts) + output).includes(token));
+    await repository.ok(["config", "notify-url", "--unset"]);
+    assertEquals([(await ask("Quiet?")).stderr, posts.length], ["", 3]);
+  });
+});

@@ -1,0 +1,132 @@
+import { assertEquals } from "@std/assert";
+import { noteActivity } from "../../lib/records/activity.ts";
+import { askQuestions } from "../../lib/records/asking.ts";
+import { NO_RECORDS } from "../../lib/records/files.ts";
+import { finishItem } from "../../lib/records/inbox.ts";
+import { submitReply } from "../../lib/records/replying.ts";
+import { claimItem } from "../../lib/records/sessions.ts";
+import { Overview } from "../../lib/viewer/overview.ts";
+import { noticeRequest } from "../../lib/workflow/notice.ts";
+import { holdInPlace } from "../../templates/page/viewer/steady_rows.ts";
+import { BRANCH_HASH, draft, TIME } from "../support/sandbox.ts";
+
+const EMPTY = { ...NO_RECORDS, page: { title: "Shop", url: null, branchHash: BRANCH_HASH } };
+const NOBODY = { waiting: new Map(), sessions: [] };
+
+function asked(records, titles, minute, askedBy = {}) {
+  return askQuestions(records, { drafts: titles.map(draft), askedBy, time: `2027-01-01T00:0${minute}:00Z` })
+    .records;
+}
+
+function overview(sources, listings = []) {
+  const full = sources.map((source) => ({ name: "idd-main", presence: NOBODY, ...source }));
+  return new Overview({ title: "Shop", problems: [] }, full, { describers: new Map(), listings });
+}
+
+const titles = (overview, query = {}) =>
+  overview.inbox({ view: "open", limit: 50, ...query }).rows.map(({ title }) => title);
+
+Deno.test("what blocks an agent comes first, then the newest; a batch keeps its order; the limit holds", () => {
+  const records = asked(asked(asked(EMPTY, ["Blocking"], 1), ["Old"], 2), ["One", "Two"], 3);
+  const all = overview([{
+    records,
+    presence: { waiting: new Map([[records.questions[0].id, ["s"]]]), sessions: [] },
+  }]);
+  assertEquals(titles(all), ["Blocking", "One", "Two", "Old"]);
+  const { rows, total, open } = all.inbox({ view: "open", limit: 1 });
+  assertEquals([rows.length, total, open], [1, 4, 4]);
+});
+
+Deno.test("filters go by code branch and by user", () => {
+  const main = asked(asked(EMPTY, ["Plain"], 1), ["Topic"], 2, { branch: "topic", user: "Ada" });
+  const all = overview([{ records: main }, { name: "idd-fix", records: asked(EMPTY, ["Fix"], 3) }]);
+  const filters = [{ branch: "main" }, { branch: "topic" }, { branch: "fix" }, { branch: "idd-main" }, {
+    user: "Ada",
+  }];
+  assertEquals(filters.map((filter) => titles(all, filter)), [["Plain"], ["Topic"], ["Fix"], [
+    "Topic",
+    "Plain",
+  ], ["Topic"]]);
+});
+
+Deno.test("a reconciled question is listed once, and answered where it went", () => {
+  const before = asked(EMPTY, ["Moved"], 1), { id } = before.questions[0];
+  const moved = noteActivity(before, id, { home: "idd-main" });
+  for (const left of [before, moved]) {
+    const all = overview([{ name: "idd-fix", records: left }, { records: moved }]);
+    assertEquals([titles(all), all.holderOf(id)], [["Moved"], "idd-main"]);
+  }
+});
+
+Deno.test("an answer shows how far the agents are with it, and whether it is published", () => {
+  const open = asked(EMPTY, ["Q"], 1), { id } = open.questions[0], now = new Date();
+  const answer = { choice: "A", note: "", time: TIME };
+  const { records: pending } = submitReply(open, { id, answer, answeredBy: {}, change: false });
+  const claimed = claimItem(pending, { kind: "answer", itemId: id, sessionId: "s1" }, now);
+  assertEquals(
+    [pending, claimed, finishItem(claimed, id, "s1", now)].map((records) =>
+      overview([{ records }]).item(id).pickup
+    ),
+    [{ stage: "pending" }, { stage: "claimed", session: "s1" }, { stage: "handled" }],
+  );
+  assertEquals(overview([{ records: claimed }]).item("session/s1").claims, [{ id, title: "Q" }]);
+  assertEquals(
+    [open, pending].map((published) => overview([{ records: pending, published }]).item(id).unpublished),
+    [true, false],
+  );
+});
+
+Deno.test("plugins' records have a view for each kind, and search finds them", () => {
+  const records = {
+    ...EMPTY,
+    collections: new Map([["ideas", { ideas: [{ id: "1", title: "Gift cards" }] }]]),
+  };
+  const all = overview([{ records }], [{
+    kind: "decision",
+    id: "1",
+    title: "Use cents",
+    text: "Floats drift.",
+  }]);
+  assertEquals(all.inbox({ view: "open", limit: 1 }).counts, { "records:ideas": 1, "records:decision": 1 });
+  assertEquals(titles(all, { hits: [{ kind: "ideas", id: "1", excerpt: "" }] }), ["Gift cards"]);
+  assertEquals(all.item("decision:1").text, "Floats drift.");
+});
+
+Deno.test("held rows keep their places: a new one waits at the end, and one that left is marked", () => {
+  const rows = (ids) => [...ids].map((id) => ({ id }));
+  const held = (...args) =>
+    holdInPlace(...args).map(({ id, gone, arrived }) => id + (gone ? "-" : arrived ? "+" : "")).join(" ");
+  assertEquals(held(rows("abc"), rows("nca"), true), "a b- c n+");
+  assertEquals(held(rows("abc"), rows("nab"), false), "a b c n+");
+  assertEquals(held(rows("ab"), rows("abcd"), false), "a b c d");
+});
+
+Deno.test("a notice takes its service's form, and an agent's words stay text", async () => {
+  const notice = {
+    project: "店",
+    questions: [{ id: "ab", title: "<!channel> [a](b)\r\nX: y" }],
+    link: "https://v.test/?id=ab",
+  };
+  const request = (url, format) => noticeRequest(new URL(url), format, notice);
+  const ntfy = request("https://me:p%40ss@ntfy.test/topic");
+  assertEquals([ntfy.url, await ntfy.text()], [
+    "https://ntfy.test/topic",
+    `<!channel> [a](b) X: y\n${notice.link}`,
+  ]);
+  assertEquals(["title", "click", "authorization"].map((name) => ntfy.headers.get(name)), [
+    "=?UTF-8?B?5bqXOiBhIHF1ZXN0aW9u?=",
+    notice.link,
+    `Basic ${btoa("me:p@ss")}`,
+  ]);
+  for (
+    const slack of [request("https://chat.test/services/T/B/x"), request("https://chat.test/x", "slack")]
+  ) {
+    assertEquals(await slack.json(), {
+      text: `店: a question\n&lt;!channel&gt; [a](b) X: y\n${notice.link}`,
+    });
+  }
+  assertEquals(await request("https://chat.test/x", "discord").json(), {
+    content: `店: a question\n\\<!channel\\> \\[a\\](b) X: y\n${notice.link}`,
+    allowed_mentions: { parse: [] },
+  });
+});
