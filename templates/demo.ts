@@ -7,7 +7,7 @@ export const DEMO_THOUGHT = "The staging database is reset every night, so never
 
 export const ANSWERED_QUESTION: Draft = {
   title: "Store prices as whole cents?",
-  body: "`products.price` is a float, and a cart of three items at 19.99 now totals 59.969999.",
+  body: "`products.price` is a float, and a cart of three items at 1.10 now totals 3.3000000000000003.",
   options: [
     { key: "A", text: "Whole cents in an integer column", tag: "Recommended" },
     { key: "B", text: "Keep floats, and round when showing them" },

@@ -15,6 +15,10 @@ import { reply, think } from "../workflow/reply.ts";
 import { setUp } from "../workflow/setup.ts";
 import { viewerHome, viewerStatePath } from "../workflow/viewer_access.ts";
 
+/** The agent waits in turns, so that it does not outlive a killed demo for long. */
+const TURN_SECONDS = "300";
+const STILL_OPEN = 3;
+
 export interface Demo {
   project: Project;
   caller: Caller;
@@ -48,7 +52,15 @@ export async function createDemo({ signal, progress, now }: Caller): Promise<Dem
 
 /** Runs `idd ask --wait` as an agent would, and gives what it prints. Undefined when interrupted. */
 export async function askAndWait({ cwd, signal }: Caller): Promise<string | undefined> {
-  const [command, ...args] = [...host.selfCommand(), "ask", "--wait", "--session", "checkout-agent"];
+  const [command, ...args] = [
+    ...host.selfCommand(),
+    "ask",
+    "--wait",
+    "--timeout",
+    TURN_SECONDS,
+    "--session",
+    "checkout-agent",
+  ];
   // The demo's question is nobody's business.
   const options = {
     cwd,
@@ -57,9 +69,11 @@ export async function askAndWait({ cwd, signal }: Caller): Promise<string | unde
     env: { IDD_NOTIFY_URL: undefined },
   };
   try {
-    const { code, stdout, stderr } = await host.run(command!, args, options);
-    if (code === 0) return textOf(stdout);
-    throw new Failure(`the demo's agent failed: ${textOf(stderr)}`);
+    while (true) {
+      const { code, stdout, stderr } = await host.run(command!, args, options);
+      if (code === 0) return textOf(stdout);
+      if (code !== STILL_OPEN) throw new Failure(`the demo's agent failed: ${textOf(stderr)}`);
+    }
   } catch (error) {
     if (!signal.aborted) throw error;
   }

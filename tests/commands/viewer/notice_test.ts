@@ -1,4 +1,5 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { shortId } from "../../../lib/records/ids.ts";
 import { draft, sandbox } from "../../support/sandbox.ts";
 import { serve } from "../../support/viewer.ts";
 
@@ -34,7 +35,7 @@ Deno.test("ask tells a person, or says that nobody will be told", async (t) => {
     const { stderr, json: { id } } = await ask("設定は?");
     await ask("設定は?");
     assertEquals([stderr, posts.map(({ pathname, headers, body }) => [pathname, headers.title, body])], ["", [
-      ["/topic", "Shop: a question", `設定は?\nAnswer with: idd reply ${id.slice(0, 8)}`],
+      ["/topic", "Shop: a question", `設定は?\nAnswer with: idd reply ${shortId(id)}`],
     ]]);
   });
 

@@ -1,0 +1,193 @@
+// The viewer as a person meets it: in Chromium, on a clone with a local remote.
+import type { Browser, Page } from "playwright-core";
+import { delay } from "../lib/host/shared.ts";
+import { readEvents } from "../lib/workflow/event_stream.ts";
+import { launchBrowser } from "../tests/support/browser.ts";
+import { Running, until } from "../tests/support/sandbox.ts";
+import { ENVIRONMENT, execute, inScratchFolder, percentile, type Row } from "./measure.ts";
+import { generatedDraft } from "./records.ts";
+import { Site } from "./site.ts";
+
+const ROUNDS = 20;
+const STREAMS = 200;
+const PEOPLE = 20;
+
+interface Served {
+  site: Site;
+  url: URL;
+  start(...args: string[]): Running;
+}
+
+function withViewer(
+  idd: readonly string[],
+  size: number,
+  measure: (served: Served) => Promise<Row[]>,
+): Promise<Row[]> {
+  return inScratchFolder(async (folder) => {
+    const site = new Site(folder, idd, size), started: Running[] = [];
+    const start = (...args: string[]) =>
+      started[started.push(new Running([...idd, ...args], site.cwd, ENVIRONMENT, {})) - 1]!;
+    try {
+      const viewer = start("serve", "--port", "0", "--json", "--no-open");
+      await until(() => viewer.stdout.endsWith("\n"), "the viewer");
+      return await measure({ site, start, url: new URL(JSON.parse(viewer.stdout).url) });
+    } finally {
+      await Promise.all(started.map((running) => running.kill("SIGTERM")));
+    }
+  });
+}
+
+/** When the frame that holds the text is due. */
+function shownAt(page: Page, selector: string, text: string): Promise<number> {
+  return page.evaluate(([selector, text]) =>
+    new Promise<number>((resolve) => {
+      const look = () => {
+        if (![...document.querySelectorAll(selector!)].some((element) => element.textContent === text)) {
+          return;
+        }
+        observer.disconnect();
+        requestAnimationFrame(() => resolve(Date.now()));
+      };
+      const observer = new MutationObserver(look);
+      observer.observe(document.body, { childList: true, subtree: true, characterData: true });
+      look();
+    }), [selector, text]);
+}
+
+async function loop(browser: Browser, { site, url, start }: Served, size: number): Promise<Row[]> {
+  const page = await browser.newPage();
+  await page.goto(url.href);
+  const fromStart: number[] = [], fromRecord: number[] = [], woke: number[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const { title } = generatedDraft(size + round), shown = shownAt(page, ".row-title", title);
+    const startedAt = Date.now();
+    const waiter = start("ask", "--wait", "--json", "--file", site.nextDraft());
+    await shown;
+    await page.locator(".row", { hasText: title }).getByText("Agent waiting").click();
+    await shownAt(page, ".title", title);
+    await page.getByRole("radio").first().check();
+    // A person takes longer to decide than the waiter takes to publish its mark.
+    await delay(500);
+    const [clickedAt, wokeAt] = await Promise.all([
+      page.getByRole("button", { name: "Submit" }).evaluate((
+        button: HTMLElement,
+      ) => (button.click(), Date.now())),
+      waiter.result.then(() => Date.now()),
+    ]);
+    const { createdAt, answer } = (await waiter.result).json;
+    if (answer?.choice !== "A") throw new Error(`The waiter did not get its answer: ${waiter.stderr}`);
+    fromStart.push(await shown - startedAt);
+    fromRecord.push(await shown - Date.parse(createdAt));
+    woke.push(wokeAt - clickedAt);
+    await page.locator(".title", { hasText: title }).waitFor({ state: "detached" });
+  }
+  await page.close();
+  const p95 = (name: string, times: number[]) => ({
+    name: `${name}, p95, ${size} questions`,
+    value: percentile(times, 0.95),
+    unit: "ms",
+  });
+  return [
+    p95("Question recorded to on screen", fromRecord),
+    p95("`ask` started to on screen", fromStart),
+    p95("Submit to the waiter's exit", woke),
+  ];
+}
+
+/** Opened as soon as the viewer prints its link, so nothing is warm. */
+async function largeInbox(browser: Browser, { url }: Served): Promise<Row[]> {
+  const page = await browser.newPage();
+  await page.goto(url.href);
+  const usable = await page.waitForFunction(() =>
+    document.querySelector("input[type=radio]") && performance.now()
+  );
+  const rows = [{
+    name: "First question answerable, 10,000 questions",
+    value: await usable.jsonValue() as number,
+    unit: "ms",
+  }];
+  const size = await page.evaluate(() =>
+    (performance.getEntriesByType("navigation")[0] as PerformanceResourceTiming).encodedBodySize
+  );
+  rows.push({ name: "The page, gzipped", value: size / 1000, unit: "kB" });
+  for (const [name, selector] of [["a note", "textarea"], ["a search", "input[type=search]"]] as const) {
+    const times = await page.evaluateHandle(() => {
+      const times: number[] = [];
+      addEventListener(
+        "keydown",
+        ({ timeStamp }) =>
+          requestAnimationFrame(() => setTimeout(() => times.push(performance.now() - timeStamp))),
+      );
+      return times;
+    });
+    await page.locator(selector).pressSequentially(generatedDraft(1).title.slice(0, 50), { delay: 130 });
+    rows.push({
+      name: `Key to paint in ${name}, p95, 10,000 questions`,
+      value: percentile(await times.jsonValue(), 0.95),
+      unit: "ms",
+    });
+  }
+  await page.close();
+  return rows;
+}
+
+async function crowd({ site, url }: Served): Promise<Row[]> {
+  const headers = {
+    authorization: `Bearer ${url.searchParams.get("token")}`,
+    "content-type": "application/json",
+  };
+  const stop = new AbortController(), heardAt = new Array<number>(STREAMS).fill(0);
+  await Promise.all(heardAt.map(async (_, index) => {
+    const { body } = await fetch(`${url.origin}/events`, { headers, signal: stop.signal });
+    (async () => {
+      for await (const { type } of readEvents(body!)) if (type === "invalidate") heardAt[index] = Date.now();
+    })().catch(() => {});
+  }));
+  // Half answer a question each, and half the same one.
+  const disputed = site.nextOpen(), startedAt = Date.now();
+  const notes = await Promise.all(Array.from({ length: PEOPLE }, async (_, person) => {
+    const reply = {
+      id: person % 2 === 0 ? disputed : site.nextOpen(),
+      choice: "B",
+      note: `Person ${person}.`,
+    };
+    await (await fetch(`${url.origin}/api/reply`, { method: "POST", headers, body: JSON.stringify(reply) }))
+      .json();
+    return reply.note;
+  }));
+  const took = Date.now() - startedAt;
+  await delay(1000);
+  stop.abort();
+  const stored = execute(
+    ["git", "show", "idd-main:idd/answers.json", "idd-main:idd/conflicts.json"],
+    site.remote,
+  );
+  const lastAnswerAt = Math.max(
+    ...[...stored.matchAll(/"note": "Person.*\s+"time": "(.+)"/g)].map(([, time]) => Date.parse(time!)),
+  );
+  return [
+    { name: `${PEOPLE} answers at once, ${STREAMS} streams open`, value: took, unit: "ms" },
+    {
+      name: "Of those, answers missing from the remote",
+      value: notes.filter((note) => !stored.includes(note)).length,
+      unit: "answers",
+    },
+    {
+      name: "Streams that missed the last one",
+      value: heardAt.filter((time) => time < lastAnswerAt).length,
+      unit: "streams",
+    },
+  ];
+}
+
+export async function viewerRows(idd: readonly string[]): Promise<Row[]> {
+  await using browser = await launchBrowser();
+  return [
+    ...await withViewer(
+      idd,
+      100,
+      async (served) => [...await loop(browser, served, 100), ...await crowd(served)],
+    ),
+    ...await withViewer(idd, 10_000, (served) => largeInbox(browser, served)),
+  ];
+}
