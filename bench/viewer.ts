@@ -1,9 +1,11 @@
 // The viewer as a person meets it: in Chromium, on a clone with a local remote.
 import type { Browser, Page } from "playwright-core";
+import { textOf } from "../lib/git/run.ts";
+import { host } from "../lib/host/mod.ts";
 import { delay } from "../lib/host/shared.ts";
 import { readEvents } from "../lib/workflow/event_stream.ts";
 import { launchBrowser } from "../tests/support/browser.ts";
-import { Running, until } from "../tests/support/sandbox.ts";
+
 import { ENVIRONMENT, execute, inScratchFolder, percentile, type Row } from "./measure.ts";
 import { generatedDraft } from "./records.ts";
 import { Site } from "./site.ts";
@@ -15,7 +17,8 @@ const PEOPLE = 20;
 interface Served {
   site: Site;
   url: URL;
-  start(...args: string[]): Running;
+  /** Runs idd beside the viewer, and gives its output. */
+  run(...args: string[]): Promise<string>;
 }
 
 function withViewer(
@@ -24,15 +27,18 @@ function withViewer(
   measure: (served: Served) => Promise<Row[]>,
 ): Promise<Row[]> {
   return inScratchFolder(async (folder) => {
-    const site = new Site(folder, idd, size), started: Running[] = [];
-    const start = (...args: string[]) =>
-      started[started.push(new Running([...idd, ...args], site.cwd, ENVIRONMENT, {})) - 1]!;
+    const site = new Site(folder, idd, size), stop = new AbortController();
+    const env = { ...Object.fromEntries(host.envNames().map((name) => [name, undefined])), ...ENVIRONMENT };
+    const start = (args: string[], onOutput?: (piece: Uint8Array) => void) =>
+      host.run(idd[0]!, [...idd.slice(1), ...args], { cwd: site.cwd, env, signal: stop.signal, onOutput });
+    const printed = Promise.withResolvers<Uint8Array>();
+    const viewer = start(["serve", "--port", "0", "--json"], printed.resolve).catch(printed.reject);
     try {
-      const viewer = start("serve", "--port", "0", "--json", "--no-open");
-      await until(() => viewer.stdout.endsWith("\n"), "the viewer");
-      return await measure({ site, start, url: new URL(JSON.parse(viewer.stdout).url) });
+      const url = new URL(JSON.parse(textOf(await printed.promise)).url);
+      return await measure({ site, url, run: async (...args) => textOf((await start(args)).stdout) });
     } finally {
-      await Promise.all(started.map((running) => running.kill("SIGTERM")));
+      stop.abort();
+      await viewer;
     }
   });
 }
@@ -54,14 +60,14 @@ function shownAt(page: Page, selector: string, text: string): Promise<number> {
     }), [selector, text]);
 }
 
-async function loop(browser: Browser, { site, url, start }: Served, size: number): Promise<Row[]> {
+async function loop(browser: Browser, { site, url, run }: Served, size: number): Promise<Row[]> {
   const page = await browser.newPage();
   await page.goto(url.href);
   const fromStart: number[] = [], fromRecord: number[] = [], woke: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     const { title } = generatedDraft(size + round), shown = shownAt(page, ".row-title", title);
     const startedAt = Date.now();
-    const waiter = start("ask", "--wait", "--json", "--file", site.nextDraft());
+    const waiter = run("ask", "--wait", "--json", "--file", site.nextDraft());
     await shown;
     await page.locator(".row", { hasText: title }).getByText("Agent waiting").click();
     await shownAt(page, ".title", title);
@@ -72,10 +78,10 @@ async function loop(browser: Browser, { site, url, start }: Served, size: number
       page.getByRole("button", { name: "Submit" }).evaluate((
         button: HTMLElement,
       ) => (button.click(), Date.now())),
-      waiter.result.then(() => Date.now()),
+      waiter.then(() => Date.now()),
     ]);
-    const { createdAt, answer } = (await waiter.result).json;
-    if (answer?.choice !== "A") throw new Error(`The waiter did not get its answer: ${waiter.stderr}`);
+    const { createdAt, answer } = JSON.parse(await waiter);
+    if (answer?.choice !== "A") throw new Error(`The waiter did not get its answer: ${await waiter}`);
     fromStart.push(await shown - startedAt);
     fromRecord.push(await shown - Date.parse(createdAt));
     woke.push(wokeAt - clickedAt);
