@@ -3,14 +3,22 @@ import { Failure, Refusal, systemCode } from "../errors.ts";
 import { host, type Server } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { readLine } from "../store/files.ts";
-import { isLoopbackName, viewerId, viewerStateFolder } from "../workflow/viewer_access.ts";
+import {
+  isLoopbackName,
+  type RunningViewer,
+  runningViewers,
+  viewerId,
+  viewerStateFolder,
+} from "../workflow/viewer_access.ts";
 
-export const LOOPBACK = "127.0.0.1";
+const LOOPBACK = "127.0.0.1";
 
 /** Below the ports that systems hand out by themselves, and above those that development servers favour. */
 const FIRST_PORT = 21_000;
 const PORTS = 5000;
 const MOST_TRIES = 50;
+
+type Handler = (request: Request) => Response | Promise<Response>;
 
 export interface Reach {
   /** What to bind. */
@@ -54,10 +62,10 @@ export function usualPorts(home: string, remembered: number | undefined): number
 }
 
 /** Undefined when the port is taken. */
-export async function listen(
+async function listen(
   hostname: string,
   port: number,
-  handler: (request: Request) => Response | Promise<Response>,
+  handler: Handler,
 ): Promise<Server | undefined> {
   try {
     return await host.serve({ hostname, port }, handler);
@@ -69,4 +77,38 @@ export async function listen(
       hint: "Give --host an address that this machine has, and --port a number above 1023.",
     });
   }
+}
+
+/**
+ * Listens on the first free port, or gives the clone's running viewer if `anyWillDo`. A killed viewer's note
+ * lingers a moment, so only its port being taken shows that it is still there.
+ */
+export async function takePort(
+  home: string,
+  hostname: string,
+  ports: readonly number[],
+  handler: Handler,
+  anyWillDo: boolean,
+): Promise<Server | RunningViewer> {
+  const noted = runningViewers(home);
+  for (const viewer of anyWillDo ? noted.filter(({ port }) => port !== ports[0]) : []) {
+    const probe = await listen(viewer.hostname, viewer.port, handler);
+    if (probe === undefined) return viewer;
+    await probe.close();
+  }
+  for (const port of ports) {
+    const server = await listen(hostname, port, handler);
+    if (server !== undefined) return server;
+    const ours = noted.find((viewer) => viewer.port === port);
+    if (ours === undefined) continue;
+    if (anyWillDo) return ours;
+    throw new Failure(`this clone's viewer already runs at ${ours.url}`, {
+      code: "port-taken",
+      hint: "Stop it first, or give this one another --port.",
+    });
+  }
+  throw new Failure(ports.length === 1 ? `port ${ports[0]} is in use` : "found no free port", {
+    code: "port-taken",
+    hint: "Name another with --port.",
+  });
 }

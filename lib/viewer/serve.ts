@@ -1,17 +1,9 @@
 // Starting and stopping a viewer.
-import { Failure } from "../errors.ts";
 import { readSettings } from "../git/settings.ts";
-import type { Server } from "../host/mod.ts";
 import type { Caller, Project } from "../workflow/project.ts";
 import type { Contributions } from "../workflow/search.ts";
-import {
-  noteRunning,
-  type RunningViewer,
-  runningViewers,
-  viewerHome,
-  viewerId,
-} from "../workflow/viewer_access.ts";
-import { listen, type Reach, usualPorts } from "./address.ts";
+import { noteRunning, viewerHome, viewerId } from "../workflow/viewer_access.ts";
+import { type Reach, takePort, usualPorts } from "./address.ts";
 import { createApp, type RunCommand } from "./app.ts";
 import { EventStreams } from "./events.ts";
 import { newToken, tokenReader, updateViewerState } from "./keys.ts";
@@ -74,15 +66,6 @@ function commandRunner(
   };
 }
 
-/** A killed viewer's note lingers a moment. Only its port being taken shows that it is still there. */
-async function stillRunning(home: string): Promise<RunningViewer | undefined> {
-  for (const viewer of runningViewers(home)) {
-    const probe = await listen(viewer.hostname, viewer.port, () => new Response(null, { status: 503 }));
-    if (probe === undefined) return viewer;
-    await probe.close();
-  }
-}
-
 /** Serves until the caller's signal aborts. */
 export async function startViewer(
   project: Project,
@@ -101,26 +84,11 @@ export async function startViewer(
   });
   const at = (name: string, port: number) => `http://${name}:${port}/`;
 
-  const running = await stillRunning(home);
-  if (running !== undefined && port === undefined && reach.others().length === 0 && !prefersPublic) {
-    return { token: state.token, url: running.url, localUrl: running.url, serving: undefined };
-  }
-  let server: Server | undefined;
-  for (const candidate of port === undefined ? usualPorts(home, state.port) : [port]) {
-    if (candidate === running?.port) {
-      throw new Failure(`this clone's viewer already runs at ${running.url}`, {
-        code: "port-taken",
-        hint: "Stop it first, or give this one another --port.",
-      });
-    }
-    server = await listen(reach.hostname, candidate, app);
-    if (server !== undefined) break;
-  }
-  if (server === undefined) {
-    throw new Failure(port === undefined ? "found no free port" : `port ${port} is in use`, {
-      code: "port-taken",
-      hint: port === undefined ? "Name one with --port." : "Name another, or leave --port out.",
-    });
+  const ports = port === undefined ? usualPorts(home, state.port) : [port];
+  const anyWillDo = port === undefined && reach.others().length === 0 && !prefersPublic;
+  const server = await takePort(home, reach.hostname, ports, app, anyWillDo);
+  if ("url" in server) {
+    return { token: state.token, url: server.url, localUrl: server.url, serving: undefined };
   }
   if (port === undefined && server.port !== state.port) {
     if (state.port) {

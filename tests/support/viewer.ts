@@ -1,6 +1,5 @@
 // A running `idd serve`, and requests to it.
 import { request as httpRequest } from "node:http";
-import { readEvents } from "../../lib/workflow/event_stream.ts";
 import { type Folder, type RunOptions, until } from "./sandbox.ts";
 
 export async function serve(folder: Folder, args = ["--port", "0"], options?: RunOptions) {
@@ -8,16 +7,17 @@ export async function serve(folder: Folder, args = ["--port", "0"], options?: Ru
   await until(() => running.stdout.endsWith("\n") || running.ended, "the viewer's link");
   const { url, localUrl = url } = JSON.parse(running.stdout);
   if (url === undefined) throw new Error(running.stderr);
-  const { origin, port, searchParams } = new URL(localUrl), token = searchParams.get("token")!;
-  const authorization = `Bearer ${token}`;
+  return { ...client(localUrl), running, url, stop: () => running.kill("SIGTERM") };
+}
+
+export function client(signInLink: string) {
+  const { origin, port, searchParams } = new URL(signInLink), token = searchParams.get("token")!;
   const call = async (path: string, body?: object) => {
-    const headers = { authorization, "content-type": "application/json" };
+    const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
     const sending = body && { method: "POST", body: JSON.stringify(body) };
     return await (await fetch(`${origin}/api/${path}`, { headers, ...sending })).json();
   };
-  const events = async () =>
-    readEvents((await fetch(`${origin}/events`, { headers: { authorization } })).body!);
-  return { running, url, origin, port, token, call, events, stop: () => running.kill("SIGTERM") };
+  return { origin, port, token, call };
 }
 
 /** `fetch` will not set Host, nor send a body a byte at a time. */

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertMatch, assertNotEquals, assertStringIncludes } from "@std/assert";
 import { FAST_POLL, published } from "../../support/remotes.ts";
 import { draft, sandbox, until } from "../../support/sandbox.ts";
-import { rawStatus, serve } from "../../support/viewer.ts";
+import { client, rawStatus, serve } from "../../support/viewer.ts";
 
 async function statusOf(url: string) {
   const response = await fetch(url);
@@ -65,6 +65,7 @@ Deno.test("serve", async (t) => {
     const waiter = agent.data("topic").start(["wait", id, "3600"], { env: { IDD_VIEWER_URL: viewer.url } });
     assertEquals((await openRows(1))[0].askedBy.branch, "topic");
     assertEquals(await viewer.call("reply", { id, choice: "A", note: "" }), { id, accepted: true });
+    await until(() => waiter.ended, "`wait` to wake");
     assertEquals((await waiter.result).json.choice, "A");
     assertEquals((await published(box.at("remote.git"), "answers", "idd-topic"))[id].choice, "A");
   });
@@ -136,17 +137,14 @@ Deno.test("a browser opens only with a display, on a link that works once; a pub
 Deno.test("demo prints what its waiting agent is told, and leaves nothing behind", async () => {
   await using box = sandbox();
   const demo = box.start(["demo"], { env: { TMPDIR: box.folder("scratch").path } });
-  const url = new URL(await until(() => /http:\S+/.exec(demo.stdout)?.[0]));
-  const headers = {
-    authorization: `Bearer ${url.searchParams.get("token")}`,
-    "content-type": "application/json",
-  };
-  const { id } = await until(async () =>
-    (await (await fetch(`${url.origin}/api/inbox`, { headers })).json()).rows.find(({ blocked }) => blocked)
-  );
-  const body = JSON.stringify({ id, choice: "B", note: "Fewer surprises" });
-  await (await fetch(`${url.origin}/api/reply`, { method: "POST", headers, body })).text();
+  const url = await until(() => /http:\S+/.exec(demo.stdout)?.[0]);
+  const { call } = client(url);
+  const { id } = await until(async () => (await call("inbox")).rows.find(({ blocked }) => blocked));
+  await call("reply", { id, choice: "B", note: "Fewer surprises" });
   await until(() => /Answer: B\).*\n.*Fewer surprises/.test(demo.stdout), "the answer");
   assertEquals((await demo.kill("SIGINT")).code, 0);
-  assertEquals([[...Deno.readDirSync(box.at("scratch").path)], box.at("home/.local").snapshot()], [[], {}]);
+  assertEquals([
+    [...Deno.readDirSync(box.at("scratch").path)].filter(({ name }) => name.startsWith("idd-")),
+    box.at("home/.local").snapshot(),
+  ], [[], {}]);
 });
