@@ -189,6 +189,15 @@ Deno.test("the viewer at a desk", async (t) => {
     },
   );
 
+  await t.step("a plugin's records get a view of their own, and search finds them", async () => {
+    await other.ok(["decision", "add", "--title", "Keep prices in cents", "--rationale", "Floats drift"]);
+    await visit("Decisions");
+    await shows("Floats drift");
+    await visit("Open");
+    await page.getByRole("searchbox").fill("drift");
+    await showsQuestion("Keep prices in cents");
+  });
+
   await t.step("many tabs share one stream, and all of them stay live", async () => {
     const tabs = [page];
     while (tabs.length < 7) {

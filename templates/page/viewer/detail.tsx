@@ -43,7 +43,10 @@ function OtherPane({ item: { kind, title, text, askedBy, awaits, claims } }: { i
           From <b>{nameOf(askedBy)}</b>
         </p>
       )}
-      {text && <Prose text={text} />}
+      {/* A plugin gives its record's parts a line each. */}
+      {text && (
+        <Prose text={kind === "thought" || text.includes("\n\n") ? text : text.replaceAll("\n", "\n\n")} />
+      )}
       <References heading="Waits for an answer to" references={awaits} />
       <References heading="Has claimed" references={claims} />
       {awaits?.length === 0 && claims?.length === 0 && (

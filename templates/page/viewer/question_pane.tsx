@@ -59,11 +59,11 @@ export function QuestionPane({ item, now, onDone }: PaneProps): VNode {
   const discard = () => (setDraft(undefined), setProblem(""));
   const startChange = (verdict: Verdict) => {
     edit({ ...verdict, change: true });
-    requestAnimationFrame(() =>
-      fields.current?.querySelectorAll(
-        "input",
-      )[Math.max(options.findIndex(({ key }) => key === verdict.choice), 0)]?.focus()
-    );
+    const place = Math.max(options.findIndex(({ key }) => key === verdict.choice), 0);
+    requestAnimationFrame(() => {
+      fields.current?.scrollIntoView({ block: "nearest" });
+      fields.current?.querySelectorAll("input")[place]?.focus();
+    });
   };
   const change = () => startChange(NO_VERDICT);
   const save = async (action: "reply" | "withdraw", body: object, onSaved: (done: Done) => void) => {
