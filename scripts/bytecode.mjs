@@ -16,7 +16,7 @@ setFlagsFromString("--no-lazy");
 const scripts = offsets.slice(1).map((end, number) =>
   end - offsets[number] > LARGEST_PIECE
     ? undefined
-    : new Script(pieces.toString("utf8", offsets[number], end))
+    : new Script(pieces.toString("utf8", offsets[number], end), { filename: `idd/${number}` })
 );
 // V8 accepts bytecode only under the flags that it was saved with.
 setFlagsFromString("--lazy");

@@ -98,7 +98,7 @@ function load(target) {
   if (typeof target === "string") return require(target);
   if (loaded[target] !== undefined) return loaded[target];
   const cachedData = table && table[target] < table[target + 1] ? read(bytecode, table, target) : undefined;
-  const script = new Script(read(pieces, offsets, target).toString(), { cachedData });
+  const script = new Script(read(pieces, offsets, target).toString(), { cachedData, filename: "idd/" + target });
   return loaded[target] = script.runInThisContext()(load, loadLater, require);
 }
 async function loadLater(target) {
