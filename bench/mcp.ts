@@ -4,7 +4,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { ENVIRONMENT, inScratchFolder, percentile, type Row } from "./measure.ts";
 import { Site } from "./site.ts";
 
-const RUNS = 100, WARM_UPS = 10;
+const WARM_UPS = 3;
 
 /** `idd` is the command line that starts it. Each row is a median. */
 export function mcpReads(idd: readonly string[], questions = 1000): Promise<Row[]> {
@@ -25,18 +25,19 @@ export function mcpReads(idd: readonly string[], questions = 1000): Promise<Row[
       }];
       const reads = {
         show: (run: number) => ({ id: pick(run).id.slice(0, 12) }),
-        list: () => ({}),
+        "list, all": () => ({}),
+        "list, the newest 30": () => ({ limit: 30 }),
         search: (run: number) => ({ words: pick(run).title.split(" ").slice(0, 3) }),
       };
       for (const [name, inputOf] of Object.entries(reads)) {
         const times: number[] = [];
-        for (let run = 0; run < WARM_UPS + RUNS; run++) {
+        for (let run = 0; run < WARM_UPS + Math.max(100_000 / questions, 5); run++) {
           const input = inputOf(run), sent = performance.now();
-          const { isError, content } = await client.callTool({ name, arguments: input });
+          const { isError, content } = await client.callTool({ name: name.split(",")[0]!, arguments: input });
           if (isError) throw new Error(`${name} failed: ${JSON.stringify(content)}`);
           if (run >= WARM_UPS) times.push(performance.now() - sent);
         }
-        rows.push({ name: `MCP ${name}, ${questions} questions`, value: percentile(times, 0.5), unit: "ms" });
+        rows.push({ name: name, value: percentile(times, 0.5), unit: "ms" });
       }
       return rows;
     } finally {
