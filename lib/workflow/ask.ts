@@ -8,7 +8,7 @@ import { findSameQuestion } from "../records/questions.ts";
 import { type QuestionReport, type QuestionSummary, reportQuestion, summarize } from "../records/report.ts";
 import { States } from "../records/states.ts";
 import type { Draft, Records } from "../records/types.ts";
-import { find, type Found, openHolder, readOtherBranches, readRecords } from "./find.ts";
+import { find, type Found, homeAmong, openHolder, readOtherBranches, readRecords } from "./find.ts";
 import type { Caller, Project } from "./project.ts";
 import {
   authorOf,
@@ -90,14 +90,15 @@ export async function ask(
   );
 
   const branchOf = new Map<Records, string>(others.map((other) => [other.records, other.name]));
+  const questionnaires = [{ name: project.branch?.name ?? "", records }, ...others];
   return drafts.map((draft, index) => {
     const found = elsewhere[index] ?? { id: ids.shift()!, records, branch: replaced?.branch };
     const similar = similarQuestions(draft, found.id, [records, ...branchOf.keys()])
       .filter(({ id }) => id !== replaced?.id)
-      .map((document) => ({
-        ...summarize(document.records, document.question),
-        branch: branchOf.get(document.records),
-      }));
+      .map(({ id, question, records: copy }) => {
+        const holder = (copy.activity.get(id)?.home && homeAmong(questionnaires, id)?.records) || copy;
+        return { ...summarize(holder, question), branch: branchOf.get(holder) };
+      });
     const created = added.includes(found.id);
     return {
       ...reportQuestion(found.records, found.id),

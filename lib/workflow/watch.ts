@@ -7,6 +7,7 @@ import { join } from "../host/path.ts";
 import { delay } from "../host/shared.ts";
 import { NO_RECORDS } from "../records/files.ts";
 import type { Records } from "../records/types.ts";
+import { replaceFile } from "../store/files.ts";
 import { drainOutboxes } from "./outbox.ts";
 import { localWaiters, unmarkWaiting } from "./presence.ts";
 import type { Caller, Project } from "./project.ts";
@@ -62,7 +63,7 @@ const pollFile = ({ store }: Project): string => join(store.tmp, "polled");
 /** Lets the worktree's other processes skip their next poll. */
 function announcePoll(project: Project): void {
   try {
-    host.writeFile(pollFile(project), String(Date.now()));
+    replaceFile(pollFile(project), String(Date.now()), {});
   } catch { /* Then each polls for itself. */ }
 }
 
