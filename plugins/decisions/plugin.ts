@@ -2,16 +2,23 @@ import { definePlugin } from "../../lib/api.ts";
 import { type Decision, listOf, partsOf, statusOf, textOf, titleOf } from "./decision.ts";
 import { withAnswer } from "./ratification.ts";
 
-const PROSE = ["decision", "summary", "user_words", "rationale", "context", "more"] as const;
-
+/** The viewer shows this text too, where an option without its label would pass for the decision. */
 function searchText(decision: Decision): string {
-  const parts = PROSE.map((member) => textOf(decision[member]));
+  const lines: string[] = [];
+  const add = (label: string, text: unknown) => textOf(text) && lines.push(label + text);
+  add("", decision.decision);
+  add("", decision.summary);
+  add("In the person's words: ", decision.user_words);
+  add("Why: ", decision.rationale);
+  add("Context: ", decision.context);
   for (const { option, outcome } of listOf(decision.options).map(partsOf)) {
-    parts.push(outcome ? `${option}: ${outcome}` : option);
+    add("Considered: ", outcome ? `${option} (${outcome})` : option);
   }
+  for (const consequence of listOf(decision.consequences)) add("Consequence: ", consequence);
+  add("", decision.more);
   const ids = [decision.id, decision.linked_ids, decision.links, decision.sources].flat().map(textOf);
-  return [...parts, ...listOf(decision.consequences).map(textOf), ids.filter(Boolean).join(" ")]
-    .filter(Boolean).join("\n");
+  add("Ids: ", ids.filter(Boolean).join(" "));
+  return lines.join("\n");
 }
 
 export default definePlugin({

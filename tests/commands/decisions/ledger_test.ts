@@ -101,6 +101,7 @@ Deno.test("an answer becomes a decision, and an agent's decision is put to the p
   await project.ok(["reply", asked.question, "B", "--change", "--note", "Too slow"]);
   const hit = (await project.json(["search", "twice"])).find(({ kind }) => kind === "decision");
   const repeated = await project.json(["decision", "add", "--title", "Save twice", "--option", "Once"]);
+  assertStringIncludes(hit.excerpt, "Considered: Once");
   assertEquals([hit.status, repeated.id, repeated.status], ["rejected", id, "rejected"]);
   assertEquals((await project.json(["decision", "ratify", id])).outcome, "rejected");
   const { status, ratification } = project.readJson("idd/decisions.json").decisions[1];
