@@ -28,7 +28,7 @@ import { type Choice, CHOICES, route } from "../rules.ts";
 
 function readComments(path: string, { files, readStdin }: Context): string {
   if (path === "-" && readStdin !== undefined) return readStdin();
-  // Over MCP, standard input is the protocol's, whatever name it goes by.
+  // If a server invokes this, standard input is its protocol's, whatever name it goes by.
   if (readStdin === undefined && files.kind(path, { followLinks: true }) !== "file") {
     throw new Refusal(`${path} is not a file`, { code: "unreadable" });
   }
@@ -73,7 +73,6 @@ export default defineCommand({
     "title, scores and reasons to use their answer. Only asking needs a questionnaire.",
   effect: "write",
   needs: "nothing",
-  mcp: true,
   input: v.strictObject({
     assessment: about(
       "A JSON object with title, type and, unless type is meeting, vagueness: { v1, v4 }, each { score: 1 to 6, " +
