@@ -26,10 +26,21 @@ function waitMs(): number {
   return (seconds > 0 ? seconds : WAIT_SECONDS) * 1000;
 }
 
+/** Models send null for a member that they mean to leave out, and one value where a list is due. */
+function asMeant(entry: CatalogEntry, args: Record<string, unknown>): Record<string, unknown> {
+  const input = { ...args };
+  for (const { member, required, repeatable } of entry.parameters) {
+    // To an outside plugin's own schema, null may mean something.
+    if (input[member] === null && !required && entry.inputSchema === undefined) delete input[member];
+    else if (repeatable && typeof input[member] === "string") input[member] = [input[member]];
+  }
+  return input;
+}
+
 function splitPlace(entry: CatalogEntry, args: Record<string, unknown>): [Place, Record<string, unknown>] {
-  const place: Place = {}, input = { ...args };
+  const place: Place = {}, input = asMeant(entry, args);
   for (const member of placeMembersOf(entry)) {
-    const value = input[member];
+    const value = input[member] ?? undefined;
     delete input[member];
     if (typeof value === "string") place[member] = value || undefined;
     else if (value !== undefined) throw new Refusal(`${member} must be a string`, { code: "invalid-input" });

@@ -25,7 +25,7 @@ function joinValues(words: readonly string[], flags: readonly Parameter[], entry
     const word = words[at] === "-h" ? "--help" : words[at]!;
     if (word === "--") return [...joined, ...words.slice(at)];
     const [, label, attached] = /^(--?[^=\d][^=]*)(?:=(.*))?$/s.exec(word) ?? [];
-    const flag = flags.find((flag) => labelOf(flag) === label);
+    const flag = flags.find((flag) => labelOf(flag) === label || `--${flag.flag}` === label);
     if (label === undefined) joined.push(`:${word}`);
     else if (flag === undefined) throw new UnknownFlag(label);
     else if (flag.type === "boolean") {

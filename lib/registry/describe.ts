@@ -64,7 +64,18 @@ export function describeCommand(definition: CommandDefinition, plugin?: string):
     !positionals.includes(member) && member !== stdin?.member
   );
   return {
-    ...{ name, summary, description, section, effect, needs, mcp, plugin, examples },
+    // Help and tools end it with a full stop of their own.
+    ...{
+      name,
+      summary: summary.replace(/\.$/, ""),
+      description,
+      section,
+      effect,
+      needs,
+      mcp,
+      plugin,
+      examples,
+    },
     parameters: [
       ...positionals.map((member) => parameterOf(member, undefined, entries[member]!)),
       ...flagged.map((member) => parameterOf(member, flags[member] ?? kebabCase(member), entries[member]!)),

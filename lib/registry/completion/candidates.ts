@@ -1,4 +1,5 @@
 // The words that could complete a command line. Nothing here uses the network or runs a plugin's code.
+import { AGENT_NAMES } from "../../agents/names.ts";
 import { CommandError } from "../../errors.ts";
 import { shortId } from "../../records/ids.ts";
 import type { QuestionReport, QuestionSummary } from "../../records/report.ts";
@@ -50,6 +51,14 @@ async function optionKeys(position: Position, context: Context): Promise<Candida
   return result.options.map(({ key, text }) => ({ value: isLower ? key.toLowerCase() : key, about: text }));
 }
 
+/** The last name of a list such as `claude,co`. */
+function agentNames(typed: string): Candidate[] {
+  const before = typed.split(",").slice(0, -1);
+  return AGENT_NAMES.filter((name) => !before.includes(name)).map((name) => ({
+    value: [...before, name].join(","),
+  }));
+}
+
 async function valuesAt(position: Position, context: Context): Promise<Candidate[]> {
   const { parameter, command, names } = position;
   if (parameter === undefined) return names;
@@ -59,6 +68,7 @@ async function valuesAt(position: Position, context: Context): Promise<Candidate
     return questionIds(position, context, takes !== "question");
   }
   if (command?.name === "reply" && parameter.member === "key") return optionKeys(position, context);
+  if (command?.name === "setup" && parameter.member === "agent") return agentNames(position.typed);
   if (takes !== "plugin") return [];
   const { result } = await context.invoke<{ name: string }[]>("plugin list");
   return result.map(({ name }) => ({ value: name }));

@@ -103,6 +103,7 @@ Deno.test("the tools, on the newest revision", async (t) => {
     const whole = await project.json(["list"]);
     assertEquals([whole.length, (await agent.call("list")).value], [35, whole]);
     assertEquals((await agent.call("list", { limit: 2 })).value, whole.slice(-2));
+    assertEquals((await agent.call("list", { state: "open", limit: null, cwd: null })).value, whole);
   });
 });
 

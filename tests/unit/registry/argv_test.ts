@@ -7,7 +7,7 @@ import { didYouMean } from "../../../lib/registry/suggest.ts";
 
 const entry = describeCommand(defineCommand({
   name: "try",
-  summary: "Try",
+  summary: "Try.",
   effect: "read",
   needs: "project",
   input: v.strictObject({
@@ -17,6 +17,7 @@ const entry = describeCommand(defineCommand({
     limit: v.optional(v.number()),
     force: v.optional(v.boolean()),
     noOpen: v.optional(v.boolean()),
+    n: v.optional(v.number()),
     tags: v.optional(v.array(v.string())),
     filter: v.optional(v.object({ a: v.number() })),
   }),
@@ -43,6 +44,12 @@ Deno.test("a flag that starts with no- is a flag like any other", () => {
   assertEquals(inputOf("a", "--no-open"), { first: "a", noOpen: true });
   assertThrows(() => inputOf("a", "--no-force"), UnknownFlag);
 });
+
+Deno.test("a flag of one letter takes one dash or two", () => {
+  assertEquals([inputOf("a", "-n", "1").n, inputOf("a", "--n", "2").n], [1, 2]);
+});
+
+Deno.test("a summary loses its full stop", () => assertEquals(entry.summary, "Try"));
 
 Deno.test("text that looks like a number, a truth or a flag stays text", () => {
   for (const text of ["007", "1e3", "9".repeat(64), "true", "", "-", "-5", "a=b", ":x"]) {
