@@ -162,6 +162,7 @@ Deno.test("the viewer at a desk", async (t) => {
   await t.step("Dismiss asks first, then withdraws", async () => {
     await press("Dismiss");
     await page.keyboard.press("Enter");
+    await page.locator("dialog").waitFor({ state: "detached" });
     await page.keyboard.press("#");
     await press("Dismiss question");
     await shows("Nothing to decide", ".list");
