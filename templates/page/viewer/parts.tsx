@@ -95,7 +95,8 @@ export function Badges({ row, withState }: { row: Row; withState: boolean }): VN
   const { state, status, blocked, pickup, unpublished, kind } = row;
   return (
     <>
-      {withState && (state ? <StateBadge state={state} /> : <span class="badge kind">{kind}</span>)}
+      {withState &&
+        (state ? <StateBadge state={state} /> : <span class="badge kind">{kind.replaceAll("-", " ")}</span>)}
       {blocked && <span class="badge blocked">{kind === "question" ? "Agent waiting" : "Blocked"}</span>}
       {status && <span class="badge kind">{status}</span>}
       {unpublished

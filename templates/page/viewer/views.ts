@@ -69,7 +69,8 @@ function capitalized(word: string): string {
 export function viewNamed(name: string): View {
   const usual = USUAL_VIEWS.find((view) => view.name === name);
   if (usual !== undefined || !name.startsWith(RECORDS)) return usual ?? USUAL_VIEWS[0]!;
-  const label = capitalized(name.slice(RECORDS.length)).replace(/([^aeiou])y$/, "$1ie").replace(/s?$/, "s");
+  const label = capitalized(name.slice(RECORDS.length).replaceAll("-", " ")).replace(/([^aeiou])y$/, "$1ie")
+    .replace(/s?$/, "s");
   return { name, label, icon: "record", empty: ["Nothing here", "Records of this kind come from a plugin."] };
 }
 
