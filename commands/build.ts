@@ -1,5 +1,6 @@
 import { defineCommand, v } from "../lib/api.ts";
 import { relative } from "../lib/host/path.ts";
+import { invalidFiles } from "../lib/store/store.ts";
 import { openProject } from "../lib/workflow/project.ts";
 
 export default defineCommand({
@@ -13,14 +14,11 @@ export default defineCommand({
   needs: "project",
   input: v.strictObject({}),
   examples: [{ about: "Make a page to open or to pass on", argv: [] }],
-  async run(_, context): Promise<{ path: string } | { problems: string[] }> {
+  async run(_, context) {
     const { result: { problems } } = await context.invoke<{ problems: string[] }>("check");
-    if (problems.length > 0) {
-      context.setExitCode(1);
-      return { problems };
-    }
+    if (problems.length > 0) throw invalidFiles(problems);
     const { writeBuiltPage } = await import("../lib/viewer/built_page.ts");
     return { path: relative(context.cwd, await writeBuiltPage((await openProject(context)).store)) };
   },
-  render: (result) => "path" in result ? result.path : result.problems.join("\n"),
+  render: ({ path }) => path,
 });

@@ -14,6 +14,8 @@ Deno.test("build writes the page and prints its path, or prints the check's prob
   project.remove("tmp/idd/page.html");
   project.write("idd/questions.json", project.read("idd/questions.json").replace("On click", "On tap"));
   const [built, checked] = [await project.idd(["build"]), await project.idd(["check"])];
-  assertStringIncludes(built.stdout, "idd/questions.json: ");
-  assertEquals([built.code, built.stdout, project.has("tmp/idd/page.html")], [1, checked.stdout, false]);
+  assertStringIncludes(checked.stdout, "idd/questions.json: ");
+  assertEquals([built.code, built.stdout, built.stderr], [1, "", checked.stdout]);
+  assertEquals((await project.idd(["build", "--json"])).json.error.code, "invalid-files");
+  assertEquals(project.has("tmp/idd/page.html"), false);
 });
