@@ -4,19 +4,22 @@ import { textOf } from "../lib/git/run.ts";
 import { host } from "../lib/host/mod.ts";
 import { delay } from "../lib/host/shared.ts";
 import { readEvents } from "../lib/workflow/event_stream.ts";
+import type { Done, Inbox } from "../templates/page/viewer/protocol.ts";
 import { launchBrowser } from "../tests/support/browser.ts";
 
 import { ENVIRONMENT, execute, inScratchFolder, percentile, type Row } from "./measure.ts";
-import { generatedDraft } from "./records.ts";
+import { generatedDraft, SEARCH_WORDS } from "./records.ts";
 import { Site } from "./site.ts";
 
 const ROUNDS = 20;
+const REQUESTS = 5;
 const STREAMS = 200;
 const PEOPLE = 20;
 
 interface Served {
   site: Site;
   url: URL;
+  startedAt: number;
   /** Runs idd beside the viewer, and gives its output. */
   run(...args: string[]): Promise<string>;
 }
@@ -31,11 +34,16 @@ function withViewer(
     const env = { ...Object.fromEntries(host.envNames().map((name) => [name, undefined])), ...ENVIRONMENT };
     const start = (args: string[], onOutput?: (piece: Uint8Array) => void) =>
       host.run(idd[0]!, [...idd.slice(1), ...args], { cwd: site.cwd, env, signal: stop.signal, onOutput });
-    const printed = Promise.withResolvers<Uint8Array>();
+    const printed = Promise.withResolvers<Uint8Array>(), startedAt = Date.now();
     const viewer = start(["serve", "--port", "0", "--json"], printed.resolve).catch(printed.reject);
     try {
       const url = new URL(JSON.parse(textOf(await printed.promise)).url);
-      return await measure({ site, url, run: async (...args) => textOf((await start(args)).stdout) });
+      return await measure({
+        site,
+        url,
+        startedAt,
+        run: async (...args) => textOf((await start(args)).stdout),
+      });
     } finally {
       stop.abort();
       await viewer;
@@ -137,11 +145,19 @@ async function largeInbox(browser: Browser, { url }: Served): Promise<Row[]> {
   return rows;
 }
 
+function headersFor(url: URL): Record<string, string> {
+  return { authorization: `Bearer ${url.searchParams.get("token")}`, "content-type": "application/json" };
+}
+
+async function call<Result>(url: URL, path: string, body?: object): Promise<Result> {
+  const sending = body && { method: "POST", body: JSON.stringify(body) };
+  const response = await fetch(`${url.origin}/api/${path}`, { headers: headersFor(url), ...sending });
+  if (!response.ok) throw new Error(`The viewer refused ${path}: ${await response.text()}`);
+  return await response.json();
+}
+
 async function crowd({ site, url }: Served): Promise<Row[]> {
-  const headers = {
-    authorization: `Bearer ${url.searchParams.get("token")}`,
-    "content-type": "application/json",
-  };
+  const headers = headersFor(url);
   const stop = new AbortController(), heardAt = new Array<number>(STREAMS).fill(0);
   await Promise.all(heardAt.map(async (_, index) => {
     const { body } = await fetch(`${url.origin}/events`, { headers, signal: stop.signal });
@@ -157,8 +173,7 @@ async function crowd({ site, url }: Served): Promise<Row[]> {
       choice: "B",
       note: `Person ${person}.`,
     };
-    await (await fetch(`${url.origin}/api/reply`, { method: "POST", headers, body: JSON.stringify(reply) }))
-      .json();
+    await call(url, "reply", reply);
     return reply.note;
   }));
   const took = Date.now() - startedAt;
@@ -196,4 +211,42 @@ export async function viewerRows(idd: readonly string[]): Promise<Row[]> {
     ),
     ...await withViewer(idd, 10_000, (served) => largeInbox(browser, served)),
   ];
+}
+
+/** The same few steps at any size, to show how their cost grows. */
+export async function viewerAtSize(idd: readonly string[], size: number): Promise<Row[]> {
+  await using browser = await launchBrowser();
+  const page = await browser.newPage();
+  page.setDefaultTimeout(300_000);
+  return await withViewer(idd, size, async ({ site, url, startedAt }) => {
+    await page.goto(url.href);
+    const usable = await page.waitForFunction(() =>
+      document.querySelector("input[type=radio]") && Date.now()
+    );
+    const value = await usable.jsonValue() as number - startedAt;
+    const rows = [{ name: "`serve` started to first question answerable", value, unit: "ms" }];
+    await page.close();
+
+    const time = async (name: string, runs: number, succeeds: () => Promise<boolean>) => {
+      const times: number[] = [];
+      for (let run = 0; run < runs; run++) {
+        const start = performance.now();
+        if (!await succeeds()) throw new Error(`Wrong result: ${name}`);
+        times.push(performance.now() - start);
+      }
+      rows.push({ name, value: percentile(times, 0.5), unit: "ms" });
+    };
+    let open = Math.floor(size / 2);
+    const lists = async () => (await call<Inbox>(url, "inbox")).open === open;
+    const finds = async () => (await call<Inbox>(url, `inbox?search=${SEARCH_WORDS.join("+")}`)).total > 0;
+    await time("The inbox", REQUESTS, lists);
+    await time("The first search", 1, finds);
+    await time("A later search", REQUESTS, finds);
+    await time("A reply, published, and the inbox after it", REQUESTS, async () => {
+      const done = await call<Done>(url, "reply", { id: site.nextOpen(), choice: "B", note: "" });
+      open--;
+      return done.unpublishedBecause === undefined && await lists();
+    });
+    return rows;
+  });
 }
