@@ -72,11 +72,15 @@ Deno.test("the built page", async (t) => {
     assertEquals([problems, [...new Set(requests)]], [[], [`GET ${url}`]]);
   });
 
-  await t.step("draws every question of a long questionnaire", async () => {
+  await t.step("draws every question of a long questionnaire, and follows a link to a late one", async () => {
     const long = await box.project("long");
-    const questions = fillQuestionnaire(long.path, 230);
-    await page.goto(await build(long));
-    await page.locator("article").nth(229).waitFor({ state: "attached" });
+    const questions = fillQuestionnaire(long.path, 830);
+    await page.goto(`${await build(long)}#${questions[750].id}`);
+    await page.locator("article").nth(829).waitFor({ state: "attached" });
     assertEquals(await page.locator("h2").allTextContents(), questions.map(({ title }) => title));
+    await page.waitForFunction(
+      (id) => Math.abs(document.getElementById(id).getBoundingClientRect().top) < innerHeight / 2,
+      questions[750].id,
+    );
   });
 });

@@ -114,7 +114,12 @@ function Question({ question, number }: { question: BuiltQuestion; number: numbe
 function Part({ questions, start }: { questions: BuiltQuestion[]; start: number }): VNode {
   const end = start + PART_SIZE;
   const [goesOn, setGoesOn] = useState(false);
-  useEffect(() => setGoesOn(end < questions.length), []);
+  useEffect(() => {
+    setGoesOn(end < questions.length);
+    // The browser looked for the link's question before this part was there.
+    const linked = questions.slice(start, end).find(({ id }) => location.hash === `#${id}`);
+    if (start > 0 && linked) document.getElementById(linked.id)!.scrollIntoView();
+  }, []);
   const part = useMemo(() => (
     <div class={start > 0 ? "later" : undefined}>
       {questions.slice(start, end).map((question, index) => (
