@@ -10,6 +10,7 @@ import type { Trouble } from "./server.ts";
 
 interface DetailProps {
   item: Item | undefined;
+  isLeaving: boolean;
   trouble: Trouble | undefined;
   now: number;
   onDone(id: string, result: string): void;
@@ -64,7 +65,7 @@ function hintsFor(question: Item["question"]): string[][] {
   return [["move", "J", "K"], ...question?.state === "open" ? answering : [], ["all shortcuts", "?"]];
 }
 
-export function Detail({ item, trouble, now, onDone }: DetailProps): VNode {
+export function Detail({ item, isLeaving, trouble, now, onDone }: DetailProps): VNode {
   const time = item?.question?.createdAt ?? item?.time;
   return (
     <main class="detail">
@@ -85,7 +86,7 @@ export function Detail({ item, trouble, now, onDone }: DetailProps): VNode {
       </header>
       <div class="reading" key={item?.id} tabIndex={item && 0}>
         {item?.question
-          ? <QuestionPane item={item} now={now} onDone={onDone} />
+          ? <QuestionPane item={item} isLeaving={isLeaving} now={now} onDone={onDone} />
           : item && <OtherPane item={item} />}
         {!item && trouble && <Empty icon="search" heading={trouble.message} text={trouble.hint} />}
       </div>

@@ -32,6 +32,7 @@ function App(): VNode | null {
   const { value: inbox, path: loadedPath, trouble } = useLoaded<Inbox>(inboxPath);
   const itemPath = id && `item${queryOf({ id })}`, detail = useLoaded<Item>(itemPath);
   const item = detail.trouble && detail.path !== itemPath ? undefined : detail.value;
+  const isLeaving = detail.path !== itemPath && item?.id !== id;
 
   useLayoutEffect(() => {
     if (inbox) document.title = `${inbox.open > 0 ? `(${inbox.open}) ` : ""}${inbox.title}`;
@@ -76,7 +77,7 @@ function App(): VNode | null {
         onMore={() =>
           loadedPath === inboxPath && setMore({ contents, limit: inbox.rows.length + ROWS_AT_ONCE })}
       />
-      <Detail item={item} trouble={detail.trouble} now={now} onDone={moveOn} />
+      <Detail item={item} isLeaving={isLeaving} trouble={detail.trouble} now={now} onDone={moveOn} />
       <Alerts inbox={inbox} trouble={trouble} repo={route.repo} />
       <Toast />
     </div>

@@ -20,6 +20,8 @@ interface Draft extends Verdict {
 
 interface PaneProps {
   item: Item;
+  /** The person has moved on and the next item is still loading. What they press now is meant for that one. */
+  isLeaving: boolean;
   now: number;
   /** `id` was dealt with, and `result` is the question that now stands for it. */
   onDone(id: string, result: string): void;
@@ -43,7 +45,7 @@ function whyUnsendable(draft: Draft, { state, answer }: QuestionReport): string 
   return isUnchanged ? "That is the answer already on record." : missingFromAnswer(draft);
 }
 
-export function QuestionPane({ item, now, onDone }: PaneProps): VNode {
+export function QuestionPane({ item, isLeaving, now, onDone }: PaneProps): VNode {
   const [stored, setDraft] = useRemembered<Draft>(draftKey(item.id));
   // While saving, the pane holds what was submitted instead of flickering through the steps in between.
   const [saving, setSaving] = useState<QuestionReport | undefined>(undefined);
@@ -54,6 +56,7 @@ export function QuestionPane({ item, now, onDone }: PaneProps): VNode {
   const draft: Draft = isLive ? stored : NO_VERDICT;
   const isAnswering = state === "open" || (isLive && state !== "superseded");
   const isLate = isAnswering && !draft.change && state !== "open";
+  const isFrozen = saving !== undefined || isLeaving;
 
   const edit = (verdict: Draft) => (setDraft({ ...draft, ...verdict }), setProblem(""));
   const discard = () => (setDraft(undefined), setProblem(""));
@@ -97,7 +100,7 @@ export function QuestionPane({ item, now, onDone }: PaneProps): VNode {
   };
 
   useKeys((name, target) => {
-    if (saving !== undefined) return undefined;
+    if (isFrozen) return undefined;
     if (!isAnswering) return name === "e" && state !== "superseded" && change;
     if (name === "submit") return (!isTextField(target) || fields.current!.contains(target)) && submit;
     if (name === "n") return () => fields.current!.querySelector("textarea")!.focus();
@@ -141,7 +144,7 @@ export function QuestionPane({ item, now, onDone }: PaneProps): VNode {
       )}
       {isAnswering
         ? (
-          <fieldset ref={fields} disabled={saving !== undefined}>
+          <fieldset ref={fields} disabled={isFrozen}>
             <AnswerFields id={id} options={options} verdict={draft} onChange={edit} />
             <div class="actions">
               {/* The second click of a double click would land on the next question's button. */}
