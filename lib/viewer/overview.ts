@@ -28,6 +28,14 @@ function brief(text: string): string {
   return oneLine(start) + (text.length > ROW_TEXT_LENGTH ? "…" : "");
 }
 
+/** A title is often the text's own start, whole or cut short. */
+function afterTitle(text: string, title: string): string {
+  const start = title.replace(/…$/, "");
+  return text.startsWith(start)
+    ? title.slice(start.length) + text.slice(start.length).trimStart()
+    : text.trimStart();
+}
+
 function pickupOf(records: Records, kind: "answer" | "thought", id: string): Pickup {
   if (records.activity.get(id)?.handledAt !== undefined) return { stage: "handled" };
   const session = records.claims.get(claimKey(kind, id))?.sessionId;
@@ -69,10 +77,10 @@ function rowOf(entry: Entry): Row {
   const placed = { id: entry.id, view: entry.view, blocked: entry.blocked || undefined };
   if (entry.kind === "question") return { ...placed, ...questionRow(entry.source, entry.question) };
   if (entry.kind === "agent") return { ...placed, ...agentRow(entry.agent) };
-  const { kind, title, text, time, status } = entry.listing;
-  const excerpt = brief((text.startsWith(title) ? text.slice(title.length) : text).trimStart());
+  const { kind, id, title, text, time, status } = entry.listing;
+  const excerpt = brief(afterTitle(text, title));
   const row = { ...placed, kind, title: brief(title), excerpt, time, status };
-  if (entry.kind === "record") return row;
+  if (entry.kind === "record") return { ...row, recordId: id };
   const { records, published } = entry.source;
   return {
     ...row,

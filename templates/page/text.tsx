@@ -37,11 +37,14 @@ export function Prose({ text }: { text: string }): VNode {
 }
 
 const FULL_DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const DAY_ONLY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
 const UNITS = [["y", 365 * 86400], ["mo", 30 * 86400], ["d", 86400], ["h", 3600], ["m", 60]] as const;
 
 /** `now` makes it relative, and `brief` leaves out the "ago". */
 export function When({ time, now, brief }: { time: string; now?: number; brief?: boolean }): VNode {
   const date = new Date(time);
+  // A record that has only a date gives it as midnight UTC, which is no hour to count from.
+  if (date.getTime() % 86_400_000 === 0) return <time dateTime={time}>{DAY_ONLY.format(date)}</time>;
   const full = isNaN(date.getTime()) ? time : FULL_DATE.format(date);
   if (now === undefined || full === time) return <time dateTime={time}>{full}</time>;
   const seconds = (now - date.getTime()) / 1000;

@@ -88,6 +88,20 @@ Deno.test("the viewer at a desk", async (t) => {
     await until(async () => (await titles())[1] === "Third?");
   });
 
+  await t.step("keys meant for a question that is still loading do not answer the one before", async () => {
+    const loaded = Promise.withResolvers();
+    await page.route("**/api/item?*", (route) => loaded.promise.then(() => route.continue()));
+    await page.keyboard.press("Escape");
+    for (const key of ["j", "a", "Control+Enter"]) await page.keyboard.press(key);
+    assertEquals([await page.locator("input:checked").inputValue(), await note.isDisabled()], ["X", true]);
+    loaded.resolve();
+    await showsQuestion("Third?");
+    await page.unrouteAll({ behavior: "wait" });
+    await page.keyboard.press("k");
+    await showsQuestion("Blocking?");
+    assertEquals(posts(), 0);
+  });
+
   await t.step("a draft survives a reload, a failed save and a restart", async () => {
     await page.keyboard.press("Escape");
     await page.keyboard.press("b");
@@ -192,8 +206,12 @@ Deno.test("the viewer at a desk", async (t) => {
 
   await t.step("a plugin's records get a view of their own, and search finds them", async () => {
     await other.ok(["decision", "add", "--title", "Keep prices in cents", "--rationale", "Floats drift"]);
+    desk.write("ledger/0001-cents.md", "# 1. Count in cents\n\nDate: 2020-03-01\n\n## Decision\n\nCents.\n");
+    await desk.ok(["decision", "import", "ledger"]);
     await visit("Decisions");
     await shows("Floats drift");
+    const dated = page.locator(".row", { hasText: "0001-cents" }).locator("time");
+    assertEquals(await dated.innerText(), "Mar 1, 2020");
     await visit("Open");
     await page.getByRole("searchbox").fill("drift");
     await showsQuestion("Keep prices in cents");

@@ -130,3 +130,15 @@ Deno.test("a notice takes its service's form, and an agent's words stay text", a
     allowed_mentions: { parse: [] },
   });
 });
+
+Deno.test("a record's row goes on where its title ends", () => {
+  const listings = ["Carts last", "Carts last…", "Expiry"].map((title, id) => (
+    { kind: "rule", id: `R-${id}`, title, text: "Carts last a week" }
+  ));
+  const { rows } = overview([], listings).inbox({ view: "records:rule", limit: 3 });
+  assertEquals(rows.map(({ recordId, excerpt }) => `${recordId} ${excerpt}`), [
+    "R-0 a week",
+    "R-1 …a week",
+    "R-2 Carts last a week",
+  ]);
+});

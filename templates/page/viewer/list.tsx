@@ -39,6 +39,7 @@ function RowLink({ row, isSelected, isStop, withState, now }: RowProps): VNode {
   const { session, user, branch } = row.askedBy ?? {};
   const hasDraft = !isSelected && row.state === "open" &&
     !isBlank(recall<Verdict>(draftKey(row.id)) ?? NO_VERDICT);
+  const origin = row.recordId ?? [session ? sessionName(session) : user, branch].filter(Boolean).join(" · ");
   return (
     <li>
       <a
@@ -59,7 +60,7 @@ function RowLink({ row, isSelected, isStop, withState, now }: RowProps): VNode {
         <span class="row-facts">
           <Badges row={row} withState={withState} />
           {hasDraft && <span class="badge">Draft</span>}
-          <span>{[session ? sessionName(session) : user, branch].filter(Boolean).join(" · ")}</span>
+          <span>{origin}</span>
         </span>
       </a>
     </li>

@@ -34,6 +34,8 @@ export interface Row {
   time?: string;
   askedBy?: Author;
   state?: State;
+  /** What a plugin's record is cited by. */
+  recordId?: string;
   /** In a plugin's own words. */
   status?: string;
   blocked?: boolean;
