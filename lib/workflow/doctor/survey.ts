@@ -1,7 +1,7 @@
 // What the doctor looks at. Nothing here locks, repairs or fetches into the user's repository.
 import { mainCheckout, type Task } from "../../git/data_branch.ts";
 import { fetchDataBranches, listRemote } from "../../git/network.ts";
-import { dataBranchTips, type Repository } from "../../git/repository.ts";
+import { dataBranchTips, isShallow, type Repository } from "../../git/repository.ts";
 import { git, gitConfig, runGitIn, tryGit } from "../../git/run.ts";
 import { host } from "../../host/mod.ts";
 import { join, resolve } from "../../host/path.ts";
@@ -52,10 +52,12 @@ export async function surveyRemote(
   let view = { published: await dataBranchTips(repository, remote), isCurrent: false, objects: repository };
   const failure = await failureOf(async () => {
     const { tips } = await listRemote(repository, remote, task);
+    // The user's own `git fetch --depth` hides commits, which would look like a purge.
+    const deepen = isShallow(repository);
     const isKnown = tips.size === 0 ||
-      await tryGit(repository, ["rev-list", "--no-walk", ...tips.values(), "--"]) !== undefined;
+      !deepen && await tryGit(repository, ["rev-list", "--no-walk", ...tips.values(), "--"]) !== undefined;
     const objects = isKnown ? repository : await standIn(repository, remote, scratch);
-    if (!isKnown) await fetchDataBranches(objects, remote, task);
+    if (!isKnown) await fetchDataBranches(objects, remote, task, { deepen });
     view = { published: isKnown ? tips : await dataBranchTips(objects, remote), isCurrent: true, objects };
   });
   if (failure !== undefined) {

@@ -224,6 +224,9 @@ Deno.test("a shallow fetch is no purge, and a damaged index needs no repair by h
   await shallow.ok(["setup"]);
   await clone.ok(["ask"], { stdin: draft("First") });
   await shallow.git("fetch", "--quiet", "--depth", "1");
+  const boundary = shallow.read(".git/shallow");
+  await shallow.ok(["doctor"]);
+  assertEquals(shallow.read(".git/shallow"), boundary, "doctor changes nothing");
   await shallow.ok(["add"], { stdin: draft("Second") });
   shallow.write(".git/worktrees/idd-main/index", "junk");
 
