@@ -7,7 +7,7 @@ const paragraph = (label: string) => ({ message, fix }: Finding): string =>
 
 export default defineCommand({
   name: "doctor",
-  summary: "Name what is wrong with the set-up, and how to fix it",
+  summary: "Name what is wrong with the setup, and how to fix it",
   description:
     "Looks at git, the settings, every questionnaire, the remote and the merge hooks, and changes nothing. " +
     "Exits 1 if there is a problem.",

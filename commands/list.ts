@@ -38,7 +38,7 @@ export default defineCommand({
   input: v.strictObject({
     state: about("Only questions in this state", v.optional(v.array(v.picklist([...STATES, "all"])), [])),
     askedOn: about("Only questions asked from this code branch", v.optional(v.string())),
-    limit: about("Only the newest so many", v.optional(v.pipe(v.number(), v.integer(), v.minValue(1)))),
+    limit: about("Only this many, the newest", v.optional(v.pipe(v.number(), v.integer(), v.minValue(1)))),
     markdown: flag("A table for a pull request. On a feature branch it holds that branch's questions"),
   }),
   examples: [

@@ -30,7 +30,9 @@ export default defineCommand({
   },
   render: ({ name, change, commands }) =>
     [
-      change === "unchanged" ? `idd: plugin ${name} is up to date` : `idd: ${change} plugin ${name}`,
+      change === "unchanged"
+        ? `The plugin ${name} is up to date:`
+        : `${change === "added" ? "Added" : "Updated"} the plugin ${name}:`,
       ...commands.map((command) => `  idd ${command}`),
     ].join("\n"),
 });

@@ -38,7 +38,7 @@ export default defineCommand({
   },
   render: ({ name, files }) =>
     [
-      `idd: wrote ${files.map((file) => `${name}/${file}`).join(", ")}`,
+      `Wrote ${files.map((file) => `${name}/${file}`).join(", ")}.`,
       "",
       `  idd plugin add ${name}     # install it, and again after each edit`,
       `  idd ${name}`,

@@ -14,5 +14,5 @@ export default defineCommand({
     await uninstall(name, registry.shippedNames());
     return { name };
   },
-  render: ({ name }) => `idd: removed plugin ${name}`,
+  render: ({ name }) => `Removed the plugin ${name}.`,
 });

@@ -1,8 +1,6 @@
 import { about, defineCommand, oneLine, type QuestionSummary, shortId, Text, v } from "../lib/api.ts";
+import { counted, tally } from "../lib/records/text.ts";
 import { reconcile, type Reconciled } from "../lib/workflow/reconcile/reconcile.ts";
-
-const counted = (count: number, plural: string): string =>
-  `${count} ${count === 1 ? plural.slice(0, -1) : plural}`;
 
 function headline({ source, target, outcome, added, published }: Reconciled): string {
   if (outcome === "shared") {
@@ -12,10 +10,8 @@ function headline({ source, target, outcome, added, published }: Reconciled): st
   }
   if (outcome === "adopted") return `${source} is gone. What it had kept can now be taken on ${target}.`;
   if (outcome === "up-to-date") return `${target} already holds all of ${source}.`;
-  const news = Object.entries(added).filter(([, count]) => count > 0).map(([kind, count]) =>
-    counted(count, kind)
-  );
-  return `Merged ${source} into ${target}${news.length > 0 ? ` (new: ${news.join(", ")})` : ""}, ` +
+  const news = tally(added);
+  return `Merged ${source} into ${target}${news && ` (new: ${news})`}, ` +
     (published ? "and published it." : "in this clone only.");
 }
 
@@ -49,7 +45,7 @@ export default defineCommand({
     if (leftOnSource.length > 0) {
       lines.push(
         `Still taken on ${source} only: ${
-          counted(leftOnSource.length, "items")
+          counted(leftOnSource.length, "item")
         }, claimed there or the default branch's own.`,
       );
     }

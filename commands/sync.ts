@@ -1,4 +1,5 @@
 import { defineCommand, Refusal, v } from "../lib/api.ts";
+import { tally } from "../lib/records/text.ts";
 import { flag } from "../lib/workflow/inputs.ts";
 import { openProject } from "../lib/workflow/project.ts";
 import { sync } from "../lib/workflow/sync.ts";
@@ -27,10 +28,9 @@ export default defineCommand({
     );
   },
   render({ branch, remote, pushed, received }) {
-    const news = Object.entries(received).filter(([, count]) => count > 0)
-      .map(([kind, count]) => `${count} ${count === 1 ? kind.slice(0, -1) : kind}`);
+    const news = tally(received);
     const done = [
-      ...news.length > 0 ? [`new: ${news.join(", ")}`] : [],
+      ...news ? [`new: ${news}`] : [],
       ...pushed ? ["pushed local changes"] : [],
     ];
     const where = remote === null ? "is committed, and kept in this clone only" : `is in sync with ${remote}`;

@@ -10,7 +10,7 @@ export { about, Digest, SessionId, Text, Time } from "./records/fields.ts";
 export { shortId } from "./records/ids.ts";
 export { isObject, sameJson } from "./records/json.ts";
 export { problemsOf } from "./records/problems.ts";
-export { markdownText, oneLine, shellWord } from "./records/text.ts";
+export { counted, markdownText, oneLine, quotationOpenedBy, shellWord } from "./records/text.ts";
 export { API_VERSION, defineCommand, definePlugin } from "./registry/define.ts";
 export { flag, IdPrefix, Timeout, WAIT_INPUTS } from "./workflow/inputs.ts";
 
@@ -19,6 +19,7 @@ export type { Credential } from "./records/credentials.ts";
 export type { Listing } from "./records/documents.ts";
 export type { AnswerReport, QuestionReport, QuestionSummary } from "./records/report.ts";
 export type { State } from "./records/states.ts";
+export type { Quotation } from "./records/text.ts";
 export type { Author, CollectionContent, CollectionRecord, Draft, Option } from "./records/types.ts";
 export type {
   Checkout,

@@ -26,7 +26,7 @@ export class CommandError extends Error {
   }
 }
 
-/** Exit 1: the project's files, git or a check failed. */
+/** Exit 1: something is wrong outside the input, such as a file or git. */
 export class Failure extends CommandError {
   constructor(message: string | readonly string[], details: ErrorDetails = {}) {
     super(1, message, { code: "failed", ...details });

@@ -1,5 +1,6 @@
 // A block of lines between two markers, in a file whose other lines are the user's.
 import { Unreadable } from "../records/json.ts";
+import { type Quotation, quotationOpenedBy } from "../records/text.ts";
 
 export interface Markers {
   begin: string;
@@ -13,11 +14,28 @@ export function lineEndingOf(text: string): string {
   return text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
 }
 
+/** Markers in a code fence are the user's example. A fence that is never closed hides none. */
+function markerLines(text: string, markers: Markers): RegExpExecArray[] {
+  const found: RegExpExecArray[] = [];
+  let fence: Quotation | undefined, beforeFence = 0;
+  for (const match of text.matchAll(/^.+$/gm)) {
+    const line = match[0].trim();
+    if (line === markers.begin || line === markers.end) found.push(match);
+    else if (fence?.endsAt(line)) [fence, found.length] = [undefined, beforeFence];
+    else if (fence === undefined && markers === MARKDOWN_MARKERS && !line.startsWith("<!--")) {
+      [fence, beforeFence] = [quotationOpenedBy(line.replace(/^(?:[-*+]|\d+[.)])\s+/, "")), found.length];
+    }
+  }
+  return found;
+}
+
 /** From the start of the first marker's line to the end of the second's, without its line ending. */
-function locate(text: string, { begin, end }: Markers): { start: number; end: number } | undefined {
-  const [begins, ends] = [begin, end].map((marker) => [
-    ...text.matchAll(new RegExp(String.raw`^[ \t]*${marker}[ \t]*$`, "gm")),
-  ]) as [RegExpExecArray[], RegExpExecArray[]];
+export function locate(text: string, markers: Markers): { start: number; end: number } | undefined {
+  const { begin, end } = markers, lines = markerLines(text, markers);
+  const [begins, ends] = [begin, end].map((marker) => lines.filter(([line]) => line.includes(marker))) as [
+    RegExpExecArray[],
+    RegExpExecArray[],
+  ];
   if (begins.length + ends.length === 0) return undefined;
   if (begins.length !== 1 || ends.length !== 1 || begins[0]!.index > ends[0]!.index) {
     throw new Unreadable(`must have one "${begin}" line, and one "${end}" line after it`);

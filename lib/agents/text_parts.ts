@@ -1,9 +1,9 @@
 // The parts that a model reads: a block in its instruction file, and a skill.
 import { INSTRUCTIONS_HEADING, instructionsBody, SKILL_HEADER, skillBody } from "../../templates/agents.ts";
-import { blockIn, MARKDOWN_MARKERS, withBlock, withoutBlock } from "./marked_block.ts";
+import { blockIn, locate, MARKDOWN_MARKERS, withBlock, withoutBlock } from "./marked_block.ts";
 import type { Part } from "./part.ts";
 
-export const INSTRUCTIONS = "instructions";
+const INSTRUCTIONS = "instructions";
 
 /** Formatters put a blank line on each side of Markdown that follows a comment. */
 const spaced = (body: string): string => `\n${body}\n`;
@@ -33,7 +33,7 @@ export function instructions(
       const body = [opening, instructionsBody(idd, isPersonal)].filter(Boolean).join("\n\n");
       const edited = withBlock(text, MARKDOWN_MARKERS, spaced(body));
       if (
-        new TextEncoder().encode(edited.slice(0, edited.indexOf(MARKDOWN_MARKERS.end))).length > readsBytes
+        new TextEncoder().encode(edited.slice(0, locate(edited, MARKDOWN_MARKERS)!.end)).length > readsBytes
       ) {
         remark(`is read only up to ${readsBytes / 1024} KiB; move idd's block nearer to its top`);
       }

@@ -48,7 +48,7 @@ export function usualWorktreeFolder(repository: Repository, name: string): strin
 }
 
 /** The folder that a linked worktree's entry in the repository points to. */
-export function linkedFolder(gitDir: string): string | undefined {
+function linkedFolder(gitDir: string): string | undefined {
   const link = readLine(join(gitDir, "gitdir"));
   const folder = link === undefined ? undefined : dirname(resolve(gitDir, link));
   return folder !== undefined && exists(folder) ? host.realPath(folder) : undefined;

@@ -69,7 +69,7 @@ function addLooseRefs(refs: Map<string, string>, commonDir: string, ref: string)
 }
 
 /** The commit of each ref whose full name starts with `prefix`. */
-export async function readRefs(repository: Repository, prefix: string): Promise<Map<string, string>> {
+async function readRefs(repository: Repository, prefix: string): Promise<Map<string, string>> {
   const { commonDir } = repository;
   const folder = prefix.slice(0, prefix.lastIndexOf("/"));
   const refs = new Map<string, string>();

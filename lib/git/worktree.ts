@@ -23,7 +23,7 @@ export function withSetupLock<T>(repository: Repository, work: () => Promise<T>)
   });
 }
 
-export async function refuseForeignBranch(
+async function refuseForeignBranch(
   repository: Repository,
   name: string,
   commit: string,

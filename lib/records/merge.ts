@@ -1,11 +1,11 @@
 /**
  * The one merge of questionnaires. Its cases, in the order of the code:
  *
- * 1. History: union; the published link wins. A local archive that closes a cycle is undone.
+ * 1. History: union; the published link wins. Local links that would form a loop are dropped.
  * 2. Questions: union, published first; archived beats active.
  * 3. Answers: the published one is accepted; another choice or note becomes a conflict.
  * 4. Activity: member by member; where both sides set one, the published one stays.
- * 5. Pending: three-way, always equal to the accepted answer; a handled answer is not pending.
+ * 5. Pending: three-way, then made to match the accepted answer, or dropped if that is handled.
  * 6. Status: three-way; a clear is kept, else the later update.
  * 7. Thoughts and conflicts: union. Claims and the page: three-way, the published side winning.
  * 8. Plugins' collections: see merge_collections.ts.

@@ -1,4 +1,4 @@
-// Collections merge three-way by id, with no plugin code run, so they survive clones that lack their plugin.
+// Merging a collection needs only its ids, so it survives clones that lack its plugin.
 import { filePath, recordsOf, withEntry } from "./files.ts";
 import { digestOf } from "./ids.ts";
 import { sameJson } from "./json.ts";

@@ -88,7 +88,7 @@ export function quoteKey(key: string): string {
   return /^[\w.:-]{1,140}$/.test(key) ? key : JSON.stringify(key.length > 80 ? `${key.slice(0, 80)}…` : key);
 }
 
-export function formatPath(path: readonly Key[]): string {
+function formatPath(path: readonly Key[]): string {
   return path.map((key, index) =>
     typeof key === "number" ? `[${key}]` : `${index ? "." : ""}${quoteKey(key)}`
   ).join("");

@@ -19,7 +19,7 @@ export function questionsById({ questions, history }: Records): ReadonlyMap<stri
   return byId;
 }
 
-export function isArchived(records: Records, id: string): boolean {
+function isArchived(records: Records, id: string): boolean {
   return records.history.some((entry) => entry.questionId === id);
 }
 

@@ -28,7 +28,7 @@ function matchKey({ options }: Question, typed: string): string {
 }
 
 /** A corrected question is still the same question to the person. */
-export function followCorrections(records: Records, id: string): string {
+function followCorrections(records: Records, id: string): string {
   const next = records.history.find((entry) => entry.questionId === id)?.replacedBy;
   return next !== undefined && records.activity.get(next)?.corrects === id
     ? followCorrections(records, next)

@@ -1,5 +1,5 @@
 // The heavier parts of a command's context.
-import { Refusal } from "../errors.ts";
+import { CommandError, Refusal } from "../errors.ts";
 import { findRepository } from "../git/repository.ts";
 import { host, type RunOptions } from "../host/mod.ts";
 import { contentOfCollection, fileName, filePath, isCoreFile, ownsCollection } from "../records/files.ts";
@@ -25,6 +25,19 @@ export function questionsFor(context: Context): Questions {
       ]);
       const found = await lookUp(await openProject(context), id);
       return found && { ...reportQuestion(found.records, found.id), branch: found.branch };
+    },
+    async latest(id) {
+      const question = await context.questions.get(id);
+      return question?.replacedBy === undefined ? question : context.questions.get(question.replacedBy);
+    },
+    async refresh() {
+      try {
+        await context.invoke("sync");
+      } catch (error) {
+        if (!(error instanceof CommandError) || error.exitCode > 2) throw error;
+        // A plain folder is refused, having nothing to sync with.
+        if (error.exitCode === 1) context.progress(`this may be out of date: ${error.message}`);
+      }
     },
     list: () => call("list", { state: ["all"] }),
     wait: (id, { timeoutSeconds: timeout, ...options } = {}) =>

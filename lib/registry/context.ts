@@ -94,6 +94,8 @@ export function createContext(
     questions: {
       ask: async (...args) => (await questions()).ask(...args),
       get: async (...args) => (await questions()).get(...args),
+      latest: async (...args) => (await questions()).latest(...args),
+      refresh: async () => (await questions()).refresh(),
       list: async () => (await questions()).list(),
       wait: async (...args) => (await questions()).wait(...args),
       done: async (...args) => (await questions()).done(...args),

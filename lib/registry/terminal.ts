@@ -11,7 +11,7 @@ import { readingInput } from "../store/files.ts";
 const UNSAFE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 /** The escape is JSON's, so JSON output keeps its meaning. */
-export function escapeControls(text: string): string {
+function escapeControls(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(
     UNSAFE,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,

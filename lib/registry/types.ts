@@ -110,6 +110,10 @@ export interface Questions {
   ask(draft: Draft, options?: AskOptions): Promise<Asked>;
   /** By id or the start of one, on any branch, with no network. Undefined if there is none. */
   get(id: string): Promise<QuestionReport | undefined>;
+  /** As `get`, but gives the question that has taken its place, if one has. */
+  latest(id: string): Promise<QuestionReport | undefined>;
+  /** Takes in what other clones have published. Where that fails it says so, and this clone's records must do. */
+  refresh(): Promise<void>;
   /** This questionnaire's questions, with no network. */
   list(): Promise<QuestionSummary[]>;
   /** Until the question is no longer open, following replacements; or, still open, until the timeout. */

@@ -1,6 +1,6 @@
 // A person's consent to one action at one commit. It is asked for as a question, and a yes is used once.
 import type { Context, Draft, QuestionReport } from "../../lib/api.ts";
-import { latestQuestion, markHandled } from "./answers.ts";
+import { markHandled } from "./answers.ts";
 import { CONSENTS } from "./decision.ts";
 
 export interface Subject {
@@ -64,7 +64,7 @@ async function originOf(context: Context, question: QuestionReport | undefined):
 }
 
 export async function standingOf(context: Context, consent: Consent): Promise<Standing> {
-  const question = await latestQuestion(context, consent.question);
+  const question = await context.questions.latest(consent.question);
   return { consent, question, state: stateOf(consent, question, await originOf(context, question)) };
 }
 

@@ -7,16 +7,6 @@ export interface Waiting {
   acceptUnpublished: boolean;
 }
 
-/** Gives the refusal or failure of `work`, if it has one. */
-async function failureOf(work: Promise<unknown>): Promise<CommandError | undefined> {
-  try {
-    await work;
-  } catch (error) {
-    if (error instanceof CommandError && error.exitCode <= 2) return error;
-    throw error;
-  }
-}
-
 export class Replies {
   readonly #context: Context;
   readonly #waiting: Waiting;
@@ -26,17 +16,10 @@ export class Replies {
     [this.#context, this.#waiting] = [context, waiting];
   }
 
-  /** Takes in other clones' answers and corrections. Offline, this clone's records must do. */
-  async refresh(): Promise<void> {
-    const failure = await failureOf(this.#context.invoke("sync"));
-    if (failure?.exitCode === 1) this.#context.progress(`not synced: ${failure.message}`);
-  }
-
   /** The question that now stands in the place of `id`. An answer that another clone's could still beat is none. */
   async read(id: string): Promise<QuestionReport | undefined> {
     const { questions } = this.#context, { acceptUnpublished } = this.#waiting;
-    const first = await questions.get(id);
-    const report = first?.replacedBy === undefined ? first : await questions.get(first.replacedBy);
+    const report = await questions.latest(id);
     if (!report?.pending || acceptUnpublished) return report;
     return questions.wait(report.id, { timeoutSeconds: 0 });
   }
@@ -65,8 +48,11 @@ export class Replies {
   }
 
   async #tidy(work: Promise<void>): Promise<void> {
-    const failure = await failureOf(work);
-    if (failure?.exitCode === 1) throw failure;
-    if (failure) this.#context.progress(failure.message);
+    try {
+      await work;
+    } catch (error) {
+      if (!(error instanceof CommandError) || error.exitCode !== 2) throw error;
+      this.#context.progress(error.message);
+    }
   }
 }

@@ -69,7 +69,7 @@ export function choiceQuestion({ title, vagueness }: Assessment): Draft {
   };
 }
 
-export function readingQuestion({ title, vagueness, interpretations }: Assessment): Draft {
+function readingQuestion({ title, vagueness, interpretations }: Assessment): Draft {
   // A question needs two options.
   const filler = interpretations.length === 1 ? ["No, something else (say what in the note)"] : [];
   return {

@@ -1,5 +1,5 @@
 // Reading a verdict back from a diagnosis, or from a whole thread of comments.
-import { oneLine, Refusal } from "../../lib/api.ts";
+import { oneLine, type Quotation, quotationOpenedBy, Refusal } from "../../lib/api.ts";
 import { keysOf } from "./assessment.ts";
 import { type Tier, TIER_OF } from "./rules.ts";
 
@@ -27,7 +27,6 @@ const TIER_NAMES: Record<string, Tier> = {
 
 const DIAGNOSIS = /^ {0,3}##\s+Diagnosis\b/i;
 const COMPLEXITY = /^ {0,3}###\s+Complexity(?:\s*:(.*)|[\s#]*)$/i;
-const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
 const TIER = /^(meeting|simple|plan|spectra|sdd-warranted)(?![\w-])(.*)$/i;
 /** These say why a tier was reached, not that it is put off. */
 const REMARK = /^\((?:default|hard[ -]gate)\)$/i;
@@ -41,25 +40,16 @@ function unknown(problem: string): Refusal {
   });
 }
 
-/** What ends the code block or HTML comment that a line opens, if it opens one. */
-function closerOf(text: string): ((line: string) => boolean) | undefined {
-  if (/^ {0,3}<!--/.test(text)) return text.includes("-->") ? undefined : (line) => line.includes("-->");
-  const fence = FENCE.exec(text)?.[1];
-  return fence === undefined
-    ? undefined
-    : (line) => line.trim().startsWith(fence) && /^[`~]+$/.test(line.trim());
-}
-
 /** The lines that are not blank, in a code block or in an HTML comment. */
 function visibleLines(markdown: string): Line[] {
   const lines: Line[] = [];
-  let block: { start: number; closes(line: string): boolean; hidesVerdict?: boolean } | undefined;
+  let block: { start: number; quotation: Quotation; hidesVerdict?: boolean } | undefined;
   for (const [index, text] of markdown.split(/\r\n?|\n/).entries()) {
     if (block === undefined) {
-      const closes = closerOf(text);
-      if (closes !== undefined) block = { start: index + 1, closes };
+      const quotation = quotationOpenedBy(text);
+      if (quotation !== undefined && !quotation.isOneLine) block = { start: index + 1, quotation };
       else if (!/^\s*(?:<!--|$)/.test(text)) lines.push({ number: index + 1, text });
-    } else if (block.closes(text)) block = undefined;
+    } else if (block.quotation.endsAt(text)) block = undefined;
     else if (COMPLEXITY.test(text)) block.hidesVerdict = true;
   }
   if (block?.hidesVerdict) throw unknown(`the block that opens on line ${block.start} is never closed`);

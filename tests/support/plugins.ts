@@ -26,9 +26,11 @@ export async function addPlugin(box: Sandbox, name: string, source = pluginSourc
   return await box.json(["plugin", "add", `${name}.js`, "--yes"]);
 }
 
+/** Puts the idd under test on the sandbox's PATH. Each call to it is logged in `calls`. */
 export function putIddOnPath(box: Sandbox) {
   const words = commandOf().map((word) => `'${word}'`).join(" ");
-  box.write("bin/idd", `#!/bin/sh\nexec ${words} "$@"\n`, 0o755);
+  box.write("calls", "");
+  box.write("bin/idd", `#!/bin/sh\necho "$*" >>'${box.path}/calls'\nexec ${words} "$@"\n`, 0o755);
   box.env.PATH = `${join(box.path, "bin")}:${box.env.PATH}`;
 }
 

@@ -37,7 +37,7 @@ function removeUnusedCopies(folder: string, shipped: ShippedNames): void {
 export type Change = "added" | "updated" | "unchanged";
 
 /** What installing would do. A plugin from the same file is an update; one from elsewhere must be meant as one. */
-export function planInstall(manifest: Manifest, shipped: ShippedNames, replace: boolean): Change {
+function planInstall(manifest: Manifest, shipped: ShippedNames, replace: boolean): Change {
   const { name, hash, source } = manifest, installed = installedPlugins(shipped);
   const others = installed.flatMap((other) => other.name === name ? [] : other.manifest ?? []);
   const problems = clashes(manifest, shipped, others);

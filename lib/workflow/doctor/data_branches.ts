@@ -15,11 +15,12 @@ import { inspectCommit, readTree } from "../../git/trees.ts";
 import { join } from "../../host/path.ts";
 import { fileName, filePath } from "../../records/files.ts";
 import { mergeRecords } from "../../records/merge.ts";
+import { counted } from "../../records/text.ts";
 import type { Records } from "../../records/types.ts";
 import { exists } from "../../store/files.ts";
 import type { Store } from "../../store/store.ts";
 import { commandLine, publishLine } from "../reconcile/arrangement.ts";
-import { counted, type Findings, listed } from "./findings.ts";
+import { type Findings, listed } from "./findings.ts";
 import type { Survey } from "./survey.ts";
 
 export interface Examined {

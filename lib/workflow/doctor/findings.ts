@@ -39,10 +39,6 @@ export class Findings {
   }
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** A heading and the first few of a list, a line each. */
 export function listed(heading: string, lines: readonly string[]): string {
   const more = lines.length > MOST_LINES ? [`and ${lines.length - MOST_LINES} more`] : [];

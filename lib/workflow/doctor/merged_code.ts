@@ -2,9 +2,9 @@
 import { currentBranch, DATA_PREFIX, readRef, type Repository } from "../../git/repository.ts";
 import { git, gitBytes, isAncestor, tryGit } from "../../git/run.ts";
 import { NO_RECORDS } from "../../records/files.ts";
+import { counted } from "../../records/text.ts";
 import { commandLine } from "../reconcile/arrangement.ts";
 import type { Examined } from "./data_branches.ts";
-import { counted } from "./findings.ts";
 import type { Survey } from "./survey.ts";
 import { missingFrom } from "./work_items.ts";
 

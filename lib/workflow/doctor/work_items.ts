@@ -5,10 +5,11 @@ import { shortId } from "../../records/ids.ts";
 import { inboxItems } from "../../records/inbox.ts";
 import { DISPLACED } from "../../records/merge_collections.ts";
 import { questionsById } from "../../records/questions.ts";
+import { counted } from "../../records/text.ts";
 import type { Records } from "../../records/types.ts";
 import { commandLine } from "../reconcile/arrangement.ts";
 import { homeOn, homesAmong, liveItems, type Named } from "../reconcile/homes.ts";
-import { counted, type Findings, listed } from "./findings.ts";
+import { type Findings, listed } from "./findings.ts";
 
 const HOUR_MS = 3_600_000;
 /** Longer than an agent's session, with no sign of life from it. */

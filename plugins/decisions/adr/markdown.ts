@@ -1,4 +1,5 @@
 // As much of Markdown's structure as an ADR needs, read in one pass over its lines.
+import { type Quotation, quotationOpenedBy } from "../../../lib/api.ts";
 
 export interface Section {
   /** 0 for what comes before the first heading. */
@@ -10,7 +11,6 @@ export interface Section {
   prose: string[];
 }
 
-const FENCE = /^ {0,3}(`{3,}|~{3,})/;
 const ITEM = /^( {0,3})([-*+]|\d{1,9}[.)])\s+/;
 
 export const isBlank = (line: string): boolean => line.trim() === "";
@@ -28,15 +28,11 @@ function headingText(rest: string): string {
 /** A fence or comment that is never closed is closed at the end, so that sections can be put in another order. */
 export function sectionsOf(lines: readonly string[]): Section[] {
   const sections: Section[] = [{ level: 0, heading: "", lines: [], prose: [] }];
-  let closer: string | undefined;
+  let open: Quotation | undefined;
   for (let at = 0; at < lines.length; at++) {
-    const line = lines[at]!, section = sections.at(-1)!, fence = FENCE.exec(line)?.[1];
-    if (closer === "-->") closer = line.includes(closer) ? undefined : closer;
-    else if (closer !== undefined) {
-      closer = fence?.startsWith(closer) && line.trim() === fence ? undefined : closer;
-    } else if (fence !== undefined && !(fence[0] === "`" && line.trim().includes("`", fence.length))) {
-      closer = fence;
-    } else if (/^ {0,3}<!--/.test(line)) closer = line.includes("-->") ? undefined : "-->";
+    const line = lines[at]!, section = sections.at(-1)!, opened = quotationOpenedBy(line);
+    if (open !== undefined) open = open.endsAt(line) ? undefined : open;
+    else if (opened !== undefined) open = opened.isOneLine ? undefined : opened;
     else {
       const marks = /^ ?(#{1,6})(?=\s|$)/.exec(line);
       const standsAlone = /^[^\s|>]/.test(line) && !ITEM.test(line) && isBlank(section.lines.at(-1) ?? "");
@@ -56,7 +52,7 @@ export function sectionsOf(lines: readonly string[]): Section[] {
     }
     section.lines.push(line);
   }
-  if (closer !== undefined) sections.at(-1)!.lines.push(closer);
+  if (open !== undefined) sections.at(-1)!.lines.push(open.closer);
   return sections;
 }
 

@@ -8,7 +8,6 @@ import {
   Refusal,
   v,
 } from "../../../lib/api.ts";
-import { catchUp, latestQuestion } from "../answers.ts";
 import { autonomyOf } from "../autonomy.ts";
 import {
   BY_AGENT,
@@ -46,8 +45,8 @@ function readMembers(document: unknown, flags: Members, hasQuestion: boolean): M
 }
 
 async function answerTo(context: Context, id: string): Promise<Members> {
-  await catchUp(context);
-  const question = await latestQuestion(context, id);
+  await context.questions.refresh();
+  const question = await context.questions.latest(id);
   if (question !== undefined) return fromAnswer(question);
   throw new Refusal(`no question has an id that starts with ${id}`, {
     code: "unknown-id",

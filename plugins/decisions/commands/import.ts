@@ -10,7 +10,6 @@ import {
 } from "../../../lib/api.ts";
 import { type AdrFile, MARKDOWN_FILE, nameOf, readAdrFolder } from "../adr/folder.ts";
 import { parseAdr } from "../adr/parse.ts";
-import { catchUp } from "../answers.ts";
 import { type Decision, NEW_LEDGER } from "../decision.ts";
 import { type Imported, importInto, type Incoming } from "../importing.ts";
 import { readLedger } from "../ratification.ts";
@@ -77,7 +76,7 @@ export default defineCommand({
   }],
   async run({ path }, context) {
     const { incoming, members, skipped } = readSource(context, path);
-    await catchUp(context);
+    await context.questions.refresh();
     const answered = (await readLedger(context)).records;
     let imported: Imported;
     const publication = await context.collections.update<Decision>((before) => {

@@ -13,7 +13,7 @@ export default defineCommand({
   input: v.strictObject({
     status: about("Only decisions with this status", v.optional(v.array(v.string()), [])),
     unratified: flag("Only agents' own standing decisions that no person has ruled on"),
-    limit: about("Only the newest so many", v.optional(v.pipe(v.number(), v.integer(), v.minValue(1)))),
+    limit: about("Only this many, the newest", v.optional(v.pipe(v.number(), v.integer(), v.minValue(1)))),
   }),
   examples: [
     { about: "Everything", argv: [] },

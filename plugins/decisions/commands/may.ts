@@ -1,5 +1,15 @@
-import { about, type Context, defineCommand, flag, oneLine, shortId, Timeout, v } from "../../../lib/api.ts";
-import { catchUp, markHandled } from "../answers.ts";
+import {
+  about,
+  type Context,
+  defineCommand,
+  flag,
+  oneLine,
+  shortId,
+  Timeout,
+  v,
+  WAIT_INPUTS,
+} from "../../../lib/api.ts";
+import { markHandled } from "../answers.ts";
 import { attempt } from "../attempt.ts";
 import { autonomyOf, HARD_FLOOR, ruleOn, runGate, SHIPPING } from "../autonomy.ts";
 import {
@@ -45,7 +55,7 @@ async function seekConsent(
 ): Promise<Standing | undefined> {
   let standing = await latestStanding(context, subject);
   if (ask || (standing !== undefined && standing.state !== "used")) {
-    await catchUp(context);
+    await context.questions.refresh();
     standing = await latestStanding(context, subject);
   }
   // A no stands, or an agent that polls with --ask would ask until the person gave in.
@@ -89,7 +99,7 @@ export default defineCommand({
     ),
     ask: flag("Put it to a person, unless the tier allows it or they have been asked"),
     again: flag("Ask anew though the answer was no"),
-    wait: flag("Block until the person has answered"),
+    wait: WAIT_INPUTS.wait,
     timeout: Timeout,
   }),
   positionals: ["action"],

@@ -2,14 +2,14 @@ import {
   about,
   type Context,
   defineCommand,
-  flag,
   Refusal,
   shortId,
   Text,
   Timeout,
   v,
+  WAIT_INPUTS,
 } from "../../../lib/api.ts";
-import { catchUp, latestQuestion, markHandled } from "../answers.ts";
+import { markHandled } from "../answers.ts";
 import { deciderOf, type Decision, statusOf } from "../decision.ts";
 import { findDecision, replacing } from "../ledger.ts";
 import { ratificationDraft, withAnswer } from "../ratification.ts";
@@ -33,26 +33,26 @@ export default defineCommand({
   needs: "project",
   input: v.strictObject({
     id: about("The decision's id, or a short form of it", Text),
-    wait: flag("Block until a person has answered"),
+    wait: WAIT_INPUTS.wait,
     timeout: Timeout,
   }),
   positionals: ["id"],
   examples: [{ about: "Ask, and go on working", argv: ["DEC-008"] }],
   async run({ id: given, wait, timeout }, context) {
-    await catchUp(context);
+    await context.questions.refresh();
     let decision = findDecision((await context.collections.read<Decision>()).records, given);
     const { id } = decision;
     if (deciderOf(decision) === "person") {
       throw new Refusal(`a person decided ${id}, so it needs no ratifying`);
     }
-    let question = decision.ratification && await latestQuestion(context, decision.ratification.question);
+    let question = decision.ratification && await context.questions.latest(decision.ratification.question);
     if (question === undefined || question.state === "withdrawn") {
       if (statusOf(decision) === "superseded") {
         throw new Refusal(`${id} is superseded`, { code: "superseded" });
       }
       const asked = await context.questions.ask(ratificationDraft(decision, question?.id));
       decision = await revise(context, id, (stored) => ({ ...stored, ratification: { question: asked.id } }));
-      question = (await latestQuestion(context, asked.id))!;
+      question = (await context.questions.latest(asked.id))!;
     }
     if ((wait || timeout !== undefined) && question.state === "open") {
       context.progress(`waiting for an answer to ${shortId(question.id)}`);

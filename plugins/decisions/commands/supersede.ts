@@ -1,5 +1,4 @@
 import { about, defineCommand, Text, v } from "../../../lib/api.ts";
-import { catchUp } from "../answers.ts";
 import type { Decision } from "../decision.ts";
 import { findDecision, replacing, supersede } from "../ledger.ts";
 import { readLedger } from "../ratification.ts";
@@ -17,7 +16,7 @@ export default defineCommand({
   positionals: ["old", "new"],
   examples: [{ about: "Replace one decision with another", argv: ["DEC-004", "DEC-009"] }],
   async run(given, context) {
-    await catchUp(context);
+    await context.questions.refresh();
     const { records } = await readLedger(context);
     const { id } = findDecision(records, given.old), by = findDecision(records, given.new);
     const publication = await context.collections.update<Decision>(({ records }) => ({

@@ -18,7 +18,7 @@ export default defineCommand({
   input: v.strictObject({
     phase: about("The phase's slug or position", Text),
     document: about("The JSON that the last run asked for, if it asked", v.optional(Document)),
-    brief: about("The text of a card or issue that is the phase's main source", v.optional(words(65_536))),
+    brief: about("The text of a card or issue that is the phase's main input", v.optional(words(65_536))),
     dod: about(
       "auto_only: defer what only a person can check to the pull request's review",
       v.optional(v.picklist(["auto_only"])),

@@ -1,5 +1,5 @@
 // The words that the person reads. Each question is whole by itself: it may be read on a phone, days later.
-import { type Draft, oneLine } from "../../../lib/api.ts";
+import { counted, type Draft, oneLine } from "../../../lib/api.ts";
 import { shortened } from "../jdi/markdown.ts";
 import { type GrayArea, type Item, KEYS, MOST_ITEMS } from "./document.ts";
 
@@ -12,7 +12,7 @@ export const ADD = "Add an item: describe it in your note";
 export const FINISH = "Done: close the list";
 export const REFORMULATE = "Reformulate it: give a command, number or path in your note";
 export const CONVERT = "Make it a locked decision instead";
-export const PROPOSE = "Let the agent propose one, and show it to me";
+const PROPOSE = "Let the agent propose one, and show it to me";
 export const LEAVE_OUT = "Leave it out";
 
 function draft(title: string, paragraphs: string[], options: readonly string[], recommended?: string): Draft {
@@ -56,7 +56,7 @@ export function candidateQuestion(item: Item, place: string, defers: boolean): D
 }
 
 export function moreQuestion(items: readonly Item[], defers: boolean): Draft {
-  const count = `${items.length} ${items.length === 1 ? "item" : "items"}`;
+  const count = counted(items.length, "item");
   return draft(`The Definition of Done has ${count} so far. Add more, or done?`, [
     ...items.map((item, index) => `${index + 1}. ${oneLine(item.text)}\n${checkText(item, defers)}`),
     `It can hold ${MOST_ITEMS}. The project's own baseline applies as well.`,

@@ -40,7 +40,7 @@ class Run {
 
   async report(): Promise<Report> {
     const { request: { document, mode, again, abandon }, phase, checkout, context } = this;
-    await this.#replies.refresh();
+    await context.questions.refresh();
     const latest = await latestInterview(context, phase.slug);
     if (abandon) return this.#abandon(latest);
     const path = contextPathOf(checkout, phase), existing = checkout.readText(path);

@@ -53,7 +53,7 @@ function logDecisions(
   return { made, earlier, writes: writer.writes() };
 }
 
-export function planWrites(
+function planWrites(
   files: Files,
   phase: RoadmapEntry,
   interview: Interview,

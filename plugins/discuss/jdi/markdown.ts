@@ -1,5 +1,5 @@
 // The little Markdown that the files under .jdi need: which lines count, and how text stays text.
-import { oneLine } from "../../../lib/api.ts";
+import { oneLine, quotationOpenedBy } from "../../../lib/api.ts";
 
 export interface Line {
   text: string;
@@ -12,7 +12,6 @@ export interface Line {
   heading?: { level: number; title: string };
 }
 
-const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
 const HEADING = /^ {0,3}(#{1,6})\s(.*)$/s;
 
 /** Lines are made one at a time, so a large file is never held as objects. */
@@ -37,12 +36,11 @@ export function* linesOf(source: string): Generator<Line> {
 
 /** The last line of the fence or comment that starts at `start`, if one does. */
 function endOfQuotation(texts: readonly string[], start: number): number | undefined {
-  const fence = FENCE.exec(texts[start]!)?.[1];
-  if (fence === undefined && !/^\s*<!--/.test(texts[start]!)) return undefined;
-  const closes = (text: string) =>
-    fence === undefined ? text.includes("-->") : text.startsWith(fence) && /^(`+|~+)$/.test(text);
-  let end = fence === undefined ? start : start + 1;
-  while (end < texts.length && !closes(texts[end]!.trim())) end++;
+  const quotation = quotationOpenedBy(texts[start]!.trimStart());
+  if (quotation === undefined) return undefined;
+  if (quotation.isOneLine) return start;
+  let end = start + 1;
+  while (end < texts.length && !quotation.endsAt(texts[end]!)) end++;
   return end;
 }
 

@@ -58,7 +58,7 @@ function entryOf(position: number, name: string, lines: Iterable<Line>, fileName
   return { position, slug: bare, name: name || bare, goal: oneLine(goal), spelling };
 }
 
-export function parseRoadmap(source: string): RoadmapEntry[] {
+function parseRoadmap(source: string): RoadmapEntry[] {
   const blocks: { position: number; name: string; lines: Line[] }[] = [];
   let lines: Line[] | undefined;
   for (const line of linesOf(source)) {

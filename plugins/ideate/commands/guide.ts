@@ -3,7 +3,7 @@ import { GUIDE } from "../guide.ts";
 
 export default defineCommand({
   name: "ideate guide",
-  summary: "Print how an agent puts an idea through the three legs",
+  summary: "Print the instructions for testing an idea",
   effect: "read",
   needs: "nothing",
   input: v.strictObject({}),

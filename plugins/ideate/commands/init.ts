@@ -22,5 +22,6 @@ export default defineCommand({
     });
     return { decision_path: DECISION_LOG, created };
   },
-  render: ({ decision_path, created }) => `${decision_path} ${created ? "created" : "is already there"}`,
+  render: ({ decision_path, created }) =>
+    created ? `Created ${decision_path}.` : `${decision_path} is already there.`,
 });

@@ -15,5 +15,5 @@ export default defineCommand({
       .map(({ text: _, ...summary }) => summary),
   render: (verdicts) =>
     verdicts.map(({ verdict, idea, path }) => `${(verdict ?? "unknown").padEnd(8)}  ${path}\n    ${idea}`)
-      .join("\n"),
+      .join("\n") || "idd: no verdicts",
 });

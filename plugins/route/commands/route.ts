@@ -8,6 +8,7 @@ import {
   Text,
   Timeout,
   v,
+  WAIT_INPUTS,
 } from "../../../lib/api.ts";
 import {
   type Assessment,
@@ -66,7 +67,7 @@ const CRASH = {
 
 export default defineCommand({
   name: "route",
-  summary: "Say whether work is Simple, needs a Plan, or needs a spec",
+  summary: "Say how much process work needs: none, a plan or a spec",
   description:
     "You assess the work; idd applies the seven routing steps and prints the diagnosis. If either vagueness " +
     "score is 4 or more, a person is asked how to go on and the exit code is 3: run it again with the same " +
@@ -89,7 +90,7 @@ export default defineCommand({
       "With high, the hard gate leads to Spectra. Overrides the configuration",
       v.optional(v.picklist(["default", "high"])),
     ),
-    wait: flag("Block until the person has answered"),
+    wait: WAIT_INPUTS.wait,
     timeout: Timeout,
     parse: about(
       "Instead, read the verdict back from this Markdown file; - is standard input",

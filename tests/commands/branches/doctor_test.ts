@@ -1,9 +1,10 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { join } from "../../../lib/host/path.ts";
 import type { Finding } from "../../../lib/workflow/doctor/findings.ts";
+import { putIddOnPath } from "../../support/plugins.ts";
 import { offline } from "../../support/remotes.ts";
 import { type Folder, IDD, NODE_IDD, type RunOptions, sandbox } from "../../support/sandbox.ts";
-import { ask, codeBranch, fails, putIddOnPath, sh, shellTest } from "./support.ts";
+import { ask, codeBranch, fails, sh, shellTest } from "./support.ts";
 
 /** Asserts which problems there are, and gives them. */
 async function finds(folder: Folder, codes: string[], options?: RunOptions): Promise<Finding[]> {

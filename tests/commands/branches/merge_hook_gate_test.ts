@@ -1,7 +1,8 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { putIddOnPath } from "../../support/plugins.ts";
 import { offline } from "../../support/remotes.ts";
 import { type Sandbox, sandbox } from "../../support/sandbox.ts";
-import { advance, codeBranch, dataBranch, fails, putIddOnPath, sh, shellTest } from "./support.ts";
+import { advance, codeBranch, dataBranch, fails, sh, shellTest } from "./support.ts";
 
 const REVIEW = ".git/idd/merge-review.json";
 const RECONCILE = `${advance("idd-main", "idd-feature")} git push -q origin idd-main;`;

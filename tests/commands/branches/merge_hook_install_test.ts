@@ -1,7 +1,8 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { HOOKS } from "../../../templates/hooks.ts";
+import { putIddOnPath } from "../../support/plugins.ts";
 import { IDD, NODE_IDD, sandbox } from "../../support/sandbox.ts";
-import { codeBranch, dataBranch, fails, putIddOnPath, sh, shellTest } from "./support.ts";
+import { codeBranch, dataBranch, fails, sh, shellTest } from "./support.ts";
 
 const REFUSING = "#!/bin/sh\necho theirs ran >&2\nexit 1\n";
 const COMMIT = "git commit -q --allow-empty -m Next";

@@ -1,7 +1,8 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
+import { putIddOnPath } from "../../support/plugins.ts";
 import { FAST_POLL, published, setHook } from "../../support/remotes.ts";
 import { draft, type Folder, sandbox, until } from "../../support/sandbox.ts";
-import { ask, codeBranch, fails, putIddOnPath, sh, shellTest } from "./support.ts";
+import { ask, codeBranch, fails, sh, shellTest } from "./support.ts";
 
 const OWN = `${codeBranch("feature")} git switch -q feature; idd setup --per-branch`;
 

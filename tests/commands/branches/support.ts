@@ -1,17 +1,8 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
-import { join } from "../../../lib/host/path.ts";
-import { BRANCH_HASH, commandOf, draft, type Folder, type Sandbox } from "../../support/sandbox.ts";
+import { BRANCH_HASH, draft, type Folder } from "../../support/sandbox.ts";
 
 /** These tests are written in POSIX shell lines, and read executable bits. */
 export const shellTest = Deno.build.os === "windows" ? Deno.test.ignore : Deno.test;
-
-/** Puts the idd under test on the sandbox's PATH. Each call to it is logged. */
-export function putIddOnPath(box: Sandbox) {
-  const command = commandOf().map((word) => `'${word}'`).join(" ");
-  box.write("calls", "");
-  box.write("bin/idd", `#!/bin/sh\necho "$*" >>'${box.path}/calls'\nexec ${command} "$@"\n`, 0o755);
-  box.env.PATH = `${join(box.path, "bin")}:${box.env.PATH}`;
-}
 
 /** Runs shell lines, which must all succeed. */
 export async function sh(folder: Folder, script: string) {

@@ -91,6 +91,22 @@ Deno.test("a marked block is added, replaced and removed without touching the re
   );
 });
 
+Deno.test("markers in a code fence are the user's text, and a fence left open hides no block", () => {
+  const example = "<!-- idd:begin -->\nMine\n<!-- idd:end -->";
+  const texts = [
+    `\`\`\`md\n${example}\n\`\`\`\n`,
+    `~~~~\n~~~\n${example}\n~~~~\n`.replaceAll("\n", "\r\n"),
+    `- \`\`\`\n  ${example.replaceAll("\n", "\n  ")}\n  \`\`\`\n`,
+    "```\n<!-- idd:end -->\n```",
+    "```sh\nnever closed\n",
+  ];
+  for (const text of texts) {
+    assertEquals(blockIn(text, MARKDOWN_MARKERS), undefined);
+    const added = withBlock(withBlock(text, MARKDOWN_MARKERS, "old"), MARKDOWN_MARKERS, "new");
+    assertEquals([blockIn(added, MARKDOWN_MARKERS), withoutBlock(added, MARKDOWN_MARKERS)], ["new", text]);
+  }
+});
+
 Deno.test("a line over the limit keeps its request's id, and no argument's, however it is cut up", () => {
   const params = { arguments: { id: "abcd", text: "x".repeat(2000), more: { id: 9 } } };
   const messages = [{ id: 7, params }, { params, id: "seven" }, { params }, { id: 8 }];
