@@ -25,7 +25,7 @@ function parameterTable(parameters: readonly Parameter[]): string {
   return table(["Argument", "Meaning"], rows);
 }
 
-const EFFECTS = { read: "Reads", write: "Writes", admin: "Changes your setup" };
+const EFFECTS = { read: "Reads", write: "Writes", admin: "Changes settings or runs a program" };
 const NEEDS = { nothing: "", repository: "; needs a git repository", project: "; needs a questionnaire" };
 
 function commandSection(entry: CatalogEntry): string {
@@ -67,8 +67,8 @@ export async function referenceFiles(): Promise<Record<string, string>> {
     "## For every command",
     parameterTable(commonFlags({ needs: "project", stdin: { member: "document" } })),
     "`--file` is for commands that read a document, and `--branch` for those that use a questionnaire. `--` ends " +
-    "the options. Results go to standard output and remarks to standard error. With `--json`, a failure also " +
-    'prints `{"error": {"code", "message", "hint"}}` on standard output.',
+    "the options. Results go to standard output and remarks to standard error. `--json` makes the result one " +
+    'line of JSON, which for a failure is `{"error": {"code", "message", "hint"}}`.',
     table(["Exit code", "Meaning"], EXIT_CODES),
     ...sections.flatMap(({ heading, entries }) => [`## ${heading}`, ...entries.map(commandSection)]),
   ];

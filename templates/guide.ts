@@ -53,7 +53,7 @@ Read the result:
   none fits: do what the note says, or ask a better question.
 - \`similar\` lists close earlier questions. If one settles yours, follow it and run \`idd withdraw <id>\` on yours.
 - \`published: false\` means that it is safe in this clone only. The next \`idd sync\` publishes it.
-- If there is a \`link\`, pass it on to the person.
+- If there is a \`link\`, pass it on to the person. If not, tell them that \`idd serve\` opens their inbox.
 
 To reword a question, ask the new one with \`--replaces <id>\`. The start of an id is enough.
 

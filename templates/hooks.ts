@@ -31,7 +31,7 @@ const LINES: Record<Hook, string[]> = {
     ...callIdd("pre-commit").map((line) => `  ${line}`),
     "fi",
   ],
-  // Git has not written MERGE_HEAD yet when this hook runs.
+  // No test for MERGE_HEAD here: git creates it only after this hook.
   "pre-merge-commit": callIdd("pre-merge-commit"),
   "post-merge": callIdd('post-merge "${1:-0}"'),
 };

@@ -194,7 +194,7 @@ Deno.test("a journal's delta completes a change, whichever of its files were alr
   );
 });
 
-Deno.test("the published link wins, and a local archive that closes a cycle is undone and reported", () => {
+Deno.test("the published link wins, and a local one that would form a loop is dropped with a remark", () => {
   const base = ["One", "Two", "Three"].reduce(ask, START);
   const [one, two, three] = base.questions.map(({ id }) => id);
   const published = archiveQuestion(base, one, two, NOW);
