@@ -1,22 +1,7 @@
 // Where the viewer listens: a port that stays the same, and the names that reach it.
 import { Failure, Refusal, systemCode } from "../errors.ts";
 import { host, type Server } from "../host/mod.ts";
-import { join } from "../host/path.ts";
-import { readLine } from "../store/files.ts";
-import {
-  isLoopbackName,
-  type RunningViewer,
-  runningViewers,
-  viewerId,
-  viewerStateFolder,
-} from "../workflow/viewer_access.ts";
-
-const LOOPBACK = "127.0.0.1";
-
-/** Below the ports that systems hand out by themselves, and above those that development servers favour. */
-const FIRST_PORT = 21_000;
-const PORTS = 5000;
-const MOST_TRIES = 50;
+import { isLoopbackName, LOOPBACK, type RunningViewer, runningViewers } from "../workflow/viewer_access.ts";
 
 type Handler = (request: Request) => Response | Promise<Response>;
 
@@ -43,22 +28,6 @@ export function reachOf(given: string = LOOPBACK): Reach {
   }
   const isServed = (address: string) => name === "[::]" || !address.includes(":");
   return { hostname, local: LOOPBACK, others: () => host.networkAddresses().filter(isServed).map(inUrl) };
-}
-
-/** The remembered port, then the clone's own run of ports, without those that other clones remember. */
-export function usualPorts(home: string, remembered: number | undefined): number[] {
-  const folder = viewerStateFolder();
-  const reserved = new Set(
-    host.listFolder(folder).map((name) =>
-      Number(/"port": (\d+)/.exec(readLine(join(folder, name)) ?? "")?.[1])
-    ),
-  );
-  const start = parseInt(viewerId(home).slice(0, 8), 16);
-  const ports = Array.from({ length: PORTS }, (_, step) => FIRST_PORT + (start + step) % PORTS);
-  return [
-    ...remembered ? [remembered] : [],
-    ...ports.filter((port) => !reserved.has(port)).slice(0, MOST_TRIES),
-  ];
 }
 
 /** Undefined when the port is taken. */

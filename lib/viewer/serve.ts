@@ -2,8 +2,8 @@
 import { readSettings } from "../git/settings.ts";
 import type { Caller, Project } from "../workflow/project.ts";
 import type { Contributions } from "../workflow/search.ts";
-import { noteRunning, viewerHome, viewerId } from "../workflow/viewer_access.ts";
-import { type Reach, takePort, usualPorts } from "./address.ts";
+import { noteRunning, usualPorts, viewerHome, viewerId } from "../workflow/viewer_access.ts";
+import { type Reach, takePort } from "./address.ts";
 import { createApp, type RunCommand } from "./app.ts";
 import { EventStreams } from "./events.ts";
 import { newToken, tokenReader, updateViewerState } from "./keys.ts";

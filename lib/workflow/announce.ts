@@ -3,7 +3,7 @@ import { host } from "../host/mod.ts";
 import type { Asked } from "./ask.ts";
 import type { CloneSettings } from "./clone_settings.ts";
 import type { Caller, Project } from "./project.ts";
-import { runningViewers, viewerHome } from "./viewer_access.ts";
+import { runningViewers, usualAddress, viewerHome } from "./viewer_access.ts";
 
 /** Long enough never to fit two questions. */
 const ID_IN_LINK = 16;
@@ -24,14 +24,15 @@ export async function announce(
   asked: readonly Asked[],
   settings: CloneSettings,
 ): Promise<(Asked & Announced)[]> {
-  const running = runningViewers(viewerHome(project))[0]?.url, away = settings["public-url"];
+  const home = viewerHome(project), running = runningViewers(home)[0]?.url, away = settings["public-url"];
   const address = host.env("IDD_NOTIFY_URL")?.trim() || settings["notify-url"];
   const fresh = asked.filter(({ created, state }) => created && state === "open");
   let untoldBecause: string | undefined;
   if (fresh.length > 0 && address !== undefined) {
     const { postNotice } = await import("./notice.ts");
     const { title } = (await project.store.read(["page"])).page;
-    const notice = { project: title, questions: fresh, link: linkTo(away ?? running, fresh[0]!.id) };
+    const link = linkTo(away ?? running ?? usualAddress(home), fresh[0]!.id);
+    const notice = { project: title, questions: fresh, link };
     const failure = await postNotice(address, settings["notify-format"], notice, caller.signal);
     if (failure !== undefined) caller.progress(`the question is recorded, but the notice failed: ${failure}`);
     if (failure !== undefined && running === undefined) untoldBecause = `the notice failed: ${failure}`;

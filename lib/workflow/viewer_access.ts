@@ -9,7 +9,13 @@ import type { Project } from "./project.ts";
 /** A running viewer rewrites its note this often, and counts as gone after missing several turns. */
 const BEAT_MS = 2000;
 const GONE_AFTER_MS = 7000;
-const LOOPBACK_NAMES = ["127.0.0.1", "localhost", "[::1]"];
+export const LOOPBACK = "127.0.0.1";
+const LOOPBACK_NAMES = [LOOPBACK, "localhost", "[::1]"];
+
+/** Below the ports that systems hand out by themselves, and above those that development servers favour. */
+const FIRST_PORT = 21_000;
+const PORTS = 5000;
+const MOST_TRIES = 50;
 
 export interface ViewerState {
   token: string;
@@ -60,6 +66,29 @@ export function readViewerState(home: string): ViewerState | undefined {
 
 export function writeViewerState(home: string, state: ViewerState): void {
   writeState(viewerStatePath(home), state, { durable: true, mode: 0o600 });
+}
+
+/** The remembered port, then the clone's own run of ports, without those that other clones remember. */
+export function usualPorts(home: string, remembered: number | undefined): number[] {
+  const folder = viewerStateFolder();
+  const reserved = new Set(
+    host.listFolder(folder).map((name) =>
+      Number(/"port": (\d+)/.exec(readLine(join(folder, name)) ?? "")?.[1])
+    ),
+  );
+  const start = parseInt(viewerId(home).slice(0, 8), 16);
+  const ports = Array.from({ length: PORTS }, (_, step) => FIRST_PORT + (start + step) % PORTS);
+  return [
+    ...remembered ? [remembered] : [],
+    ...ports.filter((port) => !reserved.has(port)).slice(0, MOST_TRIES),
+  ];
+}
+
+/** Where a plain `idd serve` will listen, if that can be told. */
+export function usualAddress(home: string): string | undefined {
+  try {
+    return `http://${LOOPBACK}:${usualPorts(home, readViewerState(home)?.port)[0]}/`;
+  } catch { /* `serve` will name the cause. */ }
 }
 
 /** Says that a viewer runs, until the returned function is called or the process dies. */

@@ -1,5 +1,4 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { shortId } from "../../../lib/records/ids.ts";
 import { draft, sandbox } from "../../support/sandbox.ts";
 import { serve } from "../../support/viewer.ts";
 
@@ -34,8 +33,11 @@ Deno.test("ask tells a person, or says that nobody will be told", async (t) => {
     assertEquals(await repository.ok(["config", "notify-url"]), `${base}/topic`);
     const { stderr, json: { id } } = await ask("設定は?");
     await ask("設定は?");
+    // Its link leads to where the viewer is once it starts.
+    const { origin, stop } = await serve(repository, []);
+    await stop();
     assertEquals([stderr, posts.map(({ pathname, headers, body }) => [pathname, headers.title, body])], ["", [
-      ["/topic", "Shop: a question", `設定は?\nAnswer with: idd reply ${shortId(id)}`],
+      ["/topic", "Shop: a question", `設定は?\n${origin}/?id=${id.slice(0, 16)}`],
     ]]);
   });
 
