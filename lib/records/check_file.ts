@@ -1,10 +1,11 @@
 // What can be said of one file alone. check_links.ts has the rules between files.
 import * as v from "valibot";
+import { PROBLEMS_LISTED } from "../limits.ts";
 import { DraftSchema } from "./draft.ts";
 import { ClaimKind, Digest, SessionId, Text, Time } from "./fields.ts";
 import { conflictId, hasRightId, thoughtId } from "./ids.ts";
 import { isObject } from "./json.ts";
-import { problemsOf, quoteKey } from "./problems.ts";
+import { problemsOf, quoteKey, TOO_MANY } from "./problems.ts";
 import type { Conflict, HistoryEntry, Question, Thought } from "./types.ts";
 
 const Page = v.strictObject({ title: Text, url: v.nullable(Text), branchHash: Digest });
@@ -50,6 +51,16 @@ const CollectionRecord = v.object({ id: Text });
 
 type Check = (value: unknown) => string[];
 
+function problemsOfEach<T>(records: readonly T[], check: (record: T, index: number) => string[]): string[] {
+  const problems: string[] = [];
+  for (let index = 0; index < records.length; index++) {
+    for (const problem of check(records[index]!, index)) {
+      if (problems.push(problem) > PROBLEMS_LISTED) return problems.with(-1, TOO_MANY);
+    }
+  }
+  return problems;
+}
+
 /** Checks an array of records, each named in a problem by its id. */
 function listOf<T>(
   noun: string,
@@ -60,7 +71,7 @@ function listOf<T>(
   return (list) => {
     if (!Array.isArray(list)) return ["must be a JSON array"];
     const seen = new Set<string>();
-    return list.flatMap((record, index) => {
+    return problemsOfEach(list, (record, index) => {
       const problems = problemsOf(schema, record);
       if (!isObject(record)) return [`${noun} at index ${index}: must be an object`];
       problems.push(...rules(record as T));
@@ -76,12 +87,11 @@ function listOf<T>(
 function keyedBy(noun: string, key: v.GenericSchema, schema: v.GenericSchema): Check {
   return (object) => {
     if (!isObject(object)) return ["must be a JSON object"];
-    return Object.entries(object).flatMap(([name, record]) =>
+    return problemsOfEach(Object.entries(object), ([name, record]) =>
       [
         ...problemsOf(key, name).map((problem) => `its name ${problem}`),
         ...(isObject(record) ? problemsOf(schema, record) : ["must be an object"]),
-      ].map((problem) => `${noun} ${quoteKey(name)}: ${problem}`)
-    );
+      ].map((problem) => `${noun} ${quoteKey(name)}: ${problem}`));
   };
 }
 

@@ -1,4 +1,4 @@
-import { NESTING } from "../limits.ts";
+import { JSON_VALUES, NESTING } from "../limits.ts";
 import { quoteKey } from "./problems.ts";
 
 const REPEATS_NAMED = 10;
@@ -18,15 +18,20 @@ export function decodeText(bytes: Uint8Array): string {
 
 /** Counts the members of all objects. Runs before the parser, which would spend memory on every open bracket. */
 function scanMembers(text: string): number {
-  let depth = 0, members = 0;
+  let depth = 0, members = 0, values = 0;
   for (let at = 0; at < text.length; at++) {
     const char = text[at];
     if (char === '"') at = endOfString(text, at);
     else if (char === ":") members++;
+    else if (char === ",") values++;
     else if (char === "]" || char === "}") depth--;
-    else if ((char === "[" || char === "{") && ++depth > NESTING) {
-      throw new Unreadable(`is nested deeper than the limit of ${NESTING} levels`);
+    else if (char === "[" || char === "{") {
+      values++;
+      if (++depth > NESTING) throw new Unreadable(`is nested deeper than the limit of ${NESTING} levels`);
     }
+  }
+  if (values > JSON_VALUES) {
+    throw new Unreadable(`holds more than the limit of ${JSON_VALUES / 1e6} million values`);
   }
   return members;
 }

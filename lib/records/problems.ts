@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { PROBLEMS_LISTED } from "../limits.ts";
 
 type Issue = v.BaseIssue<unknown>;
 type Key = string | number;
@@ -75,12 +76,35 @@ function explain(schema: Walkable, issue: Issue, prefix: Key[] = []): Problem[] 
   }));
 }
 
+export const TOO_MANY = "there are more problems than can be listed";
+
+/** Undefined once the issues pass the limit. Valibot can only be stopped from the function that words them. */
+function parseUnlessFlooded<Schema extends v.GenericSchema>(
+  schema: Schema,
+  value: unknown,
+): v.SafeParseResult<Schema> | undefined {
+  let issues = 0;
+  try {
+    return v.safeParse(schema, value, {
+      message(issue) {
+        if (++issues > PROBLEMS_LISTED) throw new RangeError(TOO_MANY);
+        return wording(issue);
+      },
+    });
+  } catch (error) {
+    if (issues <= PROBLEMS_LISTED) throw error;
+  }
+}
+
 export function validate<Schema extends v.GenericSchema>(
   schema: Schema,
   value: unknown,
 ): { output: v.InferOutput<Schema>; problems: Problem[] } {
-  const { output, issues = [] } = v.safeParse(schema, value, { message: wording });
-  return { output, problems: issues.flatMap((issue) => explain(schema as Walkable, issue)) };
+  const whole = parseUnlessFlooded(schema, value);
+  const { output, issues = [] } = whole ?? v.safeParse(schema, value, { message: wording, abortEarly: true });
+  const problems = issues.flatMap((issue) => explain(schema as Walkable, issue));
+  if (whole === undefined && problems.length > 0) problems.push({ path: [], text: TOO_MANY });
+  return { output, problems };
 }
 
 /** A key as it can stand in a one-line message. */

@@ -1,5 +1,6 @@
 // Between the bytes of project files, from the disk or from git, and checked records.
 import { concatBytes } from "../host/shared.ts";
+import { PROBLEMS_LISTED } from "../limits.ts";
 import { linkProblems } from "../records/check_links.ts";
 import { assemble, contentOf, filePath, fromJson, NO_RECORDS, toJson } from "../records/files.ts";
 import { decodeText, formatJson, isObject, parseJson, Unreadable } from "../records/json.ts";
@@ -47,7 +48,14 @@ export async function checkFile(name: string, bytes: Uint8Array): Promise<Decode
     const json = parseJson(decodeText(bytes));
     const problems = fileProblems(name, json).map((problem) => `${filePath(name)}: ${problem}`);
     const content = fromJson(name, json);
-    return { content: problems.length === 0 ? content : salvage(name, content), problems };
+    return {
+      content: problems.length === 0
+        ? content
+        : problems.length > PROBLEMS_LISTED
+        ? undefined
+        : salvage(name, content),
+      problems,
+    };
   } catch (error) {
     if (error instanceof Unreadable) return unreadable(name, error.message);
     throw error;

@@ -77,3 +77,27 @@ Deno.test("[tmp.cache] check ignores a forged cache, and the cache may be damage
       `${JSON.stringify(folder.readJson("idd/questions.json"), null, 2)}\n`,
   );
 });
+
+Deno.test("[form.limits] a flood of problems or of tiny values is cut short, in little memory", async () => {
+  await using box = sandbox();
+  const folder = project(box), env = { NODE_OPTIONS: "--max-old-space-size=200" };
+  const empties = (count: number) => `[${"{},".repeat(count)}{}]`;
+  const input = await folder.idd(["add"], {
+    stdin: `{"title":"t","body":"b","options":${empties(300_000)}}`,
+    env,
+  });
+  assertEquals(input.code, 2);
+  assertStringIncludes(
+    input.stderr,
+    "options[0].key is missing\nthere are more problems than can be listed\n",
+  );
+
+  folder.write("idd/questions.json", empties(1_000_000));
+  folder.write("idd/thoughts.json", empties(8_000_000));
+  const lines = (await folder.idd(["check"], { env })).stdout.trimEnd().split("\n");
+  assertEquals([lines.length, ...lines.slice(-2)], [
+    1002,
+    "idd/questions.json: there are more problems than can be listed",
+    "idd/thoughts.json: holds more than the limit of 16 million values",
+  ]);
+});
