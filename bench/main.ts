@@ -11,7 +11,7 @@ import { benchIdeate } from "./ideate.ts";
 import { mcpReads } from "./mcp.ts";
 import { printTable, type Row } from "./measure.ts";
 import { benchPlugins } from "./plugins.ts";
-import { viewerRows } from "./viewer.ts";
+import { viewerAtSize, viewerRows } from "./viewer.ts";
 import { waking } from "./waking.ts";
 
 const { node, binary, bundle } = await buildArtifacts();
@@ -48,6 +48,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   waking: onBoth("Asking and waking, at 1,000 questions", waking),
   hooks: onBoth("The merge hook", measureHooks),
   viewer: onBoth("The viewer", viewerRows),
+  "viewer-growth": atEachSize("The viewer", viewerAtSize),
   mcp: atEachSize("MCP", mcpReads),
   plugins: onBoth("Outside plugins", benchPlugins),
   decisions: onBoth("A ledger of 10,000 decisions", decisions),
