@@ -1,9 +1,16 @@
 import { defineCommand, flag, v } from "../lib/api.ts";
-import { print } from "../lib/registry/terminal.ts";
 import { viewerCommands } from "../lib/registry/viewer_commands.ts";
 import { reachOf } from "../lib/viewer/address.ts";
 import { openBrowser } from "../lib/viewer/browser.ts";
 import { askAndWait, createDemo } from "../lib/viewer/demo.ts";
+
+function renderWoken(output: string): string {
+  return [
+    "\nThe agent woke, and `idd ask --wait` printed:",
+    output,
+    "The viewer keeps running. Ctrl-C ends the demo.",
+  ].join("\n\n");
+}
 
 export default defineCommand({
   name: "demo",
@@ -25,14 +32,11 @@ export default defineCommand({
       port: 0,
     })
       .catch((error) => (remove(), Promise.reject(error)));
-    const agent = askAndWait(caller).then((output) => {
-      // This is the agent's result, not a remark, and it comes long after the command's own.
-      if (output !== undefined) {
-        print("stdout", `\nThe agent woke, and \`idd ask --wait\` printed:\n\n${output}\n`);
-      }
-      if (output !== undefined) context.progress("the viewer keeps running; Ctrl-C ends the demo");
-    }, (error) => context.progress(error.message));
-    context.keepRunning(Promise.all([serving, agent]).finally(remove));
+    const woken = askAndWait(caller).then(
+      (output) => output === undefined ? undefined : { result: { output }, text: renderWoken(output) },
+      (error) => void context.progress(error.message),
+    );
+    context.keepRunning(Promise.all([serving, woken]).finally(remove), woken);
     if (!noOpen) openBrowser(url, token);
     return { url: `${url}?token=${token}`, folder: caller.cwd };
   },

@@ -13,7 +13,7 @@ import { realFolder, type Surroundings } from "./context.ts";
 import { describeCommand } from "./describe.ts";
 import { runCommand } from "./invoke.ts";
 import { print, promptLine, readStdinText, readStdinTextIfSent } from "./terminal.ts";
-import type { CatalogEntry, LoadedCommand, Registry } from "./types.ts";
+import type { CatalogEntry, Context, LoadedCommand, Registry } from "./types.ts";
 import { commonFlags, labelOf, usageError } from "./usage.ts";
 
 function printJson(value: unknown): void {
@@ -152,7 +152,7 @@ async function run(registry: Registry, command: LoadedCommand, words: readonly s
   }
   const cwd = realFolder(host.cwd(), directory);
   const signal = interruption();
-  const background: Promise<unknown>[] = [];
+  const background: Parameters<Context["keepRunning"]>[] = [];
   const surroundings: Surroundings = {
     ...{ registry, via: "cli", cwd, branch },
     get signal() {
@@ -164,7 +164,7 @@ async function run(registry: Registry, command: LoadedCommand, words: readonly s
         : undefined;
     },
     progress: (text) => print("stderr", `idd: ${text}`),
-    keepRunning: (work) => void background.push(work),
+    keepRunning: (...job) => void background.push(job),
   };
   const completed = await runCommand(command, {
     input: async () => ({ ...parsed.input, ...await readDocument(command, entry, parsed, cwd) }),
@@ -172,6 +172,9 @@ async function run(registry: Registry, command: LoadedCommand, words: readonly s
   }, surroundings);
   const text = json ? JSON.stringify(completed.result ?? null) : completed.render();
   if (text !== "") print("stdout", text);
-  await Promise.all(background);
+  await Promise.all(background.flatMap(([work, later]) => [
+    work,
+    later?.then((last) => last && (json ? printJson(last.result) : print("stdout", last.text))),
+  ]));
   return completed.exitCode;
 }

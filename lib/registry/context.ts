@@ -68,11 +68,11 @@ export function createContext(
     progress: (text) => surroundings.progress(text),
     now: () => new Date(),
     env: (name) => host.env(name),
-    keepRunning(work) {
+    keepRunning(work, later) {
       if (surroundings.keepRunning === undefined) {
         throw new Refusal("this command runs only from the command line");
       }
-      surroundings.keepRunning(work);
+      surroundings.keepRunning(work, later);
     },
     async invoke<Result>(name: string, input: object = {}, place: { cwd?: string; branch?: string } = {}) {
       const there = place.cwd === undefined

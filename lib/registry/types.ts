@@ -155,8 +155,11 @@ export interface Context extends Caller {
   env(name: string): string | undefined;
   /** Ends with this exit code, though the result is still printed: 1 for a failed check, 3 for "not yet". */
   setExitCode(code: 1 | 3): void;
-  /** For servers: the result is printed at once, and the process ends when `work` does. */
-  keepRunning(work: Promise<unknown>): void;
+  /**
+   * For servers: the result is printed at once, and the process ends when `work` does. `later` may give a second
+   * result, which is printed as its text or, with `--json`, as a line of JSON.
+   */
+  keepRunning(work: Promise<unknown>, later?: Promise<{ result: unknown; text: string } | undefined>): void;
   /** Runs another command, here or in the project at `cwd`. Its failure is thrown. */
   invoke<Result = unknown>(
     name: string,

@@ -134,6 +134,16 @@ Deno.test("a browser opens only with a display, on a link that works once; a pub
   assertEquals([await statusOf(opened), await statusOf(opened)], [200, 401]);
 });
 
+Deno.test("demo --json prints only JSON: the link, then what the agent is told", async () => {
+  await using box = sandbox();
+  const demo = box.start(["demo", "--json"], { env: { TMPDIR: box.folder("scratch").path } });
+  const lines = () => demo.stdout.split("\n").slice(0, -1).map((line) => JSON.parse(line));
+  const { call } = client((await until(() => lines()[0])).url);
+  const { id } = await until(async () => (await call("inbox")).rows.find(({ blocked }) => blocked));
+  await call("reply", { id, choice: "B", note: "" });
+  assertStringIncludes((await until(() => lines()[1])).output, "Answer: B)");
+});
+
 Deno.test("demo prints what its waiting agent is told, and leaves nothing behind", async () => {
   await using box = sandbox();
   const demo = box.start(["demo"], { env: { TMPDIR: box.folder("scratch").path } });
