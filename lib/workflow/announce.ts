@@ -32,7 +32,7 @@ export async function announce(
     const { postNotice } = await import("./notice.ts");
     const { title } = (await project.store.read(["page"])).page;
     const link = linkTo(away ?? running ?? usualAddress(home), fresh[0]!.id);
-    const notice = { project: title, questions: fresh, link };
+    const notice = { project: title, questions: fresh, link, unserved: (away ?? running) === undefined };
     const failure = await postNotice(address, settings["notify-format"], notice, caller.signal);
     if (failure !== undefined) caller.progress(`the question is recorded, but the notice failed: ${failure}`);
     if (failure !== undefined && running === undefined) untoldBecause = `the notice failed: ${failure}`;

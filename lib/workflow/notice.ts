@@ -12,6 +12,8 @@ export interface Notice {
   project: string;
   questions: readonly { id: string; title: string }[];
   link: string | undefined;
+  /** No viewer is known to be at the link yet. */
+  unserved?: boolean;
 }
 
 function shorten(text: string): string {
@@ -26,13 +28,14 @@ function base64(text: string): string {
 function formatOf({ hostname, pathname }: URL): NoticeFormat {
   if (/(^|\.)discord(app)?\.com$/.test(hostname)) return pathname.endsWith("/slack") ? "slack" : "discord";
   // An ntfy topic is a single name; Slack, Mattermost, Rocket.Chat and Google Chat have paths like these.
-  return /\/(services|hooks|webhooks?|workflows|triggers|spaces)\/./.test(pathname) ? "slack" : "ntfy";
+  if (/\/(services|hooks|webhooks?|workflows|triggers|spaces)\/./.test(pathname)) return "slack";
+  return !hostname.includes("ntfy") && /\/(slack|(web)?hooks?)\/?$/.test(pathname) ? "slack" : "ntfy";
 }
 
 export function noticeRequest(
   url: URL,
   format: string | undefined,
-  { project, questions, link }: Notice,
+  { project, questions, link, unserved }: Notice,
 ): Request {
   const heading = `${shorten(project)}: ${
     questions.length === 1 ? "a question" : `${questions.length} questions`
@@ -41,7 +44,8 @@ export function noticeRequest(
     ...questions.slice(0, MOST_TITLES).map(({ title }) => shorten(title)),
     ...questions.length > MOST_TITLES ? [`and ${questions.length - MOST_TITLES} more`] : [],
   ];
-  const way = link ?? `Answer with: idd reply ${shortId(questions[0]!.id)}`;
+  const way = [unserved && `Run idd reply ${shortId(questions[0]!.id)}, or start idd serve.`, link]
+    .filter(Boolean).join("\n");
   const json = (body: object) => ({
     headers: { "content-type": "application/json" },
     body: JSON.stringify(body),

@@ -108,9 +108,9 @@ Deno.test("a notice takes its service's form, and an agent's words stay text", a
     link: "https://v.test/?id=ab",
   };
   const request = (url, format) => noticeRequest(new URL(url), format, notice);
-  const ntfy = request("https://me:p%40ss@ntfy.test/topic");
+  const ntfy = request("https://me:p%40ss@ntfy.test/hooks");
   assertEquals([ntfy.url, await ntfy.text()], [
-    "https://ntfy.test/topic",
+    "https://ntfy.test/hooks",
     `<!channel> [a](b) X: y\n${notice.link}`,
   ]);
   assertEquals(["title", "click", "authorization"].map((name) => ntfy.headers.get(name)), [
@@ -119,7 +119,11 @@ Deno.test("a notice takes its service's form, and an agent's words stay text", a
     `Basic ${btoa("me:p@ss")}`,
   ]);
   for (
-    const slack of [request("https://chat.test/services/T/B/x"), request("https://chat.test/x", "slack")]
+    const slack of [
+      request("https://chat.test/services/T/B/x"),
+      request("https://chat.test/webhook"),
+      request("https://chat.test/x", "slack"),
+    ]
   ) {
     assertEquals(await slack.json(), {
       text: `店: a question\n&lt;!channel&gt; [a](b) X: y\n${notice.link}`,

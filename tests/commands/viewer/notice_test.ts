@@ -1,4 +1,5 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { shortId } from "../../../lib/records/ids.ts";
 import { draft, sandbox } from "../../support/sandbox.ts";
 import { serve } from "../../support/viewer.ts";
 
@@ -37,7 +38,11 @@ Deno.test("ask tells a person, or says that nobody will be told", async (t) => {
     const { origin, stop } = await serve(repository, []);
     await stop();
     assertEquals([stderr, posts.map(({ pathname, headers, body }) => [pathname, headers.title, body])], ["", [
-      ["/topic", "Shop: a question", `設定は?\n${origin}/?id=${id.slice(0, 16)}`],
+      [
+        "/topic",
+        "Shop: a question",
+        `設定は?\nRun idd reply ${shortId(id)}, or start idd serve.\n${origin}/?id=${id.slice(0, 16)}`,
+      ],
     ]]);
   });
 
