@@ -212,6 +212,7 @@ Deno.test("the viewer at a desk", async (t) => {
     await shows("Floats drift");
     const dated = page.locator(".row", { hasText: "0001-cents" }).locator("time");
     assertEquals(await dated.innerText(), "Mar 1, 2020");
+    await assertFitsWidth(page);
     await visit("Open");
     await page.getByRole("searchbox").fill("drift");
     await showsQuestion("Keep prices in cents");
