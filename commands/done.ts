@@ -17,5 +17,10 @@ export default defineCommand({
   examples: [{ about: "After doing what the answer said", argv: ["3fa9c1"] }],
   run: async ({ id, session }, context) =>
     finish(await openProject(context), context, id, sessionOf(session, context)),
-  render: ({ kind, id }) => `${shortId(id)}  ${kind} handled`,
+  render({ kind, id, stillPending }) {
+    const handled = `${shortId(id)}  ${kind} handled`;
+    return stillPending
+      ? `${handled}\nA newer answer replaces it: run \`idd show ${shortId(stillPending)}\`.`
+      : handled;
+  },
 });

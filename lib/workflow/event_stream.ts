@@ -42,6 +42,8 @@ export interface Subscription {
   /** Called when push delivery starts or stops working. */
   onPush(works: boolean): void;
   onInvalidate(): void;
+  /** Called when the viewer wants a token, or another one. */
+  onSignedOut?(): void;
 }
 
 function saysPushWorks(data: string): boolean {
@@ -52,7 +54,9 @@ function saysPushWorks(data: string): boolean {
   }
 }
 
-async function listenOnce({ url, headers, signal, onPush, onInvalidate }: Subscription): Promise<void> {
+async function listenOnce(
+  { url, headers, signal, onPush, onInvalidate, onSignedOut }: Subscription,
+): Promise<void> {
   const connection = new AbortController();
   const close = () => connection.abort();
   let silence = setTimeout(close, LONGEST_SILENCE_MS);
@@ -70,7 +74,8 @@ async function listenOnce({ url, headers, signal, onPush, onInvalidate }: Subscr
       signal: connection.signal,
       redirect: "manual" as const,
     };
-    const { ok, body } = await fetch(url, request);
+    const { ok, status, body } = await fetch(url, request);
+    if (status === 401) onSignedOut?.();
     for await (const { type, data } of ok && body ? readEvents(piecesOf(body)) : []) {
       if (type === "ready") onPush(saysPushWorks(data));
       if (type === "invalidate") onInvalidate();

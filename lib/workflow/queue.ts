@@ -3,6 +3,7 @@ import { NotYet } from "../errors.ts";
 import type { ClaimKind } from "../records/fields.ts";
 import { shortId } from "../records/ids.ts";
 import { finishItem, type InboxItem, inboxItems, kindOf, takeItem, type Taking } from "../records/inbox.ts";
+import { States } from "../records/states.ts";
 import { find, openHolder } from "./find.ts";
 import type { Caller, Project } from "./project.ts";
 import { change, changeExclusively, type Publication, refresh } from "./publish.ts";
@@ -62,6 +63,8 @@ export interface Finished extends Publication {
   kind: ClaimKind;
   id: string;
   handledAt: string;
+  /** The question that took this one's place, while its answer waits for an agent. */
+  stillPending?: string;
 }
 
 export async function finish(
@@ -83,5 +86,13 @@ export async function finish(
     }),
     { refreshed },
   );
-  return { kind: kindOf(records, id), id, handledAt: records.activity.get(id)!.handledAt!, ...publication };
+  const latest = States.of(records).latest(id),
+    stillPending = records.pending.has(latest) ? latest : undefined;
+  return {
+    kind: kindOf(records, id),
+    id,
+    handledAt: records.activity.get(id)!.handledAt!,
+    stillPending,
+    ...publication,
+  };
 }

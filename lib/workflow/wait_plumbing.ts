@@ -78,7 +78,11 @@ export async function waitForAccepted(
   const codeBranch = branch.name.slice(DATA_PREFIX.length);
   const url = remote && eventsAddress(viewer, config.get(`remote.${remote}.url`) ?? remote, codeBranch);
   const stop = new AbortController();
-  let pushWorks = false, isStale = false, saidReplaced = false, listening: Promise<void> | undefined;
+  let pushWorks = false,
+    isStale = false,
+    warned = false,
+    saidReplaced = false,
+    listening: Promise<void> | undefined;
   try {
     for (let records; !(records = await look(branch, remote, id, task)).answers.has(id);) {
       const replacedBy = records.history.find(({ questionId }) => questionId === id)?.replacedBy;
@@ -98,6 +102,14 @@ export async function waitForAccepted(
           pushWorks = works;
         },
         onInvalidate: () => isStale = true,
+        onSignedOut() {
+          if (!warned) {
+            task.progress(
+              "the viewer wants its token, so this polls instead; set IDD_VIEWER_URL to its sign-in link",
+            );
+          }
+          warned = true;
+        },
       });
       const due = Date.now() + (remote === undefined ? 250 : intervalSeconds * 1000);
       do await delay(LEAST_PAUSE_MS, signal); while (!isStale && (pushWorks || Date.now() < due));

@@ -228,3 +228,14 @@ Deno.test("[wait.remote] a password in the remote's address is not shown", async
   });
   assert(server.requests.length > 0 && !said.includes("s3same"), said);
 });
+
+Deno.test("[wait.fallback] a viewer that wants its token is named once, and the remote is polled", async () => {
+  await using server = viewer(() => new Response(null, { status: 401 }));
+  await using box = sandbox();
+  const { here, publish } = await clones(box);
+  const { waiter } = startWait(here, ["1"], { IDD_VIEWER_URL: server.origin });
+  await until(() => server.requests.length > 1, "a second try");
+  await publish({ answers: ANSWERS });
+  const { stdout, stderr } = await waiter.result;
+  assertEquals([stdout, stderr.match(/wants its token/g).length], [PRINTED, 1]);
+});

@@ -24,6 +24,7 @@ Deno.test("a late, different answer becomes a conflict, its author sees the acce
   const [item, ...others] = await late.json(["inbox"]);
   assertEquals([item.id, item.answer.choice, item.formerAnswer.choice, others], [settled.id, "B", "A", []]);
   assertEquals((await late.json(["ask"], { stdin: draft() })).answer.choice, "B");
+  assertEquals((await late.json(["done", id])).stillPending, settled.id);
 });
 
 Deno.test("the same answer twice is no conflict, and two corrections at once are one", async () => {
