@@ -5,7 +5,7 @@ import { Site } from "./site.ts";
 
 interface Case {
   args(site: Site, run: number): string[];
-  /** Commands that must come first, and are not timed. */
+  /** Commands that must come first, and are not timed: idd's, unless they start with `git`. */
   before?(site: Site, run: number): string[][];
 }
 
@@ -23,6 +23,9 @@ const CASES: Record<string, Case> = {
   "think": { args: (_, run) => ["think", `Thought ${run}`] },
   "sync": { args: () => ["sync"] },
   "doctor": { args: () => ["doctor"] },
+  "setup": { args: () => ["setup"] },
+  "decision add": { args: (site, run) => ["decision", "add", "--from", idAt(site, 2 * run)] },
+  "decision list": { args: () => ["decision", "list"] },
   "count": { args: () => ["count"] },
   "wait": { args: (site) => ["wait", idAt(site, 0)] },
   "thoughts --nosync": { args: () => ["thoughts", "--nosync"] },
@@ -41,6 +44,15 @@ const CASES: Record<string, Case> = {
   "status": { args: () => ["status", "bench", "working"] },
   "claim": { args: (site, run) => ["claim", ...claim(site, run)] },
   "release": { args: (site, run) => ["release", ...claim(site, run)] },
+  "reconcile": {
+    before: (site, run) => [
+      ["git", "switch", "-c", `feature${run}`],
+      ["setup", "--per-branch"],
+      ["ask", "--file", site.nextDraft()],
+      ["git", "switch", "main"],
+    ],
+    args: (_, run) => ["reconcile", `feature${run}`],
+  },
 };
 
 export async function growth(idd: readonly string[], sizes: readonly number[]): Promise<void> {
@@ -52,7 +64,9 @@ export async function growth(idd: readonly string[], sizes: readonly number[]): 
         const job = {
           cwd: site.cwd,
           before: (run: number) =>
-            before?.(site, run).forEach((words) => execute([...idd, ...words], site.cwd)),
+            before?.(site, run).forEach((words) =>
+              execute(words[0] === "git" ? words : [...idd, ...words], site.cwd)
+            ),
           command: (run: number) => [...idd, ...args(site, run)],
         };
         rows[index]!.push(medians([job], size > 10_000 ? 1 : size > 1000 ? 3 : 7)[0]!);
