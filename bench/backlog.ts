@@ -77,6 +77,8 @@ export function fillBacklog(backlog: string, cwd: string, drafts: readonly Draft
     const name = `task-${index + 1} - ${draft.title.replace("?", "").replaceAll(" ", "-")}.md`;
     host.writeFile(join(cwd, "backlog", "tasks", name), taskFile(draft, index + 1));
   });
-  const listed = execute([backlog, "task", "list", "--plain"], cwd).match(/TASK-\d+/g)?.length;
+  // Through a file, as it exits before a long list has gone down a pipe.
+  execute(["sh", "-c", '"$0" task list --plain > ../listed.txt', backlog], cwd);
+  const listed = Deno.readTextFileSync(join(cwd, "..", "listed.txt")).match(/TASK-\d+/g)?.length;
   if (listed !== drafts.length) throw new Error(`Backlog.md lists ${listed} of ${drafts.length} tasks`);
 }

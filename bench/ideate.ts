@@ -3,7 +3,7 @@ import { host } from "../lib/host/mod.ts";
 import { join } from "../lib/host/path.ts";
 import { execute, inScratchFolder, type Job, medians, type Row } from "./measure.ts";
 
-const RUNS = 21;
+const RUNS = 61;
 const PROSE = "The cache is read on every request, and nothing clears it when a price changes. ";
 const NEAR_MISSES = "a@b. 10.1.2. 2001:db8: aa:bb:cc:dd /home ghp_x eyJ ://a: sk- <a ](| ";
 const ADRS = 200;
