@@ -56,7 +56,11 @@ export async function makeCommit(repository: Repository, index: string, plan: Co
     );
     await git(repository, ["update-index", "-z", "--index-info"], { env, input: input.join("") });
   }
-  if (plan.paths.length > 0) await git(repository, ["update-index", "--add", "--", ...plan.paths], { env });
+  if (plan.paths.length > 0) { // Compressing a whole file that will soon be packed as a difference is the largest cost of a commit.
+    await git(repository, ["-c", "core.looseCompression=0", "update-index", "--add", "--", ...plan.paths], {
+      env,
+    });
+  }
   const tree = await git(repository, ["write-tree"], { env });
   const parents = plan.parents.flatMap((parent) => ["-p", parent]);
   const commit = await git(repository, [

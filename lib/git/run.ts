@@ -139,7 +139,10 @@ export async function gitBytes(
 ): Promise<Uint8Array> {
   const { code, stdout, complaint } = await runGit(repository, args, options);
   if (code !== 0) {
-    throw new Failure(`git ${args[0]} failed: ${complaint || `exit code ${code}`}`, { code: "git" });
+    throw new Failure(
+      `git ${args.find((word) => /^[a-z][a-z-]*$/.test(word))} failed: ${complaint || `exit code ${code}`}`,
+      { code: "git" },
+    );
   }
   return stdout;
 }

@@ -9,10 +9,12 @@ import { briefly } from "./watch.ts";
 
 /** A mark that could not be written, as in a sandbox, is tried again no sooner than this. */
 const RETRY_MS = 60_000;
+/** A reply clears the mark. If its answer is not published by this much later, the waiter is blocked after all. */
+const RESTORE_MS = 2000;
 
 export class Marker {
   #ids: readonly string[] = [];
-  #triedAt = 0;
+  #renewAt = 0;
   readonly #project: Project;
   readonly #caller: Caller;
   readonly #session: string;
@@ -25,7 +27,7 @@ export class Marker {
     this.#heartbeat = startHeartbeat(project.store, () => ({ session, ids: this.#ids }));
   }
 
-  /** Also renews the lease, and restores a mark that was cleared while this process was suspended. */
+  /** Also renews the lease, and restores a mark that was cleared too early. */
   async keepOn(ids: readonly string[], records: Records): Promise<void> {
     const isFresh = (id: string) => {
       const waiting = records.activity.get(id)?.waiting ?? {};
@@ -33,10 +35,10 @@ export class Marker {
         Date.now() - instant(waiting[this.#session]!) < RENEW_MARK_MS;
     };
     const former = this.#ids;
-    const needsRenewal = !ids.every(isFresh) && Date.now() - this.#triedAt >= RETRY_MS;
-    if (ids.join() === former.join() && !needsRenewal) return;
+    if (ids.every(isFresh)) this.#renewAt = Date.now() + RESTORE_MS;
+    if (ids.join() === former.join() && Date.now() < this.#renewAt) return;
     this.#ids = ids;
-    this.#triedAt = Date.now();
+    this.#renewAt = Date.now() + RETRY_MS;
     this.#heartbeat.beat();
     await this.#record(former, ids);
   }

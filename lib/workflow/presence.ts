@@ -81,6 +81,17 @@ export function unmarkWaiting(
   return setStatus(records, session, session.startsWith(ANONYMOUS_PREFIX) ? "clear" : "working", now);
 }
 
+/** With an answer, clears the marks of this clone's waiters, so that they can wake without a push of their own. */
+export function releaseWaiters(records: Records, store: Store, id: string, now: Date): Records {
+  const living = localWaiters(store).filter((waiter) => waiter.alive);
+  const remaining = living.map(({ session, ids }) => ({ session, ids: ids.filter((other) => other !== id) }));
+  return living.filter(({ ids }) => ids.includes(id))
+    .reduce(
+      (records, { session }) => unmarkWaiting(records, { session, ids: [id] }, remaining, now),
+      records,
+    );
+}
+
 export interface Presence {
   /** By open question, the sessions that are blocked on it. */
   waiting: Map<string, string[]>;

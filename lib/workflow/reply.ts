@@ -4,6 +4,7 @@ import { addThought, submitReply } from "../records/replying.ts";
 import { type QuestionReport, reportQuestion } from "../records/report.ts";
 import type { Thought } from "../records/types.ts";
 import { find, type Found, hasMoved, openHolder } from "./find.ts";
+import { releaseWaiters } from "./presence.ts";
 import type { Caller, Project } from "./project.ts";
 import { authorOf, change, type Publication, refresh, type Refreshed } from "./publish.ts";
 
@@ -45,7 +46,8 @@ async function replyOn(
   const { result, records, publication } = await change(project, caller, (before) => {
     const answer = { choice: request.choice, note: request.note, time: caller.now().toISOString() };
     const { records, ...result } = submitReply(before, { id, answer, answeredBy, change: request.change });
-    return { records, result, subject: `answer ${shortId(result.id)}` };
+    const released = records === before ? records : releaseWaiters(records, project.store, id, caller.now());
+    return { records: released, result, subject: `answer ${shortId(result.id)}` };
   }, { refreshed });
   const accepted = sameVerdict(result.answer, records.answers.get(result.id));
   return { ...reportQuestion(records, result.id), branch, ...publication, accepted };

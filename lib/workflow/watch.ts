@@ -21,7 +21,7 @@ import {
   remoteOfProject,
 } from "./publish.ts";
 
-/** Looking costs a dozen `stat` calls. Unlike inotify it has no limit on waiters, and works on every file system. */
+/** Unlike inotify, looking has no limit on waiters, and works on every file system. */
 export const LOOK_EVERY_MS = 25;
 
 function pollEveryMs(): number {
@@ -31,6 +31,11 @@ function pollEveryMs(): number {
 /** Differs whenever the project's files, or what is known to be published, have changed. */
 export function localVersion({ store, branch }: Project): string {
   return `${store.version()} ${branch && publishStateVersion(branch)}`;
+}
+
+/** As `localVersion` for idd's own writes, which all rename a file into the folder, at a sixth of the cost. */
+function glance({ store, branch }: Project): string {
+  return `${host.stat(join(store.root, "idd"))?.version} ${branch && publishStateVersion(branch)}`;
 }
 
 /** What the remote is known to hold; with no remote, what this clone holds. */
@@ -171,7 +176,7 @@ export async function watch<T>(
   let last = { version: "", at: 0 };
   try {
     while (true) {
-      const version = localVersion(project), isLate = Date.now() >= deadline;
+      const version = glance(project), isLate = Date.now() >= deadline;
       if (version !== last.version || isLate || Date.now() - last.at > 1000) {
         last = { version, at: Date.now() };
         const found = await look();

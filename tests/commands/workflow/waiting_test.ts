@@ -110,3 +110,27 @@ Deno.test("a killed waiter stops showing as blocked, an interrupted one exits 13
   await agent.ok(["reply", id, "A"]);
   assertEquals((await agent.json(["inbox", "--take", "--session", "next"])).id, id);
 });
+
+Deno.test("a reply clears its waiters' marks in its own commit; a waiter that it cannot wake is blocked again", async () => {
+  await using box = sandbox();
+  const { clone, remote } = await box.team("clone");
+  const [first, second] = await clone.json(["ask"], { stdin: [draft("First"), draft("Second")] });
+  const isBlocked = () => clone.data().readJson("idd/status.json").s1.blocked;
+  const startWaiting = async ({ id }) => {
+    const waiter = clone.start(["show", id, "--wait", "--session", "s1"], { env: FAST_POLL });
+    await until(async () => (await waitingOn(clone, id)).length === 1);
+    return waiter;
+  };
+  const woken = await startWaiting(first);
+  await clone.ok(["reply", first.id, "A"]);
+  assertEquals([(await woken.result).code, isBlocked()], [0, false]);
+  const answerCommit = await remote.git("log", "--format=%H", "--grep=idd: answer", "idd-main");
+  assertEquals((await published(remote, "status", answerCommit)).s1.blocked, false);
+
+  const kept = await startWaiting(second);
+  await offline(clone, async () => {
+    await clone.ok(["reply", second.id, "A"]);
+    await until(isBlocked, "the mark to come back");
+  });
+  assertEquals([(await kept.result).code, isBlocked()], [0, false]);
+});
