@@ -25,7 +25,8 @@ export function mcpReads(idd: readonly string[], questions = 1000): Promise<Row[
       }];
       const reads = {
         show: (run: number) => ({ id: pick(run).id.slice(0, 12) }),
-        "list, all": () => ({}),
+        // A whole list of more is too large for one message.
+        ...questions <= 10_000 && { "list, all": () => ({}) },
         "list, the newest 30": () => ({ limit: 30 }),
         search: (run: number) => ({ words: pick(run).title.split(" ").slice(0, 3) }),
       };

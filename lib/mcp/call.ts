@@ -1,7 +1,8 @@
 // One tool call: from its arguments to a result that equals `--json`, with text for clients that show only text.
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import { Refusal, toCommandError } from "../errors.ts";
+import { Failure, Refusal, toCommandError } from "../errors.ts";
 import { host } from "../host/mod.ts";
+import { overLimit } from "../limits.ts";
 import { maskCredentials } from "../records/credentials.ts";
 import type { Completed } from "../registry/invoke.ts";
 import type { CatalogEntry } from "../registry/types.ts";
@@ -56,6 +57,19 @@ function resultOf(value: unknown, lines: readonly (string | undefined)[], isErro
   };
 }
 
+/** The official client drops the connection at a message of 10 MiB. */
+const RESULT_BYTES = 9 * 1024 * 1024;
+
+function withinLimit(result: CallToolResult): CallToolResult {
+  const text = JSON.stringify(result);
+  // A character takes at most three bytes, so most results need no encoding.
+  if (text.length * 3 <= RESULT_BYTES || new TextEncoder().encode(text).length <= RESULT_BYTES) return result;
+  throw new Failure(`the result ${overLimit(RESULT_BYTES)}`, {
+    code: "too-large",
+    hint: "Ask for less, as with limit.",
+  });
+}
+
 export async function callTool(
   entry: CatalogEntry,
   args: Record<string, unknown>,
@@ -73,11 +87,11 @@ export async function callTool(
     const surroundings = { ...place, signal, deadline: Date.now() + waitMs(), progress: remark };
     const { result, exitCode, render } = await run(entry.name, input, surroundings);
     const { whenNotYet = "Not yet. The same call may succeed later." } = tailoringOf(entry);
-    return resultOf(result, [
+    return withinLimit(resultOf(result, [
       render(),
       ...remarks,
       exitCode === 3 ? whenNotYet : undefined,
-    ], exitCode === 1);
+    ], exitCode === 1));
   } catch (thrown) {
     const error = toCommandError(thrown);
     const { code, hint } = error, message = maskCredentials(error.message);
