@@ -75,7 +75,9 @@ export function printTable(
 ): void {
   const cell = (value: string | number | undefined) =>
     typeof value === "number"
-      ? value.toLocaleString("en", { maximumFractionDigits: Math.abs(value) < 10 ? 1 : 0 })
+      ? value.toLocaleString("en", {
+        maximumFractionDigits: Math.abs(value) < 2 ? 2 : Math.abs(value) < 10 ? 1 : 0,
+      })
       : value ?? "-";
   console.log(`\n## ${heading}\n`);
   for (const row of [header, header.map(() => "---"), ...rows]) {
