@@ -1,5 +1,5 @@
 // Reads a JavaScript array literal as data, from its tokens. Nothing is ever evaluated.
-import { Parser, type Token, type TokenType, tokTypes } from "acorn";
+import { type Options, Parser, type Token, type TokenType, tokTypes } from "acorn";
 import { NESTING } from "../limits.ts";
 import { Unreadable } from "../records/json.ts";
 import { quoteKey } from "../records/problems.ts";
@@ -7,18 +7,54 @@ import type { Span } from "./html.ts";
 
 type ValueToken = Token & { value?: unknown };
 
-/** Both methods only matter to code that will run, and take more than linear time on odd input. */
-const Lexer = Parser.extend((Base) =>
-  class extends Base {
-    validateRegExpPattern(): void {}
-    inGeneratorContext(): boolean {
-      return false;
-    }
-  }
-);
+/** The members of acorn's tokenizer that its types leave out. */
+interface Tokenizer {
+  input: string;
+  pos: number;
+  getToken(): ValueToken;
+  finishToken(type: TokenType): void;
+  raise(offset: number, message: string): never;
+  readInt(...args: unknown[]): number | null;
+}
 
-const tokensOf = (code: string): { getToken(): ValueToken } =>
-  Lexer.tokenizer(code, { ecmaVersion: "latest" });
+/** More digits than any number needs. Converting a BigInt takes more than linear time. */
+const MOST_DIGITS = 1000;
+
+/** Leaves out what only matters to code that will run, which is slow on odd input. */
+class Lexer extends (Parser as unknown as new (options: Options, input: string) => Tokenizer) {
+  constructor(code: string) {
+    super({ ecmaVersion: "latest" }, code);
+  }
+
+  inGeneratorContext(): boolean {
+    return false;
+  }
+
+  override readInt(...args: unknown[]): number | null {
+    const start = this.pos, value = super.readInt(...args);
+    if (this.pos - start > MOST_DIGITS) this.raise(start, `A number has over ${MOST_DIGITS} digits`);
+    return value;
+  }
+
+  /** Finds the end, and compiles nothing. Flags become a token of their own. */
+  readRegexp(): void {
+    const start = this.pos;
+    for (let inClass = false, character; (character = this.input[this.pos++]) !== "/" || inClass;) {
+      if (character === undefined || character === "\n") this.raise(start, "Unterminated regular expression");
+      if (character === "\\") this.pos++;
+      else if (character === "[" || character === "]") inClass = character === "[";
+    }
+    this.finishToken(tokTypes.regexp);
+  }
+}
+
+/** For code whose strings are only passed over. Acorn searches ahead, and throws, at each invalid escape. */
+class Skimmer extends Lexer {
+  readEscapedChar(): string {
+    this.pos += this.input.startsWith("\r\n", this.pos + 1) ? 3 : 2;
+    return "";
+  }
+}
 
 /** What is wrong at an offset in the page. */
 export class Misread extends Unreadable {
@@ -27,7 +63,7 @@ export class Misread extends Unreadable {
   }
 }
 
-function nextToken(tokens: ReturnType<typeof tokensOf>, base: number): ValueToken {
+function nextToken(tokens: Lexer, base: number): ValueToken {
   try {
     return tokens.getToken();
   } catch (error) {
@@ -41,9 +77,7 @@ function nextToken(tokens: ReturnType<typeof tokensOf>, base: number): ValueToke
 
 /** The offset just past `const <name> =` in a script, leaving aside comments and strings. */
 export function findConstant(page: string, { start, end }: Span, name: string): number | undefined {
-  const code = page.slice(start, end);
-  if (!code.includes(name)) return undefined;
-  const tokens = tokensOf(code);
+  const tokens = new Skimmer(page.slice(start, end));
   let afterConst = false, afterName = false;
   for (let token; (token = nextToken(tokens, start)).type !== tokTypes.eof;) {
     if (afterName && token.type === tokTypes.eq) return start + token.end;
@@ -57,14 +91,18 @@ const WORDS = new Map<unknown, unknown>([["true", true], ["false", false], ["nul
   null,
 ]]);
 
+/** A question holds about twenty. */
+const MOST_VALUES = 10_000;
+
 /** Strings in any quotes, joined by `+` or not, numbers, the four words, arrays and objects. */
 class LiteralReader {
-  readonly #tokens: ReturnType<typeof tokensOf>;
+  readonly #tokens: Lexer;
   readonly #base: number;
   #ahead: ValueToken | undefined;
+  #values = 0;
 
   constructor(page: string, base: number) {
-    this.#tokens = tokensOf(page.slice(base));
+    this.#tokens = new Lexer(page.slice(base));
     this.#base = base;
   }
 
@@ -97,9 +135,18 @@ class LiteralReader {
     }
   }
 
+  /** One item of the outermost array. */
+  question(): unknown {
+    this.#values = 0;
+    return this.value(1);
+  }
+
   /** `depth` counts the brackets that are open. */
   value(depth: number): unknown {
     const { type, value, start } = this.#token;
+    if (++this.#values > MOST_VALUES) {
+      throw new Misread(`has a question with more than ${MOST_VALUES} values`, this.#base + start);
+    }
     if (type === tokTypes.bracketL || type === tokTypes.braceL) {
       if (depth >= NESTING) {
         throw new Misread(`is nested deeper than the limit of ${NESTING} levels`, this.#base + start);
@@ -155,7 +202,7 @@ class LiteralReader {
 export function* readArray(page: string, offset: number): Generator<{ value: unknown; offset: number }> {
   const reader = new LiteralReader(page, offset);
   if (!reader.take(tokTypes.bracketL)) throw reader.unexpected("an array literal");
-  for (const _ of reader.items(tokTypes.bracketR)) yield { offset: reader.offset, value: reader.value(1) };
+  for (const _ of reader.items(tokTypes.bracketR)) yield { offset: reader.offset, value: reader.question() };
   const after = reader.offset;
   if ([tokTypes.dot, tokTypes.questionDot, tokTypes.bracketL].some((type) => reader.take(type))) {
     throw new Misread("computes its questions from the array; only literal values are read", after);

@@ -12,6 +12,7 @@ import { findConstant, Misread, readArray } from "./literal.ts";
 const ARRAY = "vaQuestion";
 /** Reading stops here, so that a page of nothing but faults is refused quickly. */
 const MOST_PROBLEMS = 100;
+const MOST_SCRIPTS = 100;
 
 const OLD_NAMES: Record<string, string> = {
   title: "sTitle",
@@ -63,13 +64,17 @@ function convertQuestion(question: unknown): { draft?: Draft; problems: string[]
 /** A script that cannot be read matters only if no other declares the array. */
 function findArray(page: string): number | undefined {
   const faults: Misread[] = [];
-  for (const script of scriptsOf(page)) {
+  const scripts = scriptsOf(page).filter(({ start, end }) => page.slice(start, end).includes(ARRAY));
+  for (const [index, script] of scripts.entries()) {
+    if (index === MOST_SCRIPTS) {
+      throw new Misread(`is not among the first ${MOST_SCRIPTS} scripts that name it`, script.start);
+    }
     try {
       const offset = findConstant(page, script, ARRAY);
       if (offset !== undefined) return offset;
     } catch (error) {
       if (!(error instanceof Misread)) throw error;
-      if (faults.push(error) === MOST_PROBLEMS) break;
+      faults.push(error);
     }
   }
   if (faults.length > 0) throw faults[0];

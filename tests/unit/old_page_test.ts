@@ -127,3 +127,15 @@ Deno.test("repetition overflows no stack, and a flood of faults is cut short", (
       110,
   );
 });
+
+Deno.test("code before the array is passed over uninterpreted, and floods are refused at a limit", () => {
+  const after = (code: string) =>
+    titlesOf(`<script>${code}; const vaQuestion = [${oldQuestion("One?")}]</script>`);
+  for (const code of ["t`\\u{`;".repeat(50_000), "x = /([/'\\]]\\//g", "'a\\\r\nb\\''", "'\\u{'"]) {
+    assertEquals(after(code), ["One?"]);
+  }
+  assertThrows(() => after("x = /a\n"), Refusal, "Unterminated regular expression");
+  assertThrows(() => after(`${"9".repeat(1001)}n`), Refusal, "over 1000 digits");
+  assertThrows(() => after("vaQuestion</script><script>".repeat(100)), Refusal, "first 100 scripts");
+  assertThrows(() => titlesOf(oldPage(`[[${"1,".repeat(10_000)}]]`)), Refusal, "more than 10000 values");
+});
