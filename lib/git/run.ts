@@ -1,8 +1,8 @@
 // Every git command that idd runs goes through here, cut off from the user's hooks, index and terminal.
 import { Failure, systemCode } from "../errors.ts";
 import { host, type RunOptions } from "../host/mod.ts";
-import { delay } from "../host/shared.ts";
 import { maskCredentials } from "../records/credentials.ts";
+import { clearAbandonedLocks } from "./abandoned_locks.ts";
 import type { Repository } from "./repository.ts";
 
 export type GitOptions = Pick<RunOptions, "env" | "input" | "signal" | "onOutput">;
@@ -55,9 +55,6 @@ const CONFIG = [
   "log.showSignature=false",
 ].flatMap((setting) => ["-c", setting]);
 
-/** Git holds a ref's lock for microseconds, so one that lasts this long was left by a killed process. */
-const ABANDONED_LOCK_MS = 1500;
-
 const trusted = new Set<string>();
 
 export function textOf(bytes: Uint8Array): string {
@@ -101,21 +98,6 @@ async function refuseForeignRepository({ top, gitDir }: Repository): Promise<voi
   trusted.add(gitDir);
 }
 
-async function removeAbandonedLock({ gitDir }: Repository, complaint: string): Promise<boolean> {
-  const lock = /Unable to create '([^']+\.lock)': File exists/.exec(complaint)?.[1];
-  // Only on idd's own refs, and never on a remote's.
-  const ours = lock !== undefined && !complaint.includes("remote:") &&
-    (/[\\/]refs[\\/](heads|remotes[\\/].+?)[\\/]idd-/.test(lock) || lock === `${gitDir}/HEAD.lock`);
-  if (!ours) return false;
-  const version = host.stat(lock)?.version;
-  for (let waited = 0; waited < ABANDONED_LOCK_MS; waited += 50) {
-    if (host.stat(lock)?.version !== version || version === undefined) return true;
-    await delay(50);
-  }
-  host.remove(lock);
-  return true;
-}
-
 export async function runGit(
   repository: Repository,
   args: readonly string[],
@@ -126,7 +108,7 @@ export async function runGit(
   const located = [`--git-dir=${gitDir}`, ...(top === undefined ? [] : [`--work-tree=${top}`]), ...args];
   for (let attempt = 1;; attempt++) {
     const result = await runGitIn(top ?? gitDir, located, options);
-    if (result.code === 0 || attempt > 3 || !await removeAbandonedLock(repository, result.complaint)) {
+    if (result.code === 0 || attempt > 3 || !await clearAbandonedLocks(repository, result.complaint)) {
       return result;
     }
   }
