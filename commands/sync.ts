@@ -2,6 +2,7 @@ import { defineCommand, Refusal, v } from "../lib/api.ts";
 import { tally } from "../lib/records/text.ts";
 import { flag } from "../lib/workflow/inputs.ts";
 import { openProject } from "../lib/workflow/project.ts";
+import { forwardLateAnswers } from "../lib/workflow/reconcile/late_answers.ts";
 import { sync } from "../lib/workflow/sync.ts";
 
 export default defineCommand({
@@ -21,11 +22,14 @@ export default defineCommand({
   examples: [{ about: "After working offline", argv: [] }],
   async run({ republish, adoptRemote }, context) {
     if (republish && adoptRemote) throw new Refusal("--republish and --adopt-remote exclude each other");
-    return sync(
-      await openProject(context),
+    const project = await openProject(context);
+    const synced = await sync(
+      project,
       context,
       republish ? "republish" : adoptRemote ? "adopt-remote" : undefined,
     );
+    await forwardLateAnswers(project, context);
+    return synced;
   },
   render({ branch, remote, pushed, received }) {
     const news = tally(received);

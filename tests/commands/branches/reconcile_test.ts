@@ -1,6 +1,6 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { putIddOnPath } from "../../support/plugins.ts";
-import { FAST_POLL, published, setHook } from "../../support/remotes.ts";
+import { FAST_POLL, offline, published, setHook } from "../../support/remotes.ts";
 import { draft, type Folder, sandbox, until } from "../../support/sandbox.ts";
 import { ask, codeBranch, fails, sh, shellTest } from "./support.ts";
 
@@ -88,6 +88,27 @@ shellTest(
     await person.ok(["withdraw", dropped]);
     const { similar } = await agent.json(["ask"], { stdin: draft("Save on a click or on Enter?") });
     assertEquals(similar.map(({ id, state }) => [id, state]), [[dropped, "withdrawn"]]);
+  },
+);
+
+shellTest(
+  "sync passes an offline answer on to where its question went, or names the step that will",
+  async () => {
+    await using box = sandbox();
+    putIddOnPath(box);
+    const { agent, person } = await box.team("agent", "person");
+    await sh(agent, OWN);
+    const [open, settled] = [await ask(agent, "Port?"), await ask(agent, "Cache?")];
+    await sh(person, "idd sync; git switch -qc feature; idd list");
+    await sh(agent, `git switch -q main; idd reconcile feature; idd reply ${settled} A`);
+    await offline(person, () => sh(person, `idd reply ${open} B; idd reply ${settled} B`));
+
+    const said = await sh(person, "idd sync 2>&1");
+    assertStringIncludes(said, "passed 1 answer on to idd-main");
+    assertEquals((await agent.json(["show", open, "--wait", "--timeout", "30"])).answer.choice, "B");
+    await sh(person, /`(idd reconcile .*)`/.exec(said)![1]!);
+    assertEquals((await person.json(["show", settled])).state, "conflict");
+    assertEquals((await person.idd(["sync"])).stderr, "");
   },
 );
 
