@@ -21,10 +21,16 @@ export default defineCommand({
     refuseCredentials({ title });
     const store = storeAt(cwd);
     const page = { title, url: null, branchHash };
+    const hadPage = exists(store.pathOf("page"));
     await store.locked(() => {
       const existing = ["page", "questions"].filter((name) => exists(store.pathOf(name)));
       if (existing.length > 0) {
-        throw new Refusal(existing.map((name) => `${filePath(name)} already exists`), { code: "exists" });
+        throw new Refusal(existing.map((name) => `${filePath(name)} already exists`), {
+          code: "exists",
+          hint: !hadPage && existing.includes("page")
+            ? "An `init` that began earlier has now been completed, so the questionnaire is ready."
+            : undefined,
+        });
       }
       return store.save(NO_RECORDS, { ...NO_RECORDS, page, questions: [] });
     });

@@ -33,6 +33,7 @@ Deno.test("[crash.completes] [lock.released] init, killed at every step", async 
   const init = ["init", PAGE.title, BRANCH_HASH];
   await killEverywhere(() => box.folder(crypto.randomUUID()), init, undefined, async (folder) => {
     const again = folder.has("idd/page.json") ? undefined : await folder.idd(init);
+    if (again?.code) assertStringIncludes(again.stderr, "the questionnaire is ready");
     assertEquals(await folder.ok(["check"]), "idd: ok");
     assertEquals([Object.keys(folder.snapshot()).length, read(folder, "page"), read(folder, "questions")], [
       2,
