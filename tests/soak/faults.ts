@@ -1,6 +1,6 @@
 // Things that go wrong during a soak. Each starts a fault and gives the function that ends it.
 import { join } from "../../lib/host/path.ts";
-import { setHook } from "../support/remotes.ts";
+import { HANG, setHook } from "../support/remotes.ts";
 import type { Folder } from "../support/sandbox.ts";
 
 export interface Site {
@@ -23,7 +23,7 @@ export const FAULTS: Record<string, (site: Site) => (() => void) | undefined> = 
     Deno.renameSync(address, `${address}.gone`);
     return () => Deno.renameSync(`${address}.gone`, address);
   },
-  "the remote hangs": (site) => withHook(site, "sleep 60; exit 1"),
+  "the remote hangs": (site) => withHook(site, HANG),
   "the remote rejects pushes": (site) => withHook(site, "exit 1"),
   "git lock files are left behind"({ clone }) {
     for (const name of ["refs/heads/idd-main", "refs/remotes/origin/idd-main", "worktrees/idd-main/index"]) {

@@ -15,6 +15,9 @@ export async function offline<T>(clone: Folder, work: () => Promise<T>) {
   }
 }
 
+/** A hook that hangs until its file is removed. A plain `sleep` would outlive a killed idd, and the test. */
+export const HANG = 'while test -e "$0"; do sleep 0.2; done; exit 1';
+
 export function setHook(gitDir: Folder, name: string, script: string) {
   gitDir.write(`hooks/${name}`, `#!/bin/sh\n${script}\n`, 0o755);
 }

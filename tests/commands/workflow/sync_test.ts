@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
-import { offline, published, setHook } from "../../support/remotes.ts";
+import { HANG, offline, published, setHook } from "../../support/remotes.ts";
 import { answerDocument, draft, type Folder, sandbox } from "../../support/sandbox.ts";
 
 const titles = async (remote: Folder) => (await published(remote, "questions")).map(({ title }) => title);
@@ -131,7 +131,7 @@ Deno.test("after a purge nothing is pushed until a person chooses; adopting keep
 Deno.test("a remote that hangs is given up on, and leftover git lock files are no obstacle", async () => {
   await using box = sandbox();
   const { clone, remote } = await box.team("clone");
-  setHook(remote, "pre-receive", "sleep 600");
+  setHook(remote, "pre-receive", HANG);
   const hung = await clone.json(["ask"], { stdin: draft("Hung"), env: { IDD_GIT_TIMEOUT: "1" } });
   assertEquals(hung.published, false);
   assertStringIncludes(hung.unpublishedBecause, "no answer for 1 s");
