@@ -45,6 +45,12 @@ function prefixed(kind: string, prefixes: string, count: number, characters = AL
 const KEY_PREAMBLE =
   "(?:[\\s\"'`>#*+,]|\\\\{1,2}[rn]|(?:Proc-Type|DEK-Info|Version|Comment|Charset): [^\\r\\n\\\\:]{1,100}(?=[\\r\\n\\\\]| DEK| [\\w+/]{32})){0,200}";
 
+/** What images and tutorials ship with, in front of an address that only the reader's own machine answers. */
+const LOCAL_DEFAULT =
+  "(?:postgres(?:ql)?|mysql|mariadb|mongo(?:db)?|redis|rabbitmq|guest|root|admin|minioadmin|neo4j|elastic|" +
+  "user|test|dev|demo|example|changeme|changeit|password123)" +
+  '@(?:localhost|127(?:\\.\\d{1,3}){3}|\\[::1\\])(?![\\w-]|\\.\\w|[^\\s/"`]{0,256}@)';
+
 export const PATTERNS: readonly Pattern[] = [
   ...prefixed("an idd viewer's token", "idd_", 48, HEX),
   ...prefixed("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", 36),
@@ -120,7 +126,8 @@ export const PATTERNS: readonly Pattern[] = [
   shaped(
     "a password in a URL",
     "://",
-    '(?<=://[^\\s/:?#]{0,128}:)(?!\\d{1,5}[?#,;)])[^\\s/"`]{1,256}(?=@(?!sha256:)[\\w[<{$])',
+    `(?<=://[^\\s/:?#]{0,128}:)(?!\\d{1,5}[?#,;)]|${LOCAL_DEFAULT})` +
+      '[^\\s/"`]{1,256}(?=@(?!sha256:)[\\w[<{$])',
     isSamplePassword,
   ),
 ];

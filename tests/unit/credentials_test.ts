@@ -63,6 +63,10 @@ Deno.test("[form.credentials] a secret that is known by what stands before it", 
       password,
     ) => ["postgres://ada:", password, "@db.example.test/app"]),
     ["redis://:", "hunter2", "@[::1]"],
+    ...["@db.example.test", "@localhost.example.test", "@127.0.0.1.example.test"].map((
+      host,
+    ) => ["postgres://postgres:", "postgres", host]),
+    ["postgres://ada:", "root@localhost!x", "@db"],
     ["smtp://ada@example.test:", "hunter2", "@mail.example.test"],
   ];
   for (const [before, secret, after] of cases) {
@@ -80,6 +84,7 @@ Deno.test("[form.credentials] talk about keys, and placeholders, pass", () => {
     `ghp_${
       "x".repeat(36)
     } AKIA${"IOSFODNN7"}EXAMPLE ASIAPACIFICSOUTHEASTREGION hvs.configuration_for_the_staging_cluster`,
+    "postgres://postgres:postgres@localhost. amqp://guest:guest@127.0.0.1:5672/ mysql://root:root@[::1]/a",
     "Bearer authentication/authorization/and/rotation, Bearer $TOKEN, Bearer <token>",
     "git@github.com:acme/shop.git ssh://git@example.test:22/a https://example.test:8080?to=ada@example.test",
     `docker://alpine:3.18@sha256:${hex(64)} https://example.test/@ada mailto:ada@example.test`,
