@@ -1,7 +1,7 @@
 // The command reference, from the same definitions as `--help`.
 import { exampleLine, explainParameter, sectionsOf } from "../lib/registry/help.ts";
 import type { CatalogEntry, Parameter } from "../lib/registry/types.ts";
-import { commonFlags, syntaxOf, usageLine } from "../lib/registry/usage.ts";
+import { commonFlags, labelOf, syntaxOf, usageLine } from "../lib/registry/usage.ts";
 import { shippedCommands } from "./catalog.ts";
 
 /** Help's text as Markdown: backticks mark code in both, and nothing else may mean anything. */
@@ -20,28 +20,54 @@ function table(header: readonly string[], rows: readonly (readonly string[])[]):
     .join("\n");
 }
 
-function parameterTable(parameters: readonly Parameter[]): string {
-  const rows = parameters.map((each) => [`\`${syntaxOf(each)}\``, prose(explainParameter(each))]);
-  return table(["Argument", "Meaning"], rows);
+const explained = (parameter: Parameter): string =>
+  `- \`${syntaxOf(parameter)}\`: ${prose(explainParameter(parameter))}`;
+
+/** Flags that several commands explain in the same words, such as --wait. The page explains them once. */
+function sharedFlags(entries: readonly CatalogEntry[]): Set<string> {
+  const lines = entries.flatMap(({ parameters }) => parameters.filter(({ flag }) => flag).map(explained));
+  return new Set(lines.filter((line) => lines.filter((other) => other === line).length >= 3));
 }
 
-const EFFECTS = { read: "Reads", write: "Writes", admin: "Changes settings or runs a program" };
+function argumentList({ parameters, stdin }: CatalogEntry, shared: ReadonlySet<string>): string {
+  const isShared = (parameter: Parameter) => shared.has(explained(parameter));
+  const lines = parameters.filter((each) => !isShared(each)).map(explained);
+  if (stdin) {
+    const flags = stdin.fileFlag ? `, \`--file\` or \`--${stdin.fileFlag}\`` : " or `--file`";
+    lines.push(`- Standard input${flags}: ${prose(stdin.description ?? stdin.member)}`);
+  }
+  const labels = parameters.filter(isShared).map((each) => `\`${labelOf(each)}\``);
+  if (labels.length > 0) lines.push(`- [Shared flags](#shared-flags): ${labels.join(", ")}`);
+  return lines.join("\n");
+}
+
+/** The widest line that leaves room for a comment beside it. */
+const WIDTH = 100;
+
+function exampleBlock({ name, examples }: CatalogEntry): string {
+  // The command's bare name is no news below its usage line.
+  if (examples.every(({ argv, stdin }) => argv.length === 0 && stdin === undefined)) return "";
+  const lines = examples.map((example) => {
+    const line = exampleLine(name, example), beside = `${line}  # ${example.about}`;
+    return beside.length <= WIDTH ? beside : `# ${example.about}\n${line}`;
+  });
+  return `\`\`\`sh\n${lines.join("\n")}\n\`\`\``;
+}
+
+const EFFECTS = { read: "reads", write: "writes", admin: "changes settings or runs a program" };
 const NEEDS = { nothing: "", repository: "; needs a git repository", project: "; needs a questionnaire" };
 
-function commandSection(entry: CatalogEntry): string {
-  const { name, summary, description, parameters, stdin, examples, effect, needs, mcp } = entry;
-  const lines = examples.map((example) => `# ${example.about}\n${exampleLine(name, example)}`);
+function commandSection(entry: CatalogEntry, shared: ReadonlySet<string>): string {
+  const { name, summary, description, effect, needs, mcp } = entry;
+  const traits = `${EFFECTS[effect]}${NEEDS[needs]}${mcp ? "; also an MCP tool" : ""}`;
   return [
     `### idd ${name}`,
-    `${prose(summary)}. ${EFFECTS[effect]}${NEEDS[needs]}${mcp ? "; also an MCP tool" : ""}.`,
-    `\`\`\`\n${usageLine(entry)}\n\`\`\``,
-    description && prose(description).replace(/\n+/g, "\n\n"),
-    parameters.length > 0 && parameterTable(parameters),
-    stdin &&
-    `Standard input, or \`--file\`${stdin.fileFlag ? ` or \`--${stdin.fileFlag}\`` : ""}: ${
-      prose(stdin.description ?? stdin.member)
-    }.`,
-    lines.length > 0 && `\`\`\`sh\n${lines.join("\n")}\n\`\`\``,
+    // A backslash at the end of a line is Markdown's line break.
+    `\`${usageLine(entry)}\` (${traits})\\\n${
+      prose(`${summary}. ${description ?? ""}`.trim()).replace(/\n+/g, "\\\n")
+    }`,
+    argumentList(entry, shared),
+    exampleBlock(entry),
   ].filter(Boolean).join("\n\n");
 }
 
@@ -56,7 +82,8 @@ const EXIT_CODES = [
 
 /** The command reference, docs/commands.md, by path. */
 export async function referenceFiles(): Promise<Record<string, string>> {
-  const sections = sectionsOf((await shippedCommands()).map(({ entry }) => entry));
+  const catalog = (await shippedCommands()).map(({ entry }) => entry);
+  const sections = sectionsOf(catalog), shared = sharedFlags(catalog);
   const link = ({ name }: CatalogEntry) => `[${name}](#idd-${name.replace(" ", "-")})`;
   const parts = [
     "<!-- Written by `npm run build` from the commands' definitions. -->\n\n# Command reference",
@@ -64,13 +91,21 @@ export async function referenceFiles(): Promise<Record<string, string>> {
       ["Group", "Commands"],
       sections.map(({ heading, entries }) => [heading, entries.map(link).join(", ")]),
     ),
+    "The plumbing commands change the files one step at a time and never commit or push; they are for scripts. The " +
+    "plugins in this list come with idd.",
     "## For every command",
-    parameterTable(commonFlags({ needs: "project", stdin: { member: "document" } })),
+    commonFlags({ needs: "project", stdin: { member: "document" } }).map(explained).join("\n"),
     "`--file` is for commands that read a document, and `--branch` for those that use a questionnaire. `--` ends " +
     "the options. Results go to standard output and remarks to standard error. `--json` makes the result one " +
     'line of JSON, which for a failure is `{"error": {"code", "message", "hint"}}`.',
     table(["Exit code", "Meaning"], EXIT_CODES),
-    ...sections.flatMap(({ heading, entries }) => [`## ${heading}`, ...entries.map(commandSection)]),
+    "## Shared flags",
+    "These mean the same in each command that names them.",
+    [...shared].join("\n"),
+    ...sections.flatMap(({ heading, entries }) => [
+      `## ${heading}`,
+      ...entries.map((entry) => commandSection(entry, shared)),
+    ]),
   ];
   return { "docs/commands.md": `${parts.join("\n\n")}\n` };
 }
