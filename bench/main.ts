@@ -1,6 +1,6 @@
 // `npm run bench -- [part...] [size...]`: every part at its usual sizes, unless some are named.
 import { dirname, join } from "../lib/host/path.ts";
-import { buildArtifacts } from "../scripts/artifacts.ts";
+import { buildArtifacts, V8_FLAGS } from "../scripts/artifacts.ts";
 import { installBacklog } from "./backlog.ts";
 import { compare, type Runtimes, startUp } from "./compare.ts";
 import { decisions } from "./decisions.ts";
@@ -17,7 +17,7 @@ import { waking } from "./waking.ts";
 const { node, binary, bundle } = await buildArtifacts();
 const runtimes: Runtimes = {
   Node: ["node", node],
-  Deno: [Deno.execPath(), "run", "-A", "--no-config", "--no-npm", bundle],
+  Deno: [Deno.execPath(), "run", "-A", "--no-config", "--no-npm", "--no-code-cache", V8_FLAGS, bundle],
   binary: [binary],
 };
 const given = Deno.args.map(Number).filter((size) => size > 0);
@@ -43,7 +43,7 @@ const atEachSize =
 const PARTS: Record<string, () => Promise<void>> = {
   start: () => startUp(runtimes),
   compare: async () =>
-    compare(runtimes, await installBacklog(join(dirname(bundle), "backlog")), sizes(100, 1000, 10_000)),
+    compare(runtimes, await installBacklog(join(dirname(binary), "backlog")), sizes(100, 1000, 10_000)),
   growth: () => growth(runtimes.Node, sizes(100, 1000, 10_000, 100_000)),
   waking: onBoth("Asking and waking, at 1,000 questions", waking),
   hooks: onBoth("The merge hook", measureHooks),

@@ -5,11 +5,14 @@ import { fromFileUrl } from "@std/path/from-file-url";
 
 const ROOT: string = fromFileUrl(new URL("..", import.meta.url));
 
+/** For the binary. A young heap that starts small would be collected eight times while 10,000 questions are read. */
+export const V8_FLAGS = "--v8-flags=--min-semi-space-size=32";
+
 export interface Artifacts {
   /** The package's bin, installed from its tarball. */
   node: string;
   binary: string;
-  /** The bundle that the binary is compiled from. */
+  /** The main module of the bundle that the binary is compiled from. */
   bundle: string;
 }
 
@@ -43,6 +46,6 @@ export async function buildArtifacts(): Promise<Artifacts> {
   return {
     node: join(installed, "node_modules", "@debonet", "idd", "dist", "idd.cjs"),
     binary: join(ROOT, "build", host.os === "windows" ? "idd.exe" : "idd"),
-    bundle: join(ROOT, "build", "idd.js"),
+    bundle: join(ROOT, "build", "deno", "idd.js"),
   };
 }

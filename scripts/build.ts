@@ -19,7 +19,7 @@ function writeAll(files: Iterable<readonly [string, string]>): void {
 // In this order: the commands import the page, and the bundles import the catalog.
 for (const generate of [pageFiles, catalogFiles, referenceFiles]) writeAll(Object.entries(await generate()));
 const [node, deno] = await Promise.all([bundleForNode(), bundleForDeno()]);
-host.remove(join(ROOT, "dist"));
+for (const folder of ["dist", "build/deno"]) host.remove(join(ROOT, folder));
 // The page's script reaches the bundles as text, so its one library is named here.
 const notices = noticesFor(ROOT, [...node.inputs, ...deno.inputs, "node_modules/preact/package.json"]);
 writeAll([...node.files, ...deno.files, ["dist/NOTICES.txt", notices]]);

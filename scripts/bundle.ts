@@ -35,6 +35,25 @@ const nodeHost: esbuild.Plugin = {
     build.onResolve({ filter: /^\.\/deno\.ts$/ }, () => ({ path: join(ROOT, "lib", "host", "node.ts") })),
 };
 
+/** The hash library works out its constants as it loads, which only commands that hash should wait for. */
+const lateHashing: esbuild.Plugin = {
+  name: "late-hashing",
+  setup(build) {
+    const modules: Record<string, string> = {
+      "@noble/hashes/sha2.js": 'export const sha256 = (bytes) => require("sha256-alone").sha256(bytes);',
+      "sha256-alone": 'export { sha256 } from "./node_modules/@noble/hashes/sha2.js";',
+    };
+    build.onResolve(
+      { filter: /^(@noble.hashes.sha2\.js|sha256-alone)$/ },
+      ({ path }) => ({ path, namespace: "late" }),
+    );
+    build.onLoad(
+      { filter: /./, namespace: "late" },
+      ({ path }) => ({ contents: modules[path], resolveDir: ROOT }),
+    );
+  },
+};
+
 const API_IMPORT = /^import \{([^}]*)\} from "[./]*\/(?:lib\/)?api\.ts";/m;
 
 /**
@@ -122,7 +141,10 @@ export async function bundleForDeno(): Promise<Bundle> {
     external: ["node:*"],
     // `@std/path` looks at this, and that alone makes Deno load its Node support, which doubles start-up.
     define: { ...COMMON.define, "globalThis.process": "undefined" },
-    plugins: [shakenValibot],
+    plugins: [lateHashing, shakenValibot],
   });
-  return { files: new Map([["build/idd.js", packForDeno(pieces)]]), inputs };
+  return {
+    files: new Map([...packForDeno(pieces)].map(([name, text]) => [`build/deno/${name}`, text])),
+    inputs,
+  };
 }

@@ -1,17 +1,21 @@
 // `npm run compile`: the standalone binary, from the bundle that `npm run build` wrote.
+import { host } from "../lib/host/mod.ts";
 import { join } from "../lib/host/path.ts";
 import { exists } from "../lib/store/files.ts";
+import { V8_FLAGS } from "./artifacts.ts";
 import { ROOT } from "./catalog.ts";
 
 /** The newest Deno that can be its own runtime for `deno compile`, so that it downloads nothing. */
 const OFFLINE_DENO = "deno=1.41.0";
 const OFFLINE_PREFIX = join(ROOT, "node_modules", ".cache", "offline-deno");
+const BUNDLE = join(ROOT, "build", "deno");
 const COMPILE = [
   "compile",
   "--quiet",
   "--no-check",
   "--no-config",
   "-A",
+  V8_FLAGS,
   "--output",
   join(ROOT, "build", "idd"),
 ];
@@ -29,18 +33,23 @@ async function succeeds(
   }
 }
 
-async function compileOffline(bundle: string, cwd: string): Promise<boolean> {
+async function compileOffline(bundle: string[], cwd: string): Promise<boolean> {
   const deno = join(OFFLINE_PREFIX, "bin", "deno");
   const install = ["create", "--yes", "--quiet", "-p", OFFLINE_PREFIX, "-c", "conda-forge", OFFLINE_DENO];
   if (!exists(deno) && !await succeeds("micromamba", install)) return false;
-  return succeeds(deno, [...COMPILE, "--unstable-fs", bundle], { cwd, env: { DENORT_BIN: deno } });
+  return succeeds(deno, [...COMPILE, "--unstable-fs", ...bundle], { cwd, env: { DENORT_BIN: deno } });
 }
 
 // Away from package.json, which would have Deno pack node_modules into the binary.
 const cwd = await Deno.makeTempDir();
-const bundle = join(cwd, "idd.js");
-await Deno.copyFile(join(ROOT, "build", "idd.js"), bundle);
-const online = () => succeeds(Deno.execPath(), [...COMPILE, bundle], { cwd });
+const modules = host.listFolder(BUNDLE);
+for (const name of modules) await Deno.copyFile(join(BUNDLE, name), join(cwd, name));
+const bundle = [
+  ...modules.flatMap((name) => name === "idd.js" ? [] : ["--include", `./${name}`]),
+  "./idd.js",
+];
+// Deno would keep its code cache in the shared temporary folder, where another user could plant code to run.
+const online = () => succeeds(Deno.execPath(), [...COMPILE, "--no-code-cache", ...bundle], { cwd });
 const offline = () => compileOffline(bundle, cwd);
 const [first, second] = Deno.args.includes("--offline") ? [offline, online] : [online, offline];
 let compiled = await first();

@@ -49,6 +49,11 @@ function link({ name, text }: Piece, numbers: ReadonlyMap<string, number>): Link
     } else if (node.type === "ImportExpression") {
       if (node.source.type === "Literal") replace(`__import(${JSON.stringify(targetOf(node.source))})`);
       else replace("__import", node.start + "import".length);
+    } else if (node.type === "Literal" && node.regex !== undefined) {
+      // esbuild escapes only strings, and one such character makes V8 hold a whole file at two bytes each.
+      replace(
+        node.raw!.replace(/[^\0-~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`),
+      );
     }
   });
   const body = edits.sort((a, b) => b.start - a.start).reduce(
@@ -109,38 +114,54 @@ load(0);
   return { bin, pieces: codes.join(""), offsets };
 }
 
-/** One file, as `deno compile` needs. The pieces sit in a comment, the one thing that V8 skips at no cost. */
-export function packForDeno(pieces: readonly Piece[]): string {
+/** Every run of Deno reads all of the main module, so a piece past this size gets a module of its own. */
+const LARGEST_INLINE = 16_000;
+
+/**
+ * By file name: `idd.js`, and the modules that it imports when a command needs them. The small pieces sit in a
+ * comment, the one thing that V8 skips at no cost.
+ */
+export function packForDeno(pieces: readonly Piece[]): Map<string, string> {
   const linked = linkAll(pieces);
-  const modulesOf = (number: number, seen = new Set<number>()): string[] =>
-    seen.has(number)
-      ? []
-      : (seen.add(number),
-        linked[number]!.imports.flatMap((target) =>
-          typeof target === "string" ? [target] : modulesOf(target, seen)
-        ));
-  const modules = linked.map((_, number) => [number, [...new Set(modulesOf(number))]] as const).filter((
-    [, names],
-  ) => names.length > 0);
-  const text = linked.map(({ code }) => code).join("");
+  const reachedFrom = (target: number | string, seen = new Set<number | string>()): Set<number | string> => {
+    if (seen.has(target)) return seen;
+    seen.add(target);
+    if (typeof target === "number") { for (const next of linked[target]!.imports) reachedFrom(next, seen); }
+    return seen;
+  };
+  const always = reachedFrom(0);
+  const isApart = (target: number | string) =>
+    typeof target === "string" || (!always.has(target) && linked[target]!.code.length > LARGEST_INLINE);
+  const needs = [...linked.keys()].map((number) =>
+    [number, [...reachedFrom(number)].filter(isApart)] as const
+  )
+    .filter(([, targets]) => targets.length > 0);
+  const inline = linked.map(({ code }, number) => isApart(number) ? "" : code), text = inline.join("");
   if (text.includes("*\x01")) {
     throw new Error("The bundle holds the mark that stands for the end of a comment");
   }
-  return `const offsets = ${offsetsOf(linked.map(({ code }) => code.length))};
-const runtimeModules = ${JSON.stringify(Object.fromEntries(modules))};
+  const main = `const offsets = ${offsetsOf(inline.map((code) => code.length))};
+const needs = ${JSON.stringify(Object.fromEntries(needs))};
 const source = String(pieces), start = source.indexOf("/*") + 2;
-const loaded = {};
+const loaded = {}, imported = {};
 function load(target) {
-  if (loaded[target] !== undefined) return loaded[target];
-  const code = source.slice(start + offsets[target], start + offsets[target + 1]).replaceAll("*\\x01", "*/");
-  return loaded[target] = (0, eval)(code)(load, loadLater);
+  if (typeof target === "string") return imported[target];
+  return loaded[target] ??= (imported[target] ??
+    (0, eval)(source.slice(start + offsets[target], start + offsets[target + 1]).replaceAll("*\\x01", "*/"))
+  )(load, loadLater);
 }
 async function loadLater(target) {
   if (typeof target === "string") return import(target);
-  for (const name of runtimeModules[target] ?? []) loaded[name] = (await import(name)).default;
+  await Promise.all((needs[target] ?? []).map(async (need) => {
+    imported[need] ??= (await import(typeof need === "string" ? need : new URL(need + ".js", import.meta.url).href)).default;
+  }));
   return load(target);
 }
 loadLater(0);
 function pieces() {/*${text.replaceAll("*/", "*\x01")}*/}
 `;
+  const apart = linked.flatMap(({ code }, number) =>
+    isApart(number) ? [[`${number}.js`, `export default ${code}`] as const] : []
+  );
+  return new Map([["idd.js", main], ...apart]);
 }
