@@ -53,18 +53,6 @@ export function insideCheckout(root: string, path: string): string {
   return real;
 }
 
-/** A repository can ship links under the scratch folder's names too. */
-function prepareScratch(root: string): void {
-  const scratch = scratchOf(root);
-  const refuseLink = (path: string) => {
-    if (kindOf(path) !== "link") return;
-    throw new Refusal(`${path} is a symbolic link`, { code: "outside-checkout", hint: "Remove the link." });
-  };
-  [dirname(scratch), scratch].forEach(refuseLink);
-  for (const name of host.listFolder(scratch)) refuseLink(join(scratch, name));
-  makeIgnoredFolder(scratch);
-}
-
 function readOriginal(target: string): Original | undefined {
   const info = host.stat(target);
   if (info === undefined) return undefined;
@@ -90,13 +78,14 @@ function stage(staged: string, original: Original | undefined, content: NonNulla
 
 /** False if another program has changed the file since, and the write would discard that. */
 function moveIntoPlace(staged: string, target: string, { version, append, remove }: PlannedWrite): boolean {
-  if ((host.stat(target)?.version ?? null) !== version) {
+  const present = host.stat(target);
+  if ((present?.version ?? null) !== version) {
     if (append === undefined) return false;
     stage(staged, readOriginal(target), { append });
   }
   if (remove) host.remove(target);
   else {
-    host.makeFolder(dirname(target));
+    if (present === undefined && !exists(dirname(target))) host.makeFolder(dirname(target));
     host.rename(staged, target);
   }
   return true;
@@ -205,7 +194,7 @@ export async function updateCheckout(
   root: string,
   decide: () => CheckoutWrites | Promise<CheckoutWrites>,
 ): Promise<void> {
-  prepareScratch(root);
+  makeIgnoredFolder(scratchOf(root), Refusal);
   await withLock(join(scratchOf(root), "lock"), "the checkout's files", async () => {
     recover(root);
     writeAll(root, await decide());

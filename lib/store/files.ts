@@ -83,14 +83,19 @@ export function writeState(path: string, state: unknown, options?: WriteOptions)
   replaceFile(path, formatJson(state), options);
 }
 
-export function refuseLink(path: string): void {
+export function refuseLink(path: string, LinkError: typeof Failure = Failure): void {
   if (host.stat(path, { followLinks: false })?.kind !== "link") return;
-  throw new Failure(`${path} is a symbolic link, and idd does not write through one`, { hint: "Remove it." });
+  throw new LinkError(`${path} is a symbolic link, and idd does not write through one`, {
+    code: "outside-checkout",
+    hint: "Remove it.",
+  });
 }
 
 /** A scratch folder that git does not see. A commit can put links there, which would lead writes elsewhere. */
-export function makeIgnoredFolder(path: string): void {
-  [dirname(path), path, ...host.listFolder(path).map((entry) => join(path, entry))].forEach(refuseLink);
+export function makeIgnoredFolder(path: string, LinkError?: typeof Failure): void {
+  for (const each of [dirname(path), path, ...host.listFolder(path).map((entry) => join(path, entry))]) {
+    refuseLink(each, LinkError);
+  }
   const ignore = join(path, ".gitignore");
   if (host.stat(ignore)?.size) return;
   host.makeFolder(path);

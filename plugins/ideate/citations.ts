@@ -13,32 +13,29 @@ const STORES: Record<string, string> = {
 /** Shorter ones would match some question by chance. */
 const QUESTION_ID = /^[0-9a-f]{8,64}$/;
 
-/** By id, the files that claim it, at a store's top and one folder down. Numbers stay text: they can be long. */
-function indexStore(files: Files, prefix: string): Map<string, string[]> {
-  const store = STORES[prefix]!, index = new Map<string, string[]>();
-  if (files.kind(store) !== "folder") return index;
-  const named = new RegExp(`^(?:${prefix}-)${prefix === "adr" ? "?" : ""}(\\d+)(?:-.*)?\\.md$`);
-  const paths = files.list(store).flatMap((name) =>
-    !name.endsWith(".md") && files.kind(`${store}/${name}`) === "folder"
-      ? files.list(`${store}/${name}`).map((inner) => `${name}/${inner}`)
-      : [name]
-  );
-  for (const path of paths) {
-    const digits = named.exec(path.slice(path.indexOf("/") + 1))?.[1];
-    if (digits === undefined) continue;
-    const id = `${prefix}-${digits.replace(/^0+(?=\d)/, "")}`;
-    if (!index.has(id)) index.set(id, []);
-    index.get(id)!.push(`${store}/${path}`);
-  }
-  return index;
+/** Those of `cited` that name a file, at a store's top or one folder down. Numbers stay text: they can be long. */
+function inStore(files: Files, prefix: string, cited: readonly string[]): string[] {
+  const store = STORES[prefix]!, wanted = new Set(cited), found: string[] = [];
+  if (wanted.size === 0 || files.kind(store) !== "folder") return found;
+  const named = new RegExp(`^(?:${prefix}-)${prefix === "adr" ? "?" : ""}0*(0|[1-9]\\d*)(?:-.*)?\\.md$`);
+  const look = (folder: string): void => {
+    for (const name of files.list(folder)) {
+      if (wanted.size === 0) return;
+      const path = `${folder}/${name}`, digits = named.exec(name)?.[1], id = `${prefix}-${digits}`;
+      if (digits !== undefined && wanted.has(id) && files.kind(path) === "file") {
+        wanted.delete(id);
+        found.push(id);
+      } else if (folder === store && !name.endsWith(".md") && files.kind(path) === "folder") look(path);
+    }
+  };
+  look(store);
+  return found;
 }
 
 function inCheckout(ids: readonly string[], files: Files): string[] {
-  const inStores = Object.keys(STORES).flatMap((prefix) => {
-    const cited = ids.filter((id) => id.startsWith(`${prefix}-`));
-    const index = cited.length === 0 ? undefined : indexStore(files, prefix);
-    return cited.filter((id) => index!.get(id)?.some((path) => files.kind(path) === "file"));
-  });
+  const inStores = Object.keys(STORES).flatMap((prefix) =>
+    inStore(files, prefix, ids.filter((id) => id.startsWith(`${prefix}-`)))
+  );
   const cited = new Set(ids.filter((id) => id.includes("-ideate-")));
   const earlier = cited.size === 0 ? [] : verdictPlaces(files);
   return [
