@@ -2,6 +2,7 @@
 import { Failure } from "../errors.ts";
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
+import { withSignal } from "../host/signals.ts";
 import { withLock } from "../store/lock.ts";
 import { mainCheckout, type Task } from "./data_branch.ts";
 import { cloneFolder, DATA_PREFIX, type Repository, repositoryAt } from "./repository.ts";
@@ -25,34 +26,17 @@ export function withNetworkLock<T>(
   });
 }
 
-async function contact(
-  repository: Repository,
-  args: readonly string[],
-  { signal }: Task,
-): Promise<GitResult> {
-  signal.throwIfAborted();
-  const stop = new AbortController();
-  const abort = () => stop.abort();
-  let timer = setTimeout(abort, silenceMs());
-  const onOutput = () => {
-    clearTimeout(timer);
-    timer = setTimeout(abort, silenceMs());
-  };
-  signal.addEventListener("abort", abort);
-  try {
-    // From the main checkout, where a remote's relative path starts.
-    return await runGit(repositoryAt(mainCheckout(repository)) ?? repository, args, {
-      signal: stop.signal,
-      onOutput,
-    });
-  } catch (error) {
-    signal.throwIfAborted();
-    if (!stop.signal.aborted) throw error;
-    return { code: 128, stdout: new Uint8Array(), complaint: `no answer for ${silenceMs() / 1000} s` };
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener("abort", abort);
-  }
+function contact(repository: Repository, args: readonly string[], task: Task): Promise<GitResult> {
+  return withSignal({ parents: [task.signal], limitMs: silenceMs() }, async (signal, onOutput) => {
+    try {
+      // From the main checkout, where a remote's relative path starts.
+      return await runGit(repositoryAt(mainCheckout(repository)) ?? repository, args, { signal, onOutput });
+    } catch (error) {
+      task.signal.throwIfAborted();
+      if (!signal.aborted) throw error;
+      return { code: 128, stdout: new Uint8Array(), complaint: `no answer for ${silenceMs() / 1000} s` };
+    }
+  });
 }
 
 function unreachable(remote: string, { complaint }: GitResult): Failure {

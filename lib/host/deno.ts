@@ -9,16 +9,13 @@ import {
   readToEnd,
   signalGroup,
   superviseChild,
+  toBytes,
   unlessAbsent,
 } from "./shared.ts";
+import { afterTime } from "./signals.ts";
 import type { FileContent, FileInfo, Host, RunOptions } from "./types.ts";
 
-const encoder = new TextEncoder();
 const os = (["linux", "darwin", "windows"] as const).find((name) => name === Deno.build.os) ?? "other";
-
-function toBytes(content: FileContent): Uint8Array {
-  return typeof content === "string" ? encoder.encode(content) : content;
-}
 
 function writeAll(target: { writeSync(bytes: Uint8Array): number }, content: FileContent): void {
   const bytes = toBytes(content);
@@ -63,9 +60,9 @@ async function lock(path: string, waitMs: number): Promise<(() => void) | undefi
   const file = await openWhenFree(() => Deno.openSync(path, { write: true, create: true }), waitMs);
   if (file === undefined) return undefined;
   const locking = file.lock(true).then(() => true);
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const expiry = new Promise<false>((resolve) => timer = setTimeout(resolve, waitMs, false));
-  if (await Promise.race([locking, expiry]).finally(() => clearTimeout(timer))) return () => file.close();
+  let cancel = () => {};
+  const expiry = new Promise<false>((resolve) => cancel = afterTime(waitMs, () => resolve(false)));
+  if (await Promise.race([locking, expiry]).finally(cancel)) return () => file.close();
   // The request can't be taken back, so give the lock up as soon as it comes.
   locking.then(() => file.close(), () => file.close());
   return undefined;
@@ -176,7 +173,7 @@ export const host: Host = {
     }),
 
   // Loading node:crypto would double Deno's start-up, and crypto.subtle is slow on many short texts.
-  sha256: (text) => bytesToHex(sha256(encoder.encode(text))),
+  sha256: (text) => bytesToHex(sha256(toBytes(text))),
   digest: async (bytes) =>
     bytesToHex(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes as Uint8Array<ArrayBuffer>))),
   sameBytes,

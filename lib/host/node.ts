@@ -10,9 +10,10 @@ import {
   readToEnd,
   signalGroup,
   superviseChild,
+  toBytes,
   unlessAbsent,
 } from "./shared.ts";
-import type { FileInfo, Host, RunOptions } from "./types.ts";
+import type { FileContent, FileInfo, Host, RunOptions } from "./types.ts";
 
 // This file only runs as CommonJS. Requiring a module on first use spares most commands its start-up cost.
 declare const require: <T>(name: string) => T;
@@ -41,6 +42,11 @@ function whenReady(transfer: () => number): number {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
   }
+}
+
+function writeAll(descriptor: number, content: FileContent): void {
+  const bytes = toBytes(content);
+  for (let done = 0; done < bytes.length;) done += whenReady(() => fs.writeSync(descriptor, bytes, done));
 }
 
 function withFile<T>(descriptor: number, use: (descriptor: number) => T): T {
@@ -83,7 +89,9 @@ function flockAtOnce(descriptor: number): boolean {
     binding(name: string): { spawn(options: object): { status: number | null } };
   };
   const stdio = [{ type: "ignore" }, { type: "ignore" }, { type: "ignore" }, { type: "fd", fd: descriptor }];
-  return internal.binding("spawn_sync").spawn({ file: "flock", args: ["flock", "-xn", "3"], stdio })
+  // With no locale to load, flock starts sooner.
+  const envPairs = [`PATH=${process.env.PATH ?? "/usr/bin:/bin"}`];
+  return internal.binding("spawn_sync").spawn({ file: "flock", args: ["flock", "-xn", "3"], envPairs, stdio })
     .status === 0;
 }
 
@@ -176,10 +184,7 @@ export const host: Host = {
   write(stream, text) {
     // A Windows console needs Node's conversion to UTF-16. Elsewhere the stream only costs start-up time.
     if (os === "windows") return void process[stream].write(text);
-    const bytes = new TextEncoder().encode(text);
-    for (let done = 0; done < bytes.length;) {
-      done += whenReady(() => fs.writeSync(DESCRIPTORS[stream], bytes, done));
-    }
+    writeAll(DESCRIPTORS[stream], text);
   },
 
   stat(path, options) {
@@ -196,7 +201,7 @@ export const host: Host = {
     ),
   writeFile: (path, content, options = {}) =>
     withFile(fs.openSync(path, "w", options.mode), (file) => {
-      fs.writeFileSync(file, content);
+      writeAll(file, content);
       if (options.durable) fs.fsyncSync(file);
     }),
   listFolder: (path) => unlessAbsent(() => fs.readdirSync(path)) ?? [],

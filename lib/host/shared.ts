@@ -1,5 +1,6 @@
 import { systemCode } from "../errors.ts";
-import type { RunOptions, RunResult } from "./types.ts";
+import { afterTime } from "./signals.ts";
+import type { FileContent, RunOptions, RunResult } from "./types.ts";
 
 export function unlessAbsent<T>(read: () => T): T | undefined {
   try {
@@ -9,6 +10,10 @@ export function unlessAbsent<T>(read: () => T): T | undefined {
     if (code === "ENOENT" || code === "ENOTDIR") return undefined;
     throw error;
   }
+}
+
+export function toBytes(content: FileContent): Uint8Array {
+  return typeof content === "string" ? new TextEncoder().encode(content) : content;
 }
 
 export function concatBytes(pieces: readonly Uint8Array[]): Uint8Array {
@@ -24,15 +29,16 @@ export function concatBytes(pieces: readonly Uint8Array[]): Uint8Array {
 
 /** Reads to the end. `size` is only a guess: pipes report none, and files can grow. */
 export function readToEnd(read: (into: Uint8Array) => number, size: number, atMost: number): Uint8Array {
-  const pieces: Uint8Array[] = [];
-  for (let total = 0; total < atMost;) {
-    const piece = new Uint8Array(Math.min(Math.max(size - total, 16384), atMost - total));
-    const length = read(piece);
-    if (length === 0) break;
-    pieces.push(piece.subarray(0, length));
+  // One byte spare, so that a file of the stated size ends without a second buffer.
+  let bytes = new Uint8Array(Math.min(size + 1, atMost)), total = 0;
+  for (let length; total < atMost && (length = read(bytes.subarray(total))) > 0;) {
     total += length;
+    if (total < bytes.length || total === atMost) continue;
+    const larger = new Uint8Array(Math.min(2 * total + 16384, atMost));
+    larger.set(bytes);
+    bytes = larger;
   }
-  return concatBytes(pieces);
+  return bytes.subarray(0, total);
 }
 
 export function changedEnv(
@@ -69,12 +75,12 @@ export async function superviseChild(start: () => Child, options: RunOptions): P
     onOutput?.(piece, stream);
     if (collect) pieces[stream].push(piece);
   });
-  let force: ReturnType<typeof setTimeout> | undefined;
+  let cancelForce: (() => void) | undefined;
   const stop = () => {
     // Asked first, so that git can remove its lock files.
     child.kill("SIGTERM");
     child.closeOutput();
-    force = setTimeout(() => child.kill("SIGKILL"), 1000);
+    cancelForce = afterTime(1000, () => child.kill("SIGKILL"));
   };
   signal?.addEventListener("abort", stop);
   try {
@@ -82,7 +88,7 @@ export async function superviseChild(start: () => Child, options: RunOptions): P
     signal?.throwIfAborted();
     return { code, stdout: concatBytes(pieces.stdout), stderr: concatBytes(pieces.stderr) };
   } finally {
-    clearTimeout(force);
+    cancelForce?.();
     signal?.removeEventListener("abort", stop);
   }
 }

@@ -2,6 +2,7 @@
 import { CommandError, Refusal } from "../errors.ts";
 import { findRepository } from "../git/repository.ts";
 import { host, type RunOptions } from "../host/mod.ts";
+import { withSignal } from "../host/signals.ts";
 import { contentOfCollection, fileName, filePath, isCoreFile, ownsCollection } from "../records/files.ts";
 import type { QuestionReport } from "../records/report.ts";
 import type { CollectionContent } from "../records/types.ts";
@@ -93,21 +94,9 @@ export async function runProcess(
   args: readonly string[],
   options: RunOptions = {},
 ): Promise<ProcessResult> {
-  const stop = new AbortController();
-  const signals = [context.signal, ...options.signal ? [options.signal] : []];
-  const abort = () => stop.abort(signals.find((signal) => signal.aborted)?.reason);
-  for (const signal of signals) {
-    signal.throwIfAborted();
-    signal.addEventListener("abort", abort);
-  }
-  try {
-    const { code, stdout, stderr } = await host.run(command, args, {
-      cwd: context.cwd,
-      ...options,
-      signal: stop.signal,
-    });
-    return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
-  } finally {
-    for (const signal of signals) signal.removeEventListener("abort", abort);
-  }
+  const { code, stdout, stderr } = await withSignal(
+    { parents: [context.signal, ...options.signal ? [options.signal] : []] },
+    (signal) => host.run(command, args, { cwd: context.cwd, ...options, signal }),
+  );
+  return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
 }

@@ -1,5 +1,6 @@
 // The listening end of a viewer's event stream (server-sent events).
 import { delay } from "../host/shared.ts";
+import { withSignal } from "../host/signals.ts";
 
 export interface StreamEvent {
   type: string;
@@ -55,37 +56,32 @@ function saysPushWorks(data: string): boolean {
 }
 
 async function listenOnce(
-  { url, headers, signal, onPush, onInvalidate, onSignedOut }: Subscription,
+  { url, headers, onPush, onInvalidate, onSignedOut }: Subscription,
+  signal: AbortSignal,
+  onPiece: () => void,
 ): Promise<void> {
-  const connection = new AbortController();
-  const close = () => connection.abort();
-  let silence = setTimeout(close, LONGEST_SILENCE_MS);
-  signal.addEventListener("abort", close);
   async function* piecesOf(body: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
     for await (const piece of body) {
-      clearTimeout(silence);
-      silence = setTimeout(close, LONGEST_SILENCE_MS);
+      onPiece();
       yield piece;
     }
   }
   try {
     const request = {
       headers: { accept: "text/event-stream", ...headers },
-      signal: connection.signal,
+      signal,
       redirect: "manual" as const,
     };
     const { ok, status, body } = await fetch(url, request);
     if (status === 401) onSignedOut?.();
-    for await (const { type, data } of ok && body ? readEvents(piecesOf(body)) : []) {
+    if (!ok || body === null) return await body?.cancel();
+    for await (const { type, data } of readEvents(piecesOf(body))) {
       if (type === "ready") onPush(saysPushWorks(data));
       if (type === "invalidate") onInvalidate();
     }
   } catch {
     /* Polling covers for whatever is wrong with the stream. */
   } finally {
-    clearTimeout(silence);
-    signal.removeEventListener("abort", close);
-    close();
     onPush(false);
   }
 }
@@ -94,7 +90,10 @@ async function listenOnce(
 export async function subscribe(subscription: Subscription): Promise<void> {
   for (let pauseMs = 1000; !subscription.signal.aborted; pauseMs = Math.min(pauseMs * 2, 60_000)) {
     const started = Date.now();
-    await listenOnce(subscription);
+    await withSignal(
+      { parents: [subscription.signal], limitMs: LONGEST_SILENCE_MS },
+      (signal, renew) => listenOnce(subscription, signal, renew),
+    );
     if (Date.now() - started > 60_000) pauseMs = 1000;
     await delay(pauseMs, subscription.signal).catch(() => {});
   }

@@ -1,5 +1,6 @@
 // A short notice of new questions, for ntfy or a chat's webhook.
 import { systemCode } from "../errors.ts";
+import { withSignal } from "../host/signals.ts";
 import { shortId } from "../records/ids.ts";
 import { oneLine } from "../records/text.ts";
 import { NOTICE_FORMATS, type NoticeFormat, webAddress } from "./clone_settings.ts";
@@ -84,28 +85,24 @@ export function noticeRequest(
 }
 
 /** Gives the reason if it fails, in words that do not hold the address's secret part. */
-export async function postNotice(
+export function postNotice(
   address: string,
   format: string | undefined,
   notice: Notice,
-  signal: AbortSignal,
+  parent: AbortSignal,
 ): Promise<string | undefined> {
-  const stop = new AbortController(), abort = () => stop.abort();
-  const timer = setTimeout(abort, GIVE_UP_MS);
-  signal.addEventListener("abort", abort);
-  let url: URL | undefined;
-  try {
-    url = webAddress("IDD_NOTIFY_URL", address);
-    const response = await fetch(noticeRequest(url, format, notice), { signal: stop.signal });
-    await response.body?.cancel();
-    return response.ok ? undefined : `${url.host} answered with status ${response.status}`;
-  } catch (error) {
-    if (url === undefined) return (error as Error).message;
-    if (stop.signal.aborted) return `${url.host} did not answer within ${GIVE_UP_MS / 1000} seconds`;
-    const code = systemCode((error as Error).cause);
-    return `${url.host} cannot be reached${code === undefined ? "" : ` (${code})`}`;
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener("abort", abort);
-  }
+  return withSignal({ parents: [parent], limitMs: GIVE_UP_MS }, async (signal) => {
+    let url: URL | undefined;
+    try {
+      url = webAddress("IDD_NOTIFY_URL", address);
+      const response = await fetch(noticeRequest(url, format, notice), { signal });
+      await response.body?.cancel();
+      return response.ok ? undefined : `${url.host} answered with status ${response.status}`;
+    } catch (error) {
+      if (url === undefined) return (error as Error).message;
+      if (signal.aborted) return `${url.host} did not answer within ${GIVE_UP_MS / 1000} seconds`;
+      const code = systemCode((error as Error).cause);
+      return `${url.host} cannot be reached${code === undefined ? "" : ` (${code})`}`;
+    }
+  });
 }

@@ -5,6 +5,7 @@ import { commitLeftovers } from "../git/record.ts";
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { delay } from "../host/shared.ts";
+import { withSignal } from "../host/signals.ts";
 import { NO_RECORDS } from "../records/files.ts";
 import type { Records } from "../records/types.ts";
 import { replaceFile } from "../store/files.ts";
@@ -120,19 +121,14 @@ export async function keepInSync(
 const BRIEF_MS = 3000;
 
 /** Runs `work`, but no longer than a moment; what it leaves undone, the polling does. */
-export async function briefly(task: Task, work: (task: Task) => Promise<unknown>): Promise<void> {
-  const stop = new AbortController();
-  const abort = () => stop.abort();
-  const timer = setTimeout(abort, BRIEF_MS);
-  task.signal.addEventListener("abort", abort);
-  try {
-    await failureOf(() => work({ signal: stop.signal, progress() {} }));
-  } catch (error) {
-    if (!stop.signal.aborted) throw error;
-  } finally {
-    clearTimeout(timer);
-    task.signal.removeEventListener("abort", abort);
-  }
+export function briefly(task: Task, work: (task: Task) => Promise<unknown>): Promise<void> {
+  return withSignal({ parents: [task.signal], limitMs: BRIEF_MS }, async (signal) => {
+    try {
+      await failureOf(() => work({ signal, progress() {} }));
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  });
 }
 
 /** When a wait ends unanswered, in milliseconds since 1970. */

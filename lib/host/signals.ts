@@ -1,0 +1,37 @@
+// Time limits. `AbortSignal.timeout` serves for `setTimeout`, whose first call costs Deno 4 ms of loading.
+
+const LONGEST_MS = 2 ** 31 - 1;
+
+/** Calls `listener` after `ms`, unless the function that it returns is called first. Keeps no process alive. */
+export function afterTime(ms: number, listener: () => void): () => void {
+  const expiry = AbortSignal.timeout(Math.min(Math.max(Math.ceil(ms), 0), LONGEST_MS));
+  expiry.addEventListener("abort", listener);
+  return () => expiry.removeEventListener("abort", listener);
+}
+
+export interface Bounds {
+  parents: readonly AbortSignal[];
+  limitMs?: number;
+}
+
+/** Runs `work` under a signal that aborts with any parent, or at the limit. `renew` starts the limit again. */
+export async function withSignal<T>(
+  { parents, limitMs }: Bounds,
+  work: (signal: AbortSignal, renew: () => void) => Promise<T>,
+): Promise<T> {
+  const stop = new AbortController();
+  const abort = () => stop.abort(parents.find((parent) => parent.aborted)?.reason);
+  let cancel: (() => void) | undefined;
+  const renew = () => {
+    cancel?.();
+    if (limitMs !== undefined) cancel = afterTime(limitMs, abort);
+  };
+  renew();
+  for (const parent of parents) parent.aborted ? abort() : parent.addEventListener("abort", abort);
+  try {
+    return await work(stop.signal, renew);
+  } finally {
+    cancel?.();
+    for (const parent of parents) parent.removeEventListener("abort", abort);
+  }
+}
