@@ -1,9 +1,8 @@
 // Reading a ledger of 10,000 decisions, against a floor: a Node script that parses the file and hashes every id.
 import { host } from "../lib/host/mod.ts";
 import { join } from "../lib/host/path.ts";
-import { formatJson } from "../lib/records/json.ts";
-import { execute, inScratchFolder, medians, type Row } from "./measure.ts";
-import { ANSWER_TIME, generatedDraft, SEARCH_WORDS } from "./records.ts";
+import { inScratchFolder, medians, type Row } from "./measure.ts";
+import { SEARCH_WORDS } from "./records.ts";
 import { Site } from "./site.ts";
 
 const DECISIONS = 10_000, RUNS = 11;
@@ -14,34 +13,11 @@ for (const { title, rationale, options } of JSON.parse(readFileSync(process.argv
   hash("sha256", JSON.stringify([title, rationale, options]));
 }`;
 
-function generatedDecision(n: number) {
-  const { title, body, options } = generatedDraft(n);
-  return {
-    id: `DEC-${n + 1}`,
-    title,
-    status: "accepted",
-    decision: options[0]!.text,
-    rationale: body,
-    options: options.map(({ text }, index) => ({
-      option: text,
-      outcome: index === 0 ? "chosen" : "rejected",
-    })),
-    decided_by: n % 4 === 0 ? "autonomous" : "user_requested",
-    autonomy_tier: "key_decision",
-    created_at: ANSWER_TIME,
-  };
-}
-
 export function decisions(idd: readonly string[]): Promise<Row[]> {
   return inScratchFolder((folder) => {
-    const { cwd, data } = new Site(folder, idd, 0);
-    const ledger = join(folder, "ledger.json"), floor = join(folder, "floor.cjs");
+    const { cwd, data } = new Site(folder, idd, DECISIONS, "decisions");
+    const floor = join(folder, "floor.cjs");
     host.writeFile(floor, FLOOR);
-    host.writeFile(
-      ledger,
-      formatJson({ decisions: Array.from({ length: DECISIONS }, (_, n) => generatedDecision(n)) }),
-    );
-    execute([...idd, "decision", "import", ledger], cwd);
     const commands = [["decision", "list"], ["decision", "list", "--json"], ["search", ...SEARCH_WORDS]];
     const lines = [
       ["node", floor, join(data, "idd", "decisions.json")],

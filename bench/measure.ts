@@ -14,6 +14,8 @@ export interface Job {
   command(run: number): string[];
   /** Work before a run that is not timed. */
   before?(run: number): void;
+  /** What a run must end with, if not 0. */
+  exitCode?: number;
 }
 
 const home = host.makeTempFolder("idd-bench-home-");
@@ -34,10 +36,13 @@ export function execute(
   [command, ...args]: readonly string[],
   cwd: string,
   env: Record<string, string> = {},
+  exitCode = 0,
 ): string {
   const options = { args, cwd, clearEnv: true, env: { ...ENVIRONMENT, ...env }, stdin: "null" as const };
-  const { success, stdout, stderr } = new Deno.Command(command!, options).outputSync();
-  if (!success) throw new Error(`${command} ${args.join(" ")} failed: ${new TextDecoder().decode(stderr)}`);
+  const { code, stdout, stderr } = new Deno.Command(command!, options).outputSync();
+  if (code !== exitCode) {
+    throw new Error(`${command} ${args.join(" ")} exited ${code}: ${new TextDecoder().decode(stderr)}`);
+  }
   return new TextDecoder().decode(stdout).trim();
 }
 
@@ -52,7 +57,7 @@ export function medians(jobs: readonly Job[], runs: number): number[] {
     jobs.forEach((job, index) => {
       job.before?.(run);
       const command = job.command(run), started = performance.now();
-      execute(command, job.cwd);
+      execute(command, job.cwd, {}, job.exitCode);
       if (run > 0) times[index]!.push(performance.now() - started);
     });
   }
@@ -71,7 +76,7 @@ export function peakMemory(job: Job, run: number): number | undefined {
 export function printTable(
   heading: string,
   header: readonly string[],
-  rows: readonly (readonly (string | number | undefined)[])[],
+  rows: Iterable<readonly (string | number | undefined)[]>,
 ): void {
   const cell = (value: string | number | undefined) =>
     typeof value === "number"
@@ -80,8 +85,8 @@ export function printTable(
       })
       : value ?? "-";
   console.log(`\n## ${heading}\n`);
-  for (const row of [header, header.map(() => "---"), ...rows]) {
-    console.log(`| ${row.map(cell).join(" | ")} |`);
+  for (const part of [[header, header.map(() => "---")], rows]) {
+    for (const row of part) console.log(`| ${row.map(cell).join(" | ")} |`);
   }
 }
 

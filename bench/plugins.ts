@@ -1,7 +1,6 @@
 // What installed plugins cost a command that is not theirs.
-import { host } from "../lib/host/mod.ts";
 import { join } from "../lib/host/path.ts";
-import { execute, inScratchFolder, percentile, printTable, type Row } from "./measure.ts";
+import { execute, inScratchFolder, percentile, type Row } from "./measure.ts";
 import { Site } from "./site.ts";
 
 const PLUGINS = 20, QUESTIONS = 1000, RUNS = 60;
@@ -41,16 +40,4 @@ export function benchPlugins(idd: readonly string[]): Promise<Row[]> {
       row("one of those plugins' commands", Array.from({ length: 15 }, () => time(["extra1"], many))),
     ];
   });
-}
-
-if (import.meta.main) {
-  const idd = host.args.length > 0
-    ? host.args
-    : ["node", join(import.meta.dirname!, "..", "dist", "idd.cjs")];
-  const rows = await benchPlugins(idd);
-  printTable(
-    "Plugins",
-    ["Measure", "Value", "Unit"],
-    rows.map(({ name, value, unit }) => [name, value, unit]),
-  );
 }

@@ -1,7 +1,8 @@
-// Generated questions, sized like real ones: about 1 kB each as stored, half of them answered.
+// Generated records, sized like real ones: about 1 kB each as stored.
 import { host } from "../lib/host/mod.ts";
 import { join } from "../lib/host/path.ts";
 import { formatJson } from "../lib/records/json.ts";
+import { withoutX } from "../lib/records/options.ts";
 import { newQuestion } from "../lib/records/questions.ts";
 import type { Draft, Question } from "../lib/records/types.ts";
 import { seededRandom } from "./random.ts";
@@ -46,4 +47,37 @@ export function fillQuestionnaire(root: string, count: number): Question[] {
   host.writeFile(join(root, "idd", "questions.json"), formatJson(questions));
   host.writeFile(join(root, "idd", "answers.json"), formatJson(Object.fromEntries(answers)));
   return questions;
+}
+
+export function generatedDecision(n: number): object {
+  const { title, body, options } = generatedDraft(n);
+  return {
+    id: `DEC-${n + 1}`,
+    title,
+    status: "accepted",
+    decision: options[0]!.text,
+    rationale: body,
+    options: options.map(({ text }, index) => ({
+      option: text,
+      outcome: index === 0 ? "chosen" : "rejected",
+    })),
+    decided_by: n % 4 === 0 ? "autonomous" : "user_requested",
+    autonomy_tier: "key_decision",
+    created_at: ANSWER_TIME,
+  };
+}
+
+export function fillLedger(root: string, count: number): void {
+  const decisions = Array.from({ length: count }, (_, n) => generatedDecision(n));
+  host.writeFile(join(root, "idd", "decisions.json"), formatJson({ decisions }));
+}
+
+/** The questions as a page for `import`. */
+export function oldPage(questions: readonly Question[]): string {
+  const entries = questions.map(({ title, body, options }) => ({
+    sTitle: title,
+    sBody: body.replace(/`(.*?)`/g, "<code>$1</code>").replace("\n\n", "<br>"),
+    vaOpt: withoutX(options).map(({ key, text }) => ({ sKey: key, sText: text })),
+  }));
+  return `<script>const vaQuestion = ${formatJson(entries)}</script>`;
 }

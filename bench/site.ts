@@ -1,11 +1,14 @@
-// A repository with a filled questionnaire, as the benchmarks use it.
+// A repository with a filled questionnaire or ledger, as the benchmarks use it.
 import { host } from "../lib/host/mod.ts";
-import { join } from "../lib/host/path.ts";
+import { basename, dirname, join } from "../lib/host/path.ts";
 import type { Question } from "../lib/records/types.ts";
 import { execute } from "./measure.ts";
-import { ANSWER_TIME, fillQuestionnaire, generatedDraft } from "./records.ts";
+import { ANSWER_TIME, fillLedger, fillQuestionnaire, generatedDraft } from "./records.ts";
+
+export type Filling = "questions" | "decisions";
 
 export class Site {
+  readonly size: number;
   /** The code checkout. */
   readonly cwd: string;
   readonly data: string;
@@ -15,20 +18,21 @@ export class Site {
   readonly #open: string[];
   #drafts: number;
 
-  constructor(folder: string, idd: readonly string[], size: number) {
+  constructor(folder: string, idd: readonly string[], size: number, filling: Filling = "questions") {
+    this.size = size;
     this.cwd = join(folder, "clone");
     this.data = join(this.cwd, ".idd", "idd-main");
     this.remote = join(folder, "remote.git");
-    this.answerFile = join(folder, "answer.json");
     host.makeFolder(this.cwd);
-    host.writeFile(this.answerFile, JSON.stringify({ sChoice: "B", sNote: "", dtm: ANSWER_TIME }));
+    this.answerFile = this.file("answer.json", { sChoice: "B", sNote: "", dtm: ANSWER_TIME });
     execute(["git", "init", "--bare", this.remote], folder);
     execute(["git", "init"], this.cwd);
     execute(["git", "commit", "--allow-empty", "-m", "Start"], this.cwd);
     execute(["git", "remote", "add", "origin", this.remote], this.cwd);
     execute(["git", "push", "origin", "main"], this.cwd);
     execute([...idd, "setup", "--remote", "origin"], this.cwd);
-    this.questions = fillQuestionnaire(this.data, size);
+    this.questions = fillQuestionnaire(this.data, filling === "questions" ? size : 0);
+    if (filling === "decisions") fillLedger(this.data, size);
     this.#open = this.questions.filter((_, n) => n % 2 === 1).map(({ id }) => id);
     this.#drafts = size;
     execute([...idd, "sync"], this.cwd);
@@ -43,8 +47,20 @@ export class Site {
 
   /** The path of a file that holds a new question. */
   nextDraft(): string {
-    const path = join(this.cwd, "..", "draft.json");
-    host.writeFile(path, JSON.stringify(generatedDraft(this.#drafts++)));
+    return this.file("draft.json", generatedDraft(this.#drafts++));
+  }
+
+  /** Writes a file beside the checkout, and gives its path. */
+  file(name: string, content: string | object): string {
+    const path = join(this.folder(dirname(name)), basename(name));
+    host.writeFile(path, typeof content === "string" ? content : JSON.stringify(content));
+    return path;
+  }
+
+  /** Makes a folder beside the checkout, and gives its path. */
+  folder(name: string): string {
+    const path = join(this.cwd, "..", name);
+    host.makeFolder(path);
     return path;
   }
 }
