@@ -72,7 +72,16 @@ export async function recordVerdict(
 ): Promise<Recorded> {
   const { findCredentials } = context;
   const checkout = await context.checkout(), identity = await identityOf(context, checkout);
-  const rules = rulesFor(identity), scrub = (text: string) => redact(text, findCredentials, rules);
+  const rules = rulesFor(identity), hasOwnPatterns = checkout.kind(OWN_PATTERNS) !== undefined;
+  const scanner = hasOwnPatterns
+    ? (await import("./patterns/own_patterns.ts")).withOwnPatterns(
+      checkout,
+      OWN_PATTERNS,
+      findCredentials,
+      rules,
+    )
+    : findCredentials;
+  const scrub = (text: string) => redact(text, scanner, rules);
 
   const { verdict: given, citations, problems: inDocument } = readPayload(document);
   const { resolved, problems: unresolved } = await resolveCitations(citations, checkout, context);
@@ -96,7 +105,12 @@ export async function recordVerdict(
   const verdict = mapProse({ ...given, hits }, (original) => {
     const { text, kinds } = scrub(original);
     removed.push(...kinds);
-    return plainLine(text);
+    const line = plainLine(text);
+    if (!hasOwnPatterns || line === text) return line;
+    // Joining lines and spaces can make a match where there was none.
+    const joined = redact(line, scanner, []);
+    removed.push(...joined.kinds);
+    return joined.text;
   });
   const place = placeOf(context.now().toISOString().slice(0, 10), slug);
   const record = renderRecord(place, verdict), pointer = renderPointer(place, verdict.verdict);
@@ -115,8 +129,5 @@ export async function recordVerdict(
 
   if (removed.length > 0) context.progress(`redacted from the record: ${listKinds(removed)}`);
   if (earlier !== undefined) context.progress(`this slug has an earlier verdict: ${earlier.path}`);
-  if (checkout.kind(OWN_PATTERNS) !== undefined) {
-    context.progress(`idd does not apply ${OWN_PATTERNS}; read the record before you commit it`);
-  }
   return resultOf(place, verdict, removed.length);
 }

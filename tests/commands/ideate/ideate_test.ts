@@ -212,3 +212,30 @@ Deno.test("questions, decisions and earlier verdicts can be cited, and verdicts 
   assertEquals(listed.json.map(({ claims }: { claims: number }) => claims), [0, 2]);
   assertStringIncludes(listed.stderr, "2026-03-02-ideate-binary.md is not UTF-8");
 });
+
+Deno.test("a repository's own patterns are redacted, and one that cannot be applied refuses the run", async () => {
+  await using box = sandbox();
+  const top = await withLog(box), path = ".abcd/config/pii.json";
+  top.write(path, { patterns: { ahead: { regex: "a(?=b)" }, odd: { regex: 1 } } });
+  assertMatch(
+    await refused(top),
+    /patterns.ahead: regex has a kind of group[^]*patterns.odd: regex must be a string/,
+  );
+
+  const patterns = {
+    codename: { Regex: "project[ -]heron|acme|secret", case_insensitive: true },
+    ticket: { regex: "\\bT-[[:digit:]]{4}\\b", severity: "warn" },
+    github_pat: { severity: "hard_fail" },
+  };
+  top.write(path, `\uFEFF${JSON.stringify({ patterns }, null, 2).replaceAll("\n", "\r\n")}`);
+  assertStringIncludes(await refused(top, verdictDocument(), "project-heron"), "the pattern codename");
+  const { json } = await record(
+    top,
+    verdictDocument({ idea: "Ask jo@acme.test of Project\nHeron about T-1234" }),
+  );
+  assertEquals(json.redactions, 3);
+  assertStringIncludes(
+    top.read(json.path),
+    "Ask [redacted-secret] of [redacted-secret] about [redacted-secret]\n",
+  );
+});
