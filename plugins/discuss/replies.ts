@@ -1,5 +1,5 @@
 // Reading the person's answers for a command that acts on them by itself.
-import { CommandError, type Context, type QuestionReport } from "../../lib/api.ts";
+import { CommandError, type Context, type QuestionReport, shortId } from "../../lib/api.ts";
 
 export interface Waiting {
   wait: boolean;
@@ -32,7 +32,7 @@ export class Replies {
     const timeoutSeconds = timeout === undefined
       ? undefined
       : Math.max(0, this.#deadline - Date.now()) / 1000;
-    this.#context.progress(`waiting for an answer to: ${question.title}`);
+    this.#context.progress(`waiting for an answer to ${shortId(question.id)}: ${question.title}`);
     return (await this.#context.questions.wait(question.id, { timeoutSeconds, acceptUnpublished })).state !==
       "open";
   }

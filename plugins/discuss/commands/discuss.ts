@@ -1,5 +1,5 @@
 import { about, defineCommand, flag, Refusal, Text, v, WAIT_INPUTS } from "../../../lib/api.ts";
-import { Document } from "../interview/document.ts";
+import { UncheckedDocument } from "../interview/reading.ts";
 import { renderReport } from "../interview/report.ts";
 import { discuss } from "../interview/run.ts";
 import { words } from "../jdi/words.ts";
@@ -17,7 +17,7 @@ export default defineCommand({
   mcp: true,
   input: v.strictObject({
     phase: about("The phase's slug or position", Text),
-    document: about("The JSON that the last run asked for, if it asked", v.optional(Document)),
+    document: about("The JSON that the last run asked for, if it asked", v.optional(UncheckedDocument)),
     brief: about("The text of a card or issue that is the phase's main input", v.optional(words(65_536))),
     dod: about(
       "auto_only: defer what only a person can check to the pull request's review",

@@ -15,6 +15,7 @@ import {
   MOST_DECISIONS,
   MOST_ITEMS,
 } from "./document.ts";
+import type { Reading } from "./reading.ts";
 import type { Interview } from "./record.ts";
 import type { Need } from "./script.ts";
 import { vagueness } from "./vague.ts";
@@ -47,7 +48,7 @@ function openingProblems({ grayAreas, constraints, candidates }: Document, inter
     if (recommended === undefined && interview.auto) {
       problems.push(`${member}.recommended is missing; --auto takes it`);
     }
-    if (recommended && KEYS.indexOf(recommended) >= options.length) {
+    if (recommended && options.length > 1 && KEYS.indexOf(recommended) >= options.length) {
       problems.push(`${member}.recommended names no option`);
     }
     if (grayAreas.findIndex((other) => wordsOf(other.title) === wordsOf(title)) < index) {
@@ -65,13 +66,13 @@ function itemProblems(member: "candidates" | "items", items: readonly Item[], au
   return items.map(tidy).flatMap((item, index, all) => {
     const name = `${member}[${index}]`, reason = vagueness(item);
     const problem = checkProblem(item, member === "candidates");
-    if (problem) return [`${name} ${problem}`];
-    if (all.findIndex(({ text }) => text === item.text) < index) {
-      return [`${name}.text repeats an earlier one`];
-    }
+    const repeats = all.findIndex(({ text }) => text === item.text) < index;
     // The person's own words may be vague: they are then asked what to do with them.
-    if (member === "items") return [];
-    return auto && reason ? [`${name} is not measurable: ${reason}`] : [];
+    const isVague = member === "candidates" && auto && reason;
+    return [
+      ...problem ? [`${name} ${problem}`] : isVague ? [`${name} is not measurable: ${reason}`] : [],
+      ...repeats ? [`${name}.text repeats an earlier one`] : [],
+    ];
   });
 }
 
@@ -122,17 +123,19 @@ function answerTo({ title, options }: GrayArea, questions: Known["questions"]): 
 
 /** `skipped` names what was left out because the project has it already. */
 export function accept(
-  document: Document,
+  { document, faults }: Reading,
   interview: Interview,
   need: Need | undefined,
   known: Known,
 ): { change: Partial<Interview>; skipped: string[] } {
-  const problems = [
+  const memberOf = (problem: string) => problem.split(" ", 1)[0], named = new Set(faults.map(memberOf));
+  const misfits = [
     ...openingProblems(document, interview),
     ...itemProblems("candidates", document.candidates ?? [], interview.auto),
     ...itemProblems("items", document.items ?? [], interview.auto),
     ...formProblems(document, interview, need),
   ];
+  const problems = [...faults, ...misfits.filter((misfit) => !named.has(memberOf(misfit)))];
   if (problems.length > 0) {
     const hint = `\`idd discuss ${interview.phase}\` says what is needed now.`;
     throw new Refusal(problems, { code: "invalid-input", hint });

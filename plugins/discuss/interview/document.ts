@@ -1,5 +1,5 @@
 // What the agent hands in.
-import { about, isObject, v } from "../../../lib/api.ts";
+import { about, v } from "../../../lib/api.ts";
 import { wordsOf } from "../jdi/markdown.ts";
 import { HUMAN_CONFIRMATION } from "../jdi/verify_line.ts";
 import { words } from "../jdi/words.ts";
@@ -55,7 +55,7 @@ export const Item = v.strictObject({
 const list = <Schema extends v.GenericSchema>(item: Schema, most: number, why?: string) =>
   v.optional(v.pipe(v.array(item), v.maxLength(most, `must hold at most ${most}${why ? `; ${why}` : ""}`)));
 
-export const Remarks = v.strictObject({
+const Remarks = v.strictObject({
   refs: about("Documents, paths and links that were cited", list(words(1000), 50)),
   todos: about("What came up and is outside this phase", list(words(1000), 50)),
   notes: about("What else helps the planner", list(words(2000), 20)),
@@ -77,10 +77,7 @@ export function checkProblem({ verify, evidence }: Partial<Item>, isCandidate: b
     : undefined;
 }
 
-const step = (key: string | number) =>
-  ({ type: "unknown", origin: "value", input: undefined, key, value: undefined }) as const;
-
-const Members = v.strictObject({
+export const Document = v.strictObject({
   grayAreas: about("Open decisions, the weightiest first", list(GrayArea, MOST_DECISIONS, SPLIT)),
   constraints: about(
     "With --brief: what the brief already decides",
@@ -90,22 +87,6 @@ const Members = v.strictObject({
   for: about("The id of the words that this puts in form", v.optional(words(64))),
   ...Form.entries,
 });
-
-// A document with a fault of form never reaches the interview, which would have named these with its own.
-export const Document = v.pipe(
-  Members,
-  v.rawCheck(({ dataset: { issues, value }, addIssue }) => {
-    if (issues === undefined || !isObject(value)) return;
-    for (const member of ["candidates", "items"]) {
-      const items = (value as Record<string, unknown>)[member];
-      if (!Array.isArray(items)) continue;
-      items.slice(0, MOST_ITEMS).forEach((item, index) => {
-        const message = isObject(item) && checkProblem(item, member === "candidates");
-        if (message) addIssue({ message, path: [step(member), step(index)] });
-      });
-    }
-  }),
-);
 
 export type GrayArea = v.InferOutput<typeof GrayArea>;
 export type Item = v.InferOutput<typeof Item>;

@@ -8,15 +8,15 @@ import { Replies, type Waiting } from "../replies.ts";
 import { accept } from "./accept.ts";
 import { advance, consumeAnswers, type Position, positionOf, retire, withdrawRetired } from "./advance.ts";
 import { fullBriefing, shortBriefing } from "./briefing.ts";
-import type { Document } from "./document.ts";
 import { nextForAgent, nextForPerson } from "./next.ts";
+import { readDocument } from "./reading.ts";
 import { type Interview, latestInterview, type Mode, newInterview, updateInterview } from "./record.ts";
 import type { Report } from "./report.ts";
 import { versionOf, writeOutcome } from "./write.ts";
 
 export interface Request extends Waiting {
   phase: string;
-  document?: Document;
+  document?: unknown;
   /** Only what the caller named. */
   mode: Partial<Mode>;
   again: boolean;
@@ -66,8 +66,10 @@ class Run {
     return this.#describe(await advance(interview, phase, this.#replies, context));
   }
 
-  async #take(document: Document, interview: Interview): Promise<Interview> {
-    const { checkout, context, request: { mode } } = this, digest = context.sha256(JSON.stringify(document));
+  async #take(given: unknown, interview: Interview): Promise<Interview> {
+    const reading = readDocument(given), { document, faults } = reading;
+    const { checkout, context, request: { mode } } = this,
+      digest = context.sha256(JSON.stringify(faults.length === 0 ? document : given));
     if (interview.received.includes(digest)) return interview;
     if (interview.written && document.grayAreas) throw this.#overRefusal();
     const { need } = await positionOf(interview, this.#replies);
@@ -78,7 +80,7 @@ class Run {
     };
     return updateInterview(context, interview, (stored) => {
       if (stored.received.includes(digest)) return {};
-      const { change, skipped } = accept(document, { ...stored, ...mode }, need, known);
+      const { change, skipped } = accept(reading, { ...stored, ...mode }, need, known);
       this.#skipped = skipped;
       return { ...mode, ...change, received: [...stored.received, digest] };
     });

@@ -27,7 +27,12 @@ export function listingsOf(checkout: Files, remark: (text: string) => void): Lis
       const source = files.readText(`${parent}/${id}/CONTEXT.md`);
       if (source === undefined) return [];
       const title = shortened(/^# (.*)/.exec(source)?.[1] ?? id, 120);
-      return [{ kind: "phase-context", id, title, text: withoutSections(source, /^locked decisions/i) }];
+      return [{
+        kind: "phase-context",
+        id,
+        title,
+        text: withoutSections(source, /^locked decisions/i).replace(/^# .*/, ""),
+      }];
     })
   );
   return [...decisions, ...contexts];

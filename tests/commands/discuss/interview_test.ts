@@ -52,6 +52,8 @@ Deno.test("an open, silent standard input holds nothing up, and a piped document
     "grayAreas[0].body",
     "grayAreas[0].options",
     "more",
+    "grayAreas[0].recommended",
+    "hint:",
   ]]);
   await shop.ok(["discuss", "carts"], { stdin: { grayAreas: [], candidates: [item("a")] } });
   assertStringIncludes(shop.read(CONTEXT), "`test -f a`");
@@ -82,4 +84,26 @@ Deno.test("offline, an answer that another clone's could still beat is taken onl
   assertEquals([held.code, held.json.question.id], [3, question.id]);
   assertStringIncludes(held.stderr, "--accept-unpublished");
   assertEquals((await agent.json(["discuss", "carts", "--accept-unpublished"])).status, "needs-candidates");
+});
+
+Deno.test("faults of form, and faults that depend on the interview, are named together", async () => {
+  await using box = sandbox();
+  const project = await box.project();
+  await project.ok(["phase", "add", "carts", "--goal", "Keep carts"]);
+  const before = project.snapshot(), good = { title: "How long?", body: "Prices age.", options: ["7", "30"] };
+  const { code, json } = await project.idd(["discuss", "carts", "--auto", "--json", "--file", "-"], {
+    stdin: {
+      grayAreas: [{ ...good, body: 1, recommended: "D" }, good, { body: "b", options: 2, recommended: "B" }],
+      constraints: ["No cookies"],
+      candidates: [null, { text: "Carts load", verify: "true" }, { text: "Carts load" }],
+      stop: true,
+      extra: 1,
+    },
+  });
+  assertEquals([code, project.snapshot()], [2, before]);
+  assertEquals(json.error.message.split("\n").map((problem) => problem.split(" ")[0]).sort(), [
+    ...["candidates[0]", "candidates[1]", "candidates[2]", "candidates[2].text", "constraints", "extra"],
+    ...["grayAreas[0].body", "grayAreas[0].recommended", "grayAreas[1].recommended", "grayAreas[1].title"],
+    ...["grayAreas[2].options", "grayAreas[2].title", "stop"],
+  ]);
 });

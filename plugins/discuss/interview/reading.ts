@@ -1,0 +1,50 @@
+// Reading a document so that its faults of form do not hide those that only the interview can see.
+import { isObject, problemsOf, Refusal, v } from "../../../lib/api.ts";
+import { Document, KEYS } from "./document.ts";
+
+/** Describes itself as `Document` to help and MCP, but lets anything through to `readDocument`. */
+export const UncheckedDocument = { ...Document, "~run": v.unknown()["~run"] } as v.GenericSchema<unknown>;
+
+const MOST_READ = 50;
+
+// A stand-in for a value of the wrong type equals no other, and breaks no rule.
+const Words = v.fallback(v.string(), () => crypto.randomUUID());
+
+function listOf<Schema extends v.GenericSchema>(item: Schema) {
+  const items = v.pipe(v.fallback(v.array(v.unknown()), []), v.transform((all) => all.slice(0, MOST_READ)));
+  return v.optional(v.pipe(items, v.array(item)));
+}
+
+function objectOf<Entries extends v.ObjectEntries>(entries: Entries) {
+  return v.pipe(v.fallback(v.looseObject({}), {}), v.object(entries));
+}
+
+const Items = listOf(objectOf({ text: Words, verify: v.optional(Words), evidence: v.optional(Words) }));
+
+/** The members that `accept` looks at, each in its place and of its type. */
+const Salvaged = objectOf({
+  grayAreas: listOf(objectOf({
+    title: Words,
+    options: v.fallback(v.array(Words), [...KEYS]),
+    recommended: v.optional(v.fallback(v.picklist(KEYS), "A")),
+  })),
+  constraints: listOf(Words),
+  candidates: Items,
+  for: v.optional(Words),
+  decision: v.optional(Words),
+  items: Items,
+  stop: v.optional(v.fallback(v.boolean(), true)),
+  todos: listOf(Words),
+});
+
+export interface Reading {
+  /** With any fault, it is fit only for finding more. */
+  document: Document;
+  faults: string[];
+}
+
+export function readDocument(given: unknown): Reading {
+  if (!isObject(given)) throw new Refusal("the document must be a JSON object", { code: "invalid-input" });
+  const faults = problemsOf(Document, given);
+  return { document: v.parse(faults.length === 0 ? Document : Salvaged, given) as Document, faults };
+}
