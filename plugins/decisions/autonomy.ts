@@ -43,7 +43,7 @@ export async function ruleOn(
   runGate: ((command: string) => Promise<GateRun>) | undefined,
 ): Promise<Ruling> {
   const no = (reason: string) => ({ allowed: false, reason });
-  if (HARD_FLOOR.includes(action)) return no(`${action} is on the hard floor, which no tier unlocks`);
+  if (HARD_FLOOR.includes(action)) return no(`${action} always needs a person's consent`);
   if (!SHIPPING.includes(action)) {
     return no(`no tier covers the unknown action ${action} (a tier can cover ${SHIPPING.join(", ")})`);
   }

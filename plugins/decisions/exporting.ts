@@ -7,12 +7,33 @@ import { differences } from "./importing.ts";
 export interface ExportPlan {
   /** Text by file name. */
   writes: Map<string, string>;
+  /** Text by path, for files that an export wrote, that nobody has edited, and that the ledger has outgrown. */
+  refreshes: Map<string, string>;
   unchanged: string[];
   /** Files that say something else than the ledger, and are left as they are. */
   conflicts: { id: string; path: string; members: string[] }[];
 }
 
 const SAFE_NAME = /^(?:adr-?)?\d[\w.-]{0,150}\.md$/i;
+
+type Hash = (text: string) => string;
+
+/** A checksum opens the front matter, by which a later export knows that the file holds nobody's edits. */
+function sealed(text: string, hash: Hash): string {
+  return text.replace("---\n", `---\nidd-checksum: "${hash(text).slice(0, 16)}"\n`);
+}
+
+function isAsExported({ text = "" }: AdrFile, hash: Hash): boolean {
+  // Git may have changed the line ends.
+  const saved = text.replaceAll("\r\n", "\n");
+  return saved.startsWith("---\n") && sealed(saved.replace(/^idd-checksum: .*\n/m, ""), hash) === saved;
+}
+
+/** True for a file that a clone with newer records exported. */
+function isAhead(exported: Decision, decision: Decision): boolean {
+  const times = (version: Decision) => [textOf(version.superseded_at), textOf(version.ratification?.at)];
+  return times(exported).some((time, index) => time > times(decision)[index]!);
+}
 
 function slugOf(title: string): string {
   const words = title.toLowerCase().replace(/[^\p{L}\p{N}\p{M}]+/gu, "-");
@@ -24,8 +45,9 @@ export function planExport(
   decisions: readonly Decision[],
   existing: readonly AdrFile[],
   names: readonly string[],
+  hash: Hash,
 ): ExportPlan {
-  const plan: ExportPlan = { writes: new Map(), unchanged: [], conflicts: [] };
+  const plan: ExportPlan = { writes: new Map(), refreshes: new Map(), unchanged: [], conflicts: [] };
   const fileOf = new Map(existing.map((file) => [file.decision?.id, file]));
   // Some file systems ignore letter case.
   const taken = new Set(names.map((name) => name.toLowerCase()));
@@ -37,7 +59,9 @@ export function planExport(
     if (file !== undefined) {
       const members = differences([decision], { path: file.path, decision: file.decision! });
       if (members.length === 0) plan.unchanged.push(file.path);
-      else plan.conflicts.push({ id: decision.id, path: file.path, members });
+      else if (isAsExported(file, hash) && !isAhead(file.decision!, decision)) {
+        plan.refreshes.set(file.path, sealed(madrText(decision), hash));
+      } else plan.conflicts.push({ id: decision.id, path: file.path, members });
       continue;
     }
     let name = ownName(decision);
@@ -45,7 +69,7 @@ export function planExport(
       name = `${String(++number).padStart(4, "0")}-${slugOf(titleOf(decision))}.md`;
     }
     taken.add(name.toLowerCase());
-    plan.writes.set(name, madrText(decision));
+    plan.writes.set(name, sealed(madrText(decision), hash));
   }
   return plan;
 }

@@ -13,6 +13,7 @@ export interface AdrFile {
   path: string;
   /** Undefined for Markdown that is not an ADR. */
   decision?: Decision;
+  text?: string;
   /** Why the file could not be read. */
   problem?: string;
 }
@@ -37,7 +38,7 @@ export function readAdrFolder(files: Files, folder: string): AdrFile[] {
     try {
       const text = files.readText(path) ?? "";
       size += text.length;
-      return { path, decision: parseAdr(nameOf(path), text) };
+      return { path, text, decision: parseAdr(nameOf(path), text) };
     } catch (error) {
       if (!(error instanceof CommandError)) throw error;
       return { path, problem: error.message };

@@ -5,6 +5,7 @@ import {
   IdPrefix,
   isObject,
   problemsOf,
+  type QuestionReport,
   Refusal,
   v,
 } from "../../../lib/api.ts";
@@ -44,10 +45,19 @@ function readMembers(document: unknown, flags: Members, hasQuestion: boolean): M
   return withoutUndefined({ ...members, decided_by: decidedBy });
 }
 
-async function answerTo(context: Context, id: string): Promise<Members> {
+/** The ids of the questions whose answers this one's has corrected, in turn. */
+async function correctedBy(context: Context, question: QuestionReport | undefined): Promise<Set<unknown>> {
+  const ids = new Set<unknown>();
+  for (let id; (id = question?.corrects) && !ids.has(id); question = await context.questions.get(id)) {
+    ids.add(id);
+  }
+  return ids;
+}
+
+async function questionNamed(context: Context, id: string): Promise<QuestionReport> {
   await context.questions.refresh();
   const question = await context.questions.latest(id);
-  if (question !== undefined) return fromAnswer(question);
+  if (question !== undefined) return question;
   throw new Refusal(`no question has an id that starts with ${id}`, {
     code: "unknown-id",
     hint: "Run `idd list` for the ids.",
@@ -60,7 +70,7 @@ export default defineCommand({
   description:
     "Record what later work must respect, with the options that lost. A decision is taken to be the " +
     "agent's own unless it comes from an answered question or you say otherwise. Adding the same again " +
-    "gives the same id.",
+    "gives the same id. A decision from a corrected answer supersedes the one from the earlier answer.",
   effect: "write",
   needs: "project",
   mcp: true,
@@ -95,7 +105,9 @@ export default defineCommand({
   ],
   async run({ record = {}, from, supersedes, decidedBy, ...flags }, context) {
     const given = readMembers(record, { ...flags, decided_by: decidedBy }, from !== undefined);
-    const stated = { ...from === undefined ? {} : await answerTo(context, from), ...given };
+    const question = from === undefined ? undefined : await questionNamed(context, from);
+    const stated = { ...question && fromAnswer(question), ...given };
+    const corrected = await correctedBy(context, question);
     const now = context.now();
     const fresh: Decision = withoutUndefined({
       id: newDecisionId(now),
@@ -106,16 +118,19 @@ export default defineCommand({
       created_at: stated.created_at ?? now.toISOString(),
       created_from_session: stated.created_from_session ?? context.session,
     });
-    let decision = fresh;
+    let decision = fresh, replaced: Decision[] = [];
     const publication = await context.collections.update<Decision>(({ records, members }) => {
       if (records.length === 0) members = { ...NEW_LEDGER, ...members };
       decision = findSame(records, fresh) ?? fresh;
-      if (supersedes !== undefined) {
-        records = replacing(records, supersede(findDecision(records, supersedes), decision, now));
-      }
+      const outdated = records.filter((old) => corrected.has(old.question) && statusOf(old) !== "superseded");
+      replaced = [
+        ...new Set([...supersedes === undefined ? [] : [findDecision(records, supersedes)], ...outdated]),
+      ];
+      for (const old of replaced) records = replacing(records, supersede(old, decision, now));
       return { members, records: decision === fresh ? [...records, fresh] : records };
     });
     const created = decision === fresh;
+    for (const { id } of replaced) if (id !== supersedes) context.progress(`this supersedes ${id}`);
     // A person may have rejected it since.
     if (decision.ratification) decision = findDecision((await readLedger(context)).records, decision.id);
     return { ...decision, title: titleOf(decision), status: statusOf(decision), created, ...publication };

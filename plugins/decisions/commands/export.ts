@@ -6,7 +6,7 @@ import { readLedger } from "../ratification.ts";
 
 const DEFAULT_FOLDER = "docs/decisions";
 
-type Exported = Omit<ExportPlan, "writes"> & { written: string[] };
+type Exported = Omit<ExportPlan, "writes" | "refreshes"> & { written: string[] };
 
 async function exportMadr(context: Context, decisions: readonly Decision[], out?: string): Promise<Exported> {
   const checkout = await context.checkout();
@@ -15,14 +15,16 @@ async function exportMadr(context: Context, decisions: readonly Decision[], out?
     throw new Refusal(`${folder} is not a folder`, { code: "no-folder" });
   }
   const pathOf = (name: string) => `${folder.replace(/[\\/]$/, "")}/${name}`;
-  let plan: ExportPlan;
+  let plan: ExportPlan, texts: [path: string, text: string][] = [];
   await checkout.update(() => {
-    plan = planExport(decisions, readAdrFolder(files, folder), files.list(folder));
-    return Object.fromEntries([...plan.writes].map(([name, text]) => [files.resolve(pathOf(name)), text]));
+    plan = planExport(decisions, readAdrFolder(files, folder), files.list(folder), context.sha256);
+    texts = [...plan.refreshes];
+    for (const [name, text] of plan.writes) texts.push([pathOf(name), text]);
+    return Object.fromEntries(texts.map(([path, text]) => [files.resolve(path), text]));
   });
-  const { writes, unchanged, conflicts } = plan!;
+  const { unchanged, conflicts } = plan!;
   if (conflicts.length > 0) context.setExitCode(1);
-  return { written: [...writes.keys()].map(pathOf), unchanged, conflicts };
+  return { written: texts.map(([path]) => path), unchanged, conflicts };
 }
 
 function renderExported({ written, unchanged, conflicts }: Exported): string {
@@ -40,7 +42,8 @@ export default defineCommand({
   summary: "Print the ledger as JSON, or write it as MADR files",
   description:
     "The JSON equals what was imported, with later changes. MADR files are numbered on from those in the " +
-    "folder, and none is ever overwritten: one that differs from the ledger is reported, and the exit code is 1.",
+    "folder. One that an export wrote, and nobody edited, is kept up to date. Any other that differs from the " +
+    "ledger is left as it is and reported, and the exit code is 1.",
   effect: "write",
   needs: "project",
   input: v.strictObject({

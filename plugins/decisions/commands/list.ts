@@ -21,7 +21,12 @@ export default defineCommand({
   ],
   async run({ status, unratified, limit = Infinity }, context) {
     const wanted = status.map((name) => name.toLowerCase());
-    return (await readLedger(context)).records
+    const { records } = await readLedger(context),
+      inUse = new Set(records.flatMap((one) => statusOf(one) ?? []));
+    if (inUse.size > 0 && wanted.length > 0 && !wanted.some((name) => inUse.has(name))) {
+      context.progress(`the statuses in use are ${[...inUse].slice(0, 20).join(", ")}`);
+    }
+    return records
       .filter((decision) => wanted.length === 0 || wanted.includes(statusOf(decision) ?? ""))
       .filter((decision) => !unratified || isUnratified(decision))
       .slice(-limit)
@@ -42,5 +47,7 @@ export default defineCommand({
         };
       });
   },
-  render: (decisions) => decisions.map(decisionLine).join("\n") || "idd: no decisions",
+  render: (decisions, { status, unratified }) =>
+    decisions.map(decisionLine).join("\n") ||
+    `idd: no ${status.length > 0 || unratified ? "such " : ""}decisions`,
 });

@@ -25,7 +25,10 @@ import {
 
 const EXPLANATIONS: Record<ConsentState, { reason: string; hint?: string }> = {
   granted: { reason: "a person said yes, for this once" },
-  open: { reason: "nobody has answered yet", hint: "Run this again later, or add --wait." },
+  open: {
+    reason: "nobody has answered yet",
+    hint: "Run this again later; --wait stays until there is an answer.",
+  },
   declined: { reason: "the person did not say yes", hint: "If things have changed, ask anew with --again." },
   conflict: { reason: "people gave different answers", hint: "Ask anew with --again." },
   lapsed: { reason: "the question was withdrawn, replaced or moved", hint: "Ask anew with --ask." },
@@ -64,7 +67,9 @@ async function seekConsent(
     standing = await requestConsent(context, subject, reason, standing?.consent);
   }
   if (wait && standing?.state === "open") {
-    context.progress(`waiting for an answer to ${shortId(standing.consent.question)}`);
+    context.progress(
+      `waiting for an answer to ${shortId(standing.consent.question)}: ${standing.question!.title}`,
+    );
     await context.questions.wait(standing.consent.question, { timeoutSeconds: timeout });
     standing = await standingOf(context, standing.consent);
   }

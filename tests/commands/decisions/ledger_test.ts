@@ -106,6 +106,16 @@ Deno.test("an answer becomes a decision, and an agent's decision is put to the p
   assertEquals((await project.json(["decision", "ratify", id])).outcome, "rejected");
   const { status, ratification } = project.readJson("idd/decisions.json").decisions[1];
   assertEquals([status, ratification.note], ["rejected", "Too slow"]);
+
+  await project.ok(["reply", question, "X", "--change", "--note", "On blur"]);
+  await project.ok(["reply", question, "A", "--change"]);
+  const corrected = await project.json(["decision", "add", "--from", question]);
+  const [first] = project.readJson("idd/decisions.json").decisions;
+  assertEquals([corrected.decision, first.status, first.superseded_by], [
+    "On click",
+    "superseded",
+    corrected.id,
+  ]);
 });
 
 Deno.test("MADR files import back, and an export neither overwrites nor leaves the checkout", async () => {
@@ -142,6 +152,16 @@ Deno.test("MADR files import back, and an export neither overwrites nor leaves t
   ]);
   assertEquals((await project.idd(["decision", "export", "--format", "madr", "--out", "../out"])).code, 2);
   assert(!box.has("out"));
+
+  const path = "docs/decisions/0005-b-hosts-b.md", written = project.read(path);
+  const exportAgain = async () =>
+    (await project.idd(["decision", "export", "--format", "madr", "--json"])).json;
+  await project.ok(["decision", "add", "--title", "Use mDNS", "--supersedes", id]);
+  project.write(path, `${written}\nA remark.\n`);
+  assertEquals((await exportAgain()).conflicts.map(({ path }) => path), [path]);
+  project.write(path, `\uFEFF${written.replaceAll("\n", "\r\n")}`);
+  assertEquals((await exportAgain()).written, [path]);
+  assertStringIncludes(project.read(path), 'status: "superseded by DEC-');
 });
 
 Deno.test("clones that add at once keep both decisions", async () => {

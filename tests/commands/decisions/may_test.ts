@@ -19,7 +19,7 @@ Deno.test("the autonomous tier ships while the gate, run at the checkout's top, 
   assertEquals([red.allowed, red.gate.output.includes("passed")], [false, true]);
   repository.write("passed", "");
   assert((await may(repository.at("src"), "push")).allowed);
-  assertStringIncludes((await may(repository, "force-push")).reason, "hard floor");
+  assertStringIncludes((await may(repository, "force-push")).reason, "always needs a person");
 });
 
 Deno.test("a yes covers one action at one commit, once; a no stands", async () => {

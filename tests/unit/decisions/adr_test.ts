@@ -226,6 +226,7 @@ Deno.test("an export's names stay in the folder, and clash with nothing in it", 
     ],
     [],
     ["0004-TAKEN.md"],
+    String,
   );
   assertEquals([...writes.keys()], [
     "0005-git-hooks.md",
