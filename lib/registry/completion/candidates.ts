@@ -1,9 +1,12 @@
 // The words that could complete a command line. Nothing here uses the network or runs a plugin's code.
 import { AGENT_NAMES } from "../../agents/names.ts";
 import { CommandError } from "../../errors.ts";
+import { resolve } from "../../host/path.ts";
 import { shortId } from "../../records/ids.ts";
+import { inboxItems } from "../../records/inbox.ts";
 import type { QuestionReport, QuestionSummary } from "../../records/report.ts";
 import { oneLine } from "../../records/text.ts";
+import { openProject } from "../../workflow/project.ts";
 import type { Context } from "../types.ts";
 import { takenBy } from "../usage.ts";
 import { type Candidate, type Position, positionIn } from "./position.ts";
@@ -16,7 +19,7 @@ export interface Completion {
   candidates: Candidate[];
 }
 
-const MOST_QUESTIONS = 100;
+const MOST_IDS = 100;
 const ABOUT_LENGTH = 72;
 
 /** The questions that a command usually means. Others are offered once the typed start matches none of these. */
@@ -25,8 +28,14 @@ const USUAL_STATES: Record<string, readonly string[]> = {
   answer: ["open"],
   withdraw: ["open"],
   wait: ["open"],
-  done: ["answered", "conflict"],
 };
+
+/** Each is a command's name, then a member of its input. */
+const TAKES_ITEM = ["done id", "inbox id", "claim itemId", "release itemId"];
+const TAKES_DECISION = /^decision (?:(?:show|ratify) id|supersede (?:old|new)|add supersedes)$/;
+
+const spelled = (id: string, typed: string, whole: boolean): string =>
+  whole || typed.length >= shortId(id).length ? id : shortId(id);
 
 function placeOf({ given }: Position, context: Context): { cwd?: string; branch?: string } {
   const cwd = given.get("C")?.text.replace(/^~(?=\/|$)/, () => context.env("HOME") ?? "~");
@@ -39,9 +48,31 @@ async function questionIds(position: Position, context: Context, whole: boolean)
   const matching = result.filter(({ id }) => id.startsWith(typed));
   const states = Object.hasOwn(USUAL_STATES, command!.name) ? USUAL_STATES[command!.name]! : undefined;
   const usual = matching.filter(({ state }) => states?.includes(state) ?? state !== "superseded");
-  return (usual.length > 0 || typed === "" ? usual : matching).slice(-MOST_QUESTIONS).reverse().map((
-    { id, title },
-  ) => ({ value: whole || typed.length >= shortId(id).length ? id : shortId(id), about: title }));
+  return (usual.length > 0 || typed === "" ? usual : matching).slice(-MOST_IDS).reverse()
+    .map(({ id, title }) => ({ value: spelled(id, typed, whole), about: title }));
+}
+
+/** The answers, thoughts and conflicts that wait for an agent. */
+async function itemIds(position: Position, context: Context, whole: boolean): Promise<Candidate[]> {
+  const { typed, given } = position, { cwd = ".", branch } = placeOf(position, context);
+  // The command `inbox` would ask the remote.
+  const { store, branch: data } = await openProject({ cwd: resolve(context.cwd, cwd), branch });
+  return inboxItems(await store.read(), data?.name)
+    .filter(({ id, kind }) => id.startsWith(typed) && kind === (given.get("kind")?.text ?? kind))
+    .slice(0, MOST_IDS).map(({ id, title, text }) => ({
+      value: spelled(id, typed, whole),
+      about: title ?? text,
+    }));
+}
+
+async function decisionIds(position: Position, context: Context): Promise<Candidate[]> {
+  const { result } = await context.invoke<{ id: string; title: string }[]>(
+    "decision list",
+    {},
+    placeOf(position, context),
+  );
+  return result.filter(({ id }) => id.startsWith(position.typed)).slice(-MOST_IDS).reverse()
+    .map(({ id, title }) => ({ value: id, about: title }));
 }
 
 async function optionKeys(position: Position, context: Context): Promise<Candidate[]> {
@@ -63,7 +94,9 @@ async function valuesAt(position: Position, context: Context): Promise<Candidate
   const { parameter, command, names } = position;
   if (parameter === undefined) return names;
   if (parameter.choices) return parameter.choices.map((value) => ({ value }));
-  const takes = takenBy(parameter);
+  const takes = takenBy(parameter), slot = `${command?.name} ${parameter.member}`;
+  if (TAKES_ITEM.includes(slot)) return itemIds(position, context, parameter.member === "itemId");
+  if (TAKES_DECISION.test(slot)) return decisionIds(position, context);
   if (takes === "question" || takes === "whole-question") {
     return questionIds(position, context, takes !== "question");
   }

@@ -69,3 +69,22 @@ for (const [shell, { start, file, text }] of Object.entries(SHELLS)) {
     await terminal.kill();
   });
 }
+
+Deno.test("the ids of thoughts, conflicts and decisions are offered where they are taken", async () => {
+  await using box = sandbox();
+  const project = await box.project(), question = await project.ok(["add"], { stdin: draft() });
+  for (const key of ["A", "B"]) await project.idd(["reply", question, key]);
+  const [conflict] = (await project.json(["show", question])).conflicts;
+  const thought = await project.json(["think", "Cache it"]);
+  const decision = await project.json(["decision", "add", "--title", "Use cents"]);
+  const offered = async (...words: string[]) =>
+    (await box.json(["completions", "zsh", "--", "idd", "-C", "project", ...words, ""])).candidates.map((
+      { value },
+    ) => value).sort();
+  assertEquals(
+    await offered("done"),
+    [question, conflict.id, thought.id].map((id) => id.slice(0, 10)).sort(),
+  );
+  assertEquals(await offered("claim", "thought"), [thought.id]);
+  assertEquals(await offered("decision", "show"), [decision.id]);
+});

@@ -57,7 +57,6 @@ Deno.test("question ids come newest first, those that suit the command, whole wh
   assertEquals((await at("show ")).values, [OPEN, ANSWERED].map(short));
   assertEquals((await at("show c")).values, [short(OLD)]);
   assertEquals((await at("reply ")).values, [short(OPEN)]);
-  assertEquals((await at("done ")).values, [short(ANSWERED)]);
   assertEquals((await at("ask --replaces b")).values, [short(ANSWERED)]);
   assertEquals((await at("answer ")).values, [OPEN]);
   assertEquals((await at(`show ${"a".repeat(12)}`)).values, [OPEN]);
