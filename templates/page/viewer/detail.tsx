@@ -5,6 +5,7 @@ import { SUBMIT_KEYS } from "./keys.ts";
 import { Badges, Empty, Icon, Keys, nameOf, sessionName } from "./parts.tsx";
 import type { Item, Reference } from "./protocol.ts";
 import { QuestionPane } from "./question_pane.tsx";
+import { RecordText } from "./record_text.tsx";
 import { linkTo } from "./route.ts";
 import type { Trouble } from "./server.ts";
 
@@ -44,10 +45,7 @@ function OtherPane({ item: { kind, title, text, askedBy, awaits, claims } }: { i
           From <b>{nameOf(askedBy)}</b>
         </p>
       )}
-      {/* A plugin gives its record's parts a line each. */}
-      {text && (
-        <Prose text={kind === "thought" || text.includes("\n\n") ? text : text.replaceAll("\n", "\n\n")} />
-      )}
+      {text && (kind === "thought" ? <Prose text={text} /> : <RecordText text={text} />)}
       <References heading="Waits for an answer to" references={awaits} />
       <References heading="Has claimed" references={claims} />
       {awaits?.length === 0 && claims?.length === 0 && (
