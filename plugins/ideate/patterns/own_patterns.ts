@@ -6,7 +6,7 @@ import { plainLine } from "../render.ts";
 import { compile, matchesIn, type Program } from "./machine.ts";
 import { parseExpression } from "./syntax.ts";
 
-const MOST_STEPS = 100_000_000, MOST_PATTERNS = 500;
+const MOST_STEPS = 20_000_000, MOST_PATTERNS = 500;
 
 /** Go, which the file is written for, matches members' names in any letter case. */
 const anyCase = <Entries extends v.ObjectEntries>(entries: Entries) =>
@@ -33,6 +33,7 @@ function refusal(path: string, problems: readonly string[]): Refusal {
 
 function readPrograms(files: Files, path: string): Map<string, Program> {
   const settings = files.readJson(path), problems = problemsOf(Settings, settings);
+  if (settings === undefined) throw refusal(path, ["is a link to nothing"]);
   if (problems.length > 0) throw refusal(path, problems);
   const entries = Object.entries(v.parse(Settings, settings).patterns ?? {}),
     programs = new Map<string, Program>();
