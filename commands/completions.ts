@@ -6,7 +6,8 @@ import { COMPLETION_SCRIPTS } from "../templates/completions.ts";
 export default defineCommand({
   name: "completions",
   summary: "Print the script that makes Tab complete idd's commands",
-  description: "It completes commands, flags, choices and question ids, installed plugins' too.\n" +
+  description:
+    "It completes commands, flags, choices, and the ids of questions, inbox items and decisions, installed plugins' too.\n" +
     'bash, in ~/.bashrc: `eval "$(idd completions bash)"`\n' +
     'zsh, in ~/.zshrc after compinit: `eval "$(idd completions zsh)"`\n' +
     "fish, once: `idd completions fish > ~/.config/fish/completions/idd.fish`",
