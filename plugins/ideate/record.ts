@@ -74,7 +74,7 @@ export async function recordVerdict(
   const checkout = await context.checkout(), identity = await identityOf(context, checkout);
   const rules = rulesFor(identity), hasOwnPatterns = checkout.kind(OWN_PATTERNS) !== undefined;
   const scanner = hasOwnPatterns
-    ? (await import("./patterns/own_patterns.ts")).withOwnPatterns(
+    ? (await import("./own_patterns.ts")).withOwnPatterns(
       checkout,
       OWN_PATTERNS,
       findCredentials,

@@ -219,7 +219,7 @@ Deno.test("a repository's own patterns are redacted, and one that cannot be appl
   top.write(path, { patterns: { ahead: { regex: "a(?=b)" }, odd: { regex: 1 } } });
   assertMatch(
     await refused(top),
-    /patterns.ahead: regex has a kind of group[^]*patterns.odd: regex must be a string/,
+    /patterns.ahead: regex is not RE2[^]*patterns.odd: regex must be a string/,
   );
 
   const patterns = {
@@ -238,4 +238,10 @@ Deno.test("a repository's own patterns are redacted, and one that cannot be appl
     top.read(json.path),
     "Ask [redacted-secret] of [redacted-secret] about [redacted-secret]\n",
   );
+
+  const long = verdictDocument({ idea: `${"a".repeat(5000)}😀 T-1234` });
+  top.write(path, { patterns: { nested: { regex: "(a+)+!|Q*" }, ticket: patterns.ticket } });
+  assertStringIncludes(top.read((await record(top, long, "long")).json.path), "a😀 [redacted-secret]\n");
+  top.write(path, { patterns: { wide: { regex: "a{1000}!|a" } } });
+  assertStringIncludes(await refused(top, long, "wide"), "patterns.wide takes too long");
 });

@@ -1,12 +1,11 @@
 // The patterns that a repository adds to redaction. Whatever cannot be applied refuses the run.
-import { type Credential, type Files, isObject, problemsOf, Refusal, v } from "../../../lib/api.ts";
-import type { Rule } from "../personal.ts";
-import type { Scanner } from "../redact.ts";
-import { plainLine } from "../render.ts";
-import { compile, matchesIn, type Program } from "./machine.ts";
-import { parseExpression } from "./syntax.ts";
+import { RE2JS, RE2JSException } from "re2js";
+import { type Credential, type Files, isObject, problemsOf, Refusal, v } from "../../lib/api.ts";
+import type { Rule } from "./personal.ts";
+import type { Scanner } from "./redact.ts";
+import { plainLine } from "./render.ts";
 
-const MOST_STEPS = 20_000_000, MOST_PATTERNS = 500;
+const MOST_STEPS = 500_000_000, MOST_PATTERNS = 500;
 
 /** Go, which the file is written for, matches members' names in any letter case. */
 const anyCase = <Entries extends v.ObjectEntries>(entries: Entries) =>
@@ -31,12 +30,12 @@ function refusal(path: string, problems: readonly string[]): Refusal {
   });
 }
 
-function readPrograms(files: Files, path: string): Map<string, Program> {
+function readPatterns(files: Files, path: string): Map<string, RE2JS> {
   const settings = files.readJson(path), problems = problemsOf(Settings, settings);
   if (settings === undefined) throw refusal(path, ["is a link to nothing"]);
   if (problems.length > 0) throw refusal(path, problems);
   const entries = Object.entries(v.parse(Settings, settings).patterns ?? {}),
-    programs = new Map<string, Program>();
+    patterns = new Map<string, RE2JS>();
   if (entries.length > MOST_PATTERNS) throw refusal(path, [`patterns must hold at most ${MOST_PATTERNS}`]);
   for (const [key, entry] of entries) {
     const name = `patterns.${plainLine(key)}`, faults = problemsOf(Pattern, entry);
@@ -45,14 +44,14 @@ function readPrograms(files: Files, path: string): Map<string, Program> {
     const { regex, case_insensitive } = v.parse(Pattern, entry);
     try {
       // An entry with no expression only sets the severity of a built-in pattern.
-      if (regex) programs.set(key, compile(parseExpression(`${case_insensitive ? "(?i)" : ""}${regex}`)));
+      if (regex) patterns.set(key, RE2JS.compile(regex, case_insensitive ? RE2JS.CASE_INSENSITIVE : 0));
     } catch (error) {
-      if (!(error instanceof SyntaxError)) throw error;
-      problems.push(`${name}: regex ${error.message}`);
+      if (!(error instanceof RE2JSException)) throw error;
+      problems.push(`${name}: regex is not RE2: ${plainLine(error.message).slice(0, 200)}`);
     }
   }
   if (problems.length > 0) throw refusal(path, problems);
-  return programs;
+  return patterns;
 }
 
 function merged(spans: Credential[]): Credential[] {
@@ -85,18 +84,22 @@ export function withOwnPatterns(
   builtIn: Scanner,
   rules: readonly Rule[],
 ): Scanner {
-  const programs = readPrograms(files, path), budget = { steps: MOST_STEPS };
+  const patterns = readPatterns(files, path);
+  let stepsLeft = MOST_STEPS;
   return (text) => {
     const own: Credential[] = [], marks = coverage(text, spansOf(text, /\[redacted-[a-z]+\]/g, ""));
-    for (const [key, program] of programs) {
+    for (const [key, pattern] of patterns) {
       const kind = `a match of the pattern ${plainLine(key)}`;
       for (const { index, 0: line } of text.matchAll(/[^\r\n]+/g)) {
-        for (const [start, end] of matchesIn(program, line, budget)) {
-          own.push({ kind, start: index + start, end: index + end });
+        for (let matcher = pattern.matcher(line), done = 0; done < line.length; done = matcher.end()) {
+          // The most that one search can take, counted beforehand.
+          stepsLeft -= pattern.programSize() * (line.length - done);
+          if (stepsLeft < 0) {
+            throw refusal(path, [`patterns.${plainLine(key)} takes too long on this much text`]);
+          }
+          if (!matcher.find()) break;
+          own.push({ kind, start: index + matcher.start(), end: index + matcher.end() });
         }
-      }
-      if (budget.steps < 0) {
-        throw refusal(path, [`patterns.${plainLine(key)} takes too long on this much text`]);
       }
     }
     const fresh = own.filter(({ start, end }) => marks.subarray(start, end).includes(0));
