@@ -6,15 +6,14 @@ import type { Repository } from "./repository.ts";
 
 /** Git holds a ref's lock for microseconds, so one that lasts this long was left by a killed process. */
 const WATCH_MS = 1500;
-/** Reftable's lock covers the user's refs too, and their git holds it while a hook runs, so it must be older. */
-const SHARED_LOCK_AGE_MS = 15_000;
+/** Reftable's lock covers the user's refs too, and their git holds it while a hook runs, so it must be far older. */
+const SHARED_LOCK_AGE_MS = 10 * 60_000;
 
 /** Waits until the lock that is there has gone, and removes one that stays. */
-async function outwait(lock: string, leastAgeMs = 0): Promise<void> {
+async function outwait(lock: string): Promise<void> {
   const first = host.stat(lock);
   if (first === undefined) return;
-  const waitMs = Math.max(WATCH_MS, leastAgeMs - Math.max(Date.now() - first.modifiedMs, 0));
-  for (let waited = 0; waited < waitMs; waited += 50) {
+  for (let waited = 0; waited < WATCH_MS; waited += 50) {
     await delay(50);
     if (host.stat(lock)?.version !== first.version) return;
   }
@@ -29,8 +28,8 @@ export async function clearAbandonedLocks(
   if (complaint.includes("cannot lock references")) {
     // Git does not say which: a linked worktree has a table of its own, for HEAD.
     const locks = [...new Set([commonDir, gitDir])].map((dir) => join(dir, "reftable", "tables.list.lock"))
-      .filter((lock) => host.stat(lock) !== undefined);
-    await Promise.all(locks.map((lock) => outwait(lock, SHARED_LOCK_AGE_MS)));
+      .filter((lock) => Date.now() - (host.stat(lock)?.modifiedMs ?? Infinity) > SHARED_LOCK_AGE_MS);
+    await Promise.all(locks.map(outwait));
     return locks.length > 0;
   }
   const lock = /Unable to create '([^']+\.lock)': File exists/.exec(complaint)?.[1];

@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { clearAbandonedLocks } from "../../lib/git/abandoned_locks.ts";
-import { sandbox, until } from "../support/sandbox.ts";
+import { sandbox } from "../support/sandbox.ts";
 
 Deno.test("an old reftable lock is removed, and a young one is left to its holder", async () => {
   await using box = sandbox();
@@ -14,9 +14,6 @@ Deno.test("an old reftable lock is removed, and a young one is left to its holde
   for (const lock of [old, young]) box.write(lock, "");
   Deno.utimeSync(box.at(old).path, 1, 1);
 
-  const clearing = clear();
-  await until(() => !box.has(old));
-  assertEquals(box.has(young), true);
-  box.remove(young);
-  assertEquals(await clearing, true);
+  assertEquals([await clear(), box.has(old), box.has(young)], [true, false, true]);
+  assertEquals(await clear(), false);
 });
