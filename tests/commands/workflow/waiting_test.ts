@@ -13,10 +13,10 @@ Deno.test("waiters share a worktree, show as blocked, and each wakes on its own 
   await until(async () =>
     (await waitingOn(clone, first.id)).length === 2 && (await waitingOn(clone, second.id)).length === 1
   );
-  await until(async () =>
-    (await clone.git("rev-parse", "idd-main")) === await remote.git("rev-parse", "idd-main")
-  );
-  assertEquals((await published(remote, "status")).s3.blocked, true);
+  await until(async () => {
+    const status = await published(remote, "status").catch(() => ({}));
+    return ["s1", "s2", "s3"].every((session) => status[session]?.blocked);
+  });
 
   await clone.ok(["reply", second.id, "B"]);
   assertEquals((await waiters[2].result).json.answer.choice, "B");
