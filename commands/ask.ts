@@ -1,4 +1,4 @@
-import { about, defineCommand, Refusal, shortId, v } from "../lib/api.ts";
+import { about, defineCommand, oneLine, Refusal, shortId, v } from "../lib/api.ts";
 import { LooseOption, readDrafts } from "../lib/records/ask_input.ts";
 import { announce, type Announced } from "../lib/workflow/announce.ts";
 import { ask, type Asked } from "../lib/workflow/ask.ts";
@@ -7,8 +7,20 @@ import { IdPrefix, Session, sessionOf, WAIT_INPUTS } from "../lib/workflow/input
 import { openProject } from "../lib/workflow/project.ts";
 import { outcomeLines, summaryLine } from "../lib/workflow/render.ts";
 
+const PART_FLAGS = { title: "--title", body: "--body", options: "--option, two to four times" };
+
+/** Where an open question is answered, and what may settle it already. */
+function guidance({ link, similar }: Asked & Announced): string[] {
+  return [
+    ...link === undefined ? [] : [`Answer at ${link}`],
+    ...similar.length === 0
+      ? []
+      : ["Similar earlier questions:", ...similar.map((other) => `  ${summaryLine(other)}`)],
+  ];
+}
+
 function renderAsked(asked: Asked & Announced & { replaces?: string }): string {
-  const { id, state, created, branch, similar, replaces, link } = asked;
+  const { id, state, created, branch, replaces } = asked;
   const remarks = [
     ...created ? [] : [branch === undefined ? "asked before" : `asked before on ${branch}`],
     ...replaces === undefined ? [] : [`replaces ${shortId(replaces)}`],
@@ -16,10 +28,7 @@ function renderAsked(asked: Asked & Announced & { replaces?: string }): string {
   return [
     `${id}  ${state}${remarks.length > 0 ? ` (${remarks.join(", ")})` : ""}`,
     ...outcomeLines(asked),
-    ...state === "open" && link !== undefined ? [`Answer at ${link}`] : [],
-    ...state === "open" && similar.length > 0
-      ? ["Similar earlier questions:", ...similar.map((other) => `  ${summaryLine(other)}`)]
-      : [],
+    ...state === "open" ? guidance(asked) : [],
   ].join("\n");
 }
 
@@ -28,7 +37,7 @@ export default defineCommand({
   summary: "Put a multiple-choice question to a person",
   description:
     "Records, commits and publishes the question. Asking the same again is safe: you get the same id, " +
-    "and the answer if there is one. Close earlier questions are listed with their answers; if one settles " +
+    "and the answer if there is one. Similar earlier questions are listed with their answers; if one settles " +
     "yours, withdraw yours. The person has not seen your work, so make the question stand on its own.",
   section: "agents",
   effect: "write",
@@ -77,13 +86,27 @@ export default defineCommand({
     if (questions !== undefined && Object.keys(parts).length > 0) {
       throw new Refusal("give the question either as a document or as title, body and options, not both");
     }
+    const missing = Object.entries(PART_FLAGS).filter(([member]) => !(member in parts));
+    if (questions === undefined && context.via === "cli" && missing.length > 0) {
+      throw new Refusal(`a question also needs ${missing.map(([, flag]) => flag).join(" and ")}`, {
+        code: "invalid-input",
+        hint: "`idd ask --help` has an example.",
+      });
+    }
     const project = await openProject(context), session = sessionOf(given, context);
     const drafts = readDrafts(questions === undefined ? parts : questions);
     const recorded = await ask(project, context, drafts, { session, replaces });
     let asked = await announce(project, context, recorded, context.settings.read<CloneSettings>());
     if (wait || timeout !== undefined) {
       const open = asked.filter(({ state }) => state === "open");
-      for (const question of open) context.progress(`waiting for an answer to ${renderAsked(question)}`);
+      for (const question of open) {
+        context.progress(
+          [
+            `waiting for an answer to ${shortId(question.id)}: ${oneLine(question.title)}`,
+            ...guidance(question),
+          ].join("\n"),
+        );
+      }
       const { waitFor } = await import("../lib/workflow/wait.ts");
       const awaited = await waitFor(project, context, asked, {
         session,

@@ -28,9 +28,12 @@ function setUpQuestionnaire(request: SetupRequest, context: Context): Promise<Se
   return setUp(context, { ...request, confirm });
 }
 
-function nextStep({ agents }: { agents?: AgentsResult }): string[] {
+function nextStep(
+  { action, agents }: Partial<SetupResult> & { agents?: AgentsResult },
+  perBranch: boolean,
+): string[] {
   if (agents === undefined) {
-    return [
+    return action === "unchanged" || perBranch ? [] : [
       `Next: connect your agents with \`idd setup --agent ${AGENT_NAMES.join(",")}\` (any of them),`,
       "and answer them with `idd serve` or `idd reply`.",
     ];
@@ -97,13 +100,13 @@ export default defineCommand({
     const questionnaire = undo || dryRun || isForHomeAlone ? {} : await setUpQuestionnaire(request, context);
     return { ...questionnaire, agents: await apply() };
   },
-  render: (result) =>
+  render: (result, { perBranch }) =>
     [
       ...result.action === undefined ? [] : [
         `${DONE[result.action]} the questionnaire ${result.branch}, checked out in ${result.worktree}.`,
         destination(result),
       ],
       ...result.agents === undefined ? [] : [agentsText(result.agents)],
-      ...nextStep(result),
+      ...nextStep(result, perBranch),
     ].join("\n"),
 });

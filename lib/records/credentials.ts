@@ -12,8 +12,7 @@ export interface Credential {
 /** Every credential in a text, in order and without overlaps. */
 export function findCredentials(text: string): Credential[] {
   const found: Credential[] = [];
-  for (const { kind, literal, pattern, isPlaceholder } of PATTERNS) {
-    if (!text.includes(literal)) continue;
+  for (const { kind, pattern, isPlaceholder } of PATTERNS.filter(({ literal }) => text.includes(literal))) {
     for (const match of text.matchAll(new RegExp(pattern, "g"))) {
       if (!isPlaceholder(match[0])) {
         found.push({ kind, start: match.index, end: match.index + match[0].length });

@@ -34,13 +34,15 @@ function wording(issue: Issue): string {
   }
   const expected = issue.expected?.replace(/^\((.*)\)$/, "$1") ?? "";
   if (issue.kind === "schema") {
-    return `must be ${expected.split(" | ").map((type) => TYPE_NAMES[type] ?? type).join(" or ")}`;
+    const kinds = expected.split(" | ").map((type) => TYPE_NAMES[type] ?? type);
+    return `must be ${kinds.length > 2 ? `one of ${kinds.join(", ")}` : kinds.join(" or ")}`;
   }
   if (issue.type === "non_empty") return "must not be empty";
   if (issue.type === "integer") return "must be a whole number";
-  if (issue.type.endsWith("length")) return `must have a length ${expected}`;
+  const bound = expected.replace(/^>=/, "at least ").replace(/^<=/, "at most ");
+  if (issue.type.endsWith("length")) return `must have a length of ${bound}`;
   if (issue.type === "regex") return `must match ${expected}`;
-  return expected === "" ? `is not a valid ${issue.type.replaceAll("_", " ")}` : `must be ${expected}`;
+  return expected === "" ? `is not a valid ${issue.type.replaceAll("_", " ")}` : `must be ${bound}`;
 }
 
 function unwrap(schema: Walkable | undefined): Walkable | undefined {

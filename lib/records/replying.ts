@@ -46,8 +46,13 @@ export function submitReply(
   const question = activeQuestion(records, id);
   const answer = { ...reply.answer, choice: matchKey(question, reply.answer.choice) };
   refuseBadAnswer(question, answer);
-  const missing = missingFromAnswer(answer);
-  if (missing !== undefined) throw new Refusal(missing, { code: "blank-answer" });
+  if (missingFromAnswer(answer) !== undefined) {
+    const subject = answer.choice === "" ? "an answer without an option" : answer.choice;
+    throw new Refusal(`${subject} needs a note that explains`, {
+      code: "blank-answer",
+      hint: "Give one with --note.",
+    });
+  }
   const states = States.of(records);
   if (states.state(id) === "withdrawn" && !change) {
     throw new Refusal(`question ${shortId(id)} was withdrawn`, {

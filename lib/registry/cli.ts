@@ -104,7 +104,11 @@ async function readDocument(
       throw usageError("give the document on standard input, or with --file", entry);
     }
   }
-  if (file === undefined || file === "-") return document("stdin", readStdinText());
+  if (file === undefined || file === "-") {
+    const text = readStdinText();
+    if (format !== "text" && text.trim() === "") throw usageError("stdin is not JSON: it is empty", entry);
+    return document("stdin", text);
+  }
   const text = readText(resolve(cwd, file), INPUT_BYTES, file);
   if (text === undefined) throw new Refusal(`${file} does not exist`, { code: "unreadable" });
   return document(file, text);
@@ -119,7 +123,9 @@ function refuseInput(problems: readonly Problem[], entry: CatalogEntry, document
       : member !== undefined && inner.length === 0
       ? documentName
       : "";
-    return formatProblems([{ path: inner, text }]).map((line) =>
+    // A repeated flag's values have no numbers on the command line.
+    const path = parameter?.repeatable && inner.length === 1 ? [] : inner;
+    return formatProblems([{ path, text }]).map((line) =>
       `${label}${line.startsWith("[") ? "" : " "}${line}`.trimStart()
     );
   });

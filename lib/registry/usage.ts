@@ -99,9 +99,20 @@ export function usageLine({ name, parameters, stdin }: CatalogEntry): string {
   ].join(" ");
 }
 
+/** Plumbing commands whose names a newcomer tries first, and the everyday command that was likely meant. */
+const LIKELY_MEANT = new Map([
+  ["add", "ask"],
+  ["answer", "reply"],
+  ["init", "setup"],
+  ["status", "inbox"],
+  ["wait", "show <id> --wait"],
+]);
+
 export function usageError(problem: string | readonly string[], entry?: CatalogEntry): Refusal {
   const usage = entry === undefined
     ? "idd <command> [arguments]; `idd --help` lists the commands"
     : usageLine(entry);
-  return new Refusal(problem, { code: "usage", hint: `usage: ${usage}` });
+  const meant = entry && LIKELY_MEANT.get(entry.name);
+  const advice = meant === undefined ? "" : `\nThis is a plumbing command; you may want \`idd ${meant}\`.`;
+  return new Refusal(problem, { code: "usage", hint: `usage: ${usage}${advice}` });
 }

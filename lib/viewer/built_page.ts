@@ -9,7 +9,7 @@ import { replaceFile } from "../store/files.ts";
 import type { Store } from "../store/store.ts";
 
 /** The file gets passed around, so it holds what it draws and no more: no names, sessions or branches. */
-export function builtPage(records: Records): string {
+function builtPage(records: Records): string {
   const questions = records.questions.map(({ id }) => {
     const { state, title, body, options, createdAt, answer, conflicts } = reportQuestion(records, id);
     return {

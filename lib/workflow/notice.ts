@@ -38,7 +38,8 @@ export function noticeRequest(
   format: string | undefined,
   { project, questions, link, unserved }: Notice,
 ): Request {
-  const heading = `${shorten(project)}: ${
+  // A page's title is by default "<repository>: open questions".
+  const heading = `${shorten(project.replace(/: open questions$/, ""))}: ${
     questions.length === 1 ? "a question" : `${questions.length} questions`
   }`;
   const lines = [

@@ -81,7 +81,7 @@ async function locate({ cwd, branch: wanted }: Place): Promise<Project> {
   }
   if (checkout === undefined || setup === undefined) {
     throw new Refusal(
-      `there is no ${filePath("page")} here, and this is not a repository where \`idd setup\` has run`,
+      `\`idd setup\` has not been run here, and there is no ${filePath("page")}`,
       {
         code: "no-project",
         hint: "Run `idd setup` in a git repository, or `idd init` for a plain folder.",

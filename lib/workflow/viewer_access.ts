@@ -45,7 +45,7 @@ export function viewerId(home: string): string {
   return host.sha256(home).slice(0, 16);
 }
 
-export function viewerStateFolder(): string {
+function viewerStateFolder(): string {
   const home = host.env("HOME") || host.env("USERPROFILE");
   const base = host.env("XDG_STATE_HOME") || (host.os === "windows" && host.env("LOCALAPPDATA")) ||
     (home && join(home, ".local", "state"));

@@ -31,7 +31,7 @@ Deno.test("a typo is answered with a suggestion, and nothing is run", async () =
     [["plugin", "lsit"], "unknown command plugin lsit; did you mean list?"],
     [["count", "--no-sync"], "unknown option --no-sync; did you mean --nosync?"],
     [["list", "-x"], "unknown option -x"],
-    [["completions", "tcsh"], '<shell> must be "bash" or "zsh" or "fish"'],
+    [["completions", "tcsh"], '<shell> must be one of "bash", "zsh", "fish"'],
     [["--verison"], "unknown option --verison; did you mean --version?"],
   ];
   for (const [args, message] of cases) {

@@ -37,7 +37,7 @@ const REFUSED: Case[] = [
   ...each(
     ["verdict", "legs[0].kind", `${CLAIM}.status`, `${HIT}.relation`, `${ATTEMPT}.outcome`],
     "Killed",
-    '" or "',
+    'must be one of "',
   ),
   ...each(
     ["extra", "legs[0].extra", `${CLAIM}.extra`, `${HIT}.extra`, `${ALTERNATIVE}.extra`],
