@@ -18,7 +18,7 @@ const SHAPES: Record<string, (bytes: number) => string> = {
   "one wrapped item": (bytes) => `- [ ] a\n${"      and more\n".repeat(bytes / 15)}`,
 };
 
-export function benchDiscuss(idd: readonly string[], runs = 15): Promise<Row[]> {
+export function benchDiscuss(idd: readonly string[], runs = 61): Promise<Row[]> {
   return inScratchFolder((cwd) => {
     const write = (path: string, text: string) => {
       host.makeFolder(dirname(join(cwd, path)));
@@ -43,7 +43,7 @@ export function benchDiscuss(idd: readonly string[], runs = 15): Promise<Row[]> 
         write(`${bytes}.md`, HEADING + make(bytes - 100));
         return job("dod", "list", `${bytes}.md`, "--json");
       });
-      medians(jobs, Math.ceil(runs / 3)).forEach((value, index) =>
+      medians(jobs, 5).forEach((value, index) =>
         rows.push({ name: `dod list, ${sizes[index]! / 1024} KiB, ${shape}`, value, unit: "ms" })
       );
     }

@@ -64,7 +64,7 @@ export const GENERAL_RULES: readonly Rule[] = [
   {
     kind: "an IP address",
     replacement: "[redacted-address]",
-    suspects: (text) => /\w{4}:\w{0,4}:/.test(text),
+    suspects: (text) => /:\w{0,4}:/.test(text),
     // Routable and link-local addresses only, which leaves `Face::add` and `x[2000::2]` alone.
     pattern: () => /(?<!\w)(?:[23][\da-f]{3}|f[cde][\da-f]{2})(?::[\da-f]{0,4}){1,6}:[\da-f]{1,4}(?!\w)/gi,
     spares: (match) => !isIpv6(match) || /^\d+::\d+$/.test(match),

@@ -5,7 +5,7 @@ import { identityOf } from "./identity.ts";
 import { readPayload, slugProblems, type Verdict } from "./payload.ts";
 import { GENERAL_RULES, rulesFor } from "./personal.ts";
 import { DECISION_LOG, type Place, placeOf, verdictPlaces } from "./places.ts";
-import { mapProse, redact } from "./redact.ts";
+import { mapProse, proseOf, redact } from "./redact.ts";
 import { plainLine, renderPointer, renderRecord } from "./render.ts";
 
 export interface Recorded {
@@ -81,9 +81,12 @@ export async function recordVerdict(
       rules,
     )
     : findCredentials;
-  const scrub = (text: string) => redact(text, scanner, rules);
 
   const { verdict: given, citations, problems: inDocument } = readPayload(document);
+  // Most documents hold nothing personal, and one look at all of the text shows that.
+  const allText = [slug, ...given ? proseOf(given) : []].join("\n");
+  const suspected = rules.filter(({ suspects }) => suspects(allText));
+  const scrub = (text: string) => redact(text, scanner, suspected);
   const { resolved, problems: unresolved } = await resolveCitations(citations, checkout, context);
   // The slug is a file's name, so it cannot be rewritten.
   const inSlug = scrub(slug).kinds;

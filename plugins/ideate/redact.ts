@@ -51,3 +51,12 @@ export function mapProse(verdict: Verdict, change: (text: string) => string): Ve
     })),
   };
 }
+
+export function proseOf(verdict: Verdict): string[] {
+  const texts: string[] = [];
+  mapProse(verdict, (text) => {
+    texts.push(text);
+    return text;
+  });
+  return texts;
+}
