@@ -1,5 +1,5 @@
 // Search by one pass over the text. An index would take longer to load than the pass takes.
-import { fold, termPattern, termsOf } from "./words.ts";
+import { matchable, termPattern, termsOf } from "./words.ts";
 
 export interface Searchable {
   title: string;
@@ -19,16 +19,16 @@ const TITLE_WEIGHT = 3;
 const SATURATION = 1.2;
 const LENGTH_PENALTY = 0.75;
 
-const foldedLists = new WeakMap<readonly Searchable[], Searchable[]>();
+const matchableLists = new WeakMap<readonly Searchable[], Searchable[]>();
 
-function foldAll(documents: readonly Searchable[]): Searchable[] {
-  if (!foldedLists.has(documents)) {
-    foldedLists.set(
+function matchableAll(documents: readonly Searchable[]): Searchable[] {
+  if (!matchableLists.has(documents)) {
+    matchableLists.set(
       documents,
-      documents.map(({ title, text }) => ({ title: fold(title), text: fold(text) })),
+      documents.map(({ title, text }) => ({ title: matchable(title), text: matchable(text) })),
     );
   }
-  return foldedLists.get(documents)!;
+  return matchableLists.get(documents)!;
 }
 
 function occurrences(pattern: RegExp, text: string): number {
@@ -54,14 +54,14 @@ export function rank<T extends Searchable>(
   query: string,
   limit: number,
 ): Ranked<T>[] {
-  const documents = lists.flat(), folded = lists.flatMap(foldAll);
-  const meanLength = folded.reduce((sum, { text }) => sum + text.length, 1) / folded.length;
-  const scores = new Float64Array(folded.length), matched = new Uint8Array(folded.length);
+  const documents = lists.flat(), texts = lists.flatMap(matchableAll);
+  const meanLength = texts.reduce((sum, { text }) => sum + text.length, 1) / texts.length;
+  const scores = new Float64Array(texts.length), matched = new Uint8Array(texts.length);
   for (const pattern of termsOf(query).slice(0, MOST_TERMS).map(termPattern)) {
-    const holders = countIn(folded, pattern);
-    const rarity = Math.log(1 + (folded.length - holders.size + 0.5) / (holders.size + 0.5));
+    const holders = countIn(texts, pattern);
+    const rarity = Math.log(1 + (texts.length - holders.size + 0.5) / (holders.size + 0.5));
     holders.forEach((times, index) => {
-      const length = 1 - LENGTH_PENALTY + LENGTH_PENALTY * folded[index]!.text.length / meanLength;
+      const length = 1 - LENGTH_PENALTY + LENGTH_PENALTY * texts[index]!.text.length / meanLength;
       scores[index]! += rarity * times * (SATURATION + 1) / (times + SATURATION * length);
       matched[index]!++;
     });

@@ -2,9 +2,11 @@
 
 /** Thai, kana, ideographs and Hangul: scripts whose words are not set off by spaces, or take suffixes. */
 const UNSPACED = "\\u0e00-\\u0e7f\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af\\uf900-\\ufaff";
-const LETTER = "a-z0-9\\u00c0-\\u0dff\\u0e80-\\u1fff";
+const LETTER = "a-zA-Z0-9\\u00c0-\\u0dff\\u0e80-\\u1fff";
 const RUNS = new RegExp(`([${UNSPACED}]+)|[${LETTER}]+|[\\ud800-\\udbff][\\udc00-\\udfff]`, "g");
 const IS_LETTER = new RegExp(`[${LETTER}]`);
+
+const BEYOND_ASCII = /[^\0-~]/;
 
 const LONGEST_TERM = 64;
 
@@ -15,7 +17,7 @@ const COMMON_WORDS = new Set(
 
 /** Lower case, without accents, and with full-width forms made ordinary. */
 export function fold(text: string): string {
-  const plain = !/[^\0-~]/.test(text)
+  const plain = !BEYOND_ASCII.test(text)
     ? text
     : text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize("NFC");
   return plain.toLowerCase();
@@ -39,11 +41,18 @@ export function termsOf(text: string): string[] {
   return [...(terms.size > 0 ? terms : common)];
 }
 
-/** Finds a term in folded text. Terms hold no character that means anything in a pattern. */
+/** Text for `termPattern` to read. It takes ASCII in either case, which spares most text a folded copy. */
+export function matchable(text: string): string {
+  return BEYOND_ASCII.test(text) ? fold(text) : text;
+}
+
+/** Terms hold no character that means anything in a pattern. */
 export function termPattern(term: string): RegExp {
   if (!IS_LETTER.test(term[0]!)) return new RegExp(term, "g");
   // A short term or a number as a prefix would match far too much.
   const ending = term.length < 3 || /^\d+$/.test(term) ? `(?![${LETTER}])` : "";
+  // The `i` flag would be slow to compile on these ranges.
+  const anyCase = term.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
   // Looking back only after the term has matched lets the engine skip ahead to it.
-  return new RegExp(`${term}(?<![${LETTER}]${term})${ending}`, "g");
+  return new RegExp(`${anyCase}(?<![${LETTER}]${anyCase})${ending}`, "g");
 }
