@@ -41,11 +41,20 @@ function salvage(name: string, content: unknown): unknown {
   return new Map([...content].map(([key, value]) => [key, isObject(value) ? value : {}]));
 }
 
-/** Decodes and checks in full, trusting nothing. */
-export async function checkFile(name: string, bytes: Uint8Array): Promise<DecodedFile> {
+/** Undefined for bytes that are not text, which `checkFile` reports. */
+function textOf(bytes: Uint8Array): string | undefined {
+  try {
+    return decodeText(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Checks in full, trusting nothing. `text` is the bytes, if they have been decoded already. */
+export async function checkFile(name: string, bytes: Uint8Array, text?: string): Promise<DecodedFile> {
   const { fileProblems } = await import("../records/check_file.ts");
   try {
-    const json = parseJson(decodeText(bytes));
+    const json = parseJson(text ?? decodeText(bytes));
     const problems = fileProblems(name, json).map((problem) => `${filePath(name)}: ${problem}`);
     const content = fromJson(name, json);
     return {
@@ -82,13 +91,15 @@ export class Codec {
   }
 
   async decode(name: string, bytes: Uint8Array): Promise<DecodedFile> {
-    const key = await keyOf(name, bytes);
+    // A digest may run on another thread, so a file that this process has not met is made text meanwhile.
+    const keying = keyOf(name, bytes), text = this.#recent.has(name) ? undefined : textOf(bytes);
+    const key = await keying;
     const recent = this.#recent.get(name)?.find((file) => sameKey(file.key, key));
     if (recent !== undefined) return this.#keep(name, recent);
     const cacheable = bytes.length >= WORTH_CACHING_BYTES;
     const verdict = cacheable ? this.#cache.verdict(key) : undefined;
     if (verdict !== undefined) {
-      const content = fromJson(name, JSON.parse(decodeText(bytes)));
+      const content = fromJson(name, JSON.parse(text ?? decodeText(bytes)));
       return this.#keep(name, {
         key,
         content,
@@ -96,7 +107,7 @@ export class Codec {
         written: verdict === "written" ? bytes : undefined,
       });
     }
-    const file = await checkFile(name, bytes);
+    const file = await checkFile(name, bytes, text);
     if (file.problems.length > 0) return file;
     if (cacheable) this.#cache.remember(key, "valid");
     return this.#keep(name, { ...file, key });
