@@ -6,6 +6,7 @@
 export * as v from "valibot";
 export { CommandError, Failure, NotYet, Refusal } from "./errors.ts";
 export { IMPORT_BYTES, INPUT_BYTES } from "./limits.ts";
+export { mergeCredentials } from "./records/credentials.ts";
 export { about, Digest, SessionId, Text, Time } from "./records/fields.ts";
 export { shortId } from "./records/ids.ts";
 export { isObject, sameJson } from "./records/json.ts";

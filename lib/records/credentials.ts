@@ -19,11 +19,16 @@ export function findCredentials(text: string): Credential[] {
       }
     }
   }
+  return mergeCredentials(found);
+}
+
+/** In order. Those that overlap become one, of the first one's kind. */
+export function mergeCredentials(found: readonly Credential[]): Credential[] {
   const merged: Credential[] = [];
-  for (const credential of found.sort((a, b) => a.start - b.start)) {
+  for (const credential of found.toSorted((a, b) => a.start - b.start)) {
     const previous = merged.at(-1);
     if (previous && credential.start < previous.end) previous.end = Math.max(previous.end, credential.end);
-    else merged.push(credential);
+    else merged.push({ ...credential });
   }
   return merged;
 }

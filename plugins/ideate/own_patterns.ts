@@ -1,6 +1,14 @@
 // The patterns that a repository adds to redaction. Whatever cannot be applied refuses the run.
 import { RE2JS, RE2JSException } from "re2js";
-import { type Credential, type Files, isObject, problemsOf, Refusal, v } from "../../lib/api.ts";
+import {
+  type Credential,
+  type Files,
+  isObject,
+  mergeCredentials,
+  problemsOf,
+  Refusal,
+  v,
+} from "../../lib/api.ts";
 import type { Rule } from "./personal.ts";
 import type { Scanner } from "./redact.ts";
 import { plainLine } from "./render.ts";
@@ -54,16 +62,6 @@ function readPatterns(files: Files, path: string): Map<string, RE2JS> {
   return patterns;
 }
 
-function merged(spans: Credential[]): Credential[] {
-  const apart: Credential[] = [];
-  for (const span of spans.sort((a, b) => a.start - b.start)) {
-    const last = apart.at(-1);
-    if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
-    else apart.push({ ...span });
-  }
-  return apart;
-}
-
 /** Marks the offsets that the spans cover. */
 function coverage(text: string, spans: readonly Credential[]): Uint8Array {
   const covered = new Uint8Array(text.length);
@@ -109,6 +107,6 @@ export function withOwnPatterns(
     const broken = rules.filter(({ suspects }) => suspects(text))
       .flatMap(({ pattern, kind }) => spansOf(text, pattern(), kind))
       .filter(({ start, end }) => cut.subarray(start, end).includes(1));
-    return merged([...builtIn(text), ...fresh, ...broken]);
+    return mergeCredentials([...builtIn(text), ...fresh, ...broken]);
   };
 }
