@@ -1,7 +1,7 @@
 // What Claude Code is told when a session starts, and when it is about to stop.
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
-import { delay } from "../host/shared.ts";
+import { withSignal } from "../host/signals.ts";
 import { shortId } from "../records/ids.ts";
 import { type InboxItem, inboxItems } from "../records/inbox.ts";
 import { States } from "../records/states.ts";
@@ -19,10 +19,11 @@ const REFRESH_MS = 4000;
 const MOST_ITEMS = 10, MOST_CHARACTERS = 300;
 
 async function refreshBriefly(project: Project, caller: Caller): Promise<void> {
-  const stop = new AbortController();
-  const refreshing = refresh(project, { signal: stop.signal, progress() {} }).catch(() => {});
-  await Promise.race([refreshing, delay(REFRESH_MS, caller.signal)]).finally(() => stop.abort());
-  await refreshing;
+  await withSignal(
+    { parents: [caller.signal], limitMs: REFRESH_MS },
+    (signal) => refresh(project, { signal, progress() {} }).catch(() => {}),
+  );
+  caller.signal.throwIfAborted();
 }
 
 function itemLines(items: readonly InboxItem[]): string[] {
