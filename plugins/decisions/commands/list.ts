@@ -21,13 +21,13 @@ export default defineCommand({
   ],
   async run({ status, unratified, limit = Infinity }, context) {
     const wanted = status.map((name) => name.toLowerCase());
-    const { records } = await readLedger(context),
-      inUse = new Set(records.flatMap((one) => statusOf(one) ?? []));
-    if (inUse.size > 0 && wanted.length > 0 && !wanted.some((name) => inUse.has(name))) {
-      context.progress(`the statuses in use are ${[...inUse].slice(0, 20).join(", ")}`);
+    const { records } = await readLedger(context);
+    const matching = records.filter((one) => wanted.length === 0 || wanted.includes(statusOf(one) ?? ""));
+    if (matching.length === 0) {
+      const inUse = [...new Set(records.flatMap((one) => statusOf(one) ?? []))];
+      if (inUse.length > 0) context.progress(`the statuses in use are ${inUse.slice(0, 20).join(", ")}`);
     }
-    return records
-      .filter((decision) => wanted.length === 0 || wanted.includes(statusOf(decision) ?? ""))
+    return matching
       .filter((decision) => !unratified || isUnratified(decision))
       .slice(-limit)
       .map((decision) => {
