@@ -1,6 +1,6 @@
 // One timed use of every command. They run in this order, so each may rely on what earlier ones left.
 import { EXAMPLE as VERDICT } from "../plugins/ideate/guide.ts";
-import { ANSWER_TIME, generatedDecision, oldPage, SEARCH_WORDS } from "./records.ts";
+import { ANSWER_TIME, generatedLedger, oldPage, SEARCH_WORDS } from "./records.ts";
 import type { Site } from "./site.ts";
 
 export interface Case {
@@ -164,9 +164,7 @@ export const ON_DECISIONS: Record<string, Case> = {
     before: (site, run) => [init(site, `imported${run}`)],
     args: (site, run) => [
       ...["-C", site.folder(`imported${run}`), "decision", "import"],
-      site.file("ledger.json", {
-        decisions: Array.from({ length: site.size }, (_, n) => generatedDecision(n)),
-      }),
+      site.file("ledger.json", generatedLedger(site.size)),
     ],
     most: 10_000,
   },

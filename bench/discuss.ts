@@ -4,6 +4,7 @@ import { dirname, join } from "../lib/host/path.ts";
 import { INPUT_BYTES } from "../lib/limits.ts";
 import { execute, inScratchFolder, medians, type Row } from "./measure.ts";
 
+const RUNS = 61;
 const HEADING = "## Definition of Done\n\n### Auto-verifiable\n";
 const ITEM = "- [ ] A saved cart comes back with its items,\n      at today's prices\n" +
   `      **Verify:** \`${
@@ -18,7 +19,7 @@ const SHAPES: Record<string, (bytes: number) => string> = {
   "one wrapped item": (bytes) => `- [ ] a\n${"      and more\n".repeat(bytes / 15)}`,
 };
 
-export function benchDiscuss(idd: readonly string[], runs = 61): Promise<Row[]> {
+export function benchDiscuss(idd: readonly string[]): Promise<Row[]> {
   return inScratchFolder((cwd) => {
     const write = (path: string, text: string) => {
       host.makeFolder(dirname(join(cwd, path)));
@@ -32,7 +33,7 @@ export function benchDiscuss(idd: readonly string[], runs = 61): Promise<Row[]> 
     );
     write(".jdi/ROADMAP.md", phases.join("\n"));
     write(".jdi/phases/step-20/CONTEXT.md", HEADING + ITEM.repeat(10));
-    const [start, ordinary] = medians([job("--version"), job("dod", "list", "step-20", "--json")], runs);
+    const [start, ordinary] = medians([job("--version"), job("dod", "list", "step-20", "--json")], RUNS);
     const rows: Row[] = [
       { name: "dod list, 10 items", value: ordinary!, unit: "ms" },
       { name: "dod list against --version", value: ordinary! / start!, unit: "x" },

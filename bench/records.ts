@@ -49,7 +49,7 @@ export function fillQuestionnaire(root: string, count: number): Question[] {
   return questions;
 }
 
-export function generatedDecision(n: number): object {
+function generatedDecision(n: number): object {
   const { title, body, options } = generatedDraft(n);
   return {
     id: `DEC-${n + 1}`,
@@ -67,9 +67,12 @@ export function generatedDecision(n: number): object {
   };
 }
 
+export function generatedLedger(count: number): object {
+  return { decisions: Array.from({ length: count }, (_, n) => generatedDecision(n)) };
+}
+
 export function fillLedger(root: string, count: number): void {
-  const decisions = Array.from({ length: count }, (_, n) => generatedDecision(n));
-  host.writeFile(join(root, "idd", "decisions.json"), formatJson({ decisions }));
+  host.writeFile(join(root, "idd", "decisions.json"), formatJson(generatedLedger(count)));
 }
 
 /** The questions as a page for `import`. */

@@ -85,7 +85,7 @@ function moveIntoPlace(staged: string, target: string, { version, append, remove
   }
   if (remove) host.remove(target);
   else {
-    if (present === undefined && !exists(dirname(target))) host.makeFolder(dirname(target));
+    if (present === undefined) host.makeFolder(dirname(target));
     host.rename(staged, target);
   }
   return true;

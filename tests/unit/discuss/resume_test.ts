@@ -40,7 +40,7 @@ async function interview(shop: Shop, contextOf: (shop: Shop) => Context) {
     for (;; kills++) {
       try {
         const context = { ...contextOf(shop), now: () => new Date("2027-01-31") };
-        return await discuss({ ...request, document: document }, context);
+        return await discuss({ ...request, document }, context);
       } catch (error) {
         if (!(error instanceof Killed) || kills > 200) throw error;
       }
