@@ -3,7 +3,7 @@ import { host } from "../../../lib/host/mod.ts";
 import { join } from "../../../lib/host/path.ts";
 import { npm, ROOT, run } from "../../../scripts/artifacts.ts";
 
-const COMMITS = { "0.1.0": "9c726cb" };
+const COMMITS = { "0.1.0": "9c726cb", "0.2.0": "ecac7f0" };
 
 const folderOf = (version: string) => join(ROOT, "build", "releases", version);
 
@@ -11,7 +11,9 @@ export const releasedIdd = (version: keyof typeof COMMITS) => join(folderOf(vers
 
 export async function installReleases() {
   for (const [version, commit] of Object.entries(COMMITS)) {
-    const folder = folderOf(version), archive = join(folder, "source.tar"), done = join(folder, "built");
+    const folder = folderOf(version);
+    const archive = join(folder, "source.tar");
+    const done = join(folder, "built");
     if (host.stat(done)) continue;
     host.makeFolder(folder);
     await run("git", ["archive", `--output=${archive}`, commit]);
