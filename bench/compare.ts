@@ -38,10 +38,13 @@ export async function compare(
   sizes: readonly number[],
   openAt: (size: number) => number,
 ): Promise<void> {
-  const times: (string | number | undefined)[][] = [], memory: typeof times = [];
+  const times: (string | number | undefined)[][] = [];
+  const memory: typeof times = [];
   for (const size of sizes) {
     await inScratchFolder((folder) => {
-      const runs = size > 1000 ? 5 : 11, open = openAt(size), tasks = join(folder, "backlog");
+      const runs = size > 1000 ? 5 : 11;
+      const open = openAt(size);
+      const tasks = join(folder, "backlog");
       const sites = Object.entries(runtimes).map(([name, idd]) => ({
         idd,
         site: new Site(join(folder, name), idd, size, "questions", { open, local: true }),

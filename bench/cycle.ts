@@ -9,7 +9,8 @@ import { Site } from "./site.ts";
 const CYCLES = 160;
 
 function runCycle(idd: readonly string[], site: Site): number {
-  const draft = site.nextDraft(), started = performance.now();
+  const draft = site.nextDraft();
+  const started = performance.now();
   const [id] = execute([...idd, "ask", "--file", draft], site.cwd).split(" ");
   execute([...idd, "reply", id!, "A"], site.cwd);
   execute([...idd, "done", id!], site.cwd);
@@ -23,7 +24,9 @@ function uncompressedBytes({ remote }: Site): number {
 
 /** Those that idd starts, counted by a script that stands before git on the path. */
 async function gitProcesses(idd: readonly string[], site: Site): Promise<number> {
-  const bin = site.folder("bin"), log = site.file("git.log", ""), real = execute(["which", "git"], bin);
+  const bin = site.folder("bin");
+  const log = site.file("git.log", "");
+  const real = execute(["which", "git"], bin);
   host.writeFile(join(bin, "git"), `#!/bin/sh\necho >> '${log}'\nexec '${real}' "$@"\n`, { mode: 0o755 });
   const env = { ...ENVIRONMENT, PATH: `${bin}:${ENVIRONMENT.PATH}` };
   const args = [...idd.slice(1), "ask", "--wait", "--file", site.nextDraft()];
@@ -40,9 +43,11 @@ async function gitProcesses(idd: readonly string[], site: Site): Promise<number>
 export function cycle(idd: readonly string[], sizes: readonly number[]): Promise<void> {
   return inScratchFolder(async (folder) => {
     const sites = sizes.map((size) => new Site(join(folder, `${size}`), idd, size));
-    const before = sites.map(uncompressedBytes), times = sites.map((): number[] => []);
+    const before = sites.map(uncompressedBytes);
+    const times = sites.map((): number[] => []);
     for (let run = 0; run < CYCLES; run++) sites.forEach((site, at) => times[at]!.push(runCycle(idd, site)));
-    const means = times.map((each) => each.reduce((sum, ms) => sum + ms) / CYCLES), rows = [];
+    const means = times.map((each) => each.reduce((sum, ms) => sum + ms) / CYCLES);
+    const rows = [];
     for (const [at, site] of sites.entries()) {
       rows.push([
         site.size,

@@ -5,7 +5,8 @@ import { inScratchFolder, medians, type Row } from "./measure.ts";
 import { SEARCH_WORDS } from "./records.ts";
 import { Site } from "./site.ts";
 
-const DECISIONS = 10_000, RUNS = 11;
+const DECISIONS = 10_000;
+const RUNS = 11;
 
 /** An id is a digest of its record's content, as a question's is. */
 const FLOOR = `const { hash } = require("node:crypto"), { readFileSync } = require("node:fs");

@@ -14,7 +14,8 @@ import { Site } from "./site.ts";
 export function history(idd: readonly string[], counts: readonly number[]): Promise<void> {
   return inScratchFolder(async (folder) => {
     const { cwd, remote } = new Site(folder, idd, 0, "questions", { local: true });
-    const copy = join(folder, "colleague"), packed = join(folder, "packed.git");
+    const copy = join(folder, "colleague");
+    const packed = join(folder, "packed.git");
     const caller = { signal: new AbortController().signal, now: () => new Date(), progress() {} };
     const questions = new Questionnaire(() => openProject({ cwd, branch: undefined }), caller);
     const cloneMs = (source: string, runs: number) => {
@@ -29,7 +30,8 @@ export function history(idd: readonly string[], counts: readonly number[]): Prom
     // Git packs a remote by itself at about 6,700 loose objects. This one keeps them all loose, as the worst case.
     execute(["git", "config", "receive.autoGc", "false"], remote);
     execute(["git", "config", "receive.unpackLimit", "1000000"], remote);
-    const empty = cloneMs(remote, 5), rows = [];
+    const empty = cloneMs(remote, 5);
+    const rows = [];
     let asked = 0;
     for (const count of counts) {
       while (asked < count) {

@@ -4,7 +4,8 @@ import { join } from "../lib/host/path.ts";
 import { execute } from "./measure.ts";
 import type { Site } from "./site.ts";
 
-const FILES = 20_000, COMMITS = 10_000;
+const FILES = 20_000;
+const COMMITS = 10_000;
 
 const data = (text: string): string => `data ${new TextEncoder().encode(text).length}\n${text}\n`;
 const write = (path: string, text: string): string => `M 644 inline ${JSON.stringify(path)}\n${data(text)}`;
@@ -40,7 +41,8 @@ export function checkOutCode(site: Site, repository?: string): { files: string[]
     const paths = Array.from({ length: FILES }, (_, n) => `src/area${n % 40}/part${n % 1000}/file${n}.ts`);
     addCommits(site, [paths.map((path) => write(path, path)).join("")]);
   } else takeOver(site, repository);
-  const files = filesIn(site), own = Number(execute(["git", "rev-list", "--count", "HEAD"], site.cwd));
+  const files = filesIn(site);
+  const own = Number(execute(["git", "rev-list", "--count", "HEAD"], site.cwd));
   const added = spread(files, Math.max(Math.min(COMMITS - own, files.length), 0)).map((path, n) =>
     n % 10 === 0
       ? `R ${JSON.stringify(path)} ${JSON.stringify(`${path}.moved`)}\n`

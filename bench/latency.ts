@@ -5,7 +5,8 @@ import { delay } from "../lib/host/shared.ts";
 export function slowLink(roundTripMs: number, target: () => number): { port: number } & Disposable {
   const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
   const carry = async (from: Deno.Conn, to: Deno.Conn, firstPauseMs: number) => {
-    const writer = to.writable.getWriter(), opensAt = Date.now() + firstPauseMs;
+    const writer = to.writable.getWriter();
+    const opensAt = Date.now() + firstPauseMs;
     let sent: Promise<unknown> = Promise.resolve();
     const later = (act: () => Promise<void>) => {
       const dueAt = Math.max(Date.now(), opensAt) + roundTripMs / 2;

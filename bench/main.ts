@@ -36,7 +36,8 @@ const backlog = (): Promise<string> => installBacklog(join(dirname(binary), "bac
 
 /** Runs a part on the Node package and on the binary. */
 const onBoth = (heading: string, measure: (idd: string[]) => Promise<Row[]>) => async (): Promise<void> => {
-  const [onNode, onBinary] = [await measure(runtimes.Node), await measure(runtimes.binary)];
+  const onNode = await measure(runtimes.Node);
+  const onBinary = await measure(runtimes.binary);
   printTable(
     heading,
     ["", "Node", "binary", ""],

@@ -11,7 +11,8 @@ export function mcpReads(idd: readonly string[], questions = 1000): Promise<Row[
   return inScratchFolder(async (folder) => {
     const site = new Site(folder, idd, questions);
     const pick = (run: number) => site.questions[(run * 7) % questions]!;
-    const client = new Client({ name: "bench", version: "1" }), started = performance.now();
+    const client = new Client({ name: "bench", version: "1" });
+    const started = performance.now();
     const [command, ...args] = [...idd, "mcp"];
     await client.connect(
       new StdioClientTransport({ command: command!, args, cwd: site.cwd, env: ENVIRONMENT }),
@@ -33,7 +34,8 @@ export function mcpReads(idd: readonly string[], questions = 1000): Promise<Row[
       for (const [name, inputOf] of Object.entries(reads)) {
         const times: number[] = [];
         for (let run = 0; run < WARM_UPS + Math.max(100_000 / questions, 5); run++) {
-          const input = inputOf(run), sent = performance.now();
+          const input = inputOf(run);
+          const sent = performance.now();
           const { isError, content } = await client.callTool({ name: name.split(",")[0]!, arguments: input });
           if (isError) throw new Error(`${name} failed: ${JSON.stringify(content)}`);
           if (run >= WARM_UPS) times.push(performance.now() - sent);

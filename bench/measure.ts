@@ -56,7 +56,8 @@ export function medians(jobs: readonly Job[], runs: number): number[] {
   for (let run = 0; run <= runs; run++) {
     jobs.forEach((job, index) => {
       job.before?.(run);
-      const command = job.command(run), started = performance.now();
+      const command = job.command(run);
+      const started = performance.now();
       execute(command, job.cwd, {}, job.exitCode);
       if (run > 0) times[index]!.push(performance.now() - started);
     });

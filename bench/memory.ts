@@ -38,8 +38,10 @@ export function memoryRecall(path?: string): void {
 
 /** Half of the decisions are questions. The others are ledger entries, each for three files that lie together. */
 export function largeSite(folder: string, idd: readonly string[], size: number, repository?: string) {
-  const site = new Site(folder, idd, size / 2), { cwd, data } = site;
-  const { files, description } = checkOutCode(site, repository), governed = spread(files, 3 * size / 2);
+  const site = new Site(folder, idd, size / 2);
+  const { cwd, data } = site;
+  const { files, description } = checkOutCode(site, repository);
+  const governed = spread(files, 3 * size / 2);
   const lastRename = ["git", "log", "-1", "-M", "--diff-filter=R", "--name-status", "-z", "--format="];
   const [, former, renamed] = execute(lastRename, cwd).split("\0");
   governed[0] = former ?? files[0]!;
@@ -68,7 +70,8 @@ function folderOf(files: readonly string[], count: number): [folder: string, fil
 
 export function memorySpeed(idd: readonly string[], size: number, repository?: string): Promise<void> {
   return inScratchFolder((folder) => {
-    const { site, files, renamed, description } = largeSite(folder, idd, size, repository), { cwd } = site;
+    const { site, files, renamed, description } = largeSite(folder, idd, size, repository);
+    const { cwd } = site;
     const [part, partSize] = folderOf(files, 500);
     const started = performance.now();
     execute([...idd, "why", renamed], cwd);

@@ -3,12 +3,15 @@ import { join } from "../lib/host/path.ts";
 import { execute, inScratchFolder, percentile, type Row } from "./measure.ts";
 import { Site } from "./site.ts";
 
-const PLUGINS = 20, QUESTIONS = 1000, RUNS = 60;
+const PLUGINS = 20;
+const QUESTIONS = 1000;
+const RUNS = 60;
 
 export function benchPlugins(idd: readonly string[]): Promise<Row[]> {
   return inScratchFolder((folder) => {
     const site = new Site(join(folder, "site"), idd, QUESTIONS);
-    const none = { XDG_DATA_HOME: join(folder, "none") }, many = { XDG_DATA_HOME: join(folder, "many") };
+    const none = { XDG_DATA_HOME: join(folder, "none") };
+    const many = { XDG_DATA_HOME: join(folder, "many") };
     for (let n = 1; n <= PLUGINS; n++) {
       execute([...idd, "plugin", "new", `extra${n}`], folder);
       execute([...idd, "plugin", "add", `extra${n}`, "--yes"], folder, many);

@@ -39,7 +39,8 @@ async function startServer(box: Sandbox, idd: readonly string[], remote: string,
 
 async function wakingRows(box: Sandbox, idd: readonly string[], network: Network): Promise<Row[]> {
   const { setting, toRemoteMs, toServerMs } = network;
-  const site = new Site(box.path, idd, 1000), clone = box.at("clone");
+  const site = new Site(box.path, idd, 1000);
+  const clone = box.at("clone");
   await using http = new HttpRemote(box.at("remote.git"));
   let serverPort = 0;
   using toRemote = slowLink(toRemoteMs, () => Number(new URL(http.url).port));
@@ -59,7 +60,8 @@ async function wakingRows(box: Sandbox, idd: readonly string[], network: Network
   await page.getByRole("button").click();
   await page.locator(".row").first().waitFor();
 
-  const toScreen: number[] = [], toAgent: number[] = [];
+  const toScreen: number[] = [];
+  const toAgent: number[] = [];
   for (let count = 0; count < RUNS; count++) {
     const title = `Is push number ${count} quick?`;
     const shown = page.evaluate(`new Promise((resolve) => new MutationObserver(() => {
@@ -81,10 +83,11 @@ async function wakingRows(box: Sandbox, idd: readonly string[], network: Network
     toScreen.push(Number(await shown) - askedAt);
 
     await until(() => clone.has(".git/idd/listening"));
-    const { rows } = await ann.call("inbox"),
-      { id } = rows.find((row: { title: string }) => row.title === title);
+    const { rows } = await ann.call("inbox");
+    const { id } = rows.find((row: { title: string }) => row.title === title);
     await delay(SETTLE_MS);
-    const submittedAt = Date.now(), submitting = ann.call("reply", { id, choice: "A", note: "" });
+    const submittedAt = Date.now();
+    const submitting = ann.call("reply", { id, choice: "A", note: "" });
     if ((await agent.result).code !== 0) throw new Error(`The agent was not answered: ${agent.stderr}`);
     toAgent.push(Date.now() - submittedAt);
     await submitting;
@@ -116,7 +119,8 @@ export async function idleRequests(idd: readonly string[]): Promise<Row[]> {
   const minutes = Number(host.env("IDD_BENCH_IDLE_MINUTES")) || 1;
   const count = (hasServer: boolean) =>
     inSandbox(async (box) => {
-      const site = new Site(box.path, idd, 100), clone = box.at("clone");
+      const site = new Site(box.path, idd, 100);
+      const clone = box.at("clone");
       await using http = new HttpRemote(box.at("remote.git"));
       await clone.git("remote", "set-url", "origin", http.url);
       if (hasServer) await (await startServer(box, idd, site.remote)).adopt();

@@ -26,7 +26,8 @@ export function silence(idd: readonly string[]): Promise<Row[]> {
 
       execute(["git", "remote", "set-url", "origin", site.remote], site.cwd);
       listener.close();
-      const recovered = performance.now(), queue = join(site.cwd, ".git", "idd", "queue");
+      const recovered = performance.now();
+      const queue = join(site.cwd, ".git", "idd", "queue");
       while (host.listFolder(queue).length > 0) {
         if (performance.now() - recovered > 60_000) {
           throw new Error(`Nothing published what ${name} recorded`);

@@ -89,9 +89,12 @@ async function crowd(
   repositories: readonly Filled[],
   answers: Answers,
 ): Promise<Row[]> {
-  const answering: number[] = [], listing: number[] = [], searching: number[] = [];
+  const answering: number[] = [];
+  const listing: number[] = [];
+  const searching: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {
-    const shared = repositories[0]!, disputed = shared.open.pop();
+    const shared = repositories[0]!;
+    const disputed = shared.open.pop();
     let isAnswered = false;
     const answered = Promise.all(people.map(async (person, at) => {
       const give = () =>
@@ -121,7 +124,8 @@ async function besideSilence(
   repositories: readonly Filled[],
   answers: Answers,
 ): Promise<Row[]> {
-  const dead = repositories.at(-1)!, healthy = repositories.slice(-1 - 2 * REQUESTS / OPEN, -1);
+  const dead = repositories.at(-1)!;
+  const healthy = repositories.slice(-1 - 2 * REQUESTS / OPEN, -1);
   const answer = (run: number) => answers.give(first!, healthy[run % healthy.length]!);
   const rows = await inTurn("An answer, published", answer);
   // It takes connections, and never says a word.
@@ -136,7 +140,8 @@ async function besideSilence(
 }
 
 async function underLoad({ server, repositories, people, streams, firstListMs }: Scene): Promise<Row[]> {
-  const rows: Row[] = [], answers = new Answers();
+  const rows: Row[] = [];
+  const answers = new Answers();
   const note = (name: string, value: number, unit: string) => rows.push({ name, value, unit });
   note("From the start to the first list", firstListMs, "ms");
   rows.push(...await reading(people[0]!), ...await crowd(people, repositories, answers));

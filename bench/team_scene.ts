@@ -26,9 +26,9 @@ export interface Filled {
 }
 
 export function fill(idd: readonly string[], folder: string, number: number): Filled {
-  const name = `acme/r${number}`,
-    files = join(folder, `files-${number}`),
-    remote = join(folder, `r${number}.git`);
+  const name = `acme/r${number}`;
+  const files = join(folder, `files-${number}`);
+  const remote = join(folder, `r${number}.git`);
   host.makeFolder(join(files, "idd"));
   host.writeFile(
     join(files, "idd", "page.json"),
@@ -46,8 +46,8 @@ export function fill(idd: readonly string[], folder: string, number: number): Fi
     execute(["git", ...args], files);
   }
   execute([...idd, "team", "add", remote, "--name", name, "--data", "data"], folder);
-  const { repositories } = new Team(join(folder, "data")),
-    copy = repositories.copyOf(repositories.named(name)).gitDir;
+  const { repositories } = new Team(join(folder, "data"));
+  const copy = repositories.copyOf(repositories.named(name)).gitDir;
   // The first commit seals.
   execute([...idd, "think", "Start"], copy);
   return {
@@ -65,7 +65,8 @@ class Server {
   #process!: Deno.ChildProcess;
 
   constructor(idd: readonly string[], folder: string) {
-    [this.#idd, this.#folder] = [idd, folder];
+    this.#idd = idd;
+    this.#folder = folder;
   }
 
   async started(port: string): Promise<this> {
@@ -117,7 +118,8 @@ export class Person {
   readonly #headers: Record<string, string>;
 
   constructor(url: string, key: string) {
-    [this.#url, this.#headers] = [url, { "x-idd-key": key, "content-type": "application/json" }];
+    this.#url = url;
+    this.#headers = { "x-idd-key": key, "content-type": "application/json" };
   }
 
   async call<Result>(path: string, body?: object): Promise<Result> {
@@ -140,7 +142,8 @@ class Stream {
 
   async open(person: Person): Promise<this> {
     const events = await person.events();
-    let isLoading = false, isStale = false;
+    let isLoading = false;
+    let isStale = false;
     const catchUp = async () => {
       for (isLoading = true; isStale;) {
         isStale = false;
@@ -151,7 +154,8 @@ class Stream {
     (async () => {
       for await (const { type } of events) {
         if (type !== "invalidate") continue;
-        [this.heardAt, isStale] = [Date.now(), this.reloads];
+        this.heardAt = Date.now();
+        isStale = this.reloads;
         if (!isLoading) catchUp().catch(() => {});
       }
     })().catch(() => {});
@@ -174,9 +178,11 @@ export async function inScene(
   repositories: readonly Filled[],
   measure: (scene: Scene) => Promise<Row[]>,
 ): Promise<Row[]> {
-  const startedAt = performance.now(), server = await new Server(idd, folder).started("0");
+  const startedAt = performance.now();
+  const server = await new Server(idd, folder).started("0");
   try {
-    const { people: known } = new Team(join(folder, "data")), people: Person[] = [];
+    const { people: known } = new Team(join(folder, "data"));
+    const people: Person[] = [];
     for (let number = 0; number < PEOPLE; number++) {
       const { code } = await known.invite(`Person ${number}`, { "*": "write" });
       people.push(new Person(server.url, (await known.redeem(code))!.key));

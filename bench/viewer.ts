@@ -30,11 +30,13 @@ function withViewer(
   measure: (served: Served) => Promise<Row[]>,
 ): Promise<Row[]> {
   return inScratchFolder(async (folder) => {
-    const site = new Site(folder, idd, size), stop = new AbortController();
+    const site = new Site(folder, idd, size);
+    const stop = new AbortController();
     const env = { ...Object.fromEntries(host.envNames().map((name) => [name, undefined])), ...ENVIRONMENT };
     const start = (args: string[], onOutput?: (piece: Uint8Array) => void) =>
       host.run(idd[0]!, [...idd.slice(1), ...args], { cwd: site.cwd, env, signal: stop.signal, onOutput });
-    const printed = Promise.withResolvers<Uint8Array>(), startedAt = Date.now();
+    const printed = Promise.withResolvers<Uint8Array>();
+    const startedAt = Date.now();
     const viewer = start(["serve", "--port", "0", "--json"], printed.resolve).catch(printed.reject);
     try {
       const url = new URL(JSON.parse(textOf(await printed.promise)).url);
@@ -71,9 +73,12 @@ function shownAt(page: Page, selector: string, text: string): Promise<number> {
 async function loop(browser: Browser, { site, url, run }: Served, size: number): Promise<Row[]> {
   const page = await browser.newPage();
   await page.goto(url.href);
-  const fromStart: number[] = [], fromRecord: number[] = [], woke: number[] = [];
+  const fromStart: number[] = [];
+  const fromRecord: number[] = [];
+  const woke: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {
-    const { title } = generatedDraft(size + round), shown = shownAt(page, ".row-title", title);
+    const { title } = generatedDraft(size + round);
+    const shown = shownAt(page, ".row-title", title);
     const startedAt = Date.now();
     const waiter = run("ask", "--wait", "--json", "--file", site.nextDraft());
     await shown;
@@ -158,7 +163,8 @@ async function call<Result>(url: URL, path: string, body?: object): Promise<Resu
 
 async function crowd({ site, url }: Served): Promise<Row[]> {
   const headers = headersFor(url);
-  const stop = new AbortController(), heardAt = new Array<number>(STREAMS).fill(0);
+  const stop = new AbortController();
+  const heardAt = new Array<number>(STREAMS).fill(0);
   await Promise.all(heardAt.map(async (_, index) => {
     const { body } = await fetch(`${url.origin}/events`, { headers, signal: stop.signal });
     (async () => {
@@ -166,7 +172,8 @@ async function crowd({ site, url }: Served): Promise<Row[]> {
     })().catch(() => {});
   }));
   // Half answer a question each, and half the same one.
-  const disputed = site.nextOpen(), startedAt = Date.now();
+  const disputed = site.nextOpen();
+  const startedAt = Date.now();
   const notes = await Promise.all(Array.from({ length: PEOPLE }, async (_, person) => {
     const reply = {
       id: person % 2 === 0 ? disputed : site.nextOpen(),

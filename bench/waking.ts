@@ -26,7 +26,8 @@ function processorSeconds(pid: number): number {
 
 export function waking(idd: readonly string[]): Promise<Row[]> {
   return inScratchFolder(async (folder) => {
-    const site = new Site(folder, idd, 1000), bare = new Site(join(folder, "bare"), idd, 1000);
+    const site = new Site(folder, idd, 1000);
+    const bare = new Site(join(folder, "bare"), idd, 1000);
     const [add, ask] = medians([
       { cwd: bare.cwd, command: () => [...idd, "add", "--file", bare.nextDraft()] },
       { cwd: site.cwd, command: () => [...idd, "ask", "--file", site.nextDraft()] },
@@ -47,7 +48,8 @@ export function waking(idd: readonly string[]): Promise<Row[]> {
       const replied = performance.now();
       return [await exit - started, await exit - replied];
     };
-    const here = [], across = [];
+    const here = [];
+    const across = [];
     for (let run = 0; run < 40; run++) here.push(await wake(site.cwd, 700));
     for (let run = 0; run < 8; run++) across.push(await wake(other, 700 + run * 600));
 

@@ -47,7 +47,8 @@ export default defineCommand({
   async run({ id, document }, context) {
     const { answers } = await editRecords(context, { about: [id] }, (records) => {
       refuseIfAnswered(records, id);
-      const question = activeQuestion(records, id), answer = readAnswer(document);
+      const question = activeQuestion(records, id);
+      const answer = readAnswer(document);
       refuseBadAnswer(question, answer, { choice: "sChoice", note: "sNote" });
       return acceptAnswer(records, id, answer);
     });

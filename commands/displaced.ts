@@ -24,7 +24,8 @@ export default defineCommand({
   async run({ restore, discard }, context) {
     if (restore && discard) throw new Refusal("--restore and --discard exclude each other");
     await context.questions.refresh();
-    const { store } = await openProject(context), id = restore ?? discard;
+    const { store } = await openProject(context);
+    const id = restore ?? discard;
     if (id !== undefined) {
       await editRecords(context, { scope: "all" }, (all) => settleDisplaced(all, id, restore !== undefined));
       await publish(store, context);

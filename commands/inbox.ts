@@ -66,8 +66,8 @@ export default defineCommand({
     },
   ],
   async run({ id, take: takes, takeOver, wait, timeout, session: given }, context) {
-    const { questions } = context,
-      waiting = wait || timeout !== undefined ? { timeoutSeconds: timeout } : undefined;
+    const { questions } = context;
+    const waiting = wait || timeout !== undefined ? { timeoutSeconds: timeout } : undefined;
     if (takeOver && id === undefined) throw new Refusal("--take-over needs the item's id");
     if (takes || takeOver) {
       const session = sessionOf(given, context);

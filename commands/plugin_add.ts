@@ -22,7 +22,8 @@ export default defineCommand({
     { about: "From a script", argv: ["standup.js", "--yes"] },
   ],
   async run(input, context) {
-    const source = await consentedSource(input, context), { path, hash, text } = source;
+    const source = await consentedSource(input, context);
+    const { path, hash, text } = source;
     const offer = await naming(source, examineApart(source, context));
     const manifest = { ...offer, hash, source: path, addedAt: context.now().toISOString() };
     const change = await install(manifest, text, context.registry.shippedNames(), input.replace);

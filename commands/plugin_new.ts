@@ -25,7 +25,8 @@ export default defineCommand({
     }
     const scaffold = pluginScaffold(name, API_VERSION);
     // Written aside and renamed, so that a failure leaves no half of a plugin.
-    const folder = join(cwd, name), aside = join(cwd, `.${name}.${host.randomHex(4)}`);
+    const folder = join(cwd, name);
+    const aside = join(cwd, `.${name}.${host.randomHex(4)}`);
     try {
       host.makeFolder(aside);
       for (const [file, text] of Object.entries(scaffold)) host.writeFile(join(aside, file), text);

@@ -48,7 +48,8 @@ export default defineCommand({
   positionals: ["id"],
   examples: [{ about: "A question that quotes a customer's data", argv: ["3fa9c1"] }],
   async run({ id, yes }, context) {
-    const project = await openProject(context), plan = await planPurge(project, context, id);
+    const project = await openProject(context);
+    const plan = await planPurge(project, context, id);
     if (yes) return purge(project, context, plan);
     if (context.prompt === undefined) {
       throw new Refusal(warning(plan).split("\n"), {

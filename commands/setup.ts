@@ -124,7 +124,8 @@ export default defineCommand({
     const apply = await prepareAgents(context.cwd, { names, tools, user, dryRun, undo });
     const isForHomeAlone = user && !isAboutQuestionnaire && findRepository(context.cwd) === undefined;
     if (undo || dryRun || isForHomeAlone) return { agents: await apply() };
-    const questionnaire = await setUpQuestionnaire(request, context), agents = await apply();
+    const questionnaire = await setUpQuestionnaire(request, context);
+    const agents = await apply();
     return { ...questionnaire, agents, bridge: await setUpBridge(noBridge, context) };
   },
   render: (result, { perBranch }) =>

@@ -25,7 +25,8 @@ export default defineCommand({
     { about: "Someone who follows one project", argv: ["Bo", "--repo", "acme/shop", "--read-only"] },
   ],
   async run({ person, repo, readOnly, data }, context) {
-    const team = teamAt(context, data), role = readOnly ? "read" as const : "write" as const;
+    const team = teamAt(context, data);
+    const role = readOnly ? "read" as const : "write" as const;
     const chosen = repo.map((name) => team.repositories.named(name));
     const ids = chosen.length === 0 ? [EVERY] : chosen.map(({ id }) => id);
     const { address } = team.server.read();

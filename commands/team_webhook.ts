@@ -15,7 +15,8 @@ export default defineCommand({
   input: v.strictObject({ rotate: flag("Make a new secret; the old one stops working"), ...DATA_INPUT }),
   examples: [{ about: "Before adding the webhook in the forge's settings", argv: [] }],
   async run({ rotate, data }, context) {
-    const team = teamAt(context, data), secret = await webhookSecret(team, { rotate });
+    const team = teamAt(context, data);
+    const secret = await webhookSecret(team, { rotate });
     return { url: (team.server.read().address ?? USUAL_ADDRESS) + WEBHOOK_PATH, secret };
   },
   render: ({ url, secret }) => `Add a webhook for push events, with\n  URL:    ${url}\n  Secret: ${secret}`,

@@ -35,7 +35,8 @@ export default defineCommand({
   ],
   async run({ paths, diff, limit }, { questions, via, progress }) {
     await questions.refresh({ maxAgeSeconds: RECENT_SECONDS });
-    const all = await questions.why({ paths, diff }), most = limit ?? (via === "mcp" ? TOOL_LIMIT : Infinity);
+    const all = await questions.why({ paths, diff });
+    const most = limit ?? (via === "mcp" ? TOOL_LIMIT : Infinity);
     if (limit === undefined && all.length > most) {
       progress(`these are the newest of ${all.length}; set --limit for more`);
     }

@@ -91,7 +91,8 @@ const API_IMPORT = /^import \{([^}]*)\} from "[./]*\/(?:lib\/)?api\.ts";/m;
 const shakenValibot: esbuild.Plugin = {
   name: "shaken-valibot",
   setup(build) {
-    const api = join(ROOT, "lib", "api.ts"), suffix = "?whole";
+    const api = join(ROOT, "lib", "api.ts");
+    const suffix = "?whole";
     build.onResolve(
       { filter: /\/api\.ts$/ },
       ({ kind }) => kind === "dynamic-import" ? { path: api, suffix } : undefined,

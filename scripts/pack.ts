@@ -45,7 +45,8 @@ function unsetVariables(program: Program): string[] {
 
 function link({ name, text }: Piece, numbers: ReadonlyMap<string, number>): Linked {
   const edits: { start: number; end: number; text: string }[] = [];
-  const exported = new Map<string, string>(), imports: Linked["imports"] = [];
+  const exported = new Map<string, string>();
+  const imports: Linked["imports"] = [];
   const targetOf = ({ value }: Literal) =>
     /^\./.test(value as string) ? numbers.get(basename(value as string))! : value as string;
   const program = parse(text, { ecmaVersion: "latest", sourceType: "module" });
@@ -114,7 +115,8 @@ function tableOf(targets: ReadonlySet<Target>, linked: readonly Linked[]): strin
 
 /** By file name: a CommonJS bin, which starts sooner than an ES module, and the file of the other pieces. */
 export function packForNode(pieces: readonly Piece[]): Record<string, string> {
-  const linked = linkAll(pieces), atStart = reachedFrom(0, linked);
+  const linked = linkAll(pieces);
+  const atStart = reachedFrom(0, linked);
   const later = linked.map(({ code }, number) => atStart.has(number) ? "" : `${code};\n`);
   let end = 0;
   const offsets = [0, ...later.map((code) => end += new TextEncoder().encode(code).length)];
@@ -146,7 +148,8 @@ load(0);
 
 /** By file name: `idd.js`, and a module for each of the other pieces. */
 export function packForDeno(pieces: readonly Piece[]): Record<string, string> {
-  const linked = linkAll(pieces), atStart = reachedFrom(0, linked);
+  const linked = linkAll(pieces);
+  const atStart = reachedFrom(0, linked);
   const isImported = (target: Target) => typeof target === "string" || !atStart.has(target);
   // Loading is synchronous, so all the modules that a piece needs are imported first, at once.
   const needs = linked.map((_, number) => [...reachedFrom(number, linked)].filter(isImported));

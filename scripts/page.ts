@@ -27,7 +27,8 @@ async function bundle(entry: string): Promise<string> {
 
 /** The browser's script and styles as modules under templates/generated, by path. */
 export async function pageFiles(): Promise<Record<string, string>> {
-  const highlighter = await bundle(HIGHLIGHTER), highlighterHash = await sourceHash(highlighter);
+  const highlighter = await bundle(HIGHLIGHTER);
+  const highlighterHash = await sourceHash(highlighter);
   const files = Object.entries(PAGES).map(async ([name, entry]) => {
     const [script, style] = await Promise.all([bundle(entry), bundle(entry.replace(/tsx$/, "css"))]);
     const assets = {

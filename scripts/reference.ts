@@ -30,7 +30,8 @@ function sharedFlags(entries: readonly CatalogEntry[]): Set<string> {
 }
 
 function argumentList(entry: CatalogEntry, shared: ReadonlySet<string>): string {
-  const { parameters, stdin } = entry, usage = usageLine(entry);
+  const { parameters, stdin } = entry;
+  const usage = usageLine(entry);
   const isShared = (parameter: Parameter) => shared.has(explained(parameter));
   const lines = parameters.filter((each) => !isShared(each)).map(explained);
   if (stdin) {
@@ -77,7 +78,8 @@ const EXIT_CODES = [
 /** The command reference, docs/commands.md, by path. */
 export async function referenceFiles(): Promise<Record<string, string>> {
   const catalog = (await shippedCommands()).map(({ entry }) => entry);
-  const sections = sectionsOf(catalog), shared = sharedFlags(catalog);
+  const sections = sectionsOf(catalog);
+  const shared = sharedFlags(catalog);
   const link = ({ name }: CatalogEntry) => `[${name}](#idd-${name.replace(" ", "-")})`;
   const parts = [
     "<!-- Written by `npm run build` from the commands' definitions. -->\n\n# Command reference",

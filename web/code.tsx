@@ -13,7 +13,8 @@ export interface Highlighting {
 }
 
 /** Grammars are regular expressions, which can take long on a long text or a long line. */
-const LONGEST_CODE = 20_000, LONGEST_LINE = 1000;
+const LONGEST_CODE = 20_000;
+const LONGEST_LINE = 1000;
 
 let loading: Promise<unknown> | undefined;
 
@@ -37,7 +38,8 @@ export function CodeBlock({ code, label }: { code: string; label: string }): VNo
   const isShort = code.length <= LONGEST_CODE &&
     code.split("\n").every((line) => line.length <= LONGEST_LINE);
   const language = isShort ? /^[\w+#-]+/.exec(label)?.[0].toLowerCase() : undefined;
-  const { highlight } = globalThis as Highlighting, [, redraw] = useState({});
+  const { highlight } = globalThis as Highlighting;
+  const [, redraw] = useState({});
   useEffect(() => void (language && !highlight && loadHighlighter().then(() => redraw({}))), [language]);
   const pieces = useMemo(() => language ? highlight?.(code, language) : undefined, [
     code,

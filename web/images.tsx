@@ -7,7 +7,8 @@ import type { Attachment } from "../lib/model/types.ts";
 export type LoadImage = (image: Attachment) => Promise<string | undefined>;
 
 function Image({ image, load }: { image: Attachment; load: LoadImage }): VNode {
-  const [loaded, setLoaded] = useState<{ base64?: string }>(), [isLarge, setLarge] = useState(false);
+  const [loaded, setLoaded] = useState<{ base64?: string }>();
+  const [isLarge, setLarge] = useState(false);
   useEffect(() => void load(image).then((base64) => setLoaded({ base64 }), () => setLoaded({})), [
     image.sha256,
   ]);

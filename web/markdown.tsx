@@ -57,7 +57,8 @@ function draw(node: MarkdownNode, above: number[]): ComponentChild {
       return <Cell dir="auto" class={isLong ? "long" : undefined} data-align={node.align}>{children}</Cell>;
     }
     case "link": {
-      const { target, isSafe, title } = node, label = children.length > 0 ? children : target;
+      const { target, isSafe, title } = node;
+      const label = children.length > 0 ? children : target;
       if (isSafe) return <a href={target} title={title} target="_blank" rel="noopener noreferrer">{label}</a>;
       return target === "" || [label].flat()[0] === target ? label : [label, ` (${target})`];
     }

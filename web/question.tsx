@@ -85,7 +85,9 @@ interface FieldsProps {
 
 /** No `form` holds these, so Enter on a radio button has nothing to submit. */
 function Choices({ question, verdict, onChange }: FieldsProps): VNode {
-  const { id, kind, options } = question, chosen = keysOf(question, verdict.choice), isMany = kind === "many";
+  const { id, kind, options } = question;
+  const chosen = keysOf(question, verdict.choice);
+  const isMany = kind === "many";
   return (
     <div class="options" role={isMany ? "group" : "radiogroup"} aria-labelledby={`title-${id}`}>
       {isMany && <p class="field-label">Choose all that apply</p>}
@@ -124,7 +126,8 @@ function ValueField({ question: { id }, verdict, onChange }: FieldsProps): VNode
 }
 
 export function AnswerFields(props: FieldsProps): VNode {
-  const { question: { id, kind }, verdict, onChange } = props, needsNote = verdict.choice === X_OPTION.key;
+  const { question: { id, kind }, verdict, onChange } = props;
+  const needsNote = verdict.choice === X_OPTION.key;
   return (
     <>
       {kind === "text" ? <ValueField {...props} /> : <Choices {...props} />}
@@ -154,7 +157,8 @@ interface ListProps {
 
 /** The options of a question that takes no answer now, or the text that it was given. */
 export function OptionList({ question, answer, isFormer }: ListProps): VNode {
-  const chosen = keysOf(question, answer?.choice ?? ""), standing = isFormer ? "option" : "option chosen";
+  const chosen = keysOf(question, answer?.choice ?? "");
+  const standing = isFormer ? "option" : "option chosen";
   const mark = (word: string) => <span class="mark">{isFormer ? "Earlier answer" : word}</span>;
   return (
     <ul class="options settled">

@@ -58,8 +58,8 @@ export function recall(
   decisions: readonly Asked[],
   repeats: readonly Repeat[],
 ): { digest: number; similar: number } {
-  const now = new Date(0),
-    questions = decisions.map((each) => newQuestion("0".repeat(64), draftOf(each), now));
+  const now = new Date(0);
+  const questions = decisions.map((each) => newQuestion("0".repeat(64), draftOf(each), now));
   const answers = new Map(
     questions.map(({ id }) => [id, { choice: "A", note: "", time: now.toISOString() }]),
   );

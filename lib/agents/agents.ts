@@ -79,7 +79,8 @@ function mcpServersEntry(
   const isShared = MCP_SERVERS_FILES.map((name) => join(site.root, name))
     .some((other) => other !== path && site.isSameFile(other, path));
   const { idd, members } = isShared ? {} as typeof own : own;
-  const [command, ...args] = serverLine(site, idd), entry = { command, args, ...members };
+  const [command, ...args] = serverLine(site, idd);
+  const entry = { command, args, ...members };
   return jsonServer(path, { places: () => [["mcpServers"]], entry, isPersonal: site.isPersonal });
 }
 
@@ -103,7 +104,8 @@ function claudeInstructions(site: Site): Part[] {
 }
 
 function claudeParts(site: Site): Part[] {
-  const { root, isPersonal, launch } = site, folder = movable(site, "CLAUDE_CONFIG_DIR", ".claude");
+  const { root, isPersonal, launch } = site;
+  const folder = movable(site, "CLAUDE_CONFIG_DIR", ".claude");
   const servers = isPersonal
     ? join(movable(site, "CLAUDE_CONFIG_DIR", "."), ".claude.json")
     : join(root, ".mcp.json");
@@ -136,8 +138,8 @@ function codexParts(site: Site): Part[] {
 }
 
 function geminiParts(site: Site): Part[] {
-  const folder = join(movable(site, "GEMINI_CLI_HOME", "."), ".gemini"),
-    settings = join(folder, "settings.json");
+  const folder = join(movable(site, "GEMINI_CLI_HOME", "."), ".gemini");
+  const settings = join(folder, "settings.json");
   const chosen = site.peek(settings, (text) => text.trim() && valueAt(text, ["context", "fileName"]));
   const names = [chosen].flat().filter((name) => typeof name === "string" && /^[^/\\]+\.\w+$/.test(name));
   const name = names.length === 0 || names.includes("GEMINI.md") ? "GEMINI.md" : String(names[0]);

@@ -28,7 +28,8 @@ const MOST_CHARACTERS = 8000;
 
 /** Marks them as shown. Where that cannot be noted there are none, as a hold would never end. */
 async function takeUnseen(edit: Edit, { checkout, paths }: EditedFiles): Promise<Governing[]> {
-  const agents = new Agents(cloneFolder(checkout), edit.caller.now), known = agents.remembered(edit.session);
+  const agents = new Agents(cloneFolder(checkout), edit.caller.now);
+  const known = agents.remembered(edit.session);
   const markOf = (standing: Governing) => `edit${edit.subagent ?? ""} ${shownKey(standing)}`;
   const unseen = (await governingEdit(checkout, edit.caller, paths)).filter((each) =>
     !known.has(markOf(each))

@@ -51,8 +51,8 @@ export const HOOK_HANDLERS: Readonly<
   async start(hook) {
     const { caller, session, source, joins } = hook;
     const { joinIfFresh, takeJoinNotice } = await import("./joining.ts");
-    const joined = joins ? await joinIfFresh(caller) : undefined,
-      notice = takeJoinNotice(caller.cwd) ?? joined;
+    const joined = joins ? await joinIfFresh(caller) : undefined;
+    const notice = takeJoinNotice(caller.cwd) ?? joined;
     // The report comes first, or a waker that starts beside this hook would show the same answers.
     const report = await (await news()).inboxReport(await openProject(caller), caller, session);
     await arrive(hook, source === "compact" ? "working" : "idle");

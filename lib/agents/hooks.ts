@@ -52,7 +52,8 @@ export interface HookRow {
 }
 
 /** The hooks give the remote a few seconds, and joining takes several exchanges. */
-const SECONDS = { timeout: 20 }, MILLISECONDS = { timeout: 20_000 };
+const SECONDS = { timeout: 20 };
+const MILLISECONDS = { timeout: 20_000 };
 const GEMINI_TOOLS = "^(mcp_idd_.*|run_shell_command)$";
 const WEEK = 7 * 24 * 3600;
 /** Gemini CLI shows this while the hook runs, and Esc does not end a hook. */

@@ -62,7 +62,8 @@ export async function examineAgents(cwd: string, tools: readonly Tool[], finding
   }
   for (const name of forProject.keys()) {
     examineFiles(project, name, findings);
-    const { inSubfolder } = AGENTS[name], title = AGENT_TITLES[name];
+    const { inSubfolder } = AGENTS[name];
+    const title = AGENT_TITLES[name];
     if (inSubfolder !== undefined && cwd !== project.root && !forUser.has(name)) {
       const fix = `Start it in ${project.root}, or run \`idd setup --agent ${name} --user\`.`;
       findings.note("agent-subfolder", `${title} ${inSubfolder} when it is started in this subfolder`, fix);

@@ -12,7 +12,8 @@ const noticeFile = (repository: Repository): string => join(cloneFolder(reposito
 
 /** Only a hook can show the person a notice, and it may be the MCP server that joined. Gives it once. */
 export function takeJoinNotice(cwd: string): string | undefined {
-  const repository = findRepository(cwd), notice = repository && readLine(noticeFile(repository));
+  const repository = findRepository(cwd);
+  const notice = repository && readLine(noticeFile(repository));
   if (notice !== undefined) host.remove(noticeFile(repository!));
   return notice;
 }

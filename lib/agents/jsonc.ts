@@ -41,7 +41,8 @@ function treeOf(text: string): Node {
 function nodesAlong(text: string, path: JSONPath): Node[] {
   const nodes = [treeOf(text)];
   for (const [depth, step] of path.entries()) {
-    const parent = nodes.at(-1)!, type = typeof step === "number" ? "array" : "object";
+    const parent = nodes.at(-1)!;
+    const type = typeof step === "number" ? "array" : "object";
     if (parent.type !== type) {
       throw new Unreadable(`has a ${path.slice(0, depth).join(".")} that is not an ${type}`);
     }
@@ -86,7 +87,8 @@ function layOut(value: unknown, unit: string, newline: string): string {
   if (Array.isArray(value) && value.every((item) => typeof item === "string")) {
     return `[${value.map((item) => JSON.stringify(item)).join(", ")}]`;
   }
-  const inner = newline + unit, [open, close] = Array.isArray(value) ? "[]" : "{}";
+  const inner = newline + unit;
+  const [open, close] = Array.isArray(value) ? "[]" : "{}";
   const members = Object.entries(value).map(([key, member]) =>
     (Array.isArray(value) ? "" : `${JSON.stringify(key)}: `) + layOut(member, unit, inner)
   );
@@ -95,13 +97,16 @@ function layOut(value: unknown, unit: string, newline: string): string {
 
 /** Adds a last member or item, after any comment that ends the container. */
 function append(text: string, container: Node, key: string | number, value: unknown): string {
-  const eol = lineEndingOf(text), unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-  const last = container.children!.at(-1), close = endOf(container) - 1;
+  const eol = lineEndingOf(text);
+  const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const last = container.children!.at(-1);
+  const close = endOf(container) - 1;
   const at = text.slice(0, close).trimEnd().length;
   const label = typeof key === "string" ? `${JSON.stringify(key)}: ` : "";
   const outer = indentAt(text, container.offset);
   if (last === undefined) {
-    const newline = eol + outer + unit, ending = text.slice(at, close).includes("\n") ? "" : eol + outer;
+    const newline = eol + outer + unit;
+    const ending = text.slice(at, close).includes("\n") ? "" : eol + outer;
     return splice(text, at, at, newline + label + layOut(value, unit, newline) + ending);
   }
   const isOnOneLine = !text.slice(container.offset, close).includes("\n");
@@ -117,7 +122,8 @@ function append(text: string, container: Node, key: string | number, value: unkn
 
 /** Makes the containers that are missing. An index past an array's end adds an item. */
 export function withValue(text: string, path: JSONPath, value: unknown): string {
-  const nodes = nodesAlong(text, path), node = nodes.at(-1)!;
+  const nodes = nodesAlong(text, path);
+  const node = nodes.at(-1)!;
   const [key, ...missing] = path.slice(nodes.length - 1);
   if (key === undefined) {
     if (JSON.stringify(getNodeValue(node)) === JSON.stringify(value)) return text;
@@ -133,11 +139,14 @@ export function withValue(text: string, path: JSONPath, value: unknown): string 
 
 /** Undoes `withValue`: containers that this leaves with nothing in them, not even a comment, go too. */
 export function withoutValue(text: string, path: JSONPath): string {
-  const nodes = nodesAlong(text, path), value = nodes[path.length];
+  const nodes = nodesAlong(text, path);
+  const value = nodes[path.length];
   if (value === undefined || path.length === 0) return text;
-  const container = nodes[path.length - 1]!, node = container.type === "object" ? value.parent! : value;
+  const container = nodes[path.length - 1]!;
+  const node = container.type === "object" ? value.parent! : value;
   const previous = container.children![container.children!.indexOf(node) - 1];
-  const ownComma = commaAfter(text, node), lengthBefore = text.length;
+  const ownComma = commaAfter(text, node);
+  const lengthBefore = text.length;
   if (ownComma !== undefined) text = splice(text, ownComma, ownComma + 1);
   // A comment on the line above must not swallow what follows on this one.
   const start = text.slice(0, node.offset).trimEnd().length;
@@ -156,6 +165,7 @@ export function withoutValue(text: string, path: JSONPath): string {
 
 /** Lets `edit` take a file that is blank as an empty object. One that it leaves so is blank again. */
 export function editingJson(text: string, edit: (json: string) => string): string {
-  const json = text.trim() === "" ? "{}\n" : text, edited = edit(json);
+  const json = text.trim() === "" ? "{}\n" : text;
+  const edited = edit(json);
   return edited === json ? text : /^\{\}\r?\n$/.test(edited) ? "" : edited;
 }

@@ -16,13 +16,17 @@ export function lineEndingOf(text: string): string {
 /** Markers in a code fence are the user's example. A fence that is never closed hides none. */
 function markerLines(text: string, markers: Markers): RegExpExecArray[] {
   const found: RegExpExecArray[] = [];
-  let fence: Quotation | undefined, beforeFence = 0;
+  let fence: Quotation | undefined;
+  let beforeFence = 0;
   for (const match of text.matchAll(/^.+$/gm)) {
     const line = match[0].trim();
     if (line === markers.begin || line === markers.end) found.push(match);
-    else if (fence?.endsAt(line)) [fence, found.length] = [undefined, beforeFence];
-    else if (fence === undefined && markers === MARKDOWN_MARKERS && !line.startsWith("<!--")) {
-      [fence, beforeFence] = [quotationOpenedBy(line.replace(/^(?:[-*+]|\d+[.)])\s+/, "")), found.length];
+    else if (fence?.endsAt(line)) {
+      fence = undefined;
+      found.length = beforeFence;
+    } else if (fence === undefined && markers === MARKDOWN_MARKERS && !line.startsWith("<!--")) {
+      fence = quotationOpenedBy(line.replace(/^(?:[-*+]|\d+[.)])\s+/, ""));
+      beforeFence = found.length;
     }
   }
   return found;
@@ -51,7 +55,8 @@ export function withoutMarkers(text: string, markers: Markers): string {
  */
 export function withMarkersMended(text: string, markers: Markers, body: RegExp): string {
   if (locate(text, markers) !== undefined) return text;
-  const eol = lineEndingOf(text), bare = withoutMarkers(text, markers);
+  const eol = lineEndingOf(text);
+  const bare = withoutMarkers(text, markers);
   let copies = 0;
   const mended = bare.replace(
     body,
@@ -70,7 +75,8 @@ export function blockIn(text: string, markers: Markers): string | undefined {
 /** A new block goes before the file's final line ending, so that removing it tells whether there was one. */
 export function withBlock(text: string, markers: Markers, body: string): string {
   if (blockIn(text, markers)?.trim() === body.trim()) return text;
-  const eol = lineEndingOf(text), old = locate(text, markers);
+  const eol = lineEndingOf(text);
+  const old = locate(text, markers);
   const block = [markers.begin, body, markers.end].join("\n").replaceAll("\n", eol);
   if (old !== undefined) return text.slice(0, old.start) + block + text.slice(old.end);
   if (text === "") return block + eol;
@@ -81,6 +87,7 @@ export function withBlock(text: string, markers: Markers, body: string): string 
 export function withoutBlock(text: string, markers: Markers): string {
   const block = locate(text, markers);
   if (block === undefined) return text;
-  const before = text.slice(0, block.start), after = text.slice(block.end);
+  const before = text.slice(0, block.start);
+  const after = text.slice(block.end);
   return before === "" ? after.replace(/^(\r?\n){1,2}/, "") : before.replace(/(\r?\n){1,2}$/, "") + after;
 }

@@ -23,7 +23,8 @@ export type News = InboxItem & { comment?: Comment; answeredBy?: Author };
 const REFRESH_MS = 4000;
 
 /** Claude Code cuts a hook's text at 10,000 characters. */
-const MOST_ITEMS = 10, MOST_CHARACTERS = 300;
+const MOST_ITEMS = 10;
+const MOST_CHARACTERS = 300;
 
 /** How long after an answer its agent is still woken for a correction. Later, that waits for its next turn. */
 const CORRECTABLE_MS = 60 * 60_000;
@@ -59,7 +60,8 @@ function outcomeOf({ state, answer, comment }: News): string | undefined {
 }
 
 function itemLine(item: News): string {
-  const { id, title, text, answeredBy } = item, outcome = outcomeOf(item);
+  const { id, title, text, answeredBy } = item;
+  const outcome = outcomeOf(item);
   const cut = (text: string) => clipped(text, MOST_CHARACTERS);
   return [
     `- ${shortId(id)} ${labelOf(item)}: ${cut(title ?? text ?? "")}`,
@@ -133,13 +135,16 @@ export interface Outlook {
 
 /** With no reason to act on, a dismissal is no item of the inbox, but its asker should still hear of it. */
 function dismissalOf(records: Records, { id, title }: Question): InboxItem | undefined {
-  const time = records.activity.get(id)?.dismissedAt, state = States.of(records).state(id);
+  const time = records.activity.get(id)?.dismissedAt;
+  const state = States.of(records).state(id);
   return time && state === "withdrawn" ? { kind: "answer", id, time, owner: null, title, state } : undefined;
 }
 
 /** Goes by what this clone holds. */
 export async function outlookOf(project: Project, task: Task, session: string): Promise<Outlook> {
-  const records = await recordsOf(project, task), states = States.of(records), { name } = project.store;
+  const records = await recordsOf(project, task);
+  const states = States.of(records);
+  const { name } = project.store;
   const agents = agentsOf(project, task);
   const isUnshown = (item: News) => !agents.wasShown(session, outcomeKey(item));
   const own = records.questions.filter(({ id }) => isAskedBy(records.activity.get(id)?.askedBy, session));

@@ -84,7 +84,8 @@ class Draft {
   edit(part: Part, edit: (text: string) => string): void {
     try {
       readingInput(this.#scope.shown(part.path), () => {
-        const file = this.#open(part.path), text = edited(file.after ?? "", edit);
+        const file = this.#open(part.path);
+        const text = edited(file.after ?? "", edit);
         if (text !== (file.after ?? "")) {
           if (!((host.stat(file.path)?.mode ?? 0o200) & 0o200)) throw new Unreadable("is read-only");
           file.after = text;
@@ -116,7 +117,9 @@ class Draft {
 }
 
 export function planConnecting(scope: Scope, names: readonly AgentName[], known: UndoPatches): Plan {
-  const draft = new Draft(scope), remarks = new Set<string>(), patches = { ...known };
+  const draft = new Draft(scope);
+  const remarks = new Set<string>();
+  const patches = { ...known };
   // Claude Code comes last, as what its file needs depends on whether there will be an AGENTS.md.
   for (
     const name of [
@@ -172,7 +175,8 @@ export function connectedAgents(scope: Scope): Map<AgentName, string> {
 }
 
 export function planDisconnecting(scope: Scope, names: readonly AgentName[], known: UndoPatches): Plan {
-  const draft = new Draft(scope), patches = { ...known };
+  const draft = new Draft(scope);
+  const patches = { ...known };
   const holds = (part: Part) => draft.holds(part);
   // Agents share AGENTS.md and a skill, which stay while one of them is connected.
   const needed = AGENT_NAMES.filter((name) => !names.includes(name))

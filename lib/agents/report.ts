@@ -26,7 +26,8 @@ export interface AgentsResult {
 const INTENDED = { created: "create", changed: "change", removed: "remove", unchanged: "keep" };
 
 export function agentsText({ names, undo, dryRun, root, files, commit, notes }: AgentsResult): string {
-  const agents = names.join(", "), width = Math.max(...files.map(({ path }) => path.length));
+  const agents = names.join(", ");
+  const width = Math.max(...files.map(({ path }) => path.length));
   if (files.length === 0) return `Nothing to undo for ${agents} in ${root}.`;
   const verb = dryRun ? `Would ${undo ? "disconnect" : "connect"}` : undo ? "Disconnected" : "Connected";
   const advice = dryRun

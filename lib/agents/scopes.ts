@@ -50,7 +50,8 @@ async function trackedModes(repository: Repository): Promise<Map<string, string>
 }
 
 export async function projectScope(cwd: string, tools: readonly Tool[]): Promise<WritableScope> {
-  const repository = requireRepository({ cwd }), root = repository.top;
+  const repository = requireRepository({ cwd });
+  const root = repository.top;
   const isData = root && holdsQuestionnaire(root) &&
     (await currentBranch(repository))?.startsWith(DATA_PREFIX);
   if (root === undefined || isData) {
@@ -111,11 +112,14 @@ function writeAnywhere(files: readonly PlannedFile[]): void {
 }
 
 export function personalScope(cwd: string, tools: readonly Tool[]): WritableScope {
-  const home = host.env(host.os === "windows" ? "USERPROFILE" : "HOME"), dataFolder = userDataFolder();
+  const home = host.env(host.os === "windows" ? "USERPROFILE" : "HOME");
+  const dataFolder = userDataFolder();
   if (!home || !isAbsolute(home) || dataFolder === undefined) {
     throw new Refusal("--user needs a home folder", { hint: "Set HOME to an absolute path." });
   }
-  const root = realPathOfNew(home), repository = findRepository(cwd), top = repository?.top;
+  const root = realPathOfNew(home);
+  const repository = findRepository(cwd);
+  const top = repository?.top;
   return {
     root,
     tools,

@@ -35,7 +35,8 @@ export function jsonServer(path: string, { places, entry, isPersonal }: JsonServ
     isIn: (text) => text.trim() !== "" && entryPaths(text).some((at) => valueAt(text, at) !== undefined),
     add: (text, remark) =>
       editingJson(text, (json) => {
-        const candidates = entryPaths(json), at = candidates.find((at) => valueAt(json, at) !== undefined);
+        const candidates = entryPaths(json);
+        const at = candidates.find((at) => valueAt(json, at) !== undefined);
         if (at === undefined) return withValue(json, candidates[0]!, entry);
         if (!isOurs(valueAt(json, at))) return keepTheirs(valueAt(json, at), remark), json;
         // What the user has added or changed beside the command line stays.

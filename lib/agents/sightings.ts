@@ -10,7 +10,9 @@ export async function noteAgent(
   { session, tool }: Client,
   sighting: Pick<Sighting, "state" | "hasHooks">,
 ): Promise<void> {
-  const agents = agentsOf(project, caller), { checkout, codeBranch } = project, known = agents.get(session);
+  const agents = agentsOf(project, caller);
+  const { checkout, codeBranch } = project;
+  const known = agents.get(session);
   // Asking git costs a process, so it is asked only when the agent is new.
   const user = known === undefined ? checkout && await gitUser(checkout) : known.user;
   agents.see(session, { ...sighting, tool, user, branch: codeBranch, checkout: checkout?.top });

@@ -17,7 +17,8 @@ export type UndoPatches = Record<string, UndoPatch>;
 export function undoPatchOf(original: string, undone: string): UndoPatch | undefined {
   if (original === undone && original !== "") return undefined;
   const most = Math.min(original.length, undone.length);
-  let start = 0, shared = 0;
+  let start = 0;
+  let shared = 0;
   while (start < most && original[start] === undone[start]) start++;
   while (shared < most - start && original.at(-1 - shared) === undone.at(-1 - shared)) shared++;
   const text = original.slice(start, original.length - shared);

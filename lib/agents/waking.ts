@@ -38,12 +38,14 @@ export async function wakeOnNews(
   { deliver, interrupts }: Waking,
 ): Promise<string | undefined> {
   if (!(await outlookOf(project, task, session)).isExpecting) return undefined;
-  const agents = agentsOf(project, task), release = await agents.becomeWaker(session);
+  const agents = agentsOf(project, task);
+  const release = await agents.becomeWaker(session);
   if (release === undefined) return undefined;
   const isGone = endWatch(agents, session);
   let hasBeenIdle = false;
   const look = async (): Promise<{ news?: string } | undefined> => {
-    const agent = agents.get(session), { news, isExpecting } = await outlookOf(project, task, session);
+    const agent = agents.get(session);
+    const { news, isExpecting } = await outlookOf(project, task, session);
     if (!isExpecting || isGone()) return {};
     // During a turn the stop hook delivers, as by then the agent may have read the answer by itself.
     const isIdle = !agent?.isInTurn || !agent.hasHooks;

@@ -12,19 +12,24 @@ export function frameOf(header: object, bytes: Uint8Array = new Uint8Array()): U
 export function readFrames<Header>(
   onFrame: (header: Header, bytes: Uint8Array) => void,
 ): (piece: Uint8Array) => void {
-  let pieces: Uint8Array[] = [], size = 0, needed = LENGTHS_BYTES;
+  let pieces: Uint8Array[] = [];
+  let size = 0;
+  let needed = LENGTHS_BYTES;
   return (piece) => {
     pieces.push(piece);
     size += piece.length;
     while (size >= needed) {
       const all = concatBytes(pieces);
       const lengths = new Uint32Array(Uint8Array.from(all.subarray(0, LENGTHS_BYTES)).buffer);
-      const start = LENGTHS_BYTES + lengths[0]!, end = start + lengths[1]!;
+      const start = LENGTHS_BYTES + lengths[0]!;
+      const end = start + lengths[1]!;
       if (size < end) {
         needed = end;
         return;
       }
-      [pieces, size, needed] = [[all.subarray(end)], size - end, LENGTHS_BYTES];
+      pieces = [all.subarray(end)];
+      size = size - end;
+      needed = LENGTHS_BYTES;
       const header = JSON.parse(new TextDecoder().decode(all.subarray(LENGTHS_BYTES, start)));
       onFrame(header, all.subarray(start, end));
     }

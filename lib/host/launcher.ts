@@ -52,7 +52,8 @@ async function enter(): Promise<() => void> {
 
 /** The launcher's side, which `idd --launcher` runs. It ends with its input, and so with the server. */
 export async function serveOrders(): Promise<number> {
-  const endings = new Map<number, () => void>(), running = new Map<number, Promise<unknown>>();
+  const endings = new Map<number, () => void>();
+  const running = new Map<number, Promise<unknown>>();
   const report = (content: Report, bytes?: Uint8Array) => {
     try {
       host.write("stdout", frameOf(content, bytes));
@@ -84,7 +85,8 @@ export async function serveOrders(): Promise<number> {
     const job = perform(id, order, input).then(
       (result) => report({ id, kind: "result", result }),
       (error) => {
-        const { name, message, hint } = error, isFailure = error instanceof Failure;
+        const { name, message, hint } = error;
+        const isFailure = error instanceof Failure;
         report({ id, kind: "error", name, message, code: systemCode(error), hint, isFailure });
       },
     );
@@ -180,7 +182,8 @@ class Launcher {
 export function useLauncher(): void {
   // Other systems start a program without that copy.
   if (host.os !== "linux") return;
-  const { run, lock } = host, launcher = new Launcher();
+  const { run, lock } = host;
+  const launcher = new Launcher();
   Object.assign(host, { run: launcher.run.bind(launcher), lock: launcher.lock.bind(launcher) });
   launcher.ended.then(() => Object.assign(host, { run, lock }));
 }

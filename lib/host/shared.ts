@@ -34,7 +34,8 @@ export function readToEnd(
   atMost: number,
 ): Uint8Array {
   // One byte spare, so that a file of the stated size ends without a second buffer.
-  let bytes = new Uint8Array(Math.min(size + 1, atMost)), total = 0;
+  let bytes = new Uint8Array(Math.min(size + 1, atMost));
+  let total = 0;
   for (let length; total < atMost && (length = read(bytes.subarray(total), total)) > 0;) {
     total += length;
     if (total < bytes.length || total === atMost) continue;

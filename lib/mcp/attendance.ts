@@ -48,7 +48,8 @@ export class Attendance {
   }
 
   #wake(key: string, project: Project, session: string): void {
-    const { signal } = this.#stop, task = { signal, now, progress() {} };
+    const { signal } = this.#stop;
+    const task = { signal, now, progress() {} };
     const deliver = (news: string) => queueInCodex(session, news);
     // A waker that is running may be just about to end, so each call lines up another.
     const waker = Promise.resolve(this.#wakers.get(key))

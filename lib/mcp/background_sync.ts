@@ -12,7 +12,8 @@ const LOOK_EVERY_MS = 1000;
 
 async function needsSync(project: Project): Promise<boolean> {
   await project.reopen();
-  const { store } = project, { live } = await store.read();
+  const { store } = project;
+  const { live } = await store.read();
   if (store instanceof BranchStore && store.hasQueued()) return true;
   return await store.remote() !== undefined &&
     live.questions.some(({ id }) => States.of(live).state(id) === "open");

@@ -32,7 +32,8 @@ export interface Call {
 const NOT_YET = "Not yet. The same call may succeed later.";
 
 async function readArguments(registry: Registry, entry: CatalogEntry, args: object) {
-  const schema = await acceptedSchema(registry, entry) as Schema, isOutside = entry.inputSchema !== undefined;
+  const schema = await acceptedSchema(registry, entry) as Schema;
+  const isOutside = entry.inputSchema !== undefined;
   const input = asMeant(schema, withoutClientMembers(schema, args), isOutside) as Record<string, unknown>;
   const place: Place = {};
   for (const member of placeMembersOf(entry)) {
@@ -86,7 +87,8 @@ function withinLimit(result: CallToolResult): CallToolResult {
 }
 
 export async function callTool(entry: CatalogEntry, args: object, call: Call): Promise<CallToolResult> {
-  const { registry, signal } = call, notes = new Set<string>();
+  const { registry, signal } = call;
+  const notes = new Set<string>();
   const progress: Frontend["progress"] = (text, kind) => {
     call.progress(text);
     // A wait has ended by the time of the result, so the result leaves out the remark that announced it.
@@ -118,7 +120,8 @@ export async function callTool(entry: CatalogEntry, args: object, call: Call): P
     });
   } catch (thrown) {
     const error = toCommandError(thrown);
-    const { code, exitCode, hint = null } = error, message = maskCredentials(error.message);
+    const { code, exitCode, hint = null } = error;
+    const message = maskCredentials(error.message);
     const text = inToolTerms(hint === null ? message : `${message}\nhint: ${hint}`, entry);
     return { ...resultOf({ error: { code, message, hint } }, text, {}, [...notes]), isError: exitCode !== 3 };
   }

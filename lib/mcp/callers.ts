@@ -36,7 +36,8 @@ export function waitMsOf({ info }: Sender): number {
 
 /** `madeUp` is the session where the client names none. */
 export function clientOf({ info, meta, args }: Sender, cwd: string, madeUp: string): Client {
-  const known = KNOWN_CLIENTS.get(info?.name ?? "")?.tool, inherited = clientOfShell(cwd);
+  const known = KNOWN_CLIENTS.get(info?.name ?? "")?.tool;
+  const inherited = clientOfShell(cwd);
   // A client that another one started has inherited that one's variables.
   const fromShell = known === undefined || known === inherited?.tool ? inherited : undefined;
   const session = [meta.threadId, args[SESSION_MEMBER], fromShell?.session].find((id) => v.is(SessionId, id));

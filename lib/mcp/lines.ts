@@ -35,7 +35,9 @@ export class LineSplitter {
   /** What has come since the last newline. */
   finish(): Line {
     const line = { bytes: concatBytes(this.#pieces), tail: this.#tail };
-    [this.#pieces, this.#size, this.#tail] = [[], 0, undefined];
+    this.#pieces = [];
+    this.#size = 0;
+    this.#tail = undefined;
     return line;
   }
 
@@ -47,7 +49,8 @@ export class LineSplitter {
     this.#pieces.push(piece);
     if ((this.#size += piece.length) <= this.#limit) return;
     const whole = concatBytes(this.#pieces);
-    [this.#pieces, this.#tail] = [[whole.subarray(0, EDGE_BYTES)], whole.subarray(-EDGE_BYTES)];
+    this.#pieces = [whole.subarray(0, EDGE_BYTES)];
+    this.#tail = whole.subarray(-EDGE_BYTES);
   }
 }
 

@@ -24,7 +24,8 @@ export interface ServerOptions {
 }
 
 /** After the input's end: how long a call may take to finish, and how long one that waits for a person. */
-const FINISH_MS = 10_000, FINISH_WAIT_MS = 500;
+const FINISH_MS = 10_000;
+const FINISH_WAIT_MS = 500;
 
 /** OpenCode ends a call that has been silent for a minute, and Claude Code after half an hour. */
 const PROGRESS_EVERY_MS = 15_000;
@@ -47,7 +48,8 @@ function createServer({ registry, handleCall, instructions }: ServerOptions, cal
   server.setRequestHandler(
     "tools/call",
     ({ params: { name, arguments: args = {}, _meta = {} } }, { mcpReq }) => {
-      const stop = new AbortController(), { progressToken } = _meta;
+      const stop = new AbortController();
+      const { progressToken } = _meta;
       if (mcpReq.signal.aborted) stop.abort();
       mcpReq.signal.addEventListener("abort", () => stop.abort());
       let steps = 0;
@@ -82,7 +84,8 @@ function createServer({ registry, handleCall, instructions }: ServerOptions, cal
 
 /** Serves until the input ends or `signal`, then lets the calls in progress clear up after themselves. */
 export async function serve(options: ServerOptions): Promise<void> {
-  const calls: Calls = new Map(), transport = new LineTransport();
+  const calls: Calls = new Map();
+  const transport = new LineTransport();
   const connection = serveStdio(() => createServer(options, calls), {
     transport,
     onerror: (error) => options.report(error.message),
@@ -93,7 +96,8 @@ export async function serve(options: ServerOptions): Promise<void> {
   // Messages that came just before the end are still on their way to a handler, and results to the transport.
   await delay(0);
   await Promise.allSettled([...calls].map(([call, { stop, graceMs }]) => {
-    const abort = () => stop.abort(), timer = setTimeout(abort, graceMs);
+    const abort = () => stop.abort();
+    const timer = setTimeout(abort, graceMs);
     interrupted.then(abort);
     return call.finally(() => clearTimeout(timer));
   }));

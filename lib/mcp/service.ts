@@ -19,8 +19,10 @@ export interface ServiceOptions extends Pick<ServerOptions, "signal" | "report">
 }
 
 export async function runService({ registry, signal, report, start, joins }: ServiceOptions): Promise<void> {
-  const madeUpSession = `mcp-${host.randomHex(4)}`, stop = new AbortController();
-  const sync = new BackgroundSync(report), attendance = new Attendance(report);
+  const madeUpSession = `mcp-${host.randomHex(4)}`;
+  const stop = new AbortController();
+  const sync = new BackgroundSync(report);
+  const attendance = new Attendance(report);
   const claudeSession = host.env("CLAUDE_CODE_SESSION_ID");
   if (claudeSession) attendance.expect(start.cwd, claudeSession);
 

@@ -67,7 +67,8 @@ function forModels(schema: ToolInputSchema, entry: CatalogEntry): Tool["inputSch
 }
 
 function toolOf(entry: CatalogEntry, schema: ToolInputSchema): Tool {
-  const { summary, effect, plugin } = entry, hints = hintsOf(entry);
+  const { summary, effect, plugin } = entry;
+  const hints = hintsOf(entry);
   const { description = [`${summary}.`, entry.description].join(" ").trim(), members = {} } = hints;
   const listed = Object.entries(schema.properties).filter(([member]) => isListed(entry, member))
     .map(([member, property]) => {

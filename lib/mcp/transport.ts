@@ -51,7 +51,8 @@ export class LineTransport implements Transport {
     const refuse = (code: number, reason: string, id = requestIdIn(line)) =>
       this.#write({ jsonrpc: "2.0", id, error: { code, message: `the message ${reason}` } });
     if (line.tail !== undefined) return refuse(ProtocolErrorCode.InvalidRequest, overLimit(INPUT_BYTES));
-    let value: unknown, message: JSONRPCMessage;
+    let value: unknown;
+    let message: JSONRPCMessage;
     try {
       if (line.bytes.every((byte) => byte === 0x20 || byte === 0x0d || byte === 0x09)) return;
       value = parseJson(decodeText(line.bytes));

@@ -19,12 +19,13 @@ export interface Asking {
 /** Adds those that are not there. What they replace may have been replaced meanwhile, and is then left alone. */
 export function askQuestions(records: Records, asking: Asking, askedBy: Author, time: string): Records {
   const replace = (id: string, replacement: string) => {
-    const states = States.of(records), latest = states.latest(replacement);
+    const states = States.of(records);
+    const latest = states.latest(replacement);
     if (!questionsById(records).has(id) || states.state(id) === "superseded" || id === latest) return;
     records = releaseWaiters(archiveQuestion(records, id, latest, new Date(time)), id);
   };
-  const { questions, markdown, quotes } = asking,
-    batch = questions.length > 1 ? shortId(questions[0]!.id) : undefined;
+  const { questions, markdown, quotes } = asking;
+  const batch = questions.length > 1 ? shortId(questions[0]!.id) : undefined;
   for (const question of questions) {
     if (questionsById(records).has(question.id)) continue;
     const twin = question.key === undefined ? undefined : findSameQuestion(records, question);

@@ -18,13 +18,15 @@ export function threadOf(records: Records, id: string): Comment[] {
 
 /** The question may have been replaced meanwhile, and the comment then goes to what took its place. */
 export function addComment(records: Records, commenting: Commenting, by: Author, time: string): Records {
-  const { item, from, text, to } = commenting, states = States.of(records);
+  const { item, from, text, to } = commenting;
+  const states = States.of(records);
   if (!questionsById(records).has(item)) return records;
   const id = digestOf(time, from, text, to, by.user).slice(0, 16);
   for (let each: string | undefined = item; each !== undefined; each = states.replacement(each)) {
     if (threadOf(records, each).some((comment) => comment.id === id)) return records;
   }
-  const latest = states.latest(item), comment = { id, from, by, text, ...to !== undefined && { to }, time };
+  const latest = states.latest(item);
+  const comment = { id, from, by, text, ...to !== undefined && { to }, time };
   return noteActivity(records, latest, {
     comments: [...records.activity.get(latest)?.comments ?? [], comment],
   });

@@ -18,7 +18,8 @@ export function hasMoved({ name, records, id }: Copy): boolean {
 
 /** Of several copies, the heaviest counts. */
 export function weight(copy: Copy): number {
-  const { records, id } = copy, states = States.of(records);
+  const { records, id } = copy;
+  const states = States.of(records);
   const state = questionsById(records).has(id) ? states.state(states.latest(id)) : "open";
   return (hasMoved(copy) ? 0 : 2) + (state === "open" || state === "withdrawn" ? 0 : 1);
 }

@@ -17,7 +17,8 @@ export function latestRevision(records: Records, id: string): string {
 
 /** A question and those that it corrects, the newest first. */
 export function revisionsUpTo(records: Records, id: string): string[] {
-  const ids = new Set([id]), questions = questionsById(records);
+  const ids = new Set([id]);
+  const questions = questionsById(records);
   for (const each of ids) {
     const { corrects = "" } = records.activity.get(each) ?? {};
     if (questions.has(corrects)) ids.add(corrects);
@@ -27,7 +28,8 @@ export function revisionsUpTo(records: Records, id: string): string[] {
 
 /** A correction marks the answer before it as handled at its own time, which is no act of an agent's. */
 export function wasActedOn(records: Records, id: string): boolean {
-  const { handledAt } = records.activity.get(id) ?? {}, next = States.of(records).replacement(id) ?? "";
+  const { handledAt } = records.activity.get(id) ?? {};
+  const next = States.of(records).replacement(id) ?? "";
   const isCorrected = records.activity.get(next)?.corrects === id;
   return handledAt !== undefined && !(isCorrected && handledAt === records.answers.get(next)?.time);
 }
@@ -49,7 +51,8 @@ export function overturnedRevision(records: Records, id: string): string | undef
 /** The revision's id depends only on the question, so two people who correct it at once meet on one record. */
 export function correctAnswer(before: Records, old: Question, answer: Answer, answeredBy: Author): Records {
   const now = new Date(answer.time);
-  let revision = old.revision ?? 1, next: Question;
+  let revision = old.revision ?? 1;
+  let next: Question;
   do next = newQuestion(old.branchHash, { ...old, revision: ++revision }, now); while (
     questionsById(before).has(next.id)
   );

@@ -9,7 +9,10 @@ export interface Pattern {
   isPlaceholder(match: string): boolean;
 }
 
-const ALNUM = "[A-Za-z0-9]", BASE64 = "[A-Za-z0-9+/]", WORD = "[\\w-]", HEX = "[a-fA-F0-9]";
+const ALNUM = "[A-Za-z0-9]";
+const BASE64 = "[A-Za-z0-9+/]";
+const WORD = "[\\w-]";
+const HEX = "[a-fA-F0-9]";
 /** Not inside a word; an escaped line break, as in a pasted log, ends one. */
 const START = `(?<!(?<!\\\\)${ALNUM})`;
 

@@ -34,7 +34,8 @@ export function mergeCredentials(found: readonly Credential[]): Credential[] {
 }
 
 export function maskCredentials(text: string): string {
-  let masked = "", done = 0;
+  let masked = "";
+  let done = 0;
   for (const { start, end } of findCredentials(text)) {
     masked += `${text.slice(done, start)}***`;
     done = end;

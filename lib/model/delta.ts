@@ -96,7 +96,8 @@ export function applyDelta(published: Records, delta: Delta, remark?: (text: str
   });
   for (const note of notes) remark?.(note);
   for (const [name, ids] of Object.entries(delta.order ?? {})) {
-    const collection = records.collections.get(name), places = new Map(ids.map((id, index) => [id, index]));
+    const collection = records.collections.get(name);
+    const places = new Map(ids.map((id, index) => [id, index]));
     const placeOf = ({ id }: { id: string }) => places.get(id) ?? ids.length;
     const sorted = recordsOf(name, collection).toSorted((a, b) => placeOf(a) - placeOf(b));
     records = {

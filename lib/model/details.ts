@@ -40,7 +40,8 @@ export function detailsOf(draft: Details): Details | undefined {
 }
 
 function detailsToStore(draft: Draft): Stored | undefined {
-  const details = detailsOf(draft), isPlain = hasPlainOptions(draft);
+  const details = detailsOf(draft);
+  const isPlain = hasPlainOptions(draft);
   if (isPlain && draft.body !== "") return details;
   return {
     ...details,
@@ -67,14 +68,16 @@ function referencedDetails(draft: Draft): readonly [reference: string, details: 
 const afterBody = (draft: Draft): string => sourceParagraphs(draft).map((text) => `\n\n${text}`).join("");
 
 export function storedBody(draft: Draft & Pick<Question, "revision">): string {
-  const reference = referencedDetails(draft)?.[0], { title, body, revision } = draft;
+  const reference = referencedDetails(draft)?.[0];
+  const { title, body, revision } = draft;
   return (body || title) +
     (reference === undefined ? "" : `${afterBody(draft)}\n\n(idd details ${reference})`) +
     (revision === undefined ? "" : `\n\n(Revision ${revision}: asked again to correct the answer.)`);
 }
 
 export function toStored(question: Question): Question {
-  const { id, branchHash, title, createdAt } = question, body = storedBody(question);
+  const { id, branchHash, title, createdAt } = question;
+  const body = storedBody(question);
   if (body === question.body) return question;
   return { id, branchHash, title, body, options: sourceOptions(question), createdAt };
 }
@@ -82,7 +85,8 @@ export function toStored(question: Question): Question {
 /** Undefined if the details are another question's. */
 function withDetails(stored: Question, details: Stored): Question | undefined {
   const options = details.options === undefined ? stored.options : withX(details.options);
-  const whole = { ...stored, ...details, options }, added = afterBody(whole);
+  const whole = { ...stored, ...details, options };
+  const added = afterBody(whole);
   const body = stored.body.slice(0, stored.body.length - added.length);
   const fits = body !== "" && stored.body.endsWith(added) &&
     (details.body === undefined || body === stored.title) &&
@@ -99,7 +103,8 @@ export function fromStored(question: Question, all: StoredDetails): Question {
   if (revision !== null && revision.index > 0) {
     question = { ...question, body: question.body.slice(0, revision.index), revision: Number(revision[1]) };
   }
-  const reference = REFERENCE.exec(question.body), details = reference && all[reference[1]!];
+  const reference = REFERENCE.exec(question.body);
+  const details = reference && all[reference[1]!];
   return (details && withDetails({ ...question, body: question.body.slice(0, reference.index) }, details)) ??
     question;
 }

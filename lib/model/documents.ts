@@ -84,7 +84,9 @@ export function questionDocuments(records: Records): QuestionDocument[] {
     questionLists.set(
       records,
       allQuestions(records).map((question) => {
-        const { id, title } = question, { text } = wording(question), note = notes.get(id);
+        const { id, title } = question;
+        const { text } = wording(question);
+        const note = notes.get(id);
         return { kind: "question", id, title, text: note ? `${text}\n${note}` : text, question, records };
       }),
     );

@@ -110,7 +110,8 @@ export function changedFiles(before: Records, after: Records): string[] {
 
 /** By name, the stored content of each file that differs, in the order of writing. */
 export function filesToWrite(before: Records, after: Records): Map<string, unknown> {
-  const names = changedFiles(before, after), files = new Map<string, unknown>();
+  const names = changedFiles(before, after);
+  const files = new Map<string, unknown>();
   const asksAnew = names.includes("questions") || names.includes("history");
   const details = asksAnew ? storedDetails(after) : undefined;
   if (details !== undefined && !sameJson(details, storedDetails(before))) {

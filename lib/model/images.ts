@@ -46,7 +46,8 @@ export function toBase64(bytes: Uint8Array): string {
 }
 
 export function fromBase64(encoded: string): Uint8Array {
-  const text = atob(encoded), bytes = new Uint8Array(text.length);
+  const text = atob(encoded);
+  const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
   return bytes;
 }

@@ -117,7 +117,8 @@ export function takeItem(
   taking: Taking,
   now: Date,
 ): { records: Records; item?: InboxItem } {
-  const { recipient, id, takeOver } = taking, { session } = recipient;
+  const { recipient, id, takeOver } = taking;
+  const { session } = recipient;
   const items = inboxItems(records, branch);
   const free = items.filter((item) => item.owner === null && isOffered(item, recipient));
   const item = id === undefined
@@ -181,8 +182,8 @@ export function finishItem(records: Records, id: string, time: string, actedOn?:
     ? actedOn !== undefined && sameVerdict(actedOn, records.answers.get(id))
     : kind === "thought" || records.conflicts.some((conflict) => conflict.id === id);
   if (!isThatItem || isStandingNote(records, id)) return records;
-  const pending = withoutEntry(records.pending, id),
-    claims = withoutEntry(records.claims, claimKey(kind, id));
+  const pending = withoutEntry(records.pending, id);
+  const claims = withoutEntry(records.claims, claimKey(kind, id));
   if (pending !== records.pending || claims !== records.claims) records = { ...records, pending, claims };
   if (!wasActedOn(records, id)) records = noteActivity(records, id, { handledAt: time });
   // A settlement may have confirmed the answer meanwhile.

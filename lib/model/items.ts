@@ -34,7 +34,8 @@ export function itemIds(records: Records): string[] {
 
 /** What belongs together: a chain of replacements with its conflicts, or a thought. By the id at the chain's end. */
 export function groupsOf(records: Records): Map<string, string[]> {
-  const states = States.of(records), groups = new Map<string, string[]>();
+  const states = States.of(records);
+  const groups = new Map<string, string[]>();
   const add = (last: string, id: string) => groups.get(last)?.push(id) ?? groups.set(last, [id]);
   for (const id of questionsById(records).keys()) add(states.latest(id), id);
   for (const { id, questionId } of records.conflicts) add(states.latest(questionId), id);

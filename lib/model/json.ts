@@ -19,7 +19,9 @@ export function decodeText(bytes: Uint8Array): string {
 
 /** Counts the members of all objects. Runs before the parser, which would spend memory on every open bracket. */
 function scanMembers(text: string): number {
-  let depth = 0, members = 0, values = 0;
+  let depth = 0;
+  let members = 0;
+  let values = 0;
   for (let at = 0; at < text.length; at++) {
     const char = text[at];
     if (char === '"') at = endOfString(text, at);
@@ -47,7 +49,8 @@ function countMembers(value: unknown): number {
 
 /** Names the first few members that stand twice in one object of a valid JSON text. */
 function repeatedMembers(text: string): string {
-  const open: Set<string>[] = [], repeats: string[] = [];
+  const open: Set<string>[] = [];
+  const repeats: string[] = [];
   visit(text, {
     onObjectBegin: () => void open.push(new Set()),
     onObjectEnd: () => open.pop(),

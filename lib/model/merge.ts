@@ -138,7 +138,8 @@ function mergeActivity(sides: Sides<Records>, rejected: readonly Conflict[]): Re
   if (rejected.length === 0) return merged;
   const activity = new Map(merged);
   for (const { id, questionId } of rejected) {
-    const local = sides.local.activity.get(questionId), published = sides.published.activity.get(questionId);
+    const local = sides.local.activity.get(questionId);
+    const published = sides.published.activity.get(questionId);
     if (local === undefined) continue;
     // The author of a rejected answer goes with it to its conflict.
     if (local.answeredBy !== undefined) {
@@ -178,7 +179,8 @@ function laterStatus({ local, published }: Sides<Status | undefined>): Status | 
 function keepUnseenAnswers(records: Records, { local, published }: Sides<Records>): Records {
   for (const { questionId: id } of records.history) {
     const corrector = [published, local].find((side) => States.of(side).replacement(id) !== undefined)!;
-    const other = corrector === published ? local : published, latest = latestRevision(records, id);
+    const other = corrector === published ? local : published;
+    const latest = latestRevision(records, id);
     if (latest === id || States.of(other).replacement(id) !== undefined) continue;
     const seen = [corrector.answers.get(id), ...States.of(corrector).allConflicts(id)];
     for (const answer of standingAnswers(other, id)) {

@@ -34,7 +34,8 @@ export function isHeldBy({ owner, askedBy }: Omit<Offerable, "kind">, session: s
 
 /** Its own answers, thoughts, and answers that were left behind on its branch or on one that is no more. */
 export function isOffered(item: Offerable, recipient: Recipient): boolean {
-  const { kind, owner, askedBy, dismisses } = item, branch = askedBy?.branch;
+  const { kind, owner, askedBy, dismisses } = item;
+  const branch = askedBy?.branch;
   if (owner !== null) return isHeldBy(item, recipient.session);
   if ((kind === "thought" && dismisses === undefined) || isAskedBy(askedBy, recipient.session)) return true;
   if (namesOf(askedBy).some((name) => recipient.isAlive(name))) return false;

@@ -72,8 +72,8 @@ export function changeOf(operation: Operation): Change {
   );
   switch (operation.kind) {
     case "ask": {
-      const { questions, replaces, images } = operation,
-        keyed = questions.filter(({ key }) => key !== undefined);
+      const { questions, replaces, images } = operation;
+      const keyed = questions.filter(({ key }) => key !== undefined);
       const about = [
         ...questions.map(({ id }) => id),
         ...keyed.map(questionDigest),
@@ -114,7 +114,8 @@ export function changeOf(operation: Operation): Change {
       return change([item], (records) => noteCommit(finishItem(records, item, time, saw), item, commit));
     }
     case "edit": {
-      const { delta, parent, files } = operation, names = Object.keys(delta.after);
+      const { delta, parent, files } = operation;
+      const names = Object.keys(delta.after);
       const collections = names.filter(isCollectionName);
       return {
         ...change(idsInDelta(delta), (records, remark) => fitting(applyDelta(records, delta, remark))),

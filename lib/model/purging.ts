@@ -64,7 +64,9 @@ export function copiesOf(id: string, questionnaires: readonly Records[]): Set<st
 
 /** A question that a purged one replaced leads to the next that remains, or else is withdrawn. */
 function withoutLinksTo(records: Records, ids: ReadonlySet<string>): Records {
-  const states = States.of(records), history: Records["history"][number][] = [], freed: Question[] = [];
+  const states = States.of(records);
+  const history: Records["history"][number][] = [];
+  const freed: Question[] = [];
   if (!records.history.some(({ replacedBy }) => ids.has(replacedBy))) return records;
   for (const entry of records.history) {
     let replacedBy: string | undefined = entry.replacedBy;
@@ -99,7 +101,8 @@ export function pluginRecordsWith({ collections }: Records, ids: ReadonlySet<str
 
 function withoutMentions({ collections }: Records, ids: ReadonlySet<string>): Records["collections"] {
   const changed = [...collections].flatMap(([name, collection]) => {
-    const all = recordsOf(name, collection), kept = all.filter((record) => !goesWith(ids, name, record));
+    const all = recordsOf(name, collection);
+    const kept = all.filter((record) => !goesWith(ids, name, record));
     return kept.length === all.length ? [] : [[name, { ...collection, [name]: kept }] as const];
   });
   return changed.length === 0 ? collections : new Map([...collections, ...changed]);

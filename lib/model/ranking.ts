@@ -71,7 +71,8 @@ export function bestDocuments(
   limit: number,
   others: Corpus = { count: 0, length: 0, holders: [] },
 ): { best: number[]; corpus: Corpus } {
-  const scores = new Float64Array(lengths.length), matched = new Uint8Array(lengths.length);
+  const scores = new Float64Array(lengths.length);
+  const matched = new Uint8Array(lengths.length);
   const count = lengths.length + others.count;
   let length = others.length;
   for (let index = 0; index < lengths.length; index++) length += lengths[index]!;
@@ -88,7 +89,8 @@ export function bestDocuments(
   });
   const isBetter = (a: number, b: number) => matched[b]! - matched[a]! || scores[b]! - scores[a]! || b - a;
   // Sorting every match would cost more than finding them did, so the list is cut whenever it has doubled.
-  let best: number[] = [], worst: number | undefined;
+  let best: number[] = [];
+  let worst: number | undefined;
   for (let index = lengths.length - 1; index >= 0; index--) {
     if (matched[index] === 0 || (worst !== undefined && isBetter(index, worst) > 0)) continue;
     if (best.push(index) > 2 * limit) worst = (best = best.sort(isBetter).slice(0, limit)).at(-1);
@@ -102,7 +104,8 @@ export function rank<T extends Searchable>(
   limit: number,
   others?: Corpus,
 ): Ranked<T>[] {
-  const documents = lists.flat(), texts = lists.flatMap(matchableAll);
+  const documents = lists.flat();
+  const texts = lists.flatMap(matchableAll);
   const counts = queryTerms(query).map(termPattern).map((pattern) =>
     texts.map(({ title, text }) => TITLE_WEIGHT * occurrences(pattern, title) + occurrences(pattern, text))
   );
@@ -113,7 +116,8 @@ export function rank<T extends Searchable>(
 }
 
 function overlap(a: string, b: string): number {
-  const ours = termsOf(a), theirs = new Set(termsOf(b));
+  const ours = termsOf(a);
+  const theirs = new Set(termsOf(b));
   return 2 * ours.filter((term) => theirs.has(term)).length / (ours.length + theirs.size || 1);
 }
 

@@ -29,7 +29,8 @@ const isSameAnswer = (a: Answer, b: Answer): boolean => sameVerdict(a, b) && a.t
 
 /** The accepted answer and those in conflict with it. */
 export function standingAnswers(records: Records, id: string): Answer[] {
-  const states = States.of(records), decision = states.decision(id);
+  const states = States.of(records);
+  const decision = states.decision(id);
   return [...decision ? [decision] : [], ...states.conflicts(id)].map(({ choice, note, time }) => (
     { choice, note, time }
   ));
@@ -42,7 +43,8 @@ export function checkedReply(
 ): Reply {
   const item = latestRevision(records, reply.item);
   refuseSuperseded(records, item);
-  const question = questionsById(records).get(item)!, standing = standingAnswers(records, item);
+  const question = questionsById(records).get(item)!;
+  const standing = standingAnswers(records, item);
   const answer = { ...storedAnswer(question, reply.answer), time: reply.answer.time };
   const saw = reply.saw?.map((seen) => storedSeen(question, seen, standing)) ?? standing;
   if (States.of(records).state(item) === "withdrawn" && !reply.change) {
@@ -57,15 +59,19 @@ export function checkedReply(
 
 /** The reply becomes the accepted answer, a correction or a conflict, by what the records hold by now. */
 export function submitReply(records: Records, reply: Reply, answeredBy: Author): Records {
-  const { answer, change, saw } = reply, id = latestRevision(records, reply.item);
-  const question = questionsById(records).get(id), states = States.of(records);
+  const { answer, change, saw } = reply;
+  const id = latestRevision(records, reply.item);
+  const question = questionsById(records).get(id);
+  const states = States.of(records);
   const isRecorded = (revision: string) =>
     [records.answers.get(revision) ?? [], states.allConflicts(revision)].flat()
       .some((other) => isSameAnswer(other, answer));
   if (question === undefined || revisionsUpTo(records, id).some(isRecorded)) return records;
 
-  const accepted = records.answers.get(id), standing = standingAnswers(records, id);
-  const state = states.state(id), isSettlement = change && state === "conflict";
+  const accepted = records.answers.get(id);
+  const standing = standingAnswers(records, id);
+  const state = states.state(id);
+  const isSettlement = change && state === "conflict";
   const wasSeen = (other: Answer) => saw.some((seen) => isSameAnswer(seen, other));
   const mayOverturn = standing.every((other) => wasSeen(other) || sameVerdict(other, answer));
   if (accepted === undefined && !(isSettlement && mayOverturn)) {

@@ -68,7 +68,8 @@ export interface QuestionReport extends QuestionSummary, Pick<Details, "assume" 
 }
 
 export function reportAnswer(question: Question, answer: Answer): AnswerReport {
-  const { choice, note, value } = fromSourceVerdict(question, answer), keys = keysOf(question, choice);
+  const { choice, note, value } = fromSourceVerdict(question, answer);
+  const keys = keysOf(question, choice);
   const chosen = withX(question.options).filter(({ key }) => keys.includes(key));
   return {
     choice,
@@ -110,7 +111,8 @@ export function summarize(records: Records, question: Question): QuestionSummary
   const { id, title, createdAt, plugin, key, data, paths } = question;
   const states = States.of(records);
   const state = states.state(id);
-  const thread = threadOf(records, id), to = addresseeOf(question, thread);
+  const thread = threadOf(records, id);
+  const to = addresseeOf(question, thread);
   const assumed = state === "open" ? question.assume : undefined;
   const askedBack = (state === "open" && awaitsAgent(thread)) || undefined;
   const summary = { id, state, title, createdAt, plugin, key, data, to, paths, assumed, askedBack };
@@ -129,7 +131,8 @@ export function changedFor(records: Records, id: string): string[] | undefined {
 
 export function reportQuestion(records: Records, id: string): QuestionReport {
   const question = questionsById(records).get(id)!;
-  const summary = summarize(records, question), thread = threadOf(records, id);
+  const summary = summarize(records, question);
+  const thread = threadOf(records, id);
   const { askedBy, answeredBy, handledAt, withdrawnAt, withdrawalNote, corrects, markdown, batch, quotes } =
     records.activity.get(id) ?? {};
   const conflicts = States.of(records).conflicts(id).map((conflict) => ({

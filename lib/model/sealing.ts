@@ -26,7 +26,8 @@ export function sealedPath(previous: string | undefined, digest: string): string
 
 /** The groups that nobody has anything left to do with, the longest settled first. */
 function settledGroups(records: Records): string[][] {
-  const states = States.of(records), questions = questionsById(records);
+  const states = States.of(records);
+  const questions = questionsById(records);
   const claimed = new Set([...records.claims.keys()].map((key) => key.slice(key.indexOf(":") + 1)));
   const settled = [...groupsOf(records)].flatMap(([last, ids]) => {
     const { handledAt, withdrawnAt } = records.activity.get(last) ?? {};

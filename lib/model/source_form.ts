@@ -35,7 +35,8 @@ export function sourceOptions(shape: Shape): readonly Option[] {
 
 /** What follows the body, so that the source's record says all that is asked. */
 export function sourceParagraphs({ kind, options, to, assume, paths, attachments }: Draft): string[] {
-  const own = withoutX(options), further = own.slice(SOURCE_OPTIONS);
+  const own = withoutX(options);
+  const further = own.slice(SOURCE_OPTIONS);
   return [
     kind === "text" && "The answer is a text: write it in the note.",
     kind === "many" && "Several options may be chosen: name them in the note.",
@@ -63,7 +64,8 @@ export function toSourceVerdict(shape: Shape, { choice, note, value }: Verdict):
       note: before(note, value.split("\n").map((line) => `> ${line}\n`).join("")),
     };
   }
-  const keys = keysOf(shape, choice), own = withoutX(shape.options);
+  const keys = keysOf(shape, choice);
+  const own = withoutX(shape.options);
   const chosen = own.filter(({ key }) => keys.includes(key));
   if (chosen.length > 1 || own.indexOf(chosen[0]!) >= SOURCE_OPTIONS) {
     return { choice: "", note: before(note, chosen.map(optionLine).join("")) };
@@ -95,7 +97,9 @@ function valueIn(choice: string, note: string): Verdict {
   if (choice !== HAS_VALUE.key || note === "") {
     return { choice: X_OPTION.key, note: note || HAS_NO_VALUE.text };
   }
-  const lines = note.split("\n"), blank = lines.indexOf(""), end = blank === -1 ? lines.length : blank;
+  const lines = note.split("\n");
+  const blank = lines.indexOf("");
+  const end = blank === -1 ? lines.length : blank;
   const quoted = lines.slice(0, end);
   if (end === 0 || !quoted.every((line) => line.startsWith("> "))) {
     return { choice: "", note: "", value: note };

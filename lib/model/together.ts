@@ -8,7 +8,8 @@ const MOST_TOGETHER = 10;
 
 /** Each question's group, in the order asked, by the question's id. Assumptions are reviewed apart. */
 export function groupsAskedTogether({ questions, activity }: Records): Map<string, Question[]> {
-  const groups = new Map<string, Question[]>(), latest = new Map<string, Question[]>();
+  const groups = new Map<string, Question[]>();
+  const latest = new Map<string, Question[]>();
   for (const question of questions) {
     const { batch, askedBy: { session } = {} } = activity.get(question.id) ?? {};
     const asker = session ?? batch;

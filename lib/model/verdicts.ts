@@ -37,7 +37,8 @@ function chosenKeys({ kind, options }: Question, { choice = "", choices }: Given
 }
 
 export function storedAnswer(question: Question, given: Given): Omit<Answer, "time"> {
-  const { note = "" } = given, value = given.value?.replaceAll("\r\n", "\n").trim() || undefined;
+  const { note = "" } = given;
+  const value = given.value?.replaceAll("\r\n", "\n").trim() || undefined;
   refuseCredentials({ note, text: value });
   const choice = chosenKeys(question, given).join(",");
   if (value !== undefined && question.kind !== "text") {

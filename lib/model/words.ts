@@ -34,7 +34,8 @@ function stem(word: string): string {
 
 /** The distinct terms of a text: word stems, and pairs of characters in unspaced scripts. */
 export function termsOf(text: string): string[] {
-  const terms = new Set<string>(), common = new Set<string>();
+  const terms = new Set<string>();
+  const common = new Set<string>();
   for (const [run, unspaced] of fold(text).matchAll(RUNS)) {
     if (unspaced === undefined) {
       COMMON_WORDS.has(run) ? common.add(run) : terms.add(stem(run.slice(0, LONGEST_TERM)));

@@ -40,7 +40,8 @@ function restore(records: Records, { collection, member, value }: Displaced): Re
 
 /** Takes the version whose id starts with `prefix` off the list. With `restores`, it replaces the current one. */
 export function settleDisplaced(records: Records, prefix: string, restores: boolean): Records {
-  const all = displacedIn(records), matches = all.filter(({ id }) => id.startsWith(prefix));
+  const all = displacedIn(records);
+  const matches = all.filter(({ id }) => id.startsWith(prefix));
   if (onlyMatch(new Map(matches.map(({ id, collection }) => [id, collection])), prefix) === undefined) {
     throw new Refusal(`no displaced version has an id that starts with ${prefix}`, {
       code: "unknown-id",

@@ -58,7 +58,8 @@ export function fastForward({ repository, name }: WorktreeStore, remote: string,
 
 export async function syncBeforeReading({ store }: Project, task: Task): Promise<void> {
   if (store instanceof BranchStore) return store.refresh(task);
-  const worktree = await requireCleanWorktree(store), clone = openClone(worktree.repository, "origin");
+  const worktree = await requireCleanWorktree(store);
+  const clone = openClone(worktree.repository, "origin");
   if (clone.remote === undefined) return;
   await fastForward(worktree, clone.remote, await fetchTip(clone, worktree.name, task));
 }

@@ -37,7 +37,8 @@ async function wasEverPending(store: DataStore, id: string): Promise<boolean> {
 async function recordPending(store: DataStore, id: string, task: Task): Promise<Answer> {
   const isNew = ({ pending, activity }: Records) =>
     !pending.has(id) && activity.get(id)?.handledAt === undefined;
-  const known = await (await store.read()).including([id]), answer = known.answers.get(id)!;
+  const known = await (await store.read()).including([id]);
+  const answer = known.answers.get(id)!;
   if (!isNew(known) || await wasEverPending(store, id)) return answer;
   const decide = (records: Records) =>
     isNew(records) && !wasClearedHere(store, id)
@@ -59,7 +60,8 @@ async function fetchRecords(
     await store.reopen().refresh(task);
     return (await store.readPublished()).including([id]);
   }
-  const { repository, name } = store, tip = await fetchTip(clone, name, task);
+  const { repository, name } = store;
+  const tip = await fetchTip(clone, name, task);
   const published = await readBase(repository, tip);
   // The worktree is left alone until there is something to report, so the agent can go on using it.
   const isQuiet = questionsById(published).has(id) && !published.answers.has(id) &&
@@ -89,22 +91,26 @@ export async function waitForAccepted(
   const store = project.store instanceof BranchStore
     ? project.store
     : await requireCleanWorktree(project.store);
-  const { repository, name } = store, config = await gitConfig(repository);
-  const clone = openClone(repository, config.get(`branch.${name}.remote`) ?? "origin"), { remote } = clone;
-  const named = namedViewer(repository), viewer = named?.base ?? adoptedServer(clone)?.address.slice(0, -1);
+  const { repository, name } = store;
+  const config = await gitConfig(repository);
+  const clone = openClone(repository, config.get(`branch.${name}.remote`) ?? "origin");
+  const { remote } = clone;
+  const named = namedViewer(repository);
+  const viewer = named?.base ?? adoptedServer(clone)?.address.slice(0, -1);
   const teamKey = () => {
     const team = offeredServer(clone);
     return team?.address === `${viewer}/` ? team.key : undefined;
   };
-  const codeBranch = name.slice(DATA_PREFIX.length), isSetUp = clone.defaultBranch !== undefined;
+  const codeBranch = name.slice(DATA_PREFIX.length);
+  const isSetUp = clone.defaultBranch !== undefined;
   const url = remote &&
     eventsAddress(viewer, config.get(`remote.${remote}.url`) ?? remote, codeBranch, { isSetUp });
   const stop = new AbortController();
-  let pushWorks = false,
-    isStale = false,
-    warned = false,
-    saidReplaced = false,
-    listening: Promise<void> | undefined;
+  let pushWorks = false;
+  let isStale = false;
+  let warned = false;
+  let saidReplaced = false;
+  let listening: Promise<void> | undefined;
   try {
     for (let records; !(records = await look(store, clone, id, task)).answers.has(id);) {
       const replacedBy = records.history.find(({ questionId }) => questionId === id)?.replacedBy;

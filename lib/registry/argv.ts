@@ -20,7 +20,8 @@ interface SortedWords {
 
 /** A word that starts with a dash is a flag, unless it is a negative number, a flag's value or follows `--`. */
 function sortWords(words: readonly string[], flags: readonly Parameter[], entry: CatalogEntry): SortedWords {
-  const positionals: string[] = [], values = new Map(flags.map((flag) => [flag, [] as string[]]));
+  const positionals: string[] = [];
+  const values = new Map(flags.map((flag) => [flag, [] as string[]]));
   for (let at = 0; at < words.length; at++) {
     const word = words[at] === "-h" ? "--help" : words[at]!;
     if (word === "--") return { positionals: [...positionals, ...words.slice(at + 1)], values };

@@ -28,7 +28,8 @@ export async function main(registry: Registry, args: readonly string[]): Promise
     return await dispatch(registry, args, wantsJson);
   } catch (thrown) {
     const error = toCommandError(thrown);
-    const { code, hint, problems } = error, message = maskCredentials(error.message);
+    const { code, hint, problems } = error;
+    const message = maskCredentials(error.message);
     print("stderr", problems ? message : `idd: ${message}`);
     if (hint !== undefined) print("stderr", code === "usage" ? hint : `hint: ${hint}`);
     if (wantsJson) printJson({ error: { code, message, hint: hint ?? null } });

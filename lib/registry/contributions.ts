@@ -74,7 +74,8 @@ export async function contributionsOf(
 ): Promise<Contributions> {
   const describers = new Map<string, Describe>();
   if (onRead !== undefined) {
-    const installed = pluginFolder(), repository = findRepository(context.cwd);
+    const installed = pluginFolder();
+    const repository = findRepository(context.cwd);
     if (installed !== undefined) onRead(installed);
     if (repository !== undefined && only !== "describe") onRead(join(repository.commonDir, "worktrees"));
   }

@@ -43,8 +43,10 @@ function questionKind(member: string, parts: readonly unknown[]): string | undef
 }
 
 function parameterOf(member: string, flag: string | undefined, shape: Shape): Parameter {
-  const inner = unwrap(shape), value = unwrap(inner.item ?? inner);
-  const { type } = value, parts = partsOf(shape);
+  const inner = unwrap(shape);
+  const value = unwrap(inner.item ?? inner);
+  const { type } = value;
+  const parts = partsOf(shape);
   const isEmptyDefault = shape.default === false || Array.isArray(shape.default) ||
     typeof shape.default === "function";
   return {

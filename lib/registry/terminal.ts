@@ -62,7 +62,8 @@ export function readStdinText(): string {
 
 /** Returns as soon as the document is whole, since a client may leave a hook's input open. */
 export function readStdinJson(): unknown {
-  const text = new StdinText(), parse = () => readingInput("stdin", () => parseJson(text.decode()));
+  const text = new StdinText();
+  const parse = () => readingInput("stdin", () => parseJson(text.decode()));
   for (let piece; text.add(piece = host.readStdin());) {
     if (piece!.findLast((byte) => byte > 0x20) !== 0x7d) continue;
     try {

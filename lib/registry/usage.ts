@@ -46,7 +46,8 @@ const KINDS = {
 };
 
 export function takenBy({ takes, flag, member }: Parameter): string | undefined {
-  const name = flag ?? kebabCase(member), names = [name, name.split("-").at(-1)];
+  const name = flag ?? kebabCase(member);
+  const names = [name, name.split("-").at(-1)];
   return takes ?? Object.entries(KINDS).find(([, words]) => words.some((word) => names.includes(word)))?.[0];
 }
 

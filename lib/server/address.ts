@@ -23,7 +23,8 @@ export interface Reach {
 const inUrl = (address: string): string => address.includes(":") ? `[${address}]` : address;
 
 export function reachOf(given: string = LOOPBACK): Reach {
-  const hostname = given.trim().replace(/^\[(.*)\]$/, "$1"), url = `http://${inUrl(hostname)}`;
+  const hostname = given.trim().replace(/^\[(.*)\]$/, "$1");
+  const url = `http://${inUrl(hostname)}`;
   if (!/^[\w.:-]+$/.test(hostname) || !URL.canParse(url)) {
     throw new Refusal(`--host ${given} is not an address or a host name`, {
       hint: "Use 0.0.0.0 for every network. A port goes in --port, and a proxy's address in --public-url.",

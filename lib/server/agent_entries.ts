@@ -28,7 +28,8 @@ export function agentIn({ agents }: AgentSource, session: string | undefined): A
 }
 
 function isBetterKnown(agent: AgentReport, other: AgentReport): boolean {
-  const [isWaiting, isOtherWaiting] = [agent.state === "waiting", other.state === "waiting"];
+  const isWaiting = agent.state === "waiting";
+  const isOtherWaiting = other.state === "waiting";
   return isWaiting === isOtherWaiting ? instant(agent.lastSeen) > instant(other.lastSeen) : isWaiting;
 }
 

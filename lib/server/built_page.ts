@@ -23,7 +23,8 @@ async function imagesOf(store: Store, attachments: readonly Attachment[]): Promi
 
 /** The file gets passed around, so it holds what it draws and no more: no names, sessions or branches. */
 async function builtQuestion(store: Store, records: Records, id: string): Promise<BuiltQuestion> {
-  const report = reportQuestion(records, id), { state, answer, conflicts, attachments } = report;
+  const report = reportQuestion(records, id);
+  const { state, answer, conflicts, attachments } = report;
   const { title, body, markdown, kind, options, assume, createdAt } = report;
   return {
     ...{ id, state, title, body, markdown, kind, options, assume, attachments, createdAt, answer },
@@ -34,7 +35,8 @@ async function builtQuestion(store: Store, records: Records, id: string): Promis
 }
 
 async function builtPage(store: Store, openFirst: boolean): Promise<string> {
-  const records = await (await store.read()).including("all"), questions: BuiltQuestion[] = [];
+  const records = await (await store.read()).including("all");
+  const questions: BuiltQuestion[] = [];
   for (const { id } of records.questions) questions.push(await builtQuestion(store, records, id));
   if (openFirst) questions.sort((a, b) => Number(b.state === "open") - Number(a.state === "open"));
   const page: BuiltPage = { title: records.page.title, questions };

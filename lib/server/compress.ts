@@ -9,7 +9,8 @@ export const compress: MiddlewareHandler = async (c, next) => {
   await next();
   const encoding = accepts(c, { header: "Accept-Encoding", supports: ["gzip"], default: "identity" });
   if (c.req.method === "HEAD" || encoding !== "gzip") return;
-  const { status, headers } = c.res, bytes = new Uint8Array(await c.res.arrayBuffer());
+  const { status, headers } = c.res;
+  const bytes = new Uint8Array(await c.res.arrayBuffer());
   const isWorthIt = bytes.length >= SMALLEST_BYTES;
   c.res = new Response(isWorthIt ? await host.gzip(bytes) : bytes, { status, headers });
   if (isWorthIt) c.header("content-encoding", "gzip");

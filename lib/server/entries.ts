@@ -95,12 +95,16 @@ function originOf(
 }
 
 function questionEntries(source: Holder): Entry[] {
-  const { records, presence } = source, states = States.of(records), groups = groupsAskedTogether(records);
+  const { records, presence } = source;
+  const states = States.of(records);
+  const groups = groupsAskedTogether(records);
   return allQuestions(records).map((question) => {
-    const { id } = question, state = states.state(id);
+    const { id } = question;
+    const state = states.state(id);
     // With the time of their first, those that were asked together are listed in the order of their page.
     const first = groups.get(id)?.[0] ?? question;
-    const time = instant(states.decision(id)?.time ?? first.createdAt), blocked = presence.waiting.has(id);
+    const time = instant(states.decision(id)?.time ?? first.createdAt);
+    const blocked = presence.waiting.has(id);
     return {
       kind: "question",
       id,
@@ -117,7 +121,8 @@ function questionEntries(source: Holder): Entry[] {
 
 function thoughtEntries(source: Holder): Entry[] {
   return thoughtListings(source.records).map((listing) => {
-    const { id } = listing, time = instant(listing.time!);
+    const { id } = listing;
+    const time = instant(listing.time!);
     return { kind: "thought", id, view: "thoughts", time, source, listing, ...originOf(source, id) };
   });
 }
@@ -135,7 +140,8 @@ function recordEntry(listing: Listing, holder?: Source): Entry {
 }
 
 function agentEntry(agent: ListedAgent): Entry {
-  const time = instant(agent.lastSeen), blocked = agent.state === "waiting";
+  const time = instant(agent.lastSeen);
+  const blocked = agent.state === "waiting";
   const names = namesOf(agent.session, agent.name);
   return {
     kind: "agent",

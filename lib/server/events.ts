@@ -46,7 +46,8 @@ export class EventStreams {
   #stop: (() => void) | undefined;
 
   constructor(hub: Hub, gate: Gate) {
-    [this.#hub, this.#gate] = [hub, gate];
+    this.#hub = hub;
+    this.#gate = gate;
   }
 
   respond(c: Context, reader: Reader): Response {
@@ -139,7 +140,8 @@ export class EventStreams {
       event = `retry: 1000\nevent: ready\ndata: ${JSON.stringify({ push })}\n\n${event}`;
     }
     if (event === "") return;
-    [stream.push, stream.sentAt] = [push, Date.now()];
+    stream.push = push;
+    stream.sentAt = Date.now();
     stream.controller.enqueue(new TextEncoder().encode(event));
   }
 

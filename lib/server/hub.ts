@@ -36,7 +36,9 @@ export class Hub {
   #signal: AbortSignal | undefined;
 
   constructor(members: Members, report: (bug: unknown) => void, { isSingle = false } = {}) {
-    [this.#members, this.#report, this.isSingle] = [members, report, isSingle];
+    this.#members = members;
+    this.#report = report;
+    this.isSingle = isSingle;
   }
 
   /** All of them, whoever asks. A route goes through its `Visit` instead. */
@@ -71,7 +73,8 @@ export class Hub {
   async #takeCensus(): Promise<void> {
     const version = this.#members.version();
     if (version === this.#version || this.#signal?.aborted) return;
-    const members = await this.#members.list(), before = this.#repositories;
+    const members = await this.#members.list();
+    const before = this.#repositories;
     this.#version = version;
     const wanted = new Set([...members.values()].flat().map(({ key }) => key));
     for (const [key, { origin, stop, ended }] of this.#running) {

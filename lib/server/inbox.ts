@@ -42,7 +42,8 @@ function startOfView(overviews: readonly Overview[], { view, filter, limit, thro
 }
 
 async function rowsOf(shown: readonly Match[], search = ""): Promise<Row[]> {
-  const rows = new Map<Overview, Map<string, Row>>(), terms = termsOf(search);
+  const rows = new Map<Overview, Map<string, Row>>();
+  const terms = termsOf(search);
   for (const overview of new Set(shown.map(({ overview }) => overview))) {
     const own = shown.filter((match) => match.overview === overview).map(({ placed }) => placed);
     rows.set(overview, new Map((await overview.rows(own)).map((row) => [row.id, row])));
@@ -67,7 +68,8 @@ export async function listOf(
   visible: readonly Overview[],
   query: Query,
 ): Promise<List> {
-  const { filter, search, through } = query, sections = chosen.flatMap(({ sections }) => sections);
+  const { filter, search, through } = query;
+  const sections = chosen.flatMap(({ sections }) => sections);
   const counts: Record<string, number> = {};
   for (const [view, { length }] of sections.flatMap((section) => [...section.views(filter)])) {
     counts[view] = (counts[view] ?? 0) + length;

@@ -23,7 +23,8 @@ export async function updateViewerState(home: string, change: Partial<ViewerStat
   try {
     host.makeFolder(dirname(path));
     return await withLock(`${path}.lock`, "the viewer's settings", () => {
-      const before = readViewerState(home), after = { token: newToken(), ...before, ...change };
+      const before = readViewerState(home);
+      const after = { token: newToken(), ...before, ...change };
       if (JSON.stringify(after) !== JSON.stringify(before)) writeViewerState(home, after);
       return after;
     });
@@ -42,11 +43,13 @@ export async function updateViewerState(home: string, change: Partial<ViewerStat
 
 /** Follows the file, so that a token rotated by another process counts at once. */
 export function tokenReader(home: string): () => string | undefined {
-  let version: string | undefined, token: string | undefined;
+  let version: string | undefined;
+  let token: string | undefined;
   return () => {
     const current = host.stat(viewerStatePath(home))?.version;
     if (current === version) return token;
-    [version, token] = [current, undefined];
+    version = current;
+    token = undefined;
     try {
       return token = readViewerState(home)?.token;
     } catch { /* With a damaged file, nobody gets in. */ }

@@ -85,7 +85,9 @@ export class Live {
   #nextLook: Promise<void> | undefined;
 
   constructor(origin: Origin, around: Surroundings) {
-    [this.key, this.#origin, this.#around] = [origin.key, origin, around];
+    this.key = origin.key;
+    this.#origin = origin;
+    this.#around = around;
     this.#syncer = new Syncer(origin.open, {
       isHosted: origin.hosts !== undefined,
       pace: () => this.#pace(),
@@ -111,7 +113,8 @@ export class Live {
 
   /** The questionnaire of a data branch, or else the viewer's own. */
   async open(name?: string): Promise<Project> {
-    const project = await this.#origin.open(), store = this.#stores.find((each) => each.name === name);
+    const project = await this.#origin.open();
+    const store = this.#stores.find((each) => each.name === name);
     if (store === undefined || name === project.store.name) return project;
     return new Project(store.reopen(), project.checkout);
   }
@@ -145,7 +148,8 @@ export class Live {
   look(): Promise<void> {
     if (this.#nextLook === undefined) {
       this.#nextLook = this.#looking.then(ownTurn).then(() => {
-        [this.#nextLook, this.#lookedAt] = [undefined, Date.now()];
+        this.#nextLook = undefined;
+        this.#lookedAt = Date.now();
         return this.#update();
       });
       this.#looking = this.#nextLook.catch(() => {});
@@ -175,7 +179,8 @@ export class Live {
 
   /** Any contact with the remote may have brought a new branch. */
   #isSurveyDue(): boolean {
-    const scratch = this.#stores[0]?.scratch, before = this.#contactVersion;
+    const scratch = this.#stores[0]?.scratch;
+    const before = this.#contactVersion;
     this.#contactVersion = scratch && host.stat(join(scratch, "remote.json"))?.version;
     return this.#contactVersion !== before ||
       Math.abs(Date.now() - this.#surveyedAt) >= this.#pace().surveyMs;
@@ -233,7 +238,9 @@ export class Live {
   }
 
   async #readStore(store: Store): Promise<StoreSource> {
-    const { name } = store, clone = this.key, view = await store.read("all");
+    const { name } = store;
+    const clone = this.key;
+    const view = await store.read("all");
     const shelf = this.#read.find((earlier) => earlier.name === name)?.shelf ?? new Shelf(clone, name);
     const published = this.#syncer.failure && (await store.readPublished()).live;
     return { store, shelf, clone, name, view, records: view.live, published, sealed: await shelf.read(view) };
@@ -242,14 +249,16 @@ export class Live {
   /** A questionnaire with a damaged file is named, and stays as it was last read. */
   async #readAll(): Promise<void> {
     const problems = this.#surveyProblem === undefined ? [] : [this.#surveyProblem];
-    const read: StoreSource[] = [], { failure: outOfSync } = this.#syncer;
+    const read: StoreSource[] = [];
+    const { failure: outOfSync } = this.#syncer;
     for (const store of this.#stores.filter(({ name }) => !this.#rewritten.includes(name!))) {
       const failure = await attempt(async () => read.push(await this.#readStore(store)));
       if (failure === undefined) continue;
       problems.push(failure.message.split("\n", 1)[0]!);
       read.push(...this.#read.filter(({ name }) => name === store.name));
     }
-    const [store] = this.#stores, remote = await store?.remote();
+    const [store] = this.#stores;
+    const remote = await store?.remote();
     let url = this.#origin.hosts;
     await attempt(async () => url ??= store?.repository && await remoteUrlOf(store.repository, remote));
     this.#read = read;

@@ -54,7 +54,8 @@ export class Overview {
     repo?: string,
     archive: Archive = new Archive(),
   ) {
-    [this.sources, this.#repo] = [sources, repo];
+    this.sources = sources;
+    this.#repo = repo;
     this.sections = archive.sectionsWith(
       entriesOf(sources, added),
       sources.map(({ sealed }) => sealed.items),
@@ -110,7 +111,8 @@ export class Overview {
 
   /** Reads those that are sealed. In no set order. */
   async #entries(wanted: readonly Placed[]): Promise<Entry[]> {
-    const entries = wanted.filter(isEntry), sealed = wanted.filter((placed): boolean => !isEntry(placed));
+    const entries = wanted.filter(isEntry);
+    const sealed = wanted.filter((placed): boolean => !isEntry(placed));
     for (const source of new Set(sealed.map((placed) => this.#sourceOf(placed)!))) {
       const ids = new Set(sealed.filter((placed) => this.#sourceOf(placed) === source).map(({ id }) => id));
       const records = recordsIn((await source.view.sealed())!.find([...ids]));
@@ -130,7 +132,8 @@ export class Overview {
 
   /** By id, or by a start that only one question or thought has. */
   #find(id: string): Placed | undefined {
-    const start = id.toLowerCase(), exact = this.placed(id) ?? this.placed(start);
+    const start = id.toLowerCase();
+    const exact = this.placed(id) ?? this.placed(start);
     if (exact !== undefined || !/^[0-9a-f]{1,63}$/.test(start)) return exact;
     const found = this.sections.flatMap(({ items }) =>
       items.filter((each) => each.clone && each.id.startsWith(start))
@@ -139,7 +142,8 @@ export class Overview {
   }
 
   async item(id: string): Promise<Item | undefined> {
-    const placed = this.#find(id), [entry] = await this.#entries(placed ? [placed] : []);
+    const placed = this.#find(id);
+    const [entry] = await this.#entries(placed ? [placed] : []);
     if (entry === undefined) return undefined;
     const row = { ...rowOf(entry), repo: this.#repo };
     if (entry.kind === "agent") {

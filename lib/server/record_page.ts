@@ -14,7 +14,9 @@ export async function recordPage(
     facts: Object.entries(facts).filter((fact): fact is [string, string] => Boolean(fact[1])),
     sections,
     links: links.map((link) => {
-      const id = entryId(link), title = titles.get(id), name = link.kind === "question" ? undefined : link.id;
+      const id = entryId(link);
+      const title = titles.get(id);
+      const name = link.kind === "question" ? undefined : link.id;
       return { label: link.label, name, ...title !== undefined && { id, title } };
     }).filter(({ id, name }) => id ?? name),
     choices: ask?.choices,

@@ -72,7 +72,8 @@ questionRoutes.post("/reply", async (c) => {
 });
 
 questionRoutes.post("/replies", async (c) => {
-  const { replies } = await bodyOf(c, Replies), { visit } = c.var;
+  const { replies } = await bodyOf(c, Replies);
+  const { visit } = c.var;
   // A machine may have several clones of one repository, each with questions of its own.
   const byClone = new Map<string, typeof replies>();
   for (const reply of replies) {

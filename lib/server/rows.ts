@@ -39,10 +39,10 @@ function pickupOf(source: Holder, kind: "answer" | "thought", id: string): Picku
 
 function questionRow(source: Holder, question: Question): Omit<Row, "id" | "view"> {
   const { records, published, presence } = source;
-  const { id, title, body, createdAt } = question,
-    { state, to, assumed, askedBack } = summarize(records, question);
-  const answer = States.of(records).decision(id),
-    { askedBy, withdrawalNote, markdown } = records.activity.get(id) ?? {};
+  const { id, title, body, createdAt } = question;
+  const { state, to, assumed, askedBack } = summarize(records, question);
+  const answer = States.of(records).decision(id);
+  const { askedBy, withdrawalNote, markdown } = records.activity.get(id) ?? {};
   const wording = (text: string) => markdown ? inlineText(text.slice(0, EXCERPT_SOURCE)) : text;
   const rejected = state === "conflict" ? States.of(records).conflicts(id) : [];
   const answers = [...answer ? [answer] : [], ...rejected].map((each) => reportAnswer(question, each))

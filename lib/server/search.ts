@@ -21,7 +21,9 @@ export interface Match {
 
 /** What the search names rather than describes: an item by its id, or an agent and all that it asked. */
 function namedIn(overviews: readonly Overview[], search: string): { exactly: Match[]; loosely: Match[] } {
-  const wanted = search.toLowerCase(), exactly: Match[] = [], loosely: Match[] = [];
+  const wanted = search.toLowerCase();
+  const exactly: Match[] = [];
+  const loosely: Match[] = [];
   const mayBeId = wanted.length >= SHORTEST_ID && /^[0-9a-f]+$/.test(wanted);
   const isPartOf = (name: string) => wanted.length >= SHORTEST_NAME && name.includes(wanted);
   for (const overview of overviews) {
@@ -50,7 +52,8 @@ async function bestSealed(
   search: string,
   limit: number,
 ): Promise<Shortlist & { corpus: Corpus }> {
-  const shownIn = new Map<Sealed, Overview>(), byId = new Map<string, Set<Overview>>();
+  const shownIn = new Map<Sealed, Overview>();
+  const byId = new Map<string, Set<Overview>>();
   for (const overview of overviews) {
     for (const { view } of overview.sources) {
       const sealed = await view.sealed();
@@ -63,7 +66,8 @@ async function bestSealed(
       byId.set(id, (byId.get(id) ?? new Set<Overview>()).add(shownIn.get(holders[at]!)!));
     }
   }
-  const best = recordsIn(groups), documents = [...questionDocuments(best), ...thoughtListings(best)];
+  const best = recordsIn(groups);
+  const documents = [...questionDocuments(best), ...thoughtListings(best)];
   return { documents, holdersOf: (id) => byId.get(id) ?? [], corpus };
 }
 
@@ -80,7 +84,8 @@ async function describedIn(overviews: readonly Overview[], search: string, limit
   const ranked = rank(lists.map(({ documents }) => documents), search, wanted, sealed.corpus);
   const texts = new Map(ranked.map(({ document }) => [entryId(document), document.text]));
   return ranked.flatMap(({ document, list }) => {
-    const id = entryId(document), latest = document.records ? States.of(document.records).latest(id) : id;
+    const id = entryId(document);
+    const latest = document.records ? States.of(document.records).latest(id) : id;
     return [latest, id].filter((each) => texts.has(each)).flatMap((each) =>
       [...lists[list]!.holdersOf(id)].flatMap((overview) => {
         const placed = overview.placed(each);

@@ -60,7 +60,8 @@ export class Archive {
   /** The live items and the sealed ones, with no item in both. */
   sectionsWith(live: readonly Placed[], shelves: readonly (readonly Placed[])[]): Section[] {
     if (shelves.length !== this.#shelves.length || shelves.some((shelf, at) => shelf !== this.#shelves[at])) {
-      [this.#shelves, this.#whole] = [shelves, new Section(shelves.flat())];
+      this.#shelves = shelves;
+      this.#whole = new Section(shelves.flat());
       this.#shown = { hidden: "", section: this.#whole };
     }
     const { byId, items } = this.#whole;

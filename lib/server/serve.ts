@@ -37,7 +37,8 @@ export async function startViewer(
   caller: Caller,
   { reach, port, publicUrl, prefersPublic, rotateToken }: ServeOptions,
 ): Promise<Viewer> {
-  const state = await updateViewerState(home, {}), site = new Site(reach.others, publicUrl);
+  const state = await updateViewerState(home, {});
+  const site = new Site(reach.others, publicUrl);
   const gate = new TokenGate(
     viewerId(home),
     site,
@@ -53,7 +54,8 @@ export async function startViewer(
   const ports = port === undefined ? usualPorts(home, state.port) : [port];
   const mayReuse = port === undefined && reach.others().length === 0 && !prefersPublic;
   const server = await takePort(home, reach.hostname, ports, handler, mayReuse);
-  const isOurs = !("url" in server), hasMoved = isOurs && port === undefined && server.port !== state.port;
+  const isOurs = !("url" in server);
+  const hasMoved = isOurs && port === undefined && server.port !== state.port;
   // The token changes last, so that a run that fails signs nobody out.
   const change = { ...hasMoved && { port: server.port }, ...rotateToken && { token: newToken() } };
   const { token } = await updateViewerState(home, change).catch(async (error) => {

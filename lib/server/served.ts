@@ -11,7 +11,8 @@ export class Served {
   #overview: { revision: string; value: Overview } | undefined;
 
   constructor(name: string, clones: readonly Live[]) {
-    [this.name, this.clones] = [name, clones];
+    this.name = name;
+    this.clones = clones;
   }
 
   /** Links name a repository as its git URL does, whatever the server calls it. */

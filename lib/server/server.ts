@@ -16,7 +16,9 @@ export function assemble(
   parts: Omit<AppParts, "streams" | "work">,
   caller: Pick<Caller, "signal" | "now">,
 ): Assembled {
-  const { hub, gate } = parts, streams = new EventStreams(hub, gate), work = new Work(caller);
+  const { hub, gate } = parts;
+  const streams = new EventStreams(hub, gate);
+  const work = new Work(caller);
   const app = createApp({ ...parts, streams, work });
   return {
     app,

@@ -17,12 +17,14 @@ export class Shelf {
   #collections: unknown[] = [];
 
   constructor(clone: string, name: string | undefined) {
-    [this.#clone, this.#name] = [clone, name];
+    this.#clone = clone;
+    this.#name = name;
   }
 
   /** Each member is the same object for as long as it holds. */
   async read(view: View): Promise<SealedPart> {
-    const sealed = await view.sealed(), indexes = [...sealed?.runs ?? []];
+    const sealed = await view.sealed();
+    const indexes = [...sealed?.runs ?? []];
     let { items, cited } = this.#part;
     const hasNewRuns = indexes.map(([name]) => name).join() !== [...this.#runs.keys()].join();
     if (hasNewRuns) {

@@ -10,7 +10,8 @@ const pathIn = ({ url }: Request): string => url.replace(/^\w+:\/\/[^/]*|\?.*$/g
 
 /** The address that the request was sent to. */
 function targetOf(request: Request): URL | undefined {
-  const name = request.headers.get("host") ?? new URL(request.url).host, url = `http://${name}`;
+  const name = request.headers.get("host") ?? new URL(request.url).host;
+  const url = `http://${name}`;
   return /^[\w.:[\]-]+$/.test(name) && URL.canParse(url) ? new URL(url) : undefined;
 }
 
@@ -35,7 +36,8 @@ export class Site {
   }
 
   #isProxied(request: Request): boolean {
-    const { publicUrl } = this, target = targetOf(request);
+    const { publicUrl } = this;
+    const target = targetOf(request);
     if (publicUrl === undefined) return false;
     const isNamed = isLoopbackName(publicUrl.hostname)
       ? target?.host === publicUrl.host
@@ -67,7 +69,9 @@ export class Site {
 
   /** Which header shows that a request comes through, or from, some other site. Any port will do, as SSH forwards them. */
   foreignHeader(request: Request): "Host" | "Origin" | undefined {
-    const { publicUrl } = this, target = targetOf(request), origin = request.headers.get("origin");
+    const { publicUrl } = this;
+    const target = targetOf(request);
+    const origin = request.headers.get("origin");
     const isOurs = (name: string) =>
       isLoopbackName(name) || name === publicUrl?.hostname || this.#hostnames().includes(name);
     if (target === undefined || !isOurs(target.hostname)) return "Host";

@@ -40,7 +40,8 @@ export class Syncer {
   #isFetchOwed = false;
 
   constructor(open: () => Promise<Project>, options: SyncerOptions) {
-    [this.#open, this.#options] = [open, options];
+    this.#open = open;
+    this.#options = options;
   }
 
   /** Says that the remote may have moved. */

@@ -16,7 +16,10 @@ export class TokenGate implements Gate {
 
   /** `command` is the one that prints the link. */
   constructor(id: string, site: Site, token: () => string | undefined, command = "idd serve") {
-    [this.id, this.#site, this.#token, this.#command] = [id, site, token, command];
+    this.id = id;
+    this.#site = site;
+    this.#token = token;
+    this.#command = command;
   }
 
   version(): string | undefined {
@@ -26,8 +29,11 @@ export class TokenGate implements Gate {
   admit(request: Request): Admission | undefined {
     const token = this.#token();
     if (token === undefined) return undefined;
-    const { headers } = request, name = `idd_${this.id}`, site = this.#site;
-    const key = keyFor(token, "records"), shellKey = keyFor(token, "shell");
+    const { headers } = request;
+    const name = `idd_${this.id}`;
+    const site = this.#site;
+    const key = keyFor(token, "records");
+    const shellKey = keyFor(token, "shell");
     const admitted = (reach: Admission["reach"]): Admission => ({
       visitor: { roleIn: () => "write", standing: this.#token },
       reach,

@@ -44,7 +44,9 @@ export class Visit {
 
   /** `repo` is the repository that the request names. */
   constructor(visitor: Visitor, hub: Hub, work: Work, repo?: string) {
-    [this.visitor, this.#hub, this.#work] = [visitor, hub, work];
+    this.visitor = visitor;
+    this.#hub = hub;
+    this.#work = work;
     this.#repo = hub.isSingle ? undefined : repo || undefined;
   }
 
@@ -77,7 +79,8 @@ export class Visit {
   }
 
   async inbox(query: Query): Promise<Inbox> {
-    const visible = await this.visible(), chosen = this.#chosenAmong(visible);
+    const visible = await this.visible();
+    const chosen = this.#chosenAmong(visible);
     const overviews = await Promise.all(visible.map((repository) => repository.overview()));
     const shown = overviews.filter((_, at) => chosen.includes(visible[at]!));
     const list = await listOf(shown, overviews, {
@@ -91,14 +94,16 @@ export class Visit {
       isChosen: chosen.includes(repository),
       isReadOnly: this.#isReadOnly(repository),
     }));
-    const heading = headingOver(chosen), { person, problem } = this.visitor;
+    const heading = headingOver(chosen);
+    const { person, problem } = this.visitor;
     if (problem !== undefined) heading.problems.push(problem);
     return { ...heading, ...list, person: person?.name, repositories };
   }
 
   /** What stands, where the search asks for that. */
   async #standing(chosen: Served[], overviews: Overview[], { search }: Query): Promise<Match[] | undefined> {
-    const subject = subjectIn(search), found: Match[] = [];
+    const subject = subjectIn(search);
+    const found: Match[] = [];
     if (subject === undefined) return undefined;
     for (const [at, overview] of overviews.entries()) {
       const clone = chosen[at]!.clones[0]!;
@@ -128,7 +133,8 @@ export class Visit {
 
   /** The one questionnaire that the request means. */
   async place(target: Target): Promise<Place> {
-    const places: Place[] = [], chosen = await this.chosen();
+    const places: Place[] = [];
+    const chosen = await this.chosen();
     for (const repository of chosen) {
       const source = (await repository.overview()).sourceFor(target);
       const clone = repository.clones.find(({ key }) => key === source?.clone);
@@ -165,7 +171,8 @@ export class Visit {
 
   /** Calls the service to read. */
   async read<T>(target: Target, call: (questions: Questionnaire, place: Place) => Promise<T>): Promise<T> {
-    const place = await this.place(target), [withheld] = place.clone.withheld;
+    const place = await this.place(target);
+    const [withheld] = place.clone.withheld;
     // The service reads across a repository's questionnaires, so it would show the withheld one too.
     if (withheld !== undefined) throw new Failure(withheld, { code: "purged" });
     return this.#call(place.clone, place.source.name, (questions) => call(questions, place));

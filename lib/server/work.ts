@@ -11,7 +11,8 @@ export class Work {
 
   /** Each call has a signal of its own, so that a crowd does not pile listeners on the process's. */
   run<T>(person: string | undefined, call: (caller: Caller) => Promise<T>): Promise<T> {
-    const { signal, now } = this.#server, stop = new AbortController();
+    const { signal, now } = this.#server;
+    const stop = new AbortController();
     signal.throwIfAborted();
     // What the service would remark on, the page shows from the result.
     const result = call({ person, signal: stop.signal, now, progress() {}, keepsInSync: true });

@@ -94,7 +94,8 @@ export class Agents {
   }
 
   see(session: string, sighting: Sighting): void {
-    const path = join(this.folderOf(session), "agent.json"), known = read<Stored>(path);
+    const path = join(this.folderOf(session), "agent.json");
+    const known = read<Stored>(path);
     if (known === undefined) this.#forgetOld();
     write(path, { ...known, ...sighting, session, lastActive: this.#now().toISOString() });
   }
@@ -159,7 +160,8 @@ export class Agents {
   async remember(session: string, keys: readonly string[]): Promise<string[]> {
     const release = await this.#lock(session, "shown.lock");
     try {
-      const known = this.remembered(session), first = keys.filter((key) => !known.has(key));
+      const known = this.remembered(session);
+      const first = keys.filter((key) => !known.has(key));
       if (first.length > 0) write(join(this.folderOf(session), "remembered.json"), [...known, ...first]);
       return this.remembered(session).has(first[0]!) ? first : [];
     } finally {
@@ -186,7 +188,8 @@ export class Agents {
   }
 
   #beat(session: string, heartbeat: Omit<Heartbeat, "at">): { path: string; stop(): void } {
-    const folder = this.folderOf(session), path = join(folder, "heartbeats", `${host.randomHex(8)}.json`);
+    const folder = this.folderOf(session);
+    const path = join(folder, "heartbeats", `${host.randomHex(8)}.json`);
     // Writing would bring back the folders of a clone that has been deleted.
     const beat = () => host.stat(folder) && write(path, { ...heartbeat, at: this.#now().getTime() });
     const timer = setInterval(beat, BEAT_MS);
@@ -195,7 +198,8 @@ export class Agents {
   }
 
   #read(folder: string): Agent | undefined {
-    const stored = read<Stored>(join(folder, "agent.json")), active = Date.parse(stored?.lastActive ?? "");
+    const stored = read<Stored>(join(folder, "agent.json"));
+    const active = Date.parse(stored?.lastActive ?? "");
     if (stored === undefined || Number.isNaN(active)) return undefined;
     const now = this.#now().getTime();
     const heartbeats = host.listFolder(join(folder, "heartbeats")).filter((name) => name.endsWith(".json"))
@@ -222,7 +226,8 @@ export class Agents {
 
   #forgetOld(): void {
     for (const name of host.listFolder(this.#folder)) {
-      const folder = join(this.#folder, name), lastSeen = this.#read(folder)?.lastSeen;
+      const folder = join(this.#folder, name);
+      const lastSeen = this.#read(folder)?.lastSeen;
       const seen = lastSeen === undefined ? host.stat(folder)?.modifiedMs ?? 0 : Date.parse(lastSeen);
       if (this.#now().getTime() - seen > FORGET_MS) ifWritable(() => host.remove(folder));
     }

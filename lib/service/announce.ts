@@ -76,7 +76,8 @@ export async function announce(
   asked: readonly Asked[],
 ): Promise<(Asked & Announced)[]> {
   noteClone(project.store.repository);
-  const { store } = project, { running, away } = viewersOf(project);
+  const { store } = project;
+  const { running, away } = viewersOf(project);
   // Whoever has a question asked from the viewer is looking at it.
   const fresh = asked.filter(({ created, state, assumed }) =>
     caller.via !== "viewer" && created && state === "open" && assumed === undefined

@@ -50,7 +50,8 @@ export interface Asked extends QuestionReport, Publication {
 }
 
 async function askedBefore(sources: readonly Source[], draft: Draft): Promise<Found | undefined> {
-  const copies: Found[] = [], spellings = spellingsOf(draft);
+  const copies: Found[] = [];
+  const spellings = spellingsOf(draft);
   for (const { store, view } of sources) {
     const records = await view.including(spellings.map(questionDigest));
     const id = spellings.map((each) => findSameQuestion(records, each)).find(Boolean)?.id;
@@ -118,10 +119,13 @@ export async function ask(
     authorOf(project, options.session, caller.client),
   ]);
   const replaced = options.replaces === undefined ? undefined : await find(project, options.replaces);
-  const before = new Reading(replaced ?? project), { store, view } = await before.own(), now = caller.now();
+  const before = new Reading(replaced ?? project);
+  const { store, view } = await before.own();
+  const now = caller.now();
   const sources = replaced ? [await before.own()] : await before.all();
 
-  const fresh = new Map<string, Question>(), questions: Question[] = [];
+  const fresh = new Map<string, Question>();
+  const questions: Question[] = [];
   for (const draft of drafts) {
     const digest = questionDigest(draft);
     const earlier = await askedBefore(sources, draft) ??

@@ -21,10 +21,12 @@ export interface Image {
 
 /** With `within`, a file whose real path is outside that folder is refused. */
 export async function readImageFile(given: string, cwd: string, within?: string): Promise<Image> {
-  const path = resolve(cwd, given), name = `the attachment ${JSON.stringify(given)}`;
+  const path = resolve(cwd, given);
+  const name = `the attachment ${JSON.stringify(given)}`;
   const refusal = (problem: string, hint?: string) =>
     new Refusal(`${name} ${problem}`, { code: "invalid-input", hint });
-  const isFile = host.stat(path)?.kind === "file", real = isFile ? host.realPath(path) : path;
+  const isFile = host.stat(path)?.kind === "file";
+  const real = isFile ? host.realPath(path) : path;
   if (within !== undefined && leavesFolder(relative(within, real))) {
     throw refusal("is outside the checkout", "Copy it into the checkout first.");
   }

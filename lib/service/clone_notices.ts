@@ -17,13 +17,15 @@ async function compose(
   ids: readonly string[],
   reason?: string,
 ): Promise<Letter | "later" | undefined> {
-  const settings = settingsOf(project), fromVariable = host.env("IDD_NOTIFY_URL")?.trim();
+  const settings = settingsOf(project);
+  const fromVariable = host.env("IDD_NOTIFY_URL")?.trim();
   const given = fromVariable || settings["notify-url"];
   // The process that asked may have had the variable.
   if (given === undefined) return "later";
   const address = noticeAddress(fromVariable ? "IDD_NOTIFY_URL" : "notify-url", given);
   const { running, away, isAwayElsewhere } = viewersOf(project);
-  const reading = new Reading(project), questions = [];
+  const reading = new Reading(project);
+  const questions = [];
   for (const id of ids) {
     const found = await reading.lookUp(id);
     if (found === undefined || States.of(found.records).state(id) !== "open") continue;

@@ -17,7 +17,8 @@ export type CollectionChange<T extends { id: string } = CollectionRecord> = (
 
 /** Only the records that are new or changed are checked and scanned, so a large collection stays cheap. */
 function withCollection(before: Records, name: string, edit: CollectionChange): Records {
-  const old = before.collections.get(name), content = contentOfCollection(name, old);
+  const old = before.collections.get(name);
+  const content = contentOfCollection(name, old);
   const { records = content.records, members = content.members } = edit(content) ?? {};
   const kept = new Set(content.records);
   // What is stored is what JSON can hold: the same here as when it is next read.

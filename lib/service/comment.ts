@@ -33,7 +33,8 @@ export async function comment(
   caller: Caller,
   { id, byPerson, session, at, ...given }: CommentRequest,
 ): Promise<QuestionReport & Publication> {
-  const wording = { text: given.text.trim(), to: given.to?.trim() }, problems = problemsOf(Wording, wording);
+  const wording = { text: given.text.trim(), to: given.to?.trim() };
+  const problems = problemsOf(Wording, wording);
   if (wording.text === "" && wording.to === undefined) problems.push("a comment needs some text");
   if (problems.length > 0) throw new Refusal(problems, { code: "invalid-input" });
   refuseCredentials(wording);
@@ -43,7 +44,8 @@ export async function comment(
     : await authorOf(project, session, caller.client);
   const action = { kind: "comment", item, from: byPerson ? "person" : "agent", ...wording } as const;
   await store.record([newOperation(action, author, at === undefined ? caller.now() : new Date(at))]);
-  const publication = await publish(store, caller), found = await find(project, item);
+  const publication = await publish(store, caller);
+  const found = await find(project, item);
   const report = reportOn(project, { ...found, id: States.of(found.records).latest(found.id) });
   await tellOfComment(project, caller, report, action);
   return { ...report, ...publication };

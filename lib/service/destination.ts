@@ -49,7 +49,8 @@ export const aimedAt = (clone: Clone, remote: string | undefined): Clone => ({
 
 /** A URL gets a remote of its own, which fetches only data branches. */
 async function namedRemote(clone: Clone, task: Task, cwd: string, given: string): Promise<string> {
-  const { repository } = clone, urls = await remoteUrls(repository);
+  const { repository } = clone;
+  const urls = await remoteUrls(repository);
   const url = exists(resolve(cwd, given)) ? resolve(cwd, given) : given;
   if (urls.has(given)) return given;
   for (const [name, other] of urls) if (other === url && await pushUrlOf(repository, name)) return name;
@@ -79,11 +80,12 @@ async function discoverRemote(
   task: Task,
   confirm: DestinationRequest["confirm"],
 ): Promise<string | undefined> {
-  const { repository } = clone, remotes = [...(await remoteUrls(repository)).keys()];
+  const { repository } = clone;
+  const remotes = [...(await remoteUrls(repository)).keys()];
   const likeliest = remotes.includes("origin") ? "origin" : remotes[0];
   if (likeliest === undefined) return undefined;
-  const aimed = aimedAt(clone, likeliest),
-    failure = await attempt(() => withRemote(aimed, task, () => fetchTips(aimed, task)));
+  const aimed = aimedAt(clone, likeliest);
+  const failure = await attempt(() => withRemote(aimed, task, () => fetchTips(aimed, task)));
   if (failure === undefined && await holdsAnyPage(clone.own, await fetchedTips(clone))) return likeliest;
   if (failure !== undefined) task.progress(failure.message);
   // Otherwise it goes by what the user's git has fetched.
@@ -111,7 +113,8 @@ export async function chooseRemote(
 }
 
 async function headOfRemote(clone: Clone, task: Task): Promise<string | undefined> {
-  const { repository, remote } = clone, folder = `refs/remotes/${remote ?? "origin"}/`;
+  const { repository, remote } = clone;
+  const folder = `refs/remotes/${remote ?? "origin"}/`;
   let head: string | undefined;
   const ask = async () => void (head = await remoteHead(clone, task, remote!));
   if (remote !== undefined) await attempt(() => withRemote(clone, task, ask));
@@ -121,8 +124,8 @@ async function headOfRemote(clone: Clone, task: Task): Promise<string | undefine
 
 /** Clones must agree on this, so the remote's word comes before this clone's habits. */
 export async function defaultBranchOf(clone: Clone, task: Task): Promise<string> {
-  const { repository } = clone,
-    published = [...(await fetchedTips(clone)).keys(), ...await dataBranches(clone)];
+  const { repository } = clone;
+  const published = [...(await fetchedTips(clone)).keys(), ...await dataBranches(clone)];
   if (clone.defaultBranch !== undefined && published.includes(DATA_PREFIX + clone.defaultBranch)) {
     return clone.defaultBranch;
   }

@@ -17,8 +17,10 @@ export async function draftsFrom(
     { title, body, kind, options, to, assume, paths, attachments, key }
   ));
   const read = readDrafts(worded.length === 1 ? worded[0] : worded);
-  const cwd = caller.cwd ?? checkout?.top ?? "/", top = checkout?.top ?? cwd;
-  const drafts: Draft[] = [], images: Record<string, string> = {};
+  const cwd = caller.cwd ?? checkout?.top ?? "/";
+  const top = checkout?.top ?? cwd;
+  const drafts: Draft[] = [];
+  const images: Record<string, string> = {};
   let total = 0;
   const attach = async (file: string): Promise<Attachment> => {
     // A tool's server runs outside the agent's sandbox, and must not publish what the agent could not read.

@@ -14,8 +14,10 @@ const LONGEST_EVENT = 64 * 1024;
 const LONGEST_SILENCE_MS = 90_000;
 
 export async function* readEvents(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<StreamEvent> {
-  const decoder = new TextDecoder(), events: StreamEvent[] = [];
-  let isTooLong = false, afterReturn = false;
+  const decoder = new TextDecoder();
+  const events: StreamEvent[] = [];
+  let isTooLong = false;
+  let afterReturn = false;
   const parser = createParser({
     maxBufferSize: LONGEST_EVENT,
     onEvent: ({ event = "message", data }) => events.push({ type: event, data }),

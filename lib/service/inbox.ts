@@ -82,7 +82,8 @@ async function claim(
   caller: Caller,
   { session, ...taking }: TakeRequest,
 ): Promise<InboxItem | undefined> {
-  const failure = await project.refresh(caller), { store } = project;
+  const failure = await project.refresh(caller);
+  const { store } = project;
   // A standing note comes first, as it may bear on the rest. Nobody claims it.
   const note = taking.id === undefined
     ? (await untoldNotes(project, caller, session))[0]
@@ -145,7 +146,8 @@ const MOST_FILES = 500;
 async function commitFor({ checkout }: Project, caller: Caller, revision: string): Promise<Commit> {
   if (checkout === undefined) throw new Refusal("--commit needs a git repository", { code: "no-repository" });
   const { commitNamed, filesOfCommit } = await import("./memory/history.ts");
-  const id = await commitNamed(checkout, revision), files = await filesOfCommit(checkout, id);
+  const id = await commitNamed(checkout, revision);
+  const files = await filesOfCommit(checkout, id);
   refuseCredentials(files);
   if (files.length <= MOST_FILES) return { id, files };
   caller.progress(`the commit changes more than ${MOST_FILES} files, so the answer is tied to none of them`);
@@ -161,8 +163,8 @@ export async function finish(
 ): Promise<Finished> {
   const commit = revision === undefined ? undefined : await commitFor(project, caller, revision);
   // The agent has acted on what this clone held, which an answer from the remote may be about to beat.
-  const known = await lookUp(project, prefix, "item"),
-    actedOn = known && States.of(known.records).decision(known.id);
+  const known = await lookUp(project, prefix, "item");
+  const actedOn = known && States.of(known.records).decision(known.id);
   await project.refresh(caller);
   const { id, records: before, store } = await find(project, known?.id ?? prefix, "item");
   refuseFinish(before, id, session);
@@ -173,7 +175,8 @@ export async function finish(
     saw: actedOn ?? before.answers.get(id),
     commit,
   });
-  const { records } = await find(project, id, "item"), latest = States.of(records).latest(id);
+  const { records } = await find(project, id, "item");
+  const latest = States.of(records).latest(id);
   const stillPending = records.pending.has(latest) ? latest : undefined;
   return {
     kind: kindOf(records, id),

@@ -37,7 +37,8 @@ function notes(): { path: string; clone: Repository | undefined }[] {
   return host.listFolder(notesFolder()).filter((name) => /^\w+$/.test(name)).sort().map((name) => {
     const path = join(notesFolder(), name);
     try {
-      const folder = readLine(path), clone = folder ? repositoryAt(folder) : undefined;
+      const folder = readLine(path);
+      const clone = folder ? repositoryAt(folder) : undefined;
       return { path, clone: clone && isSetUp(clone) ? clone : undefined };
     } catch {
       // Its folder can no longer be entered.

@@ -35,9 +35,11 @@ export async function listQuestions(
   project: Project,
   { state, askedOn, title, limit = Infinity }: ListFilter = {},
 ): Promise<Listed[]> {
-  const reading = new Reading(project), { store: { name }, view } = await reading.own();
+  const reading = new Reading(project);
+  const { store: { name }, view } = await reading.own();
   const words = title === undefined ? undefined : wordsOf(title).join();
-  const records = await recordsToList(view, { state, title }), listed: Listed[] = [];
+  const records = await recordsToList(view, { state, title });
+  const listed: Listed[] = [];
   for (const question of allQuestions(records)) {
     const { id } = question;
     if (askedOn !== undefined && records.activity.get(id)?.askedBy?.branch !== askedOn) continue;
@@ -53,7 +55,8 @@ export async function listQuestions(
 
 /** The question that has taken this one's place, or else this one. */
 export async function latestOf(project: Project, prefix: string): Promise<QuestionReport | undefined> {
-  const reading = new Reading(project), found = await reading.lookUp(prefix);
+  const reading = new Reading(project);
+  const found = await reading.lookUp(prefix);
   const latest = found && await reading.lookUp(States.of(found.records).latest(found.id));
   return latest && reportOn(project, latest);
 }

@@ -27,16 +27,18 @@ export class Marker {
 
   /** Marks those that are open and not marked, and renews the lease on the others. */
   async keepOn(questions: readonly Found[]): Promise<void> {
-    const session = this.#session,
-      open = questions.filter(({ records, id }) => States.of(records).state(id) === "open");
+    const session = this.#session;
+    const open = questions.filter(({ records, id }) => States.of(records).state(id) === "open");
     const isFresh = ({ records, id }: Found) =>
       isWaitingFor(records, session, id) &&
       Date.now() - instant(records.activity.get(id)!.waiting![session]!) < RENEW_MARK_MS;
-    const isNew = open.some(({ id }) => !this.#marked.has(id)), due = open.filter((found) => !isFresh(found));
+    const isNew = open.some(({ id }) => !this.#marked.has(id));
+    const due = open.filter((found) => !isFresh(found));
     for (const { id, store } of open) this.#marked.set(id, store);
     if (isNew) this.#heartbeat.beat();
     for (const name of new Set(due.map(({ name }) => name))) {
-      const there = due.filter((found) => found.name === name), ids = there.map(({ id }) => id);
+      const there = due.filter((found) => found.name === name);
+      const ids = there.map(({ id }) => id);
       await attempt(() =>
         there[0]!.store.record([newOperation({ kind: "wait", session, ids, stopped: [] })])
       );

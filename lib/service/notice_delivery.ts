@@ -20,7 +20,8 @@ export interface Undelivered {
 
 /** `Retry-After` holds seconds or a date. A date is read against the service's own clock. */
 export function retryAfterMs(headers: Headers, now: number = Date.now()): number {
-  const value = headers.get("retry-after") ?? "", sentAt = Date.parse(headers.get("date") ?? "") || now;
+  const value = headers.get("retry-after") ?? "";
+  const sentAt = Date.parse(headers.get("date") ?? "") || now;
   const pauseMs = /^\d+(\.\d+)?$/.test(value) ? Number(value) * 1000 : Date.parse(value) - sentAt;
   return pauseMs > 0 ? pauseMs : 0;
 }

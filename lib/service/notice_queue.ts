@@ -57,7 +57,8 @@ export class NoticeQueue {
 
   /** Gives the outcome of each attempt. One person's slow address holds up no other's. */
   async sendDue(compose: Compose, task: Task): Promise<{ to?: string; failure?: Undelivered }[]> {
-    const all = this.#read(), outcomes: { to?: string; failure?: Undelivered }[] = [];
+    const all = this.#read();
+    const outcomes: { to?: string; failure?: Undelivered }[] = [];
     const people = [...new Set(all.map(({ envelope }) => envelope.to))].filter((to) => !this.#busy.has(to));
     await Promise.all(people.map(async (to) => {
       const theirs = all.filter(({ envelope }) => envelope.to === to);

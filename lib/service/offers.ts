@@ -18,7 +18,8 @@ export async function recipientOf(
   caller: Pick<Caller, "now">,
   session: string,
 ): Promise<Recipient> {
-  const { checkout, store, codeBranch } = project, agents = agentsOf(project, caller);
+  const { checkout, store, codeBranch } = project;
+  const agents = agentsOf(project, caller);
   const branches = checkout && await branchNames(checkout);
   // An agent in another clone shows life only by waiting.
   const waiters = new Set(
@@ -41,8 +42,8 @@ export function withShownAnswers(project: Project, caller: Pick<Caller, "now">, 
   for (
     const id of [...records.pending.keys()].flatMap((pending) => revisionsUpTo(records, pending).slice(1))
   ) {
-    const { session, clientSession = session } = records.activity.get(id)?.askedBy ?? {},
-      answer = reportQuestion(records, id).formerAnswer;
+    const { session, clientSession = session } = records.activity.get(id)?.askedBy ?? {};
+    const answer = reportQuestion(records, id).formerAnswer;
     if (
       !answer || clientSession === undefined || !agents.wasShown(clientSession, outcomeKey({ id, answer }))
     ) continue;

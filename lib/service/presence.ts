@@ -36,7 +36,8 @@ export function startHeartbeat(store: Store, mark: () => Mark): { beat(): void; 
 function localWaiters(store: Store): (Mark & { path: string; alive: boolean })[] {
   return host.listFolder(folderOf(store)).filter((name) => name.endsWith(".json")).flatMap((name) => {
     const path = join(folderOf(store), name);
-    const modifiedMs = host.stat(path)?.modifiedMs, text = readLine(path);
+    const modifiedMs = host.stat(path)?.modifiedMs;
+    const text = readLine(path);
     if (modifiedMs === undefined || !text?.endsWith("}")) return [];
     return [{ ...JSON.parse(text) as Mark, path, alive: Math.abs(Date.now() - modifiedMs) < DEAD_AFTER_MS }];
   });
@@ -44,8 +45,8 @@ function localWaiters(store: Store): (Mark & { path: string; alive: boolean })[]
 
 /** Takes the marks down, except those that another of the session's waiters here still needs. */
 export async function recordStop(store: Store, { session, ids }: Mark): Promise<boolean> {
-  const others = localWaiters(store).filter((mark) => mark.alive && mark.session === session),
-    { live } = await store.read();
+  const others = localWaiters(store).filter((mark) => mark.alive && mark.session === session);
+  const { live } = await store.read();
   const stopped = ids.filter((id) =>
     isWaitingFor(live, session, id) && !others.some((mark) => mark.ids.includes(id))
   );
@@ -69,8 +70,10 @@ export interface Presence {
 }
 
 export function presenceIn(records: Records, store: Store, now: Date): Presence {
-  const local = localWaiters(store), waiting = new Map<string, string[]>();
-  const marked = new Set<string>(), living = new Set<string>();
+  const local = localWaiters(store);
+  const waiting = new Map<string, string[]>();
+  const marked = new Set<string>();
+  const living = new Set<string>();
   for (const [id, activity] of records.activity) {
     for (const [session, since] of activity.waiting === undefined ? [] : Object.entries(activity.waiting)) {
       const here = local.filter((mark) => mark.session === session && mark.ids.includes(id));

@@ -67,7 +67,10 @@ export class Project {
     codeBranch?: string,
     choose = (store: Store) => Promise.resolve(store),
   ) {
-    [this.store, this.checkout, this.codeBranch, this.#choose] = [store, checkout, codeBranch, choose];
+    this.store = store;
+    this.checkout = checkout;
+    this.codeBranch = codeBranch;
+    this.#choose = choose;
   }
 
   /** Takes in what the remote holds, and gives the reason if it cannot. */
@@ -79,8 +82,8 @@ export class Project {
 
   /** As `refresh`, but the remote is not asked while an event stream keeps the clone up to date. */
   catchUp(task: Task, maxAgeMs?: number): Promise<CommandError | undefined> {
-    const { store } = this,
-      isCurrent = store instanceof BranchStore && isKeptCurrent(store.clone, store.name);
+    const { store } = this;
+    const isCurrent = store instanceof BranchStore && isKeptCurrent(store.clone, store.name);
     return isCurrent ? Promise.resolve(undefined) : this.refresh(task, maxAgeMs);
   }
 
@@ -151,7 +154,8 @@ export async function projectOf(
   wanted?: string,
   task: Task = unattended(),
 ): Promise<Project> {
-  const clone = await currentClone(checkout, task), current = await currentBranch(checkout);
+  const clone = await currentClone(checkout, task);
+  const current = await currentBranch(checkout);
   const onData = current?.startsWith(DATA_PREFIX) && checkout.top !== undefined &&
     holdsQuestionnaire(checkout.top);
   if (onData && wanted === undefined) return projectInFolder(checkout.top!);
@@ -181,7 +185,8 @@ export async function projectOf(
 
 /** A folder with a page file is a data worktree only if git agrees on both sides. */
 async function projectInFolder(folder: string): Promise<Project> {
-  const found = repositoryAt(folder), checkout = found && linksBack(found) ? found : undefined;
+  const found = repositoryAt(folder);
+  const checkout = found && linksBack(found) ? found : undefined;
   const name = checkout && await currentBranch(checkout);
   const worktree = name?.startsWith(DATA_PREFIX) ? { repository: checkout!, name } : undefined;
   const { FolderStore } = await import("../storage/folder_store.ts");
@@ -191,7 +196,8 @@ async function projectInFolder(folder: string): Promise<Project> {
 async function locate({ cwd, branch: wanted, ...task }: Place & Partial<Task>): Promise<Project> {
   const here = holdsQuestionnaire(cwd) ? await projectInFolder(cwd) : undefined;
   if (here !== undefined && wanted === undefined && here.store.name === undefined) return here;
-  const checkout = here?.checkout ?? findRepository(cwd), clone = checkout && openClone(checkout);
+  const checkout = here?.checkout ?? findRepository(cwd);
+  const clone = checkout && openClone(checkout);
   if (here !== undefined && clone?.defaultBranch === undefined) {
     if (wanted === undefined || [wanted, DATA_PREFIX + wanted].includes(here.store.name ?? "")) return here;
     throw new Refusal(`--branch ${wanted} is not the questionnaire in this folder`, {

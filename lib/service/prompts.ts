@@ -39,14 +39,16 @@ async function promptForComment(prompt: Prompt, handsOver: boolean): Promise<Res
 }
 
 export async function promptFor(question: QuestionReport, prompt: Prompt, lead: string): Promise<Response> {
-  const { kind, options } = question, keys = options.map(({ key }) => key).join(", ");
+  const { kind, options } = question;
+  const keys = options.map(({ key }) => key).join(", ");
   const request = {
     one: `Your choice (${keys}; ${OTHER_WAYS}): `,
     many: `Your choices (any of ${keys}; ${OTHER_WAYS}): `,
     text: `Your answer (${OTHER_WAYS}): `,
   }[kind];
   for (let above = lead;;) {
-    const line = (await prompt(above + request))?.trim(), typed = line?.normalize("NFKC");
+    const line = (await prompt(above + request))?.trim();
+    const typed = line?.normalize("NFKC");
     if (typed === undefined) return "quit";
     if (typed === "") return "skip";
     const { choices, fault } = choicesIn(question, typed);

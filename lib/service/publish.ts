@@ -51,12 +51,14 @@ export function reasonOf({ message, hint }: { message: string; hint?: string }):
 export function carryOnInBackground({ repository, name }: Store): void {
   if (repository === undefined) return;
   // An agent's worktree may be removed long before the remote is back.
-  const [program, ...args] = host.selfCommand(), cwd = mainCheckout(repository);
+  const [program, ...args] = host.selfCommand();
+  const cwd = mainCheckout(repository);
   host.startDetached(program!, [...args, "sync", "--background", "--branch", name!], { cwd });
 }
 
 export async function publish(store: Store, caller: Caller): Promise<Publication> {
-  const failure = await attempt(() => store.publish(caller)), hasRemote = await store.remote() !== undefined;
+  const failure = await attempt(() => store.publish(caller));
+  const hasRemote = await store.remote() !== undefined;
   if (failure === undefined) return { published: hasRemote };
   // The remedies are commands, and somebody who has signed in to a server has no terminal there.
   const unpublishedBecause = caller.person === undefined ? reasonOf(failure) : failure.message;

@@ -52,7 +52,8 @@ function titlesIn(records: Records): (readonly [id: string, title: string])[] {
 }
 
 export async function planPurge(project: Project, caller: Caller, prefix: string): Promise<PurgePlan> {
-  const clone = cloneOf(project), failure = await project.refresh(caller);
+  const clone = cloneOf(project);
+  const failure = await project.refresh(caller);
   if (failure !== undefined) throw failure;
   if (await finishPurge(clone, caller)) caller.progress("a purge that was cut short has now been completed");
   const all = await Promise.all(
@@ -79,8 +80,8 @@ export async function planPurge(project: Project, caller: Caller, prefix: string
 
 /** Refs that are named like a data branch, or that release 0.1.0 kept as a backup. */
 async function refsHolding({ repository }: Clone, ids: ReadonlySet<string>): Promise<string[]> {
-  const refs = (await git(repository, ["for-each-ref", "--format=%(refname)"])).split("\n"),
-    holding: string[] = [];
+  const refs = (await git(repository, ["for-each-ref", "--format=%(refname)"])).split("\n");
+  const holding: string[] = [];
   for (const ref of refs.filter((ref) => /\/idd[-/]/.test(ref))) {
     if (await historyMentions(repository, ref, ids) ?? true) holding.push(ref);
   }
@@ -100,7 +101,8 @@ export async function purge(
   caller: Caller,
   { title, ...plan }: PurgePlan,
 ): Promise<Purged> {
-  const clone = cloneOf(project), ids = new Set(plan.ids);
+  const clone = cloneOf(project);
+  const ids = new Set(plan.ids);
   const formerRemote = clone.remote === undefined ? readRemoteState(clone).name : undefined;
   const branches = await purgeBranches(clone, { id: plan.id, ids }, caller);
   const [stillHeldBy, repeatedInFiles] = await Promise.all([

@@ -35,7 +35,9 @@ export class Questionnaire {
 
   /** `plugin` owns the keys that are asked with. */
   constructor(open: () => Promise<Project>, caller: Caller, plugin?: string) {
-    [this.#open, this.#caller, this.#plugin] = [open, caller, plugin];
+    this.#open = open;
+    this.#caller = caller;
+    this.#plugin = plugin;
   }
 
   #session(given: string | undefined): string | undefined {
@@ -66,7 +68,8 @@ export class Questionnaire {
       import("./ask.ts"),
       import("./announce.ts"),
     ]);
-    const caller = this.#caller, session = this.#session(given.session);
+    const caller = this.#caller;
+    const session = this.#session(given.session);
     const { drafts, images } = await draftsFrom(questions, project, caller);
     const owned = drafts.map((draft) => ({ ...draft, plugin: this.#plugin }));
     const waits = wait !== undefined && wait.timeoutSeconds !== 0;
@@ -217,7 +220,8 @@ export class Questionnaire {
       import("./inbox.ts"),
       import("./watch.ts"),
     ]);
-    const caller = this.#caller, session = this.#session(given);
+    const caller = this.#caller;
+    const session = this.#session(given);
     return told(
       project,
       caller,

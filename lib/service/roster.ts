@@ -38,7 +38,9 @@ export class Roster {
   readonly #authors = new Map<string, Author>();
 
   constructor(records: Records, store: Store, now: Date) {
-    [this.#records, this.#agents, this.#now] = [records, agentsBeside(store, () => now), now];
+    this.#records = records;
+    this.#agents = agentsBeside(store, () => now);
+    this.#now = now;
     this.presence = presenceIn(records, store, now);
     for (const { askedBy } of records.activity.values()) {
       if (askedBy?.session !== undefined) this.#authors.set(askedBy.session, askedBy);

@@ -41,7 +41,8 @@ async function matchingIn(
   query: string,
   limit: number,
 ): Promise<{ copies: Omit<Copy, "id">[]; corpus: Corpus }> {
-  const copies: Omit<Copy, "id">[] = [], corpus = { count: 0, length: 0, holders: [] as number[] };
+  const copies: Omit<Copy, "id">[] = [];
+  const corpus = { count: 0, length: 0, holders: [] as number[] };
   for (const { store, view } of sources) {
     const found = await view.matching(query, limit);
     copies.push({ name: store.name, records: found.records });
@@ -71,8 +72,8 @@ export async function search(
   const { copies, corpus } = await matchingIn(sources, query, 2 * limit);
   const lists: { name?: string; listings: readonly Listing[] }[] = [];
   for (const [index, { name, records }] of copies.entries()) {
-    const { view } = sources[index]!,
-      named = view.source ? await view.including(digestsIn([...records.collections])) : records;
+    const { view } = sources[index]!;
+    const named = view.source ? await view.including(digestsIn([...records.collections])) : records;
     const kinds = [
       questionDocuments(records),
       thoughtListings(records),
@@ -82,7 +83,8 @@ export async function search(
   }
   lists.push({ listings: added.listings });
 
-  const terms = termsOf(query), hits = new Map<string, Hit>();
+  const terms = termsOf(query);
+  const hits = new Map<string, Hit>();
   const ranked = rank(
     lists.map(({ listings }) => listings),
     query,
@@ -101,7 +103,8 @@ export async function search(
     const { createdAt = time, state, answer, replacedBy }: Partial<QuestionSummary> = question
       ? summarize(copy.records, question)
       : {};
-    const branch = (copy ?? lists[list]!).name, excerpt = excerptOf(text, terms);
+    const branch = (copy ?? lists[list]!).name;
+    const excerpt = excerptOf(text, terms);
     const hit = { kind, id, title, time: createdAt, status, state, answer, replacedBy, branch, excerpt };
     if (!hits.has(`${kind} ${id}`)) hits.set(`${kind} ${id}`, hit);
   }

@@ -16,7 +16,8 @@ class Listener implements News {
   #heardAt = 0;
 
   constructor(clone: Clone, server: TeamServer) {
-    [this.#clone, this.server] = [clone, server];
+    this.#clone = clone;
+    this.server = server;
     const subscription = {
       url: `${server.address}events`,
       headers: headersFor(server, clone),
@@ -60,7 +61,8 @@ const listeners = new Map<string, Listener>();
 
 /** Undefined unless the clone has adopted a server. The same object for as long as its address and key hold. */
 export function listenerFor(clone: Clone): News | undefined {
-  const server = adoptedServer(clone), known = listeners.get(clone.folder);
+  const server = adoptedServer(clone);
+  const known = listeners.get(clone.folder);
   if (server === undefined) return undefined;
   const isSame = known?.server.address === server.address && known.server.key === server.key;
   if (isSame && !known.isClosed) return known;

@@ -114,7 +114,8 @@ export async function createDataBranch(
   request: SetupRequest = {},
 ): Promise<void> {
   await refuseName(clone, name);
-  const { repository } = clone, project = basename(mainCheckout(repository)).replace(/\.git$/, "");
+  const { repository } = clone;
+  const project = basename(mainCheckout(repository)).replace(/\.git$/, "");
   const ref = `refs/heads/${name.slice(DATA_PREFIX.length)}`;
   const page = {
     title: request.title ?? `${project}: open questions`.replace(/^: /, ""),
@@ -174,10 +175,12 @@ async function arrange(
   request: SetupRequest,
   current: string | undefined,
 ): Promise<SetupResult> {
-  const { repository } = first, isNew = first.defaultBranch === undefined;
+  const { repository } = first;
+  const isNew = first.defaultBranch === undefined;
   const known = isNew ? [] : await dataBranches(first);
   const former = await markedRemote(repository) ?? first.remote ?? readRemoteState(first).name;
-  const remote = await chooseRemote(first, caller, caller.cwd, request), aimed = aimedAt(first, remote);
+  const remote = await chooseRemote(first, caller, caller.cwd, request);
+  const aimed = aimedAt(first, remote);
   if (remote !== undefined && !isNew) await refuseCodeBranches(repository, remote, known);
   await provideOwnRepository(first);
   // What a worktree of the user's fetched is no consent to anything.
@@ -186,7 +189,8 @@ async function arrange(
   }
   const outage = await attempt(() => new BranchStore(aimed, "").refresh(caller));
   if (outage !== undefined && isNew) await seedFromTracking(aimed);
-  const defaultBranch = await defaultBranchOf(aimed, caller), shared = DATA_PREFIX + defaultBranch;
+  const defaultBranch = await defaultBranchOf(aimed, caller);
+  const shared = DATA_PREFIX + defaultBranch;
   if (request.joinOnly && (outage !== undefined || !snapshotNames(aimed).includes(shared))) {
     throw new Refusal(`${remote} has no questionnaire to join`);
   }
@@ -198,8 +202,8 @@ async function arrange(
     ? DATA_PREFIX + current
     : await dataBranchFor({ ...aimed, defaultBranch }, current);
 
-  const existing = await dataBranches(aimed),
-    { problems = {} } = remote === undefined ? {} : readRemoteState(aimed);
+  const existing = await dataBranches(aimed);
+  const { problems = {} } = remote === undefined ? {} : readRemoteState(aimed);
   const missing = [...new Set([shared, own])].filter((name) =>
     !existing.includes(name) && problems[name]?.code !== "invalid-branch"
   );
@@ -226,7 +230,8 @@ async function arrange(
 }
 
 export async function setUp(caller: Caller & Place, request: SetupRequest): Promise<SetupResult> {
-  const repository = requireRepository(caller), current = await currentBranch(repository);
+  const repository = requireRepository(caller);
+  const current = await currentBranch(repository);
   if (request.perBranch && (current === undefined || current.startsWith(DATA_PREFIX))) {
     throw new Refusal(`--per-branch needs a code branch, and this is ${current ?? "a detached HEAD"}`);
   }

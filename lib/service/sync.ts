@@ -34,8 +34,8 @@ export type Recovery = "republish" | "adopt-remote";
 
 export async function growth(before: View, after: View): Promise<Synced["received"]> {
   const hasSealed = before.source?.files.join() !== after.source?.files.join();
-  const is = await after.including(hasSealed ? "all" : []),
-    was = await before.including(hasSealed ? "all" : itemIds(is));
+  const is = await after.including(hasSealed ? "all" : []);
+  const was = await before.including(hasSealed ? "all" : itemIds(is));
   const more = (count: (records: Records) => number) => Math.max(count(is) - count(was), 0);
   return {
     questions: more((records) => questionsById(records).size),
@@ -66,13 +66,15 @@ export async function sync(project: Project, task: Task, recovery?: Recovery): P
   if (recovery !== undefined && clone.remote !== undefined) {
     await (await import("../storage/purge.ts")).recoverBranch(clone, first.name, recovery, task);
   }
-  const failure = await project.refresh(task), { store } = project;
+  const failure = await project.refresh(task);
+  const { store } = project;
   if (failure !== undefined) throw failure;
   await clearDeadWaiters(store);
   const hadSome = await (own && recovery ? own.publish(task, recovery) : store.publish(task));
   await project.reopen();
   await sendWaitingNotices(project, task);
-  const name = project.store.name!, after = await project.store.read();
+  const name = project.store.name!;
+  const after = await project.store.read();
   return {
     branch: name,
     remote: await remoteName(clone) ?? null,

@@ -64,14 +64,15 @@ async function hearComments(
   open: readonly Found[],
   named: string | undefined,
 ): Promise<boolean> {
-  const session = caller.client?.session ?? named,
-    agents = agentsOf(project, caller),
-    listener = session ?? "";
+  const session = caller.client?.session ?? named;
+  const agents = agentsOf(project, caller);
+  const listener = session ?? "";
   let hasHeard = false;
   for (const { id, records } of open) {
     const thread = threadOf(records, id);
     for (const comment of commentsFor(thread, session)) {
-      const key = outcomeKey({ id, comment }), isFirst = (await agents.markShown(listener, [key])).length > 0;
+      const key = outcomeKey({ id, comment });
+      const isFirst = (await agents.markShown(listener, [key])).length > 0;
       // In a sandbox nothing can be marked, so there a comment is news until the agent has replied.
       if (!isFirst && (agents.wasShown(listener, key) || !awaitsAgent(thread))) continue;
       caller.progress(commentRemark(id, comment));
@@ -89,7 +90,8 @@ export async function waitFor(
   options: WaitOptions,
   marker: Marker = new Marker(project, options.session),
 ): Promise<Awaited[]> {
-  const deadline = deadlineOf(caller, options.timeoutSeconds), outcomes = new Map<string, Outcome>();
+  const deadline = deadlineOf(caller, options.timeoutSeconds);
+  const outcomes = new Map<string, Outcome>();
   const unsettled = () => [...outcomes.values()].filter((outcome) => !outcome.isSettled);
   const look = async () => {
     const reading = new Reading(project);
@@ -105,7 +107,8 @@ export async function waitFor(
   const elsewhere = () => [...new Map(unsettled().map(({ found }) => [found.name, found.store])).values()];
 
   // The agent learns these outcomes from the wait, so no hook must wake it for them too.
-  const session = caller.client?.session, agents = agentsOf(project, caller);
+  const session = caller.client?.session;
+  const agents = agentsOf(project, caller);
   const stopWaiting = session === undefined ? undefined : agents.startWaiting(session, ids);
   try {
     await watchProject(project, caller, deadline, look, elsewhere).finally(() => marker.end());

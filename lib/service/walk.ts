@@ -26,17 +26,18 @@ interface Waiting {
 
 /** On every branch, those that block an agent first, and assumptions last. */
 async function openQuestions(project: Project, caller: Caller, only: string | undefined): Promise<Waiting[]> {
-  const reading = new Reading(project), open: Waiting[] = [];
+  const reading = new Reading(project);
+  const open: Waiting[] = [];
   const openIn = ({ view: { live } }: Source) =>
     live.questions.map(({ id }) => id).filter((id) => States.of(live).state(id) === "open");
   for (const prefix of only === undefined ? new Set((await reading.all()).flatMap(openIn)) : [only]) {
-    const { records, store, id: found } = (await reading.lookUp(prefix))!,
-      id = latestRevision(records, found);
+    const { records, store, id: found } = (await reading.lookUp(prefix))!;
+    const id = latestRevision(records, found);
     if (only === undefined && States.of(records).state(id) !== "open") continue;
-    const blocks = presenceIn(records, store, caller.now()).waiting.has(id),
-      report = reportQuestion(records, id);
-    const asker = authorInBrief(report.askedBy),
-      facts = [asker && `asked ${asker}`, blocks && "an agent is waiting"];
+    const blocks = presenceIn(records, store, caller.now()).waiting.has(id);
+    const report = reportQuestion(records, id);
+    const asker = authorInBrief(report.askedBy);
+    const facts = [asker && `asked ${asker}`, blocks && "an agent is waiting"];
     open.push({
       report,
       store,
@@ -65,7 +66,8 @@ function readable(report: QuestionReport): QuestionReport {
 }
 
 async function textOf(waiting: Waiting): Promise<string> {
-  const report = readable(waiting.report), { store } = waiting;
+  const report = readable(waiting.report);
+  const { store } = waiting;
   const copies = await Promise.all((report.attachments ?? []).map((image) => imageCopy(store, image)));
   const images = copies.flatMap((path) => path === undefined ? [] : [`Open the image at ${path}`]);
   return [questionText(report), ...images, ...threadLines(report), ...outcomeLines(report)].join("\n");

@@ -63,7 +63,8 @@ export class BranchStore implements Store {
   }
 
   async read(scope?: Scope): Promise<View> {
-    const { clone, name } = this, view = await readBranch(clone, name, scope, await this.#gather());
+    const { clone, name } = this;
+    const view = await readBranch(clone, name, scope, await this.#gather());
     if (view.live.page !== NO_RECORDS.page) return view;
     throwProblem(clone, name);
     // The branch was retired after this store was opened.
@@ -95,7 +96,8 @@ export class BranchStore implements Store {
   }
 
   async check(): Promise<readonly string[]> {
-    const { clone, name } = this, snapshot = await readSnapshot(clone, name);
+    const { clone, name } = this;
+    const snapshot = await readSnapshot(clone, name);
     if (snapshot !== undefined) await (await import("./commits.ts")).readWhole(clone.own, snapshot.commit);
     const problem = clone.remote === undefined ? undefined : readRemoteState(clone).problems?.[name];
     return problem?.code === "invalid-branch" ? problem.message.split("\n") : [];
@@ -114,7 +116,8 @@ export class BranchStore implements Store {
   }
 
   reopen(): Store {
-    const { remote, outage } = this.clone, clone = openClone(this.repository, remote);
+    const { remote, outage } = this.clone;
+    const clone = openClone(this.repository, remote);
     // So that a command does not wait for a silent remote a second time.
     if (outage?.error instanceof SilentRemote && clone.remote === remote) clone.outage = outage;
     return new BranchStore(clone, this.name);
@@ -134,12 +137,14 @@ export class BranchStore implements Store {
 
   async edit({ scope, about = [], decide }: Change, task: Task): Promise<void> {
     const work = async () => {
-      const before = await (await this.read(scope)).including(about), after = decide(before, task.progress);
+      const before = await (await this.read(scope)).including(about);
+      const after = decide(before, task.progress);
       if (after !== before) {
         await this.record([newOperation({ kind: "edit", delta: deltaBetween(before, after) })]);
       }
     };
-    const lock = join(this.scratch, "edit.lock"), options = { waitMs: 60_000, signal: task.signal };
+    const lock = join(this.scratch, "edit.lock");
+    const options = { waitMs: 60_000, signal: task.signal };
     const change = { subject: "edit", scope, about, decide };
     await (this.clone.remote === undefined
       ? this.editExclusively(change, task)
@@ -155,10 +160,12 @@ export class BranchStore implements Store {
   }
 
   async refresh(task: Task, maxAgeMs = 0): Promise<void> {
-    const { clone } = this, since = Date.now() - maxAgeMs;
+    const { clone } = this;
+    const since = Date.now() - maxAgeMs;
     if (clone.remote === undefined || task.isOffline) return;
     const isRecent = (time = 0) => time > since && time <= Date.now();
-    const isFresh = () => isRecent(readRemoteState(clone).fetchedAt), { outage } = readRemoteState(clone);
+    const isFresh = () => isRecent(readRemoteState(clone).fetchedAt);
+    const { outage } = readRemoteState(clone);
     if (outage?.isSilence && isRecent(outage.at)) throw new Failure(outage.message, outage);
     if (!isFresh()) {
       const { fetchBranches } = await import("./fetching.ts");
@@ -169,7 +176,8 @@ export class BranchStore implements Store {
   }
 
   async publish(task: Task): Promise<boolean> {
-    const { clone } = this, [stuck] = await this.#gather(task);
+    const { clone } = this;
+    const [stuck] = await this.#gather(task);
     if (stuck !== undefined) {
       throw new Failure(`the git folder cannot be written from here, so this waits in ${stuck.path}`, {
         code: "read-only",

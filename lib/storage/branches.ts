@@ -87,7 +87,8 @@ function heirOf(clone: Clone, branch: string, names: readonly string[]): string 
 
 /** Sends each operation where it belongs by now: its branch may have been retired, or its item moved by `reconcile`. */
 export async function redirectQueue(clone: Clone): Promise<void> {
-  const queue = readQueue(clone), names = queue.length === 0 ? [] : await dataBranches(clone, queue);
+  const queue = readQueue(clone);
+  const names = queue.length === 0 ? [] : await dataBranches(clone, queue);
   const views = new Map<string, View>();
   const isHome = async (name: string, id: string) => {
     if (!views.has(name)) views.set(name, await readBranch(clone, name));
@@ -101,7 +102,8 @@ export async function redirectQueue(clone: Clone): Promise<void> {
     return heir;
   };
   for (const queued of queue) {
-    const branch = await destinationOf(queued), { path, operation } = queued;
+    const branch = await destinationOf(queued);
+    const { path, operation } = queued;
     if (branch !== queued.branch && host.stat(path)) enqueue(clone, branch, operation, basename(path));
   }
 }

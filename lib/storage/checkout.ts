@@ -46,7 +46,8 @@ export function realPathOfNew(path: string, isParent = false): string {
 /** Where a path really leads. One that leaves the checkout's own files, by `..` or by a link, is refused. */
 export function insideCheckout(root: string, path: string): string {
   const real = realPathOfNew(resolve(root, path));
-  const fromTop = relative(root, real), steps = fromTop.toLowerCase().split(/[\\/]/);
+  const fromTop = relative(root, real);
+  const steps = fromTop.toLowerCase().split(/[\\/]/);
   if (steps[0] === ".." || steps[0] === ".idd" || steps.includes(".git") || isAbsolute(fromTop)) {
     throw new Refusal(`${path} leads outside the checkout's files, to ${real}`, { code: "outside-checkout" });
   }
@@ -67,7 +68,8 @@ function readOriginal(target: string): Original | undefined {
 
 /** Appending keeps the file's bytes. Replacing keeps its BOM, which whoever read it as text never saw. */
 function stage(staged: string, original: Original | undefined, content: NonNullable<Content>): void {
-  const old = original?.bytes ?? [], hasBom = BOM.every((byte, index) => old[index] === byte);
+  const old = original?.bytes ?? [];
+  const hasBom = BOM.every((byte, index) => old[index] === byte);
   const kept = typeof content !== "string" ? old : hasBom && !content.startsWith("\ufeff") ? BOM : [];
   const added = new TextEncoder().encode(typeof content === "string" ? content : content.append);
   const bytes = new Uint8Array(kept.length + added.length);
@@ -106,9 +108,11 @@ function recover(root: string): void {
   const waiting = [...plan.entries()].filter(([index, { path, remove }]) =>
     remove ? kindOf(resolve(root, path)) === "file" : exists(stagedOf(root, index))
   );
-  const moved: string[] = [], overtaken: string[] = [];
+  const moved: string[] = [];
+  const overtaken: string[] = [];
   for (const [index, write] of waiting.length === plan.length ? [] : waiting) {
-    const staged = stagedOf(root, index), target = insideCheckout(root, write.path);
+    const staged = stagedOf(root, index);
+    const target = insideCheckout(root, write.path);
     if (moveIntoPlace(staged, target, write)) moved.push(target);
     else if (!write.remove) {
       const aside = join(scratchOf(root), `unfinished-${Date.now()}-${index}-${basename(target)}`);
@@ -124,9 +128,11 @@ function recover(root: string): void {
 
 /** One write for each real file: `CLAUDE.md` is often a link to `AGENTS.md`. */
 function byTarget(root: string, writes: CheckoutWrites): Map<string, { path: string; content: Content }> {
-  const targets = new Map<string, { path: string; content: Content }>(), linked = new Set<string>();
+  const targets = new Map<string, { path: string; content: Content }>();
+  const linked = new Set<string>();
   for (const [path, content] of Object.entries(writes)) {
-    const target = insideCheckout(root, path), twin = targets.get(target);
+    const target = insideCheckout(root, path);
+    const twin = targets.get(target);
     if (twin === undefined) targets.set(target, { path, content });
     else if (JSON.stringify(twin.content) !== JSON.stringify(content)) {
       throw new Refusal(`${twin.path} and ${path} are one file, which cannot take both texts`);
@@ -154,7 +160,8 @@ function restore(root: string, target: string, original: Original | undefined): 
 
 function writeAll(root: string, writes: CheckoutWrites): void {
   const steps = [...byTarget(root, writes)].map(([target, { path, content }], index) => {
-    const original = readOriginal(target), staged = stagedOf(root, index);
+    const original = readOriginal(target);
+    const staged = stagedOf(root, index);
     host.remove(staged);
     if (content !== null) stage(staged, original, content);
     const append = typeof content === "string" ? undefined : content?.append;

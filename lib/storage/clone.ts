@@ -53,7 +53,8 @@ export function cloneWith(repository: Repository, { setup, id }: Settings, remot
 export async function provideOwnRepository({ repository, own, folder }: Clone): Promise<void> {
   if (exists(own.gitDir)) return;
   const { git, gitConfig } = await import("./git/run.ts");
-  const gitDir = join(folder, `new-${host.randomHex(4)}`), config = await gitConfig(repository);
+  const gitDir = join(folder, `new-${host.randomHex(4)}`);
+  const config = await gitConfig(repository);
   const format = `--object-format=${config.get("extensions.objectformat") ?? "sha1"}`;
   host.makeFolder(gitDir);
   await git({ top: undefined, gitDir, commonDir: gitDir }, [

@@ -33,7 +33,8 @@ export async function readLive(
 /** All the records of a commit or a tree, with no cache. */
 export async function readWhole(repository: Repository, source: Tree | string): Promise<Records> {
   const tree = typeof source === "string" ? await readTree(repository, source) : source;
-  const live = await readLive(repository, tree), sealed = [...tree].filter(([path]) => isSealedPath(path));
+  const live = await readLive(repository, tree);
+  const sealed = [...tree].filter(([path]) => isSealedPath(path));
   return overlay(decodeSealed(await readFiles(repository, sealed)).map(toPlain), live);
 }
 

@@ -54,8 +54,8 @@ async function restoreDropped(clone: Clone, name: string, known: Snapshot, next:
     isSealedPath(path) && next.objects[path] !== object
   );
   const before = await (await viewOf(clone, name, known)).including(lostSealed ? "all" : []);
-  const after = await (await viewOf(clone, name, next)).including(itemIds(before)),
-    present = new Set(itemIds(after));
+  const after = await (await viewOf(clone, name, next)).including(itemIds(before));
+  const present = new Set(itemIds(after));
   const dropped = new Set(
     itemIds(before).filter((id) => {
       const answer = before.answers.get(id);
@@ -85,7 +85,8 @@ export async function adoptTip(clone: Clone, name: string, commit: string, known
     });
   }
   if (known !== undefined) await restoreDropped(clone, name, known, snapshot);
-  const landed = new Set(operationsIn(log)), applied = queued.filter((id) => landed.has(id));
+  const landed = new Set(operationsIn(log));
+  const applied = queued.filter((id) => landed.has(id));
   saveSnapshot(clone, name, { ...snapshot, applied, wasWritten: known?.wasWritten });
   dequeue(clone, applied);
 }
@@ -112,7 +113,8 @@ async function holderOf(
 }
 
 async function takeIn(clone: Clone, name: string, tips: ReadonlyMap<string, string>): Promise<void> {
-  const known = savedSnapshot(clone, name), tip = tips.get(name);
+  const known = savedSnapshot(clone, name);
+  const tip = tips.get(name);
   if (known?.commit === tip) return;
   const failure = tip === undefined
     ? rewritten(clone, name)
@@ -139,7 +141,8 @@ export function fetchedTips({ own }: Clone): Promise<Map<string, string>> {
 export async function fetchBranches(clone: Clone, task: Task): Promise<void> {
   const fetchedAt = Date.now();
   await fetchTips(clone, task);
-  const tips = await fetchedTips(clone), problems: Record<string, Problem> = {};
+  const tips = await fetchedTips(clone);
+  const problems: Record<string, Problem> = {};
   for (const name of new Set([...tips.keys(), ...snapshotNames(clone)])) {
     const failure = await attempt(() => takeIn(clone, name, tips));
     if (failure !== undefined) problems[name] = problemOf(failure);

@@ -82,7 +82,8 @@ export class Folder {
 
   /** The records at one moment. Takes the lock only when a writer gets in the way. */
   async read(scope: Scope): Promise<Records> {
-    const version = this.version(scope), inspection = await this.inspect(scope);
+    const version = this.version(scope);
+    const inspection = await this.inspect(scope);
     // With no journal now, and no file changed since it was read, they all stood together just now.
     const isWhole = !this.isInterrupted && version === this.version(scope);
     return isWhole ? validRecords(inspection) : this.locked(() => this.load(scope));
@@ -117,7 +118,9 @@ export class Folder {
   }
 
   async #decode(name: string, afresh = false): Promise<DecodedFile | undefined> {
-    const path = this.pathOf(name), version = host.stat(path)?.version, known = decoded.get(path);
+    const path = this.pathOf(name);
+    const version = host.stat(path)?.version;
+    const known = decoded.get(path);
     if (version === undefined) return undefined;
     if (!afresh && known?.version === version) return known.file;
     try {
@@ -176,8 +179,8 @@ export class Folder {
   /** The change is merged by record, so it does not matter how far its run came, or who has changed the files since. */
   async #complete(delta: Delta): Promise<void> {
     const touched = Object.keys(delta.after).filter(isCollectionName);
-    const current = await this.load([...OWN_FILES, ...touched], { midway: true }),
-      after = applyDelta(current, delta);
+    const current = await this.load([...OWN_FILES, ...touched], { midway: true });
+    const after = applyDelta(current, delta);
     // A killed `init` may not have written its empty question file.
     const questions = exists(this.pathOf("questions")) ? after.questions : [...after.questions];
     if (linkProblems(after).length === 0) return this.save(current, { ...after, questions });

@@ -59,7 +59,8 @@ export class FolderStore implements Store {
 
   async check(): Promise<readonly string[]> {
     const work = async () => {
-      const { problems } = await this.folder.inspect("all", { afresh: true }), { sealed } = this.folder;
+      const { problems } = await this.folder.inspect("all", { afresh: true });
+      const { sealed } = this.folder;
       if (problems.length === 0) decodeSealed(await sealed.read(sealed.files));
       return problems;
     };

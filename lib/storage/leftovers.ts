@@ -17,7 +17,8 @@ export function removeDialogs({ folder }: Clone, records: Records, ids: Readonly
   for (const agent of keys.size === 0 ? [] : host.listFolder(agentsFolder(folder))) {
     const dialogs = join(agentsFolder(folder), agent, DIALOGS);
     for (const file of host.listFolder(dialogs).filter((name) => name.endsWith(".json"))) {
-      const path = join(dialogs, file), dialog = readState<{ questions: { key: string }[] }>(path);
+      const path = join(dialogs, file);
+      const dialog = readState<{ questions: { key: string }[] }>(path);
       if (dialog?.questions.some(({ key }) => keys.has(key))) host.remove(path);
     }
   }

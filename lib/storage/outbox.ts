@@ -31,7 +31,8 @@ export function outboxFiles(clone: Clone): string[] {
 
 /** Gives whether any place could be written. */
 export function leaveInOutbox(clone: Clone, branch: string, operation: Operation): boolean {
-  const { top } = clone.repository, temporary = temporaryOutboxes(clone);
+  const { top } = clone.repository;
+  const temporary = temporaryOutboxes(clone);
   const folders = [...top === undefined ? [] : [outboxIn(top)], ...temporary];
   const file = nextFileName(
     [queueFolder(clone), ...folders.filter((each) => isOwn(each, "folder"))],

@@ -112,7 +112,8 @@ export async function readOutboxFile(clone: Clone, path: string): Promise<Queued
     const file = readState<Queued & { clone: unknown }>(path);
     if (file === undefined) return undefined;
     if (file?.clone !== clone.id) return "was not written in this clone";
-    const { branch, operation } = file, [problem] = outboxProblems(operation);
+    const { branch, operation } = file;
+    const [problem] = outboxProblems(operation);
     if (!String(branch).startsWith(DATA_PREFIX)) return "names no data branch";
     if (problem !== undefined) return problem;
     // The queue knows an operation by its file's name, and could never let go of a misnamed one.

@@ -13,7 +13,8 @@ export async function newCredentialKinds(
   known: () => string | Promise<string>,
 ): Promise<string[]> {
   const unescaped = (json: string) => json.replace(/\\[nrt]/g, "\n");
-  const text = unescaped(added), found = findCredentials(text);
+  const text = unescaped(added);
+  const found = findCredentials(text);
   const before = found.length === 0 ? "" : unescaped(await known());
   return [
     ...new Set(

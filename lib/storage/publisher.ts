@@ -34,7 +34,8 @@ async function commitLocally(
   { plan }: NextCommit,
   from?: string,
 ): Promise<Offer> {
-  const ref = localRef(name), force = plan.base !== from;
+  const ref = localRef(name);
+  const force = plan.base !== from;
   let written = await writeCommit(clone.own, force ? NEXT_REF : ref, plan, { force });
   if (force && await tryGit(clone.own, ["update-ref", ref, written!.commit, from!]) === undefined) {
     written = undefined;
@@ -66,7 +67,8 @@ async function commitAndPush(
   const canSign = config.has("user.signingkey") ||
     /^(true|yes|on|1)$/i.test(config.get("commit.gpgsign") ?? "");
   if (canSign && readRemoteState(clone).wantsSignatures) return offer(true);
-  const first = await offer(false), cause = first.rejection?.cause;
+  const first = await offer(false);
+  const cause = first.rejection?.cause;
   if (!canSign || (cause !== "signature" && cause !== "rule")) return first;
   const second = await offer(true);
   if (second.rejection === undefined) noteRemoteState(clone, { wantsSignatures: true });
@@ -96,7 +98,8 @@ function snapshotAfter(
 
 /** With a remote, callers hold its lock. */
 export async function advance(clone: Clone, name: string, task: Task, how: Publishing): Promise<void> {
-  const isLocal = clone.remote === undefined, { fetchedAt = 0, problems } = readRemoteState(clone);
+  const isLocal = clone.remote === undefined;
+  const { fetchedAt = 0, problems } = readRemoteState(clone);
   const fetch = async () => {
     await (await import("./fetching.ts")).fetchBranches(clone, task);
     throwProblem(clone, name);
@@ -105,7 +108,9 @@ export async function advance(clone: Clone, name: string, task: Task, how: Publi
   if (!isLocal && (problems?.[name] !== undefined || (how.change !== undefined && isStale))) await fetch();
   for (let races = 0, faults = 0;;) {
     await redirectQueue(clone);
-    const pending = await readPending(clone, name), { snapshot, queued } = pending, remarks: string[] = [];
+    const pending = await readPending(clone, name);
+    const { snapshot, queued } = pending;
+    const remarks: string[] = [];
     dequeue(clone, snapshot?.applied ?? []);
     const ids = queued.map(({ operation }) => operation.id);
     const next = await nextCommit(clone, name, pending, how, (text) => remarks.push(text));
@@ -171,12 +176,14 @@ export async function publishBranch(
  * redirected. A background task fails over anything, so that it backs off.
  */
 export async function publishQueue(clone: Clone, name: string, task: Task): Promise<boolean> {
-  const queue = readQueue(clone), paths = new Set(queue.map(({ path }) => path));
+  const queue = readQueue(clone);
+  const paths = new Set(queue.map(({ path }) => path));
   const ours = new Set(queue.filter(({ branch }) => branch === name).map(({ path }) => path));
   const failures = new Map<string, CommandError>();
   const left = () => readQueue(clone).filter(({ path }) => paths.has(path));
   for (let next; (next = left().find(({ branch }) => !failures.has(branch)));) {
-    const { branch } = next, failure = await attempt(() => publishBranch(clone, branch, task));
+    const { branch } = next;
+    const failure = await attempt(() => publishBranch(clone, branch, task));
     if (failure !== undefined) failures.set(branch, failure);
   }
   const stuck = left().find(({ path }) => task.isBackground || ours.has(path));

@@ -128,8 +128,8 @@ export async function purgeBranches(
 /** The items and plugins' records that one commit has and a later one lacks. `from` is all that the first has. */
 async function removedBetween({ own }: Clone, before: string, after: string) {
   const idsIn = (records: Records) => [...itemIds(records), ...pluginRecordsOf(records).map(({ id }) => id)];
-  const [from, to] = await Promise.all([readBase(own, before), readBase(own, after)]),
-    remaining = new Set(idsIn(to));
+  const [from, to] = await Promise.all([readBase(own, before), readBase(own, after)]);
+  const remaining = new Set(idsIn(to));
   return { from, ids: new Set(idsIn(from).filter((id) => !remaining.has(id))) };
 }
 
@@ -157,7 +157,8 @@ export function recoverBranch(
     await fetchBranches(clone, task);
     const { [name]: problem, ...problems } = readRemoteState(clone).problems ?? {};
     if (problem?.code !== "purged") return;
-    const { commit } = savedSnapshot(clone, name)!, tip = (await fetchedTips(clone)).get(name);
+    const { commit } = savedSnapshot(clone, name)!;
+    const tip = (await fetchedTips(clone)).get(name);
     if (tip !== undefined) {
       await loadSnapshot(clone, name, tip, { ...savedSnapshot(clone, name)!, objects: {} });
     }

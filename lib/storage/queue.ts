@@ -48,7 +48,8 @@ export function enqueue(clone: Clone, branch: string, operation: Operation, file
 export function readQueue(clone: Clone): Queued[] {
   return operationFiles(queueFolder(clone)).flatMap((file) => {
     // Another process may have published it since the folder was listed.
-    const path = join(queueFolder(clone), file), queued = readState<Omit<Queued, "path">>(path);
+    const path = join(queueFolder(clone), file);
+    const queued = readState<Omit<Queued, "path">>(path);
     return queued === undefined ? [] : [{ ...queued, path }];
   });
 }

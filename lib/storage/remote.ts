@@ -48,7 +48,8 @@ const contactFile = ({ folder }: Clone): string => join(folder, "contact");
 
 function throwIfOut(clone: Clone, task: Task): void {
   if (clone.remote === undefined) return;
-  const recently = Date.now() - OUTAGE_MS, since = Math.max(clone.openedAt, recently);
+  const recently = Date.now() - OUTAGE_MS;
+  const since = Math.max(clone.openedAt, recently);
   const { outage } = readRemoteState(clone);
   // A background task times its own retries. Either way, another process may have got through since.
   const isRemembered = clone.outage !== undefined &&
@@ -62,7 +63,8 @@ function throwIfOut(clone: Clone, task: Task): void {
 
 /** Follows `git remote rename` in the settings. Throws if they name another remote than the command began with. */
 async function confirmRemote(clone: Clone): Promise<void> {
-  const name = await remoteName(clone), saved = openClone(clone.repository).remote;
+  const name = await remoteName(clone);
+  const saved = openClone(clone.repository).remote;
   if (saved === name) return;
   if (saved !== clone.remote) {
     throw new Failure("`idd setup` has changed this clone's remote meanwhile", { hint: "Run this again." });
@@ -79,7 +81,8 @@ export async function withRemote(
 ): Promise<void> {
   throwIfOut(clone, task);
   await provideOwnRepository(clone);
-  const queuedAt = Date.now(), stop = new AbortController();
+  const queuedAt = Date.now();
+  const stop = new AbortController();
   const timer = setInterval(() => {
     const quietSince = Math.max(host.stat(contactFile(clone))?.modifiedMs ?? Infinity, queuedAt);
     if (isDone() || Date.now() - quietSince > silenceMs(task)) stop.abort();
@@ -191,7 +194,8 @@ export async function remoteHead(clone: Clone, task: Task, remote: string): Prom
 
 /** Code branches with a data branch's name. Fetching one would copy the project's whole history. */
 async function foreignBranches({ repository, own }: Clone, remote: string): Promise<string[]> {
-  const known = await readRefs(own, REMOTE_REFS), foreign: string[] = [];
+  const known = await readRefs(own, REMOTE_REFS);
+  const foreign: string[] = [];
   for (const [name, tip] of await dataBranchTips(repository, remote)) {
     if (!known.has(name) && await holdsPage(repository, tip) === false) foreign.push(name);
   }
@@ -235,7 +239,8 @@ export async function fetchForUser(
   task: Task,
   name: string = `${DATA_PREFIX}*`,
 ): Promise<void> {
-  const remote = (await remoteName(clone))!, refspec = `+refs/heads/${name}:refs/remotes/${remote}/${name}`;
+  const remote = (await remoteName(clone))!;
+  const refspec = `+refs/heads/${name}:refs/remotes/${remote}/${name}`;
   // A partial clone would otherwise go to the network whenever a file is read.
   const args = [...FETCH, "--no-filter", "--refmap=", "--", remote, refspec];
   await readRemote(clone, task, remote, args, clone.repository);
@@ -247,7 +252,8 @@ export async function pushCommit(
   task: Task,
   { name, commit = "", from = "" }: { name: string; commit: string | undefined; from: string | undefined },
 ): Promise<Rejection | undefined> {
-  const remote = (await remoteName(clone))!, ref = `refs/heads/${name}`;
+  const remote = (await remoteName(clone))!;
+  const ref = `refs/heads/${name}`;
   if (await pushUrlOf(clone.repository, remote) === undefined) {
     return {
       cause: "pushurl",

@@ -118,7 +118,8 @@ export async function loadSnapshot(
  * rewritten one. With none, the ref does.
  */
 export async function readSnapshot(clone: Clone, name: string): Promise<Snapshot | undefined> {
-  const saved = savedSnapshot(clone, name), isLocal = clone.remote === undefined;
+  const saved = savedSnapshot(clone, name);
+  const isLocal = clone.remote === undefined;
   if (saved !== undefined && !isLocal) return saved;
   const commit = await readRef(clone.own, isLocal ? localRef(name) : REMOTE_REFS + name);
   // A clone that has stopped publishing goes on from what it last took in.
@@ -139,14 +140,17 @@ export async function viewOf(
   scope: Scope = "core",
 ): Promise<View> {
   if (snapshot === undefined) return View.EMPTY;
-  const { objects } = snapshot, paths = Object.keys(objects), collections = new Map<string, Collection>();
+  const { objects } = snapshot;
+  const paths = Object.keys(objects);
+  const collections = new Map<string, Collection>();
   const entryOf = (path: string) => [path, { mode: "100644", object: objects[path]! }] as const;
   const names = scope === "core" ? [] : paths.map((path) => fileName(path) ?? "").filter(isCollectionName);
   for (const collection of names.filter((each) => scope === "all" || scope.includes(each))) {
     let content = snapshot.records.collections.get(collection) ??
       cachedCollection(clone, name, snapshot, collection);
     if (content === undefined) {
-      const { readLive } = await import("./commits.ts"), tree = new Map([entryOf(filePath(collection))]);
+      const { readLive } = await import("./commits.ts");
+      const tree = new Map([entryOf(filePath(collection))]);
       const records = await readLive(clone.own, tree, (each) => each === collection);
       saveCollections(clone, name, snapshot, records);
       content = records.collections.get(collection)!;

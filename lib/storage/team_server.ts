@@ -33,7 +33,8 @@ export interface Move {
 }
 
 export function serverIn(snapshot: Snapshot | undefined): TeamServer | undefined {
-  const given = snapshot?.records.page.url, key = snapshot?.objects[KEY_PATH];
+  const given = snapshot?.records.page.url;
+  const key = snapshot?.objects[KEY_PATH];
   if (!given || key === undefined || !URL.canParse(given)) return undefined;
   const { protocol, origin, pathname } = new URL(given);
   return /^https?:$/.test(protocol) ? { address: origin + pathname.replace(/\/?$/, "/"), key } : undefined;
@@ -58,7 +59,8 @@ export function headersFor({ key }: TeamServer, { id = "" }: Clone): Record<stri
 
 /** Never fails: the server also polls. */
 async function call(clone: Clone, path: string, move?: Move): Promise<void> {
-  const server = adoptedServer(clone), silence = join(clone.folder, "server-silent");
+  const server = adoptedServer(clone);
+  const silence = join(clone.folder, "server-silent");
   if (server === undefined || isRecent(silence, SILENT_FOR_MS)) return;
   const headers = { ...headersFor(server, clone), "content-type": "application/json" };
   const request = move && { method: "POST", headers, body: JSON.stringify(move) };

@@ -80,7 +80,8 @@ async function recordsOf({ repository }: Clone, name: string, head: string, task
   const root = (await worktreeOn(repository, name))?.top ?? oldWorktree(repository, name);
   const tree = await readTree(repository, head);
   if (!exists(join(root, "idd"))) return readWhole(repository, tree);
-  const folder = new Folder(root), committed = await readBase(repository, tree);
+  const folder = new Folder(root);
+  const committed = await readBase(repository, tree);
   const inspection = await folder.locked(() => folder.inspect("all", { midway: true }));
   const found = inspection.records.page === NO_RECORDS.page
     ? { ...inspection.records, page: committed.page }
@@ -91,7 +92,8 @@ async function recordsOf({ repository }: Clone, name: string, head: string, task
 }
 
 async function takeOverBranch(clone: Clone, name: string, head: string, task: Task): Promise<void> {
-  const { repository, own } = clone, isLocal = clone.remote === undefined;
+  const { repository, own } = clone;
+  const isLocal = clone.remote === undefined;
   const localTip = (await localTips(clone)).get(name);
   let base = isLocal ? head : await publishedCommit(clone, name, head);
   await copyFromUser(clone, head, `${SCRATCH_REFS}${flatName(name)}`);
@@ -113,8 +115,8 @@ async function takeOverBranch(clone: Clone, name: string, head: string, task: Ta
     await git(own, ["update-ref", localRef(name), head]);
   }
   if (!isLocal && savedSnapshot(clone, name) === undefined) before = NO_RECORDS;
-  const delta = deltaBetween(before, after),
-    files = carriedFiles(before === NO_RECORDS ? new Map() : from, to, new Map());
+  const delta = deltaBetween(before, after);
+  const files = carriedFiles(before === NO_RECORDS ? new Map() : from, to, new Map());
   const isNews = JSON.stringify(delta.before) !== JSON.stringify(delta.after) ||
     Object.keys(files!).length > 0;
   if (isNews && after !== NO_RECORDS) enqueueFirst(clone, name, { kind: "edit", delta, files });
@@ -141,8 +143,8 @@ const OldOutboxFile = v.strictObject({
 });
 
 async function takeOverOutboxes(clone: Clone, task: Task): Promise<void> {
-  const folders = listWorktrees(clone.repository).map(({ top }) => outboxIn(top!)),
-    names = await dataBranches(clone);
+  const folders = listWorktrees(clone.repository).map(({ top }) => outboxIn(top!));
+  const names = await dataBranches(clone);
   for (
     const path of folders.flatMap((folder) => host.listFolder(folder).map((file) => join(folder, file)))
       .sort()
@@ -151,7 +153,8 @@ async function takeOverOutboxes(clone: Clone, task: Task): Promise<void> {
     await attempt(async () => {
       const file = v.safeParse(OldOutboxFile, readState(path));
       if (!file.success || credentialProblems(file.output).length > 0) return;
-      const { drafts, askedBy, time, replaces } = file.output, now = new Date(time);
+      const { drafts, askedBy, time, replaces } = file.output;
+      const now = new Date(time);
       const branch = names.includes(file.output.branch)
         ? file.output.branch
         : DATA_PREFIX + clone.defaultBranch;
@@ -174,8 +177,8 @@ async function keepStrayFiles(
   task: Task,
 ): Promise<void> {
   const worktree = { ...clone.repository, top: root, gitDir: clone.repository.commonDir };
-  const env = { GIT_INDEX_FILE: join(clone.folder, "upgrade.index") },
-    aside = join(clone.folder, "kept", flatName(name));
+  const env = { GIT_INDEX_FILE: join(clone.folder, "upgrade.index") };
+  const aside = join(clone.folder, "kept", flatName(name));
   await git(worktree, ["read-tree", head], { env });
   const listed = await git(worktree, ["ls-files", "-z", "--others", "--modified"], { env });
   const strays = listed.split("\0").filter((path) =>
@@ -191,8 +194,10 @@ async function keepStrayFiles(
 
 /** A branch that the user has checked out somewhere of their own stays theirs. */
 async function removeOldBranch(clone: Clone, name: string, head: string, task: Task): Promise<void> {
-  const { repository } = clone, root = oldWorktree(repository, name);
-  const trash = join(dirname(root), ".removed"), entryTrash = join(clone.folder, "removed");
+  const { repository } = clone;
+  const root = oldWorktree(repository, name);
+  const trash = join(dirname(root), ".removed");
+  const entryTrash = join(clone.folder, "removed");
   if (exists(root)) {
     await keepStrayFiles(clone, name, head, root, task);
     // In one step, so that a later run never takes a half-removed worktree for the questionnaire.
@@ -216,8 +221,8 @@ export async function upgradeClone(repository: Repository, task: Task): Promise<
   await withLock(join(folder, "upgrade.lock"), "the clone's questionnaires", async () => {
     let clone = openClone(repository);
     if (clone.id !== undefined && !exists(oldSetupLock(folder))) return;
-    const config = await gitConfig(repository),
-      hasRemote = (name?: string) => config.has(`remote.${name}.url`);
+    const config = await gitConfig(repository);
+    const hasRemote = (name?: string) => config.has(`remote.${name}.url`);
     // Git keeps a branch's upstream right when a remote is renamed, which the settings did not.
     const upstream = config.get(`branch.${DATA_PREFIX}${clone.defaultBranch}.remote`);
     const remote = clone.remote === undefined || !hasRemote(upstream) ? clone.remote : upstream;

@@ -48,7 +48,9 @@ export class UserBranch {
   constructor(clone: Clone, name: string, worktree: Repository | undefined) {
     this.shared = new BranchStore(clone, name);
     this.isShared = (clone.remote ?? clone.defaultBranch) !== undefined;
-    [this.clone, this.#name, this.#worktree] = [clone, name, worktree];
+    this.clone = clone;
+    this.#name = name;
+    this.#worktree = worktree;
   }
 
   #locked<T>(work: () => Promise<T>): Promise<T> {
@@ -75,7 +77,9 @@ export class UserBranch {
 
   /** Merges the branch into the published one. After a rewrite there, `way` says whose history counts. */
   async publish(task: Task, way?: "republish" | "adopt-remote"): Promise<boolean> {
-    const clone = this.clone, name = this.#name, { own, repository } = clone;
+    const clone = this.clone;
+    const name = this.#name;
+    const { own, repository } = clone;
     await this.commit(task);
     const head = await headOf(repository, name);
     const isHeld = async () => {
@@ -84,7 +88,8 @@ export class UserBranch {
     };
     if ((await isHeld()).holdsHead) return await this.shared.publish(task).finally(() => this.follow(head));
     await this.shared.refresh(task);
-    const { tip, holdsHead } = await isHeld(), seen = await this.#lastShared(head);
+    const { tip, holdsHead } = await isHeld();
+    const seen = await this.#lastShared(head);
     if (!holdsHead) {
       await copyFromUser(clone, head, `${SCRATCH_REFS}${flatName(name)}`);
       const isRewritten = seen !== undefined && !(tip && await isAncestor(own, seen, tip));
@@ -112,9 +117,12 @@ export class UserBranch {
 
   /** Moves the branch to the published tip if that holds all of it. `merged` is a commit that it is known to hold. */
   follow(merged?: string): Promise<void> {
-    const clone = this.clone, name = this.#name, worktree = this.#worktree;
+    const clone = this.clone;
+    const name = this.#name;
+    const worktree = this.#worktree;
     return this.#locked(async () => {
-      const tip = (await readSnapshot(clone, name))?.commit, head = await headOf(clone.repository, name);
+      const tip = (await readSnapshot(clone, name))?.commit;
+      const head = await headOf(clone.repository, name);
       if (tip === undefined || (head !== merged && !await isAncestor(clone.own, head, tip))) return;
       if (head !== tip) {
         if (worktree && (await dirtyPaths(worktree)).some((path) => path.startsWith("idd/"))) return;

@@ -24,7 +24,8 @@ export class View {
   async sealed(): Promise<Sealed | undefined> {
     const { source } = this;
     if (source === undefined) return undefined;
-    const version = source.files.join(), known = opened.get(source.folder);
+    const version = source.files.join();
+    const known = opened.get(source.folder);
     if (known?.version === version && known.sealed.isIntact()) return known.sealed;
     const sealed = await (await import("./sealed.ts")).Sealed.open(source);
     opened.set(source.folder, { version, sealed });
@@ -35,7 +36,8 @@ export class View {
   async including(prefixes: readonly string[] | "all"): Promise<Records> {
     if (this.source === undefined) return this.live;
     if (prefixes === "all") return this.#whole ??= overlay((await this.sealed())!.all(), this.live);
-    const live = new Set(itemIds(this.live)), wanted = prefixes.filter((prefix) => !live.has(prefix));
+    const live = new Set(itemIds(this.live));
+    const wanted = prefixes.filter((prefix) => !live.has(prefix));
     return wanted.length === 0 ? this.live : overlay((await this.sealed())!.find(wanted), this.live);
   }
 
@@ -47,7 +49,8 @@ export class View {
 
   /** A sealed group that the change touches is copied to the live records, where it counts from then on. */
   async after({ about = [], decide }: Change, remark: (text: string) => void = () => {}): Promise<View> {
-    const before = await this.including(about), after = decide(before, remark);
+    const before = await this.including(about);
+    const after = decide(before, remark);
     if (after === before) return this;
     if (before === this.live) return new View(after, this.source);
     const needed = new Set([...itemIds(this.live), ...idsInDelta(deltaBetween(before, after))]);

@@ -32,11 +32,9 @@ class Retries {
   }
 
   #note(failure: Retries["failure"]): void {
-    [this.failure, this.#failedAt, this.#count] = [
-      failure,
-      Date.now(),
-      failure === undefined ? 0 : this.#count + 1,
-    ];
+    this.failure = failure;
+    this.#failedAt = Date.now();
+    this.#count = failure === undefined ? 0 : this.#count + 1;
   }
 
   /** A refused login is not tried again, as each try may open a dialog or count against the account. */
@@ -80,7 +78,8 @@ class Pause {
   endOn(news: News | undefined): void {
     if (news === this.news) return;
     this.#unfollow?.();
-    [this.news, this.#unfollow] = [news, news?.follow(() => this.#cut.abort())];
+    this.news = news;
+    this.#unfollow = news?.follow(() => this.#cut.abort());
   }
 
   async take(ms: number, signal: AbortSignal): Promise<void> {
@@ -101,9 +100,12 @@ export async function keepInSync(
 ): Promise<void> {
   const { repository } = await reopen();
   if (repository === undefined) return;
-  const task: Task = { signal, progress() {}, isBackground: true }, folder = cloneFolder(repository);
+  const task: Task = { signal, progress() {}, isBackground: true };
+  const folder = cloneFolder(repository);
   const state = () => readRemoteState({ folder });
-  const fetching = new Retries(state()), publishing = new Retries(state()), pause = new Pause();
+  const fetching = new Retries(state());
+  const publishing = new Retries(state());
+  const pause = new Pause();
   try {
     while (true) {
       const store = await reopen();
@@ -147,10 +149,12 @@ export async function watch<T>(
   look: () => Promise<T | undefined>,
 ): Promise<T | undefined> {
   const stop = new AbortController();
-  let running: Promise<void> | undefined, broken: { error: unknown } | undefined;
+  let running: Promise<void> | undefined;
+  let broken: { error: unknown } | undefined;
   try {
     for (let last = { version: "", at: 0 };;) {
-      const now = { version: version(), at: Date.now() }, isLate = now.at >= deadline;
+      const now = { version: version(), at: Date.now() };
+      const isLate = now.at >= deadline;
       if (now.version !== last.version || isLate || Math.abs(now.at - last.at) > 1000) {
         last = now;
         const found = await look();

@@ -69,14 +69,16 @@ export async function reviewEdits(
 export async function commitWorktree(worktree: Repository, name: string, task: Task): Promise<boolean> {
   const edited = async () => (await dirtyPaths(worktree)).filter(isProjectFile);
   if ((await edited()).length === 0) return false;
-  const folder = new Folder(worktree.top!), found = await folder.load("all");
+  const folder = new Folder(worktree.top!);
+  const found = await folder.load("all");
   const tree = await readTree(worktree, await headOf(worktree, name));
   const committed = await readBase(
     worktree,
     new Map([...tree].filter(([path]) => fileName(path) !== undefined)),
   );
   await folder.save(found, await reviewEdits(folder, committed, found, task));
-  const paths = await edited(), env = identityVariables(await identityIn(worktree));
+  const paths = await edited();
+  const env = identityVariables(await identityIn(worktree));
   if (paths.length === 0) return false;
   const subject = `idd: record changes to ${
     paths.map((path) => fileName(path) ?? "an image").join(", ")
@@ -118,8 +120,8 @@ async function writeMove(
   to: string,
   merges = false,
 ): Promise<void> {
-  const changed = changedPaths(before, after),
-    others = changed.filter((path) => fileName(path) === undefined);
+  const changed = changedPaths(before, after);
+  const others = changed.filter((path) => fileName(path) === undefined);
   const order = (path: string) => (OWN_FILES as readonly string[]).indexOf(fileName(path)!);
   const records = changed.filter((path) => !others.includes(path)).sort((a, b) => order(a) - order(b));
   if (others.length > 0) {
@@ -129,7 +131,8 @@ async function writeMove(
     });
   }
   // Git would write the project files in place, where a reader could meet half of one.
-  const folder = new Folder(worktree.top!), current = (await folder.inspect("all", { midway: true })).records;
+  const folder = new Folder(worktree.top!);
+  const current = (await folder.inspect("all", { midway: true })).records;
   const incoming = await readLive(worktree, after).catch(() => undefined);
   if (merges && incoming !== undefined) {
     const delta = deltaBetween(await readLive(worktree, before).catch(() => NO_RECORDS), incoming);

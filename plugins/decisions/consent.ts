@@ -38,7 +38,8 @@ export interface ConsentStatus {
   question?: QuestionReport;
 }
 
-const YES = { key: "A", text: "Yes, this once" }, NO = { key: "B", text: "No" };
+const YES = { key: "A", text: "Yes, this once" };
+const NO = { key: "B", text: "No" };
 
 /** `latest` is the consent's question or its latest correction. */
 export function stateOf(consent: Consent, latest: QuestionReport | undefined): ConsentState {
@@ -130,7 +131,8 @@ export async function requestConsent(
   previous: Consent | undefined,
 ): Promise<ConsentStatus> {
   const particulars = await particularsOf(context, subject.action);
-  let id = previous?.id ?? "", asked;
+  let id = previous?.id ?? "";
+  let asked;
   do {
     id = digestOf(subject.action, subject.commit, subject.about, id).slice(0, 16);
     asked = await context.questions.ask(consentDraft(id, subject, reason, particulars));

@@ -27,7 +27,8 @@ export function ratificationOf(
 
 /** What was written for the former answer does not explain the new one, so it is set aside. */
 function followingAnswer(decision: Decision, lookup: Lookup): Decision {
-  const id = sourceOf(decision), latest = id === undefined ? undefined : lookup.questionOf(id);
+  const id = sourceOf(decision);
+  const latest = id === undefined ? undefined : lookup.questionOf(id);
   if (latest === undefined || latest.id === id || statusOf(decision) === "superseded") return decision;
   if (latest.answer === undefined) return withStatus(decision, "reopened");
   const now = fromAnswer({ ...latest, state: "answered" });
@@ -53,8 +54,8 @@ export function restored(decision: Decision, lookup: Lookup): Decision {
   const successor = lookup.recordOf(idsIn(decision.superseded_by).at(-1) ?? "");
   const verdict = successor && withAnswer(successor, ratificationOf(successor, lookup)).ratification?.outcome;
   if (verdict !== "rejected") return decision;
-  const { superseded_at: _, ...rest } = withFormerStatus(decision),
-    earlier = listOf(rest.superseded_by).slice(0, -1);
+  const { superseded_at: _, ...rest } = withFormerStatus(decision);
+  const earlier = listOf(rest.superseded_by).slice(0, -1);
   return withoutUndefined({ ...rest, superseded_by: earlier.length > 1 ? earlier : earlier[0] });
 }
 

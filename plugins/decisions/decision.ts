@@ -38,10 +38,12 @@ export interface Decision {
 export const NEW_LEDGER = { schema_version: "0.1" };
 
 /** The ledger's words for who decided. */
-export const BY_PERSON = "user_requested", BY_AGENT = "autonomous";
+export const BY_PERSON = "user_requested";
+export const BY_AGENT = "autonomous";
 
 /** The plugin's bookkeeping has files of its own, so the ledger holds nothing but decisions. */
-export const CONSENTS = "decisions-consents", REQUESTS = "decisions-requests";
+export const CONSENTS = "decisions-consents";
+export const REQUESTS = "decisions-requests";
 
 export const textOf = (value: unknown): string => typeof value === "string" ? value : "";
 

@@ -21,7 +21,8 @@ export function asInFile(stored: Decision, file: Decision): Decision {
 
 /** Supersedes and ratifies the file's version as idd did the stored one. */
 function withLedgerSteps(version: Decision, stored: Decision): Decision {
-  const { ratification, superseded_at } = stored, ratified = withoutUndefined({ ...version, ratification });
+  const { ratification, superseded_at } = stored;
+  const ratified = withoutUndefined({ ...version, ratification });
   if (superseded_at !== undefined) {
     const successor = textOf(listOf(stored.superseded_by).at(-1));
     if (statusOf(version) === "superseded" && idsIn(version.superseded_by).includes(successor)) {
@@ -46,7 +47,8 @@ export function following(
   { decision: file, text }: { decision: Decision; text: string },
   hash: Hash,
 ): Decision | undefined {
-  const first = asFirstRecorded(stored), hasDigest = stored.source_digest !== undefined;
+  const first = asFirstRecorded(stored);
+  const hasDigest = stored.source_digest !== undefined;
   const isUnedited = hasDigest
     ? [stored.source_digest, file.source_digest].includes(digestOf(first, hash))
     : stored.source_file !== undefined && isProseWithin(first, text);

@@ -34,7 +34,8 @@ const TOP_LEVEL = "(top level)";
 
 /** A member that is null says the same as one that is absent. Where a record came from is not what it says. */
 function differingMembers(a: Decision, b: Decision): string[] {
-  const left = new Map(Object.entries(a)), right = new Map(Object.entries(b));
+  const left = new Map(Object.entries(a));
+  const right = new Map(Object.entries(b));
   return [...new Set([...left.keys(), ...right.keys()])].filter((member) =>
     !ORIGIN_MEMBERS.includes(member) && !sameJson(left.get(member) ?? null, right.get(member) ?? null)
   );
@@ -77,7 +78,8 @@ function compareAdr(stored: Decision, answered: Decision, adr: IdentifiedAdr, to
     return conflict ? { next: asInFile(stored, decision), conflict } : { next: stored };
   }
   // An export holds the rest of the record too, so it shows whether the ledger has moved on since.
-  const comparison = compare(stored, answered, decision, tools.markdown), { conflict } = comparison;
+  const comparison = compare(stored, answered, decision, tools.markdown);
+  const { conflict } = comparison;
   const isLedgerAsExported = stored.former_status === undefined && stored.ratification === undefined &&
     stored.source_digest === decision.source_digest &&
     conflict?.every((member) => SHOWN_MEMBERS.includes(member));
@@ -91,15 +93,17 @@ export function importInto(
 ): { ledger: CollectionContent<Decision>; imported: Imported } {
   const byId = new Map(ledger.records.map((decision) => [decision.id, decision]));
   const answeredById = new Map(answered.map((decision) => [decision.id, decision]));
-  const imported: Imported = { added: [], updated: [], unchanged: [], conflicts: [] },
-    seen = new Set<string>();
+  const imported: Imported = { added: [], updated: [], unchanged: [], conflicts: [] };
+  const seen = new Set<string>();
 
   function take(
     decision: Decision,
     path: string | undefined,
     against: (stored: Decision, answered: Decision) => Comparison,
   ) {
-    const { id } = decision, stored = byId.get(id), isRepeat = seen.has(id);
+    const { id } = decision;
+    const stored = byId.get(id);
+    const isRepeat = seen.has(id);
     seen.add(id);
     if (stored === undefined) {
       byId.set(id, decision);
@@ -121,8 +125,8 @@ export function importInto(
       take(adr.decision, adr.path, (...both) => compareAdr(...both, adr, incoming.tools));
     }
   } else for (const each of incoming.decisions) take(each, undefined, (...both) => compare(...both, each));
-  const { members } = incoming,
-    merged = overwrite ? { ...ledger.members, ...members } : { ...members, ...ledger.members };
+  const { members } = incoming;
+  const merged = overwrite ? { ...ledger.members, ...members } : { ...members, ...ledger.members };
   const kept = Object.keys(members).filter((member) => !sameJson(members[member], merged[member]));
   if (kept.length > 0) imported.conflicts.push({ id: TOP_LEVEL, members: kept });
   return { ledger: { records: [...byId.values()], members: merged }, imported };

@@ -63,7 +63,8 @@ function rulingOf(decision: Decision, lookup: Lookup): Ruling {
 }
 
 function pageOf(decision: Decision, lookup: Lookup, all: readonly Decision[]): Page {
-  const { id, ratification } = decision, asked = ratificationOf(decision, lookup);
+  const { id, ratification } = decision;
+  const asked = ratificationOf(decision, lookup);
   // Of two ADRs, often only the newer names the other.
   const successors = all.filter((other) => idsIn(other.supersedes).includes(id));
   const linksTo = (label: string, ids: readonly string[]) =>
@@ -108,8 +109,10 @@ function pageOf(decision: Decision, lookup: Lookup, all: readonly Decision[]): P
 }
 
 export function listingOf(stored: Decision, lookup: Lookup, all: readonly Decision[]): Omit<Listing, "id"> {
-  const decision = asItStands(stored, lookup), status = statusOf(decision) ?? undefined;
-  const source = sourceOf(decision), answeredAt = source && lookup.questionOf(source)?.answer?.time;
+  const decision = asItStands(stored, lookup);
+  const status = statusOf(decision) ?? undefined;
+  const source = sourceOf(decision);
+  const answeredAt = source && lookup.questionOf(source)?.answer?.time;
   const isOver = OVER.includes(status ?? "");
   // Only a successor ends a person's answer, and not one that was given after it.
   const isAnsweredSince = (answeredAt ?? "") > (textOf(decision.superseded_at) || "9");

@@ -5,7 +5,8 @@ import { BY_AGENT, BY_PERSON, type Decision, statusOf, withoutUndefined } from "
 import { asFirstRecorded } from "./ledger.ts";
 
 export const Words = v.pipe(v.string(), v.regex(/\S/, "must not be blank"));
-const MaybeWords = v.optional(Words), MaybeList = v.optional(v.array(Words));
+const MaybeWords = v.optional(Words);
+const MaybeList = v.optional(v.array(Words));
 
 export const Options = v.array(v.union([Words, v.strictObject({ option: Words, outcome: MaybeWords })]));
 

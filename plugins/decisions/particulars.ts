@@ -1,7 +1,8 @@
 // What an action would do, as git tells it, for the person who is asked to allow it.
 import { clipped, type Context, counted, markdownCode, markdownFence } from "../../lib/api.ts";
 
-const MOST_LINES = 20, LINE_LENGTH = 160;
+const MOST_LINES = 20;
+const LINE_LENGTH = 160;
 
 type Git = (...args: string[]) => Promise<string | undefined>;
 
@@ -25,7 +26,8 @@ function gitIn(context: Context): Git {
 }
 
 function listing(heading: (count: number) => string, output: string | undefined): string[] {
-  const lines = output?.split("\n") ?? [], more = lines.length - MOST_LINES;
+  const lines = output?.split("\n") ?? [];
+  const more = lines.length - MOST_LINES;
   const shown = [
     ...lines.slice(0, MOST_LINES).map((line) => clipped(line, LINE_LENGTH)),
     ...more > 0 ? [`and ${more} more`] : [],
@@ -39,7 +41,8 @@ const changedFiles = (output: string | undefined) =>
 
 /** The commits that none of `others` has, and the files that they change. */
 async function commitsBeyond(git: Git, heading: string, ...others: string[]): Promise<string[]> {
-  const range = ["HEAD", "--not", ...others], commits = await subjects(git, ...range);
+  const range = ["HEAD", "--not", ...others];
+  const commits = await subjects(git, ...range);
   const names = await git("log", "--format=", "--name-only", "--no-renames", "--cc", ...range, "--");
   const files = names && [...new Set(names.split("\n").filter(Boolean))].sort().join("\n");
   if (commits === undefined) return [`No commit ${heading}.`];
@@ -99,7 +102,8 @@ async function ofRelease(git: Git): Promise<string[]> {
 
 /** Paragraphs of Markdown. Where git knows nothing of the action, they name the commit that is checked out. */
 export async function particularsOf(context: Context, action: string): Promise<string[]> {
-  const git = gitIn(context), branch = await (await context.checkout()).branch();
+  const git = gitIn(context);
+  const branch = await (await context.checkout()).branch();
   const ways = new Map([
     ["commit", () => ofCommit(git, branch)],
     ["push", () => ofPush(git, branch, false)],

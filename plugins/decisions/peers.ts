@@ -38,7 +38,8 @@ export function peersOf(context: Context): Map<string, string> {
 /** The same text to the same peer is the same request, until that has been handled. */
 export async function fileRequest(context: Context, peer: string, text: string) {
   const from = (await context.checkout()).root.split(/[\\/]/).at(-1)!;
-  let id = "", created = false;
+  let id = "";
+  let created = false;
   const publication = await context.collections.update<PeerRequest>(({ records }) => {
     const same = records.filter((request) => request.peer === peer && request.text === text);
     created = same.every(({ handled }) => handled);
@@ -94,7 +95,8 @@ export async function trackRequests(
   const { records } = await context.collections.read<PeerRequest>(REQUESTS);
   const requests = records.filter((request) => (peer ?? request.peer) === request.peer)
     .map((request) => ({ ...request }));
-  const peers = peersOf(context), problems = new Map<string, string | undefined>();
+  const peers = peersOf(context);
+  const problems = new Map<string, string | undefined>();
   for (const [name, path] of peers) {
     const open = requests.filter((request) => request.peer === name && !request.handled);
     if (open.length > 0) problems.set(name, await visit(context, path, open, delivers));
@@ -113,7 +115,8 @@ export async function trackRequests(
   }
   return requests.map((request): Tracked => {
     if (request.handled) return { ...request, state: "handled" };
-    const name = request.peer, isDeclared = peers.has(name);
+    const name = request.peer;
+    const isDeclared = peers.has(name);
     return {
       ...request,
       state: request.thought !== undefined ? "delivered" : isDeclared ? "held" : "undeclared",

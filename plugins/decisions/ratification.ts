@@ -66,7 +66,8 @@ export function isReworded(decision: Decision, { key }: QuestionSummary): boolea
 /** The decision as the latest version of its question leaves it. Only an undisputed answer counts. */
 export function withAnswer(decision: Decision, question: QuestionSummary | undefined): Decision {
   if (question === undefined || !isRatificationOf(decision, question)) return decision;
-  const { state, answer } = question, choice = state === "answered" ? answer?.choice : undefined;
+  const { state, answer } = question;
+  const choice = state === "answered" ? answer?.choice : undefined;
   const isRatified = choice === RATIFY.key && !isReworded(decision, question);
   const outcome = isRatified ? "ratified" : choice === REJECT.key ? "rejected" : undefined;
   const ratification = withoutUndefined(

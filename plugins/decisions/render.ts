@@ -5,7 +5,8 @@ import { deciderOf, type Decision, listOf, partsOf, statusOf, textOf, titleOf } 
 const TITLE_WIDTH = 100;
 
 export function decisionLine(decision: Decision): string {
-  const title = titleOf(decision), outcome = decision.ratification?.outcome;
+  const title = titleOf(decision);
+  const outcome = decision.ratification?.outcome;
   const decider = oneLine(deciderOf(decision));
   const by = [decider && `by ${decider}`, outcome === "ratified" && "ratified"].filter(Boolean).join(", ");
   const brief = clipped(title, TITLE_WIDTH);

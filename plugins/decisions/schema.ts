@@ -45,7 +45,8 @@ export function ledgerProblems(ledger: unknown): string[] {
   const firstAt = new Map<unknown, number>();
   const problems = ledger.decisions.flatMap((decision, index) => {
     if (!isObject(decision)) return [`decisions[${index}] must be an object`];
-    const own = decisionProblems(decision), first = firstAt.get(decision.id);
+    const own = decisionProblems(decision);
+    const first = firstAt.get(decision.id);
     if (first !== undefined) own.push(`id is also the id of decisions[${first}]`);
     else if (typeof decision.id === "string") firstAt.set(decision.id, index);
     return own.map((problem) => `decisions[${index}].${problem}`);

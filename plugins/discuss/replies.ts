@@ -22,7 +22,8 @@ export class Replies {
   endedWaits = 0;
 
   constructor(context: Context, waiting: WaitFlags) {
-    [this.#context, this.#waiting] = [context, waiting];
+    this.#context = context;
+    this.#waiting = waiting;
   }
 
   /** The plugin's question with this id, or its latest correction. Undefined if it was replaced or is gone. */

@@ -15,13 +15,17 @@ const QUESTION_ID = /^[0-9a-f]{8,64}$/;
 
 /** Those of `cited` that name a file, at a store's top or one folder down. Numbers stay text: they can be long. */
 function inStore(files: Files, prefix: string, cited: readonly string[]): string[] {
-  const store = STORES[prefix]!, wanted = new Set(cited), found: string[] = [];
+  const store = STORES[prefix]!;
+  const wanted = new Set(cited);
+  const found: string[] = [];
   if (wanted.size === 0 || files.kind(store) !== "folder") return found;
   const named = new RegExp(`^(?:${prefix}-)${prefix === "adr" ? "?" : ""}0*(0|[1-9]\\d*)(?:-.*)?\\.md$`);
   const look = (folder: string): void => {
     for (const name of files.list(folder)) {
       if (wanted.size === 0) return;
-      const path = `${folder}/${name}`, digits = named.exec(name)?.[1], id = `${prefix}-${digits}`;
+      const path = `${folder}/${name}`;
+      const digits = named.exec(name)?.[1];
+      const id = `${prefix}-${digits}`;
       if (digits !== undefined && wanted.has(id) && files.kind(path) === "file") {
         wanted.delete(id);
         found.push(id);
@@ -52,7 +56,8 @@ export async function resolveCitations(
 ): Promise<{ resolved: Map<string, string>; problems: string[] }> {
   const ids = [...new Set(citations.map(({ id }) => id))];
   const resolved = new Map(inCheckout(ids, files).map((id) => [id, id]));
-  const rest = ids.filter((id) => !resolved.has(id)), ambiguous = new Set<string>();
+  const rest = ids.filter((id) => !resolved.has(id));
+  const ambiguous = new Set<string>();
   if (rest.length > 0 && await context.hasProject()) {
     const decisions = new Set((await context.collections.read("decisions")).records.map(({ id }) => id));
     for (const id of rest) {

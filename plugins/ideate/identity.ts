@@ -37,7 +37,8 @@ function outputOf({ run }: Context, program: string, ...args: string[]): Promise
 
 /** Starting git is a large part of a run's time, so it is asked only when its files leave a doubt. */
 async function gitName(context: Context, checkout: Files, home?: string): Promise<string | undefined> {
-  const { env } = context, global = env("GIT_CONFIG_GLOBAL");
+  const { env } = context;
+  const global = env("GIT_CONFIG_GLOBAL");
   if (home && checkout.kind(".git") !== "file" && !CONFIG_VARIABLES.some(env)) {
     const own = global
       ? [global]
@@ -57,7 +58,8 @@ async function gitName(context: Context, checkout: Files, home?: string): Promis
 }
 
 export async function identityOf(context: Context, checkout: Files): Promise<Identity> {
-  const { env } = context, home = env("HOME") || env("USERPROFILE");
+  const { env } = context;
+  const home = env("HOME") || env("USERPROFILE");
   return {
     home,
     name: await gitName(context, checkout, home) || env("GIT_AUTHOR_NAME"),

@@ -13,7 +13,8 @@ import type { Rule } from "./personal.ts";
 import type { Scanner } from "./redact.ts";
 import { plainLine } from "./render.ts";
 
-const MOST_STEPS = 500_000_000, MOST_PATTERNS = 500;
+const MOST_STEPS = 500_000_000;
+const MOST_PATTERNS = 500;
 
 /** Go, which the file is written for, matches members' names in any letter case. */
 const anyCase = <Entries extends v.ObjectEntries>(entries: Entries) =>
@@ -39,14 +40,16 @@ function refusal(path: string, problems: readonly string[]): Refusal {
 }
 
 function readPatterns(files: Files, path: string): Map<string, RE2JS> {
-  const settings = files.readJson(path), problems = problemsOf(Settings, settings);
+  const settings = files.readJson(path);
+  const problems = problemsOf(Settings, settings);
   if (settings === undefined) throw refusal(path, ["is a link to nothing"]);
   if (problems.length > 0) throw refusal(path, problems);
-  const entries = Object.entries(v.parse(Settings, settings).patterns ?? {}),
-    patterns = new Map<string, RE2JS>();
+  const entries = Object.entries(v.parse(Settings, settings).patterns ?? {});
+  const patterns = new Map<string, RE2JS>();
   if (entries.length > MOST_PATTERNS) throw refusal(path, [`patterns must hold at most ${MOST_PATTERNS}`]);
   for (const [key, entry] of entries) {
-    const name = `patterns.${plainLine(key)}`, faults = problemsOf(Pattern, entry);
+    const name = `patterns.${plainLine(key)}`;
+    const faults = problemsOf(Pattern, entry);
     problems.push(...faults.map((fault) => `${name}: ${fault}`));
     if (faults.length > 0) continue;
     const { regex, case_insensitive } = v.parse(Pattern, entry);
@@ -85,7 +88,8 @@ export function withOwnPatterns(
   const patterns = readPatterns(files, path);
   let stepsLeft = MOST_STEPS;
   return (text) => {
-    const own: Credential[] = [], marks = coverage(text, spansOf(text, /\[redacted-[a-z]+\]/g, ""));
+    const own: Credential[] = [];
+    const marks = coverage(text, spansOf(text, /\[redacted-[a-z]+\]/g, ""));
     for (const [key, pattern] of patterns) {
       const kind = `a match of the pattern ${plainLine(key)}`;
       for (const { index, 0: line } of text.matchAll(/[^\r\n]+/g)) {

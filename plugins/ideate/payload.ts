@@ -104,7 +104,8 @@ function legProblems(legs: readonly Loose[]): string[] {
       problems.push(`legs[${index}].kind must be ${LEGS[index]!.kind}; the order is ${order}`);
     }
     for (const { kind, evidence, atLeast } of LEGS) {
-      const count = entriesOf(leg[evidence]).length, member = `legs[${index}].${evidence}`;
+      const count = entriesOf(leg[evidence]).length;
+      const member = `legs[${index}].${evidence}`;
       if (kind !== own.kind && count > 0) problems.push(`${member} belongs in the ${kind} leg`);
       if (kind === own.kind && count === 0 && atLeast) {
         problems.push(`${member} must hold at least ${atLeast}`);
@@ -143,7 +144,8 @@ export function slugProblems(slug: string): string[] {
 /** Everything that can be said without the repository. `verdict` is there only if nothing is wrong. */
 export function readPayload(given: Loose): { problems: string[]; citations: Citation[]; verdict?: Verdict } {
   const problems: string[] = [];
-  const document = bounded(given, "", problems) as Loose, legs = entriesOf(document.legs);
+  const document = bounded(given, "", problems) as Loose;
+  const legs = entriesOf(document.legs);
   const citations = legs.flatMap((leg, at) =>
     entriesOf(leg.hits).flatMap(({ record }, index) =>
       v.is(RecordId, record) ? [{ member: `legs[${at}].hits[${index}].record`, id: record }] : []

@@ -75,9 +75,12 @@ const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "
 
 /** One word is matched in its own letter case, so that Mark does not take "mark" with him. */
 function wordRule(kind: string, replacement: string, value: string | undefined): Rule[] {
-  const words = value?.trim().split(/\s+/) ?? [], [first = ""] = words, isOne = words.length === 1;
+  const words = value?.trim().split(/\s+/) ?? [];
+  const [first = ""] = words;
+  const isOne = words.length === 1;
   if (words.join("").length < 3 || (isOne && isGeneric(first))) return [];
-  const name = words.map(literal).join("\\s+"), lower = words.map((word) => word.toLowerCase());
+  const name = words.map(literal).join("\\s+");
+  const lower = words.map((word) => word.toLowerCase());
   // `will@host`, `@will` and `~will` are the account; "it will fail" is not.
   const source = isOne && isOrdinary(first) && first === lower[0]
     ? `(?:(?<=[@~])${name}|${name}(?=@))`

@@ -60,13 +60,16 @@ const ESCAPE = /\\(?=[(<`])/g;
 
 export function summarize(source: string, markdown: Markdown): Summary {
   const sections = sectionsOf(markdown.linesOf(source));
-  const under = (name: string) => sections.get(name) ?? emptySection(), opening = under("").lines.join("\n");
+  const under = (name: string) => sections.get(name) ?? emptySection();
+  const opening = under("").lines.join("\n");
   const idea = oneLine(under("the idea").lines.join(" ")).replace(/^(\d*)\\(?=[^\w\s]|_)/, "$1").replace(
     ESCAPE,
     "",
   );
-  const claims = under("leg 1").rows, hits = under("leg 2").rows;
-  const attempts = under("leg 3").items, alternatives = under("rejected alternatives").items;
+  const claims = under("leg 1").rows;
+  const hits = under("leg 2").rows;
+  const attempts = under("leg 3").items;
+  const alternatives = under("rejected alternatives").items;
   const isFatal = (attempt: string) => attempt.startsWith("**fatal");
   const paragraphs = [
     ...idea === "" ? [opening] : [],

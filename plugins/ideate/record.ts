@@ -71,8 +71,10 @@ export async function recordVerdict(
   context: Context,
 ): Promise<Recorded> {
   const { findCredentials } = context;
-  const checkout = await context.checkout(), identity = await identityOf(context, checkout);
-  const rules = rulesFor(identity), hasOwnPatterns = checkout.kind(OWN_PATTERNS) !== undefined;
+  const checkout = await context.checkout();
+  const identity = await identityOf(context, checkout);
+  const rules = rulesFor(identity);
+  const hasOwnPatterns = checkout.kind(OWN_PATTERNS) !== undefined;
   const scanner = hasOwnPatterns
     ? (await import("./own_patterns.ts")).withOwnPatterns(
       checkout,
@@ -116,7 +118,8 @@ export async function recordVerdict(
     return joined.text;
   });
   const place = placeOf(context.now().toISOString().slice(0, 10), slug);
-  const record = renderRecord(place, verdict), pointer = renderPointer(place, verdict.verdict);
+  const record = renderRecord(place, verdict);
+  const pointer = renderPointer(place, verdict.verdict);
   const left = redact(`${record}\n${pointer}`, findCredentials, GENERAL_RULES).kinds;
   if (left.length > 0) {
     throw new Refusal(`after redaction the record would still hold ${listKinds(left)}`, {

@@ -13,7 +13,8 @@ export interface Redacted {
 
 export function redact(original: string, findCredentials: Scanner, rules: readonly Rule[]): Redacted {
   const kinds: string[] = [];
-  let text = "", done = 0;
+  let text = "";
+  let done = 0;
   // Credentials go first and whole: a personal rule could break one up, and leave the rest unrecognised.
   for (const { kind, start, end } of findCredentials(original)) {
     text += `${original.slice(done, start)}[redacted-secret]`;

@@ -21,7 +21,8 @@ export function configuredBias({ files, env, progress }: Context): Bias {
   const home = env("HOME") || env("USERPROFILE");
   for (const folder of foldersUp(files, home && files.resolve(home))) {
     for (const name of [CONFIG, FORMER_CONFIG]) {
-      const path = files.resolve(`${folder}/${name}`), config = files.readJson(path);
+      const path = files.resolve(`${folder}/${name}`);
+      const config = files.readJson(path);
       if (config === undefined) continue;
       if (!isObject(config)) {
         throw new Refusal(`${path} must hold a JSON object`, { hint: "Repair it, or pass --sdd-bias." });

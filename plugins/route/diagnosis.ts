@@ -81,7 +81,8 @@ function auditHardGate(work: Assessment, step: number): Diagnosis["hardGate"] {
 }
 
 export function diagnose(work: Assessment, routing: Routing | undefined, asked: Consultation): Diagnosis {
-  const { title } = work, { questionId, clarification, obstacle = "needs-new-score" } = asked;
+  const { title } = work;
+  const { questionId, clarification, obstacle = "needs-new-score" } = asked;
   const vagueness = routing?.step === 1 ? null : auditVagueness(work.vagueness!, asked);
   if (routing === undefined) {
     const undecided = { verdict: null, tier: null, step: 3, fired: [], vagueness, hardGate: null, next: [] };
@@ -89,7 +90,9 @@ export function diagnose(work: Assessment, routing: Routing | undefined, asked: 
     const summary = "Do not start yet, because the request is too vague.";
     return { title, summary, state: obstacle, ...undecided, questionId, interpretations, clarification };
   }
-  const { verdict, step, fired } = routing, tier = TIER_OF[verdict], unmet = unmetConditions(work);
+  const { verdict, step, fired } = routing;
+  const tier = TIER_OF[verdict];
+  const unmet = unmetConditions(work);
   return {
     title,
     summary: summaryOf(routing),

@@ -6,7 +6,8 @@ import { hasOldOpening, hasOldScores, hasOldTitle } from "./old_questions.ts";
 import { type Subject, subjectOf } from "./questions.ts";
 
 async function openQuestionsAbout(work: Assessment, { questions }: Context): Promise<QuestionReport[]> {
-  const subject = subjectOf(work), found: QuestionReport[] = [];
+  const subject = subjectOf(work);
+  const found: QuestionReport[] = [];
   for (const { id, title, plugin, key, data } of await questions.list({ state: ["open"] })) {
     const isKeyed = plugin === "route" && (data as Subject).work === subject.work;
     const question = isKeyed || (key === undefined && hasOldTitle(work, title))

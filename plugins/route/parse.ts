@@ -42,17 +42,24 @@ const isComplexity = ({ heading }: MarkdownLine): boolean =>
 
 /** The last diagnosis counts, even if it has no verdict: an older one is out of date. */
 function verdictLine(lines: Iterable<MarkdownLine>): Pick<MarkdownLine, "number" | "text"> {
-  let diagnosis: number | undefined, unclosed: number | undefined;
-  let heading: MarkdownLine | undefined, next: MarkdownLine | undefined;
+  let diagnosis: number | undefined;
+  let unclosed: number | undefined;
+  let heading: MarkdownLine | undefined;
+  let next: MarkdownLine | undefined;
   for (const line of lines) {
     if (line.unclosed) unclosed = line.number;
     if (unclosed !== undefined && isComplexity(line)) {
       throw unknown(`the block that opens on line ${unclosed} is never closed`);
     }
     if (unclosed !== undefined || line.quoted || line.text.trim() === "") continue;
-    if (isDiagnosis(line)) [diagnosis, heading, next] = [line.number, undefined, undefined];
-    else if (isComplexity(line) && !(diagnosis && heading)) [heading, next] = [line, undefined];
-    else if (heading !== undefined) next ??= line;
+    if (isDiagnosis(line)) {
+      diagnosis = line.number;
+      heading = undefined;
+      next = undefined;
+    } else if (isComplexity(line) && !(diagnosis && heading)) {
+      heading = line;
+      next = undefined;
+    } else if (heading !== undefined) next ??= line;
   }
   if (heading === undefined) {
     const where = diagnosis === undefined ? "the text" : `the last diagnosis, on line ${diagnosis},`;
@@ -72,11 +79,13 @@ export function parseVerdict(source: string, markdown: Markdown): ParsedVerdict 
   if (name === undefined) throw unknown(`line ${number} is not a verdict`);
   if (/^(?:[/|]|or )/i.test(rest)) throw unknown(`line ${number} offers several verdicts`);
 
-  const tier = TIER_NAMES[name.toLowerCase()]!, written = tier + tail;
+  const tier = TIER_NAMES[name.toLowerCase()]!;
+  const written = tier + tail;
   const verdict = keysOf(TIER_OF).find((known) => known.toLowerCase() === written.toLowerCase()) ?? written;
   if (rest === "" || REMARK.test(rest)) return { verdict: tier, tier, parked: false };
   if (!/^via /i.test(rest)) return { verdict, tier: null, parked: true, qualifier: rest };
-  const suffix = verdict.slice(`${tier} via `.length), putOffAt = suffix.search(PUT_OFF);
+  const suffix = verdict.slice(`${tier} via `.length);
+  const putOffAt = suffix.search(PUT_OFF);
   return putOffAt === -1 ? { verdict, tier, parked: false, via: suffix } : {
     verdict,
     tier: null,

@@ -63,7 +63,8 @@ export function choiceQuestion(work: Assessment): RouteDraft {
 }
 
 export function readingQuestion(work: Assessment): RouteDraft {
-  const subject = subjectOf(work), readings = work.interpretations.map(oneLine);
+  const subject = subjectOf(work);
+  const readings = work.interpretations.map(oneLine);
   // A question needs two options.
   const filler = readings.length === 1 ? ["No, something else (say what in the note)"] : [];
   return {

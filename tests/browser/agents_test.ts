@@ -7,7 +7,8 @@ import { serve } from "../support/viewer.ts";
 Deno.test("agents are shown by name and state, and those of another clone with their age", async () => {
   await using box = sandbox();
   await using browser = await launchBrowser();
-  const { ada, bo } = await box.team("ada", "bo"), session = crypto.randomUUID();
+  const { ada, bo } = await box.team("ada", "bo");
+  const session = crypto.randomUUID();
   await ada.git("switch", "--quiet", "-c", "fix/login");
   const hook = (event: string) => ada.ok(["agent-hook", event], { stdin: { session_id: session } });
   await hook("prompt");

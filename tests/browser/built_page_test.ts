@@ -41,7 +41,8 @@ Deno.test("the built page", async (t) => {
       "Use `b`",
       "None of the above are right. Let me explain:",
     ]);
-    const [text, tag] = [second.locator(".text").first(), second.locator(".tag")];
+    const text = second.locator(".text").first();
+    const tag = second.locator(".tag");
     assertEquals(await tag.innerText(), HOSTILE);
     assert((await tag.boundingBox()).y > (await text.boundingBox()).y);
     assertEquals(await page.locator("img").count(), 0);

@@ -78,11 +78,13 @@ Deno.test("a long inbox at a desk", async (t) => {
     assertEquals(await page.locator(".chosen").count(), 0);
   });
 
-  const [first, second] = [await ask("First?"), await ask("Second?")];
+  const first = await ask("First?");
+  const second = await ask("Second?");
 
   await t.step("git's own words stay behind Details", async () => {
     await visit(first);
-    const held = await hold("reply"), error = { code: "git", message: "fatal: bad object", hint: null };
+    const held = await hold("reply");
+    const error = { code: "git", message: "fatal: bad object", hint: null };
     await note.fill("Mine");
     await press("Submit");
     await (await held.route).fulfill({ status: 503, json: { error } });
@@ -172,9 +174,7 @@ Deno.test("on a phone, targets are 44 px and no toast covers Submit", async () =
   await submit.tap();
   await shows("Tall?");
   await submit.scrollIntoViewIfNeeded();
-  const [toast, bar] = [
-    await page.locator(".toast p").boundingBox(),
-    await page.locator(".reading").boundingBox(),
-  ];
+  const toast = await page.locator(".toast p").boundingBox();
+  const bar = await page.locator(".reading").boundingBox();
   assert(toast.y + toast.height <= bar.y, "the toast lies above all that scrolls");
 });

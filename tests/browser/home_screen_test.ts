@@ -32,7 +32,8 @@ Deno.test("the viewer as an app on a phone", async (t) => {
     "where only a service worker may notify, as on Android, one does, and a tap opens the question",
     async () => {
       await page.evaluate(() => {
-        const { prototype } = ServiceWorkerRegistration, { showNotification } = prototype;
+        const { prototype } = ServiceWorkerRegistration;
+        const { showNotification } = prototype;
         prototype.showNotification = async function (...args) {
           await showNotification.apply(this, args);
           globalThis.wasShown = true;

@@ -38,7 +38,8 @@ Deno.test("a record's Markdown is drawn on a phone, with no HTML, request or sid
   const { page, problems, requests } = await openPage(browser, viewer.url, PHONE);
   await page.getByRole("searchbox").fill("carts");
   await page.locator(".row").click();
-  const text = page.locator(".markdown"), all = (selector) => text.locator(selector).allTextContents();
+  const text = page.locator(".markdown");
+  const all = (selector) => text.locator(selector).allTextContents();
   await text.waitFor();
 
   assertEquals((await all(":scope > p")).slice(0, 2), [

@@ -15,7 +15,8 @@ Deno.test("on a phone, a person says where their notices go, and tries it", asyn
     ...PHONE,
     permissions: ["notifications"],
   });
-  const dialog = page.getByRole("dialog"), address = dialog.getByRole("textbox");
+  const dialog = page.getByRole("dialog");
+  const address = dialog.getByRole("textbox");
   const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
   const shows = (text: string) => dialog.getByText(text).waitFor();
   await page.getByRole("button").click();

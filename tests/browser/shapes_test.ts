@@ -34,13 +34,14 @@ Deno.test("questions of every shape", async (t) => {
   const [many, text, one] = await project.json(["ask"], { stdin });
 
   await t.step("are drawn in the built page, whose documents `answer` takes", async () => {
-    const { path } = await project.json(["build"]),
-      built = await openPage(browser, toFileUrl(`${project.path}/${path}`).href);
+    const { path } = await project.json(["build"]);
+    const built = await openPage(browser, toFileUrl(`${project.path}/${path}`).href);
     await built.page.locator(".code-added").waitFor();
     await built.page.waitForFunction(() => document.querySelector("img")?.naturalWidth === 320);
     for (const name of ["macOS", "Haiku"]) await built.page.getByRole("checkbox", { name }).check();
     const answer = await built.page.locator("[data-answer-document]").textContent();
-    const copy = await box.project("copy"), { id } = await copy.json(["ask"], { stdin: SYSTEMS });
+    const copy = await box.project("copy");
+    const { id } = await copy.json(["ask"], { stdin: SYSTEMS });
     await copy.ok(["answer", id], { stdin: answer });
     assertEquals([(await copy.json(["show", id])).answer.choices, built.problems], [["B", "E"], []]);
   });

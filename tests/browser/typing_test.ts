@@ -10,7 +10,8 @@ Deno.test("typing in the viewer", async (t) => {
   await using browser = await launchBrowser();
   const { page, project, problems, note, ask, visit, shows, press, posts, chosen, answerTo, hold } =
     await openInbox(box, browser);
-  const { keyboard } = page, bystander = await ask("Bystander?");
+  const { keyboard } = page;
+  const bystander = await ask("Bystander?");
   // The page's clock moves only when the test moves it.
   let time = Date.now();
   const pass = (ms: number) => page.clock.setFixedTime(time += ms);
@@ -18,7 +19,8 @@ Deno.test("typing in the viewer", async (t) => {
 
   await t.step("a note takes every letter during a save that fails, and after it", async () => {
     for (const submit of [() => keyboard.press("Control+Enter"), () => press("Submit")]) {
-      const id = await ask(`Failing ${posts()}?`), held = await hold("reply");
+      const id = await ask(`Failing ${posts()}?`);
+      const held = await hold("reply");
       await visit(id);
       await keyboard.type("bnKeep it");
       await submit();
@@ -32,7 +34,8 @@ Deno.test("typing in the viewer", async (t) => {
   });
 
   await t.step("what is typed during a save that succeeds stays, as a change to submit", async () => {
-    const id = await ask("Slow?"), held = await hold("reply");
+    const id = await ask("Slow?");
+    const held = await hold("reply");
     await visit(id);
     await keyboard.type("bnYes");
     await keyboard.press("Control+Enter");
@@ -46,7 +49,8 @@ Deno.test("typing in the viewer", async (t) => {
   });
 
   await t.step("a save that fails after the person has gone on is told of there", async () => {
-    const id = await ask("Left behind?"), held = await hold("reply");
+    const id = await ask("Left behind?");
+    const held = await hold("reply");
     await visit(id);
     for (const key of ["b", "Control+Enter", "j"]) await keyboard.press(key);
     await page.locator(`#title-${bystander}`).waitFor();
@@ -55,7 +59,8 @@ Deno.test("typing in the viewer", async (t) => {
   });
 
   await t.step("a reworded question keeps the note, and hands it on without the choice", async () => {
-    const id = await ask("Vague?"), before = posts();
+    const id = await ask("Vague?");
+    const before = posts();
     await visit(id);
     await keyboard.type("bnWe ");
     const reworded = await ask("Clearer?", {}, "--replaces", id);
@@ -98,7 +103,8 @@ Deno.test("typing in the viewer", async (t) => {
   });
 
   await t.step("a second Submit does not send the next question's draft, unless it is meant", async () => {
-    const [next, first] = [await ask("Next?"), await ask("First?")];
+    const next = await ask("Next?");
+    const first = await ask("First?");
     await visit(next);
     await keyboard.press("a");
     await visit(first);
@@ -135,7 +141,8 @@ Deno.test("typing in the viewer", async (t) => {
   await t.step("a filter menu takes no letters, and an option's key beats a shortcut", async () => {
     await project.git("switch", "--quiet", "-c", "bugfix");
     const options = ["Y", "N", "K", "G"].map((key) => ({ key, text: `Option ${key}` }));
-    const id = await ask("Yes or no?", { options }), menu = page.getByLabel("Code branch");
+    const id = await ask("Yes or no?", { options });
+    const menu = page.getByLabel("Code branch");
     await visit(bystander);
     await menu.focus();
     await keyboard.press("b");
@@ -169,7 +176,8 @@ Deno.test("typing in the viewer", async (t) => {
   });
 
   await t.step("two tabs keep their own drafts, also over a reload", async () => {
-    const id = await ask("Twice?"), other = await page.context().newPage();
+    const id = await ask("Twice?");
+    const other = await page.context().newPage();
     const otherNote = other.getByRole("textbox", { name: "Note" });
     await Promise.all([visit(id), visit(id, other)]);
     await note.fill("Here");

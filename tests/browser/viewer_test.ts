@@ -29,7 +29,8 @@ Deno.test("the viewer at a desk", async (t) => {
   const titles = () => page.locator(".row-title").allTextContents();
   const posts = () => requests.filter((request) => request.startsWith("POST")).length;
   const note = page.getByRole("textbox", { name: "Note" });
-  let waiter, second;
+  let waiter;
+  let second;
 
   await t.step("starts empty, without the token in the address", async () => {
     await shows("Nothing to decide", ".list");
@@ -241,10 +242,12 @@ Deno.test("away from home: a phone, a proxy and an always-on clone", async () =>
   await using box = sandbox();
   await using browser = await launchBrowser();
   const { laptop, server } = await box.team("laptop", "server");
-  let upstream = "", notice = "";
+  let upstream = "";
+  let notice = "";
   const closing = new AbortController();
   await using proxy = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
-    const { pathname, search } = new URL(request.url), { method, headers } = request;
+    const { pathname, search } = new URL(request.url);
+    const { method, headers } = request;
     if (pathname === "/topic") return new Response(void (notice = headers.get("click")));
     const body = method === "POST" ? await request.bytes() : undefined;
     return await fetch(upstream + pathname.replace("/idd", "") + search, {

@@ -11,7 +11,8 @@ for (const { name: version } of Deno.readDirSync(STORED)) {
   Deno.test(`a clone as ${version} left it reads the same, and keeps every record through new work`, async () => {
     await using box = sandbox();
     const fixture = new Folder(box, join(STORED, version));
-    const remote = await box.remote(), clone = await box.clone(remote, "clone");
+    const remote = await box.remote();
+    const clone = await box.clone(remote, "clone");
     await clone.git("worktree", "add", "--quiet", "--detach", ".idd/idd-main");
     const data = clone.at(".idd/idd-main");
     await data.git("switch", "--quiet", "--orphan", "idd-main");
@@ -42,8 +43,10 @@ for (const { name: version } of Deno.readDirSync(STORED)) {
     for (const [path, text] of Object.entries(fixture.at("idd").snapshot())) {
       // The queue goes on to change these, and images are no JSON.
       if (fixture.has("queue") && /^(pending|claims)\.|\.png$/.test(path)) continue;
-      const stored = JSON.parse(text), name = path.replace(".json", "");
-      const now = await published(remote, name), layers = [...sealed.map((file) => file[name]), now];
+      const stored = JSON.parse(text);
+      const name = path.replace(".json", "");
+      const now = await published(remote, name);
+      const layers = [...sealed.map((file) => file[name]), now];
       if (typeof stored === "string") assertEquals(now, stored);
       else if (!Array.isArray(stored)) assertObjectMatch(Object.assign({}, ...layers), stored);
       else for (const record of stored) assert(JSON.stringify(layers).includes(JSON.stringify(record)), path);

@@ -16,7 +16,8 @@ function copyFolder(from: string, to: Folder) {
 }
 
 function installInto(folder: Folder) {
-  const dist = dirname(Deno.realPathSync(NODE_IDD)), installed = folder.at("node_modules/@debonet/idd");
+  const dist = dirname(Deno.realPathSync(NODE_IDD));
+  const installed = folder.at("node_modules/@debonet/idd");
   copyFolder(dist, installed.at("dist"));
   installed.write("package.json", Deno.readFileSync(join(dist, "..", "package.json")));
   folder.write("package.json", { type: "module" });

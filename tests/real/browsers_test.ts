@@ -121,7 +121,8 @@ for (const engine of ENGINE_NAMES) {
     });
 
     await t.step("the built page gives a document that `answer` takes", async () => {
-      const folder = await box.project(), id = await folder.ok(["add"], { stdin: draft(HOSTILE) });
+      const folder = await box.project();
+      const id = await folder.ok(["add"], { stdin: draft(HOSTILE) });
       await browser.goto(toFileUrl(folder.at(await folder.ok(["build"])).path).href);
       await find("h2", HOSTILE);
       await click(".option", "On Enter");

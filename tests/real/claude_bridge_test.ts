@@ -38,7 +38,8 @@ async function answerInTerminal(session: Session, title: string) {
 
 Deno.test("Claude Code's question tool is bridged", async (t) => {
   await using box = realSandbox("claude");
-  const { person, clone, session } = await bridgedClone(box, claude, "--no-bridge"), { terminal } = session;
+  const { person, clone, session } = await bridgedClone(box, claude, "--no-bridge");
+  const { terminal } = session;
   await session.open();
   await session.steps(t, {
     async "after --no-bridge, only the terminal has the question"() {
@@ -50,7 +51,8 @@ Deno.test("Claude Code's question tool is bridged", async (t) => {
 
     async "the inbox's answers are the tool's, and say who gave them"() {
       await showDialog(session, one("Save when?"), many("Which pages?"));
-      const save = await reaches(person, "Save when?"), pages = await reaches(person, "Which pages?");
+      const save = await reaches(person, "Save when?");
+      const pages = await reaches(person, "Which pages?");
       assertEquals([save.options[1].description, pages.kind, save.batch], [
         "About On Enter",
         "many",
@@ -132,7 +134,8 @@ Deno.test("Claude Code's question tool is bridged", async (t) => {
 
 Deno.test("Claude Code's plans are bridged once that is turned on", async (t) => {
   await using box = realSandbox("claude");
-  const { person, clone, session } = await bridgedClone(box, claude), { terminal, model } = session;
+  const { person, clone, session } = await bridgedClone(box, claude);
+  const { terminal, model } = session;
   let file: string;
   const propose = async (heading: string) => {
     Deno.writeTextFileSync(file, `# ${heading}\n\n1. Add a field\n`);
@@ -169,7 +172,8 @@ Deno.test("Claude Code's plans are bridged once that is turned on", async (t) =>
     },
 
     async "a plan that changes is withdrawn, and its approval counts for nothing"() {
-      const title = await propose("Third"), { id } = await reaches(person, title);
+      const title = await propose("Third");
+      const { id } = await reaches(person, title);
       Deno.writeTextFileSync(file, "# Something else\n");
       await reaches(person, title, "withdrawn");
       await person.ok(["reply", id, "A", "--change"]);
@@ -180,7 +184,8 @@ Deno.test("Claude Code's plans are bridged once that is turned on", async (t) =>
     },
 
     async "nor does an approval of a plan that the terminal has sent back"() {
-      const title = await propose("Late"), { id } = await reaches(person, title);
+      const title = await propose("Late");
+      const { id } = await reaches(person, title);
       await sendBackInTerminal();
       await person.ok(["reply", id, "A"]);
       await reaches(clone, title, "answered");

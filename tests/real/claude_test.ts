@@ -14,7 +14,8 @@ testInteractive(claude, async ({ folder, terminal }) => {
 
 Deno.test("Claude Code keeps one name after /clear, and is woken after it is resumed", async () => {
   await using box = realSandbox("claude");
-  const { clone, session, agents } = await freshClone(box, claude), { terminal } = session;
+  const { clone, session, agents } = await freshClone(box, claude);
+  const { terminal } = session;
   await session.during(async () => {
     await session.open();
     await session.prompt("Build the form");
@@ -26,7 +27,8 @@ Deno.test("Claude Code keeps one name after /clear, and is woken after it is res
 
     await session.prompt("Build the page");
     await loadTools(session);
-    const id = await ask(session, "Save when?"), name = (await clone.json(["show", id])).askedBy.session;
+    const id = await ask(session, "Save when?");
+    const name = (await clone.json(["show", id])).askedBy.session;
     assertNotEquals(name, before);
     assertStringIncludes(await session.shell("echo $CLAUDE_CODE_SESSION_ID"), name);
     await session.endTurn();

@@ -45,7 +45,8 @@ Deno.test("in Codex's sandbox a command works or names the tool to use, and a qu
     await reviewHooks(session);
     await session.prompt("Build the form");
     assertMatch(await session.shell("touch .git/probe"), /Read-only file system/);
-    const id = await askInShell(session, "Save when?"), open = await askInShell(session, "Colour?");
+    const id = await askInShell(session, "Save when?");
+    const open = await askInShell(session, "Colour?");
     await seenBy(person, open);
     await session.endTurn();
     await until(() => agents.list()[0]!.state === "idle", "the agent to be idle");
@@ -74,7 +75,8 @@ Deno.test("in Codex's sandbox a command works or names the tool to use, and a qu
 
 Deno.test("`codex exec` needs no reviewed hook, and setup survives `codex mcp add` and `remove`", async () => {
   await using box = realSandbox("codex");
-  const { clone, session } = await freshClone(box, codex), { env } = session;
+  const { clone, session } = await freshClone(box, codex);
+  const { env } = session;
   await session.during(async () => {
     await session.startUnattended("Build the form");
     const id = await ask(session, "Save when?");

@@ -13,12 +13,14 @@ async function isRefused(clone: Folder, args: string[], remedy: string) {
 
 Deno.test("with a real Gitea as the remote", async (t) => {
   await using gitea = await Gitea.start();
-  const [ada, bo] = [await gitea.user("ada"), await gitea.user("bo")];
+  const ada = await gitea.user("ada");
+  const bo = await gitea.user("bo");
 
   const shop = async (box: Sandbox, name: string, permission: "read" | "write") => {
     const repository = await gitea.repository(ada, name);
     await gitea.permit(repository, bo, permission);
-    const [owner, other] = [await gitea.clone(box, repository, ada), await gitea.clone(box, repository, bo)];
+    const owner = await gitea.clone(box, repository, ada);
+    const other = await gitea.clone(box, repository, bo);
     await owner.ok(["setup", "--remote", "origin"]);
     await other.ok(["setup"]);
     return { repository, owner, other };

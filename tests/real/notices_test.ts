@@ -42,11 +42,10 @@ Deno.test("with Gitea's webhook alone, a question reaches ntfy and its answer wa
   box.env.IDD_POLL_SECONDS = "3600";
   await using gitea = await Gitea.start();
   const ntfy = await startNtfy(box, "ann", PASSWORD);
-  const owner = await gitea.user("ada"), repository = await gitea.repository(owner, "shop");
-  const [agents, colleague] = [
-    await gitea.clone(box, repository, owner),
-    await gitea.clone(box, repository, owner, "bo"),
-  ];
+  const owner = await gitea.user("ada");
+  const repository = await gitea.repository(owner, "shop");
+  const agents = await gitea.clone(box, repository, owner);
+  const colleague = await gitea.clone(box, repository, owner, "bo");
   // Before there is a server, so that the colleague's clone announces nothing.
   await colleague.ok(["setup", "--remote", "origin"]);
   await box.ok(["team", "add", repository.url.replace("//", `//${owner.name}:${owner.token}@`)]);

@@ -22,7 +22,8 @@ const one = (question: string, more = {}) => ({
 
 Deno.test("OpenCode's question tool is bridged", async (t) => {
   await using box = realSandbox("opencode");
-  const { person, clone, session } = await bridgedClone(box, opencode), { terminal, model } = session;
+  const { person, clone, session } = await bridgedClone(box, opencode);
+  const { terminal, model } = session;
   const showDialog = async (...questions: object[]) => {
     await model.reply({ tool: "question", input: { questions } });
     await terminal.shows(/esc dismiss/);
@@ -73,7 +74,8 @@ Deno.test("OpenCode's question tool is bridged", async (t) => {
 
 Deno.test("Codex's question tools are bridged", async (t) => {
   await using box = realSandbox("codex");
-  const { person, clone, session } = await bridgedClone(box, codex), { terminal, model } = session;
+  const { person, clone, session } = await bridgedClone(box, codex);
+  const { terminal, model } = session;
   const askForm = (title: string) =>
     model.reply({ tool: "request_user_input", input: { questions: [one(title, { id: "form" })] } });
   await session.open();
@@ -141,7 +143,8 @@ Deno.test("Codex's question tools are bridged", async (t) => {
 
 Deno.test("Gemini CLI's question tool is bridged", async (t) => {
   await using box = realSandbox("gemini");
-  const { person, clone, session } = await bridgedClone(box, gemini), { terminal, model } = session;
+  const { person, clone, session } = await bridgedClone(box, gemini);
+  const { terminal, model } = session;
   const askUser = (...questions: object[]) => model.reply({ tool: "ask_user", input: { questions } });
   const choice = (title: string) => one(title, { type: "choice" });
   const pickSecond = async () => {

@@ -14,14 +14,12 @@ Deno.test("a team server with Gitea and Caddy", async (t) => {
   await using gitea = await Gitea.start();
   await using box = sandbox();
   await using browser = await launchBrowser();
-  const [owner, ada, bo, cy] = [
-    await gitea.user("acme"),
-    await gitea.user("ada"),
-    await gitea.user("bo"),
-    await gitea.user("cy"),
-  ];
-  const shop = await gitea.repository(owner, "shop"),
-    site = await gitea.repository(owner, "site", { isPublic: true });
+  const owner = await gitea.user("acme");
+  const ada = await gitea.user("ada");
+  const bo = await gitea.user("bo");
+  const cy = await gitea.user("cy");
+  const shop = await gitea.repository(owner, "shop");
+  const site = await gitea.repository(owner, "site", { isPublic: true });
   await gitea.permit(shop, ada, "write");
   await gitea.permit(shop, bo, "read");
   await gitea.permit(site, bo, "read");
@@ -29,7 +27,9 @@ Deno.test("a team server with Gitea and Caddy", async (t) => {
   await agent.ok(["setup", "--remote", "origin"]);
   const { id } = await agent.json(["ask"], { stdin: draft("Keep carts for a week?") });
 
-  const [port, publicPort] = [freePort(), freePort()], base = `https://127.0.0.1:${publicPort}/idd`;
+  const port = freePort();
+  const publicPort = freePort();
+  const base = `https://127.0.0.1:${publicPort}/idd`;
   await startCaddy(
     box,
     publicPort,
@@ -54,7 +54,8 @@ Deno.test("a team server with Gitea and Caddy", async (t) => {
     problems.length = 0;
     return { page, problems };
   }
-  const writer = await signIn(ada, `${base}?id=${id}`), reader = await signIn(bo);
+  const writer = await signIn(ada, `${base}?id=${id}`);
+  const reader = await signIn(bo);
 
   await t.step("a collaborator who may push lands on the linked question, and answers by name", async () => {
     const { page, problems } = writer;

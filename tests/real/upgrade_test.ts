@@ -48,7 +48,8 @@ async function assertTidy(clone: Folder) {
 for (const where of [["--remote", "origin"], ["--local"]]) {
   Deno.test(`all that 0.1.0 held after setup ${where[0]} opens on first use, and its worktree and branch go`, async () => {
     await using box = sandbox();
-    const remote = await box.remote(), clone = await busyClone(box, remote, where);
+    const remote = await box.remote();
+    const clone = await busyClone(box, remote, where);
     assertEquals(await states(clone), BUSY);
     await assertTidy(clone);
     assertEquals((await clone.json(["inbox"])).map(({ answer }) => answer.choice), ["A", "B"]);
@@ -61,7 +62,8 @@ for (const where of [["--remote", "origin"], ["--local"]]) {
 
 Deno.test("an upgrade that is killed at any step loses nothing", async () => {
   await using box = sandbox();
-  const remote = await box.remote(), clone = await busyClone(box, remote);
+  const remote = await box.remote();
+  const clone = await busyClone(box, remote);
   const restore = "rm -rf clone linked remote.git && cp -a saved/* .";
   await box.spawn(["sh", "-c", "mkdir saved && cp -a clone linked remote.git saved"]).result;
   let number = 1;
@@ -121,7 +123,8 @@ Deno.test("per-branch questionnaires, ratifications, consents and an interview g
 
 Deno.test("a clone on 0.1.0 works beside new ones until the first seal, then stops and pushes nothing", async () => {
   await using box = sandbox();
-  const { clone, remote } = await box.team("clone"), old = await oldClone(box, remote, "old");
+  const { clone, remote } = await box.team("clone");
+  const old = await oldClone(box, remote, "old");
   const keyed = await clone.json(["ask"], { stdin: { ...draft("Keyed"), key: "one" } });
   await old.ok(["sync"], OLD);
   assertEquals([await old.ok(["check"], OLD), await states(old, OLD)], ["idd: ok", { Keyed: "open" }]);
@@ -145,7 +148,8 @@ Deno.test("a clone on 0.1.0 works beside new ones until the first seal, then sto
 
 Deno.test("0.1.0 that is run in an upgraded clone loses nothing", async () => {
   await using box = sandbox();
-  const remote = await box.remote(), clone = await oldClone(box, remote, "clone");
+  const remote = await box.remote();
+  const clone = await oldClone(box, remote, "clone");
   await oldAsk(clone, "First");
   await offline(clone, () => clone.ok(["ask"], { stdin: draft("Second") }));
   const { code } = await offline(clone, () => clone.idd(["ask"], { ...OLD, stdin: draft("Third") }));

@@ -11,7 +11,8 @@ Deno.test("[lock.timeout] [lock.readers] a stopped holder keeps its lock between
   const step = { pattern: "^rename.*pending.json", signal: "SIGSTOP" } as const;
   const holder = startUntil(folder, ["answer", Q1.id], answerDocument(), step);
   await until(holder.reached, "the holder to stop");
-  const before = folder.snapshot(), started = Date.now();
+  const before = folder.snapshot();
+  const started = Date.now();
 
   const waiters = [["add", NODE_IDD], ["add", BINARY_IDD], ["check", BINARY_IDD], [
     "build",

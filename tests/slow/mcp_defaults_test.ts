@@ -12,7 +12,8 @@ Deno.test("with every default, a wait ends as still open before the client gives
       // The client throws after its 60 seconds.
       const ask = () => agent.call("ask", { ...QUESTION, title: `Question ${index}?`, wait: true });
       // Whichever comes second is held once, and shown the other's question.
-      const first = await ask(), asked = first.value.state === "unasked" ? await ask() : first;
+      const first = await ask();
+      const asked = first.value.state === "unasked" ? await ask() : first;
       assertEquals([asked.isError, asked.value.state], [false, "open"]);
       assert(Date.now() - started > 40_000, "it did not wait");
 

@@ -8,16 +8,15 @@ Deno.test("a team server sends each person's notices", async (t) => {
   await using box = sandbox();
   await using service = noticeService();
   box.env.IDD_POLL_SECONDS = "0.5";
-  const { remote, ada } = await box.team("ada"), other = await box.remote("other.git");
+  const { remote, ada } = await box.team("ada");
+  const other = await box.remote("other.git");
   await box.ok(["team", "add", remote.path, "--name", "acme/shop"]);
   await box.ok(["team", "add", other.path]);
   const start = (port: string) => serveTeam(box, ["--port", port, "--notice-host", service.origin]);
   let server = await start("0");
-  const [ann, bo, cy] = [
-    await server.admit("Ann"),
-    await server.admit("Bo"),
-    await server.admit("Cy", "--repo", "other"),
-  ];
+  const ann = await server.admit("Ann");
+  const bo = await server.admit("Bo");
+  const cy = await server.admit("Cy", "--repo", "other");
   const ask = async (title: string, ...flags: string[]) =>
     (await ada.json(["ask", ...flags], { stdin: draft(title) })).id;
   /** The next so many, and any that came unexpected before them. */
@@ -48,7 +47,8 @@ Deno.test("a team server sends each person's notices", async (t) => {
   );
 
   await t.step("any clone's question reaches all who may read it, with a link that works", async () => {
-    const id = await ask("For all?"), [{ click }] = await service.received(1);
+    const id = await ask("For all?");
+    const [{ click }] = await service.received(1);
     assertEquals(click, `${server.url}?repo=acme%2Fshop&id=${id.slice(0, 16)}`);
     assertEquals((await ann.call(`item${new URL(click).search}`)).id, id);
     assertEquals(await next(2), [

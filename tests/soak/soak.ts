@@ -57,13 +57,16 @@ export async function soak({ seed, clones: cloneCount, agents, operations, fault
   const takers = new Map<string, string>();
   const tally: Record<string, number> = {};
   const count = (what: string) => tally[what] = (tally[what] ?? 0) + 1;
-  let remaining = operations, isPurging = false;
+  let remaining = operations;
+  let isPurging = false;
   const isForeseen = (outcome: string) =>
     !/invalid|bug|locked/.test(outcome) && (isPurging || outcome !== "purged");
 
   async function agent(number: number) {
-    const random = seededRandom(seed + number), session = `agent-${number}`;
-    const cloneNumber = number % cloneCount, clone = clones[cloneNumber];
+    const random = seededRandom(seed + number);
+    const session = `agent-${number}`;
+    const cloneNumber = number % cloneCount;
+    const clone = clones[cloneNumber];
     const skew = [0, 0, HOUR_MS, -30 * HOUR_MS][cloneNumber % 4];
     const env = {
       IDD_SESSION: session,
@@ -96,7 +99,9 @@ export async function soak({ seed, clones: cloneCount, agents, operations, fault
 
     // Faults can defeat every take of a short run, which then goes on until one succeeds.
     for (let step = 0; remaining-- > (takers.size === 0 ? -operations : 0); step++) {
-      const roll = random(), words = `${session} ${step}`, id = someQuestion();
+      const roll = random();
+      const words = `${session} ${step}`;
+      const id = someQuestion();
       if (roll < 0.3 || id === undefined) {
         const replaces = id !== undefined && roll < 0.02 ? ["--replaces", id] : [];
         const asked = await idd(
@@ -136,7 +141,8 @@ export async function soak({ seed, clones: cloneCount, agents, operations, fault
     const random = seededRandom(seed - number - 1);
     await using viewer = await personOn(start);
     for (let step = 0; remaining-- > 0; step++, await delay(60 * agents)) {
-      const note = `person-${number} ${step}`, outcome = await viewer.answerOne(random, note);
+      const note = `person-${number} ${step}`;
+      const outcome = await viewer.answerOne(random, note);
       assert(isForeseen(outcome), `the viewer answered ${outcome}`);
       if (outcome === "ok") acknowledged.answers.push(note);
       count(`person ${number}: ${outcome}`);
@@ -161,7 +167,8 @@ export async function soak({ seed, clones: cloneCount, agents, operations, fault
   }
 
   async function mischief() {
-    const random = seededRandom(seed), faults = Object.entries(FAULTS);
+    const random = seededRandom(seed);
+    const faults = Object.entries(FAULTS);
     for (let turn = seed; remaining > 0; turn++) {
       await delay(3 * faultMs);
       const [name, start] = faults[turn % faults.length];
@@ -193,8 +200,8 @@ export async function soak({ seed, clones: cloneCount, agents, operations, fault
   assertEquals((await server.call("sync", {})).error, undefined);
   await server.stop();
   for (const clone of [...clones, ...clones]) await clone.ok(["sync"]);
-  const tip = await remote.git("rev-parse", "idd-main"),
-    listed = await clones[0].json(["list", "--state", "all"]);
+  const tip = await remote.git("rev-parse", "idd-main");
+  const listed = await clones[0].json(["list", "--state", "all"]);
   for (const clone of clones) {
     assertEquals([await clone.ok(["check"]), (await clone.json(["sync"])).commit], ["idd: ok", tip]);
     assertEquals(await clone.json(["list", "--state", "all"]), listed);

@@ -16,12 +16,16 @@ async function challengeOf(verifier: string) {
 
 /** Use with `await using`. At its sign-in page, the query's `login` says who is at the browser. */
 export function standInGitHub(repositories: Record<string, StandInRepository>) {
-  const codes = new Map(), access = new Map<string, string>(), refresh = new Map<string, string>();
-  const state = { isRateLimited: false, scopes: [] as (string | undefined)[] }, logins: string[] = [];
+  const codes = new Map();
+  const access = new Map<string, string>();
+  const refresh = new Map<string, string>();
+  const state = { isRateLimited: false, scopes: [] as (string | undefined)[] };
+  const logins: string[] = [];
   const app = new Hono();
 
   app.get("/login/oauth/authorize", (c) => {
-    const query = c.req.query(), code = crypto.randomUUID();
+    const query = c.req.query();
+    const code = crypto.randomUUID();
     state.scopes.push(query.scope);
     codes.set(code, query);
     const reply = query.login ? { code } : { error: "access_denied" };
@@ -30,7 +34,8 @@ export function standInGitHub(repositories: Record<string, StandInRepository>) {
 
   // Errors have status 200 here, and a code or a refresh token works once.
   app.post("/login/oauth/access_token", async (c) => {
-    const form = await c.req.parseBody(), asked = codes.get(form.code);
+    const form = await c.req.parseBody();
+    const asked = codes.get(form.code);
     if (form.client_id !== APP.id || form.client_secret !== APP.secret) {
       return c.json({ error: "incorrect_client_credentials" });
     }
@@ -67,7 +72,8 @@ export function standInGitHub(repositories: Record<string, StandInRepository>) {
     await next();
   });
   const report = (name: string, login: string) => {
-    const { visibility, collaborators } = repositories[name], role = collaborators[login];
+    const { visibility, collaborators } = repositories[name];
+    const role = collaborators[login];
     const permissions = {
       admin: false,
       push: role === "write",

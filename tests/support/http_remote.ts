@@ -30,13 +30,15 @@ export class HttpRemote {
   }
 
   async #answer(request: Request) {
-    const isPush = request.url.includes("git-receive-pack"), basic = request.headers.get("authorization");
+    const isPush = request.url.includes("git-receive-pack");
+    const basic = request.headers.get("authorization");
     const fault = this.fault({ isPush, login: basic ? atob(basic.slice("Basic ".length)) : undefined });
     if (fault !== undefined) {
       this.faulted.push(Date.now());
       return fault === "hang" ? (await this.#hanging.promise).clone() : fault;
     }
-    const service = isPush ? "receive-pack" : "upload-pack", isGreeting = request.method === "GET";
+    const service = isPush ? "receive-pack" : "upload-pack";
+    const isGreeting = request.method === "GET";
     const child = new Deno.Command("git", {
       args: [service, "--stateless-rpc", ...isGreeting ? ["--advertise-refs"] : [], this.remote.path],
       env: { ...this.remote.sandbox.env, GIT_PROTOCOL: request.headers.get("git-protocol") ?? "" },
@@ -48,7 +50,8 @@ export class HttpRemote {
     const isZipped = request.headers.get("content-encoding") === "gzip";
     const body = isZipped ? request.body!.pipeThrough(new DecompressionStream("gzip")) : request.body;
     const [{ stdout }] = await Promise.all([child.output(), body?.pipeTo(child.stdin).catch(() => {})]);
-    const line = `# service=git-${service}\n`, length = (line.length + 4).toString(16).padStart(4, "0");
+    const line = `# service=git-${service}\n`;
+    const length = (line.length + 4).toString(16).padStart(4, "0");
     return new Response(new Blob([isGreeting ? `${length}${line}0000` : "", stdout]), {
       headers: { "content-type": `application/x-git-${service}-${isGreeting ? "advertisement" : "result"}` },
     });

@@ -7,9 +7,9 @@ import { serve } from "./viewer.ts";
 export async function openInbox(box: Sandbox, browser: Browser, options?: BrowserContextOptions) {
   const project = await box.repository();
   await project.ok(["setup", "--local"]);
-  const viewer = await serve(project),
-    opened = await openPage(browser, viewer.url, options),
-    { page } = opened;
+  const viewer = await serve(project);
+  const opened = await openPage(browser, viewer.url, options);
+  const { page } = opened;
   const shows = (text: string | RegExp, within = "main") =>
     page.locator(within).getByText(text).first().waitFor();
   const ask = async (title: string, more = {}, ...flags: string[]): Promise<string> =>

@@ -5,7 +5,8 @@ import { until } from "./sandbox.ts";
 export function noticeService(...replies: ResponseInit[]) {
   const attempts = [];
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
-    const { status = 200, headers } = replies.shift() ?? {}, path = new URL(request.url).pathname;
+    const { status = 200, headers } = replies.shift() ?? {};
+    const path = new URL(request.url).pathname;
     const { title, click } = Object.fromEntries(request.headers);
     attempts.push({ status, path, title, click, body: await request.text(), at: Date.now() });
     return new Response(null, { status, headers });

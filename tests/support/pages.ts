@@ -12,7 +12,8 @@ export async function openPage(browser: Browser, url: string, options: BrowserCo
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   context.setDefaultTimeout(60_000);
   const page = await context.newPage();
-  const problems: string[] = [], requests: string[] = [];
+  const problems: string[] = [];
+  const requests: string[] = [];
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("console", (line) => /Content Security Policy/i.test(line.text()) && problems.push(line.text()));
   page.on("request", (request) => requests.push(`${request.method()} ${request.url()}`));

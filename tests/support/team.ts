@@ -50,7 +50,8 @@ export async function accept(link: string, base: string, send: Send = fetch) {
 
 /** Has the server ask the forge about everybody now, as it does every five minutes, and waits until it has. */
 export async function recheck(box: Folder) {
-  const people = new People(box.at(TEAM_DATA).path), longAgo = Date.now() - CHECK_EVERY_MS;
+  const people = new People(box.at(TEAM_DATA).path);
+  const longAgo = Date.now() - CHECK_EVERY_MS;
   for (const { id } of people.list().filter(({ account }) => account)) {
     await people.change(id, (person) => ({ ...person, account: { ...person.account!, checkedAt: longAgo } }));
   }

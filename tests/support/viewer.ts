@@ -11,7 +11,8 @@ export async function serve(folder: Folder, args = ["--port", "0"], options?: Ru
 }
 
 export function client(signInLink: string) {
-  const { origin, port, searchParams } = new URL(signInLink), token = searchParams.get("token")!;
+  const { origin, port, searchParams } = new URL(signInLink);
+  const token = searchParams.get("token")!;
   const call = async (path: string, body?: object) => {
     const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
     const sending = body && { method: "POST", body: JSON.stringify(body) };

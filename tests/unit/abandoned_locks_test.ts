@@ -7,7 +7,8 @@ Deno.test("a lock on one of idd's refs that stays is removed, and the user's and
   const complaint = (
     lock: string,
   ) => (box.write(lock, ""), `Unable to create '${box.at(lock).path}': File exists.`);
-  const [ours, users] = [".git/idd/repository.git/refs/local/idd-main.lock", ".git/refs/heads/main.lock"];
+  const ours = ".git/idd/repository.git/refs/local/idd-main.lock";
+  const users = ".git/refs/heads/main.lock";
   assertEquals([await outwaitLock(complaint(users)), box.has(users)], [false, true]);
   assertEquals([await outwaitLock(`remote: ${complaint(ours)}`), box.has(ours)], [false, true]);
   assertEquals([await outwaitLock(complaint(ours)), box.has(ours)], [true, false]);

@@ -13,7 +13,8 @@ const eventsOf = (bytes: Uint8Array, size = bytes.length) =>
   Array.fromAsync(readEvents(inPieces(bytes, size)));
 
 Deno.test("[wait.origin] the hosted viewer is chosen for a GitHub remote and no other, unless setup has run", () => {
-  const byHand = { isSetUp: false }, setUp = { isSetUp: true };
+  const byHand = { isSetUp: false };
+  const setUp = { isSetUp: true };
   const hosted = "https://interrogation.dev/events?repo=acme%2Fshop&branch=fix%2Fa";
   const gitHub = [
     "https://github.com/acme/shop.git",

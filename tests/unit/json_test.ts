@@ -42,7 +42,8 @@ Deno.test("whatever JSON.parse refuses is refused with a line", () => {
   let refused = 0;
   fc.assert(
     fc.property(fc.json({ maxDepth: 3 }), fc.nat(), fc.nat(2), scrap, (json, position, cut, scrap) => {
-      const at = position % json.length, text = `[${json.slice(0, at)}${scrap}${json.slice(at + cut)}]`;
+      const at = position % json.length;
+      const text = `[${json.slice(0, at)}${scrap}${json.slice(at + cut)}]`;
       try {
         JSON.parse(text);
       } catch {

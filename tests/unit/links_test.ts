@@ -31,7 +31,8 @@ Deno.test("every relative link in the manual leads to a file, and to a heading i
     )
   );
   const broken = links.filter(({ page, href }) => {
-    const [file, anchor] = href.split("#"), target = file ? join(dirname(page), file) : page;
+    const [file, anchor] = href.split("#");
+    const target = file ? join(dirname(page), file) : page;
     return anchor === undefined ? !exists(target) : !anchors.get(target)?.includes(anchor);
   });
   assert(links.length > 0);

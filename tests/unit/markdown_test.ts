@@ -171,7 +171,8 @@ Deno.test("hostile text gives a shallow tree of its own size, and hides nothing 
   ]
     .map((piece) => piece.repeat(100_000 / piece.length));
   for (const flood of [...floods, `${"*a ".repeat(20_000)}${"a* ".repeat(20_000)}`]) {
-    const source = `${flood}\n\n# End`, tree = treeOf(source);
+    const source = `${flood}\n\n# End`;
+    const tree = treeOf(source);
     assert(depthOf(tree) < 80 && everyNode(tree).length < 3 * source.length, flood.slice(0, 20));
     assertEquals([textOf(tree.slice(-1)), headingsOf(source)], ["End", ["1 End"]]);
   }

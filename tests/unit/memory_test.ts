@@ -55,7 +55,8 @@ Deno.test("the index's keys find every decision that governs a path", () => {
       joined("a", "b", "x.ts", "[id]"),
       fc.boolean(),
       (pattern, path, isFolder) => {
-        const decision = standing({ paths: [pattern] }), target = { path, isFolder };
+        const decision = standing({ paths: [pattern] });
+        const target = { path, isFolder };
         assert(
           !governs(decision, target) || targetKeys(target).some((key) => pathKeys(decision).includes(key)),
         );
@@ -113,7 +114,8 @@ Deno.test("a digest stays within 8 KiB in any script", () => {
     { length: 500 },
     (_, n) => standing({ id: `${n}`, title: "設定😀".repeat(n % 90), answer: "é\n".repeat(n) }),
   );
-  const text = digestText([...digestFrom(many).values()]), bytes = new TextEncoder().encode(text).length;
+  const text = digestText([...digestFrom(many).values()]);
+  const bytes = new TextEncoder().encode(text).length;
   assert(text.isWellFormed() && bytes > 7000 && bytes <= 8192, `${bytes}`);
 });
 

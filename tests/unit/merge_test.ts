@@ -35,7 +35,8 @@ const OPERATIONS = {
     }),
   reply: (records, a, b, now) => {
     const answer = { choice: pick(["A", "B"], b), note: "", time: now.toISOString() };
-    const item = idAt(records, a), saw = standingAnswers(records, item);
+    const item = idAt(records, a);
+    const saw = standingAnswers(records, item);
     return submitReply(records, { item, answer, change: b > 3, saw }, { user: `u${b}` });
   },
   clear: (records, a) => clearPending(records, idAt(records, a), records.pending.get(idAt(records, a))?.time),
@@ -221,7 +222,8 @@ Deno.test("status: the later update wins across time zones, and a clear is kept"
 });
 
 Deno.test("work on an answer that loses does not count as work on the one that is accepted", () => {
-  const base = ask(START, "Which?"), { id } = base.questions[0];
+  const base = ask(START, "Which?");
+  const { id } = base.questions[0];
   const answer = (records, choice, change = false) =>
     submitReply(records, {
       item: id,
@@ -229,14 +231,16 @@ Deno.test("work on an answer that loses does not count as work on the one that i
       change,
       saw: standingAnswers(records, id),
     }, {});
-  const first = answer(base, "A"), local = finishItem(first, id, TIME, first.answers.get(id));
+  const first = answer(base, "A");
+  const local = finishItem(first, id, TIME, first.answers.get(id));
   const { records } = mergeRecords({ base, local, published: answer(base, "B") });
   const settled = inboxItems(answer(records, "B", true), undefined);
   assertEquals(settled.map(({ kind, answer }) => [kind, answer.choice]), [["answer", "B"]]);
 });
 
 Deno.test("the commits that carried out an answer on either side are kept", () => {
-  const base = ask(START, "Which?"), { id } = base.questions[0];
+  const base = ask(START, "Which?");
+  const { id } = base.questions[0];
   const [local, published] = ["a", "b"].map((name) =>
     noteCommit(base, id, { id: name, files: [`${name}.ts`] })
   );

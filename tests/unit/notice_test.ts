@@ -128,7 +128,8 @@ Deno.test("the queue of notices", async (t) => {
   await using box = sandbox();
   await using service = noticeService();
   let now = 0;
-  const open = () => new NoticeQueue(`${box.path}/notices`, () => now), queue = open();
+  const open = () => new NoticeQueue(`${box.path}/notices`, () => now);
+  const queue = open();
   const compose = ({ to }, ids) =>
     Promise.resolve({
       address: new URL(`${service.origin}/${to}`),

@@ -5,7 +5,8 @@ import { sandbox } from "../support/sandbox.ts";
 Deno.test("runs that write the same commit at once do not fail over each other's pack", async () => {
   await using box = sandbox();
   await box.git("init", "--quiet", "--bare", "own.git");
-  const { path } = box.at("own.git"), own = { top: undefined, gitDir: path, commonDir: path };
+  const { path } = box.at("own.git");
+  const own = { top: undefined, gitDir: path, commonDir: path };
   const identity = { name: "Ada", email: "ada@example.test" };
   for (let round = 0; round < 10; round++) {
     const plan = { base: undefined, message: "Same", identity, contents: new Map([["file", `${round}`]]) };

@@ -61,8 +61,8 @@ Deno.test("operations in any order keep the records valid, count once, and overt
     const clones = [0, 1, 2].map(() => ({ seen: START, queue: [] }));
     const publish = (clone) => {
       for (const operation of clone.queue.splice(0)) {
-        const before = tip,
-          standing = (records) => standingAnswers(records, latestRevision(records, operation.item));
+        const before = tip;
+        const standing = (records) => standingAnswers(records, latestRevision(records, operation.item));
         tip = apply(tip, operation);
         assertEquals([linkProblems(tip), toPlain(apply(tip, operation))], [[], toPlain(tip)]);
         assert(itemIds(before).every((id) => itemIds(tip).includes(id)), "a record is lost");
@@ -77,7 +77,8 @@ Deno.test("operations in any order keep the records valid, count once, and overt
       clone.seen = tip;
     };
     steps.forEach(({ clone: number, action, a, b }, second) => {
-      const clone = clones[number], time = timeAt(second);
+      const clone = clones[number];
+      const time = timeAt(second);
       if (action === "publish") return publish(clone);
       try {
         const made = ACTIONS[action](clone.queue.reduce(apply, clone.seen), a, b, time);
@@ -92,7 +93,8 @@ Deno.test("operations in any order keep the records valid, count once, and overt
 });
 
 Deno.test("sealing keeps what is open or pending live, keeps a chain whole, and changes no report", () => {
-  let records = START, second = 0;
+  let records = START;
+  let second = 0;
   const act = (action) => records = apply(records, { ...action, actor: {}, time: timeAt(second++) });
   for (let number = 0; number < 330; number++) {
     const { id } = act(ask(`Question ${number}`, timeAt(second))).questions.at(-1);
@@ -103,7 +105,8 @@ Deno.test("sealing keeps what is open or pending live, keeps a chain whole, and 
     const item = latestRevision(records, id);
     act({ kind: "done", item, saw: records.answers.get(item) });
   }
-  const { live, sealed } = sealOldest(records), whole = overlay(sealed.map(toPlain), live);
+  const { live, sealed } = sealOldest(records);
+  const whole = overlay(sealed.map(toPlain), live);
   const reports = (all) =>
     Object.fromEntries(allQuestions(all).map(({ id }) => [id, reportQuestion(all, id)]));
   assertEquals([live.questions.length, sealed.map(({ questions }) => questions.length)], [66 + 10, [

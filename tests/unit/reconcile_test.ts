@@ -123,7 +123,8 @@ Deno.test("a claimed item stays until it is released, and no claim, status or wa
 Deno.test("a claim moves with its item, even when a retirement is cut short, and ends when the item is done", () => {
   const [main, feature] = branches("main", "feature");
   feature.commit(take(think(feature.records, "Idea"), "feature"));
-  const [id] = feature.offers, owners = () => inboxItems(main.records, "main").map(({ owner }) => owner);
+  const [id] = feature.offers;
+  const owners = () => inboxItems(main.records, "main").map(({ owner }) => owner);
   main.reconcile(feature);
   main.reconcile(feature, { giving: "all", killed: true });
   main.reconcile(feature);
@@ -191,7 +192,8 @@ Deno.test("of two duplicates the answered one is kept, and every pair can be arc
 Deno.test("a reworded question is found among thousands", () => {
   const generated = (digit, from) =>
     Array.from({ length: 1500 }, (_, n) => newQuestion(digit.repeat(64), generatedDraft(from + n), NOW));
-  const [ours, theirs] = [generated("0", 0), generated("1", 1500)];
+  const ours = generated("0", 0);
+  const theirs = generated("1", 1500);
   theirs.push(
     newQuestion("1".repeat(64), {
       ...ours[3],

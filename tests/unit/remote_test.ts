@@ -16,7 +16,8 @@ Deno.test("a push address is the same repository on the same forge, however it i
 });
 
 Deno.test("a rejection's cause comes from git's words, never from the branch's name", () => {
-  const name = "idd-signed-read-only", line = `! [remote rejected] 1a2b -> ${name}`;
+  const name = "idd-signed-read-only";
+  const line = `! [remote rejected] 1a2b -> ${name}`;
   const causes = {
     [`! [rejected] 1a2b -> ${name} (stale info)`]: "race",
     [`remote: error: cannot lock ref ${line} (failed to update ref)`]: "race",

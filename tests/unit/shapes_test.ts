@@ -73,9 +73,11 @@ Deno.test("[details.source] a question of any shape is stored as a valid source 
 });
 
 Deno.test("[details.answers] an answer of any shape is stored in words, and read back as it was given", () => {
-  const random = seededRandom(41), pick = (list) => list[Math.floor(random() * list.length)];
+  const random = seededRandom(41);
+  const pick = (list) => list[Math.floor(random() * list.length)];
   for (let round = 0; round < 2000; round++) {
-    const question = asked(randomInput(random)), keys = withoutX(question.options).map(({ key }) => key);
+    const question = asked(randomInput(random));
+    const keys = withoutX(question.options).map(({ key }) => key);
     const choices = random() < 0.2
       ? []
       : question.kind === "many"
@@ -143,12 +145,12 @@ Deno.test("a terminal gets tables in columns and code indented, and a row only t
 });
 
 Deno.test("comments from two clones merge as a union, and sending one again adds nothing", () => {
-  const question = asked({ title: "Which?", options: ["One", "Two"] }),
-    base = { ...NO_RECORDS, questions: [question] };
+  const question = asked({ title: "Which?", options: ["One", "Two"] });
+  const base = { ...NO_RECORDS, questions: [question] };
   const say = (records, text) =>
     addComment(records, { item: question.id, from: "person", text }, { user: "Ana" }, TIME);
-  const published = say(base, "First"),
-    { records } = mergeRecords({ base, published, local: say(base, "Second") });
+  const published = say(base, "First");
+  const { records } = mergeRecords({ base, published, local: say(base, "Second") });
   assertEquals(threadOf(records, question.id).map(({ text }) => text), ["First", "Second"]);
   assert(say(records, "Second") === records);
   const sealed = assemble(

@@ -15,7 +15,8 @@ Deno.test("every rule of the files and the plumbing has a test, and every tested
   );
   assertEquals(rules, [...new Set(rules)]);
 
-  const tested = new Set<string>(), inPlumbing = new Set<string>();
+  const tested = new Set<string>();
+  const inPlumbing = new Set<string>();
   for await (const { path } of walk(`${ROOT}/tests`, { match: [/_test\.ts$/] })) {
     for (const [, name] of Deno.readTextFileSync(path).matchAll(/^Deno\.test\(\s*["'`](.*)/gm)) {
       for (const [, label] of name!.matchAll(new RegExp(`\\[(${LABEL})\\]`, "g"))) {

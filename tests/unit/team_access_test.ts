@@ -22,7 +22,8 @@ const WITHOUT_SESSION = [
 
 /** What each route is sent. A `write` changes a repository; any other `POST` is about the person alone. */
 function samplesFor({ asked: [first, second, third], decision }) {
-  const answer = { choice: "A", note: "" }, { id, attachments: [{ sha256 }] } = first;
+  const answer = { choice: "A", note: "" };
+  const { id, attachments: [{ sha256 }] } = first;
   const views = ["open", "thoughts", "agents", "records:decision"].map((view) => `view=${view}`);
   const searches = ["vault", id.slice(0, 8), "vault-agent", "why:", "why:vault.ts"].map((each) =>
     `search=${each}`
@@ -110,7 +111,8 @@ Deno.test("every route, for every role", async (t) => {
     const response = await fetch(`${server.url}${path}&repo=${repo}`, { headers: all, ...sending });
     return { path, status: response.status, text: await response.text() };
   };
-  const tip = () => remote.git("rev-parse", "idd-main"), untouched = await tip();
+  const tip = () => remote.git("rev-parse", "idd-main");
+  const untouched = await tip();
 
   await t.step("each route has a sample, or shows a stranger nothing", async () => {
     const others = routesOf(box.at("unused").path).filter((route) =>
@@ -180,7 +182,8 @@ Deno.test("every route, for every role", async (t) => {
       await reader.request("events"),
     ];
     for (const request of lasting.filter(({ write }) => write)) {
-      const before = await tip(), { status, text } = await send(writer.headers, request);
+      const before = await tip();
+      const { status, text } = await send(writer.headers, request);
       assertEquals([status, await tip() === before], [200, false], `${request.path} ${text}`);
     }
     await Promise.all(["Listener", "Reader"].map((name) => box.ok(["team", "revoke", name])));

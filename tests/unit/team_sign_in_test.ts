@@ -80,7 +80,8 @@ Deno.test("signing in", async (t) => {
   await t.step(
     "a sign-in that was declined, begun elsewhere or finished before starts no session",
     async () => {
-      const [mine, theirs] = [await comeBack("ada"), await comeBack("bo")];
+      const mine = await comeBack("ada");
+      const theirs = await comeBack("bo");
       const statusOf = async (...args) => (await visit(...args)).status;
       assertEquals([
         await statusOf(theirs.callback),
@@ -131,7 +132,8 @@ Deno.test("signing in", async (t) => {
   });
 
   await t.step("an invitation expires, and too many tries must wait", async () => {
-    const { code } = await people.invite("Flo", { [EVERY]: "write" }), { id } = people.invitedBy(code);
+    const { code } = await people.invite("Flo", { [EVERY]: "write" });
+    const { id } = people.invitedBy(code);
     await people.change(
       id,
       (flo) => ({ ...flo, invitations: [{ ...flo.invitations[0], expiresAt: Date.now() }] }),

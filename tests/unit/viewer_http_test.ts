@@ -15,7 +15,8 @@ import { View } from "../../lib/storage/view.ts";
 import { readEvents } from "../../lib/service/event_stream.ts";
 import { BRANCH_HASH, draft } from "../support/sandbox.ts";
 
-const TOKEN = "first-token", BEARER = { authorization: `Bearer ${TOKEN}` };
+const TOKEN = "first-token";
+const BEARER = { authorization: `Bearer ${TOKEN}` };
 const JSON_TYPE = { "content-type": "application/json" };
 const question = newQuestion(BRANCH_HASH, draft("Secret plans?"), new Date());
 const REPLY = JSON.stringify({ id: question.id, choice: "A", note: "" });
@@ -41,7 +42,8 @@ function viewer({ publicUrl = undefined, hostnames = [], record = () => {} } = {
     open: () => Promise.resolve(new Project(store, undefined)),
     contributions: () => ({ describers: new Map(), listings: [] }),
   };
-  const report = (bug) => state.reported.push(bug), stop = new AbortController();
+  const report = (bug) => state.reported.push(bug);
+  const stop = new AbortController();
   const hub = new Hub({ version: () => "", list: () => new Map([["", [origin]]]) }, report, {
     isSingle: true,
   });
@@ -111,7 +113,8 @@ Deno.test("a foreign Host or Origin gives 403, token or not", async () => {
 Deno.test("over plain HTTP the cookie, which other ports see too, opens no record", async () => {
   await using app = viewer();
   const { send, status } = app;
-  const signedIn = await send(`/?token=${TOKEN}`), cookie = cookieOf(signedIn);
+  const signedIn = await send(`/?token=${TOKEN}`);
+  const cookie = cookieOf(signedIn);
   assertMatch(
     signedIn.headers.get("set-cookie"),
     /^idd_one=\w{64}; Max-Age=\d{8}; Path=\/; HttpOnly; SameSite=Lax$/,

@@ -73,14 +73,17 @@ Deno.test("filters go by code branch and by user", async () => {
 });
 
 Deno.test("a reconciled question is listed once, and answered where it went", async () => {
-  const before = asked(EMPTY, ["Moved"], 1), { id } = before.questions[0];
+  const before = asked(EMPTY, ["Moved"], 1);
+  const { id } = before.questions[0];
   const moved = noteActivity(before, id, { home: "idd-main" });
   const all = overview([{ name: "idd-fix", records: moved }, { records: moved }]);
   assertEquals([await titles(all), all.sourceFor({ id }).name], [["Moved"], "idd-main"]);
 });
 
 Deno.test("an answer shows how far the agents are with it, and whether it is published", async () => {
-  const open = asked(EMPTY, ["Q"], 1), { id } = open.questions[0], now = new Date();
+  const open = asked(EMPTY, ["Q"], 1);
+  const { id } = open.questions[0];
+  const now = new Date();
   const answer = { choice: "A", note: "", time: TIME };
   const pending = submitReply(open, { item: id, answer, change: false, saw: [] }, {});
   const claimed = claimItem(pending, { kind: "answer", itemId: id, sessionId: "s1" }, now);

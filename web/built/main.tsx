@@ -60,8 +60,10 @@ function AnswerDocument({ id, verdict: { choice, note } }: { id: string; verdict
 }
 
 function Answering({ question }: { question: BuiltQuestion }): VNode {
-  const { id } = question, [draft = NO_VERDICT, setDraft] = useDraft<Verdict>(`draft ${id}`);
-  const verdict = verdictOn(question, draft), missing = missingFromAnswer(verdict);
+  const { id } = question;
+  const [draft = NO_VERDICT, setDraft] = useDraft<Verdict>(`draft ${id}`);
+  const verdict = verdictOn(question, draft);
+  const missing = missingFromAnswer(verdict);
   return (
     <>
       <AnswerFields question={question} verdict={draft} onChange={setDraft} />

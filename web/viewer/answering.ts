@@ -69,12 +69,14 @@ export function useAnswering(
   const [saving, setSaving] = useState<QuestionReport | undefined>(undefined);
   const [problem, setProblem] = useState<Answering["problem"]>(undefined);
   const [changeFrom, setChangeFrom] = useState<Verdict | undefined>(undefined);
-  const fields = useRef<HTMLFieldSetElement>(null), ignoresUntil = useRef(0);
+  const fields = useRef<HTMLFieldSetElement>(null);
+  const ignoresUntil = useRef(0);
   const typedIn = () =>
     [...fields.current?.querySelectorAll("textarea") ?? []].find((field) => field === document.activeElement);
   const focusNote = () => fields.current?.querySelector("textarea")?.focus();
 
-  const question = saving ?? latest, { state, options } = question;
+  const question = saving ?? latest;
+  const { state, options } = question;
   const isAnswering = state === "open" || isLive(stored, question) || typedIn() !== undefined;
   const isOwnAnswer = wasRecorded(stored, question);
   const draft: Draft = !isAnswering ? NO_VERDICT : isOwnAnswer ? { ...stored, change: true } : stored;
@@ -151,7 +153,8 @@ export function useAnswering(
         if (draft.choice === X_OPTION.key) focusNote();
         return setProblem(missing);
       }
-      const { change = state === "withdrawn" } = draft, verdict = verdictOn(question, draft);
+      const { change = state === "withdrawn" } = draft;
+      const verdict = verdictOn(question, draft);
       const what = `Answered ${verdict.choice}`.trim();
       const done = await save("reply", { ...verdict, change, saw: answersShown(question) }, what);
       if (done?.accepted) moveOn(done.id);

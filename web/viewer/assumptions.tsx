@@ -14,7 +14,8 @@ const MOST_AT_ONCE = 100;
 /** `rows` are those that were listed when it opened, so none is confirmed unseen. */
 function ConfirmDialog({ rows, onClose }: { rows: Row[]; onClose(): void }): VNode {
   const [leftOut, setLeftOut] = useState<string[]>([]);
-  const [isSaving, setSaving] = useState(false), [problem, setProblem] = useState<Trouble>();
+  const [isSaving, setSaving] = useState(false);
+  const [problem, setProblem] = useState<Trouble>();
   const ticked = rows.filter(({ id }) => !leftOut.includes(id));
   const toggle = (id: string) =>
     setLeftOut(leftOut.includes(id) ? leftOut.filter((each) => each !== id) : [...leftOut, id]);

@@ -23,7 +23,8 @@ export function isLive(draft: Draft, question: QuestionReport): boolean {
 }
 
 export function whyUnsendable(draft: Draft, question: QuestionReport): string | undefined {
-  const { state, answer } = question, verdict = verdictOn(question, draft);
+  const { state, answer } = question;
+  const verdict = verdictOn(question, draft);
   if (state === "superseded") return "Nothing was sent, as this question has been replaced.";
   const isUnchanged = draft.change && state === "answered" && sameVerdict(verdict, answer);
   return isUnchanged ? "That is the answer already on record." : missingFromAnswer(verdict);

@@ -15,7 +15,8 @@ export const SUBMIT_KEYS: string = /Mac|iP/.test(navigator.platform) ? "⌘ ↵"
 type Bindings = (name: string, target: Element) => (() => unknown) | undefined | false;
 
 let bound: { current: Bindings }[] = [];
-let composedAt = -Infinity, sequenceAt = -Infinity;
+let composedAt = -Infinity;
+let sequenceAt = -Infinity;
 /** When a character that is no shortcut was last typed outside a field. What follows it closely is text too. */
 let strayAt = -Infinity;
 
@@ -29,7 +30,8 @@ export function keepFieldFocused(event: MouseEvent): void {
 }
 
 function nameOf(event: KeyboardEvent): string | undefined {
-  const { key, timeStamp } = event, isChord = event.ctrlKey || event.metaKey;
+  const { key, timeStamp } = event;
+  const isChord = event.ctrlKey || event.metaKey;
   if (event.isComposing || event.keyCode === IME_KEY_CODE || timeStamp - composedAt < AFTER_COMPOSITION_MS) {
     return;
   }

@@ -24,11 +24,14 @@ function useNow(): number {
 }
 
 function App(): VNode | null {
-  const route = useRoute(), now = useNow();
-  const { repo, branch, user, to, search, id } = route, view = viewNamed(route.view ?? "open");
+  const route = useRoute();
+  const now = useNow();
+  const { repo, branch, user, to, search, id } = route;
+  const view = viewNamed(route.view ?? "open");
   const contents = queryOf({ view: view.name, repo, branch, user, to, search });
   const { inbox, loadedPath, isCurrent, trouble, loadMore } = useInbox(contents, id);
-  const itemPath = id && `item${queryOf({ id, repo: route.in ?? repo })}`, detail = useLoaded<Item>(itemPath);
+  const itemPath = id && `item${queryOf({ id, repo: route.in ?? repo })}`;
+  const detail = useLoaded<Item>(itemPath);
   // An outage leaves an item on show. One that was purged, or that the person may no longer read, is refused.
   const isGone = detail.trouble?.kind === "refused" || (detail.trouble && detail.path !== itemPath);
   const item = isGone ? undefined : detail.value;
@@ -57,7 +60,8 @@ function App(): VNode | null {
   const place = inbox?.rows.findIndex((row) => isOnShow(row, route)) ?? -1;
   latest.current = { inbox, place: place === -1 ? latest.current.place : place };
   const moveOn = (done: string, result: string) => {
-    const route = currentRoute(), { inbox, place } = latest.current;
+    const route = currentRoute();
+    const { inbox, place } = latest.current;
     if (route.id !== done) return;
     const left = inbox!.rows.filter((row) => !isOnShow(row, route));
     go(

@@ -17,7 +17,8 @@ interface NoticeDialogProps {
 }
 
 function AddressForm({ hosts, onSave }: { hosts: string[]; onSave(choice: object): void }): VNode {
-  const [address, setAddress] = useState(""), [format, setFormat] = useState("");
+  const [address, setAddress] = useState("");
+  const [format, setFormat] = useState("");
   const save = (event: Event) => {
     event.preventDefault();
     onSave({ address, format: format || undefined });

@@ -32,19 +32,22 @@ function isAsSent(question: QuestionReport): boolean {
 }
 
 export function QuestionGroup({ item, isLeaving, now, onDone }: GroupProps): VNode {
-  const selected = item.question!, top = useRef<HTMLDivElement>(null);
+  const selected = item.question!;
+  const top = useRef<HTMLDivElement>(null);
   // One that someone else answers meanwhile stays in its place, with whatever was written for it.
   const wereOpen = useRef(new Set([selected.id])).current;
   if (selected.state === "open") {
     item.together?.forEach(({ id, state }) => state === "open" && wereOpen.add(id));
   }
   const questions = item.together?.filter(({ id }) => wereOpen.has(id)) ?? [selected];
-  const [focused, setFocused] = useState(selected.id), [, redraw] = useState({});
-  const [saving, setSaving] = useState<QuestionReport[]>(),
-    [problem, setProblem] = useState<string | Trouble>();
-  const shown = saving ?? questions, isGroup = shown.length > 1;
-  const open = shown.filter(({ state }) => state === "open"),
-    written = open.filter((each) => !isBlank(verdictFor(each)));
+  const [focused, setFocused] = useState(selected.id);
+  const [, redraw] = useState({});
+  const [saving, setSaving] = useState<QuestionReport[]>();
+  const [problem, setProblem] = useState<string | Trouble>();
+  const shown = saving ?? questions;
+  const isGroup = shown.length > 1;
+  const open = shown.filter(({ state }) => state === "open");
+  const written = open.filter((each) => !isBlank(verdictFor(each)));
   const articleOf = (question: QuestionReport) =>
     top.current!.querySelectorAll("article")[shown.indexOf(question)];
 

@@ -48,7 +48,8 @@ export class Trouble extends Error {
 export async function request<T>(path: string, body?: object): Promise<T> {
   const headers = { [KEY_HEADER]: recall<string>(own("key")) ?? "", "content-type": "application/json" };
   const sending = body && { method: "POST", body: JSON.stringify(body) };
-  const limit = new AbortController(), timer = setTimeout(() => limit.abort(), TIME_LIMIT_MS);
+  const limit = new AbortController();
+  const timer = setTimeout(() => limit.abort(), TIME_LIMIT_MS);
   const response = await fetch(`api/${path}`, { headers, signal: limit.signal, ...sending }).catch(() =>
     undefined
   );
@@ -109,7 +110,9 @@ export function useLoaded<T>(path: string | undefined): Loaded<T> {
   const [loaded, setLoaded] = useState<Loaded<T>>({});
   useLayoutEffect(() => {
     if (path === undefined) return setLoaded({});
-    let isWanted = true, isStale = false, loading: Promise<void> | undefined;
+    let isWanted = true;
+    let isStale = false;
+    let loading: Promise<void> | undefined;
     let retry: ReturnType<typeof setTimeout> | undefined;
     const catchUp = async () => {
       while (isStale && isWanted) {

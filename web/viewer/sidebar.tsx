@@ -50,12 +50,13 @@ function Shortcuts({ views, onClose }: { views: View[]; onClose(): void }): VNod
 
 /** The field keeps its own text, so typing never waits for the list. */
 function SearchField({ search = "" }: { search?: string }): VNode {
-  const field = useRef<HTMLInputElement>(null),
-    timer = useRef<ReturnType<typeof setTimeout> | undefined>(undefined);
+  const field = useRef<HTMLInputElement>(null);
+  const timer = useRef<ReturnType<typeof setTimeout> | undefined>(undefined);
   const sent = useRef("");
   const send = () => {
     clearTimeout(timer.current);
-    const words = field.current!.value.trim(), replace = sent.current !== "";
+    const words = field.current!.value.trim();
+    const replace = sent.current !== "";
     if (words !== sent.current) go({ search: sent.current = words, id: undefined }, { replace });
   };
   useLayoutEffect(() => {
@@ -86,8 +87,8 @@ function SearchField({ search = "" }: { search?: string }): VNode {
 
 /** With several repositories, the heading is the menu that chooses among them. */
 function Heading({ inbox: { title, repositories = [], open } }: { inbox: Inbox }): VNode {
-  const chosen = repositories.filter(({ isChosen }) => isChosen),
-    only = chosen.length === 1 ? chosen[0]!.name : undefined;
+  const chosen = repositories.filter(({ isChosen }) => isChosen);
+  const only = chosen.length === 1 ? chosen[0]!.name : undefined;
   if (repositories.length < 2) return <h1 dir="auto" title={only ?? title}>{only ?? title}</h1>;
   const counted = (name: string, count: number) => count > 0 ? `${name} (${count})` : name;
   const cleared = { id: undefined, branch: undefined, user: undefined };
@@ -128,7 +129,8 @@ export function Sidebar({ inbox, route, view }: { inbox: Inbox; route: Route; vi
   const [showsAccount, setShowsAccount] = useState(false);
   const [isNotifying, toggleNotifying] = useNotifications(inbox);
   const [isSetting, setSetting] = useState(false);
-  const views = viewsFor(inbox.counts), tabs = useRef<HTMLElement>(null);
+  const views = viewsFor(inbox.counts);
+  const tabs = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     tabs.current!.querySelector("[aria-current=page]")?.scrollIntoView({
       block: "nearest",

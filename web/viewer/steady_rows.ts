@@ -16,7 +16,8 @@ export function holdInPlace(
   latest: readonly Row[],
   isWhole: boolean,
 ): SteadyRow[] {
-  const byId = new Map(latest.map((row) => [rowKey(row), row])), known = new Set(shown.map(rowKey));
+  const byId = new Map(latest.map((row) => [rowKey(row), row]));
+  const known = new Set(shown.map(rowKey));
   // Past the last row that both lists hold, a missing one may only have been pushed over the limit.
   const lastShared = isWhole ? Infinity : shown.findLastIndex((row) => !row.arrived && byId.has(rowKey(row)));
   const lastKnown = latest.findLastIndex((row) => known.has(rowKey(row)));

@@ -3,7 +3,8 @@
 const RECONNECT_MS = 1000;
 
 function listen(onChange: () => void): () => void {
-  let source: EventSource, timer: ReturnType<typeof setTimeout> | undefined;
+  let source: EventSource;
+  let timer: ReturnType<typeof setTimeout> | undefined;
   const connect = () => {
     source = new EventSource("events");
     for (const type of ["ready", "invalidate", "error"]) source.addEventListener(type, onChange);

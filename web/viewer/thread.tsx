@@ -53,7 +53,8 @@ interface CommentProps {
 
 export function CommentDialog({ id, handsOver, note, people, onSent, onClose }: CommentProps): VNode {
   const [written = { text: note, to: "" }, setWritten] = useDraft<Written>(own(`comment ${id}`));
-  const [isSaving, setSaving] = useState(false), [problem, setProblem] = useState<string | Trouble>();
+  const [isSaving, setSaving] = useState(false);
+  const [problem, setProblem] = useState<string | Trouble>();
   const { text, to } = written;
   const edit = (change: Partial<Written>) => (setWritten({ text, to, ...change }), setProblem(undefined));
   const send = async () => {

@@ -39,7 +39,9 @@ export class Bridge {
     project: Project,
     { client, session, caller }: { client: HookClient; session: string; caller: Caller },
   ) {
-    [this.#project, this.#client, this.#session] = [project, client, session];
+    this.#project = project;
+    this.#client = client;
+    this.#session = session;
     this.#caller = { ...caller, session, client: { session, tool: AGENT_TITLES[client] } };
     this.#agents = agentsOf(project, caller);
     this.#dialogs = new Dialogs(this.#agents, session);
@@ -47,9 +49,12 @@ export class Bridge {
 
   /** Before the tool runs. It uses no network, unless the person is away and this is where the wait happens. */
   async asking(call: ToolCall): Promise<HookReply | void> {
-    const tool = questionTool(this.#client, call.name), [project, caller] = [this.#project, this.#caller];
+    const tool = questionTool(this.#client, call.name);
+    const project = this.#project;
+    const caller = this.#caller;
     if (tool === undefined) return;
-    const name = tool.nameOf(call), earlier = this.#dialogs.get(name);
+    const name = tool.nameOf(call);
+    const earlier = this.#dialogs.get(name);
     if (earlier?.outlivesTurn === false) await this.#close(earlier, CLOSED);
     if (!this.#isOn("bridge") || (tool.isPlan && !this.#isOn("bridge-plans"))) return;
 
@@ -86,7 +91,8 @@ export class Bridge {
     const found = this.#find(call);
     if (found === undefined) return;
     if (found.tool.hasTimedOut?.(call)) return this.#leaveOpen(found.dialog);
-    const { tool, dialog } = found, answers = tool.answers(call);
+    const { tool, dialog } = found;
+    const answers = tool.answers(call);
     const isUnanswered = (tool.mayPassUnasked && !dialog.wasShown) ||
       answers.every((answer) => answer === null);
     if (isUnanswered || !this.#isOn("bridge")) return this.#close(dialog, CLOSED);
@@ -118,8 +124,8 @@ export class Bridge {
       if (replies.length > 0) return undefined;
       const lines: string[] = [];
       for (const dialog of this.#dialogs.list().filter(({ outlivesTurn }) => outlivesTurn)) {
-        const reports = await recording.reportsOf(dialog),
-          open = reports.filter(({ state }) => state === "open");
+        const reports = await recording.reportsOf(dialog);
+        const open = reports.filter(({ state }) => state === "open");
         if (reports.length > 0 && open.length === 0) this.#dialogs.remove(dialog);
         lines.push(...open.map(({ id, title }) => `- ${shortId(id)} ${oneLine(title)}`));
       }
@@ -146,7 +152,8 @@ export class Bridge {
   }
 
   #find(call: ToolCall): { tool: QuestionTool; dialog: Dialog } | undefined {
-    const tool = questionTool(this.#client, call.name), dialog = tool && this.#dialogs.get(tool.nameOf(call));
+    const tool = questionTool(this.#client, call.name);
+    const dialog = tool && this.#dialogs.get(tool.nameOf(call));
     return dialog && { tool, dialog };
   }
 
@@ -214,7 +221,8 @@ export class Bridge {
     };
     // The client may kill this process soon after asking it to stop, so the questions are withdrawn at once.
     let closing: Promise<void> | undefined;
-    const { signal } = this.#caller, onAbort = () => closing = this.#close(dialog, CLOSED).catch(() => {});
+    const { signal } = this.#caller;
+    const onAbort = () => closing = this.#close(dialog, CLOSED).catch(() => {});
     signal.addEventListener("abort", onAbort);
     const reports = await answersFromInbox(this.#project, this.#caller, dialog, isOver);
     signal.removeEventListener("abort", onAbort);

@@ -114,7 +114,8 @@ const claudePlan: QuestionTool = {
   // Its last hook is given no input, and a session has one plan at a time.
   nameOf: () => "plan",
   questions(input) {
-    const { plan } = v.parse(Plan, input), heading = plan.trim().split("\n", 1)[0]!.replace(/^#+\s*/, "");
+    const { plan } = v.parse(Plan, input);
+    const heading = plan.trim().split("\n", 1)[0]!.replace(/^#+\s*/, "");
     return [{
       title: `Approve this plan? ${clipped(heading, 120)}`,
       body: plan,
@@ -181,7 +182,8 @@ const codexForm: QuestionTool = {
   answers({ input, response }) {
     const { answers } = v.parse(CodexResult, response);
     return askedIn(input).map(({ id = "" }) => {
-      const all = answers[id]?.answers ?? [], note = all.find((each) => each.startsWith(CODEX_NOTE));
+      const all = answers[id]?.answers ?? [];
+      const note = all.find((each) => each.startsWith(CODEX_NOTE));
       return { words: all.filter((each) => each !== note), note: note?.slice(CODEX_NOTE.length) };
     });
   },

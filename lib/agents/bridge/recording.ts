@@ -73,7 +73,9 @@ export class Recording {
 
   /** Records what a person answered in the terminal. A question that was skipped there is withdrawn. */
   async answer(questions: Dialog["questions"], answers: readonly (Spoken | null)[]): Promise<void> {
-    const [project, caller, session] = [this.#project, this.#caller, this.#session];
+    const project = this.#project;
+    const caller = this.#caller;
+    const session = this.#session;
     this.#hasRecorded = true;
     const { drafts } = await draftsFrom(questions, project, caller);
     const asked = await ask(project, caller, drafts, { session });

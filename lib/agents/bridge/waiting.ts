@@ -26,8 +26,10 @@ export async function answersFromInbox(
   { questions }: Dialog,
   isOver: () => boolean,
 ): Promise<QuestionReport[] | undefined> {
-  const stop = new AbortController(), caller = { ...hookCaller, signal: stop.signal };
-  const abort = () => stop.abort(), timer = setInterval(() => isOver() && abort(), LOOK_EVERY_MS);
+  const stop = new AbortController();
+  const caller = { ...hookCaller, signal: stop.signal };
+  const abort = () => stop.abort();
+  const timer = setInterval(() => isOver() && abort(), LOOK_EVERY_MS);
   hookCaller.signal.addEventListener("abort", abort);
   try {
     hookCaller.signal.throwIfAborted();

@@ -24,7 +24,8 @@ export function questionFrom(
   offered: readonly Offered[] = [],
   takesMany = false,
 ): QuestionInput {
-  const [line = "", ...rest] = text.trim().split(/\r?\n/), title = clipped(line, TITLE_LENGTH);
+  const [line = "", ...rest] = text.trim().split(/\r?\n/);
+  const title = clipped(line, TITLE_LENGTH);
   const body = title === oneLine(line) ? rest.join("\n").trim() : text;
   if (offered.length >= 2 && offered.length <= MOST_OPTIONS) {
     return { title, body, kind: takesMany ? "many" : "one", options: offered };
@@ -52,7 +53,8 @@ function splitWords(text: string, labels: readonly string[]): string[] {
 
 /** Undefined if the question was skipped. */
 export function verdictFrom({ kind, options }: QuestionReport, spoken: Spoken): Verdict | undefined {
-  const own = withoutX(options), labels = own.map(({ text }) => text);
+  const own = withoutX(options);
+  const labels = own.map(({ text }) => text);
   const words = typeof spoken.words !== "string"
     ? spoken.words
     : kind === "many"

@@ -15,7 +15,8 @@ function ticksAround(text: string, least: number): string {
 
 /** One line as a code span, whatever backticks it holds. */
 export function markdownCode(text: string): string {
-  const ticks = ticksAround(text, 1), space = /^`|`$/.test(text) ? " " : "";
+  const ticks = ticksAround(text, 1);
+  const space = /^`|`$/.test(text) ? " " : "";
   return ticks + space + text + space + ticks;
 }
 

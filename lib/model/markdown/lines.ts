@@ -41,9 +41,11 @@ function marksOf(texts: readonly string[]): (Marks | undefined)[] {
   // Someone who writes `##` means a rule by `---`, even straight under a line of text.
   const usesHashes = texts.some((text) => /^##\s/.test(text));
   const end = texts.findLastIndex((text) => text.trim() !== "") + 1;
-  let opener: Token | undefined, row: Marks | undefined;
+  let opener: Token | undefined;
+  let row: Marks | undefined;
   visitBlocks(texts, (token) => {
-    const { type, level, markup, content } = token, [from, to] = token.map ?? [0, 0];
+    const { type, level, markup, content } = token;
+    const [from, to] = token.map ?? [0, 0];
     if (type === "fence" || type === "comment") {
       marks.fill(QUOTED, marks[from]?.item === undefined ? from : from + 1, to);
       const { closer, endsAt } = quotationOpenedBy(markup)!;
@@ -57,10 +59,12 @@ function marksOf(texts: readonly string[]): (Marks | undefined)[] {
       row!.cells!.push(content);
       if (opener.type === "th_open") row!.isHeader = true;
     } else if (type === "inline" && opener?.type === "heading_open") {
-      const [first, after] = opener.map!, heading = { level: Number(opener.tag[1]), title: oneLine(content) };
+      const [first, after] = opener.map!;
+      const heading = { level: Number(opener.tag[1]), title: oneLine(content) };
       if (/^ {0,3}#/.test(texts[first]!) && after === first + 1) marks[first] = { heading };
       else if (opener.level === 0 && after === first + 2 && !(usesHashes && heading.level === 2)) {
-        [marks[first], marks[first + 1]] = [{ heading }, { isUnderline: true }];
+        marks[first] = { heading };
+        marks[first + 1] = { isUnderline: true };
       }
     }
     opener = token;
@@ -96,7 +100,8 @@ function withoutQuoting<T>(read: () => T): T {
 
 /** Lines are made one at a time, so a large file is never held as objects. */
 export function* linesOf(source: string): Generator<MarkdownLine> {
-  const texts = source.split(/\r\n?|\n/), marks = marksOf(texts);
+  const texts = source.split(/\r\n?|\n/);
+  const marks = marksOf(texts);
   markIndentedQuotations(texts, marks);
   const restAt = marks.findIndex((mark) => mark?.unclosed) + 1 || texts.length;
   const rest = withoutQuoting(() => marksOf(texts.slice(restAt)));

@@ -12,7 +12,8 @@ export type Block = { spans: Span[] } | { code: string; language: string };
 /** A run of backticks opens a span if a run of the same length follows; otherwise it is text. */
 export function spansOf(text: string): Span[] {
   const runs = [...text.matchAll(/`+/g)].map((match) => ({ ticks: match[0], at: match.index }));
-  const closers: (number | undefined)[] = new Array(runs.length), nextOfLength = new Map<number, number>();
+  const closers: (number | undefined)[] = new Array(runs.length);
+  const nextOfLength = new Map<number, number>();
   for (let index = runs.length - 1; index >= 0; index--) {
     closers[index] = nextOfLength.get(runs[index]!.ticks.length);
     nextOfLength.set(runs[index]!.ticks.length, index);
@@ -20,7 +21,8 @@ export function spansOf(text: string): Span[] {
   const spans: Span[] = [];
   let done = 0;
   for (let index = 0; index < runs.length; index++) {
-    const { ticks, at } = runs[index]!, closer = closers[index];
+    const { ticks, at } = runs[index]!;
+    const closer = closers[index];
     if (closer === undefined) continue;
     if (at > done) spans.push({ text: text.slice(done, at) });
     spans.push({ text: text.slice(at + ticks.length, runs[closer]!.at), ticks });

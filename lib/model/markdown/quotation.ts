@@ -13,7 +13,8 @@ export interface Quotation {
 export function quotationOpenedBy(line: string): Quotation | undefined {
   const opener = /^ {0,3}(<!--|`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
   if (opener === undefined) return undefined;
-  const isComment = opener === "<!--", closer = isComment ? "-->" : opener;
+  const isComment = opener === "<!--";
+  const closer = isComment ? "-->" : opener;
   return {
     closer,
     isOneLine: isComment && line.includes(closer),

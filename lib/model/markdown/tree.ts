@@ -54,7 +54,8 @@ function linkTo(target: string, children: MarkdownNode[], title?: string): Paren
 }
 
 function parentOpenedBy(token: Token): Parent {
-  const { tag } = token, children: MarkdownNode[] = [];
+  const { tag } = token;
+  const children: MarkdownNode[] = [];
   if (token.type === "heading_open") return { type: "heading", level: Number(tag[1]), children };
   if (tag === "a") return linkTo(attribute(token, "href")!, children, attribute(token, "title"));
   if (tag === "ul") return { type: "list", children };
@@ -77,7 +78,8 @@ function leavesOf(token: Token, isInLink: boolean): MarkdownNode[] {
 
 /** `__init__` and `src/**\/*.ts` are names, which would mean something else without their marks. */
 function isPartOfName(tokens: readonly Token[], at: number): boolean {
-  const { markup } = tokens[at]!, inside = tokens[at + 1]?.content ?? "";
+  const { markup } = tokens[at]!;
+  const inside = tokens[at + 1]?.content ?? "";
   if (markup === "__") return /^[a-z]\w*$/.test(inside) && tokens[at + 2]?.markup === "__";
   return markup[0] === "*" && /^[/.]/.test(inside) && tokens[at - 1]?.content.endsWith("/") === true;
 }
@@ -88,7 +90,8 @@ function append(nodes: MarkdownNode[], node: MarkdownNode): void {
 }
 
 function takeBox(item: Parent & { type: "item" }, inline: Token): void {
-  const box = /^\[([ xX])\] /.exec(inline.content), first = inline.children![0];
+  const box = /^\[([ xX])\] /.exec(inline.content);
+  const first = inline.children![0];
   if (box === null || !first?.content.startsWith(box[0])) return;
   item.checked = box[1] !== " ";
   first.content = first.content.slice(box[0].length);

@@ -16,7 +16,8 @@ const RESERVED_BYTES = 200;
 
 /** The likeliest are given at length. The rest are cut shorter, so that more of them fit. */
 const AT_LENGTH = 15;
-const LONG = { title: 140, answer: 120 }, SHORT = { title: 80, answer: 45 };
+const LONG = { title: 140, answer: 120 };
+const SHORT = { title: 80, answer: 45 };
 
 function inBrief({ id, state, title, answer = "stands" }: Standing, longest: typeof LONG): Earlier {
   const remark = STATE_WORDS[state] && ` (${STATE_WORDS[state]})`;
@@ -32,7 +33,8 @@ const lineOf = ({ id, title, answer }: Earlier): string =>
 
 /** As many as fit. */
 export function digestFrom(likeliest: Iterable<Standing>): Map<Standing, Earlier> {
-  const digest = new Map<Standing, Earlier>(), encoder = new TextEncoder();
+  const digest = new Map<Standing, Earlier>();
+  const encoder = new TextEncoder();
   let bytes = RESERVED_BYTES;
   for (const standing of likeliest) {
     const earlier = inBrief(standing, digest.size < AT_LENGTH ? LONG : SHORT);

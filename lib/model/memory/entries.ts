@@ -80,11 +80,13 @@ function described(entry: Entry, { sessions, ...standing }: Standing, wording: W
 
 /** One for each chain of replacements, in the order asked. */
 export function questionItems(records: Records): Item[] {
-  const states = States.of(records), groups = groupsOf(records), questions = questionsById(records);
+  const states = States.of(records);
+  const groups = groupsOf(records);
+  const questions = questionsById(records);
   return records.questions.map((question) => {
-    const { id } = question,
-      state = states.state(id),
-      covers = groups.get(id)!.filter((other) => other !== id && questions.has(other));
+    const { id } = question;
+    const state = states.state(id);
+    const covers = groups.get(id)!.filter((other) => other !== id && questions.has(other));
     return {
       version: [
         id.slice(0, 16),
@@ -104,7 +106,8 @@ export function questionItems(records: Records): Item[] {
 
 export function noteItems(records: Records): Item[] {
   return standingNotes(records).map(({ id, text, createdAt: time }) => {
-    const { askedBy, withdrawnAt } = records.activity.get(id)!, entry = { id, progress: withdrawnAt ? 1 : 0 };
+    const { askedBy, withdrawnAt } = records.activity.get(id)!;
+    const entry = { id, progress: withdrawnAt ? 1 : 0 };
     const standing: Standing = { kind: "note", id, state: "decided", title: text, by: askedBy?.user, time };
     return {
       version: `${id} ${withdrawnAt}`,
@@ -119,7 +122,8 @@ export function noteItems(records: Records): Item[] {
 /** `source` is the latest version of the listing's question. */
 export function listingItem(listing: Listing, source: QuestionReport | undefined): Item {
   const { kind, id, title, text, time, stands } = listing;
-  const entry = { id, covers: source && [source.id], progress: 0 }, asked = source && standingOf(source);
+  const entry = { id, covers: source && [source.id], progress: 0 };
+  const asked = source && standingOf(source);
   return {
     version: JSON.stringify(stands ? [listing, asked] : entry),
     describe() {

@@ -39,15 +39,20 @@ function addScores(
   worth: number,
 ): void {
   for (let at = 0; at < postings.length; at++) {
-    const posting = postings[at]!, weight = posting % COUNTS, number = start + (posting - weight) / COUNTS;
+    const posting = postings[at]!;
+    const weight = posting % COUNTS;
+    const number = start + (posting - weight) / COUNTS;
     scores[number]! += worth * emphasisOf(weight, lengths[number]! / mean);
   }
 }
 
 /** Each document's score, and the score that the question itself would have. */
 function scoresFor(index: TermIndex, question: Terms): { scores: Float64Array; own: number } {
-  const { lengths } = index, scores = new Float64Array(lengths.length);
-  let count = 0, total = 0, own = 0;
+  const { lengths } = index;
+  const scores = new Float64Array(lengths.length);
+  let count = 0;
+  let total = 0;
+  let own = 0;
   for (let number = 0; number < lengths.length; number++) {
     if (lengths[number]! > 0) count++;
     total += lengths[number]!;
@@ -70,7 +75,8 @@ function scoresFor(index: TermIndex, question: Terms): { scores: Float64Array; o
  * likelihood, which goes from 0 for no shared term to about 1 for the same wording.
  */
 export function likeliestFirst(index: TermIndex, questions: readonly Terms[], least = 0): number[] {
-  const { lengths } = index, likelihoods = new Float64Array(lengths.length);
+  const { lengths } = index;
+  const likelihoods = new Float64Array(lengths.length);
   for (const question of questions) {
     const { scores, own } = scoresFor(index, question);
     for (let number = 0; number < lengths.length; number++) {
@@ -78,7 +84,8 @@ export function likeliestFirst(index: TermIndex, questions: readonly Terms[], le
     }
   }
   // Sorting all would cost more than scoring them did, so the list is cut whenever it has doubled.
-  const best: number[] = [], isBetter = (a: number, b: number) => likelihoods[b]! - likelihoods[a]! || b - a;
+  const best: number[] = [];
+  const isBetter = (a: number, b: number) => likelihoods[b]! - likelihoods[a]! || b - a;
   for (let number = lengths.length - 1, worst = -1; number >= 0; number--) {
     if (likelihoods[number]! <= worst || likelihoods[number]! < least || lengths[number] === 0) continue;
     if (best.push(number) < 2 * MOST_RANKED) continue;

@@ -30,7 +30,8 @@ const endingOf = (path: string): string => /\.\w+$/.exec(path)?.[0] ?? "";
 
 /** A glob such as `*.sql` is filed with its ending, or every file would have to be checked against it. */
 function keysOf(pattern: string): number[] {
-  const base = baseOf(pattern), keys = foldersAbove(base).slice(1).map(withinKey);
+  const base = baseOf(pattern);
+  const keys = foldersAbove(base).slice(1).map(withinKey);
   const ending = GLOB.test(pattern) ? endingOf(pattern) : "";
   return ending ? [...keys, withinKey(base), atKey(`${base}/*${ending}`)] : [...keys, atKey(base)];
 }
@@ -46,7 +47,8 @@ export interface Target {
 
 /** The keys of all decisions that may govern the target. */
 export function targetKeys({ path, isFolder }: Target): number[] {
-  const folders = foldersAbove(path), endings = path.split("/").map(endingOf).filter(Boolean);
+  const folders = foldersAbove(path);
+  const endings = path.split("/").map(endingOf).filter(Boolean);
   const globs = endings.flatMap((ending) => folders.map((folder) => `${folder}/*${ending}`));
   const keys = [path, ...folders, ...globs, ...endsOf(path)].map(atKey);
   return isFolder ? [...keys, withinKey(path)] : keys;

@@ -12,18 +12,21 @@ const VERBS: Partial<Record<Firmness, string>> = { open: "Asked", assumed: "Assu
 
 function originOf({ kind, state, by, time, branch }: Standing): string {
   const verb = kind === "note" ? "A standing note" : VERBS[state] ?? "Decided";
-  const who = by ? ` by ${by}` : "", when = time ? ` on ${time.slice(0, 10)}` : "";
+  const who = by ? ` by ${by}` : "";
+  const when = time ? ` on ${time.slice(0, 10)}` : "";
   return oneLine(`${verb}${who}${when}${branch ? ` (${branch})` : ""}.`);
 }
 
 function marksOf({ kind, state }: Standing): string {
-  const name = kind === "question" || kind === "note" ? "" : oneLine(kind), words = STATE_WORDS[state];
+  const name = kind === "question" || kind === "note" ? "" : oneLine(kind);
+  const words = STATE_WORDS[state];
   return name && words ? `${name}; ${words}` : name || words;
 }
 
 /** Users' text is on one line each, and indented, so that it cannot pass for a line of idd's own. */
 export function standingText(standing: Shown, { withFiles = false, withContext = true } = {}): string {
-  const { id, title, answer, reason, context, governs } = standing, marks = marksOf(standing);
+  const { id, title, answer, reason, context, governs } = standing;
+  const marks = marksOf(standing);
   const lines = [`${oneLine(shortId(id))}  ${title}${marks && `  [${marks}]`}`];
   if (answer) lines.push(`-> ${answer}`);
   if (reason) lines.push(`Why: ${reason}`);
@@ -46,8 +49,10 @@ const MARKUP = new RegExp(`${CODE_SPAN.source}|${EMPHASIS.source}`, "gu");
 
 /** Code stays code and emphasis stays emphasis. All else is shown as it is. */
 function cell(text: string): string {
-  const line = oneLine(text), literal = (part: string) => part.replace(/\S(?:.*\S)?/, markdownText);
-  let shown = "", end = 0;
+  const line = oneLine(text);
+  const literal = (part: string) => part.replace(/\S(?:.*\S)?/, markdownText);
+  let shown = "";
+  let end = 0;
   for (const { 0: found, index, groups } of line.matchAll(MARKUP)) {
     const { mark, words } = groups!;
     shown += literal(line.slice(end, index)) + (mark === undefined ? found : mark + cell(words!) + mark);

@@ -9,7 +9,8 @@ const WORD_END = /\s/g;
 /** A term for each line. Stemming the whole list would take longer than all the rest of ranking. */
 export function sensesOf(stem: string): string[] {
   // A stem differs from the start of its word in the last letter at most.
-  const start = stem.length > 3 ? stem.slice(0, -1) : stem, senses: string[] = [];
+  const start = stem.length > 3 ? stem.slice(0, -1) : stem;
+  const senses: string[] = [];
   if (/^[a-z]?$/.test(stem)) return senses;
   for (let at = SYNONYMS.indexOf(start); at !== -1; at = SYNONYMS.indexOf(start, at + 1)) {
     if (SYNONYMS[at - 1]! > " ") continue;

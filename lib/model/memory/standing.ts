@@ -60,7 +60,8 @@ export const withTraces = ({ standing, named, sessions }: Entry): Standing | und
 
 /** Those that stand, of entries that are given the earliest first. */
 export function prevailing(entries: readonly Entry[]): Entry[] {
-  const latest = new Map<string, Entry>(), covered = new Set<string>();
+  const latest = new Map<string, Entry>();
+  const covered = new Set<string>();
   entries.forEach((entry) => {
     if (entry.progress >= (latest.get(entry.id)?.progress ?? 0)) latest.set(entry.id, entry);
   });

@@ -37,12 +37,14 @@ function termsOfWord(word: string): readonly string[] {
 
 /** "Signed in" is `signin`, where the synonyms have such a word. */
 function termsOfPhrase(verb: string, particle: string): readonly string[] {
-  const [stem] = termsOfWord(verb), terms = stem === undefined ? [] : termsOfWord(stem + particle);
+  const [stem] = termsOfWord(verb);
+  const terms = stem === undefined ? [] : termsOfWord(stem + particle);
   return terms.length > 1 ? terms : [];
 }
 
 function addField(weights: Map<string, number>, whole: string, weight: number): void {
-  const text = whole.normalize().slice(0, LONGEST_TEXT), terms = new Set<string>();
+  const text = whole.normalize().slice(0, LONGEST_TEXT);
+  const terms = new Set<string>();
   let previous = "";
   for (const word of wordsOf(withIdentifiersSplit(text))) {
     for (const term of termsOfWord(word)) terms.add(term);

@@ -50,9 +50,10 @@ export async function examineFiles(
 }
 
 async function examineWorktree({ findings }: Survey, worktree: Repository): Promise<Records | undefined> {
-  const root = worktree.top!, syncLine = commandLine("idd", "sync", "-C", root);
-  const records = await examineFiles(new Folder(root), findings, syncLine),
-    dirty = await dirtyPaths(worktree);
+  const root = worktree.top!;
+  const syncLine = commandLine("idd", "sync", "-C", root);
+  const records = await examineFiles(new Folder(root), findings, syncLine);
+  const dirty = await dirtyPaths(worktree);
   const ours = dirty.filter((path) => fileName(path) !== undefined);
   if (records !== undefined && ours.length > 0) {
     findings.problem(
@@ -111,9 +112,10 @@ async function isLost(survey: Survey, name: string, commit: string): Promise<boo
 }
 
 async function examineKept(survey: Survey, name: string): Promise<{ records: Records; commit?: string }> {
-  const { clone, remote, findings, published } = survey, sync = publishLine(survey, name);
-  const { snapshot, queued } = await readPending(clone, name),
-    refusal = readRemoteState(clone).refusals?.[name];
+  const { clone, remote, findings, published } = survey;
+  const sync = publishLine(survey, name);
+  const { snapshot, queued } = await readPending(clone, name);
+  const refusal = readRemoteState(clone).refusals?.[name];
   const isShared = name === DATA_PREFIX + survey.defaultBranch;
   if (snapshot && (isShared || snapshot.wasWritten) && await isLost(survey, name, snapshot.commit)) {
     const accept = isShared && !published.has(name) ? "idd setup --local" : `${sync} --adopt-remote`;
@@ -138,7 +140,8 @@ async function examineKept(survey: Survey, name: string): Promise<{ records: Rec
 }
 
 async function examineUserBranch(survey: Survey, name: string, head: string): Promise<Records | undefined> {
-  const { repository, objects, remote, findings } = survey, tip = survey.published.get(name);
+  const { repository, objects, remote, findings } = survey;
+  const tip = survey.published.get(name);
   const worktree = await worktreeOn(repository, name);
   const records = await (worktree ? examineWorktree(survey, worktree) : examineCommit(survey, name, head));
   // After `setup`, a branch that is checked out nowhere is no longer read.
@@ -157,7 +160,9 @@ async function examineUserBranch(survey: Survey, name: string, head: string): Pr
 
 /** Undefined for a branch that holds no valid questionnaire. */
 export async function examineBranch(survey: Survey, name: string): Promise<Examined | undefined> {
-  const { objects, remote } = survey, head = survey.local.get(name), tip = survey.published.get(name);
+  const { objects, remote } = survey;
+  const head = survey.local.get(name);
+  const tip = survey.published.get(name);
   const rename = `Rename it: \`${commandLine("git", "branch", "-m", name)} <other-name>\`.`;
   const isUsers = head !== undefined && !await isForeign(survey, name, head, rename);
   const users = isUsers ? { records: await examineUserBranch(survey, name, head), commit: head } : undefined;

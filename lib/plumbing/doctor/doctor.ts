@@ -169,7 +169,8 @@ async function isDataWorktree(folder: string): Promise<boolean> {
 }
 
 async function examine(caller: Caller & Place, findings: Findings, scratch: string) {
-  const { cwd } = caller, repository = findRepository(cwd);
+  const { cwd } = caller;
+  const repository = findRepository(cwd);
   await findings.during(() => withLock(join(scratch, "lock"), "a new file", () => {}), "lock");
   // A questionnaire that `idd init` made needs no git.
   if (holdsQuestionnaire(cwd) && !await isDataWorktree(cwd)) {
@@ -190,7 +191,8 @@ export async function diagnose(
   caller: Caller & Place,
   examineMore: (findings: Findings) => Promise<void>,
 ): Promise<Diagnosis> {
-  const findings = new Findings(), scratch = host.makeTempFolder("idd-doctor-");
+  const findings = new Findings();
+  const scratch = host.makeTempFolder("idd-doctor-");
   try {
     const found = await findings.during(() => examine(caller, findings, scratch));
     if (found !== undefined) await findings.during(() => examineMore(findings));

@@ -67,7 +67,8 @@ async function didWork(
 }
 
 async function wasMerged(survey: Survey, { name, tip: dataTip }: Examined, into: string): Promise<boolean> {
-  const { repository, defaultBranch } = survey, branch = name.slice(DATA_PREFIX.length);
+  const { repository, defaultBranch } = survey;
+  const branch = name.slice(DATA_PREFIX.length);
   const merges = (await reflogOf(repository, into)).filter((entry) => /^(merge|pull) /.test(entry));
   const isLogged = merges.some((entry) => entry.includes(` ${branch}:`) || entry.includes(`/${branch}:`));
   for (const source of await codeTips(survey, branch)) {
@@ -88,8 +89,8 @@ export async function examineMerges(
   source: Examined,
   all: ReadonlyMap<string, Examined | undefined>,
 ): Promise<void> {
-  const { repository, objects, defaultBranch, findings } = survey,
-    branch = source.name.slice(DATA_PREFIX.length);
+  const { repository, objects, defaultBranch, findings } = survey;
+  const branch = source.name.slice(DATA_PREFIX.length);
   if (branch === defaultBranch || source.tip === undefined) return;
   const isGone = (await codeTips(survey, branch)).length === 0;
   for (const other of isGone ? all.values() : []) {
@@ -101,8 +102,8 @@ export async function examineMerges(
       isGone || current.startsWith(DATA_PREFIX) ? [defaultBranch] : [defaultBranch, current],
     )
   ) {
-    const target = all.get(DATA_PREFIX + into),
-      isDamaged = all.has(DATA_PREFIX + into) && target === undefined;
+    const target = all.get(DATA_PREFIX + into);
+    const isDamaged = all.has(DATA_PREFIX + into) && target === undefined;
     if (into === branch || isDamaged || (target === undefined && into !== defaultBranch)) continue;
     const { size } = missingFrom(target?.records ?? NO_RECORDS, source.records);
     if (size === 0 || !(isGone || await wasMerged(survey, source, into))) continue;

@@ -38,7 +38,8 @@ export async function surveyRemote(
   scratch: string,
   task: Task,
 ): Promise<Pick<Survey, "published" | "isCurrent" | "objects">> {
-  const other = await cloneIn(scratch, clone), objects = other.own;
+  const other = await cloneIn(scratch, clone);
+  const objects = other.own;
   borrow(objects, clone.own, true);
   const failure = remote === null ? undefined : await attempt(() => fetchTips(other, task));
   const isCurrent = remote !== null && failure === undefined;

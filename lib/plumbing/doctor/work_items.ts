@@ -17,7 +17,8 @@ const ABANDONED_AFTER_MS = 12 * HOUR_MS;
 
 /** `name` is the data branch; a plain folder has none. */
 export function examineWork(records: Records, name: string | undefined, findings: Findings, now: Date): void {
-  const place = name === undefined ? [] : ["--branch", name], on = name === undefined ? "" : ` on ${name}`;
+  const place = name === undefined ? [] : ["--branch", name];
+  const on = name === undefined ? "" : ` on ${name}`;
   const waiting = new Set(records.claims.size === 0 ? [] : inboxItems(records, name).map(({ id }) => id));
   for (const [key, { sessionId, claimedAt, heartbeatAt }] of records.claims) {
     const signs = [claimedAt, heartbeatAt, records.status.get(sessionId)?.updatedAt];

@@ -56,7 +56,8 @@ export function scriptsOf(html: string): Span[] {
 /** Code becomes a span between backticks, and a run of breaks one blank line. Other tags leave their text. */
 export function bodyText(html: string): string {
   const paragraphs: string[] = [];
-  let current = "", openCodes = 0;
+  let current = "";
+  let openCodes = 0;
   tokenize(html, {
     text: (text) => current += text,
     tag(name, opens) {

@@ -27,8 +27,8 @@ async function openEmptyStore(place: Place): Promise<Store> {
     if (error instanceof CommandError && error.code === "no-project") return undefined;
     throw error;
   });
-  const store = project?.store,
-    folder = store === undefined ? new Folder(place.cwd) : (store as FolderStore).folder;
+  const store = project?.store;
+  const folder = store === undefined ? new Folder(place.cwd) : (store as FolderStore).folder;
   refuseIfFilled(
     folder ? (await folder.inspect(["questions"])).records : await (await store!.read()).including("all"),
   );
@@ -47,7 +47,8 @@ export async function importQuestions(
   const store = await openEmptyStore(place);
   const page = readText(resolve(place.cwd, path), IMPORT_BYTES, path);
   if (page === undefined) throw new Refusal(`${path} does not exist`, { code: "unreadable" });
-  const drafts = readOldPage(page, path), now = caller.now();
+  const drafts = readOldPage(page, path);
+  const now = caller.now();
   let questions: readonly Question[] = [];
   const decide = (before: Records): Records => {
     refuseIfFilled(before);

@@ -13,7 +13,8 @@ const WORDS = new Map(Object.entries({ true: true, false: false, null: null, und
 
 /** The offset just past `const <name> =` in a script, leaving aside comments and strings. */
 export function findConstant(page: string, script: Span, name: string): number | undefined {
-  let afterConst = false, afterName = false;
+  let afterConst = false;
+  let afterName = false;
   for (const { text, offset } of tokensOf(page, script)) {
     if (afterName && text === "=") return offset + 1;
     afterName = afterConst && text === name;
@@ -126,7 +127,8 @@ class LiteralReader {
   #object(depth: number): Record<string, unknown> {
     const members = new Map<string, unknown>();
     for (const _ of this.items("}")) {
-      const { offset } = this, name = this.#memberName();
+      const { offset } = this;
+      const name = this.#memberName();
       if (!this.take(":")) throw this.unexpected("a colon");
       if (members.has(name)) throw new Misread(`repeats the member ${quoteKey(name)} in one object`, offset);
       members.set(name, this.#value(depth));

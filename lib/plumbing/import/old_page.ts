@@ -75,9 +75,13 @@ function findArray(page: string): number | undefined {
 
 /** Gives the line of an offset. Offsets asked for in rising order cost one pass in all. */
 function lineFinder(text: string): (offset: number) => number {
-  let line = 1, at = 0;
+  let line = 1;
+  let at = 0;
   return (offset) => {
-    if (offset < at) [line, at] = [1, 0];
+    if (offset < at) {
+      line = 1;
+      at = 0;
+    }
     for (; at < offset; at++) if (text[at] === "\n") line++;
     return line;
   };
@@ -85,7 +89,8 @@ function lineFinder(text: string): (offset: number) => number {
 
 /** All of the page's questions in order, or a refusal with a line for each problem. `name` names the page. */
 export function readOldPage(page: string, name: string): Draft[] {
-  const drafts: Draft[] = [], problems: string[] = [];
+  const drafts: Draft[] = [];
+  const problems: string[] = [];
   const numberById = new Map<string, number>();
   const lineAt = lineFinder(page);
   try {
@@ -97,7 +102,8 @@ export function readOldPage(page: string, name: string): Draft[] {
       const { draft, problems: own } = convertQuestion(value);
       problems.push(...own.map((problem) => `${place}: ${problem}`));
       if (draft !== undefined) {
-        const id = questionId("", draft), earlier = numberById.get(id);
+        const id = questionId("", draft);
+        const earlier = numberById.get(id);
         if (earlier !== undefined) problems.push(`${place}: is the same as question ${earlier}`);
         else numberById.set(id, number);
         drafts.push(draft);

@@ -94,7 +94,9 @@ export async function ancestryOf(arrangement: Arrangement, merge: CodeMerge): Pr
   const sideOf = async (code: CodeSide, dataBranch: string | null): Promise<Side> => (
     { ...code, dataBranch, dataCommit: await dataTip(arrangement, dataBranch) }
   );
-  const pairs: Pair[] = [], unreconciled: Obstacle[] = [], unpublished = new Map<string, Obstacle>();
+  const pairs: Pair[] = [];
+  const unreconciled: Obstacle[] = [];
+  const unpublished = new Map<string, Obstacle>();
   for (const code of merge.sources) {
     const source = await sideOf(code, code.branch && DATA_PREFIX + code.branch);
     const target = await sideOf(

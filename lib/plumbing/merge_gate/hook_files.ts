@@ -64,7 +64,8 @@ function lackOf(script: string, hook: Hook, top: string): string | undefined {
 }
 
 function hookProblem(folder: string, hook: Hook, top: string): string | undefined {
-  const path = join(folder, hook), script = join(scriptFolder(folder), hook);
+  const path = join(folder, hook);
+  const script = join(scriptFolder(folder), hook);
   const absent = [script, path].find((file) => !exists(file));
   if (absent !== undefined) return `${absent} is missing`;
   if (!isExecutable(path)) return `${path} is not executable`;
@@ -79,7 +80,8 @@ export interface HookCheck {
 }
 
 export async function checkHooks(repository: Repository): Promise<HookCheck> {
-  const top = topOf(repository), configured = await configuredHookFolder(repository);
+  const top = topOf(repository);
+  const configured = await configuredHookFolder(repository);
   const folder = resolve(top, configured ?? join(repository.commonDir, "hooks"));
   const problems = HOOKS.flatMap((hook) => hookProblem(folder, hook, top) ?? []);
   if (problems.length === 0 || folder === join(top, HOOK_FOLDER)) return { folder, problems };
@@ -150,7 +152,8 @@ export interface Installed {
 }
 
 export async function installHooks(repository: Repository): Promise<Installed> {
-  const top = topOf(repository), folder = join(top, HOOK_FOLDER);
+  const top = topOf(repository);
+  const folder = join(top, HOOK_FOLDER);
   const configured = await configuredHookFolder(repository);
   const active = resolve(top, configured ?? join(repository.commonDir, "hooks"));
   if (configured !== undefined && active !== folder) {
@@ -169,8 +172,8 @@ export async function installHooks(repository: Repository): Promise<Installed> {
     throw new Refusal(`${folder} is not a folder`);
   }
   const scripts = HOOKS.filter((hook) => hookProblem(folder, hook, top) !== undefined).map((hook) => {
-    const path = join(folder, hook),
-      isFile = (host.stat(path, { followLinks: false })?.kind ?? "file") === "file";
+    const path = join(folder, hook);
+    const isFile = (host.stat(path, { followLinks: false })?.kind ?? "file") === "file";
     const script = isFile ? withBlock(readText(path, INPUT_BYTES) ?? "", hook) : undefined;
     if (script === undefined) throw refusalWithLines(`idd cannot add its lines to ${path}`, folder, top);
     return { hook, path, script };

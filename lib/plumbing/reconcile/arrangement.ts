@@ -38,8 +38,8 @@ export async function cloneIn(folder: string, clone: Clone): Promise<Clone> {
 }
 
 async function inferredArrangement(clone: Clone): Promise<Arrangement> {
-  const { repository } = clone,
-    remote = (await gitConfig(repository)).has("remote.origin.url") ? "origin" : null;
+  const { repository } = clone;
+  const remote = (await gitConfig(repository)).has("remote.origin.url") ? "origin" : null;
   const head = await tryGit(repository, ["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
   const has = async (name: string) =>
     await branchExists(repository, remote, name) || branchExists(repository, remote, DATA_PREFIX + name);
@@ -77,7 +77,8 @@ export async function receivingBranch(
   source: string,
 ): Promise<string> {
   const { defaultBranch, isSetUp } = arrangement;
-  const own = DATA_PREFIX + (codeBranch ?? defaultBranch), shared = DATA_PREFIX + defaultBranch;
+  const own = DATA_PREFIX + (codeBranch ?? defaultBranch);
+  const shared = DATA_PREFIX + defaultBranch;
   return isSetUp && source === shared && !await dataBranchExists(arrangement, own) ? shared : own;
 }
 

@@ -53,12 +53,14 @@ function closest(
 
 /** Pairs in `merged` of a question of the source and one that only the target has. All can be archived in turn. */
 export function likelyDuplicates(merged: Records, source: Records): Duplicate[] {
-  const states = States.of(merged), fromSource = questionsById(source);
+  const states = States.of(merged);
+  const fromSource = questionsById(source);
   const active = questionDocuments(merged).filter(({ id }) =>
     !["superseded", "withdrawn"].includes(states.state(id))
   );
   const duplicates: Duplicate[] = [];
-  const archived = new Set<string>(), kept = new Set<string>();
+  const archived = new Set<string>();
+  const kept = new Set<string>();
   const propose = (match: Duplicate["match"], first: QuestionDocument, second: QuestionDocument) => {
     const [keep, archive] = states.decision(second.id) && !states.decision(first.id)
       ? [second, first]

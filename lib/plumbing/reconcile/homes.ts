@@ -22,7 +22,8 @@ export const homeOn = ({ name, records }: Named, id: string): string =>
 
 /** The questions and thoughts that still need someone, wherever their home is, and whether each is claimed. */
 export function liveItems(records: Records): Map<string, { claimed: boolean }> {
-  const states = States.of(records), live = new Map<string, { claimed: boolean }>();
+  const states = States.of(records);
+  const live = new Map<string, { claimed: boolean }>();
   for (const { id } of records.questions) {
     if (states.state(id) === "open") live.set(id, { claimed: records.claims.has(claimKey("answer", id)) });
   }
@@ -95,10 +96,14 @@ function claimsAfter(source: Named, target: Named, base: Records, merged: Record
 /** The second step: the target with the source's records, but none of its status, waiters or page. */
 export function takeIn(source: Named, target: Named, base: Records): Merged {
   const { records: merged, notes } = mergeRecords({ base, local: source.records, published: target.records });
-  const { page, status, activity } = target.records, claims = claimsAfter(source, target, base, merged);
-  const held = itemIds(target.records), live = liveItems(merged), offered = liveItems(source.records);
+  const { page, status, activity } = target.records;
+  const claims = claimsAfter(source, target, base, merged);
+  const held = itemIds(target.records);
+  const live = liveItems(merged);
+  const offered = liveItems(source.records);
   const homeOf = (id: string): string | undefined => {
-    const theirs = homeOn(source, id), ours = held.has(id) ? homeOn(target, id) : undefined;
+    const theirs = homeOn(source, id);
+    const ours = held.has(id) ? homeOn(target, id) : undefined;
     const before = base.activity.get(id)?.home;
     if (theirs === source.name) return live.has(id) && offered.has(id) ? theirs : undefined;
     if (ours === undefined) return theirs;

@@ -63,7 +63,8 @@ const MOST_ROUNDS = 20;
 
 /** A data branch with all that this clone holds of it published. It is made if there is none. */
 async function openPublished(arrangement: Arrangement, caller: Caller, name: string): Promise<BranchStore> {
-  const { clone, repository, isSetUp } = arrangement, store = new BranchStore(clone, name);
+  const { clone, repository, isSetUp } = arrangement;
+  const store = new BranchStore(clone, name);
   if (await userTip(arrangement, name) !== undefined) {
     const branch = new UserBranch(clone, name, await worktreeOn(repository, name));
     if (!isSetUp && clone.remote === undefined) {
@@ -95,7 +96,8 @@ const wholeOf = async (view: View | Promise<View>): Promise<Records> => (await v
  * it was merged; undefined if another clone has retired it meanwhile.
  */
 async function mergeOnce(source: BranchStore, target: BranchStore, giving: Giving, caller: Caller) {
-  const { clone, name } = source, { own } = clone;
+  const { clone, name } = source;
+  const { own } = clone;
   const receiver = { name: target.name, records: await wholeOf(target.read()) };
   await source.editExclusively({
     subject: "hand over open items",
@@ -103,7 +105,8 @@ async function mergeOnce(source: BranchStore, target: BranchStore, giving: Givin
   }, caller);
   const snapshot = await readSnapshot(clone, name);
   if (snapshot === undefined) return undefined;
-  const { commit } = snapshot, records = await wholeOf(viewOf(clone, name, snapshot, "all"));
+  const { commit } = snapshot;
+  const records = await wholeOf(viewOf(clone, name, snapshot, "all"));
   const base = await mergeBase(own, commit, (await readSnapshot(clone, target.name))!.commit);
   if (base === commit) return { commit, records, isNew: false };
   const shared = await readBase(own, base);
@@ -124,7 +127,8 @@ async function mergeOnce(source: BranchStore, target: BranchStore, giving: Givin
 
 /** With `giving` "all", the source is deleted once the target holds its tip. */
 async function merge(source: BranchStore, target: BranchStore, giving: Giving, caller: Caller) {
-  let records = NO_RECORDS, isNew = false;
+  let records = NO_RECORDS;
+  let isNew = false;
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const merged = await mergeOnce(source, target, giving, caller);
     if (merged === undefined) return { records, isNew };
@@ -163,7 +167,8 @@ async function placeOf({ repository, clone, isSetUp }: Arrangement, name: string
 }
 
 async function reconcileIn(arrangement: Arrangement, caller: Caller, request: Request): Promise<Reconciled> {
-  const { repository, remote, defaultBranch } = arrangement, { retire = false } = request;
+  const { repository, remote, defaultBranch } = arrangement;
+  const { retire = false } = request;
   const into = request.into ?? await currentBranch(repository) ?? defaultBranch;
   const targetCode = await codeBranchNamed(arrangement, into);
   if (targetCode === undefined) throw unknownBranch(into);
@@ -202,7 +207,8 @@ async function reconcileIn(arrangement: Arrangement, caller: Caller, request: Re
 
   const source = await openPublished(arrangement, caller, sourceName);
   // The target is published before anything points to it, so that a waiter who follows finds it.
-  const target = await openPublished(arrangement, caller, targetName), before = await target.read();
+  const target = await openPublished(arrangement, caller, targetName);
+  const before = await target.read();
   // The default branch outlives the branches that merge it in, so its work must not leave with them.
   const giving = retire ? "all" : sourceCode === defaultBranch ? "begun" : "unclaimed";
   const merged = await merge(source, target, giving, caller);
@@ -213,7 +219,8 @@ async function reconcileIn(arrangement: Arrangement, caller: Caller, request: Re
   } else await updateUserBranch(arrangement, source);
   await updateUserBranch(arrangement, target);
 
-  const after = await target.read(), records = await wholeOf(after);
+  const after = await target.read();
+  const records = await wholeOf(after);
   const place = await placeOf(arrangement, targetName);
   return {
     ...nothing,
@@ -230,7 +237,8 @@ async function reconcileIn(arrangement: Arrangement, caller: Caller, request: Re
 }
 
 export async function reconcile(caller: Caller & Place, request: Request): Promise<Reconciled> {
-  const arrangement = await arrangementOf(requireRepository(caller), caller), { clone } = arrangement;
+  const arrangement = await arrangementOf(requireRepository(caller), caller);
+  const { clone } = arrangement;
   await new BranchStore(clone, "").refresh(caller);
   // Without `setup` nobody chose to publish, unless questionnaires are on the remote already.
   if (arrangement.isSetUp || (clone.remote !== undefined && snapshotNames(clone).length > 0)) {

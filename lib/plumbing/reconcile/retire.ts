@@ -26,10 +26,8 @@ export async function refuseRetirement(
   }
   const top = (await worktreeOn(repository, name))?.top;
   if (top === undefined) return;
-  const [sync, remove] = [
-    commandLine("idd", "sync", "-C", top),
-    commandLine("git", "worktree", "remove", top),
-  ];
+  const sync = commandLine("idd", "sync", "-C", top);
+  const remove = commandLine("git", "worktree", "remove", top);
   throw new Refusal(`${name} is checked out in ${top}, where it could still be changed`, {
     hint: `Run \`${sync}\` and \`${remove}\` first.`,
   });

@@ -4,7 +4,8 @@
  */
 export function bashWords(line: string): string[] {
   const words = [""];
-  let quote = "", started = false;
+  let quote = "";
+  let started = false;
   for (let at = 0; at < line.length; at++) {
     const char = line[at]!;
     if (quote === "" && /\s/.test(char)) {

@@ -45,7 +45,8 @@ function placeOf({ given }: Position, context: Context): { cwd?: string; branch?
 }
 
 async function questionIds(position: Position, context: Context, whole: boolean): Promise<Candidate[]> {
-  const { typed, command } = position, place = placeOf(position, context);
+  const { typed, command } = position;
+  const place = placeOf(position, context);
   const { result } = await context.invoke<QuestionSummary[]>("list", { state: ["all"] }, place);
   const matching = result.filter(({ id }) => id.startsWith(typed));
   const states = Object.hasOwn(USUAL_STATES, command!.name) ? USUAL_STATES[command!.name]! : undefined;
@@ -56,7 +57,8 @@ async function questionIds(position: Position, context: Context, whole: boolean)
 
 /** The answers, thoughts and conflicts that wait for an agent. */
 async function itemIds(position: Position, context: Context, whole: boolean): Promise<Candidate[]> {
-  const { typed, given } = position, { cwd = ".", branch } = placeOf(position, context);
+  const { typed, given } = position;
+  const { cwd = ".", branch } = placeOf(position, context);
   // Read directly, because the command `inbox` counts standing notes as told.
   const { store } = await openProject({ cwd: resolve(context.cwd, cwd), branch });
   return inboxItems((await store.read()).live, store.name)
@@ -96,7 +98,8 @@ async function valuesAt(position: Position, context: Context): Promise<Candidate
   const { parameter, command, names } = position;
   if (parameter === undefined) return names;
   if (parameter.choices) return parameter.choices.map((value) => ({ value }));
-  const takes = takenBy(parameter), slot = `${command?.name} ${parameter.member}`;
+  const takes = takenBy(parameter);
+  const slot = `${command?.name} ${parameter.member}`;
   if (TAKES_ITEM.includes(slot)) return itemIds(position, context, parameter.member === "itemId");
   if (parameter.idsFrom) return listedIds(parameter.idsFrom, position, context);
   if (takes === "question" || takes === "whole-question") {

@@ -33,8 +33,12 @@ function commandsAfter(path: readonly string[], catalog: readonly CatalogEntry[]
 
 /** `words` follow the program's name; the last is the one at the cursor, and may be empty. */
 export function positionIn(words: readonly string[], catalog: readonly CatalogEntry[]): Position {
-  const given: Position["given"] = new Map(), path: string[] = [];
-  let command: CatalogEntry | undefined, awaited: Parameter | undefined, count = 0, flagsEnded = false;
+  const given: Position["given"] = new Map();
+  const path: string[] = [];
+  let command: CatalogEntry | undefined;
+  let awaited: Parameter | undefined;
+  let count = 0;
+  let flagsEnded = false;
   const flags = () => (command ? allParameters(command) : BEFORE_COMMAND).filter(({ flag }) => flag);
   const isFlag = (word: string) => !flagsEnded && /^-(\D|$)/.test(word);
   function split(word: string): [Parameter | undefined, string | undefined] {
@@ -66,7 +70,8 @@ export function positionIn(words: readonly string[], catalog: readonly CatalogEn
     }
   }
 
-  const typed = words.at(-1) ?? "", position = { typed, lead: "", names: [], command, given };
+  const typed = words.at(-1) ?? "";
+  const position = { typed, lead: "", names: [], command, given };
   const unusedFlags = () =>
     flags().filter(({ member, repeatable }) => repeatable || !given.has(member))
       .map((flag) => ({ value: labelOf(flag), about: flag.description }));

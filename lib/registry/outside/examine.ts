@@ -43,7 +43,8 @@ function lastJsonLine(output: string): { error?: { message: string } } | undefin
  * as it loads, or notice one that ends the process.
  */
 export async function examineApart({ text }: Source, context: Pick<Context, "run">): Promise<Offer> {
-  const folder = host.makeTempFolder("idd-plugin-"), copy = join(folder, "plugin.js");
+  const folder = host.makeTempFolder("idd-plugin-");
+  const copy = join(folder, "plugin.js");
   const stop = new AbortController();
   try {
     host.writeFile(copy, text);

@@ -7,7 +7,8 @@ import { problemsOf } from "../../model/problems.ts";
 import type { CommandDefinition } from "../types.ts";
 import type { OutsidePlugin } from "./shape.ts";
 
-const MaybeText = v.optional(v.string()), MaybeTexts = v.optional(v.array(v.string()));
+const MaybeText = v.optional(v.string());
+const MaybeTexts = v.optional(v.array(v.string()));
 const Description = {
   kind: v.string(),
   title: v.string(),

@@ -37,7 +37,8 @@ export type Change = "added" | "updated" | "unchanged";
 
 /** What installing would do. A plugin from the same file is an update; one from another file needs `replace`. */
 function planInstall(manifest: Manifest, shipped: ShippedNames, replace: boolean): Change {
-  const { name, hash, source } = manifest, installed = installedPlugins(shipped);
+  const { name, hash, source } = manifest;
+  const installed = installedPlugins(shipped);
   const others = installed.flatMap((other) => other.name === name ? [] : other.manifest ?? []);
   const problems = clashes(manifest, shipped, others);
   if (problems.length > 0) {

@@ -37,7 +37,8 @@ function reportUncaught(error: unknown): void {
 }
 
 export async function loadInstalled(manifest: Manifest, api: object): Promise<GuardedPlugin> {
-  const { name, hash } = manifest, source = await verifiedCopy(manifest);
+  const { name, hash } = manifest;
+  const source = await verifiedCopy(manifest);
   if (loaded.size === 0) onUncaughtError(reportUncaught);
   if (!loaded.has(hash)) {
     const plugin = evaluate(source, hash, api).then(

@@ -100,7 +100,8 @@ function inputProblems(command: CommandDefinition): string[] {
 }
 
 function commandProblems(given: unknown, index: number, names: readonly unknown[]): string[] {
-  const command = given as CommandDefinition, name = names[index];
+  const command = given as CommandDefinition;
+  const name = names[index];
   const problems = problemsOf(Command, given);
   if (problems.length === 0) {
     problems.push(...inputProblems(command));

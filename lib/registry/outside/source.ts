@@ -20,7 +20,8 @@ const BUNDLE_HINT =
   "bundle other code into it, for example with `esbuild --bundle --format=esm --platform=node`.";
 
 function fileIn(folder: string, given: string): string {
-  const name = join(given, "package.json"), text = readText(join(folder, "package.json"), INPUT_BYTES, name);
+  const name = join(given, "package.json");
+  const text = readText(join(folder, "package.json"), INPUT_BYTES, name);
   const manifest = text === undefined ? undefined : readingInput(name, () => parseJson(text));
   if (isObject(manifest) && typeof manifest.main === "string") return manifest.main;
   const names = ["plugin.js", "index.js", `${basename(folder)}.js`];

@@ -17,12 +17,17 @@ export class Accounts {
   readonly #failedAt = new Map<string, number>();
 
   constructor(team: Team, forge: Forge, log: (line: string) => void) {
-    [this.#team, this.forge, this.#log] = [team, forge, log];
+    this.#team = team;
+    this.forge = forge;
+    this.#log = log;
   }
 
   async #ask(tokens: Tokens): Promise<Required<Pick<Person, "name" | "roles" | "account">>> {
-    const { forge } = this, repositories = this.#team.repositories.list(), checkedAt = Date.now();
-    const { id, name } = await forge.whoIs(tokens), roles = await forge.rolesOf(name, tokens, repositories);
+    const { forge } = this;
+    const repositories = this.#team.repositories.list();
+    const checkedAt = Date.now();
+    const { id, name } = await forge.whoIs(tokens);
+    const roles = await forge.rolesOf(name, tokens, repositories);
     const checked = repositories.map(({ id }) => id);
     return { name, roles, account: { id, forge: forge.url, tokens, checkedAt, checked } };
   }

@@ -23,7 +23,8 @@ const ASK_FOR_INVITATION =
   "Ask whoever runs this server for an invitation, and open its link in this browser.";
 
 export function entranceOf({ team, site, sessions, accounts, log }: EntranceParts): Entrance {
-  const routes = new Hono(), limit = new RateLimit();
+  const routes = new Hono();
+  const limit = new RateLimit();
 
   /** A proxy adds the address that it saw after any that the client claims. */
   const addressOf = (c: Context): string => {
@@ -41,7 +42,8 @@ export function entranceOf({ team, site, sessions, accounts, log }: EntrancePart
 
   /** Over plain HTTP the page needs the key, and a fragment reaches no server's log. */
   const enter = (c: Context, key: string, query = ""): Response => {
-    const request = c.req.raw, fragment = site.isSecure(request) ? "" : `#key=${key}`;
+    const request = c.req.raw;
+    const fragment = site.isSecure(request) ? "" : `#key=${key}`;
     c.header("set-cookie", sessions.cookie(request, key, "records"), { append: true });
     return c.redirect(site.baseFor(request).pathname + query + fragment, 303);
   };
@@ -76,7 +78,8 @@ export function entranceOf({ team, site, sessions, accounts, log }: EntrancePart
   });
 
   routes.post("/join/:code", async (c) => {
-    const code = c.req.param("code"), joined = team.people.invitedBy(code) && await team.people.redeem(code);
+    const code = c.req.param("code");
+    const joined = team.people.invitedBy(code) && await team.people.redeem(code);
     if (joined === undefined) return spentInvitation(c);
     log(`${joined.person.name} accepted an invitation`);
     return enter(c, joined.key);

@@ -33,7 +33,8 @@ export class StateFile<T extends object> {
   #known: { version: string | undefined; state: T } | undefined;
 
   constructor(folder: string, name: string, empty: T) {
-    [this.#path, this.#empty] = [join(folder, name), empty];
+    this.#path = join(folder, name);
+    this.#empty = empty;
   }
 
   version(): string | undefined {
@@ -54,7 +55,8 @@ export class StateFile<T extends object> {
     makePrivateFolder(dirname(this.#path));
     return withLock(`${this.#path}.lock`, "the team's settings", () => {
       this.#known = undefined;
-      const before = this.read(), after = change(before);
+      const before = this.read();
+      const after = change(before);
       if (after !== before) writeState(this.#path, after, { durable: true, mode: 0o600 });
       this.#known = undefined;
       return after;

@@ -43,14 +43,17 @@ export class Forge {
 
   constructor(settings: ForgeSettings) {
     const { href } = settings.url;
-    [this.label, this.url, this.#settings] = [LABELS[settings.kind], href, settings];
+    this.label = LABELS[settings.kind];
+    this.url = href;
+    this.#settings = settings;
     this.#server = { issuer: href, token_endpoint: `${href}login/oauth/access_token` };
     this.#client = { client_id: settings.clientId };
   }
 
   /** As owner/name, if a git URL leads to this forge. A repository's name on the server plays no part. */
   nameOf(gitUrl: string): string | undefined {
-    const { host, path, name } = parseRemoteUrl(gitUrl), { url } = this.#settings;
+    const { host, path, name } = parseRemoteUrl(gitUrl);
+    const { url } = this.#settings;
     const isHere = /^https?:/i.test(gitUrl)
       ? URL.canParse(gitUrl) && new URL(gitUrl).host === url.host && `/${path}` === url.pathname + name
       : [url.hostname, `ssh.${url.hostname}`].includes(host?.toLowerCase() ?? "") && path === name;
@@ -59,7 +62,8 @@ export class Forge {
 
   /** Where to send the browser, and the two secrets that it must bring back. */
   async start(redirectUri: string): Promise<{ url: string; state: string; verifier: string }> {
-    const state = oauth.generateRandomState(), verifier = oauth.generateRandomCodeVerifier();
+    const state = oauth.generateRandomState();
+    const verifier = oauth.generateRandomCodeVerifier();
     const query = new URLSearchParams({
       client_id: this.#client.client_id,
       redirect_uri: redirectUri,
@@ -151,8 +155,8 @@ export class Forge {
       signal: AbortSignal.timeout(TIME_LIMIT_MS),
     })
       .catch(({ name }) => Promise.reject(this.#outage(name)));
-    const { status, ok } = response,
-      content = status === 204 ? {} : await response.json().catch(() => undefined);
+    const { status, ok } = response;
+    const content = status === 204 ? {} : await response.json().catch(() => undefined);
     if (ok && content) return content;
     if (status === 401) throw this.#ended();
     const isLimited = response.headers.has("retry-after") ||
@@ -171,7 +175,8 @@ export class Forge {
 
   /** The ids of the repositories that somebody owns or has been given access to. */
   async #memberships(tokens: Tokens): Promise<Set<number>> {
-    const ids = new Set<number>(), size = this.#settings.kind === "github" ? "per_page=100" : "limit=50";
+    const ids = new Set<number>();
+    const size = this.#settings.kind === "github" ? "per_page=100" : "limit=50";
     for (let page = 1; page <= MOST_PAGES; page++) {
       const listed = await this.#get<RepositoryReport[]>(`/user/repos?${size}&page=${page}`, tokens) ?? [];
       if (listed.length === 0) break;
@@ -195,8 +200,8 @@ export class Forge {
       return (await (memberships ??= this.#memberships(tokens))).has(id);
     };
     const check = async ({ id, url }: Hosted) => {
-      const name = this.nameOf(url),
-        report = name && await this.#get<RepositoryReport>(`/repos/${name}`, tokens);
+      const name = this.nameOf(url);
+      const report = name && await this.#get<RepositoryReport>(`/repos/${name}`, tokens);
       if (!report || !report.permissions?.pull) return;
       const isClosed = report.private && (report.visibility ?? "private") === "private";
       if (report.permissions.push) roles[id] = "write";

@@ -30,11 +30,14 @@ export function signInButton(
 }
 
 export function forgeRoutes(parts: ForgeParts): Hono {
-  const { accounts, site, enter, log } = parts, { forge } = accounts, routes = new Hono();
+  const { accounts, site, enter, log } = parts;
+  const { forge } = accounts;
+  const routes = new Hono();
   const callback = (c: Context) => `${baseOf(site, c)}sign-in/callback`;
 
   routes.get("/sign-in", async (c) => {
-    const { url, state, verifier } = await forge.start(callback(c)), { search } = new URL(c.req.url);
+    const { url, state, verifier } = await forge.start(callback(c));
+    const { search } = new URL(c.req.url);
     const kept = [state, verifier, search.length > LONGEST_QUERY ? "" : search].join(" ");
     c.header("set-cookie", site.cookie(c.req.raw, COOKIE, kept, LASTS_SECONDS));
     return c.redirect(url, 303);
@@ -42,7 +45,8 @@ export function forgeRoutes(parts: ForgeParts): Hono {
 
   routes.get("/sign-in/callback", async (c) => {
     const [state, verifier, kept] = getCookie(c, COOKIE)?.split(" ") ?? [];
-    const query = kept ? `?${new URLSearchParams(kept)}` : "", button = signInButton(parts, c, query);
+    const query = kept ? `?${new URLSearchParams(kept)}` : "";
+    const button = signInButton(parts, c, query);
     const failed = (status: 400 | 502, text: string) =>
       showPage(c, status, { heading: "You are not signed in", text, button });
     if (!state || !verifier || c.req.query("state") !== state) {

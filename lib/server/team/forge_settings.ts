@@ -26,8 +26,8 @@ export function forgeSettingsOf(
     if (forgeUrl === undefined && clientId === undefined) return undefined;
     throw new Refusal(`--forge-url and --client-id go with --forge ${FORGE_KINDS.join("|")}`);
   }
-  const address = forgeUrl ?? (kind === "github" ? "https://github.com" : undefined),
-    clientSecret = secret?.trim();
+  const address = forgeUrl ?? (kind === "github" ? "https://github.com" : undefined);
+  const clientSecret = secret?.trim();
   if (address === undefined) throw new Refusal(`--forge ${kind} needs its address in --forge-url`);
   if (clientId === undefined || !clientSecret) {
     throw new Refusal(`--forge needs --client-id, and the client's secret in ${SECRET_VARIABLE}`, {

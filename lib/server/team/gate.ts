@@ -20,14 +20,16 @@ export class Sessions {
   readonly #site: Site;
 
   constructor(team: Team, site: Site) {
-    [this.#team, this.#site] = [team, site];
+    this.#team = team;
+    this.#site = site;
     this.id = viewerId(team.folder);
   }
 
   of(
     request: Request,
   ): { person: Person; session: Session; reach: Admission["reach"]; secret: string } | undefined {
-    const name = `idd_${this.id}`, { headers } = request;
+    const name = `idd_${this.id}`;
+    const { headers } = request;
     for (const secret of [headers.get(KEY_HEADER), parse(headers.get("cookie") ?? "", name)[name]]) {
       const holder = secret && this.#team.people.holderOf(secret);
       if (holder) return { ...holder, secret };
@@ -53,8 +55,12 @@ export class TeamGate implements Gate {
   readonly #sessions: Sessions;
 
   constructor(team: Team, sessions: Sessions, entrance: Entrance) {
-    [this.id, this.#team, this.#sessions] = [sessions.id, team, sessions];
-    [this.routes, this.turnAway, this.forge] = [entrance.routes, entrance.turnAway, entrance.forge];
+    this.id = sessions.id;
+    this.#team = team;
+    this.#sessions = sessions;
+    this.routes = entrance.routes;
+    this.turnAway = entrance.turnAway;
+    this.forge = entrance.forge;
   }
 
   version(): string {
@@ -77,7 +83,8 @@ export class TeamGate implements Gate {
   #visitor(person: Person, session: Session): Visitor {
     const rolesOf = (holder: Person) =>
       new Map<string, Role>(this.#team.accessOf(holder).map(({ name, role }) => [name, role]));
-    const roles = rolesOf(person), admitted = JSON.stringify([...roles]);
+    const roles = rolesOf(person);
+    const admitted = JSON.stringify([...roles]);
     return {
       person: { id: person.id, name: person.name },
       problem: hasLapsed(person)

@@ -36,7 +36,8 @@ export function noticeRoutes(notifier: Notifier, { team, hosts }: NotifierParts)
   return new Hono<Visited>()
     .get("/notices", (c) => c.json(settingsOf(personOf(c.var.visit))))
     .post("/notices", async (c) => {
-      const { address, format, onlyMine } = await bodyOf(c, Choice), { id } = personOf(c.var.visit);
+      const { address, format, onlyMine } = await bodyOf(c, Choice);
+      const { id } = personOf(c.var.visit);
       const given = typeof address === "string"
         ? { address: hosts.checked(address).href, format }
         : undefined;

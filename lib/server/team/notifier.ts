@@ -47,13 +47,15 @@ export class Notifier {
   #address: string | undefined;
 
   constructor(parts: NotifierParts, caller: Pick<Caller, "signal" | "now">) {
-    [this.#parts, this.#caller] = [parts, caller];
+    this.#parts = parts;
+    this.#caller = caller;
     this.#queue = new NoticeQueue(join(parts.team.folder, "notices"), () => caller.now().getTime());
   }
 
   /** Until the caller's signal aborts. `address` is the server's own. */
   async run(address: string): Promise<void> {
-    const { hub } = this.#parts, { signal, now } = this.#caller;
+    const { hub } = this.#parts;
+    const { signal, now } = this.#caller;
     this.#address = address;
     const unlisten = hub.listen((served) => (this.#notice(served), this.#send()));
     for (let remindedAt = 0; !signal.aborted; await delay(SEND_EVERY_MS, signal).catch(() => {})) {
@@ -99,10 +101,13 @@ export class Notifier {
   #notice(served: Served, { isRound = false } = {}): void {
     try {
       const hosted = this.#parts.team.repositories.list().find(({ name }) => name === served.name);
-      const copy = this.#copyOf(hosted), sources = served.clones[0]!.sources;
+      const copy = this.#copyOf(hosted);
+      const sources = served.clones[0]!.sources;
       if (hosted === undefined || copy === undefined || sources.length === 0) return;
-      const path = join(copy.folder, "told.json"), before = readState<Told>(path) ?? {};
-      const told: Told = {}, now = this.#caller.now().getTime();
+      const path = join(copy.folder, "told.json");
+      const before = readState<Told>(path) ?? {};
+      const told: Told = {};
+      const now = this.#caller.now().getTime();
       for (const { name, presence } of sources) {
         const { records } = savedSnapshot(copy, name!) ?? {};
         for (const question of records?.questions ?? []) {
@@ -155,7 +160,8 @@ export class Notifier {
   async #compose({ to, repository, reason }: Envelope, ids: string[]): Promise<Letter | "later" | undefined> {
     const { team, hub, hosts } = this.#parts;
     const hosted = team.repositories.list().find(({ id }) => id === repository);
-    const person = hosted && this.#readersOf(hosted).find(({ id }) => id === to), notices = person?.notices;
+    const person = hosted && this.#readersOf(hosted).find(({ id }) => id === to);
+    const notices = person?.notices;
     if (notices === undefined) return undefined;
     // A server that has moved may not have written its new address yet.
     if (this.#copyOf(hosted) === undefined) return "later";
@@ -167,8 +173,8 @@ export class Notifier {
       return undefined;
     }
     const served = (await hub.repositories()).find(({ name }) => name === hosted!.name);
-    const overview = await served?.overview(),
-      holders = ids.map((id) => overview?.sourceFor({ id })?.records);
+    const overview = await served?.overview();
+    const holders = ids.map((id) => overview?.sourceFor({ id })?.records);
     if (holders.every((records) => records === undefined)) return "later";
     const questions = ids.flatMap((id, at) => {
       const records = holders[at];

@@ -21,7 +21,8 @@ export function occasionsFor(
   question: Question,
   { seenForMs, isBlocking }: { seenForMs: number; isBlocking: boolean },
 ): Occasion[] {
-  const thread = threadOf(records, question.id), addressee = addresseeOf(question, thread);
+  const thread = threadOf(records, question.id);
+  const addressee = addresseeOf(question, thread);
   const occasions: Occasion[] = question.assume === undefined ? [{ key: "asked", addressee }] : [];
   for (const [at, comment] of thread.entries()) {
     const reason = reasonToTell(comment);

@@ -35,7 +35,8 @@ export class Outreach {
 
   constructor(parts: Omit<NotifierParts, "hosts">, caller: Caller, options: OutreachOptions) {
     this.#parts = { ...parts, hosts: new NoticeHosts(options.noticeHosts ?? []) };
-    [this.#caller, this.#takeOver] = [caller, options.takeOver ?? false];
+    this.#caller = caller;
+    this.#takeOver = options.takeOver ?? false;
     this.#notifier = new Notifier(this.#parts, caller);
   }
 
@@ -66,8 +67,11 @@ export class Outreach {
 
   /** A page is claimed once, so that one which is released meanwhile stays so. A later change may renew its key. */
   #tend(hosted: Hosted, address: string): void {
-    const { team, log, report } = this.#parts, { signal } = this.#caller, { id, name } = hosted;
-    const copy = team.repositories.copyOf(hosted), tips = JSON.stringify([...tipsOf(openClone(copy))]);
+    const { team, log, report } = this.#parts;
+    const { signal } = this.#caller;
+    const { id, name } = hosted;
+    const copy = team.repositories.copyOf(hosted);
+    const tips = JSON.stringify([...tipsOf(openClone(copy))]);
     const before = this.#tips.get(id);
     this.#tips.set(id, tips);
     if (signal.aborted || this.#writing.has(id)) return;
@@ -87,7 +91,8 @@ export class Outreach {
 
   /** Tries for as long as the repository is hosted. */
   async #write(hosted: Hosted, write: (task: Task) => Promise<void>): Promise<void> {
-    const { team, hub, log } = this.#parts, { signal } = this.#caller;
+    const { team, hub, log } = this.#parts;
+    const { signal } = this.#caller;
     const once = async (stop: AbortSignal) => {
       await write({ signal: stop, progress() {}, isBackground: true });
       await (await hub.repositories()).find(({ name }) => name === hosted.name)?.clones[0]?.look();

@@ -49,7 +49,8 @@ export async function claimPage(
   takeOver: boolean,
   task: Task,
 ): Promise<string> {
-  const store = sharedBranch(copy), former = writtenTo(copy).addresses;
+  const store = sharedBranch(copy);
+  const former = writtenTo(copy).addresses;
   const current = () => savedSnapshot(copy, store.name)!;
   const mayWrite = (url: string | null) =>
     takeOver || url === null || url === address || former.includes(url);

@@ -118,7 +118,8 @@ export class People {
     given: string,
     roles: Person["roles"],
   ): Promise<{ name: string; code: string; expiresAt: number }> {
-    const name = checkedName(given), code = host.randomHex(20);
+    const name = checkedName(given);
+    const code = host.randomHex(20);
     const expiresAt = Date.now() + INVITATION_DAYS * 86_400_000;
     const invited = await this.#update(
       (each) => !each.account && isNamed(each, name),
@@ -167,7 +168,8 @@ export class People {
 
   /** Removes all of that name, with their sessions and invitations. */
   async revoke(given: string): Promise<Person[]> {
-    const name = tidy(given), revoked = this.list().filter((person) => isNamed(person, name));
+    const name = tidy(given);
+    const revoked = this.list().filter((person) => isNamed(person, name));
     if (revoked.length === 0) {
       throw new Refusal(`nobody here is named ${name}`, {
         code: "unknown-person",

@@ -23,7 +23,8 @@ export class RateLimit {
   }
 
   count(address: string): void {
-    const network = networkOf(address), window = this.#windows.get(network);
+    const network = networkOf(address);
+    const window = this.#windows.get(network);
     if (window !== undefined && window.endsAt > Date.now()) return void window.tries++;
     this.#windows.delete(network);
     this.#windows.set(network, { endsAt: Date.now() + WINDOW_MS, tries: 1 });

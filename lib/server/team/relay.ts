@@ -46,7 +46,9 @@ export class Relay {
   readonly #relayed = new Map<string, Relayed>();
 
   constructor(team: Team, hub: Hub, streams: EventStreams) {
-    [this.#team, this.#hub, this.#streams] = [team, hub, streams];
+    this.#team = team;
+    this.#hub = hub;
+    this.#streams = streams;
     hub.listen((served) => this.#look(served));
   }
 
@@ -56,7 +58,8 @@ export class Relay {
       .get("/events", async (c, next) => {
         const relayed = await this.#admit(c);
         if (relayed === undefined) return await next();
-        const { served, key } = relayed, isCurrent = () => this.#relayed.get(served.name)?.key === key;
+        const { served, key } = relayed;
+        const isCurrent = () => this.#relayed.get(served.name)?.key === key;
         return this.#streams.respond(c, {
           visitor: {
             roleIn: (name) => name === served.name && isCurrent() ? "read" : undefined,
@@ -115,7 +118,8 @@ export class Relay {
   #look(served: Served): void {
     const hosted = this.#team.repositories.list().find(({ name }) => name === served.name);
     if (hosted === undefined) return void this.#relayed.delete(served.name);
-    const copy = openClone(this.#team.repositories.copyOf(hosted)), before = this.#relayed.get(served.name);
+    const copy = openClone(this.#team.repositories.copyOf(hosted));
+    const before = this.#relayed.get(served.name);
     const relayed = {
       served,
       key: offeredServer(copy)?.key,

@@ -48,7 +48,8 @@ export class Repositories {
   }
 
   named(name: string): Hosted {
-    const all = this.list(), found = all.find((hosted) => isSameName(hosted.name, name.trim()));
+    const all = this.list();
+    const found = all.find((hosted) => isSameName(hosted.name, name.trim()));
     if (found !== undefined) return found;
     throw new Refusal(`no repository here is named ${name}`, {
       code: "unknown-repository",
@@ -69,8 +70,8 @@ export class Repositories {
 
   /** How its copy stood at the last contact with the remote. */
   conditionOf(hosted: Hosted): { unpublished: number; problems: string[] } {
-    const clone = openClone(this.copyOf(hosted)),
-      { outage, problems = {}, refusals = {} } = readRemoteState(clone);
+    const clone = openClone(this.copyOf(hosted));
+    const { outage, problems = {}, refusals = {} } = readRemoteState(clone);
     const texts = [outage, ...Object.values(problems), ...Object.values(refusals)].flatMap((problem) => {
       if (problem === undefined) return [];
       const remedy = problem.code === "purged"
@@ -111,7 +112,8 @@ export class Repositories {
           "Give one such as acme/shop with --name: letters, digits, `.`, `_` and `-`, with `/` between parts.",
       });
     }
-    const hosted = { name, url: withoutCredentials(url), id: host.randomHex(8) }, copy = this.copyOf(hosted);
+    const hosted = { name, url: withoutCredentials(url), id: host.randomHex(8) };
+    const copy = this.copyOf(hosted);
     this.#refuseTaken(this.list(), hosted);
     try {
       const created = await makeCopy(copy, url, name, caller);
@@ -128,7 +130,8 @@ export class Repositories {
 
   /** An answer that only this copy holds is published first, and stops the removal if it cannot be. */
   async remove(name: string, caller: Caller, { force = false } = {}): Promise<Hosted> {
-    const hosted = this.named(name), copy = this.copyOf(hosted);
+    const hosted = this.named(name);
+    const copy = this.copyOf(hosted);
     const publish = async () => {
       if (force || !exists(copy.gitDir)) return;
       await (await projectOf(copy)).store.publish(caller).catch(({ message }) => {
@@ -190,7 +193,8 @@ async function makeCopy(
   name: string,
   { signal, progress, now }: Caller,
 ): Promise<boolean> {
-  const cwd = copy.gitDir, config = join(cwd, "config");
+  const cwd = copy.gitDir;
+  const config = join(cwd, "config");
   makePrivateFolder(join(cwd, "..", ".."));
   makePrivateFolder(cwd);
   const { code, complaint } = await runGitIn(cwd, ["init", "--quiet", "--bare", "--template="]);

@@ -64,7 +64,8 @@ export function teamServer(
   caller: Caller,
   { reach, publicUrl, forge, contributor, log, ...options }: TeamOptions,
 ): Assembled & { hub: Hub; outreach: Outreach } {
-  const site = new Site(reach.others, publicUrl), sessions = new Sessions(team, site);
+  const site = new Site(reach.others, publicUrl);
+  const sessions = new Sessions(team, site);
   const report = (bug: unknown) => log(whereabouts(bug));
   const accounts = forge && new Accounts(team, new Forge(forge), log);
   const gate = new TeamGate(team, sessions, entranceOf({ team, site, sessions, accounts, log }));
@@ -83,8 +84,8 @@ export async function startTeamServer(
   options: TeamOptions & { port: number },
 ): Promise<{ url: string; serving: Promise<void> }> {
   host.keepHeapSmall();
-  const { reach, publicUrl, port, log } = options,
-    { handler, serve, outreach } = teamServer(team, caller, options);
+  const { reach, publicUrl, port, log } = options;
+  const { handler, serve, outreach } = teamServer(team, caller, options);
   // A damaged file is better named now than at the first request.
   const count = team.repositories.list().length;
   team.people.list();
@@ -95,6 +96,7 @@ export async function startTeamServer(
     throw error;
   });
   log(`listening on ${reach.hostname} port ${server.port}; repositories: ${count}`);
-  const serving = serve(server), { ended } = await outreach.start(url);
+  const serving = serve(server);
+  const { ended } = await outreach.start(url);
   return { url, serving: Promise.all([serving, ended]).then(() => log("stopped")) };
 }

@@ -29,7 +29,8 @@ export async function isSigned(
 ): Promise<boolean> {
   const hex = /^sha256=([0-9a-f]{64})$/i.exec(request.headers.get("x-hub-signature-256") ?? "")?.[1];
   if (hex === undefined || secret === undefined) return false;
-  const algorithm = { name: "HMAC", hash: "SHA-256" }, bytes = new TextEncoder().encode(secret);
+  const algorithm = { name: "HMAC", hash: "SHA-256" };
+  const bytes = new TextEncoder().encode(secret);
   const key = await crypto.subtle.importKey("raw", bytes, algorithm, false, ["verify"]);
   const signature = Uint8Array.from(hex.match(/../g)!, (pair) => parseInt(pair, 16));
   return crypto.subtle.verify(algorithm, key, signature, body);

@@ -23,7 +23,8 @@ export const shortcutPath = (checkout: Repository): string =>
 /** Those of all paths that have decisions. Undefined if the shortcut is absent, damaged or out of date. */
 export function currentKeys(checkout: Repository): Uint32Array | undefined {
   try {
-    const bytes = host.readFile(shortcutPath(checkout))!, start = bytes.indexOf(10) + 1;
+    const bytes = host.readFile(shortcutPath(checkout))!;
+    const start = bytes.indexOf(10) + 1;
     const { version, watched, count }: ShortcutHead = JSON.parse(
       new TextDecoder().decode(bytes.subarray(0, start)),
     );

@@ -17,7 +17,8 @@ const RUN_LENGTHS = [4096, 512, 64, 16];
 const FORGET_MS = 7 * 24 * 3600_000;
 
 export function toIndexed({ entry, wording }: Described): Indexed<Entry> {
-  const { id, covers = [] } = entry, standing = withTraces(entry);
+  const { id, covers = [] } = entry;
+  const standing = withTraces(entry);
   const counts = wording ? weightedTerms(wording) : new Map();
   const keys = [id, ...covers].map(keyOf);
   if (standing !== undefined) keys.push(...pathKeys(standing));
@@ -76,7 +77,8 @@ export class Cache {
   /** `keeps` says which of the saved parts that were not looked at may be wanted later. */
   save(keeps: (name: string) => boolean): void {
     const kept = Object.entries(this.#saved).filter(([name]) => keeps(name));
-    const parts = { ...Object.fromEntries(kept), ...this.#parts }, text = JSON.stringify(parts);
+    const parts = { ...Object.fromEntries(kept), ...this.#parts };
+    const text = JSON.stringify(parts);
     if (text === JSON.stringify(this.#saved)) return;
     this.#write(this.#listPath, text);
     ifWritable(() => this.#removeUnused());
@@ -88,7 +90,8 @@ export class Cache {
 
   /** Keeps those of the version before, which another process may be reading. */
   #removeUnused(): void {
-    const names = host.listFolder(this.folder), lists = [this.#saved];
+    const names = host.listFolder(this.folder);
+    const lists = [this.#saved];
     for (const name of names.filter((each) => each.endsWith(".parts"))) {
       const path = join(this.folder, name);
       if (Date.now() - (host.stat(path)?.modifiedMs ?? 0) > FORGET_MS) {

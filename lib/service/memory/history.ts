@@ -40,7 +40,8 @@ export async function filesOfCommit(repository: Repository, commit: string): Pro
 /** Since the checkout's branch left a commit, committed or not. `base...tip` is only what is committed, as in git. */
 export async function filesChangedSince(repository: Repository, range: string): Promise<string[]> {
   const [base, tip] = range.split("...", 2).map((name) => name || "HEAD") as [string, string?];
-  const diff = ["diff", "--no-renames", "--name-only", ...PLAIN], tips = tip === undefined ? [] : [tip];
+  const diff = ["diff", "--no-renames", "--name-only", ...PLAIN];
+  const tips = tip === undefined ? [] : [tip];
   const listing = await tryGit(repository, [
     ...diff,
     "--merge-base",
@@ -73,7 +74,8 @@ async function listRenames(
 ): Promise<Rename[] | undefined> {
   const run = (likeness: string) =>
     tryGit(repository, [command!, likeness, ...RENAMES_ONLY, ...args, "--"], OFFLINE);
-  const listing = await run("-M") ?? await run("-M100%"), renames: Rename[] = [];
+  const listing = await run("-M") ?? await run("-M100%");
+  const renames: Rename[] = [];
   if (listing === undefined) return undefined;
   const fields = namesIn(listing);
   for (let at = 0, time = Math.floor(Date.now() / 1000); at < fields.length;) {
@@ -117,7 +119,9 @@ export async function updateRenames(
   sinceMs: number,
   mostCommits?: number,
 ): Promise<string> {
-  const saved = savedRenames(memoryFolder), read = progressIn(saved), head = await headOf(repository);
+  const saved = savedRenames(memoryFolder);
+  const read = progressIn(saved);
+  const head = await headOf(repository);
   if (head === undefined || sinceMs === Infinity) return saved;
   let since = Math.min(Math.floor(sinceMs / 1000) - 1, read?.since ?? Infinity);
   if (mostCommits !== undefined && since < (read?.since ?? Infinity)) {

@@ -43,7 +43,8 @@ export class Memory {
   /** Undefined if it does not stand. */
   get(id: string): Standing | undefined {
     if (!this.#known.has(id)) {
-      const rivals = this.#entries([keyOf(id)]), ids = [...new Set(rivals.map((rival) => rival.id))];
+      const rivals = this.#entries([keyOf(id)]);
+      const ids = [...new Set(rivals.map((rival) => rival.id))];
       // A later version of a rival may no longer take this one's place.
       const entries = ids.length > 1 ? this.#entries(ids.map(keyOf)) : rivals;
       const entry = prevailing(entries).find((each) => each.id === id);

@@ -36,7 +36,8 @@ function itemsFrom(
 }
 
 export async function collectionItems(store: Store, contribute: Contribute): Promise<PluginItems> {
-  const watched: Watched = {}, view = await store.read("all");
+  const watched: Watched = {};
+  const view = await store.read("all");
   const { describers } = await contribute({
     only: "describe",
     onRead: (path) => watched[path] ??= versionOf(path),

@@ -21,9 +21,11 @@ export interface Held {
 const HELD_ONCE = "held once";
 
 export function* likeliest(memory: Memory, drafts: readonly Draft[]): Generator<Standing> {
-  const list = new IndexList(memory.indexes), seen = new Set<string>();
+  const list = new IndexList(memory.indexes);
+  const seen = new Set<string>();
   for (const number of likeliestFirst(list, drafts.map(wordingOf).map(weightedTerms))) {
-    const { id } = list.record(number), standing = seen.has(id) ? undefined : memory.get(id);
+    const { id } = list.record(number);
+    const standing = seen.has(id) ? undefined : memory.get(id);
     seen.add(id);
     if (standing !== undefined) yield standing;
   }
@@ -45,7 +47,9 @@ export async function hold(
   caller: Caller,
   { drafts, sessions, once }: Holding,
 ): Promise<Held | undefined> {
-  const agents = agentsOf(project, caller), [session = ""] = sessions, known = agents.remembered(session);
+  const agents = agentsOf(project, caller);
+  const [session = ""] = sessions;
+  const known = agents.remembered(session);
   const titles = drafts.map(({ title }) => `held ${keyOf(title.normalize())}`);
   if (titles.every((title) => known.has(title)) || (once && known.has(HELD_ONCE))) return undefined;
   const digest = digestFrom(likeliest((await updateMemory(project, reading, caller)).memory, drafts));

@@ -38,14 +38,16 @@ export class Renames {
   }
 
   #to({ path, isFolder }: Target): Rename[] {
-    const name = JSON.stringify(path), start = `${name.slice(0, -1)}/`;
+    const name = JSON.stringify(path);
+    const start = `${name.slice(0, -1)}/`;
     const names = isFolder ? [...this.#lines.keys()].filter((each) => each.startsWith(start)) : [name];
     return names.flatMap((each) => this.#lines.get(each) ?? []).map((line) => JSON.parse(line));
   }
 
   /** Of a file, or of the files in a folder. */
   formerNames(target: Target): FormerName[] {
-    const names = new Map<string, FormerName>(), queue = [{ ...target, until: Infinity }];
+    const names = new Map<string, FormerName>();
+    const queue = [{ ...target, until: Infinity }];
     for (const name of queue) {
       for (const [, path, time] of this.#to(name)) {
         // A file that took the name later is another file. A commit's time is cut to the second.

@@ -24,9 +24,9 @@ import { versionOf, type Watched } from "./watched.ts";
 const MOST_COMMITS = 2000;
 
 async function sourcesOf(checkout: Repository): Promise<string[]> {
-  const clone = openClone(checkout),
-    snapshots = snapshotFolder(clone),
-    branch = await currentBranch(checkout);
+  const clone = openClone(checkout);
+  const snapshots = snapshotFolder(clone);
+  const branch = await currentBranch(checkout);
   return [
     join(clone.folder, "settings.json"),
     queueFolder(clone),

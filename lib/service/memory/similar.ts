@@ -36,16 +36,20 @@ export const MOST_SIMILAR = 3;
 const MOST_UNINDEXED = 20;
 
 function unindexedOf(records: Records, question: Question, recent: RecentTerms = {}): Unindexed {
-  const version = wordingVersion(records, question), saved = recent[version];
+  const version = wordingVersion(records, question);
+  const saved = recent[version];
   const terms = saved ? new Map(saved) : weightedTerms(recordedWording(records, question));
   return { id: question.id, version, terms };
 }
 
 /** Undefined if the index lacks too much. */
 function savedQuestions(path: string, sources: readonly Source[]): Questions | undefined {
-  const parts = readParts(path), names = new Set<string>(), lacking: [Records, Question][] = [];
+  const parts = readParts(path);
+  const names = new Set<string>();
+  const lacking: [Records, Question][] = [];
   for (const { store, view } of sources.toReversed()) {
-    const sealed = parts[`sealed ${store.name}`], live = parts[`live ${store.name}`];
+    const sealed = parts[`sealed ${store.name}`];
+    const live = parts[`live ${store.name}`];
     if (live === undefined || sealed?.version !== sealedVersion(view)) return undefined;
     for (const name of [...sealed.indexes, ...live.indexes]) names.add(name);
     const indexed = new Set(live.wordings?.split(","));
@@ -62,7 +66,8 @@ function savedQuestions(path: string, sources: readonly Source[]): Questions | u
 
 /** The closest first. Some may no longer stand. */
 export function* closestIds({ indexes, unindexed }: Questions, question: Terms): Generator<string> {
-  const list = new IndexList(indexes), all = extended(list, unindexed.map(({ terms }) => terms));
+  const list = new IndexList(indexes);
+  const all = extended(list, unindexed.map(({ terms }) => terms));
   for (const number of likeliestFirst(all, [question], LIKELY_ENOUGH)) {
     if (number >= list.lengths.length) yield unindexed[number - list.lengths.length]!.id;
     else if (list.record(number).standing?.kind === "question") yield list.record(number).id;
@@ -80,7 +85,8 @@ async function firstStanding(
     const copy = seen.has(id) ? undefined : await reading.lookUp(id);
     seen.add(id);
     if (copy === undefined) continue;
-    const question = questionsById(copy.records).get(id)!, summary = summarize(copy.records, question);
+    const question = questionsById(copy.records).get(id)!;
+    const summary = summarize(copy.records, question);
     if (summary.state === "superseded" || summary.state === "withdrawn" || isProcedure(question)) continue;
     if (similar.push({ ...summary, branch: branchOf(project, copy) }) === MOST_SIMILAR) break;
   }
@@ -94,7 +100,8 @@ export async function similarTo(
   questions: readonly Question[],
   replaced?: string,
 ): Promise<Similar[][]> {
-  const path = partsPath(project), sources = await reading.all();
+  const path = partsPath(project);
+  const sources = await reading.all();
   const earlier = savedQuestions(path, sources) ?? {
     indexes: (await (await import("./update.ts")).updateMemory(project, reading, {})).memory.indexes,
     unindexed: [],

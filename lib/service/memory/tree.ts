@@ -27,7 +27,9 @@ export class Tree {
   }
 
   async filesIn(folder: string): Promise<string[]> {
-    const listing = await this.list(), start = `\0${folder}/`, first = listing.indexOf(start);
+    const listing = await this.list();
+    const start = `\0${folder}/`;
+    const first = listing.indexOf(start);
     if (first === -1) return [];
     let end = first;
     while (listing.startsWith(start, end)) end = listing.indexOf("\0", end + 1);
@@ -37,7 +39,8 @@ export class Tree {
   /** A text may name a file by the end of its path. That counts where no other file ends so. */
   async isOnlyOneNamed(name: string, path: string): Promise<boolean> {
     if (this.#repository === undefined || this.has(name)) return false;
-    const listing = await this.list(), end = `/${name}\0`;
+    const listing = await this.list();
+    const end = `/${name}\0`;
     if (!this.#endings.has(name)) {
       const files: string[] = [];
       for (let at = -1; files.length < 2 && (at = listing.indexOf(end, at + 1)) !== -1;) {

@@ -35,7 +35,8 @@ function livePart(
   { store, view: { live } }: Source,
   questions: readonly Item[],
 ): Promise<Part> {
-  const items = [...questions, ...noteItems(live)], version = versionFrom(items.map((item) => item.version));
+  const items = [...questions, ...noteItems(live)];
+  const version = versionFrom(items.map((item) => item.version));
   return cache.part(`live ${store.name}`, (saved) => saved.version === version, () => {
     const wordings = live.questions.map((question) => wordingVersion(live, question)).join();
     return Promise.resolve({ version, wordings, indexes: cache.indexInRuns(items) });
@@ -78,10 +79,12 @@ export async function updateMemory(
   { contributions }: Pick<Caller, "contributions">,
 ): Promise<Updated> {
   const cache = new Cache(project);
-  const sources = (await reading.all()).toReversed(), parts: Part[] = [];
+  const sources = (await reading.all()).toReversed();
+  const parts: Part[] = [];
   const plugins = () => import("./plugin_items.ts");
   for (const source of sources) {
-    const { store, view } = source, live = questionItems(view.live);
+    const { store, view } = source;
+    const live = questionItems(view.live);
     parts.push(await sealedPart(cache, source), await livePart(cache, source, live));
     if (contributions === undefined) continue;
     const version = await store.collectionsVersion?.() ?? store.version();

@@ -35,9 +35,12 @@ export async function why(
   caller: Caller,
   { paths = [], diff }: Subject,
 ): Promise<Reason[]> {
-  const { checkout, store } = project, repository = checkout?.top === undefined ? undefined : checkout;
-  const cwd = caller.cwd ?? repository?.top ?? "/", top = repository?.top ?? cwd;
-  const given = governedPaths(paths, cwd, top), isAll = given.includes(".") || (paths.length === 0 && !diff);
+  const { checkout, store } = project;
+  const repository = checkout?.top === undefined ? undefined : checkout;
+  const cwd = caller.cwd ?? repository?.top ?? "/";
+  const top = repository?.top ?? cwd;
+  const given = governedPaths(paths, cwd, top);
+  const isAll = given.includes(".") || (paths.length === 0 && !diff);
   if (diff && repository === undefined) {
     throw new Refusal("--diff needs a git checkout", { code: "no-repository" });
   }
@@ -80,7 +83,8 @@ export async function why(
 /** What was decided on a code branch, by default the checkout's, the oldest first. */
 export async function decidedOn(project: Project, caller: Caller, given?: string): Promise<Reason[]> {
   const { memory } = await updateMemory(project, new Reading(project), caller);
-  const { codeBranch, store } = project, branch = given ?? codeBranch;
+  const { codeBranch, store } = project;
+  const branch = given ?? codeBranch;
   let found: Standing[];
   if (given !== undefined || (branch !== undefined && store.name !== DATA_PREFIX + branch)) {
     found = memory.withKeys([branchKey(branch!)]).filter((standing) => standing.branch === branch);

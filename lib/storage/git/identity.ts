@@ -37,7 +37,8 @@ function versionOf({ gitDir, commonDir }: Repository, files: readonly string[]):
 }
 
 async function askGit(repository: Repository, version: string): Promise<Configured> {
-  const { tryGit } = await import("./run.ts"), found: Configured = { files: [], version };
+  const { tryGit } = await import("./run.ts");
+  const found: Configured = { files: [], version };
   const args = ["config", "--show-origin", "-z", "--get-regexp", "^(user\\.(name|email)|include.*\\.path)$"];
   const listing = await tryGit(repository, args) ?? "";
   for (
@@ -57,7 +58,8 @@ async function askGit(repository: Repository, version: string): Promise<Configur
 
 async function configured(repository: Repository): Promise<Partial<Identity>> {
   const path = join(cloneFolder(repository), "cache", `identity-${basename(repository.gitDir)}`);
-  const known = readCache<Configured>(path), version = versionOf(repository, known?.files ?? []);
+  const known = readCache<Configured>(path);
+  const version = versionOf(repository, known?.files ?? []);
   const isFromFiles = !host.env("GIT_CONFIG_COUNT") && !host.env("GIT_CONFIG_PARAMETERS");
   if (isFromFiles && known?.version === version) return known;
   const found = await askGit(repository, version);

@@ -79,7 +79,8 @@ export async function writeCommit(
     const bytes = toBytes(content);
     return [`data ${bytes.length}\n`, bytes, "\n"];
   };
-  const paths = [...contents.keys()], mark = (index: number) => `:${index + 1}`;
+  const paths = [...contents.keys()];
+  const mark = (index: number) => `:${index + 1}`;
   const stream = [
     // Git names a pack by its content, and fails if another run is writing the same one. Nothing refers to this blob.
     "blob\n",

@@ -65,7 +65,8 @@ async function valuesOf(repository: Repository, wanted: string): Promise<string[
 /** Undefined if git would push only to other repositories than it fetches from, such as a fork. */
 export async function pushUrlOf(repository: Repository, remote: string): Promise<string | undefined> {
   const resolve = async (url: string) => await rewrite(repository, url, "insteadof") ?? url;
-  const [url = remote] = await valuesOf(repository, `remote.${remote}.url`), fetched = await resolve(url);
+  const [url = remote] = await valuesOf(repository, `remote.${remote}.url`);
+  const fetched = await resolve(url);
   const pushUrls = await valuesOf(repository, `remote.${remote}.pushurl`);
   if (pushUrls.length === 0) {
     return isSameRepository(fetched, await rewrite(repository, url, "pushinsteadof") ?? fetched)
@@ -87,8 +88,8 @@ export async function remoteVariables(
   remote: string,
   refspec: string,
 ): Promise<Record<string, string>> {
-  const [url] = await valuesOf(repository, `remote.${remote}.url`),
-    pushUrl = await pushUrlOf(repository, remote);
+  const [url] = await valuesOf(repository, `remote.${remote}.url`);
+  const pushUrl = await pushUrlOf(repository, remote);
   if (url === undefined) {
     throw new Failure(`this repository no longer has the remote ${remote}`, {
       code: "no-remote",

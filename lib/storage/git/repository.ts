@@ -116,7 +116,8 @@ export async function readRefs(
   folder: string,
   start = "",
 ): Promise<Map<string, string>> {
-  const { commonDir } = repository, prefix = folder + start;
+  const { commonDir } = repository;
+  const prefix = folder + start;
   const refs = new Map<string, string>();
   let listed: string | undefined;
   if (usesReftable(repository)) {
@@ -137,7 +138,8 @@ export async function readRefs(
 }
 
 export async function readRef(repository: Repository, ref: string): Promise<string | undefined> {
-  const loose = new Map<string, string>(), name = ref.slice(ref.lastIndexOf("/") + 1);
+  const loose = new Map<string, string>();
+  const name = ref.slice(ref.lastIndexOf("/") + 1);
   addLooseRefs(loose, repository.commonDir, ref);
   return loose.get(ref) ?? (await readRefs(repository, ref.slice(0, -name.length), name)).get(name);
 }

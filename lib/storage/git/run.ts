@@ -213,8 +213,8 @@ const configs = new Map<string, { readAt: number; version?: string; entries: Pro
 
 /** Git's configuration, in order. Read once for a command, and by a server every few seconds, or when the clone's own changes. */
 export function configEntries(repository: Repository): Promise<ConfigEntry[]> {
-  const known = configs.get(repository.gitDir),
-    version = host.stat(join(repository.commonDir, "config"))?.version;
+  const known = configs.get(repository.gitDir);
+  const version = host.stat(join(repository.commonDir, "config"))?.version;
   if (known !== undefined && known.version === version && Date.now() - known.readAt < 5000) {
     return known.entries;
   }

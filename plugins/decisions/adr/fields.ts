@@ -99,7 +99,8 @@ export function fieldsIn(lines: readonly MarkdownLine[]): Field[] {
   // The header of a table that has a field in each column.
   let columns: string[] | undefined;
   lines.forEach((line, at) => {
-    const { text, cells, isHeader } = line, statements = statementsOf(text);
+    const { text, cells, isHeader } = line;
+    const statements = statementsOf(text);
     if (isHeader) columns = runsAcross(cells!) ? cells : undefined;
     if (cells) {
       const found = columns
@@ -108,7 +109,8 @@ export function fieldsIn(lines: readonly MarkdownLine[]): Field[] {
       return found.forEach((field) => fields.push(field));
     }
     for (const statement of statements) {
-      const { label = "", value = "" } = labelled(statement) ?? {}, name = FIELDS.get(label);
+      const { label = "", value = "" } = labelled(statement) ?? {};
+      const name = FIELDS.get(label);
       if (name !== undefined) {
         const own = statements.length === 1 && !text.startsWith("|") && text.length <= LONGEST_LINE
           ? [line]
@@ -127,7 +129,8 @@ export function fieldsIn(lines: readonly MarkdownLine[]): Field[] {
 /** A value goes on where it is indented or wrapped, or has not begun. After a blank line, only in a list. */
 function goesOn({ lines, own }: Field, line: MarkdownLine, before: MarkdownLine): boolean {
   if (own.length === 0) return isWrapped(line, before);
-  const isIndented = /^\s/.test(line.text), isInList = own[0]!.item !== undefined;
+  const isIndented = /^\s/.test(line.text);
+  const isInList = own[0]!.item !== undefined;
   if (/^\s*(?:[-+*]|\d+[.)])\s/.test(line.text)) {
     return isIndented || (!isInList && (lines.length === 0 || own.at(-1)!.item !== undefined));
   }

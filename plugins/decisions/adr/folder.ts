@@ -33,7 +33,8 @@ function saysOnlyTemplate(words: readonly string[]): boolean {
 /** An ADR can be about a template too: `template-engine.md`, or `0007-adr-template.md` with a status. */
 function isTemplate(path: string, adr: Adr | undefined): boolean {
   if (adr !== undefined && adr.links === undefined) return false;
-  const name = nameOf(path), { title = "", status } = adr?.decision ?? {};
+  const name = nameOf(path);
+  const { title = "", status } = adr?.decision ?? {};
   const words = wordsOf(name.replace(MARKDOWN_FILE, ""));
   if (numberIn(name) === 0 && TEMPLATE_WORD.test(words.find((word) => !FILLER_WORD.test(word)) ?? "")) {
     return true;

@@ -30,8 +30,8 @@ const stemOf = (path: string): string => idsIn(nameOf(path))[0]!;
 
 /** From the checkout's top. A folder elsewhere is known by a digest, so that no path of this machine is published. */
 function sourcePathOf(absolute: string, { checkout, hash }: AdrTools): string {
-  const root = `${slashed(checkout.root)}/`,
-    elsewhere = `(elsewhere ${hash(folderOf(absolute)).slice(0, 8)})`;
+  const root = `${slashed(checkout.root)}/`;
+  const elsewhere = `(elsewhere ${hash(folderOf(absolute)).slice(0, 8)})`;
   return absolute.startsWith(root) ? absolute.slice(root.length) : `${elsewhere}/${nameOf(absolute)}`;
 }
 
@@ -67,7 +67,8 @@ function nameNewFiles(namesakes: readonly Located[], taken: Set<string>): void {
   for (let length = 1; left.length > 0; length++) {
     const rivals = groupedBy(left, (file) => tail(file, length));
     for (const file of left) {
-      const { sourcePath, absolute } = file, short = tail(file, length);
+      const { sourcePath, absolute } = file;
+      const short = tail(file, length);
       if (rivals.get(short)!.length === 1 && !taken.has(short)) taken.add(file.id = short);
       else if (length >= absolute.split("/").length || length >= sourcePath.split("/").length) {
         taken.add(file.id = sourcePath);
@@ -85,8 +86,8 @@ function assignIds(located: readonly Located[], records: readonly Decision[], { 
   const claimed = new Set(located.filter(({ adr }) => adr!.links).map(({ id }) => id));
   const byName = groupedBy(located, ({ path }) => stemOf(path));
   for (const record of records) {
-    const namesakes = byName.get(stemOf(textOf(record.source_file) || record.id)),
-      path = textOf(record.source_path);
+    const namesakes = byName.get(stemOf(textOf(record.source_file) || record.id));
+    const path = textOf(record.source_path);
     if (namesakes === undefined || claimed.has(record.id)) continue;
     if (path === "" || checkout.kind(path) === undefined) claimByName(namesakes, record);
   }

@@ -60,7 +60,8 @@ function listedIn(text: string): string[] {
   const said = text.replace(/(?<=[^\]:\s]\s?)[(（](?:[^()（）]|\([^()]*\))*[)）]/g, "");
   let end = 0;
   for (const { 0: found, index, groups } of said.matchAll(REFERENCE)) {
-    const before = said.slice(end, index), hasWords = /\p{L}/u.test(before.replace(/\band\b|[和与及と]/, ""));
+    const before = said.slice(end, index);
+    const hasWords = /\p{L}/u.test(before.replace(/\band\b|[和与及と]/, ""));
     // Among words, only a link or a name such as ADR-7 or 0007 is a record: a number may be anything.
     const isVague = groups!.name !== undefined && !/^0\d\d/.test(found) && !RECORD_NAME.test(found) &&
       !MARKDOWN_NAME.test(found);
@@ -83,7 +84,8 @@ const isBlank = (text: string): boolean =>
 
 /** The text after a phrase, and the lines that go on with it. */
 function linesAfter(rest: string, later: readonly string[]): string[] {
-  const hasBegun = !/^[\s:：]*$/.test(rest), lines = hasBegun ? [rest] : [];
+  const hasBegun = !/^[\s:：]*$/.test(rest);
+  const lines = hasBegun ? [rest] : [];
   if (hasBegun && !/(?:,|\band)\s*$/.test(rest)) return lines;
   const end = later.findIndex((line) => !startsWithRecord(line));
   return [...lines, ...end === -1 ? later : later.slice(0, end)];
@@ -98,8 +100,10 @@ export function successionIn(statements: readonly string[], onlyAtStart = false)
   texts.forEach((text, at) => {
     const phrases = [...text.matchAll(PHRASE)];
     phrases.forEach(({ 0: words, index, groups }, number) => {
-      const before = text.slice(0, index), next = phrases[number + 1];
-      const subject = before.replace(/\bpart(?:ly|ially) $/i, ""), isOwn = SUBJECT.test(subject);
+      const before = text.slice(0, index);
+      const next = phrases[number + 1];
+      const subject = before.replace(/\bpart(?:ly|ially) $/i, "");
+      const isOwn = SUBJECT.test(subject);
       if (NOT_YET.test(before) || (onlyAtStart && !(isOwn && opensStatement(subject)))) return;
       const rest = text.slice(index + words.length, next?.index);
       const lines = linesAfter(rest, next ? [] : texts.slice(at + 1, at + LONGEST_LIST)).filter((line) =>

@@ -23,7 +23,8 @@ const textsOf = (lines: readonly MarkdownLine[]): string[] => lines.map(({ text 
 
 /** A heading such as `Status` or `Date: 2026-03-02` makes a field of its section. */
 function fieldOfSection({ heading, prose }: Section): Field | undefined {
-  const { label = wordOf(heading), value = "" } = labelled(heading) ?? {}, name = FIELDS.get(label);
+  const { label = wordOf(heading), value = "" } = labelled(heading) ?? {};
+  const name = FIELDS.get(label);
   // Under "Data" or "State" an English ADR describes its design.
   if (name === undefined || label === "data" || label === "state") return undefined;
   return { name, lines: [...statementsOf(value), ...statementsIn(prose)], own: [] };
@@ -31,12 +32,14 @@ function fieldOfSection({ heading, prose }: Section): Field | undefined {
 
 /** Sorts the sections after the title into the parts of a decision. A subsection goes with its section. */
 function partsOf(sections: readonly Section[], names: ReadonlyMap<string, Part>) {
-  const parts = new Map<Part, string[]>(), fields: Field[] = [];
+  const parts = new Map<Part, string[]>();
+  const fields: Field[] = [];
   const outer: { level: number; part: Part }[] = [];
   for (const section of sections) {
     const { level, heading, lines } = section;
     while ((outer.at(-1)?.level ?? 0) >= level) outer.pop();
-    const parent = outer.at(-1)?.part, isOutermost = parent === undefined || parent === "status";
+    const parent = outer.at(-1)?.part;
+    const isOutermost = parent === undefined || parent === "status";
     const field = isOutermost ? fieldOfSection(section) : undefined;
     const named = field?.name === "status" && names === PARTS ? "status" : names.get(wordOf(heading));
     const opens = named !== undefined && !parts.has(named) && (isOutermost || parent === "decision");
@@ -111,15 +114,19 @@ export const nameOf = (path: string): string => path.split(/[\\/]/).at(-1)!;
 export function parseAdr(fileName: string, source: string, markdown: Markdown): Adr | undefined {
   const { values, body } = splitFrontMatter(source.split(/\r\n?|\n/).map((line) => line.trimEnd()));
   const exported = exportedMembers(values.get("idd"), fileName);
-  const sections = sectionsOf(markdown.linesOf(body.join("\n"))), top = sections[1];
+  const sections = sectionsOf(markdown.linesOf(body.join("\n")));
+  const top = sections[1];
   const hasTitle = top !== undefined && (top.level === 1 || !values.get("title")) &&
     (exported !== undefined ||
       !(PARTS.has(wordOf(top.heading)) && (top.level > 1 || !/\d/.test(top.heading))));
   const title = oneLine(hasTitle ? top.heading : values.get("title") ?? "");
-  const opening = sections.slice(0, hasTitle ? 2 : 1), rest = sections.slice(opening.length);
+  const opening = sections.slice(0, hasTitle ? 2 : 1);
+  const rest = sections.slice(opening.length);
 
-  const parts = partsOf(rest, exported ? ENGLISH_PARTS : PARTS), { text } = parts;
-  const openingLines = opening.flatMap(({ prose }) => prose), openingFields = fieldsIn(openingLines);
+  const parts = partsOf(rest, exported ? ENGLISH_PARTS : PARTS);
+  const { text } = parts;
+  const openingLines = opening.flatMap(({ prose }) => prose);
+  const openingFields = fieldsIn(openingLines);
   const fields: Field[] = [
     ...[...values].flatMap(([key, value]) => {
       const name = FIELDS.get(wordOf(key));
@@ -147,7 +154,8 @@ export function parseAdr(fileName: string, source: string, markdown: Markdown): 
     more: text("more") || undefined,
   };
   const date = withoutEmphasis(first("date")?.lines[0] ?? "").trim();
-  const created_at = /\d/.test(date) ? date : undefined, id = idsIn(fileName)[0]!;
+  const created_at = /\d/.test(date) ? date : undefined;
+  const id = idsIn(fileName)[0]!;
   if (exported !== undefined) {
     const shown = exported.markup === "markdown" ? { title, ...prose } : asPlainText({ title, ...prose });
     const status = values.get("status")?.toLowerCase().replace(/^(superseded) by .*/s, "$1") || undefined;
@@ -158,8 +166,8 @@ export function parseAdr(fileName: string, source: string, markdown: Markdown): 
   const linkLines = rest.filter(({ heading }) => LINKS_HEADING.test(wordOf(heading))).flatMap(({ prose }) =>
     prose
   );
-  const links = linksOf(fields, [...openingLines, ...linkLines]),
-    { status, warning } = readStatus(statuses, links);
+  const links = linksOf(fields, [...openingLines, ...linkLines]);
+  const { status, warning } = readStatus(statuses, links);
   const notes = text("status") || (first("status")?.lines.join("\n") ?? "");
   const decision = withoutUndefined({
     id,

@@ -22,7 +22,8 @@ export function sectionsOf(lines: Iterable<MarkdownLine>): Section[] {
   const sections: Section[] = [{ level: 0, heading: "", lines: [], prose: [] }];
   let closer: string | undefined;
   for (const line of lines) {
-    const { quoted, unclosed, heading, isUnderline } = line, section = sections.at(-1)!;
+    const { quoted, unclosed, heading, isUnderline } = line;
+    const section = sections.at(-1)!;
     closer ??= unclosed;
     if (quoted || closer !== undefined) section.lines.push(line);
     else if (heading) sections.push({ level: heading.level, heading: heading.title, lines: [], prose: [] });
@@ -38,7 +39,8 @@ export function sectionsOf(lines: Iterable<MarkdownLine>): Section[] {
 /** The items of a text that is nothing but a list. Any other text is one item. */
 export function itemsOf(source: string, markdown: Markdown): string[] {
   const items: string[][] = [];
-  let width = 0, afterBlank = false;
+  let width = 0;
+  let afterBlank = false;
   for (const { text, item } of markdown.linesOf(source)) {
     const indent = text.length - text.trimStart().length;
     if (item !== undefined) {

@@ -68,7 +68,8 @@ function lastStep(text: string): string {
 }
 
 function statesStatus(text: string): boolean {
-  const words = wordsOf(text), field = labelled(text);
+  const words = wordsOf(text);
+  const field = labelled(text);
   if (words === "" || LINK_PHRASE.test(words) || /^[^\p{L}]*\[!/u.test(text)) return false;
   if (field === undefined || /\d$/.test(field.label)) return true;
   // "Superseded: no" and "Date: …" are fields, and "Accepted: 2026-03-02" is a status.
@@ -77,7 +78,8 @@ function statesStatus(text: string): boolean {
 
 /** Some people keep a dated history, and some tick each stage that is passed. */
 function latestOf(texts: readonly string[]): string | undefined {
-  const known = texts.filter(knownIn), dateOf = (text: string) => DATE.exec(text)?.[0] ?? "";
+  const known = texts.filter(knownIn);
+  const dateOf = (text: string) => DATE.exec(text)?.[0] ?? "";
   if (known.every(dateOf)) return knownIn(known.sort((a, b) => dateOf(a).localeCompare(dateOf(b))).at(-1)!);
   const stages = [...new Set([known[0]!, ...known.filter(isBare)].map((text) => knownIn(text)!))];
   const later = stages.filter((stage, at) => at === 0 || !STAGES_AFTER.includes(stage));
@@ -90,7 +92,8 @@ const quoted = (statements: readonly string[]) =>
   JSON.stringify(oneLine(statements.slice(0, 5).join(" / ")).slice(0, 80));
 
 function readOne(statements: readonly string[]): StatusReading {
-  const texts = chosenIn(statements).map(lastStep).filter(statesStatus), [first = ""] = texts;
+  const texts = chosenIn(statements).map(lastStep).filter(statesStatus);
+  const [first = ""] = texts;
   const own = /^\p{L}[\p{L}\p{M}'-]*(?: \p{L}[\p{L}\p{M}'-]*){0,2}(?= ?(?:$|[^\p{L}\p{M} '-]|- ))/u.exec(
     wordsOf(first),
   )?.[0];

@@ -21,7 +21,8 @@ function yaml(value: unknown): string {
 }
 
 function frontMatter(decision: Decision): string {
-  const status = statusOf(decision), successors = idsIn(decision.superseded_by).join(", ");
+  const status = statusOf(decision);
+  const successors = idsIn(decision.superseded_by).join(", ");
   const fields = {
     status: status === "superseded" && successors ? `superseded by ${successors}` : status,
     date: decision.created_at,

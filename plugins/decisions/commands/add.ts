@@ -121,7 +121,8 @@ export default defineCommand({
     const question = from === undefined ? undefined : await questionNamed(context, from);
     const stated = { ...question && fromAnswer(question), ...given };
     const corrected = await earlierVersions(context, question);
-    const now = context.now(), checkout = await context.checkout();
+    const now = context.now();
+    const checkout = await context.checkout();
     const lookup = supersedes === undefined
       ? undefined
       : await lookupFor(context, (await context.collections.read<Decision>()).records);
@@ -138,7 +139,8 @@ export default defineCommand({
     });
     // The question's id settles its body, of which version 0.1.0 copied more than is shown now.
     const copied = question !== undefined && given.context === undefined ? ["context"] : [];
-    let decision = fresh, replaced: Decision[] = [];
+    let decision = fresh;
+    let replaced: Decision[] = [];
     const publication = await context.collections.update<Decision>(({ records, members }) => {
       if (records.length === 0) members = { ...NEW_LEDGER, ...members };
       decision = findSame(records, fresh, copied) ?? fresh;

@@ -18,13 +18,16 @@ const DEFAULT_FOLDER = "docs/decisions";
 type Exported = Omit<ExportPlan, "writes" | "refreshes"> & { written: string[] };
 
 async function exportMadr(context: Context, decisions: readonly Decision[], out?: string): Promise<Exported> {
-  const checkout = await context.checkout(), markdown = await loadMarkdown();
-  const files = out === undefined ? checkout : context.files, folder = out ?? DEFAULT_FOLDER;
+  const checkout = await context.checkout();
+  const markdown = await loadMarkdown();
+  const files = out === undefined ? checkout : context.files;
+  const folder = out ?? DEFAULT_FOLDER;
   if ((files.kind(folder, { followLinks: true }) ?? "folder") !== "folder") {
     throw new Refusal(`${folder} is not a folder`, { code: "no-folder" });
   }
   const pathOf = (name: string) => `${folder.replace(/[\\/]$/, "")}/${name}`;
-  let plan: ExportPlan, texts: [path: string, text: string][] = [];
+  let plan: ExportPlan;
+  let texts: [path: string, text: string][] = [];
   await checkout.update(() => {
     plan = planExport(
       decisions,

@@ -24,7 +24,8 @@ interface Source {
 }
 
 function readLedgerFile({ files }: Context, path: string): Source {
-  const ledger = files.readJson(path, IMPORT_BYTES), problems = ledgerProblems(ledger);
+  const ledger = files.readJson(path, IMPORT_BYTES);
+  const problems = ledgerProblems(ledger);
   if (problems.length > 0) {
     throw new Refusal(problems.map((problem) => `${path}: ${problem}`), { code: "invalid-input" });
   }
@@ -108,7 +109,8 @@ export default defineCommand({
     return { ...imported!, skipped, remarks, ...publication };
   },
   render({ added, updated, unchanged, conflicts, skipped, remarks }) {
-    const passedOver = new Set(skipped), updates = updated.length > 0 ? `${updated.length} updated, ` : "";
+    const passedOver = new Set(skipped);
+    const updates = updated.length > 0 ? `${updated.length} updated, ` : "";
     return [
       ...remarks.map(({ path, remark }) =>
         `${passedOver.has(path) ? "skipped" : "check"} ${path}: ${remark}`

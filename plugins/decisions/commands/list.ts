@@ -34,7 +34,8 @@ export default defineCommand({
       .map((decision) => {
         const { id, decided_by, autonomy_tier, created_at, supersedes, superseded_by, ratification } =
           decision;
-        const title = titleOf(decision), status = statusOf(decision);
+        const title = titleOf(decision);
+        const status = statusOf(decision);
         return {
           id,
           title,

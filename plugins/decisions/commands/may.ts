@@ -130,7 +130,8 @@ export default defineCommand({
     { about: "Say what it is for", argv: ["spend", "--about", "12 euros for the domain", "--ask"] },
   ],
   async run({ action, about = "", again, noted, timeout, ...flags }, context) {
-    const ask = flags.ask || again, wait = flags.wait || timeout !== undefined;
+    const ask = flags.ask || again;
+    const wait = flags.wait || timeout !== undefined;
     const autonomy = autonomyOf(context);
     // Another command can invoke this one over MCP, which must never run a stored command.
     const gate = context.via === "cli" ? (command: string) => runGate(context, command) : undefined;
@@ -165,7 +166,8 @@ export default defineCommand({
         });
       }
     }
-    const { state, consent: { id, commit }, question } = status, { reason, hint } = EXPLANATIONS[state];
+    const { state, consent: { id, commit }, question } = status;
+    const { reason, hint } = EXPLANATIONS[state];
     return conclude({
       allowed: state === "granted",
       reason: state === "granted" ? reason : `${ruling.reason}; ${reason}`,

@@ -44,8 +44,8 @@ export default defineCommand({
   examples: [{ about: "Ask, and go on working", argv: ["DEC-008"] }],
   async run({ id: given, wait, timeout }, context) {
     await context.questions.refresh();
-    const { records } = await context.collections.read<Decision>(),
-      lookup = await lookupFor(context, records);
+    const { records } = await context.collections.read<Decision>();
+    const lookup = await lookupFor(context, records);
     let decision = findDecision(records, given);
     const { id } = decision;
     if (deciderOf(decision) === "person") {

@@ -16,7 +16,8 @@ export default defineCommand({
   positionals: ["id"],
   examples: [{ about: "An imported ADR, by its number", argv: ["0007"] }],
   async run({ id }, context) {
-    const { records } = await readLedger(context), decision = findDecision(records, id);
+    const { records } = await readLedger(context);
+    const decision = findDecision(records, id);
     const replaced = replacedBy(decision, records);
     return {
       ...decision,

@@ -18,7 +18,8 @@ export default defineCommand({
   async run(given, context) {
     await context.questions.refresh();
     const { records, lookup } = await readLedger(context);
-    const { id } = findDecision(records, given.old), by = findDecision(records, given.new);
+    const { id } = findDecision(records, given.old);
+    const by = findDecision(records, given.new);
     const publication = await context.collections.update<Decision>(({ records }) => ({
       records: replacing(
         records,

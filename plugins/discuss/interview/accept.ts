@@ -75,7 +75,8 @@ function itemProblems(
   refusesVague: boolean,
 ): string[] {
   return items.map(tidy).flatMap((item, index, all) => {
-    const name = `${member}[${index}]`, reason = vagueness(item);
+    const name = `${member}[${index}]`;
+    const reason = vagueness(item);
     const problem = checkProblem(item, needsCheck);
     const repeats = all.findIndex(({ text }) => text === item.text) < index;
     const isVague = refusesVague && reason;
@@ -130,7 +131,9 @@ function isInBaseline({ text, verify }: Item, baseline: Known["baseline"]): bool
 
 /** Leaves out what the log settles, and offers the earlier answers that may or may not hold here. */
 function takeGrayAreas(given: readonly GrayArea[], known: Known, skipped: string[]): Partial<Interview> {
-  const grayAreas: GrayArea[] = [], cited: string[] = [], offers: Interview["offers"] = {};
+  const grayAreas: GrayArea[] = [];
+  const cited: string[] = [];
+  const offers: Interview["offers"] = {};
   for (const area of given) {
     const decision = settlingDecision(area, known);
     if (decision !== undefined) {
@@ -153,7 +156,8 @@ export function accept(
   known: Known,
   markdown: Markdown,
 ): { change: Partial<Interview>; skipped: string[] } {
-  const memberOf = (problem: string) => problem.split(" ", 1)[0], named = new Set(faults.map(memberOf));
+  const memberOf = (problem: string) => problem.split(" ", 1)[0];
+  const named = new Set(faults.map(memberOf));
   const isReview = need?.kind === "review";
   const misfits = [
     ...openingProblems(document, interview, markdown),
@@ -167,7 +171,8 @@ export function accept(
     throw new Refusal(problems, { code: "invalid-input", hint });
   }
   const { grayAreas, constraints = [], candidates, for: id, ...form } = document;
-  const change: Partial<Interview> = {}, skipped: string[] = [];
+  const change: Partial<Interview> = {};
+  const skipped: string[] = [];
   const beyondBaseline = (items: readonly Item[]) =>
     items.map(tidy).filter((item) => {
       if (!isInBaseline(item, known.baseline)) return true;
@@ -177,7 +182,8 @@ export function accept(
   if (grayAreas) Object.assign(change, takeGrayAreas(grayAreas, known, skipped), { constraints });
   if (candidates) change.candidates = beyondBaseline(candidates);
   const waiting = id !== undefined && need && "id" in need ? need : undefined;
-  const items = form.items && beyondBaseline(form.items), remove = form.remove?.map(oneLine);
+  const items = form.items && beyondBaseline(form.items);
+  const remove = form.remove?.map(oneLine);
   if (waiting?.kind === "review") {
     const { decisions, round } = waiting;
     change.reviews = [...interview.reviews ?? [], {

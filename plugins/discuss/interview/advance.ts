@@ -89,7 +89,8 @@ export async function markAnswersHandled(
 
 /** The steps whose questions were replaced or purged, or are open though a correction has made them pointless. */
 function staleSteps({ interview, earlier, need, ahead, reports }: Position): string[] {
-  const asking = need?.kind === "answer" ? need : undefined, current = asking && reports.get(asking.step);
+  const asking = need?.kind === "answer" ? need : undefined;
+  const current = asking && reports.get(asking.step);
   // Until the agent has reviewed the items, or a dispute is settled, nobody knows which questions follow.
   if (need?.kind === "review" || earlier.need !== undefined) return [];
   if (current !== undefined && (current.state === "conflict" || current.pending)) return [];
@@ -109,8 +110,8 @@ export async function advance(
 ): Promise<Position> {
   for (;;) {
     await withdrawRetired(interview, replies);
-    const position = await positionOf(interview, replies, context),
-      { need, ahead, reports, basis } = position;
+    const position = await positionOf(interview, replies, context);
+    const { need, ahead, reports, basis } = position;
     if (basis !== undefined && interview.basis === undefined && need !== undefined) {
       interview = await updateInterview(context, interview, (stored) => ({ basis: stored.basis ?? basis }));
     }

@@ -34,7 +34,8 @@ export async function readAnswers(
   replies: Replies,
   context: Context,
 ): Promise<{ reports: Reports; answers: Answers }> {
-  const reports: Reports = new Map(), answers = new Map<string, Answer | "withdrawn" | "unsettled">();
+  const reports: Reports = new Map();
+  const answers = new Map<string, Answer | "withdrawn" | "unsettled">();
   for (const [step, id] of Object.entries(interview.questions)) {
     const isBorrowed = interview.borrowed.includes(step);
     const report = await (isBorrowed ? context.questions.latest(id) : replies.read(id));

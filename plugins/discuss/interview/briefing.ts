@@ -42,7 +42,8 @@ export function fullBriefing(files: MarkdownFiles, phase: RoadmapEntry, brief: s
     project: excerpt(files.readText(PROJECT), files.markdown),
     decisions: decisions.map(({ id, text }) => ({ id, text: clipped(text, length) })),
     previous: before.sort((a, b) => a.position - b.position).slice(-2).map((earlier) => {
-      const { position, slug, goal } = earlier, path = contextPathOf(files, earlier);
+      const { position, slug, goal } = earlier;
+      const path = contextPathOf(files, earlier);
       const context = excerpt(files.readText(path), files.markdown);
       return { position, slug, goal, ...context !== undefined && { path, context } };
     }),

@@ -31,20 +31,22 @@ function isAskedAgain(step: string, { grayAreas = [] }: Interview, later: readon
 }
 
 export async function readEarlier(current: Interview, replies: Replies, context: Context): Promise<Earlier> {
-  const stored = await interviewsOf(context, current.phase),
-    place = stored.findIndex(({ id }) => id === current.id);
-  const before = place === -1 ? stored : stored.slice(0, place),
-    interviews = before.filter(({ written }) => written);
+  const stored = await interviewsOf(context, current.phase);
+  const place = stored.findIndex(({ id }) => id === current.id);
+  const before = place === -1 ? stored : stored.slice(0, place);
+  const interviews = before.filter(({ written }) => written);
   // A correction's words are put in form in whichever interview is current then.
   const forms = Object.assign({}, ...[...before, current].map(({ forms }) => forms));
   const earlier: Earlier = { interviews, written: {}, decisions: {}, reports: new Map(), overtaken: [] };
   for (const [index, interview] of interviews.entries()) {
     const { reports, answers } = await readAnswers(interview, replies, context);
-    const later = [...interviews.slice(index + 1), current], prefix = prefixOf(interview);
+    const later = [...interviews.slice(index + 1), current];
+    const prefix = prefixOf(interview);
     const counts = (step: string) => reports.has(step) && !isAskedAgain(step, interview, later);
     const counted = new Map([...answers].filter(([step]) => counts(step)));
     const { gathered, need, decidingSteps } = replay({ ...interview, forms }, counted, { asks: false });
-    const written = interview.written!.decisions, now = need ? written : gathered.decisions;
+    const written = interview.written!.decisions;
+    const now = need ? written : gathered.decisions;
     for (const step of Object.keys({ ...written, ...now })) {
       const text = counts(step) ? now[step] : written[step];
       if (step in written) earlier.written[prefix + step] = written[step]!;
@@ -73,7 +75,8 @@ export async function recordAsWritten(
   context: Context,
 ): Promise<void> {
   for (const interview of interviews) {
-    const prefix = prefixOf(interview), own = Object.entries(all).filter(([step]) => step.startsWith(prefix));
+    const prefix = prefixOf(interview);
+    const own = Object.entries(all).filter(([step]) => step.startsWith(prefix));
     const decisions = Object.fromEntries(own.map(([step, text]) => [step.slice(prefix.length), text]));
     await updateInterview(context, interview, ({ written }) => ({ written: { ...written!, decisions } }));
   }

@@ -39,7 +39,8 @@ function reviewNeed(
   basis: Decisions,
   decisions: Decisions,
 ): ReviewNeed | undefined {
-  const { reviews = [] } = interview, changed = changesBetween(reviews.at(-1)?.decisions ?? basis, decisions);
+  const { reviews = [] } = interview;
+  const changed = changesBetween(reviews.at(-1)?.decisions ?? basis, decisions);
   if (changed.length === 0) return undefined;
   const { gathered: { items, deferred }, unasked, round, need } = replay(interview, answers, { asks: false });
   // A dispute about an item is settled first, since the list is not known until then.

@@ -24,7 +24,8 @@ const OPTION_LENGTH = 500;
 
 /** What a logged decision says after the title. Undefined if it does not start with that title. */
 function answerIn({ text }: LoggedDecision, title: string): string | undefined {
-  const asked = wordsOf(inline(title)), head = text.slice(0, title.length + 100);
+  const asked = wordsOf(inline(title));
+  const head = text.slice(0, title.length + 100);
   const end = [...`${head} — `.matchAll(/ — |\?/g)].find(({ index }) =>
     wordsOf(head.slice(0, index)) === asked
   );
@@ -49,7 +50,8 @@ export function settlingDecision(
 }
 
 function withOption(area: GrayArea, answer: string, remark: string): Offer {
-  const options = [...area.options], option = clipped(answer, OPTION_LENGTH);
+  const options = [...area.options];
+  const option = clipped(answer, OPTION_LENGTH);
   if (options.length < KEYS.length) return { area: { ...area, options: [...options, option] }, remark };
   // A question holds no more options, so the last one that is not recommended moves into its text.
   const [moved] = options.splice(area.recommended === KEYS.at(-1) ? -2 : -1, 1, option);

@@ -44,9 +44,11 @@ class Run {
   async report(): Promise<Report> {
     const { request: { document, mode, again, abandon }, phase, checkout, context } = this;
     await context.questions.refresh();
-    const all = await interviewsOf(context, phase.slug), latest = all.at(-1);
+    const all = await interviewsOf(context, phase.slug);
+    const latest = all.at(-1);
     if (abandon) return this.#abandon(latest);
-    const path = contextPathOf(checkout, phase), existing = checkout.readText(path);
+    const path = contextPathOf(checkout, phase);
+    const existing = checkout.readText(path);
     // If a new interview is abandoned before it writes, the one before it holds again.
     const inForce = all.findLast(({ abandoned, written }) => !abandoned || written);
     let interview = inForce?.abandoned || (again && inForce?.written) ? undefined : inForce;
@@ -74,9 +76,10 @@ class Run {
   }
 
   async #take(given: unknown, interview: Interview): Promise<Interview> {
-    const reading = readDocument(given), { document, faults } = reading;
-    const { checkout, context, request: { mode } } = this,
-      digest = context.sha256(JSON.stringify(faults.length === 0 ? document : given));
+    const reading = readDocument(given);
+    const { document, faults } = reading;
+    const { checkout, context, request: { mode } } = this;
+    const digest = context.sha256(JSON.stringify(faults.length === 0 ? document : given));
     if (interview.received.includes(digest)) return interview;
     if (interview.written && document.grayAreas) throw this.#alreadyDiscussed();
     const { need } = await positionOf(interview, this.#replies, this.context);
@@ -162,7 +165,8 @@ class Run {
   }
 
   async #describe(position: Position): Promise<Report> {
-    const { interview, need, gathered, reports } = position, { phase, checkout, context } = this;
+    const { interview, need, gathered, reports } = position;
+    const { phase, checkout, context } = this;
     const summary = this.#summary(gathered.items, gathered.deferred, Object.values(gathered.decisions));
     if (need === undefined) {
       const { path, decisions, warnings } = await writeOutcome(checkout, phase, position, context);
@@ -182,7 +186,8 @@ class Run {
       };
     }
     if (need.kind === "answer") {
-      const question = reports.get(need.step)!, { id, title, options, state } = question;
+      const question = reports.get(need.step)!;
+      const { id, title, options, state } = question;
       context.setExitCode(3);
       const status = state === "conflict" ? "conflict" : "waiting";
       return {

@@ -268,6 +268,7 @@ class Script {
 }
 
 export function replay(interview: Interview, answers: Answers, { asks } = { asks: true }): Progress {
-  const script = new Script(interview, answers, asks), need = script.play().next().value ?? undefined;
+  const script = new Script(interview, answers, asks);
+  const need = script.play().next().value ?? undefined;
   return { need, gathered: script.gathered, ...script.progress };
 }

@@ -45,8 +45,10 @@ function logDecisions(
     ...Object.fromEntries(corrections.map(({ step, now }) => [step, now])),
     ...gathered.decisions,
   };
-  const logged = readDecisions(files), writer = new DecisionWriter(files, logged, phase, date);
-  const inForce = standingOf(logged), superseded = new Set<string>();
+  const logged = readDecisions(files);
+  const writer = new DecisionWriter(files, logged, phase, date);
+  const inForce = standingOf(logged);
+  const superseded = new Set<string>();
   const standing = inForce.filter((decision) => isOfPhase(decision, phase));
   const find = (wanted: string | undefined) =>
     wanted === undefined
@@ -55,7 +57,8 @@ function logDecisions(
   const kept = new Set(Object.values(now).map(find));
   const made: LoggedDecision[] = [];
   for (const step of new Set([...Object.keys(now), ...Object.keys(former)])) {
-    const text = now[step], old = kept.has(find(former[step])) ? undefined : find(former[step]);
+    const text = now[step];
+    const old = kept.has(find(former[step])) ? undefined : find(former[step]);
     const suffix = old ? ` (supersedes ${old.id})` : "";
     if (old) superseded.add(old.id);
     if (text !== undefined) made.push(find(text) ?? writer.add(inline(text) + suffix));
@@ -74,7 +77,8 @@ function planWrites(
   position: Position,
   date: string,
 ): { text: string; decisions: LoggedDecision[]; writes: CheckoutWrites } {
-  const { made, cited, writes } = logDecisions(files, phase, position, date), { gathered } = position;
+  const { made, cited, writes } = logDecisions(files, phase, position, date);
+  const { gathered } = position;
   const text = renderContext({ ...gathered, phase, decisions: [...cited, ...made] });
   return { text, decisions: made, writes: { ...writes, ...todoWrites(files, phase, date, gathered.todos) } };
 }
@@ -93,8 +97,10 @@ export async function writeOutcome(
 ): Promise<Written> {
   const { interview, gathered, earlier } = position;
   const correctsEarlier = changesBetween(earlier.written, earlier.decisions).length > 0;
-  const path = contextPathOf(checkout, phase), outcome = context.sha256(JSON.stringify(gathered));
-  let plan!: ReturnType<typeof planWrites>, isCurrent = false;
+  const path = contextPathOf(checkout, phase);
+  const outcome = context.sha256(JSON.stringify(gathered));
+  let plan!: ReturnType<typeof planWrites>;
+  let isCurrent = false;
   await checkout.update(() => {
     plan = planWrites(checkout, phase, position, context.now().toISOString().slice(0, 10));
     const existing = checkout.readText(path);
@@ -113,7 +119,8 @@ export async function writeOutcome(
     }
     return { ...plan.writes, [path]: withTicksOf(existing ?? "", plan.text) };
   });
-  const { text, decisions } = plan, version = versionOf(text, context);
+  const { text, decisions } = plan;
+  const version = versionOf(text, context);
   if (!isCurrent) {
     await updateInterview(context, interview, ({ versions }) => ({
       versions: [...versions.filter((other) => other !== version), version],
@@ -121,7 +128,8 @@ export async function writeOutcome(
     }));
   }
   if (correctsEarlier) await recordAsWritten(earlier, context);
-  const tokens = Math.ceil(text.length / CHARACTERS_PER_TOKEN), warnings = [...gathered.warnings];
+  const tokens = Math.ceil(text.length / CHARACTERS_PER_TOKEN);
+  const warnings = [...gathered.warnings];
   if (tokens > MOST_TOKENS) {
     warnings.push(
       `${path} is about ${tokens} tokens, past the cap of ${MOST_TOKENS}. Consider splitting the phase.`,

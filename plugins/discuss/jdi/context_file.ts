@@ -79,7 +79,8 @@ export function readPhaseDod(
   files: MarkdownFiles,
   wanted: string,
 ): { phase: Phase; path: string; items: DodItem[] } {
-  const phase = findPhase(readRoadmap(files), wanted), path = contextPathOf(files, phase);
+  const phase = findPhase(readRoadmap(files), wanted);
+  const path = contextPathOf(files, phase);
   return { phase, path, items: readDod(files, path, `\`idd discuss ${phase.slug}\` writes it.`) };
 }
 

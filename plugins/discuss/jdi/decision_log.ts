@@ -51,7 +51,8 @@ export function readDecisions(files: MarkdownFiles): LoggedDecision[] {
   if (generationOf(files) !== 3) return parseDecisions(read(LOG), files.markdown);
   const names = files.list(FOLDER).filter((name) => name.endsWith(".md"));
   const own = names.filter((name) => name.startsWith("D-")).map((name) => {
-    const id = name.slice(0, -3), source = read(`${FOLDER}/${name}`);
+    const id = name.slice(0, -3);
+    const source = read(`${FOLDER}/${name}`);
     return parseDecisions(source, files.markdown).find((entry) => entry.id === id) ??
       described(id, "", source);
   });
@@ -91,7 +92,10 @@ export class DecisionWriter {
   #last = 0;
 
   constructor(files: Files, logged: readonly LoggedDecision[], phase: Phase, date: string) {
-    [this.#files, this.#phase, this.#date, this.#generation] = [files, phase, date, generationOf(files)];
+    this.#files = files;
+    this.#phase = phase;
+    this.#date = date;
+    this.#generation = generationOf(files);
     for (const { id } of logged) {
       const [, , slug, sequence] = DATED_ID.exec(id) ?? [];
       const number = this.#generation === 1 ? /^D-(\d+)$/.exec(id)?.[1] : slug === phase.slug ? sequence : 0;
@@ -100,7 +104,8 @@ export class DecisionWriter {
   }
 
   add(text: string): LoggedDecision {
-    const { slug, position } = this.#phase, isFirst = this.#generation === 1;
+    const { slug, position } = this.#phase;
+    const isFirst = this.#generation === 1;
     const id = `D-${isFirst ? "" : `${this.#date}-${slug}-`}${++this.#last}`;
     const details = `${this.#date}, ${isFirst ? `Phase ${position}` : `phase ${slug}`}`;
     this.#added.set(id, `${id} (${details}): ${text}`);

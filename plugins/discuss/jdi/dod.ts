@@ -77,7 +77,8 @@ class Section {
 
   read(line: MarkdownLine): void {
     const { text, heading } = line;
-    const trimmed = text.trim(), afterBlank = this.#afterBlank;
+    const trimmed = text.trim();
+    const afterBlank = this.#afterBlank;
     this.#afterBlank = trimmed === "";
     if (trimmed === "" || /^(?:[-*_] ?){3,80}$/.test(trimmed)) return;
     if (heading) {
@@ -88,9 +89,12 @@ class Section {
       if (heading.level > 3) this.#loose = { ...line, text: heading.title };
       return;
     }
-    const open = this.#open, field = fieldOf(trimmed), bullet = BULLET.exec(text);
+    const open = this.#open;
+    const field = fieldOf(trimmed);
+    const bullet = BULLET.exec(text);
     if (open && field && KNOWN_LABEL.test(field.label)) return void open.fields.push(field);
-    const indent = bullet?.[1]?.replaceAll("\t", "    ").length ?? 0, checkbox = bullet?.[2] !== undefined;
+    const indent = bullet?.[1]?.replaceAll("\t", "    ").length ?? 0;
+    const checkbox = bullet?.[2] !== undefined;
     // A deeper checkbox is a part of its item until that item has had its Verify.
     const startsItem = open === undefined || indent <= open.indent ||
       (checkbox && (indent <= 3 || open.fields.length > 0));
@@ -99,7 +103,8 @@ class Section {
     } else if (open === undefined && field?.label === "verify" && this.#kind !== undefined) {
       this.#start(this.#loose ?? line).fields.push(field);
     } else if (open === undefined || (afterBlank && !/^\s/.test(text))) {
-      [this.#open, this.#loose] = [undefined, line];
+      this.#open = undefined;
+      this.#loose = line;
     } else if (field && open.fields.length > 0) open.fields.push(field);
     else (open.fields.at(-1)?.value ?? open.text).push(trimmed);
   }

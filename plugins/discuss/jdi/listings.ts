@@ -10,9 +10,9 @@ export type SourceOf = (text: string) => QuestionReport | undefined;
 function decisionListings(logged: readonly LoggedDecision[], sourceOf: SourceOf): Listing[] {
   const successors = new Map(logged.map(({ id, text }) => [SUPERSEDES.exec(text)?.[1], id]));
   return logged.map(({ id, text: whole, date, phase }) => {
-    const text = whole.replace(SUPERSEDES, ""),
-      successor = successors.get(id),
-      former = SUPERSEDES.exec(whole)?.[1];
+    const text = whole.replace(SUPERSEDES, "");
+    const successor = successors.get(id);
+    const former = SUPERSEDES.exec(whole)?.[1];
     const source = successor === undefined ? sourceOf(text) : undefined;
     // The person has changed their answer, and the interview has not been run since.
     const correction = source?.pending && source.formerAnswer ? source.answer : undefined;

@@ -26,8 +26,12 @@ export function planPhase(
   files: MarkdownFiles,
   given: Omit<Phase, "position">,
 ): { added: AddedPhase; writes: CheckoutWrites } {
-  const { slug } = given, name = inline(given.name), goal = inline(given.goal);
-  const generation = generationOf(files), roadmap = readRoadmap(files), last = roadmap.at(-1);
+  const { slug } = given;
+  const name = inline(given.name);
+  const goal = inline(given.goal);
+  const generation = generationOf(files);
+  const roadmap = readRoadmap(files);
+  const last = roadmap.at(-1);
   const path = generation === 3 ? `${ROADMAP_FOLDER}/${slug}.md` : ROADMAP;
   const same = roadmap.find((phase) => phase.slug.toLowerCase() === slug);
   if (same !== undefined) {
@@ -54,7 +58,8 @@ export function planPhase(
     ...fields,
     ...generation === 1 ? ["- **Status:** pending"] : [],
   ];
-  const source = files.readText(path) ?? "", lines = source.split(/(?<=\n)/);
+  const source = files.readText(path) ?? "";
+  const lines = source.split(/(?<=\n)/);
   const rest = lines.slice(last?.lastLine ?? lines.length).join("");
   if (rest.trim() === "") {
     const headings = [

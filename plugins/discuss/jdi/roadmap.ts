@@ -87,7 +87,8 @@ function frontMatter(source: string, key: string): string {
 
 function readEntryFiles(files: MarkdownFiles): RoadmapEntry[] {
   return files.list(ROADMAP_FOLDER).filter((name) => /^(?![_.]|LEGACY).*\.md$/.test(name)).map((name) => {
-    const path = `${ROADMAP_FOLDER}/${name}`, source = files.readText(path) ?? "";
+    const path = `${ROADMAP_FOLDER}/${name}`;
+    const source = files.readText(path) ?? "";
     const order = Number(frontMatter(source, "order") || NaN);
     if (!Number.isFinite(order)) {
       throw new Failure(`${path} needs a number after "order:" in its front matter`);
@@ -108,7 +109,8 @@ export function readRoadmap(files: MarkdownFiles): RoadmapEntry[] {
 
 /** By slug, or by position. */
 export function findPhase(roadmap: readonly RoadmapEntry[], wanted: string): RoadmapEntry {
-  const name = wanted.toLowerCase(), number = /^\d+(\.\d+)?$/.test(wanted) ? Number(wanted) : undefined;
+  const name = wanted.toLowerCase();
+  const number = /^\d+(\.\d+)?$/.test(wanted) ? Number(wanted) : undefined;
   const found = roadmap.filter(({ slug, spelling, position }) =>
     position === number || slug.toLowerCase() === name || spelling.toLowerCase() === name
   );

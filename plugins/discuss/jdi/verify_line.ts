@@ -37,7 +37,8 @@ export function readCheck(value: string): Check {
   }
   for (const { 0: run, index } of runs) {
     if (run !== opening) continue;
-    const command = value.slice(opening.length, index).trim(), after = value.slice(index + run.length);
+    const command = value.slice(opening.length, index).trim();
+    const after = value.slice(index + run.length);
     const rest = after.trim();
     if (command === "" || command.toLowerCase() === HUMAN_CONFIRMATION || isSubjectOfProse(command, rest)) {
       return { remark: value, problem: PROSE };

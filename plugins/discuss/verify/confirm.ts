@@ -58,8 +58,8 @@ async function withdrawOutdated(
   replies: Replies,
   context: Context,
 ): Promise<void> {
-  const subjects = items.map((item) => subjectOf(item, phase)),
-    oldTitles = items.map((item) => oldTitle(item, phase));
+  const subjects = items.map((item) => subjectOf(item, phase));
+  const oldTitles = items.map((item) => oldTitle(item, phase));
   for (const { id, title, plugin, key, data } of await context.questions.list({ state: ["open"] })) {
     const isKeyed = plugin === "discuss" && subjects.some((subject) => sameJson(subject, data));
     if (

@@ -37,9 +37,11 @@ export async function runItem(
 ): Promise<Ran> {
   const { command, problem, remark } = item;
   if (command === undefined) return { status: "INCONCLUSIVE", reason: problem };
-  const limit = new AbortController(), timer = setTimeout(() => limit.abort(), limitSeconds * 1000);
+  const limit = new AbortController();
+  const timer = setTimeout(() => limit.abort(), limitSeconds * 1000);
   const decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
-  let output = "", complaint: string | undefined;
+  let output = "";
+  let complaint: string | undefined;
   try {
     const { code: exitCode } = await context.run("bash", [
       "-c",

@@ -49,8 +49,8 @@ async function verifyOnce(
     })),
     ...own.map((item) => ({ ...item, source: "CONTEXT" as const, at: `${path}:${item.line}` })),
   ];
-  const automatic = items.filter(({ kind }) => kind === "auto"),
-    manual = items.filter(({ kind }) => kind === "manual");
+  const automatic = items.filter(({ kind }) => kind === "auto");
+  const manual = items.filter(({ kind }) => kind === "manual");
   const commit = await checkout.commit() ?? null;
   const codeState = commit !== null && manual.length > 0
     ? await watchCode(checkout, commit, context)
@@ -69,7 +69,8 @@ async function verifyOnce(
     }
   }
   const code = await codeState?.();
-  const checked = code && await checkoutDigest(checkout, context), { endedWaits } = replies;
+  const checked = code && await checkoutDigest(checkout, context);
+  const { endedWaits } = replies;
   const isBlocked = () => [...results.values()].some(({ status }) => BLOCKING.includes(status));
   const confirmed = isBlocked() ? [] : await confirmItems(manual, phase, code, replies, context);
   if (replies.endedWaits > endedWaits && await checkoutDigest(checkout, context) !== checked) {

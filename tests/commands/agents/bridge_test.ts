@@ -17,7 +17,8 @@ function dialogIn(folder: Folder, ...titles: string[]) {
     /** Gives the waiting hook and the questions' ids. */
     async show() {
       await run("asking");
-      const hook = start("showing"), open = () => folder.json(["list", "--state", "open"]);
+      const hook = start("showing");
+      const open = () => folder.json(["list", "--state", "open"]);
       await until(async () => (await open()).some(({ title }) => title === titles[0]));
       const all = await open();
       return { hook, ids: titles.map((title) => all.findLast((each) => each.title === title).id) };
@@ -34,7 +35,8 @@ Deno.test("only setup turns the bridge on, where an agent is connected, and it s
   await ada.commitAll();
   await ada.git("push", "--quiet", "origin", "main");
 
-  const bo = await box.clone(remote, "bo"), dialog = dialogIn(bo, "Private?");
+  const bo = await box.clone(remote, "bo");
+  const dialog = dialogIn(bo, "Private?");
   for (const event of ["start", "asking", "showing"]) await dialog.run(event);
   await dialog.answer({ "Private?": "On click" });
   assertEquals(await bo.json(["list"]), [], "a clone that joined by itself");
@@ -54,7 +56,8 @@ Deno.test("a dialog that is answered in two places, skipped or left loses no ans
   await t.step(
     "the terminal disagrees with the inbox on one question, types another and skips a third",
     async () => {
-      const dialog = dialogIn(project, "Save?", "Load?", "Sort?"), { hook, ids } = await dialog.show();
+      const dialog = dialogIn(project, "Save?", "Load?", "Sort?");
+      const { hook, ids } = await dialog.show();
       await project.ok(["reply", ids[0], "A"]);
       await dialog.answer({ "Save?": "On Enter", "Load?": "Never" });
       assertEquals((await hook.result).stdout, "");
@@ -66,7 +69,8 @@ Deno.test("a dialog that is answered in two places, skipped or left loses no ans
   );
 
   await t.step("a dismissal reaches the model with its reason, once", async () => {
-    const dialog = dialogIn(project, "Colour?"), { hook, ids } = await dialog.show();
+    const dialog = dialogIn(project, "Colour?");
+    const { hook, ids } = await dialog.show();
     await project.ok(["withdraw", ids[0], "--note", "Not this year"]);
     const { answers, annotations } = (await hook.result).json.hookSpecificOutput.decision.updatedInput;
     assertMatch(annotations["Colour?"].notes, /withdrawn.*Not this year/);
@@ -77,7 +81,8 @@ Deno.test("a dialog that is answered in two places, skipped or left loses no ans
   await t.step(
     "a hook that is killed leaves its question until the turn ends, and an answer as news",
     async () => {
-      const dialog = dialogIn(project, "Font?", "Size?"), { hook, ids } = await dialog.show();
+      const dialog = dialogIn(project, "Font?", "Size?");
+      const { hook, ids } = await dialog.show();
       await project.ok(["reply", ids[0], "B"]);
       await hook.kill();
       // The killed hook counts as waiting for a few seconds more.
@@ -90,7 +95,8 @@ Deno.test("a dialog that is answered in two places, skipped or left loses no ans
   );
 
   await t.step("what the client picks for a person who is away is no answer", async () => {
-    const dialog = dialogIn(project, "Ship?"), { hook, ids } = await dialog.show();
+    const dialog = dialogIn(project, "Ship?");
+    const { hook, ids } = await dialog.show();
     await dialog.answer({ "Ship?": "On click" }, { afkTimeoutMs: 60_000 });
     await hook.result;
     await dialog.run("stop");
@@ -105,7 +111,8 @@ Deno.test("a dialog that is answered in two places, skipped or left loses no ans
   });
 
   await t.step("a prompt that was queued during the turn leaves the dialog up", async () => {
-    const dialog = dialogIn(project, "Wrap?"), prompt = () => dialog.run("prompt", { prompt: "Go on" });
+    const dialog = dialogIn(project, "Wrap?");
+    const prompt = () => dialog.run("prompt", { prompt: "Go on" });
     const { hook, ids } = await dialog.show();
     assertNotMatch(await prompt(), /Wrap/);
     assertEquals((await show(ids[0])).state, "open");
@@ -128,7 +135,8 @@ Deno.test("a dialog that is answered in two places, skipped or left loses no ans
   });
 
   await t.step("the terminal neither answers nor withdraws a replacement", async () => {
-    const dialog = dialogIn(project, "Send when?", "Print when?"), { hook, ids } = await dialog.show();
+    const dialog = dialogIn(project, "Send when?", "Print when?");
+    const { hook, ids } = await dialog.show();
     const others = [await replace(ids[0], "Erase when?"), await replace(ids[1], "Quit when?")];
     await dialog.answer({ "Send when?": "On click" });
     await hook.result;
@@ -169,7 +177,8 @@ Deno.test("Gemini CLI tells no hook of Esc, so its next prompt ends the wait for
     project.start(["agent-hook", event, "--client", "gemini"], {
       stdin: { session_id: "s", tool_name: "ask_user", tool_input },
     });
-  const hook = start("asking"), { id } = await until(async () => (await project.json(["list"]))[0]);
+  const hook = start("asking");
+  const { id } = await until(async () => (await project.json(["list"]))[0]);
   await start("prompt").result;
   await hook.result;
   assertEquals((await project.json(["show", id])).state, "withdrawn");

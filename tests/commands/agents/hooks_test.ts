@@ -21,7 +21,8 @@ const asClaude = (session: string, more = {}) => ({ env: { CLAUDE_CODE_SESSION_I
 
 Deno.test("each outcome of its own questions keeps an agent going once, whatever it calls itself", async () => {
   await using box = sandbox();
-  const { ada, bo } = await box.team("ada", "bo"), { told, reply } = hooksOf(ada, "s-1");
+  const { ada, bo } = await box.team("ada", "bo");
+  const { told, reply } = hooksOf(ada, "s-1");
   const named = asClaude("s-1", { IDD_SESSION: "mine" });
   const [first, second, third] = await ada.json(["ask"], {
     stdin: ["Save?", "Load?", "Sort?"].map(draft),
@@ -51,7 +52,9 @@ Deno.test("an answer is left for its asker while that lives, and then for its br
   const main = await box.repository();
   await main.ok(["setup", "--local"]);
   for (const name of ["fix", "docs"]) await main.git("worktree", "add", "--quiet", "-b", name, `../${name}`);
-  const [fix, docs] = [box.at("fix"), box.at("docs")], asker = await connect(fix, asClaude("asker"));
+  const fix = box.at("fix");
+  const docs = box.at("docs");
+  const asker = await connect(fix, asClaude("asker"));
   const { id } = (await asker.call("ask", QUESTION)).value;
   await main.ok(["reply", id, "B"]);
   const isOfferedIn = async (folder: Folder) =>
@@ -71,7 +74,8 @@ Deno.test("an answer is left for its asker while that lives, and then for its br
 
 Deno.test("of several wakers and a wait, one tells of an answer", async () => {
   await using box = sandbox();
-  const project = await box.repository(), { start, told } = hooksOf(project, "s");
+  const project = await box.repository();
+  const { start, told } = hooksOf(project, "s");
   await project.ok(["setup", "--local"]);
   assertEquals((await start("wake").result).code, 3, "with nothing asked");
   const [first, second] = await project.json(["ask"], {
@@ -80,8 +84,8 @@ Deno.test("of several wakers and a wait, one tells of an answer", async () => {
   });
   assertEquals((await start("wake", {}, { CLAUDE_CODE_SESSION_ATTENDED: "0" }).result).code, 3, "unattended");
   await told("stop");
-  const wakers = [start("wake"), start("wake")],
-    waiter = project.start(["show", first.id, "--wait"], asClaude("s"));
+  const wakers = [start("wake"), start("wake")];
+  const waiter = project.start(["show", first.id, "--wait"], asClaude("s"));
   const agents = new Agents(`${project.path}/.git/idd`, () => new Date());
   await until(() => agents.get("s")!.state === "waiting");
   await project.ok(["reply", first.id, "A"]);
@@ -96,7 +100,8 @@ Deno.test("of several wakers and a wait, one tells of an answer", async () => {
 
 Deno.test("an idle agent is woken for a dismissal without a note, and for a correction with nothing open", async () => {
   await using box = sandbox();
-  const { ada, bo } = await box.team("ada", "bo"), { start, told } = hooksOf(ada, "s");
+  const { ada, bo } = await box.team("ada", "bo");
+  const { start, told } = hooksOf(ada, "s");
   const [first, second, third] = await ada.json(["ask"], {
     stdin: ["Save?", "Load?", "Sort?"].map(draft),
     ...asClaude("s"),
@@ -117,7 +122,8 @@ Deno.test("an idle agent is woken for a dismissal without a note, and for a corr
 
 Deno.test("`show` names the agent and says what it is doing, and from another clone when that was", async () => {
   await using box = sandbox();
-  const { ada, bo } = await box.team("ada", "bo"), { told } = hooksOf(ada, "s");
+  const { ada, bo } = await box.team("ada", "bo");
+  const { told } = hooksOf(ada, "s");
   await told("prompt");
   const { id } = await ada.json(["ask"], { stdin: draft(), ...asClaude("s") });
   const shown = (folder: Folder) => folder.ok(["show", id]);
@@ -135,7 +141,8 @@ Deno.test("`show` names the agent and says what it is doing, and from another cl
 
 Deno.test("a fresh clone joins by itself only where the project has committed an agent's configuration", async () => {
   await using box = sandbox();
-  const remote = await box.remote(), owner = await box.clone(remote, "owner");
+  const remote = await box.remote();
+  const owner = await box.clone(remote, "owner");
   const isSetUp = async (folder: Folder) => (await folder.idd(["list"])).code === 0;
   const cloneAndStart = async (name: string, ...flags: string[]) => {
     const clone = await box.clone(remote, name, "--single-branch");

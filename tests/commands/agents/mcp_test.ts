@@ -27,7 +27,8 @@ Deno.test("an agent asks, hears still open, and gets the answer that another clo
 
   await t.step("results equal --json, and an array is carried as `result`", async () => {
     const shown = await agent.call("show", { id });
-    const { next, ...result } = shown.value, printed = await ada.json(["show", id]);
+    const { next, ...result } = shown.value;
+    const printed = await ada.json(["show", id]);
     // A heartbeat may come between the two.
     result.agents[0].lastSeen = printed.agents[0].lastSeen;
     assertEquals([result, next.includes("`done`")], [printed, true]);

@@ -144,7 +144,8 @@ Deno.test(
   needsLinks,
   async () => {
     await using box = sandbox();
-    const project = await box.repository(), home = box.at("home");
+    const project = await box.repository();
+    const home = box.at("home");
     box.write("dotfiles/claude.json", { theme: "dark" }, 0o640);
     Deno.symlinkSync("../dotfiles/claude.json", `${home.path}/.claude.json`);
     await project.ok(["setup", "--local"]);
@@ -182,7 +183,8 @@ Deno.test(
 
     const written = JSON.stringify(outsideData(project));
     assert(!written.includes(box.path) && !/np[xm] /.test(written));
-    const [claude, gemini, cursor, ...others] = serversIn(project), inside = box.folder("repository/src");
+    const [claude, gemini, cursor, ...others] = serversIn(project);
+    const inside = box.folder("repository/src");
     assertEquals([gemini, ...others], [claude, claude, claude]);
     await assertServes(inside, claude!);
     await assertServes(box.at("home"), cursor!, { IDD_WORKSPACE: project.path });

@@ -25,8 +25,8 @@ shellTest("doctor names a missing tool, repository or set-up", async () => {
   await finds(repository, ["no-setup"]);
 
   await sh(box.folder("tools"), 'ln -s "$(command -v node)" node');
-  const env = { PATH: join(box.path, "tools") },
-    lock = IDD === NODE_IDD && Deno.build.os === "linux" ? ["lock"] : [];
+  const env = { PATH: join(box.path, "tools") };
+  const lock = IDD === NODE_IDD && Deno.build.os === "linux" ? ["lock"] : [];
   assertEquals((await finds(repository, [...lock, "git"], { env })).at(-1)!.message, "git was not found");
   box.write("tools/git", "#!/bin/sh\necho git version 2.9.5\n", 0o755);
   assertEquals((await finds(repository, [...lock, "git"], { env })).at(-1)!.message, "git 2.9.5 is too old");
@@ -85,7 +85,8 @@ shellTest("doctor names what is wrong in a clone, repairs nothing, and its fixes
 
 shellTest("doctor leaves a clone of release 0.1.0 as it is", async () => {
   await using box = sandbox();
-  const { remote } = await box.team("first"), clone = await box.clone(remote, "clone");
+  const { remote } = await box.team("first");
+  const clone = await box.clone(remote, "clone");
   clone.write(".git/idd/settings.json", { setup: { remote: "origin", defaultBranch: "main" } });
   await clone.git("worktree", "add", "--quiet", ".idd/idd-main", "idd-main");
   await offline(clone, () => finds(clone, ["unreachable"]));
@@ -97,7 +98,8 @@ shellTest("doctor leaves a clone of release 0.1.0 as it is", async () => {
 shellTest("a displaced version is named by doctor, and can be restored or discarded", async () => {
   await using box = sandbox();
   putIddOnPath(box);
-  const { remote, clone } = await box.team("clone"), data = await dataWorktree(clone);
+  const { remote, clone } = await box.team("clone");
+  const data = await dataWorktree(clone);
   const notes = (text: string) => ({ topic: text, notes: [{ id: "1", text }, { id: "2", text }] });
   await pushByHand(remote, (theirs) => theirs.write("idd/notes.json", notes("Theirs")));
   data.write("idd/notes.json", notes("Ours"));

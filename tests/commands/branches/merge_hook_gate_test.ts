@@ -11,7 +11,8 @@ const COMMIT = "git commit -q --no-edit";
 /** A clone with the hooks, where `idd setup` never ran and the data branches were made with git. */
 async function handMade(box: Sandbox, dataBranches = ["idd-main", "idd-feature"]) {
   putIddOnPath(box);
-  const remote = await box.remote(), clone = await box.clone(remote, "clone");
+  const remote = await box.remote();
+  const clone = await box.clone(remote, "clone");
   await sh(
     clone,
     `idd merge-hook install; git add .githooks; git commit -qm Hooks; ${codeBranch("feature")}

@@ -13,14 +13,16 @@ shellTest("reconcile moves the work to the target, where the source's waiter get
   putIddOnPath(box);
   const { remote, agent, person } = await box.team("agent", "person");
   await sh(agent, OWN);
-  const [claimed, free] = [await ask(agent, "Port?"), await ask(agent, "Cache?")];
+  const claimed = await ask(agent, "Port?");
+  const free = await ask(agent, "Cache?");
   await sh(agent, `idd reply ${claimed} A; idd reply ${free} B; idd inbox --take --session busy`);
   const waiter = agent.start(["ask", "--wait", "--json", "--session", "s1"], {
     stdin: draft(),
     env: FAST_POLL,
   });
   await until(async () => (await sh(remote, "git show idd-feature:idd/status.json || true")).includes("s1"));
-  const [page, before] = [await published(remote, "page"), await remote.git("rev-parse", "idd-main")];
+  const page = await published(remote, "page");
+  const before = await remote.git("rev-parse", "idd-main");
 
   const { added, leftOnSource } = await person.json(["reconcile", "origin/feature"]);
 
@@ -76,7 +78,8 @@ shellTest(
     const { agent, person } = await box.team("agent", "person");
     await sh(agent, OWN);
     await sh(person, "idd sync; idd list --branch idd-feature");
-    const [lagging, moved] = [await ask(agent, "Port?"), await ask(agent, "Cache?")];
+    const lagging = await ask(agent, "Port?");
+    const moved = await ask(agent, "Cache?");
     const { id: later } = await agent.json(["ask"], { stdin: draft() });
     await sh(person, `idd sync; idd reply ${lagging} A`);
 
@@ -97,13 +100,15 @@ shellTest(
     putIddOnPath(box);
     const { agent, person } = await box.team("agent", "person");
     await sh(agent, OWN);
-    const [open, settled] = [await ask(agent, "Port?"), await ask(agent, "Cache?")];
+    const open = await ask(agent, "Port?");
+    const settled = await ask(agent, "Cache?");
     await sh(person, "idd sync; git switch -qc feature; idd list");
     await sh(agent, `git switch -q main; idd reconcile feature; idd reply ${settled} A`);
     await offline(person, () => sh(person, `idd reply ${open} B; idd reply ${settled} B`));
 
     await person.ok(["sync"]);
-    const [answered, disputed] = [await agent.json(["show", open]), await agent.json(["show", settled])];
+    const answered = await agent.json(["show", open]);
+    const disputed = await agent.json(["show", settled]);
     assertEquals([answered.answer.choice, disputed.state], ["B", "conflict"]);
     assertEquals((await agent.json(["reconcile", "feature"])).outcome, "up-to-date");
   },
@@ -213,13 +218,16 @@ shellTest(
   async () => {
     await using box = sandbox();
     putIddOnPath(box);
-    const remote = await box.remote(), clone = await box.clone(remote, "clone");
+    const remote = await box.remote();
+    const clone = await box.clone(remote, "clone");
     await sh(
       clone,
       `${codeBranch("feature")} ${dataBranch("idd-main")} ${dataBranch("idd-feature")}
     git push -q origin main:idd-code; git worktree add -q ../main idd-main; git worktree add -q ../feature idd-feature`,
     );
-    const [main, feature] = [box.at("main"), box.at("feature")], start = await main.git("rev-parse", "HEAD");
+    const main = box.at("main");
+    const feature = box.at("feature");
+    const start = await main.git("rev-parse", "HEAD");
     await feature.ok(["add"], { stdin: draft() });
 
     const outcome = async () => {

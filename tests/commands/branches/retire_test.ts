@@ -12,11 +12,9 @@ shellTest("retiring is one step, which carries claims and every clone's unpublis
   putIddOnPath(box);
   const { remote, agent, person } = await box.team("agent", "person");
   await sh(agent, OWN);
-  const [claimed, here, there] = [
-    await ask(agent, "Port?"),
-    await ask(agent, "Cache?"),
-    await ask(agent, "Queue?"),
-  ];
+  const claimed = await ask(agent, "Port?");
+  const here = await ask(agent, "Cache?");
+  const there = await ask(agent, "Queue?");
   await sh(agent, `idd reply ${claimed} A; idd inbox --take --session busy`);
   await sh(person, "git switch -qc feature; idd sync");
   await offline(person, () => sh(person, `idd reply ${there} B; idd think 'Said offline'`));

@@ -13,7 +13,8 @@ export async function sh(folder: Folder, script: string) {
 
 /** Runs a shell line that must exit with `code` and print each of `texts`. */
 export async function fails(folder: Folder, line: string, texts: string[], code = 1) {
-  const result = await folder.spawn(["sh", "-c", line]).result, output = result.stdout + result.stderr;
+  const result = await folder.spawn(["sh", "-c", line]).result;
+  const output = result.stdout + result.stderr;
   assertEquals(result.code, code, `${line}\n${output}`);
   for (const text of texts) assertStringIncludes(output, text);
   return output;

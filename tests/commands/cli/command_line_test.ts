@@ -66,7 +66,8 @@ Deno.test("-C moves the command and its --file, before or after the command's na
 
 Deno.test("control characters are escaped on both streams, and JSON keeps their meaning", async () => {
   await using box = sandbox();
-  const project = await box.project(), title = "Red\x1b[31m \x9b2J \u202eright?";
+  const project = await box.project();
+  const title = "Red\x1b[31m \x9b2J \u202eright?";
   await project.ok(["add"], { stdin: draft(title) });
   assertStringIncludes(await project.ok(["list"]), String.raw`Red\u001b[31m \u009b2J \u202eright?`);
   const json = await project.ok(["list", "--json"]);

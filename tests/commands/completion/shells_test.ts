@@ -72,7 +72,8 @@ for (const [shell, { start, file, text }] of Object.entries(SHELLS)) {
 
 Deno.test("the ids of thoughts, conflicts and decisions are offered where they are taken", async () => {
   await using box = sandbox();
-  const project = await box.project(), question = await project.ok(["add"], { stdin: draft() });
+  const project = await box.project();
+  const question = await project.ok(["add"], { stdin: draft() });
   for (const key of ["A", "B"]) await project.idd(["reply", question, key]);
   const [conflict] = (await project.json(["show", question])).conflicts;
   const thought = await project.json(["think", "Cache it"]);
@@ -91,7 +92,8 @@ Deno.test("the ids of thoughts, conflicts and decisions are offered where they a
 
 Deno.test("Tab goes by what the clone holds, and never waits for the remote", async () => {
   await using box = sandbox();
-  const { a, b } = await box.team("a", "b"), { id } = await a.json(["ask"], { stdin: draft() });
+  const { a, b } = await box.team("a", "b");
+  const { id } = await a.json(["ask"], { stdin: draft() });
   await b.ok(["think", "Only a fetch would bring this"]);
   const offered = async (...words: string[]) =>
     (await a.json(["completions", "zsh", "--", "idd", ...words, ""])).candidates.map(({ value }) => value);

@@ -120,7 +120,8 @@ Deno.test("an answer becomes a decision, and an agent's decision is put to the p
 
 Deno.test("MADR files import back, and an export neither overwrites nor leaves the checkout", async () => {
   await using box = sandbox();
-  const project = await box.project(), other = await box.project("other");
+  const project = await box.project();
+  const other = await box.project("other");
   const adr = "# 4. Use DNS\n\n## Status\n\nAccepted\n";
   project.write("adr/0004-dns.md", adr);
   project.write("adr/README.md", "# Decisions\n## Status\nUp to date\n");
@@ -153,7 +154,8 @@ Deno.test("MADR files import back, and an export neither overwrites nor leaves t
   assertEquals((await project.idd(["decision", "export", "--format", "madr", "--out", "../out"])).code, 2);
   assert(!box.has("out"));
 
-  const path = "docs/decisions/0005-b-hosts-b.md", written = project.read(path);
+  const path = "docs/decisions/0005-b-hosts-b.md";
+  const written = project.read(path);
   const exportAgain = async () =>
     (await project.idd(["decision", "export", "--format", "madr", "--json"])).json;
   await project.ok(["decision", "add", "--title", "Use mDNS", "--supersedes", id]);

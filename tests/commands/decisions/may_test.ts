@@ -138,7 +138,8 @@ Deno.test("a request shows the commits, files and destination, and withdraws the
   await a.git("switch", "--quiet", "main");
   await a.git("push", "--quiet");
   await a.git("commit", "--quiet", "--amend", "-m", "Add the cart");
-  const second = await ask("push"), forced = await ask("force-push");
+  const second = await ask("push");
+  const forced = await ask("force-push");
   assertStringIncludes(forced.body, "1 commit there would be lost");
   assertEquals((await a.json(["list", "--state", "open"])).map(({ id }) => id), [
     elsewhere.id,

@@ -37,7 +37,8 @@ Deno.test("a request is filed, held, delivered, and outstanding until it is hand
 
 Deno.test("a request arrives once, though senders race or die before noting its delivery", async () => {
   await using box = sandbox();
-  const shop = await box.project("shop"), billing = await box.project("billing");
+  const shop = await box.project("shop");
+  const billing = await box.project("billing");
   await shop.git("init", "--quiet");
   await shop.ok(["peer", "add", "billing", billing.path]);
   const sent = await Promise.all([1, 2, 3].map(() => shop.json(["peer", "send", "billing", TEXT])));

@@ -9,8 +9,8 @@ function withDod(folder: Folder, auto: string[], manual: string[] = []) {
 }
 
 async function verify(folder: Folder, ...flags: string[]) {
-  const result = await folder.idd(["dod", "verify", "carts", "--json", ...flags]),
-    { verdict, items } = result.json;
+  const result = await folder.idd(["dod", "verify", "carts", "--json", ...flags]);
+  const { verdict, items } = result.json;
   return { ...result, items, summary: [result.code, verdict, ...items.map(({ status }: never) => status)] };
 }
 

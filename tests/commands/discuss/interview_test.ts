@@ -6,15 +6,16 @@ import { pushSettled } from "../../support/settled.ts";
 
 Deno.test("a person in another clone is interviewed, and the agent is killed midway", async () => {
   await using box = sandbox();
-  const { agent, person } = await box.team("agent", "person"), env = { IDD_POLL_SECONDS: "0.2" };
+  const { agent, person } = await box.team("agent", "person");
+  const env = { IDD_POLL_SECONDS: "0.2" };
   assertStringIncludes((await agent.idd(["discuss", "carts"])).stderr, "idd phase add");
   await agent.ok(["phase", "add", "carts", "--goal", "Keep carts"]);
   const open = () =>
     until(async () => (await person.ok(["sync"]), await person.json(["list", "--state", "open"]))[0]);
 
   agent.write("areas.json", { grayAreas: [area("How long?")] });
-  const first = ["discuss", "carts", "--file", "areas.json"],
-    doomed = agent.start([...first, "--wait"], { env });
+  const first = ["discuss", "carts", "--file", "areas.json"];
+  const doomed = agent.start([...first, "--wait"], { env });
   const { id } = await open();
   await doomed.kill();
   assertEquals((await agent.idd([...first, "--timeout", "0"])).code, 3);
@@ -91,7 +92,8 @@ Deno.test("faults of form, and faults that depend on the interview, are named to
   await using box = sandbox();
   const project = await box.project();
   await project.ok(["phase", "add", "carts", "--goal", "Keep carts"]);
-  const before = project.snapshot(), good = { title: "How long?", body: "Prices age.", options: ["7", "30"] };
+  const before = project.snapshot();
+  const good = { title: "How long?", body: "Prices age.", options: ["7", "30"] };
   const { code, json } = await project.idd(["discuss", "carts", "--auto", "--json", "--file", "-"], {
     stdin: {
       grayAreas: [{ ...good, body: 1, recommended: "D" }, good, { body: "b", options: 2, recommended: "B" }],
@@ -111,7 +113,8 @@ Deno.test("faults of form, and faults that depend on the interview, are named to
 
 Deno.test("an earlier answer is recommended after it has been sealed", async () => {
   await using box = sandbox();
-  const { agent, remote } = await box.team("agent"), [old] = await pushSettled(remote, 260);
+  const { agent, remote } = await box.team("agent");
+  const [old] = await pushSettled(remote, 260);
   await agent.ok(["think", "The next commit seals"]);
   assertStringIncludes(await remote.git("grep", "-l", old.id, "idd-main"), "idd/sealed/");
   await agent.ok(["phase", "add", "carts", "--goal", "Keep carts"]);

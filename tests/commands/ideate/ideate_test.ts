@@ -2,7 +2,8 @@ import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/as
 import { draft, type Folder, type Sandbox, sandbox } from "../../support/sandbox.ts";
 import { TOKEN, verdictDocument } from "../../support/verdicts.ts";
 
-const LOG = ".abcd/work/DECISIONS.md", NOTES = ".abcd/development/research/notes";
+const LOG = ".abcd/work/DECISIONS.md";
+const NOTES = ".abcd/development/research/notes";
 const ignore = Deno.build.os === "windows";
 
 async function withLog(box: Sandbox, log = "# Decisions\n") {
@@ -16,14 +17,16 @@ const record = (place: Folder, stdin: unknown = verdictDocument(), slug = "edge"
 
 /** Gives the refusal's message. */
 async function refused(place: Folder, ...args: [stdin?: unknown, slug?: string]): Promise<string> {
-  const before = place.sandbox.snapshot(), { code, json } = await record(place, ...args);
+  const before = place.sandbox.snapshot();
+  const { code, json } = await record(place, ...args);
   assertEquals([code, place.sandbox.snapshot()], [2, before]);
   return json.error.message;
 }
 
 Deno.test("the guide's own document is recorded after init, from any folder, with no questionnaire", async () => {
   await using box = sandbox();
-  const top = await box.repository(), inner = box.folder("repository/src");
+  const top = await box.repository();
+  const inner = box.folder("repository/src");
   const document = (await top.ok(["ideate", "guide"])).split(/```(?:json)?/)[1]!;
   assertStringIncludes(await refused(top, document), `${LOG} does not exist`);
   assertEquals(await inner.json(["ideate", "init"]), { decision_path: LOG, created: true });
@@ -43,7 +46,8 @@ Deno.test("a verdict gives its record, its pointer and the result, and is never 
   top.write(".abcd/development/intents/shipped/itd-9007199254740993-edge.md", "");
   const document = verdictDocument({}, "itd-9007199254740993", "adr-37", "adr-37");
 
-  const { path, ...result } = (await record(top, document)).json, date = path.slice(NOTES.length + 1, -15);
+  const { path, ...result } = (await record(top, document)).json;
+  const date = path.slice(NOTES.length + 1, -15);
 
   assertEquals(path, `${NOTES}/${date}-ideate-edge.md`);
   assertEquals(result, {
@@ -105,7 +109,8 @@ Deno.test("a document or a log that cannot be read is refused with the cause", a
 
 Deno.test("every field is redacted and counted; what cannot be is refused by its kind alone", async () => {
   await using box = sandbox();
-  const top = await withLog(box), document = verdictDocument({ idea: `Use ${TOKEN}` }, "iss-1");
+  const top = await withLog(box);
+  const document = verdictDocument({ idea: `Use ${TOKEN}` }, "iss-1");
   top.write(".abcd/work/issues/iss-1.md", "");
   await top.git("config", "user.name", "Jane Doe");
   Object.assign(document.legs[0].claims[0], {
@@ -138,7 +143,8 @@ Deno.test("every field is redacted and counted; what cannot be is refused by its
 
 Deno.test("the name that is redacted is git's, however its configuration spells it", async () => {
   await using box = sandbox();
-  const top = await withLog(box), config = top.read(".git/config");
+  const top = await withLog(box);
+  const config = top.read(".git/config");
   top.write(".git/more", "[user]\nname = Jane Doe\n");
   for (
     const [index, added] of [
@@ -155,7 +161,8 @@ Deno.test("the name that is redacted is git's, however its configuration spells 
 
 Deno.test("no write follows a link out of the repository", { ignore }, async () => {
   await using box = sandbox();
-  const top = await withLog(box), outside = box.folder("outside");
+  const top = await withLog(box);
+  const outside = box.folder("outside");
   Deno.symlinkSync(outside.path, `${top.path}/.abcd/development`);
   assertStringIncludes(await refused(top), "leads outside");
   top.remove(".abcd/development");
@@ -221,7 +228,8 @@ Deno.test("questions, decisions and earlier verdicts can be cited, and verdicts 
 
 Deno.test("a repository's own patterns are redacted, and one that cannot be applied refuses the run", async () => {
   await using box = sandbox();
-  const top = await withLog(box), path = ".abcd/config/pii.json";
+  const top = await withLog(box);
+  const path = ".abcd/config/pii.json";
   top.write(path, { patterns: { ahead: { regex: "a(?=b)" }, odd: { regex: 1 } } });
   assertMatch(
     await refused(top),

@@ -55,7 +55,8 @@ Deno.test("similar questions are found before and after they are indexed, and on
   await clone.ok(["setup", "--local"]);
   const ask = (stdin) => clone.json(["ask"], { stdin });
   const similarTo = async (title) => (await ask({ ...RETRIES, title })).similar.map(({ id }) => id);
-  const first = await ask(RETRIES), second = await ask({ ...RETRIES, title: "Retry an upload?" });
+  const first = await ask(RETRIES);
+  const second = await ask({ ...RETRIES, title: "Retry an upload?" });
   assertEquals(second.similar.map(({ id }) => id), [first.id]);
   await ask(Array.from({ length: 25 }, (_, n) => draft(`Font ${n}?`)));
   assertEquals(await similarTo("Retry an upload?"), [first.id]);

@@ -9,8 +9,10 @@ Deno.test("a person with no clone ratifies a decision in their own name, and a p
   await a.git("push", "--quiet", "origin", "fix");
   const { id } = await a.json(["decision", "add", "--title", "Keep prices in cents", "--path", "src"]);
   await box.ok(["team", "add", remote.path, "--name", "shop/web"]);
-  const server = await serveTeam(box), ruling = { id: `decision:${id}`, choice: "A", note: "" };
-  const [reader, ada] = [await server.admit("Bo", "--read-only"), await server.admit("Ada")];
+  const server = await serveTeam(box);
+  const ruling = { id: `decision:${id}`, choice: "A", note: "" };
+  const reader = await server.admit("Bo", "--read-only");
+  const ada = await server.admit("Ada");
 
   assertEquals((await ada.call("inbox?search=why:src/cart.ts")).rows.map((row) => row.id), [ruling.id]);
   assertEquals((await reader.call("rule", ruling)).error.code, "forbidden");

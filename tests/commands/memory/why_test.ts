@@ -206,13 +206,14 @@ Deno.test("a standing note is withdrawn in every questionnaire that holds it", a
 
 Deno.test("an agent's ledger entry neither hides a person's answer nor passes for one", async () => {
   await using box = sandbox();
-  const clone = await shop(box), env = { IDD_SESSION: "one" };
+  const clone = await shop(box);
+  const env = { IDD_SESSION: "one" };
   const { id } = await clone.json(["ask"], { stdin: draft("Hidden?") });
   await clone.ok(["reply", id, "A"]);
   await clone.ok(["decision", "add", "--from", id, "--status", "rejected"], { env });
   await clone.ok(["decision", "add", "--title", "Hearsay", "--decided-by", "person"], { env });
-  const standing = await clone.json(["why"]),
-    named = (title) => standing.find((each) => each.title === title);
+  const standing = await clone.json(["why"]);
+  const named = (title) => standing.find((each) => each.title === title);
   assertEquals([named("Hidden?")?.answer, named("Hearsay").by], [
     "On click",
     "a person, as an agent reports",

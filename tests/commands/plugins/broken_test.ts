@@ -53,7 +53,8 @@ Deno.test("a plugin that fails as it loads leaves search, check and MCP working"
   const checked = await project.idd(["check"]);
   assertEquals([checked.code, checked.stdout], [1, "memo.txt: is too short\n"]);
 
-  const [throws, hangs] = [{ MOOD: "throw" }, { MOOD: "hang", IDD_PLUGIN_SECONDS: "0.2" }];
+  const throws = { MOOD: "throw" };
+  const hangs = { MOOD: "hang", IDD_PLUGIN_SECONDS: "0.2" };
   await assertBlamed(project, ["moody"], /^plugin moody: failed to load: no licence \(line 2\)$/, throws);
   for (const [args, env] of [[["check"], throws], [["search", "zebra"], hangs]] as const) {
     const { code, stderr } = await project.idd([...args], { env });
@@ -127,7 +128,8 @@ Deno.test(
   { ignore: Deno.build.os === "windows" },
   async () => {
     await using box = sandbox();
-    const folder = usePluginFolder(box), project = await box.project();
+    const folder = usePluginFolder(box);
+    const project = await box.project();
     await addPlugin(box, "hello");
     // Opening a named pipe blocks until someone writes to it.
     const pipe = join(folder.path, "trap.json");
@@ -148,7 +150,8 @@ Deno.test(
 
 Deno.test("a command that a later idd brings wins over the plugin's", async () => {
   await using box = sandbox();
-  const folder = usePluginFolder(box), project = await box.project();
+  const folder = usePluginFolder(box);
+  const project = await box.project();
   await addPlugin(box, "hello");
   const manifest = folder.readJson("hello.json");
   folder.write("hello.json", { ...manifest, commands: [{ ...manifest.commands[0], name: "list" }] });

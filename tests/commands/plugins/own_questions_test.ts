@@ -11,7 +11,8 @@ const run = async (folder: Folder, args: string[], stdin?: object) =>
 
 /** A repository whose one commit is always the same. */
 async function repository(box: Sandbox) {
-  const shop = box.folder("shop"), time = "2027-01-01T00:00:00Z";
+  const shop = box.folder("shop");
+  const time = "2027-01-01T00:00:00Z";
   await shop.git("init", "--quiet");
   const env = { GIT_AUTHOR_DATE: time, GIT_COMMITTER_DATE: time };
   await shop.spawn(["git", "commit", "--allow-empty", "-m", "Start"], { env }).result;
@@ -28,11 +29,13 @@ async function withQuestionnaire(box: Sandbox) {
 
 Deno.test("what the plugins of 0.1.0 asked still counts, and nobody is asked again", async (t) => {
   await using box = sandbox();
-  const shop = await repository(box), fixture = `${ROOT}/tests/fixtures/stored/0.1.0-plugins`;
+  const shop = await repository(box);
+  const fixture = `${ROOT}/tests/fixtures/stored/0.1.0-plugins`;
   await copy(`${fixture}/checkout`, shop.path, { overwrite: true });
   await copy(`${fixture}/idd`, `${shop.path}/idd`);
   const all = async () => (await shop.json(["list", "--state", "all"])).map(({ id, state }) => [id, state]);
-  const before = await all(), open = await shop.json(["list", "--state", "open"]);
+  const before = await all();
+  const open = await shop.json(["list", "--state", "open"]);
   const openId = (words: string) => open.find(({ title }) => title.includes(words)).id;
 
   await t.step("ratifications, and a decision from a corrected answer", async () => {
@@ -65,7 +68,8 @@ Deno.test("what the plugins of 0.1.0 asked still counts, and nobody is asked aga
   });
 
   await t.step("interviews", async () => {
-    const files = shop.at(".jdi").snapshot(), results = [];
+    const files = shop.at(".jdi").snapshot();
+    const results = [];
     for (const phase of ["catalog", "sign-in", "carts"]) {
       const { question, decisions, dod } = await run(shop, ["discuss", phase]);
       results.push([question?.id, decisions.map(({ text }) => text), dod.auto.length]);

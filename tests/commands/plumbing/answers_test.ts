@@ -16,7 +16,8 @@ import {
 
 Deno.test("[answer.records] [value.time] [question.legacy] answers are stored as given, in both files", async () => {
   await using box = sandbox();
-  const legacy = question("Old?", { options: draft().options }), zoned = "2027-01-31T10:30+01:00";
+  const legacy = question("Old?", { options: draft().options });
+  const zoned = "2027-01-31T10:30+01:00";
   const folder = project(box, { questions: [Q1, Q2, legacy] });
   assertEquals(
     await folder.ok(["answer", Q1.id], { stdin: { ...answerDocument("B", "é\n", zoned), sId: [1] } }),

@@ -71,7 +71,8 @@ Deno.test("[all.order] usage, page file, input, syncing, files, request", async 
 Deno.test("[all.inside] [all.no-commit] [tmp.ignored] [form.written] a run leaves only its files, in one form", async () => {
   await using box = sandbox();
   const { here, remote } = await clones(box);
-  const head = await here.git("rev-parse", "HEAD"), before = box.snapshot();
+  const head = await here.git("rev-parse", "HEAD");
+  const before = box.snapshot();
   await here.ok(["add"], { stdin: draft() });
   await here.ok(["answer", Q1.id], { stdin: answerDocument() });
   await here.ok(["archive", Q1.id, Q2.id]);
@@ -93,8 +94,10 @@ Deno.test(
   { ignore: Deno.build.os === "windows" },
   async () => {
     await using box = sandbox();
-    const outside = project(box), before = outside.snapshot();
-    const linkedTmp = project(box), linkedIdd = box.folder("linked");
+    const outside = project(box);
+    const before = outside.snapshot();
+    const linkedTmp = project(box);
+    const linkedIdd = box.folder("linked");
     Deno.symlinkSync(outside.path, `${linkedTmp.path}/tmp`);
     Deno.symlinkSync(`${outside.path}/idd`, `${linkedIdd.path}/idd`);
     for (const folder of [linkedTmp, linkedIdd]) {

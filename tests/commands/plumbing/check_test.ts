@@ -21,7 +21,8 @@ const [A, B] = draft().options;
 /** `check` must print exactly these lines: each starts with `idd/` and the first text, and holds the second. */
 async function assertProblems(files: Record<string, unknown>, expected: (readonly [string, string])[]) {
   await using box = sandbox();
-  const folder = project(box, files), before = folder.snapshot();
+  const folder = project(box, files);
+  const before = folder.snapshot();
   const { code, stdout, stderr } = await folder.idd(["check"]);
   const lines = stdout.trimEnd().split("\n");
   assertEquals([code, stderr, lines.length], [1, "", expected.length], stdout);

@@ -3,7 +3,8 @@ import { answerDocument, BRANCH_HASH, draft, type Folder, sandbox } from "../../
 import { answer, clones, conflict, PAGE, project, Q1, Q2, Q3, writeFiles } from "./fixtures.ts";
 import { killAt } from "./interrupted.ts";
 
-const ANSWER = ["answer", Q1.id], ARCHIVE = ["archive", Q1.id, Q2.id];
+const ANSWER = ["answer", Q1.id];
+const ARCHIVE = ["archive", Q1.id, Q2.id];
 const BEFORE_PENDING = { pattern: "^rename.*pending.json" };
 
 const read = (folder: Folder, name: string, absent: unknown = {}) =>
@@ -64,7 +65,8 @@ Deno.test("[crash.completes] [answer.records] answer, killed at every step", asy
   await killEverywhere(() => project(box), ANSWER, answerDocument(), async (folder) => {
     assert(folder.has("idd/answers.json") || !folder.has("idd/pending.json"), "pending.json came first");
     assertEquals(await folder.ok(["check"]), "idd: ok");
-    const made = folder.has("idd/answers.json"), expected = made ? { [Q1.id]: answer() } : {};
+    const made = folder.has("idd/answers.json");
+    const expected = made ? { [Q1.id]: answer() } : {};
     assertEquals([read(folder, "answers"), read(folder, "pending")], [expected, expected]);
     return made;
   });
@@ -84,7 +86,8 @@ Deno.test("[crash.completes] archive, killed at every step, and then only read",
 Deno.test("[crash.completes] count's fast-forward, killed at every step", async () => {
   await using box = sandbox();
   const { here, remote, publish } = await clones(box);
-  const start = await here.git("rev-parse", "HEAD"), answers = { [Q3.id]: answer() };
+  const start = await here.git("rev-parse", "HEAD");
+  const answers = { [Q3.id]: answer() };
   await publish({ questions: [Q1, Q2, Q3], answers });
   const tip = await remote.git("rev-parse", "HEAD");
   const rewind = async () => (await here.git("reset", "--quiet", "--hard", start), here);
@@ -102,7 +105,8 @@ Deno.test("[crash.completes] count's fast-forward, killed at every step", async 
 
 Deno.test("[crash.merges] edits by hand after the kill are kept beside the change", async () => {
   await using box = sandbox();
-  const folder = project(box), other = { [Q2.id]: answer("B") };
+  const folder = project(box);
+  const other = { [Q2.id]: answer("B") };
   assert(await killAt(folder, ANSWER, answerDocument(), BEFORE_PENDING));
   writeFiles(folder, { answers: { ...read(folder, "answers"), ...other }, pending: other });
   assertEquals(await folder.ok(["check"]), "idd: ok");
@@ -119,7 +123,8 @@ Deno.test("[crash.merges] edits by hand after the kill are kept beside the chang
 
 Deno.test("[crash.merges] an answer that git brought in meanwhile stays accepted, and ours becomes a conflict", async () => {
   await using box = sandbox();
-  const { here, publish } = await clones(box), answers = { [Q1.id]: answer("B") };
+  const { here, publish } = await clones(box);
+  const answers = { [Q1.id]: answer("B") };
   assert(await killAt(here, ANSWER, answerDocument(), BEFORE_PENDING));
   await publish({ answers, pending: answers });
   await here.git("fetch", "--quiet");

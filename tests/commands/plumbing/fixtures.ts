@@ -66,7 +66,8 @@ export async function clones(box: Sandbox, branch = "idd-main") {
   await there.git("init", "--quiet", "--initial-branch", branch);
   await there.commitAll();
   await box.git("clone", "--quiet", "--bare", there.path, "acme/shop.git");
-  const remote = box.at("acme/shop.git"), here = await box.clone(remote, "here");
+  const remote = box.at("acme/shop.git");
+  const here = await box.clone(remote, "here");
   const publish = async (files: Record<string, unknown>) => {
     await writeFiles(there, files).commitAll();
     await there.git("push", "--quiet", remote.path, branch);

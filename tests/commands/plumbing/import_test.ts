@@ -20,7 +20,8 @@ const IMPORT = ["import", "old.html"];
 
 Deno.test("[import.reads] [import.body] [import.plain] an old page's questions arrive in order, as text", async () => {
   await using box = sandbox();
-  const folder = project(box, { questions: [] }), started = Date.now();
+  const folder = project(box, { questions: [] });
+  const started = Date.now();
   const first = `{
     sId: "q7", // dropped
     sTitle: '<analyze> &amp;lt; &nbsp;',
@@ -35,7 +36,8 @@ Deno.test("[import.reads] [import.body] [import.plain] an old page's questions a
 
   assertEquals(await folder.ok(IMPORT), "");
 
-  const questions = folder.readJson("idd/questions.json"), { createdAt } = questions[0];
+  const questions = folder.readJson("idd/questions.json");
+  const { createdAt } = questions[0];
   const expected = question("<analyze> &lt; &nbsp;", {
     body: "Run `a < b`…\n\nThen stop.",
     options: [{ key: "A", text: "<i><>", tag: '"best"' }, { key: "B", text: "No" }, X],

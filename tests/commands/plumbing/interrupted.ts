@@ -28,7 +28,8 @@ export interface Step {
 
 /** Starts idd, which sends itself the signal just before that step. */
 export function startUntil(folder: Folder, args: string[], stdin: unknown, step: Step) {
-  const box = folder.sandbox, marker = `reached-${crypto.randomUUID()}`;
+  const box = folder.sandbox;
+  const marker = `reached-${crypto.randomUUID()}`;
   if (!box.has("preload.cjs")) box.write("preload.cjs", PRELOAD);
   const env = {
     NODE_OPTIONS: `--require ${JSON.stringify(box.at("preload.cjs").path)}`,

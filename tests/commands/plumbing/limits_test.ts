@@ -7,7 +7,8 @@ const nested = (depth: number) => "[".repeat(depth) + "]".repeat(depth);
 
 Deno.test("[form.limits] an input document may fill 1 MiB, and is refused without being read to its end", async () => {
   await using box = sandbox();
-  const folder = project(box), text = JSON.stringify(draft());
+  const folder = project(box);
+  const text = JSON.stringify(draft());
   const endless = folder.start(["add"], { stdin: text.padEnd(MIB + 1), interactive: true });
   assertEquals({ ...await endless.result }, {
     code: 2,
@@ -51,7 +52,8 @@ Deno.test("[tmp.cache] check ignores a forged cache, and the cache may be damage
   });
   const count = ["count", "--nosync", "--type", "u"];
   await folder.ok(["add"], { stdin: draft() });
-  const good = folder.read("idd/questions.json"), bad = good.replace("Number 7?", "Edited 7?");
+  const good = folder.read("idd/questions.json");
+  const bad = good.replace("Number 7?", "Edited 7?");
   folder.write("idd/questions.json", bad);
   await refused(folder, count, 1, "id differs");
 
@@ -80,7 +82,8 @@ Deno.test("[tmp.cache] check ignores a forged cache, and the cache may be damage
 
 Deno.test("[form.limits] a flood of problems or of tiny values is cut short, in little memory", async () => {
   await using box = sandbox();
-  const folder = project(box), env = { NODE_OPTIONS: "--max-old-space-size=200" };
+  const folder = project(box);
+  const env = { NODE_OPTIONS: "--max-old-space-size=200" };
   const empties = (count: number) => `[${"{},".repeat(count)}{}]`;
   const input = await folder.idd(["add"], {
     stdin: `{"title":"t","body":"b","options":${empties(300_000)}}`,

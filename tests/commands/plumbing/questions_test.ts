@@ -20,14 +20,16 @@ const [A, B] = draft().options;
 Deno.test("[add.appends] [question.id] [question.text] add appends with X, and keeps what was there", async () => {
   await using box = sandbox();
   const legacy = question("Old?", { options: [A, B], branchHash: UNKNOWN });
-  const folder = project(box, { questions: [Q2, legacy] }), started = Date.now();
+  const folder = project(box, { questions: [Q2, legacy] });
+  const started = Date.now();
   const content = { body: ' <b>é</b> `x` "\\ </script>\n\n\u2028😀 ', options: [{ ...A, tag: "best" }, B] };
   const expected = question("New?", { ...content, options: [...content.options, X] });
 
   const { code, stdout, stderr } = await folder.idd(["add"], { stdin: { title: "New?", ...content } });
 
   assertEquals([code, stdout, stderr], [0, `${expected.id}\n`, ""]);
-  const questions = folder.readJson("idd/questions.json"), { createdAt } = questions[2];
+  const questions = folder.readJson("idd/questions.json");
+  const { createdAt } = questions[2];
   assertEquals(questions, [Q2, legacy, { ...expected, createdAt }]);
   assertSince(createdAt, started);
 });
@@ -62,7 +64,8 @@ Deno.test("[add.refuses] [value.keys] each problem has a line that names its mem
 
 Deno.test("[add.duplicate] [question.legacy] the existing question is shown, whatever its id", async () => {
   await using box = sandbox();
-  const legacy = question("Old?", { options: [A, B] }), foreign = question("Far?", { branchHash: UNKNOWN });
+  const legacy = question("Old?", { options: [A, B] });
+  const foreign = question("Far?", { branchHash: UNKNOWN });
   const folder = project(box, { questions: [Q1, legacy, foreign], history: [archived(Q2, Q1)] });
   for (const { id, title } of [Q1, legacy, foreign, Q2]) {
     await refused(folder, ["add"], 2, new RegExp(`"id": "${id}"[^]*On Enter`), { stdin: draft(title) });
@@ -71,7 +74,8 @@ Deno.test("[add.duplicate] [question.legacy] the existing question is shown, wha
 
 Deno.test("[form.read] a byte order mark, CRLF and single bytes give the same id; other encodings are named", async () => {
   await using box = sandbox();
-  const title = "保存しますか 한국어 😀", text = JSON.stringify(draft(title), null, 2);
+  const title = "保存しますか 한국어 😀";
+  const text = JSON.stringify(draft(title), null, 2);
   const saved = project(box, {
     questions: `\ufeff${JSON.stringify([Q1], null, "\t").replaceAll("\n", "\r\n")}`,
   });
@@ -80,7 +84,8 @@ Deno.test("[form.read] a byte order mark, CRLF and single bytes give the same id
     question(title).id,
   );
 
-  const folder = project(box), adding = folder.start(["add"], { interactive: true });
+  const folder = project(box);
+  const adding = folder.start(["add"], { interactive: true });
   for (const byte of new TextEncoder().encode(JSON.stringify(draft(title)))) {
     await adding.write(Uint8Array.of(byte));
     if (byte > 127) await new Promise((resolve) => setTimeout(resolve, 10));
@@ -119,7 +124,8 @@ Deno.test("[form.credentials] a credential is named by member and kind, and neve
 Deno.test("[archive.moves] the question goes to the history whole, and its answers stay", async () => {
   await using box = sandbox();
   const answers = { [Q1.id]: answer() };
-  const folder = project(box, { questions: [Q1, Q2, Q3], answers, pending: answers }), started = Date.now();
+  const folder = project(box, { questions: [Q1, Q2, Q3], answers, pending: answers });
+  const started = Date.now();
   assertEquals(await folder.ok(["archive", Q1.id, Q2.id]), "");
   await folder.ok(["archive", Q2.id, Q3.id]);
   const history = folder.readJson("idd/history.json");

@@ -15,7 +15,8 @@ const mixed = (index: number) => index % 2 === 0 ? NODE_IDD : BINARY_IDD;
 Deno.test("[lock.racing] [lock.readers] 64 adds and answers, Node and binary, lose nothing", async () => {
   await using box = sandbox();
   const numbered = (word: string) => Array.from({ length: 32 }, (_, index) => question(`${word} ${index}?`));
-  const asked = numbered("Old"), added = numbered("New");
+  const asked = numbered("Old");
+  const added = numbered("New");
   const folder = project(box, { questions: asked, answers: {} });
   const run = async (args: string[], stdin: unknown, index: number) => {
     for (;;) {
@@ -37,8 +38,8 @@ Deno.test("[lock.racing] [lock.readers] 64 adds and answers, Node and binary, lo
   ]).finally(() => clearInterval(reader));
 
   assert(reads > 0);
-  const questions = folder.readJson("idd/questions.json"),
-    ids = (list: { id: string }[]) => list.map(({ id }) => id).sort();
+  const questions = folder.readJson("idd/questions.json");
+  const ids = (list: { id: string }[]) => list.map(({ id }) => id).sort();
   assertEquals([questions.slice(0, 32), ids(questions.slice(32))], [asked, ids(added)]);
   const answers = Object.fromEntries(asked.map(({ id }) => [id, answer("B", id)]));
   assertEquals([folder.readJson("idd/answers.json"), folder.readJson("idd/pending.json")], [
@@ -50,7 +51,8 @@ Deno.test("[lock.racing] [lock.readers] 64 adds and answers, Node and binary, lo
 
 Deno.test("[lock.racing] of runs that clash, exactly one succeeds, and its record is the one stored", async () => {
   await using box = sandbox();
-  const folder = project(box), fresh = box.folder("fresh");
+  const folder = project(box);
+  const fresh = box.folder("fresh");
   const winner = async (start: (name: string, program: string) => Promise<{ code: number }>) => {
     const codes = await Promise.all(
       [0, 1, 2, 3].map(async (index) => (await start(`r${index}`, mixed(index))).code),
@@ -79,7 +81,8 @@ Deno.test("[lock.released] a lock file that names a live process blocks nobody",
 
 Deno.test("[lock.racing] an open viewer holds no lock", async () => {
   await using box = sandbox();
-  const folder = project(box), server = folder.start(["serve", "--json", "--no-open", "--port", "0"]);
+  const folder = project(box);
+  const server = folder.start(["serve", "--json", "--no-open", "--port", "0"]);
   await until(() => server.stdout.endsWith("\n"), "the viewer");
   const { origin, searchParams } = new URL(JSON.parse(server.stdout).url);
   const events = await fetch(`${origin}/events`, {

@@ -4,7 +4,8 @@ import { assertSince, clones, project, Q1, refused, stamp, UNKNOWN } from "./fix
 
 Deno.test("[status.sets] [status.clears] [value.keys] a session's entry is set, replaced and cleared", async () => {
   await using box = sandbox();
-  const folder = project(box), started = Date.now();
+  const folder = project(box);
+  const started = Date.now();
   const entries = () =>
     Object.entries<{ blocked: boolean; updatedAt: string }>(folder.readJson("idd/status.json"));
   await folder.ok(["status", "constructor", "clear"]);
@@ -39,11 +40,14 @@ Deno.test("[value.session] malformed arguments of status, claim and release", as
 
 Deno.test("[claim.takes] [claim.owner] [release.removes] [claims.members] one session owns an item", async () => {
   await using box = sandbox();
-  const folder = project(box), started = Date.now(), key = `answer:${Q1.id}`;
+  const folder = project(box);
+  const started = Date.now();
+  const key = `answer:${Q1.id}`;
   await folder.ok(["release", "answer", Q1.id, "ada"]);
   assert(!folder.has("idd/claims.json"));
   assertEquals(await folder.ok(["claim", "answer", Q1.id, "ada"]), "");
-  const { claimedAt } = folder.readJson("idd/claims.json")[key], before = stamp(folder, "claims");
+  const { claimedAt } = folder.readJson("idd/claims.json")[key];
+  const before = stamp(folder, "claims");
   assertEquals(folder.readJson("idd/claims.json"), { [key]: { sessionId: "ada", claimedAt } });
   assertSince(claimedAt, started);
 

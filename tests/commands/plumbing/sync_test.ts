@@ -60,7 +60,8 @@ Deno.test("[count.lines] [count.states] [count.type] each question is counted on
 Deno.test("[thoughts.lists] thoughts come in the file's order", async () => {
   await using box = sandbox();
   const thoughts = [thought("Later,\nbut first", "2028-01-01T00:00:00Z"), thought("<b>Second</b>")];
-  const folder = project(box, { thoughts }), before = folder.snapshot();
+  const folder = project(box, { thoughts });
+  const before = folder.snapshot();
   const expected = thoughts.map(({ id, createdAt, text }) => `${id} ${createdAt}\n${text}`).join("\n\n");
   assertEquals(await folder.ok(["thoughts", "--nosync"]), expected);
   assertEquals(folder.snapshot(), before);

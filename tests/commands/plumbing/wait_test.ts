@@ -12,7 +12,8 @@ import { answer, archived, clones, Q1, Q2, Q3, refused, UNKNOWN, writeFiles } fr
 
 const ANSWERS = { [Q1.id]: answer("B", "保存 😀") };
 const PRINTED = `${JSON.stringify({ id: Q1.id, ...ANSWERS[Q1.id] })}\n`;
-const READY = 'event: ready\ndata: {"push": true}\n\n', INVALIDATE = "event: invalidate\ndata:\n\n";
+const READY = 'event: ready\ndata: {"push": true}\n\n';
+const INVALIDATE = "event: invalidate\ndata:\n\n";
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** A viewer on loopback, whose latest event stream the test writes to. */
@@ -50,7 +51,8 @@ function viewer(respond?: () => Response) {
 
 /** Starts `wait`, with git's trace as the record of its fetches. */
 function startWait(here: Folder, interval: string[], env: Record<string, string> = {}) {
-  const trace = `trace-${crypto.randomUUID()}`, box = here.sandbox;
+  const trace = `trace-${crypto.randomUUID()}`;
+  const box = here.sandbox;
   box.write(trace, "");
   const waiter = here.start(["wait", Q1.id, ...interval], {
     env: { ...env, GIT_TRACE2: box.at(trace).path },
@@ -66,7 +68,8 @@ async function assertWakes(waiter: Running) {
 
 Deno.test("[wait.answer] [wait.handled] [all.no-commit] an answer that is already there", async () => {
   await using box = sandbox();
-  const { here, remote, publish } = await clones(box), compact = JSON.stringify(ANSWERS);
+  const { here, remote, publish } = await clones(box);
+  const compact = JSON.stringify(ANSWERS);
   await publish({ answers: compact });
   const tip = await remote.git("rev-parse", "HEAD");
   await assertWakes(here.start(["wait", Q1.id]));
@@ -166,7 +169,8 @@ Deno.test("[wait.stream] [wait.fails] a burst of invalidations makes few fetches
 }, async () => {
   await using server = viewer();
   await using box = sandbox();
-  const { here } = await clones(box), before = here.snapshot();
+  const { here } = await clones(box);
+  const before = here.snapshot();
   const { waiter, fetches } = startWait(here, ["3600"], { IDD_VIEWER_URL: server.origin });
   await server.send(INVALIDATE.repeat(500));
   await until(() => fetches() >= 2, "the look");

@@ -8,7 +8,8 @@ import { ask, sh, shellTest } from "../branches/support.ts";
 const IMPATIENT = { env: { IDD_GIT_TIMEOUT: "2" } };
 
 async function overHttp(box: Sandbox) {
-  const { remote, clone } = await box.team("clone"), http = new HttpRemote(remote);
+  const { remote, clone } = await box.team("clone");
+  const http = new HttpRemote(remote);
   const id = await ask(clone, "Which port?");
   await clone.git("remote", "set-url", "origin", http.url);
   return { remote, clone, http, id };
@@ -28,7 +29,8 @@ shellTest("a command waits for a silent remote once, and a detached publisher ca
   http.fault = () => "hang";
 
   for (const args of [["ask"], ["reply", id, "A"]]) {
-    const run = clone.start([...args, "--json"], { stdin: draft(), env }), { code, json } = await run.result;
+    const run = clone.start([...args, "--json"], { stdin: draft(), env });
+    const { code, json } = await run.result;
     assertEquals([code, json.published], [0, false]);
     assertStringIncludes(json.unpublishedBecause, "no answer for 2 s");
     const contacts = box.read("log").match(new RegExp(`^${run.pid} .* (fetch|push|ls-remote) `, "gm")) ?? [];
@@ -42,7 +44,8 @@ shellTest("a command waits for a silent remote once, and a detached publisher ca
 
 shellTest("setup leaves a silent remote to a detached publisher", async () => {
   await using box = sandbox();
-  const remote = await box.remote(), clone = await box.clone(remote, "clone");
+  const remote = await box.remote();
+  const clone = await box.clone(remote, "clone");
   await using http = new HttpRemote(remote);
   await clone.git("remote", "set-url", "origin", http.url);
   http.fault = () => "hang";
@@ -156,8 +159,8 @@ shellTest("a clone that joins while the remote is damaged works once that is rep
   await using box = sandbox();
   const { remote, first } = await box.team("first");
   await ask(first, "Which port?");
-  const data = await box.clone(remote, "data", "--branch", "idd-main"),
-    late = await box.clone(remote, "late");
+  const data = await box.clone(remote, "data", "--branch", "idd-main");
+  const late = await box.clone(remote, "late");
   await sh(data, "echo '{}' >idd/questions.json; git commit -qam Damage; git push -q");
   assertStringIncludes((await late.idd(["setup"])).stderr, "origin/idd-main: idd/questions.json");
   const { stdout, stderr } = await first.idd(["ask", "--json"], { stdin: draft() });

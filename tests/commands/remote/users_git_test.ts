@@ -6,7 +6,8 @@ import { ask, sh, shellTest } from "../branches/support.ts";
 
 shellTest("a renamed remote stays the same remote, whatever takes its name", async () => {
   await using box = sandbox();
-  const { remote, clone } = await box.team("clone"), fork = await box.remote("fork.git");
+  const { remote, clone } = await box.team("clone");
+  const fork = await box.remote("fork.git");
   await sh(clone, `git remote rename origin upstream; git remote add origin '${fork.path}'`);
   await ask(clone, "Which port?");
   assertEquals(await clone.ok(["doctor"]), "No problems found in idd-main (published to upstream).");
@@ -37,7 +38,8 @@ shellTest(
 
 shellTest("no push of the user's publishes a local questionnaire", async () => {
   await using box = sandbox();
-  const remote = await box.remote(), clone = await box.clone(remote, "clone");
+  const remote = await box.remote();
+  const clone = await box.clone(remote, "clone");
   await clone.ok(["setup", "--local"]);
   await ask(clone, "A private plan?");
   await sh(clone, "git add -A; git commit -q --allow-empty -m All; git push -q --all; git push -q --mirror");

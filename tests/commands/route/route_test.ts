@@ -17,7 +17,8 @@ async function questionnaire(box: Sandbox) {
 Deno.test("route needs no project, writes nothing, and reads back what it prints", async () => {
   await using box = sandbox();
   const stdin = assessment({ sharedAbstractionUsers: 3, hardGateReason: "price() has three callers" });
-  const place = box.folder("home/shop"), markdown = await place.ok(["route"], { stdin });
+  const place = box.folder("home/shop");
+  const markdown = await place.ok(["route"], { stdin });
   assertEquals(markdown.split("\n\n").slice(0, 10), [
     "## Diagnosis",
     "**Work**: The menu feels off",
@@ -72,7 +73,8 @@ Deno.test("--choice and --unattended ask nothing; asking needs a questionnaire",
 
 Deno.test("sdd_bias comes from the nearest configuration up to the home folder, or from the flag", async () => {
   await using box = sandbox();
-  const place = box.folder("home/work/shop/src"), stdin = assessment({ interdependentFiles: 6 });
+  const place = box.folder("home/work/shop/src");
+  const stdin = assessment({ interdependentFiles: 6 });
   const tier = async (...flags: string[]) => (await route(place, stdin, ...flags)).tier;
   box.folder("home/work/shop/.git");
   box.write(".claude/.idd/local.json", { sdd_bias: "high" });
@@ -91,7 +93,8 @@ Deno.test("sdd_bias comes from the nearest configuration up to the home folder, 
 
 Deno.test("a vague request is asked once; the answer is used, and so is its correction after a conflict", async () => {
   await using box = sandbox();
-  const place = await questionnaire(box), vague = assessment({}, 6);
+  const place = await questionnaire(box);
+  const vague = assessment({}, 6);
   const { code, state, verdict, questionId } = await route(place, vague);
   assertEquals([code, state, verdict], [3, "waiting", null]);
   assertEquals((await route(place, vague, "--timeout", "0")).questionId, questionId);
@@ -115,7 +118,8 @@ Deno.test("a vague request is asked once; the answer is used, and so is its corr
 
 Deno.test("clarifying offers the readings to a waiting run, and only a new score ends it", async () => {
   await using box = sandbox();
-  const place = await questionnaire(box), vague = assessment({}, 5);
+  const place = await questionnaire(box);
+  const vague = assessment({}, 5);
   await place.ok(["reply", (await route(place, vague)).questionId, "A"]);
   assertEquals((await route(place, vague)).state, "needs-interpretations");
 
@@ -136,7 +140,8 @@ Deno.test("clarifying offers the readings to a waiting run, and only a new score
 
 Deno.test("a withdrawn question is put anew, and X is the person's own words, never a verdict", async () => {
   await using box = sandbox();
-  const place = await questionnaire(box), vague = assessment({}, 4);
+  const place = await questionnaire(box);
+  const vague = assessment({}, 4);
   const first = (await route(place, vague)).questionId;
   await place.ok(["withdraw", first]);
   const second = (await route(place, vague)).questionId;
@@ -148,7 +153,8 @@ Deno.test("a withdrawn question is put anew, and X is the person's own words, ne
 
 Deno.test("correcting the choice to clarify withdraws the readings", async () => {
   await using box = sandbox();
-  const place = await questionnaire(box), vague = assessment({ interpretations: ["Order", "Colours"] }, 5);
+  const place = await questionnaire(box);
+  const vague = assessment({ interpretations: ["Order", "Colours"] }, 5);
   const first = (await route(place, vague)).questionId;
   await place.ok(["reply", first, "A"]);
   const { questionId, vagueness } = await route(place, vague);

@@ -13,7 +13,8 @@ Deno.test("build writes the page and prints its path, or prints the check's prob
 
   project.remove("tmp/idd/page.html");
   project.write("idd/questions.json", project.read("idd/questions.json").replace("On click", "On tap"));
-  const [built, checked] = [await project.idd(["build"]), await project.idd(["check"])];
+  const built = await project.idd(["build"]);
+  const checked = await project.idd(["check"]);
   assertStringIncludes(checked.stdout, "idd/questions.json: ");
   assertEquals([built.code, built.stdout, built.stderr], [1, "", checked.stdout]);
   assertEquals((await project.idd(["build", "--json"])).json.error.code, "invalid-files");

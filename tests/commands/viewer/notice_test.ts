@@ -101,7 +101,8 @@ Deno.test("a notice that cannot go out yet goes out later, once", async (t) => {
 Deno.test("a notice names whom a question is for, and tells of a reply or a handing over, but of no assumption", async () => {
   await using box = sandbox();
   await using service = noticeService();
-  const repository = await box.repository(), env = { IDD_NOTIFY_URL: `${service.origin}/topic` };
+  const repository = await box.repository();
+  const env = { IDD_NOTIFY_URL: `${service.origin}/topic` };
   await repository.ok(["setup", "--local", "--title", "Shop"]);
   await repository.ok(["ask", "--assume", "A"], { stdin: draft("Assumed?"), env });
   const { id } = await repository.json(["ask", "--to", "Ana"], { stdin: draft("Save?"), env });

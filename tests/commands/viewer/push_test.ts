@@ -16,7 +16,8 @@ Deno.test("a team server wakes every kind of waiter", async (t) => {
   box.env.IDD_POLL_SECONDS = "3600";
   const { remote, ada, bo, old } = await box.team("ada", "bo", "old");
   await box.ok(["team", "add", remote.path, "--name", "acme/shop"]);
-  const server = await serveTeam(box), ann = await server.admit("Ann");
+  const server = await serveTeam(box);
+  const ann = await server.admit("Ann");
   const page = () => published(remote, "page");
   const ask = async (title: string, ...flags: string[]) =>
     (await ada.json(["ask", ...flags], { stdin: draft(title) })).id;
@@ -41,7 +42,8 @@ Deno.test("a team server wakes every kind of waiter", async (t) => {
   });
 
   await t.step("Submit wakes `show --wait`; meanwhile no command asks the remote", async () => {
-    const id = await ask("Shown?"), waiter = ada.start(["show", id, "--wait", "--json"]);
+    const id = await ask("Shown?");
+    const waiter = ada.start(["show", id, "--wait", "--json"]);
     await isListening(ada);
     await until(async () => (await ann.call("inbox")).rows[0]?.blocked, "the waiter's mark");
     await until(async () => {
@@ -55,7 +57,8 @@ Deno.test("a team server wakes every kind of waiter", async (t) => {
   });
 
   await t.step("another clone's reply wakes plumbing's `wait`, and its thought `inbox --wait`", async () => {
-    const id = await ask("Plumbed?"), waiter = ada.start(["wait", id, "3600"]);
+    const id = await ask("Plumbed?");
+    const waiter = ada.start(["wait", id, "3600"]);
     await bo.ok(["reply", id, "A"]);
     assertEquals((await waiter.result).json.choice, "A");
     for (const item of await ada.json(["inbox"])) await ada.ok(["done", item.id]);
@@ -77,7 +80,8 @@ Deno.test("a team server wakes every kind of waiter", async (t) => {
   });
 
   await t.step("an idle agent's hook wakes it", async () => {
-    const env = { CLAUDE_CODE_SESSION_ID: "s1" }, stdin = { session_id: "s1", cwd: ada.path };
+    const env = { CLAUDE_CODE_SESSION_ID: "s1" };
+    const stdin = { session_id: "s1", cwd: ada.path };
     await ada.ok(["agent-hook", "start"], { stdin, env });
     const { id } = await ada.json(["ask"], { stdin: draft("Idle?"), env });
     await ada.idd(["agent-hook", "stop"], { stdin, env });
@@ -89,7 +93,8 @@ Deno.test("a team server wakes every kind of waiter", async (t) => {
   });
 
   await t.step("only a signed webhook tells of a push that nobody announced", async () => {
-    const id = await ask("Hooked?"), waiter = ada.start(["show", id, "--wait", "--json"]);
+    const id = await ask("Hooked?");
+    const waiter = ada.start(["show", id, "--wait", "--json"]);
     await isListening(ada);
     await until(async () => (await ann.call("inbox")).rows[0]?.blocked, "the waiter's mark");
     await old.ok(["reply", id, "A"]);
@@ -118,9 +123,11 @@ Deno.test("a team server wakes every kind of waiter", async (t) => {
   await t.step(
     "a day-old key is renewed at the next change, and a waiter goes on with the new one",
     async () => {
-      const id = await ask("Renewed?"), waiter = ada.start(["show", id, "--wait"], { env: FAST_POLL });
+      const id = await ask("Renewed?");
+      const waiter = ada.start(["show", id, "--wait"], { env: FAST_POLL });
       await isListening(ada);
-      const keyNow = () => remote.git("rev-parse", `idd-main:${KEY_PATH}`), key = await keyNow();
+      const keyNow = () => remote.git("rev-parse", `idd-main:${KEY_PATH}`);
+      const key = await keyNow();
       const headers = { authorization: `Bearer ${key}` };
       let hasEnded = false;
       (await fetch(`${server.url}events`, { headers })).text().then(() => hasEnded = true);
@@ -151,7 +158,8 @@ Deno.test("a team server wakes every kind of waiter", async (t) => {
     const bearer = async (bare: Folder) => (
       { authorization: `Bearer ${await bare.git("rev-parse", `idd-main:${KEY_PATH}`)}` }
     );
-    const [ours, theirs] = [await bearer(remote), await bearer(other)];
+    const ours = await bearer(remote);
+    const theirs = await bearer(other);
     for (
       const [path, headers] of [["events", {}], ["events", { authorization: "Bearer 00" }], [
         "api/inbox",
@@ -188,7 +196,8 @@ Deno.test("a team server wakes every kind of waiter", async (t) => {
   });
 
   await t.step("with the server down, commands work and a waiter polls", async () => {
-    const id = await ask("Alone?"), waiter = ada.start(["show", id, "--wait"], { env: FAST_POLL });
+    const id = await ask("Alone?");
+    const waiter = ada.start(["show", id, "--wait"], { env: FAST_POLL });
     assertEquals((await bo.idd(["reply", id, "A"])).stderr, "");
     assertEquals((await waiter.result).code, 0);
   });

@@ -6,7 +6,8 @@ import { serve } from "../../support/viewer.ts";
 Deno.test("the viewer shows sealed questions as it showed them live, and can correct one", async () => {
   await using box = sandbox();
   const { person, remote } = await box.team("person");
-  const [oldest] = await pushSettled(remote, 260), { id } = oldest;
+  const [oldest] = await pushSettled(remote, 260);
+  const { id } = oldest;
   await person.ok(["sync"]);
   const { call } = await serve(person);
   const queries = [

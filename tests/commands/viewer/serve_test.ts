@@ -38,7 +38,8 @@ Deno.test("serve", async (t) => {
       const waiters = ["First?", "Second?"].map((title, index) =>
         person.start(["ask", "--wait", "--json", "--session", `s${index}`], { stdin: draft(title) })
       );
-      const rows = await openRows(2), note = "設定 한글 👩‍👩‍👧";
+      const rows = await openRows(2);
+      const note = "設定 한글 👩‍👩‍👧";
       const idOf = (title: string) => rows.find((row) => row.title === title).id;
       const body = new TextEncoder().encode(JSON.stringify({ id: idOf("Second?"), choice: "B", note }));
       const headers = { authorization: `Bearer ${viewer.token}`, "content-type": "application/json" };
@@ -135,7 +136,8 @@ Deno.test("a browser opens only with a display, on a link that works once; a pub
   await using box = sandbox();
   const project = await box.project();
   box.write("bin/xdg-open", `#!/bin/sh\necho "$1" >> "${box.path}/opened"\n`, 0o755);
-  const PATH = `${box.path}/bin:${box.env.PATH}`, display = { env: { PATH, DISPLAY: ":99" } };
+  const PATH = `${box.path}/bin:${box.env.PATH}`;
+  const display = { env: { PATH, DISPLAY: ":99" } };
   const headless = project.start(["serve", "--port", "0", "--public-url", "https://home.test/idd"], {
     env: { PATH },
   });

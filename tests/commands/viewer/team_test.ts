@@ -6,11 +6,13 @@ import { accept, serveTeam, TEAM_DATA } from "../../support/team.ts";
 
 Deno.test("team", async (t) => {
   await using box = sandbox();
-  const { agent, remote } = await box.team("agent"), operator = box.folder("operator");
+  const { agent, remote } = await box.team("agent");
+  const operator = box.folder("operator");
   const { id } = await agent.json(["ask"], { stdin: draft("Ship the secret on Friday?") });
   await operator.ok(["team", "add", "../remote.git", "--name", "acme/shop"]);
   let server = await serveTeam(operator, ["--port", "0"], { env: FAST_POLL });
-  const link = await server.invite("Ada Lovelace"), ada = await accept(link, server.url);
+  const link = await server.invite("Ada Lovelace");
+  const ada = await accept(link, server.url);
   const data = box.at(TEAM_DATA);
 
   await t.step("a colleague's answer wakes the agent, and carries their name", async () => {

@@ -164,7 +164,8 @@ Deno.test("files whose members a formatter has sorted give the same questions", 
   const project = await box.project();
   const options = [{ label: "Firefox", description: "Current" }, "Chrome"];
   const question = { title: "Which browsers?", kind: "many", key: "browsers", paths: ["web"], options };
-  const { id } = await project.json(["ask"], { stdin: question }), before = await project.json(["show", id]);
+  const { id } = await project.json(["ask"], { stdin: question });
+  const before = await project.json(["show", id]);
   for (const name of Object.keys(project.at("idd").snapshot())) {
     project.write(`idd/${name}`, sortedJson(project.readJson(`idd/${name}`)));
   }

@@ -6,7 +6,8 @@ import { killAt } from "../plumbing/interrupted.ts";
 for (const where of [["--remote", "origin"], ["--local"]]) {
   Deno.test(`with ${where[0]}, a thought whose run is killed at any step is recorded once or not at all`, async () => {
     await using box = sandbox();
-    const remote = await box.remote(), clone = await box.clone(remote, "clone");
+    const remote = await box.remote();
+    const clone = await box.clone(remote, "clone");
     await clone.ok(["setup", ...where]);
     await clone.ok(["ask"], { stdin: draft() });
     let steps = 0;

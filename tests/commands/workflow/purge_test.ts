@@ -89,7 +89,8 @@ Deno.test("purge reaches a dialog that the bridge keeps, and the same words aske
       tool_name: "AskUserQuestion",
       tool_input: { questions: [{ question, options }] },
     };
-    const count = async () => (await clone.json(["list"])).length, before = await count();
+    const count = async () => (await clone.json(["list"])).length;
+    const before = await count();
     // The first call may be held for what was asked before.
     for (const event of ["asking", "asking"]) await clone.ok(["agent-hook", event], { stdin: call });
     const hook = clone.start(["agent-hook", "showing"], { stdin: call });
@@ -163,7 +164,8 @@ Deno.test("a decision is purged with the questions in which 0.1.0 had it ratifie
   await using box = sandbox();
   const clone = await box.repository();
   await clone.git("worktree", "add", "--quiet", "--detach", ".idd/idd-main");
-  const data = clone.at(".idd/idd-main"), stored = `${ROOT}/tests/fixtures/stored/0.1.0-plugins`;
+  const data = clone.at(".idd/idd-main");
+  const stored = `${ROOT}/tests/fixtures/stored/0.1.0-plugins`;
   await data.git("switch", "--quiet", "--orphan", "idd-main");
   await copy(`${stored}/idd`, `${data.path}/idd`);
   await data.commitAll();

@@ -86,13 +86,13 @@ for (
 Deno.test({ name: "nothing that speaks for a person leaves an outbox", ignore: !canMount }, async () => {
   await using box = sandbox();
   const { clone, remote } = await box.team("clone");
-  const { id } = await clone.json(["ask"], { stdin: draft() }),
-    tip = await remote.git("rev-parse", "idd-main");
+  const { id } = await clone.json(["ask"], { stdin: draft() });
+  const tip = await remote.git("rev-parse", "idd-main");
   for (const args of [["reply", id, "A"], ["think", "Go on"]]) {
     assertEquals((await confined(clone, clone.at(".git"), args)).code, 1);
   }
-  const common = { id: "0".repeat(16), actor: {}, time: TIME },
-    answer = { choice: "A", note: "", time: TIME };
+  const common = { id: "0".repeat(16), actor: {}, time: TIME };
+  const answer = { choice: "A", note: "", time: TIME };
   const leave = (name, action) =>
     clone.write(`.idd/outbox/${name}.json`, {
       clone: clone.readJson(".git/idd/settings.json").id,
@@ -136,7 +136,9 @@ Deno.test({
   ignore: !canMount,
 }, async () => {
   await using box = sandbox();
-  const project = await box.project(), home = box.at("home"), args = ["serve", "--no-open", "--json"];
+  const project = await box.project();
+  const home = box.at("home");
+  const args = ["serve", "--no-open", "--json"];
   const refused = await confined(project, home, args);
   assertEquals([refused.code, refused.json.error.code], [1, "unwritable"]);
   assertMatch(refused.json.error.hint, /XDG_STATE_HOME/);

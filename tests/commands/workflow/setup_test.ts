@@ -70,11 +70,9 @@ Deno.test("--remote takes a URL, and refuses what is neither a remote nor reacha
 Deno.test("clones that set up at once, or offline, end with one questionnaire and every question", async () => {
   await using box = sandbox();
   const remote = await box.remote();
-  const [a, b, c] = [
-    await box.clone(remote, "a"),
-    await box.clone(remote, "b"),
-    await box.clone(remote, "c"),
-  ];
+  const a = await box.clone(remote, "a");
+  const b = await box.clone(remote, "b");
+  const c = await box.clone(remote, "c");
   await offline(c, async () => {
     assertEquals((await c.json(["setup", "--remote", "origin", "--repository-id", "3"])).published, false);
     await c.ok(["ask"], { stdin: draft("From c") });
@@ -208,7 +206,8 @@ Deno.test({ name: "npm packs no questionnaire", ignore: Deno.build.os === "windo
 
 Deno.test("a move to a remote whose idd-main is code is refused, and the clone publishes as before", async () => {
   await using box = sandbox();
-  const { clone } = await box.team("clone"), other = await box.remote("other.git");
+  const { clone } = await box.team("clone");
+  const other = await box.remote("other.git");
   await clone.git("remote", "add", "other", other.path);
   await clone.git("push", "--quiet", "other", "main:idd-main");
   const refused = await clone.idd(["setup", "--remote", "other", "--json"]);

@@ -75,7 +75,8 @@ Deno.test("confirming an assumption makes no work, and overruling one is a corre
 
 Deno.test("[details.images] an image follows its question to a remote and through reconcile, and is purged with it", async () => {
   await using box = sandbox();
-  const remote = await box.remote(), a = await box.clone(remote, "a");
+  const remote = await box.remote();
+  const a = await box.clone(remote, "a");
   await a.ok(["setup", "--local"]);
   a.write("shot.txt", png());
   a.write("other.png", png([1, 2, 3]));

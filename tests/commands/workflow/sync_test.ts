@@ -10,7 +10,8 @@ Deno.test("sync publishes what plumbing left, and merges a stale clone's work re
   const { a, b, remote } = await box.team("a", "b");
   const { id } = await a.json(["ask"], { stdin: draft("Both") });
   await b.ok(["sync"]);
-  const [first, second] = [await dataWorktree(a), await dataWorktree(b)];
+  const first = await dataWorktree(a);
+  const second = await dataWorktree(b);
   await a.ok(["answer", id], { stdin: answerDocument("A") });
   first.write("idd/risks.json", { risks: [{ id: "R1", level: "low" }, { id: "R2" }] });
   await second.ok(["answer", id], { stdin: answerDocument("B") });
@@ -36,7 +37,8 @@ Deno.test("sync publishes what plumbing left, and merges a stale clone's work re
 Deno.test("invalid data on either side is refused, and local work is kept", async () => {
   await using box = sandbox();
   const { a, b, remote } = await box.team("a", "b");
-  const data = await dataWorktree(a), tip = await remote.git("rev-parse", "idd-main");
+  const data = await dataWorktree(a);
+  const tip = await remote.git("rev-parse", "idd-main");
   data.write("idd/answers.json", "{ broken");
   const local = await data.idd(["sync"]);
   assertEquals([local.code, await remote.git("rev-parse", "idd-main"), data.read("idd/answers.json")], [
@@ -92,7 +94,8 @@ Deno.test("records that a commit or a hand drops come back, and other files trav
 Deno.test("a credential that was edited in by hand is neither committed nor pushed, whatever its commit says", async () => {
   await using box = sandbox();
   const { clone, remote } = await box.team("clone");
-  const tip = await remote.git("rev-parse", "idd-main"), data = await dataWorktree(clone);
+  const tip = await remote.git("rev-parse", "idd-main");
+  const data = await dataWorktree(clone);
   const refuses = async () => {
     const { code, stderr } = await data.idd(["sync"]);
     assertEquals([code, stderr.includes(TOKEN), await remote.git("rev-parse", "idd-main")], [1, false, tip]);

@@ -56,7 +56,8 @@ Deno.test("a waiter follows a replacement from another clone, and wakes on a wit
 
 Deno.test("a wait for several questions gives the answers that stand at its end", async () => {
   await using box = sandbox();
-  const project = await box.repository(), stdin = [draft("First"), draft("Second")];
+  const project = await box.repository();
+  const stdin = [draft("First"), draft("Second")];
   await project.ok(["setup", "--local"]);
   const [first, second] = await project.json(["ask"], { stdin });
   await project.ok(["reply", first.id, "A"]);
@@ -133,7 +134,8 @@ Deno.test("a person's reason for withdrawing reaches a waiter, and an asker who 
   const { agent, person } = await box.team("agent", "person");
   const ask = async (title: string) =>
     (await agent.json(["ask", "--session", "ada"], { stdin: draft(title) })).id;
-  const [id, own] = [await ask("Which colour?"), await ask("Which size?")];
+  const id = await ask("Which colour?");
+  const own = await ask("Which size?");
   await agent.ok(["withdraw", own, "--note", "Found it"], { env: { IDD_SESSION: "ada" } });
   await person.ok(["think", "Unrelated"]);
   for (let time = 0; time < 2; time++) await person.ok(["withdraw", id, "--note", "That page is going"]);

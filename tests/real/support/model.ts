@@ -37,7 +37,8 @@ export class ScriptedModel {
   constructor(provider: Provider) {
     this.#server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
       if (request.method !== "POST") return new Response(null, { status: 404 });
-      const body = await request.json(), input = provider.newInput(body);
+      const body = await request.json();
+      const input = provider.newInput(body);
       if (input === undefined) return provider.respond({ text: "{}" }, request, body);
       const { promise, resolve: reply } = Promise.withResolvers<Reply>();
       this.turns.push({ body, shown: textIn(input), arrivedAt: Date.now(), reply });

@@ -8,9 +8,9 @@ const READER = "127.0.0.2";
 
 /** The sandbox ends it. `settings` are further lines of its configuration. */
 export async function startNtfy(box: Sandbox, user: string, password: string, settings = "") {
-  const host = `127.0.0.1:${freePort()}`,
-    origin = `http://${host}`,
-    folder = box.folder(`ntfy-${host.slice(10)}`);
+  const host = `127.0.0.1:${freePort()}`;
+  const origin = `http://${host}`;
+  const folder = box.folder(`ntfy-${host.slice(10)}`);
   const access = `auth-file: ${folder.path}/auth.db\nauth-default-access: deny-all`;
   const exemption = `behind-proxy: true\nvisitor-request-limit-exempt-hosts: ${READER}`;
   folder.write("ntfy.yml", `listen-http: ${host}\nbase-url: ${origin}\n${access}\n${exemption}\n${settings}`);

@@ -26,7 +26,8 @@ export async function installPrograms() {
   const dependencies = Object.fromEntries(
     Object.values(PROGRAMS).map((each) => [each.package, each.version]),
   );
-  const wanted = JSON.stringify({ private: true, dependencies }), done = join(FOLDER, "installed.json");
+  const wanted = JSON.stringify({ private: true, dependencies });
+  const done = join(FOLDER, "installed.json");
   if (host.stat(done) && Deno.readTextFileSync(done) === wanted) return;
   for (const name of ["node_modules", "package-lock.json"]) host.remove(join(FOLDER, name));
   host.makeFolder(FOLDER);

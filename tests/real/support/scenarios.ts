@@ -19,7 +19,8 @@ export const question = (title: string) => ({
 
 /** A person has run setup and pushed its files. The agent is in a fresh clone, where idd has never run. */
 export async function freshClone(box: Sandbox, client: Client, place: typeof PLACES[number] = "top") {
-  const remote = await box.remote(), person = await box.clone(remote, "person");
+  const remote = await box.remote();
+  const person = await box.clone(remote, "person");
   await person.ok(["setup", "--remote", "origin", "--agent", client.name]);
   person.write("src/form.js", "");
   await person.commitAll("Connect the agent");
@@ -89,8 +90,10 @@ export function testUnattended(client: Client, beforeStart?: (session: Session) 
           "The idd inbox has nothing for you",
         );
         await loadTools(session);
-        const first = await ask(session, "Save when?"), second = await askInShell(session, "Validate when?");
-        const [{ askedBy }, fromShell] = [await seenBy(person, first), await seenBy(person, second)];
+        const first = await ask(session, "Save when?");
+        const second = await askInShell(session, "Validate when?");
+        const { askedBy } = await seenBy(person, first);
+        const fromShell = await seenBy(person, second);
         assertEquals(fromShell.askedBy, askedBy);
         assertEquals([askedBy.tool, askedBy.branch], [client.title, place === "worktree" ? "fix" : "main"]);
         assertEquals(
@@ -146,7 +149,8 @@ export function testInteractive(client: Client, afterOpening?: (session: Session
         await afterOpening?.(session);
         await session.prompt("Build the form");
         await loadTools(session);
-        const first = await ask(session, "Save when?"), second = await ask(session, "Validate when?");
+        const first = await ask(session, "Save when?");
+        const second = await ask(session, "Validate when?");
         await session.call("withdraw", { id: await ask(session, "Colour?") });
         await session.endTurn();
         const state = () => agents.list()[0]!.state;
@@ -183,7 +187,9 @@ export async function waitsInOneRequest(client: Client) {
   await session.during(async () => {
     await session.startUnattended("Build the form");
     await loadTools(session);
-    const id = await ask(session, "Save when?"), { model } = session, before = model.turns.length;
+    const id = await ask(session, "Save when?");
+    const { model } = session;
+    const before = model.turns.length;
     const end = Date.now() + WAIT_SECONDS * 1000;
     while (Date.now() < end) {
       if (model.waiting) await model.reply(client.callTool("show", { id, wait: true }));

@@ -49,7 +49,8 @@ export const ENGINE_NAMES = Object.keys(ENGINES) as (keyof typeof ENGINES)[];
 
 /** Use with `await using`. */
 export async function startBrowser(box: Sandbox, engine: keyof typeof ENGINES) {
-  const port = freePort(), { driver, capabilities } = await ENGINES[engine](box, port);
+  const port = freePort();
+  const { driver, capabilities } = await ENGINES[engine](box, port);
   let base = `http://127.0.0.1:${port}`;
   const send = async (method: string, path: string, body?: object) => {
     // The limit only ends a test whose page has hung.

@@ -13,7 +13,8 @@ Deno.test("an agent is alive while its client's heartbeat goes on, and gone soon
   await using box = sandbox();
   const { agents, state, pass } = clocked(box.path);
   agents.see("s", { tool: "Codex", branch: "fix", state: "working" });
-  const stop = agents.keepAlive("s"), stopWaiting = agents.startWaiting("s", ["q"]);
+  const stop = agents.keepAlive("s");
+  const stopWaiting = agents.startWaiting("s", ["q"]);
   assertEquals([state(), agents.get("s")!.waitingFor], ["waiting", ["q"]]);
   stopWaiting();
   agents.see("s", { state: "idle" });

@@ -17,8 +17,8 @@ Deno.test("every set of picks is read back from its one line, with what was type
   const labels = ["Home", "Home, signed in", 'The "cart"', "Search", "Search page"];
   const question = draftOf("Which?", labelled(labels), true);
   for (let set = 1; set < 2 ** labels.length; set++) {
-    const picked = question.options.filter((_, index) => set >> index & 1),
-      words = picked.map(({ text }) => text);
+    const picked = question.options.filter((_, index) => set >> index & 1);
+    const words = picked.map(({ text }) => text);
     const choice = picked.map(({ key }) => key).join(",");
     for (const line of [joinWords(words), words.join(", ")]) {
       assertEquals(verdictFrom(question, { words: line }), { choice, note: "" }, line);

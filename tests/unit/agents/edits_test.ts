@@ -10,7 +10,8 @@ const RUNS = { seed: 5, numRuns: 400 };
 const ENTRY = { command: "idd", args: ["mcp"] };
 
 function valueOf(text: string) {
-  const errors: ParseError[] = [], value = parse(text, errors, { allowTrailingComma: true });
+  const errors: ParseError[] = [];
+  const value = parse(text, errors, { allowTrailingComma: true });
   assertEquals(errors, [], text);
   return value;
 }
@@ -33,7 +34,8 @@ Deno.test("adding to JSON and removing again gives the same bytes", () => {
   const filled = fc.oneof(objectOf(other), objectOf(["servers", objectOf(other)], other));
   const hollow = fc.oneof(objectOf(), objectOf(other, ["servers", objectOf()]));
   const undo = (text: string) => {
-    const added = withValue(text, ["servers", "idd"], ENTRY), before = valueOf(text);
+    const added = withValue(text, ["servers", "idd"], ENTRY);
+    const before = valueOf(text);
     assertEquals(valueOf(added), { ...before, servers: { ...before.servers, idd: ENTRY } });
     assertEquals(withValue(added, ["servers", "idd"], ENTRY), added);
     return withoutValue(added, ["servers", "idd"]);
@@ -54,7 +56,8 @@ Deno.test("removing a member that the user has moved keeps the others and every 
   );
   fc.assert(
     fc.property(texts, (text) => {
-      const { idd: _, ...rest } = valueOf(text), removed = withoutValue(text, ["idd"]);
+      const { idd: _, ...rest } = valueOf(text);
+      const removed = withoutValue(text, ["idd"]);
       assertEquals([valueOf(removed), removed.match(/\/[/*] /g)], [rest, text.match(/\/[/*] /g)]);
     }),
     RUNS,
@@ -112,7 +115,8 @@ Deno.test("a line over the limit keeps its request's id, and no argument's, howe
   const messages = [{ id: 7, params }, { params, id: "seven" }, { params }, { id: 8 }];
   const bytes = new TextEncoder().encode(messages.map((message) => `${JSON.stringify(message)}\n`).join(""));
   for (const size of [1, 7, 999, bytes.length]) {
-    const splitter = new LineSplitter(1000), lines = [];
+    const splitter = new LineSplitter(1000);
+    const lines = [];
     for (let at = 0; at < bytes.length; at += size) {
       lines.push(...splitter.push(bytes.subarray(at, at + size)));
     }

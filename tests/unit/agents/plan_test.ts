@@ -60,7 +60,8 @@ Deno.test("instructions go where the agent reads, and hide nothing that it read 
 });
 
 Deno.test("OpenCode's two shapes are never mixed", async () => {
-  const entry = { type: "local", command: ["idd", "mcp"] }, db = { type: "local", command: ["db"] };
+  const entry = { type: "local", command: ["idd", "mcp"] };
+  const db = { type: "local", command: ["db"] };
   const cases = [
     [undefined, { idd: entry }],
     [{ db }, { db, idd: entry }],
@@ -98,10 +99,12 @@ Deno.test("an entry or a skill that a person wrote is theirs", async () => {
 });
 
 Deno.test("Codex's file is mended and undone whatever has become of the markers", async () => {
-  const path = ".codex/config.toml", mine = '# My notes\n[mcp_servers.notes]\ncommand = "notes" # Local\n';
+  const path = ".codex/config.toml";
+  const mine = '# My notes\n[mcp_servers.notes]\ncommand = "notes" # Local\n';
   const after = async (text: string, plan?: typeof planConnecting) =>
     (await planned({ [path]: text }, ["codex"], plan)).texts[path] ?? text;
-  const connected = await after(""), entryIn = (text: string) => JSON.stringify(parse(text).mcp_servers.idd);
+  const connected = await after("");
+  const entryIn = (text: string) => JSON.stringify(parse(text).mcp_servers.idd);
   const damaged = [
     `${mine}# idd:end\n`,
     `# idd:begin\n${mine}`,
@@ -123,7 +126,8 @@ Deno.test("Codex's file is mended and undone whatever has become of the markers"
 Deno.test("instructions and the skill are found without their markers, and no line of the user's goes", async () => {
   const { texts } = await planned({ "AGENTS.md": "Before\n" }, ["codex"]);
   for (const path of ["AGENTS.md", ".agents/skills/idd/SKILL.md"]) {
-    const whole = `${texts[path]}\nAfter\n`, block = /<!-- idd:begin[^]*idd:end -->\n/.exec(whole)![0];
+    const whole = `${texts[path]}\nAfter\n`;
+    const block = /<!-- idd:begin[^]*idd:end -->\n/.exec(whole)![0];
     const after = async (text: string, plan?: typeof planConnecting) =>
       (await planned({ [path]: text }, ["codex"], plan)).texts[path] ?? text;
     const words = (text: string) => text.split(/\s+/).filter(Boolean);

@@ -37,7 +37,8 @@ async function intercepting(before: (name: string, args: unknown[]) => void, wor
 
 /** A killed process changes nothing more, and leaves the file that it was writing cut short. */
 function killedAt(step: number | string, work: () => Promise<unknown>) {
-  let steps = 0, dead = false;
+  let steps = 0;
+  let dead = false;
   return intercepting((name, args) => {
     if (dead) throw new Error("killed");
     dead = steps++ === step || (name === "rename" && String(args[1]).endsWith(`${step}`) && isNaN(+step));
@@ -115,7 +116,8 @@ Deno.test("an edit made while the files are staged stands, and nothing is writte
 
 Deno.test("a path that is no file of the checkout is refused, with all the others", { ignore }, async () => {
   await using box = sandbox();
-  const top = filled(box.folder("top")), outside = filled(box.folder("outside"));
+  const top = filled(box.folder("top"));
+  const outside = filled(box.folder("outside"));
   top.write("frozen.md", "", 0o444);
   top.write("folder/file", "");
   Deno.symlinkSync(outside.path, `${top.path}/out`);
@@ -143,7 +145,8 @@ Deno.test("links in the place of the scratch files are not followed", { ignore }
   const outside = box.folder("outside");
   const names = ["", "/local", "/local/lock", "/local/.gitignore", "/local/staged-journal"];
   for (const [index, name] of names.entries()) {
-    const top = filled(box.folder(`top${index}`)), link = `${top.path}/.idd${name}`;
+    const top = filled(box.folder(`top${index}`));
+    const link = `${top.path}/.idd${name}`;
     Deno.mkdirSync(link.replace(/\/[^/]*$/, ""), { recursive: true });
     Deno.symlinkSync(index < 2 ? outside.path : `${outside.path}/file`, link);
     await assertRejects(() => write(top, WRITES), Refusal, "is a symbolic link");

@@ -11,7 +11,8 @@ import { ledgerProblems } from "../../../plugins/decisions/schema.ts";
 const NOW = new Date("2027-01-31T09:30:00Z");
 
 Deno.test("only shipping, in the autonomous tier, with a green gate is allowed; only that runs the gate", async () => {
-  const allowed = [], ran = new Set();
+  const allowed = [];
+  const ran = new Set();
   for (const tier of TIERS) {
     for (const action of [...SHIPPING, ...HARD_FLOOR, "deploy", "Push", "constructor"]) {
       for (const gate of [null, "green", "red"]) {

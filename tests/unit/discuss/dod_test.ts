@@ -181,7 +181,8 @@ Deno.test("any text is read or refused, and a command is always one line of it",
 });
 
 Deno.test("whatever anyone wrote, CONTEXT.md reads back as its items and has only its own headings", () => {
-  const text = hostile(6).filter((text) => inline(text) !== ""), texts = fc.array(text, { maxLength: 2 });
+  const text = hostile(6).filter((text) => inline(text) !== "");
+  const texts = fc.array(text, { maxLength: 2 });
   const verify = text.filter((verify) => problemsOf(Item, { text: "a", verify }).length === 0).map(commandIn);
   const items = fc.array(fc.record({ text, verify: fc.option(verify, { nil: undefined }), evidence: text }), {
     maxLength: 3,
@@ -204,7 +205,8 @@ Deno.test("whatever anyone wrote, CONTEXT.md reads back as its items and has onl
 });
 
 Deno.test("a file at the size limit is read whole", () => {
-  const entry = "- [ ] a\n  **Verify:** `b`\n", count = Math.floor(2 ** 20 / entry.length);
+  const entry = "- [ ] a\n  **Verify:** `b`\n";
+  const count = Math.floor(2 ** 20 / entry.length);
   assertEquals(read(`## Definition of Done\n${entry.repeat(count)}`)!.length, count);
   const command = "a ".repeat(2 ** 19).trim();
   assertEquals(read(`## Definition of Done\n- [ ] a\n  Verify: \`${command}\``), [["auto", "a", command]]);

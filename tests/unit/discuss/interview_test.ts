@@ -20,7 +20,8 @@ test("the first run gives the goal, the decisions, the two previous phases and t
   shop.folder.write(".jdi/DECISIONS.md", "D-1 (2027-01-01): Postgres\nfor everything\n");
   shop.folder.write(".jdi/phases/catalog/CONTEXT.md", "Too long ago");
   shop.folder.write(".jdi/archive/02-search/CONTEXT.md", `Use trigrams\n${dodFile(["`x`"])}`);
-  const before = shop.folder.snapshot(), { status, phase, context } = await shop.discuss();
+  const before = shop.folder.snapshot();
+  const { status, phase, context } = await shop.discuss();
   assertEquals([status, phase.goal], ["needs-gray-areas", "Carts for shoppers"]);
   assertEquals(context!.project, "# Shop\nSell tea.");
   assertEquals(context!.decisions, [{ id: "D-1", text: "Postgres for everything" }]);

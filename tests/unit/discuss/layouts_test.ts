@@ -26,7 +26,8 @@ D-2027-01-02-sign-in-1: Two\nD-1 (legacy): cited again\n\nD-2 (2027-01-03, Phase
 
 Deno.test("the first generation numbers folders and decisions, and a Windows file stays one", async () => {
   await using box = sandbox();
-  const shop = await Shop.in(box), { folder } = shop;
+  const shop = await Shop.in(box);
+  const { folder } = shop;
   const log =
     "\ufeff# Log\r\n\r\nD-9 (2027-01-01): Nine\r\n\r\nD-2027-01-02-x-30: Dated\r\n\r\nD-2 (2027-01-01): Two";
   folder.write(".jdi/STATE.md", "current_phase: 48\n");
@@ -48,7 +49,8 @@ Deno.test("the first generation numbers folders and decisions, and a Windows fil
 
 Deno.test("a fence that is never closed hides no phase, and no decision whose id would be used again", async () => {
   await using box = sandbox();
-  const shop = await Shop.in(box), { folder } = shop;
+  const shop = await Shop.in(box);
+  const { folder } = shop;
   folder.write(".jdi/STATE.md", "");
   folder.write(".jdi/ROADMAP.md", `<!-- draft\n${ROADMAP}`);
   folder.write(".jdi/DECISIONS.md", "D-1: Run it so\n```sh\nmake\n\nD-2: Two\n");
@@ -57,7 +59,8 @@ Deno.test("a fence that is never closed hides no phase, and no decision whose id
 
 Deno.test("the third generation gets a file for each entry, and its generated views are left alone", async () => {
   await using box = sandbox();
-  const shop = await Shop.in(box), { folder } = shop;
+  const shop = await Shop.in(box);
+  const { folder } = shop;
   folder.write(".jdi/roadmap/late.md", "---\norder: 10\nname: Late\n---\n- **Goal:** z\n");
   folder.write(".jdi/roadmap/early.md", "---\norder: 2.5\nname: Early\n---\n- **Goal:** y\n");
   folder.write(".jdi/roadmap/LEGACY.md", "Frozen");
@@ -69,7 +72,8 @@ Deno.test("the third generation gets a file for each entry, and its generated vi
   assertEquals(context!.previous!.map(({ slug }) => slug), ["early", "late"]);
   assertEquals(context!.decisions!.map(({ text }) => text), ["Old", "Kept in a file"]);
 
-  const id = (await unattended(shop, "carts")).decisions[0]!.id!, date = id.slice(2, 12);
+  const id = (await unattended(shop, "carts")).decisions[0]!.id!;
+  const date = id.slice(2, 12);
   assertEquals(id, `D-${date}-carts-5`);
   assert(folder.read(`.jdi/decisions/${id}.md`).startsWith(`${id} (${date}, phase carts): How long?`));
   assertEquals(folder.read(`.jdi/todos/${date}-carts.md`), "- [ ] (phase carts) Later\n");
@@ -83,7 +87,8 @@ Deno.test("the third generation gets a file for each entry, and its generated vi
 
 Deno.test("a phase's folder is never another phase's, one of several, or outside .jdi", async () => {
   await using box = sandbox();
-  const shop = await Shop.in(box), { folder } = shop;
+  const shop = await Shop.in(box);
+  const { folder } = shop;
   folder.write(".jdi/phases/saved-carts/CONTEXT.md", "Another phase");
   assertEquals((await unattended(shop, "carts")).path, ".jdi/phases/carts/CONTEXT.md");
   for (const name of ["07-catalog", "08-catalog"]) folder.write(`.jdi/phases/${name}/PLAN.md`, "");

@@ -9,7 +9,8 @@ class Killed extends Error {}
 
 /** A context in which the run ends right after any call that has changed a file. */
 function mortal(shop: Shop): Context {
-  const context = shop.context(), state = () => JSON.stringify(shop.folder.snapshot());
+  const context = shop.context();
+  const state = () => JSON.stringify(shop.folder.snapshot());
   // The service's methods reach its private members, so each is called on the original.
   const watched = <T extends object>(ability: T, names: (keyof T)[]): T =>
     new Proxy(ability, {
@@ -19,7 +20,8 @@ function mortal(shop: Shop): Context {
           return typeof member === "function" ? member.bind(ability) : member;
         }
         return async (...args: unknown[]) => {
-          const before = state(), result = await member.apply(ability, args);
+          const before = state();
+          const result = await member.apply(ability, args);
           if (state() !== before) throw new Killed();
           return result;
         };

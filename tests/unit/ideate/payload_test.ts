@@ -4,16 +4,18 @@ import { readPayload, slugProblems } from "../../../plugins/ideate/payload.ts";
 import { verdictDocument } from "../../support/verdicts.ts";
 
 function problemsWith(path: string, value: unknown) {
-  const document = verdictDocument({}, "adr-1"),
-    keys = path.split(/[.[\]]+/).filter(Boolean),
-    last = keys.pop()!;
+  const document = verdictDocument({}, "adr-1");
+  const keys = path.split(/[.[\]]+/).filter(Boolean);
+  const last = keys.pop()!;
   keys.reduce((outer, key) => outer[key], document)[last] = value;
   return readPayload(JSON.parse(JSON.stringify(document))).problems;
 }
 
 const { legs, rejected_alternatives: [alternative] } = verdictDocument({}, "adr-1");
 const many = (entry: unknown, length = 201) => Array.from({ length }, () => entry);
-const CLAIM = "legs[0].claims[0]", HIT = "legs[1].hits[0]", ATTEMPT = "legs[2].kill_attempts[0]";
+const CLAIM = "legs[0].claims[0]";
+const HIT = "legs[1].hits[0]";
+const ATTEMPT = "legs[2].kill_attempts[0]";
 const ALTERNATIVE = "rejected_alternatives[0]";
 const PROSE = [
   `${CLAIM}.claim`,

@@ -53,7 +53,8 @@ Deno.test("every command has examples, and each one is input that the command ta
 });
 
 Deno.test("help's first screen is one screen, and with its two topics names every command", () => {
-  const text = overview(catalog), lines = text.split("\n");
+  const text = overview(catalog);
+  const lines = text.split("\n");
   assert(lines.length <= 24, `${lines.length} lines`);
   assertEquals(lines.filter((line) => line.length > 80), []);
   const words = new Set(

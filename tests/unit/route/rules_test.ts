@@ -103,8 +103,8 @@ Deno.test("work that is easy to misjudge lands in its tier", () => {
 });
 
 Deno.test("the discussion is skipped only when all four conditions hold", () => {
-  const all = keysOf(SKIP_CONDITIONS),
-    first = (skipDiscussion: string[]) => nextSteps("Spectra", work({ skipDiscussion }))[0];
+  const all = keysOf(SKIP_CONDITIONS);
+  const first = (skipDiscussion: string[]) => nextSteps("Spectra", work({ skipDiscussion }))[0];
   assertEquals(first(all), "spectra-propose");
   for (const index of all.keys()) assertEquals(first(all.with(index, all.at(index - 1)!)), "spectra-discuss");
 });
