@@ -4,7 +4,8 @@ import { PROBLEMS_LISTED } from "../limits.ts";
 import { referenceTo } from "./details.ts";
 import { Commenter, DetailsSchema, DraftSchema } from "./draft.ts";
 import { ClaimKind, Digest, SessionId, Text, Time } from "./fields.ts";
-import { DETAILS_FILE, FORMAT, FORMAT_FILE } from "./files.ts";
+import { DETAILS_FILE, FORMAT_FILE } from "./files.ts";
+import { NEWEST_FORMAT } from "./format.ts";
 import { conflictId, hasRightId, thoughtId } from "./ids.ts";
 import { isObject } from "./json.ts";
 import { problemsOf, quoteKey, TOO_MANY } from "./problems.ts";
@@ -152,7 +153,7 @@ function conflictProblems(conflict: Conflict): string[] {
 function formatProblems(file: unknown): string[] {
   const format = isObject(file) ? file.format : undefined;
   if (!Number.isInteger(format)) return ['must be a JSON object with a whole number "format"'];
-  return format as number > FORMAT
+  return format as number > NEWEST_FORMAT
     ? [`is in format ${format}, which is newer than this idd: upgrade idd`]
     : [];
 }

@@ -2,6 +2,7 @@
 import { Failure } from "../errors.ts";
 import { overLimit, PROJECT_FILE_BYTES } from "../limits.ts";
 import { fromStored, mapQuestions, type StoredDetails, storedDetails, toStored } from "./details.ts";
+import { BASE_FORMAT, formatNeeded } from "./format.ts";
 import { formatJson, isObject, sameJson } from "./json.ts";
 import type { Collection, CollectionContent, CollectionRecord, Records } from "./types.ts";
 
@@ -15,7 +16,6 @@ export type CoreFile = typeof CORE_FILES[number];
 /** The files that format 2 adds. No plugin's collection can have such a name. */
 export const DETAILS_FILE = "_details";
 export const FORMAT_FILE = "_format";
-export const FORMAT = 2;
 /** Named like a collection, and deliberately none, so that release 0.1.0 stops at it. */
 export const STOP_FILE = "upgrade-idd-to-read-this";
 
@@ -109,14 +109,20 @@ export function changedFiles(before: Records, after: Records): string[] {
 }
 
 /** By name, the stored content of each file that differs, in the order of writing. */
-export function filesToWrite(before: Records, after: Records): Map<string, unknown> {
+export function filesToWrite(
+  before: Records,
+  after: Records,
+  { hasFormatFile = false } = {},
+): Map<string, unknown> {
   const names = changedFiles(before, after);
   const files = new Map<string, unknown>();
   const asksAnew = names.includes("questions") || names.includes("history");
   const details = asksAnew ? storedDetails(after) : undefined;
-  if (details !== undefined && !sameJson(details, storedDetails(before))) {
-    files.set(FORMAT_FILE, { format: FORMAT }).set(DETAILS_FILE, details);
-  }
+  const changesDetails = details !== undefined && !sameJson(details, storedDetails(before));
+  const format = formatNeeded(after);
+  // The base format never overwrites a format file, so a questionnaire's format never goes back.
+  if (format > BASE_FORMAT || (changesDetails && !hasFormatFile)) files.set(FORMAT_FILE, { format });
+  if (changesDetails) files.set(DETAILS_FILE, details);
   const stored = asksAnew ? mapQuestions(after, toStored) : after;
   for (const name of names) files.set(name, contentOf(stored, name));
   return files;

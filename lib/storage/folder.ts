@@ -11,6 +11,7 @@ import {
   fileName,
   filePath,
   filesToWrite,
+  FORMAT_FILE,
   fromJson,
   isCollectionName,
   OWN_FILES,
@@ -141,8 +142,11 @@ export class Folder {
 
   /** Writes the files that differ, all or none. `files` are their bytes, where those must be kept as they are. */
   async save(before: Records, after: Records, files?: ReadonlyMap<string, Uint8Array>): Promise<void> {
+    const hasFormatFile = exists(this.pathOf(FORMAT_FILE));
     files ??= new Map(
-      [...filesToWrite(before, after)].map(([name, content]) => [name, encodeFile(name, content)]),
+      [...filesToWrite(before, after, { hasFormatFile })].map((
+        [name, content],
+      ) => [name, encodeFile(name, content)]),
     );
     const writes = [...files].map(([name, bytes]) => ({ path: this.pathOf(name), bytes }));
     if (files.size > 1 && !this.isInterrupted) {

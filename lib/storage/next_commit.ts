@@ -2,15 +2,8 @@
 import { Failure } from "../errors.ts";
 import { type FileContent, host } from "../host/mod.ts";
 import { deltaBetween } from "../model/delta.ts";
-import {
-  encodeFile,
-  filePath,
-  filesToWrite,
-  FORMAT,
-  FORMAT_FILE,
-  NO_RECORDS,
-  STOP_FILE,
-} from "../model/files.ts";
+import { encodeFile, filePath, filesToWrite, FORMAT_FILE, NO_RECORDS, STOP_FILE } from "../model/files.ts";
+import { BASE_FORMAT, formatNeeded } from "../model/format.ts";
 import { fromBase64, type Images, imagesIn, withNamedImages } from "../model/images.ts";
 import { toPlain } from "../model/items.ts";
 import { formatJson } from "../model/json.ts";
@@ -55,9 +48,13 @@ function contentsOf(before: Records, after: Records, paths: readonly string[], s
   const provide = (path: string, content: string) => paths.includes(path) || contents.set(path, content);
   provide(filePath("questions"), formatJson([]));
   if (before.page === NO_RECORDS.page) provide(".gitattributes", ATTRIBUTES);
-  if (seals) provide(filePath(FORMAT_FILE), formatJson({ format: FORMAT }));
+  if (seals) provide(filePath(FORMAT_FILE), formatJson({ format: BASE_FORMAT }));
   if (sealed.length > 0) provide(filePath(STOP_FILE), formatJson(STOP_TEXT));
-  for (const [name, content] of filesToWrite(before, live)) {
+  // A record may be sealed by the same commit that adds it.
+  const format = formatNeeded(after);
+  if (format > BASE_FORMAT) contents.set(filePath(FORMAT_FILE), formatJson({ format }));
+  const hasFormatFile = paths.includes(filePath(FORMAT_FILE)) || contents.has(filePath(FORMAT_FILE));
+  for (const [name, content] of filesToWrite(before, live, { hasFormatFile })) {
     contents.set(filePath(name), encodeFile(name, content));
   }
   let path = paths.filter(isSealedPath).sort().at(-1);

@@ -66,7 +66,7 @@ Deno.test("a newer format is met with advice to upgrade, and unknown files are c
   await pushByHand(remote, (data) => data.write("idd/_later.json", "[1]\n"));
   await clone.ok(["ask"], { stdin: draft() });
   assertEquals(await published(remote, "_later"), [1]);
-  await pushByHand(remote, (data) => data.write("idd/_format.json", { format: 3 }));
+  await pushByHand(remote, (data) => data.write("idd/_format.json", { format: 4 }));
   assertMatch((await clone.idd(["sync"])).stderr, /upgrade idd/i);
 });
 
