@@ -13,7 +13,7 @@ import {
   unlessAbsent,
 } from "./shared.ts";
 import { afterTime } from "./signals.ts";
-import type { FileContent, FileInfo, Host, RunOptions } from "./types.ts";
+import type { FileContent, FileInfo, Host, ProxySettings, RunOptions } from "./types.ts";
 
 const os = (["linux", "darwin", "windows"] as const).find((name) => name === Deno.build.os) ?? "other";
 
@@ -105,6 +105,37 @@ function startChild(command: string, args: readonly string[], options: RunOption
   };
 }
 
+function setVariables(variables: Record<string, string | undefined>): void {
+  for (const [name, value] of Object.entries(variables)) {
+    if (value === undefined) Deno.env.delete(name);
+    else Deno.env.set(name, value);
+  }
+}
+
+/**
+ * Deno's `fetch` takes its proxies from the environment when it is first called, and has no option to exempt a host.
+ * So the variables are set for the moment of the call, and restored before any child process can inherit them.
+ */
+function fetchOnDeno(url: URL, init: RequestInit, proxies: ProxySettings): Promise<Response> {
+  const variables = {
+    all_proxy: undefined,
+    ALL_PROXY: undefined,
+    http_proxy: proxies.httpProxy,
+    HTTP_PROXY: proxies.httpProxy,
+    https_proxy: proxies.httpsProxy,
+    HTTPS_PROXY: proxies.httpsProxy,
+    no_proxy: proxies.noProxy,
+    NO_PROXY: proxies.noProxy,
+  };
+  const original = Object.fromEntries(Object.keys(variables).map((name) => [name, Deno.env.get(name)]));
+  setVariables(variables);
+  try {
+    return fetch(url, init);
+  } finally {
+    setVariables(original);
+  }
+}
+
 export const host: Host = {
   os,
   args: Deno.args,
@@ -123,6 +154,7 @@ export const host: Host = {
     Deno.addSignalListener("SIGINT", listener);
     Deno.addSignalListener(os === "windows" ? "SIGBREAK" : "SIGTERM", listener);
   },
+  onStall: (listener) => addEventListener("beforeunload", listener, { once: true }),
   // Any wait for the system will do, and the first timer would cost 8 ms of loading.
   nextTurn: () => Deno.stat("/").then(() => {}, () => {}),
 
@@ -180,6 +212,7 @@ export const host: Host = {
         (request, { remoteAddr }) => handler(request, remoteAddr.hostname),
       );
     }),
+  fetch: fetchOnDeno,
   async gzip(bytes) {
     const stream = new Blob([bytes as Uint8Array<ArrayBuffer>]).stream().pipeThrough(
       new CompressionStream("gzip"),

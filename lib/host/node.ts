@@ -157,6 +157,7 @@ export const host: Host = {
   userId: () => process.getuid?.(),
   exit: (code) => process.exit(code),
   onInterrupt: (listener) => void process.on("SIGINT", listener).on("SIGTERM", listener),
+  onStall: (listener) => void process.once("beforeExit", listener),
   nextTurn: () => new Promise((resolve) => setImmediate(resolve)),
 
   isTerminal: (stream) =>
@@ -235,6 +236,7 @@ export const host: Host = {
       server.on("error", reject);
     });
   },
+  fetch: async (url, init, proxies) => (await import("./node_fetch.ts")).fetchOnNode(url, init, proxies),
   gzip(bytes) {
     const zlib = require<typeof import("node:zlib")>("node:zlib");
     // Handing it to a thread pays only where it would hold up other requests.

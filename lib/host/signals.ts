@@ -1,4 +1,4 @@
-// Time limits. They use `AbortSignal.timeout` instead of `setTimeout`, whose first call costs Deno 4 ms of loading.
+// Time limits.
 
 const LONGEST_MS = 2 ** 31 - 1;
 
@@ -14,24 +14,27 @@ export interface Bounds {
   limitMs?: number;
 }
 
-/** Runs `work` under a signal that aborts with any parent, or at the limit. `renew` starts the limit again. */
+/**
+ * Runs `work` under a signal that aborts with any parent, or at the limit. `renew` starts the limit again. The limit
+ * keeps the process alive, so work that waits for something that never comes ends with a time-out.
+ */
 export async function withSignal<T>(
   { parents, limitMs }: Bounds,
   work: (signal: AbortSignal, renew: () => void) => Promise<T>,
 ): Promise<T> {
   const stop = new AbortController();
   const abort = () => stop.abort(parents.find((parent) => parent.aborted)?.reason);
-  let cancel: (() => void) | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
   const renew = () => {
-    cancel?.();
-    if (limitMs !== undefined) cancel = afterTime(limitMs, abort);
+    clearTimeout(timer);
+    if (limitMs !== undefined) timer = setTimeout(abort, Math.min(limitMs, LONGEST_MS));
   };
   renew();
   for (const parent of parents) parent.aborted ? abort() : parent.addEventListener("abort", abort);
   try {
     return await work(stop.signal, renew);
   } finally {
-    cancel?.();
+    clearTimeout(timer);
     for (const parent of parents) parent.removeEventListener("abort", abort);
   }
 }

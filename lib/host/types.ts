@@ -11,6 +11,8 @@ export interface Host {
   exit(code: number): never;
   /** Calls `listener` on Ctrl-C and on a request to terminate. */
   onInterrupt(listener: () => void): void;
+  /** Calls `listener` if the process is about to end because nothing is left that could make it go on. */
+  onStall(listener: () => void): void;
   /** Resolves after all that is ready to run has run. */
   nextTurn(): Promise<void>;
 
@@ -45,6 +47,8 @@ export interface Host {
   /** This machine's IPv4 and IPv6 addresses, without loopback. */
   networkAddresses(): string[];
   serve(address: Address, handler: Handler): Promise<Server>;
+  /** Call `httpFetch` in http.ts instead, which supplies `proxies`. They must be the same in every call. */
+  fetch(url: URL, init: RequestInit, proxies: ProxySettings): Promise<Response>;
   gzip(bytes: Uint8Array): Promise<Uint8Array<ArrayBuffer>>;
   /** For a process that runs long: collects garbage sooner, where the runtime can be asked to. */
   keepHeapSmall(): void;
@@ -96,6 +100,13 @@ export interface RunResult {
   code: number;
   stdout: Uint8Array;
   stderr: Uint8Array;
+}
+
+export interface ProxySettings {
+  httpProxy?: string;
+  httpsProxy?: string;
+  /** The hosts that are reached directly, separated by commas. */
+  noProxy: string;
 }
 
 export interface Address {

@@ -25,7 +25,7 @@ function printJson(value: unknown): void {
 export async function main(registry: Registry, args: readonly string[]): Promise<number> {
   const wantsJson = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json");
   try {
-    return await dispatch(registry, args, wantsJson);
+    return await Promise.race([dispatch(registry, args, wantsJson), failOnStall()]);
   } catch (thrown) {
     const error = toCommandError(thrown);
     const { code, hint, problems } = error;
@@ -35,6 +35,13 @@ export async function main(registry: Registry, args: readonly string[]): Promise
     if (wantsJson) printJson({ error: { code, message, hint: hint ?? null } });
     return error.exitCode;
   }
+}
+
+/** A runtime exits with 0 when a command waits for something that can no longer happen. This reports it as a bug. */
+function failOnStall(): Promise<never> {
+  return new Promise((_, reject) => {
+    host.onStall(() => reject(new Error("the command stopped before it had finished its work")));
+  });
 }
 
 async function dispatch(registry: Registry, args: readonly string[], wantsJson: boolean): Promise<number> {

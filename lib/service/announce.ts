@@ -1,4 +1,4 @@
-// Telling a person that there is a question: a link to it, and a notice where one is set up.
+// Telling a person that there is a question: a link to it, and a notification where one is set up.
 import { host } from "../host/mod.ts";
 import { reasonToTell } from "../model/comments.ts";
 import type { QuestionReport } from "../model/report.ts";
@@ -8,10 +8,13 @@ import type { Task } from "../storage/task.ts";
 import { offeredServer } from "../storage/team_server.ts";
 import type { Asked } from "./ask.ts";
 import { noteClone } from "./known_clones.ts";
-import { linkTo, noticeFolder, settingsOf, viewersOf } from "./links.ts";
+import { linkTo, notificationFolder, settingsOf, viewersOf } from "./links.ts";
 import type { Caller, Project } from "./project.ts";
 import { carryOnInBackground } from "./publish.ts";
 import { mayAdopt } from "./viewer_access.ts";
+
+/** Most clones have no `notify-url`, and their commands should not load this code. */
+const loadNotifications = () => import("./clone_notifications.ts");
 
 export interface Announced {
   /** To the question in the viewer. It holds no token. */
@@ -20,43 +23,37 @@ export interface Announced {
   untoldBecause?: string;
 }
 
-/** Sends the notices that had to wait, if they are due. True if some still wait. */
-export async function sendWaitingNotices(project: Project, task: Task): Promise<boolean> {
-  if (host.listFolder(noticeFolder(project)).length === 0) return false;
-  const { failure, isWaiting } = await (await import("./clone_notices.ts")).sendNotices(project, task);
-  if (failure !== undefined) task.progress(`a notice failed: ${failure.reason}`);
+/** Sends the queued notifications that are due. Resolves to true if some are still queued. */
+export async function sendWaitingNotifications(project: Project, task: Task): Promise<boolean> {
+  if (host.listFolder(notificationFolder(project)).length === 0) return false;
+  const { sendNotifications } = await loadNotifications();
+  const { failure, isWaiting } = await sendNotifications(project, task);
+  if (failure !== undefined) task.progress(`a notification failed: ${failure.reason}`);
   return isWaiting;
 }
 
-/** Gives the reason if the notice has failed for good. */
+/** Notifies the person. Resolves to the reason if that failed and will not be tried again. */
 async function notify(
   project: Project,
   caller: Caller,
   ids: readonly string[],
   reason?: string,
 ): Promise<string | undefined> {
-  const { failure, isWaiting } = await (await import("./clone_notices.ts")).sendNotices(
-    project,
-    caller,
-    ids,
-    reason,
-  );
+  const { sendNotifications } = await loadNotifications();
+  const { failure, isWaiting } = await sendNotifications(project, caller, ids, reason);
   if (isWaiting) carryOnInBackground(project.store);
   if (failure === undefined) return undefined;
   const outlook = isWaiting ? "; it will be tried again" : "";
-  caller.progress(
-    `the ${
-      reason === undefined ? "question" : "comment"
-    } is recorded, but the notice failed: ${failure.reason}${outlook}`,
-  );
-  return isWaiting ? undefined : `the notice failed: ${failure.reason}`;
+  const subject = reason === undefined ? "question" : "comment";
+  caller.progress(`the ${subject} is recorded, but the notification failed: ${failure.reason}${outlook}`);
+  return isWaiting ? undefined : `the notification failed: ${failure.reason}`;
 }
 
-function sendsNotices(project: Project): boolean {
+function hasNotifyUrl(project: Project): boolean {
   return Boolean(host.env("IDD_NOTIFY_URL")?.trim() || settingsOf(project)["notify-url"]);
 }
 
-/** An open question is with people again when it is handed over, or when the agent has replied. */
+/** Notifies the person when a comment hands an open question over, or is the agent's reply. */
 export async function tellOfComment(
   project: Project,
   caller: Caller,
@@ -64,12 +61,12 @@ export async function tellOfComment(
   comment: Pick<Comment, "from" | "to">,
 ): Promise<void> {
   const reason = reasonToTell(comment);
-  if (state === "open" && reason !== undefined && sendsNotices(project)) {
+  if (state === "open" && reason !== undefined && hasNotifyUrl(project)) {
     await notify(project, caller, [id], reason);
   }
 }
 
-/** Never fails for want of a listener: the questions are recorded by now. */
+/** Adds a link to each question, and notifies of the new ones. They are recorded already, so this never fails them. */
 export async function announce(
   project: Project,
   caller: Caller,
@@ -84,7 +81,7 @@ export async function announce(
   );
   const server = store instanceof BranchStore ? offeredServer(store.clone) : undefined;
   let untoldBecause: string | undefined;
-  if (fresh.length > 0 && sendsNotices(project)) {
+  if (fresh.length > 0 && hasNotifyUrl(project)) {
     const failure = await notify(project, caller, fresh.map(({ id }) => id));
     if (running === undefined) untoldBecause = failure;
   } else if (fresh.length > 0 && running === undefined && !((away ?? server) && fresh[0]!.published)) {

@@ -1,5 +1,6 @@
 // The settings that `idd config` holds. They belong to one clone, and are never synced.
 import { Refusal } from "../errors.ts";
+import { WEBHOOK_FORMATS } from "../notify/channels/webhook_format.ts";
 
 const SWITCHES = ["bridge", "bridge-plans", "away"] as const;
 export type SwitchName = typeof SWITCHES[number];
@@ -7,9 +8,6 @@ export type SwitchName = typeof SWITCHES[number];
 export const SETTING_NAMES = ["notify-url", "notify-format", "public-url", ...SWITCHES] as const;
 export type SettingName = typeof SETTING_NAMES[number];
 export type CloneSettings = Partial<Record<SettingName, string>>;
-
-export const NOTICE_FORMATS = ["ntfy", "slack", "discord"] as const;
-export type NoticeFormat = typeof NOTICE_FORMATS[number];
 
 /** The value is left out of the message, as a webhook's address is a secret. */
 export function webAddress(name: string, text: string): URL {
@@ -29,8 +27,8 @@ function unescaped(text: string): string {
   }
 }
 
-/** Where notices go. Its `user:password@` is kept exactly, or else the address is refused. */
-export function noticeAddress(name: string, text: string): URL {
+/** Where notifications go. Its `user:password@` is kept exactly, or else the address is refused. */
+export function notificationAddress(name: string, text: string): URL {
   const [, authority = "", rest = ""] = /^https?:\/\/([^/\\?#]*)(.*)$/is.exec(text.trim()) ?? [];
   // The parser ends the host at such a character, so `ann:12/34@host` would lead to port 12 of a host `ann`.
   const isCutShort = /[:@]/.test(authority) && rest.includes("@");
@@ -62,8 +60,8 @@ export function publicAddress(name: string, text: string): URL {
 /** The value as it is stored. */
 export function checkedSetting(name: SettingName, value: string): string {
   if (name === "public-url") return publicAddress(name, value).href;
-  if (name === "notify-url") return noticeAddress(name, value).href;
-  const choices = name === "notify-format" ? NOTICE_FORMATS : ["on", "off"];
+  if (name === "notify-url") return notificationAddress(name, value).href;
+  const choices = name === "notify-format" ? WEBHOOK_FORMATS : ["on", "off"];
   const chosen = choices.find((choice) => choice === value.trim().toLowerCase());
   if (chosen !== undefined) return chosen;
   throw new Refusal(`${name} must be one of ${choices.join(", ")}`, { code: "invalid-input" });

@@ -1,5 +1,6 @@
 // The listening end of a viewer's event stream (server-sent events).
 import { createParser } from "eventsource-parser";
+import { httpFetch } from "../host/http.ts";
 import { delay } from "../host/shared.ts";
 import { withSignal } from "../host/signals.ts";
 
@@ -8,9 +9,9 @@ export interface StreamEvent {
   data: string;
 }
 
-/** No event of ours comes near this; a stream that does is dropped. */
+/** A stream that sends a longer event is dropped. idd's own events are far shorter. */
 const LONGEST_EVENT = 64 * 1024;
-/** A viewer sends comments to show that the connection lives. */
+/** A viewer sends a comment every 20 seconds, so a connection that is silent for this long is dead. */
 const LONGEST_SILENCE_MS = 90_000;
 
 export async function* readEvents(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<StreamEvent> {
@@ -72,7 +73,7 @@ async function listenOnce(
       signal,
       redirect: "manual" as const,
     };
-    const { ok, status, body } = await fetch(url, request);
+    const { ok, status, body } = await httpFetch(url, request);
     if (status === 401) onSignedOut?.();
     if (!ok || body === null) return await body?.cancel();
     for await (const { type, data } of readEvents(piecesOf(body))) {
@@ -80,7 +81,7 @@ async function listenOnce(
       if (type === "invalidate") onInvalidate();
     }
   } catch {
-    /* Polling covers for whatever is wrong with the stream. */
+    // The subscriber polls while the stream is down, so an error needs no handling.
   } finally {
     onPush(false);
   }

@@ -19,7 +19,7 @@ export function settingsOf({ checkout }: Project): CloneSettings {
   return (checkout && readSettings(checkout).owners?.core) ?? {};
 }
 
-export const noticeFolder = (project: Project): string => join(viewerHome(project), "notices");
+export const notificationFolder = (project: Project): string => join(viewerHome(project), "notices");
 
 export interface Viewers {
   /** This clone's own or the machine's, while it runs. */

@@ -3,7 +3,7 @@ import type { Clone } from "../storage/clone.ts";
 import { adoptedServer, headersFor, noteListening, type TeamServer } from "../storage/team_server.ts";
 import type { News } from "../storage/watcher.ts";
 
-/** The server sends a comment every 20 seconds. After a sleep or a change of network, a stream dies without a word. */
+/** The server sends a comment every 20 seconds. After a sleep or a change of network, a stream can die without an error. */
 const TRUSTED_FOR_MS = 30_000;
 
 class Listener implements News {
@@ -22,8 +22,8 @@ class Listener implements News {
       url: `${server.address}events`,
       headers: headersFor(server, clone),
       signal: this.#stop.signal,
-      onPush: (works: boolean) => works !== this.#pushWorks && this.#hear(works),
-      onInvalidate: () => this.#hear(this.#pushWorks),
+      onPush: (works: boolean) => works !== this.#pushWorks && this.#notifyFollowers(works),
+      onInvalidate: () => this.#notifyFollowers(this.#pushWorks),
       onHeard: () => this.#heardAt = Date.now(),
     };
     import("./event_stream.ts").then(({ subscribe }) => subscribe(subscription));
@@ -37,19 +37,19 @@ class Listener implements News {
     return this.#stop.signal.aborted;
   }
 
-  /** The stream is closed when the last follower has called the function that this gives. */
+  /** Returns a function that stops following. The stream is closed when the last follower has stopped. */
   follow(onNews: () => void): () => void {
     this.#followers.add(onNews);
     return () => {
       this.#followers.delete(onNews);
       if (this.#followers.size > 0) return;
       this.#stop.abort();
-      if (this.#pushWorks) this.#hear(false);
+      if (this.#pushWorks) this.#notifyFollowers(false);
     };
   }
 
-  /** Whatever happened while the stream was down counts as a change too. */
-  #hear(pushWorks: boolean): void {
+  /** A stream that has just come up counts as a change, since events may have been missed while it was down. */
+  #notifyFollowers(pushWorks: boolean): void {
     this.#pushWorks = pushWorks;
     if (pushWorks) this.changedAt = Date.now();
     noteListening(this.#clone, false);
@@ -59,7 +59,7 @@ class Listener implements News {
 
 const listeners = new Map<string, Listener>();
 
-/** Undefined unless the clone has adopted a server. The same object for as long as its address and key hold. */
+/** Returns the clone's listener, if it has adopted a server. A new one is made when the address or the key changes. */
 export function listenerFor(clone: Clone): News | undefined {
   const server = adoptedServer(clone);
   const known = listeners.get(clone.folder);

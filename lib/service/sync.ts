@@ -14,7 +14,7 @@ import { readSnapshot } from "../storage/snapshot.ts";
 import type { Task } from "../storage/task.ts";
 import type { View } from "../storage/view.ts";
 import { keepInSync } from "../storage/watcher.ts";
-import { sendWaitingNotices } from "./announce.ts";
+import { sendWaitingNotifications } from "./announce.ts";
 import { clearDeadWaiters } from "./presence.ts";
 import type { Project } from "./project.ts";
 
@@ -72,7 +72,7 @@ export async function sync(project: Project, task: Task, recovery?: Recovery): P
   await clearDeadWaiters(store);
   const hadSome = await (own && recovery ? own.publish(task, recovery) : store.publish(task));
   await project.reopen();
-  await sendWaitingNotices(project, task);
+  await sendWaitingNotifications(project, task);
   const name = project.store.name!;
   const after = await project.store.read();
   return {
@@ -104,7 +104,7 @@ async function publishWhileUnreachable(store: BranchStore, signal: AbortSignal):
 
 async function sendUntilNoneWaits(project: Project, signal: AbortSignal): Promise<void> {
   while (
-    !signal.aborted && await sendWaitingNotices(project, { signal, progress() {}, isBackground: true })
+    !signal.aborted && await sendWaitingNotifications(project, { signal, progress() {}, isBackground: true })
   ) {
     await delay(NOTICES_EVERY_MS, signal).catch(() => {});
   }

@@ -3,7 +3,7 @@ import { BranchStore } from "../storage/branch_store.ts";
 import type { Task } from "../storage/task.ts";
 import type { Store } from "../storage/store.ts";
 import { keepInSync, watch } from "../storage/watcher.ts";
-import { sendWaitingNotices } from "./announce.ts";
+import { sendWaitingNotifications } from "./announce.ts";
 import { clearDeadWaiters } from "./presence.ts";
 import type { Caller, Project } from "./project.ts";
 import { reasonOf } from "./publish.ts";
@@ -17,7 +17,7 @@ export function deadlineOf(caller: Caller, timeoutSeconds: number | undefined): 
 /** What the clone's ended processes have left undone. */
 export async function catchUpOnChores(project: Project, signal: AbortSignal): Promise<void> {
   await clearDeadWaiters(project.store);
-  await sendWaitingNotices(project, { signal, progress() {} });
+  await sendWaitingNotifications(project, { signal, progress() {} });
 }
 
 /** Until the signal aborts. After each round, `onRound` hears why the clone is not in step, if it is not. */

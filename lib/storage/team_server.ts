@@ -1,4 +1,5 @@
 // The team server that a questionnaire names in its page's `url`. A clone contacts it only once `setup` has adopted it.
+import { httpFetch } from "../host/http.ts";
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { afterTime, withSignal } from "../host/signals.ts";
@@ -8,7 +9,7 @@ import { DATA_PREFIX } from "./git/repository.ts";
 import { readSettings } from "./settings.ts";
 import { savedSnapshot, type Snapshot } from "./snapshot.ts";
 
-/** A file of random content. The id of its object is the key, so every reader of the branch has that at hand. */
+/** A file of random content. Its git object id is the key to the server's events, so whoever can read the branch has it. */
 export const KEY_PATH = "idd/_events-key.txt";
 export const CLONE_HEADER = "x-idd-clone";
 
@@ -17,7 +18,7 @@ const GIT_STARTED_MS = 20;
 const ANSWER_WITHIN_MS = 1500;
 /** A server that has let an announcement time out is left alone for this long, so that it slows few commands. */
 const SILENT_FOR_MS = 60_000;
-/** A listener renews its note once a round. */
+/** A process that listens to the server touches a file regularly. It counts as gone when the file is this old. */
 const LISTENER_GONE_MS = 3000;
 
 export interface TeamServer {
@@ -57,8 +58,8 @@ export function headersFor({ key }: TeamServer, { id = "" }: Clone): Record<stri
   return { authorization: `Bearer ${key}`, [CLONE_HEADER]: host.sha256(id).slice(0, 16) };
 }
 
-/** Never fails: the server also polls. */
-async function call(clone: Clone, path: string, move?: Move): Promise<void> {
+/** Sends a request to the adopted server. A failure is ignored, because the server also polls the remote. */
+async function callServer(clone: Clone, path: string, move?: Move): Promise<void> {
   const server = adoptedServer(clone);
   const silence = join(clone.folder, "server-silent");
   if (server === undefined || isRecent(silence, SILENT_FOR_MS)) return;
@@ -66,33 +67,33 @@ async function call(clone: Clone, path: string, move?: Move): Promise<void> {
   const request = move && { method: "POST", headers, body: JSON.stringify(move) };
   await withSignal({ parents: [], limitMs: ANSWER_WITHIN_MS }, async (signal) => {
     // Only a response that has been read leaves its connection open for the next request.
-    await fetch(server.address + path, { ...request, redirect: "manual", signal })
+    await httpFetch(server.address + path, { ...request, redirect: "manual", signal })
       .then(({ body }) => body?.pipeTo(new WritableStream()))
       .catch(() => {});
     if (move && signal.aborted && !hasListener(clone)) ifWritable(() => replaceFile(silence, "", {}));
   });
 }
 
-/** Connects while git pushes, which the announcement then need not. The function that it gives calls that off. */
+/** Opens a connection while git pushes, so that the announcement is quick. Returns a function that cancels this. */
 export function prepareAnnouncement(clone: Clone): () => void {
-  return afterTime(GIT_STARTED_MS, () => call(clone, "healthz").catch(() => {}));
+  return afterTime(GIT_STARTED_MS, () => callServer(clone, "healthz").catch(() => {}));
 }
 
 export function announceMove(clone: Clone, move: Move): Promise<void> {
-  return call(clone, "announce", move);
+  return callServer(clone, "announce", move);
 }
 
 function isRecent(path: string, withinMs: number): boolean {
   return Math.abs(Date.now() - (host.stat(path)?.modifiedMs ?? 0)) < withinMs;
 }
 
-const listenerNote = ({ folder }: Pick<Clone, "folder">): string => join(folder, "listening");
+const listenerFile = ({ folder }: Pick<Clone, "folder">): string => join(folder, "listening");
 
-const hasListener = (clone: Clone): boolean => isRecent(listenerNote(clone), LISTENER_GONE_MS);
+const hasListener = (clone: Clone): boolean => isRecent(listenerFile(clone), LISTENER_GONE_MS);
 
 /** Tells the clone's other processes whether a stream is up, and all that it reported has been fetched. */
 export function noteListening(clone: Pick<Clone, "folder">, isCaughtUp: boolean): void {
-  ifWritable(() => isCaughtUp ? host.writeFile(listenerNote(clone), ".") : host.remove(listenerNote(clone)));
+  ifWritable(() => isCaughtUp ? host.writeFile(listenerFile(clone), ".") : host.remove(listenerFile(clone)));
 }
 
 /** Whether a process of this clone would have heard of any change to the branch, and fetched it. */

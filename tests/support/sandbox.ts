@@ -5,6 +5,7 @@ import { dirname, join } from "../../lib/host/path.ts";
 
 export const ROOT = fromFileUrl(new URL("../..", import.meta.url));
 export const NODE_IDD = Deno.env.get("IDD_NODE_BIN") ?? join(ROOT, "dist", "idd.cjs");
+export const DENO_IDD = join(ROOT, "build", "deno", "idd.js");
 export const BINARY_IDD = join(ROOT, "build", Deno.build.os === "windows" ? "idd.exe" : "idd");
 /** `npm test` runs the command tests on the installed package, and some again with IDD_UNDER_TEST=binary. */
 export const IDD = Deno.env.get("IDD_UNDER_TEST") === "binary" ? BINARY_IDD : NODE_IDD;
@@ -32,6 +33,7 @@ export class Result {
 
 /** The command line that starts an idd; Windows does not read `#!`. */
 export function commandOf(program = IDD) {
+  if (program === DENO_IDD) return [Deno.execPath(), "run", "-A", program];
   return program.endsWith(".cjs") ? ["node", program] : [program];
 }
 

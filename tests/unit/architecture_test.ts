@@ -15,6 +15,7 @@ const LAYERS = [
   ["lib/agents"],
   ["lib/plumbing"],
   ["lib/service"],
+  ["lib/notify"],
   ["templates"],
   ["lib/storage"],
   ["lib/model"],
@@ -101,6 +102,14 @@ Deno.test("only the host knows the runtime", () => {
     !/^(lib\/host|templates)\//.test(name) && /\bDeno\.\w|\bprocess\.[a-z]|"node:/.test(text)
   );
   assertEquals(knowing.map(({ name }) => name), []);
+});
+
+Deno.test("only the host calls the platform's fetch, so that every request follows the proxy variables", () => {
+  const callsFetch = /(?<![\w.#]|async |function )fetch\((?!\)|\w+:)/;
+  const calling = sources.filter(({ name, text }) =>
+    !/^(lib\/host|web)\//.test(name) && callsFetch.test(text)
+  );
+  assertEquals(calling.map(({ name }) => name), []);
 });
 
 Deno.test("no module exports a variable, whose later values the packed build would not pass on", () => {

@@ -2,6 +2,7 @@
 // the parts of their API that are used here.
 import * as oauth from "oauth4webapi";
 import { Failure } from "../../errors.ts";
+import { httpFetch } from "../../host/http.ts";
 import { parseRemoteUrl } from "../../storage/git/remote_config.ts";
 import type { Role } from "../gate.ts";
 import type { ForgeSettings } from "./forge_settings.ts";
@@ -123,6 +124,7 @@ export class Forge {
     const { url, clientSecret } = this.#settings;
     const options = {
       signal: AbortSignal.timeout(TIME_LIMIT_MS),
+      [oauth.customFetch]: httpFetch,
       [oauth.allowInsecureRequests]: url.protocol === "http:",
     };
     try {
@@ -150,7 +152,7 @@ export class Forge {
   /** Undefined for what this person may not see. */
   async #get<T>(path: string, { access }: Tokens): Promise<T | undefined> {
     const headers = { authorization: `Bearer ${access}`, accept: "application/json", "user-agent": "idd" };
-    const response = await fetch(apiOf(this.#settings) + path, {
+    const response = await httpFetch(apiOf(this.#settings) + path, {
       headers,
       signal: AbortSignal.timeout(TIME_LIMIT_MS),
     })

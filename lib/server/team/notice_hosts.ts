@@ -1,6 +1,6 @@
 // Where a person may have notices sent. The server posts from inside the operator's network, so not just anywhere.
 import { Refusal } from "../../errors.ts";
-import { noticeAddress, webAddress } from "../../service/clone_settings.ts";
+import { notificationAddress, webAddress } from "../../service/clone_settings.ts";
 
 const WELL_KNOWN = [
   "https://ntfy.sh",
@@ -26,7 +26,7 @@ export class NoticeHosts {
   }
 
   checked(text: string): URL {
-    const address = noticeAddress("The address", text);
+    const address = notificationAddress("The address", text);
     if (!this.origins.includes(address.origin)) {
       throw new Refusal(`This server sends no notices to ${address.origin}`, {
         code: "host-not-allowed",

@@ -2,7 +2,7 @@
 import { Hono } from "hono";
 import * as v from "valibot";
 import { Refusal } from "../../errors.ts";
-import { NOTICE_FORMATS } from "../../service/clone_settings.ts";
+import { WEBHOOK_FORMATS } from "../../notify/channels/webhook_format.ts";
 import { bodyOf, type Visited } from "../http.ts";
 import type { NoticeSettings } from "../protocol.ts";
 import type { Visit } from "../visit.ts";
@@ -15,7 +15,7 @@ const LONGEST_ADDRESS = 2000;
 const Choice = v.strictObject({
   /** Null turns notices off. Without it, the address stays. */
   address: v.optional(v.nullable(v.pipe(v.string(), v.maxLength(LONGEST_ADDRESS)))),
-  format: v.optional(v.picklist(NOTICE_FORMATS)),
+  format: v.optional(v.picklist(WEBHOOK_FORMATS)),
   onlyMine: v.optional(v.boolean()),
 });
 

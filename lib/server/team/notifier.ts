@@ -6,8 +6,9 @@ import { questionsById } from "../../model/questions.ts";
 import { summarize } from "../../model/report.ts";
 import { States } from "../../model/states.ts";
 import { linkTo } from "../../service/links.ts";
-import { deliver, type Letter, type Undelivered } from "../../service/notice_delivery.ts";
-import { type Envelope, NoticeQueue } from "../../service/notice_queue.ts";
+import type { DeliveryFailure } from "../../notify/channel.ts";
+import { webhookChannel } from "../../notify/channels/webhook.ts";
+import { type Composed, type Envelope, NotificationQueue } from "../../notify/queue.ts";
 import type { Caller } from "../../service/project.ts";
 import { type Clone, openClone } from "../../storage/clone.ts";
 import { readState, writeState } from "../../storage/files.ts";
@@ -42,14 +43,14 @@ export class Notifier {
   readonly failures = new Map<string, string | undefined>();
   readonly #parts: NotifierParts;
   readonly #caller: Pick<Caller, "signal" | "now">;
-  readonly #queue: NoticeQueue;
+  readonly #queue: NotificationQueue;
   readonly #sending = new Set<Promise<void>>();
   #address: string | undefined;
 
   constructor(parts: NotifierParts, caller: Pick<Caller, "signal" | "now">) {
     this.#parts = parts;
     this.#caller = caller;
-    this.#queue = new NoticeQueue(join(parts.team.folder, "notices"), () => caller.now().getTime());
+    this.#queue = new NotificationQueue(join(parts.team.folder, "notices"), () => caller.now().getTime());
   }
 
   /** Until the caller's signal aborts. `address` is the server's own. */
@@ -71,11 +72,11 @@ export class Notifier {
     await Promise.all(this.#sending);
   }
 
-  sendTest({ notices }: Person): Promise<Undelivered | undefined> {
+  sendTest({ notices }: Person): Promise<DeliveryFailure | undefined> {
     const questions = [{ id: "", title: "Your notices will arrive here." }];
     const notice = { project: "idd", reason: "a test", questions, link: this.#address };
     const address = this.#parts.hosts.checked(notices?.address ?? "");
-    return deliver({ address, format: notices!.format, notice }, {
+    return webhookChannel(address, notices!.format).send(notice, {
       signal: this.#caller.signal,
       progress() {},
     });
@@ -150,14 +151,14 @@ export class Notifier {
     this.#sending.add(sending);
   }
 
-  #noteOutcome(id: string, failure: Undelivered | undefined): void {
+  #noteOutcome(id: string, failure: DeliveryFailure | undefined): void {
     const person = this.#parts.team.people.list().find((each) => each.id === id);
     this.failures.set(id, failure?.reason);
     if (failure !== undefined) this.#parts.log(`a notice to ${person?.name} failed: ${failure.reason}`);
   }
 
   /** Access and address are those of now, and the link is tried as the person's browser would try it. */
-  async #compose({ to, repository, reason }: Envelope, ids: string[]): Promise<Letter | "later" | undefined> {
+  async #compose({ to, repository, reason }: Envelope, ids: string[]): Promise<Composed> {
     const { team, hub, hosts } = this.#parts;
     const hosted = team.repositories.list().find(({ id }) => id === repository);
     const person = hosted && this.#readersOf(hosted).find(({ id }) => id === to);
@@ -184,6 +185,9 @@ export class Notifier {
     });
     if (questions.length === 0) return undefined;
     const link = linkTo(this.#address, questions[0]!.id, hosted!.name);
-    return { address, format: notices.format, notice: { project: hosted!.name, reason, questions, link } };
+    return {
+      channel: webhookChannel(address, notices.format),
+      notification: { project: hosted!.name, reason, questions, link },
+    };
   }
 }

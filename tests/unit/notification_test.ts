@@ -3,24 +3,28 @@ import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { Refusal } from "../../lib/errors.ts";
 import { audienceOf } from "../../lib/server/team/occasions.ts";
-import { noticeAddress } from "../../lib/service/clone_settings.ts";
-import { noticeRequest } from "../../lib/service/notice.ts";
-import { deliver, retryAfterMs } from "../../lib/service/notice_delivery.ts";
-import { NoticeQueue } from "../../lib/service/notice_queue.ts";
+import { notificationAddress } from "../../lib/service/clone_settings.ts";
+import { retryAfterMs } from "../../lib/host/http.ts";
+import { webhookChannel, webhookRequest } from "../../lib/notify/channels/webhook.ts";
+import { NotificationQueue } from "../../lib/notify/queue.ts";
 import { noticeService } from "../support/notices.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const LINK = "https://v.test/?id=ab";
-const noticeOf = (title: string, project = "店") => ({
+const notificationOf = (title: string, project = "店") => ({
   project,
   questions: [{ id: "ab", title }],
   link: LINK,
 });
+function requestFor(address, format, notification) {
+  const { url, ...init } = webhookRequest(address, format, notification);
+  return new Request(url, { method: "POST", ...init });
+}
 const TASK = { signal: new AbortController().signal, progress() {}, isBackground: true };
 
 Deno.test("each service gets the request that it expects", async () => {
-  const notice = noticeOf("<!channel> [a](b)\r\nX: y");
-  const request = (url, format) => noticeRequest(new URL(url), format, notice);
+  const notification = notificationOf("<!channel> [a](b)\r\nX: y");
+  const request = (url, format) => requestFor(new URL(url), format, notification);
   const ntfy = request("https://ntfy.test/hooks");
   assertEquals([ntfy.url, await ntfy.text()], ["https://ntfy.test/hooks", `<!channel> [a](b) X: y\n${LINK}`]);
   assertEquals([ntfy.headers.get("title"), ntfy.headers.get("click")], [
@@ -63,10 +67,10 @@ Deno.test("in a chat that reads Markdown, no title mentions, links or hides the 
   const text = fc.array(fc.constantFrom(...pieces, "[a](b)"), { maxLength: 9 }).map((all) => all.join(""));
   const markdown = new MarkdownIt({ html: true });
   const property = fc.asyncProperty(text, text, async (title, project) => {
-    const sent = await noticeRequest(
+    const sent = await requestFor(
       new URL("https://chat.test/hooks/x"),
       undefined,
-      noticeOf(title, project),
+      notificationOf(title, project),
     )
       .json();
     assert(!/@\w|</.test(sent.text) && !/<(a|img|pre)\b/.test(markdown.render(sent.text)), sent.text);
@@ -76,8 +80,12 @@ Deno.test("in a chat that reads Markdown, no title mentions, links or hides the 
 
 Deno.test("an address's credentials are sent as given, or the address is refused", () => {
   const sent = (address: string) => {
-    const stored = noticeAddress("notify-url", address).href;
-    const { headers, url } = noticeRequest(noticeAddress("notify-url", stored), undefined, noticeOf("A"));
+    const stored = notificationAddress("notify-url", address).href;
+    const { headers, url } = requestFor(
+      notificationAddress("notify-url", stored),
+      undefined,
+      notificationOf("A"),
+    );
     assertEquals(url, "https://ntfy.test/topic");
     const bytes = Uint8Array.from(atob(headers.get("authorization").slice(6)), (char) => char.charCodeAt(0));
     return new TextDecoder().decode(bytes);
@@ -88,12 +96,12 @@ Deno.test("an address's credentials are sent as given, or the address is refused
   assertEquals(sent("https://ann:p%40%2Fss@ntfy.test/topic"), "ann:p@/ss");
   for (const given of ["ann:12/34", "ann:/x", "ann:a#b", "ann:1?b", "ann:a@b/c", "ann:a\tb", "ann:8\\b"]) {
     const { message, hint } = assertThrows(
-      () => noticeAddress("it", `https://${given}@ntfy.test/t`),
+      () => notificationAddress("it", `https://${given}@ntfy.test/t`),
       Refusal,
     );
     assert(!`${message} ${hint}`.includes("ann"));
   }
-  assertEquals(noticeAddress("it", "https://chat.test/hook/a@b/c").pathname, "/hook/a@b/c");
+  assertEquals(notificationAddress("it", "https://chat.test/hook/a@b/c").pathname, "/hook/a@b/c");
 });
 
 Deno.test("Retry-After is read as seconds, or as a date on the service's clock", () => {
@@ -108,9 +116,10 @@ Deno.test("Retry-After is read as seconds, or as a date on the service's clock",
   ]);
 });
 
-Deno.test("a notice that may have arrived is not tried again, and one that cannot have is", async () => {
+Deno.test("a notification that may have arrived is not tried again, and one that cannot have is", async () => {
   const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  const letter = { address: new URL(`http://127.0.0.1:${listener.addr.port}/t`), notice: noticeOf("A") };
+  const address = new URL(`http://127.0.0.1:${listener.addr.port}/t`);
+  const send = () => webhookChannel(address).send(notificationOf("A"), TASK);
   const serving = (async () => {
     for (const reply of ["", "HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n"]) {
       using connection = await listener.accept();
@@ -119,21 +128,21 @@ Deno.test("a notice that may have arrived is not tried again, and one that canno
     }
     listener.close();
   })();
-  assertEquals(await deliver(letter, TASK), { reason: `${letter.address.host} broke off the connection` });
+  assertEquals(await send(), { reason: `${address.host} broke off the connection` });
   await serving;
-  assertEquals((await deliver(letter, TASK)).retryAfterMs, 0);
+  assertEquals((await send()).retryAfterMs, 0);
 });
 
-Deno.test("the queue of notices", async (t) => {
+Deno.test("the queue of notifications", async (t) => {
   await using box = sandbox();
   await using service = noticeService();
   let now = 0;
-  const open = () => new NoticeQueue(`${box.path}/notices`, () => now);
+  const open = () => new NotificationQueue(`${box.path}/notices`, () => now);
   const queue = open();
   const compose = ({ to }, ids) =>
     Promise.resolve({
-      address: new URL(`${service.origin}/${to}`),
-      notice: { project: "Shop", questions: ids.map((id) => ({ id, title: id })), link: LINK },
+      channel: webhookChannel(new URL(`${service.origin}/${to}`)),
+      notification: { project: "Shop", questions: ids.map((id) => ({ id, title: id })), link: LINK },
     });
   const sendAt = async (time: number) => {
     now = time;
@@ -164,16 +173,19 @@ Deno.test("the queue of notices", async (t) => {
     assertEquals(attempts, ["500 /ann c", "", "503 /ann c", "", "307 /ann c", ""]);
   });
 
-  await t.step("gives a notice to one of those that race for it, and drops it after a day", async () => {
-    queue.add({ to: "ann" }, ["d"]);
-    await Promise.all([open(), open(), open()].map((each) => each.sendDue(compose, TASK)));
-    assertEquals(await sendAt(now), ["200 /ann d"]);
-    queue.add({ to: "ann" }, ["e"]);
-    assertEquals([await sendAt(now + 25 * 3600_000), queue.isEmpty()], [[], true]);
-  });
+  await t.step(
+    "gives a notification to one of those that race for it, and drops it after a day",
+    async () => {
+      queue.add({ to: "ann" }, ["d"]);
+      await Promise.all([open(), open(), open()].map((each) => each.sendDue(compose, TASK)));
+      assertEquals(await sendAt(now), ["200 /ann d"]);
+      queue.add({ to: "ann" }, ["e"]);
+      assertEquals([await sendAt(now + 25 * 3600_000), queue.isEmpty()], [[], true]);
+    },
+  );
 });
 
-Deno.test("a notice knows its addressee as the For me filter does, and prefers a whole name", () => {
+Deno.test("a notification knows its addressee as the For me filter does, and prefers a whole name", () => {
   const readers = ["Ana Lima", "Bo", "Bo Li"].map((name) => ({ name, notices: { onlyMine: true } }));
   const told = (addressee) => audienceOf({ key: "asked", addressee }, readers).map(({ name }) => name);
   assertEquals(["@ana", "bo", "Cy", undefined].map(told), [["Ana Lima"], ["Bo"], [], []]);
