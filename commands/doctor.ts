@@ -1,4 +1,4 @@
-import { examineAgents } from "../lib/agents/inspect.ts";
+import { examineAgents } from "../lib/agents/install/checks.ts";
 import { defineCommand, v } from "../lib/api.ts";
 import { allowedTools } from "../lib/mcp/allowed_tools.ts";
 import { diagnose } from "../lib/plumbing/doctor/doctor.ts";

@@ -1,5 +1,5 @@
 import { AGENT_NAMES, readAgentNames } from "../lib/agents/names.ts";
-import { type AgentsResult, agentsText } from "../lib/agents/report.ts";
+import { type AgentsResult, agentsText } from "../lib/agents/install/report.ts";
 import { about, type Context, defineCommand, Refusal, Text, v } from "../lib/api.ts";
 import { findRepository } from "../lib/storage/git/repository.ts";
 import { allowedTools } from "../lib/mcp/allowed_tools.ts";
@@ -119,7 +119,7 @@ export default defineCommand({
       return { ...await setUpQuestionnaire(request, context), bridge: await setUpBridge(noBridge, context) };
     }
     const names = readAgentNames(agent.length === 0 ? ["all"] : agent);
-    const { prepareAgents } = await import("../lib/agents/connect.ts");
+    const { prepareAgents } = await import("../lib/agents/install/connect.ts");
     const tools = await allowedTools(context.registry);
     const apply = await prepareAgents(context.cwd, { names, tools, user, dryRun, undo });
     const isForHomeAlone = user && !isAboutQuestionnaire && findRepository(context.cwd) === undefined;

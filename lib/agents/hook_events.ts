@@ -50,7 +50,7 @@ export const HOOK_HANDLERS: Readonly<
 > = {
   async start(hook) {
     const { caller, session, source, joins } = hook;
-    const { joinIfFresh, takeJoinNotice } = await import("./joining.ts");
+    const { joinIfFresh, takeJoinNotice } = await import("./install/auto_join.ts");
     const joined = joins ? await joinIfFresh(caller) : undefined;
     const notice = takeJoinNotice(caller.cwd) ?? joined;
     // The report comes first, or a waker that starts beside this hook would show the same answers.

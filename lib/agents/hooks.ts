@@ -1,9 +1,11 @@
-// The hooks of each client: which of its events call `idd agent-hook`, and the JSON that it expects back.
-// A new hook is an event here, a row for each client that has it, and a handler in hook_events.ts.
+// Lists the hooks of each client: which of its events call `idd agent-hook`, and the JSON that it expects back.
+// Setup installs them from this list. To add a hook, add an event here, a definition for each client that has it, and
+// a handler in hook_events.ts.
 
 export const HOOK_CLIENTS = ["claude", "codex", "gemini", "opencode"] as const;
 export type HookClient = typeof HOOK_CLIENTS[number];
 
+/** idd's own names for the events, which are the argument of `idd agent-hook`. */
 export const HOOK_EVENTS = [
   "start",
   "prompt",
@@ -20,125 +22,140 @@ export const HOOK_EVENTS = [
 ] as const;
 export type HookEvent = typeof HOOK_EVENTS[number];
 
+/** The call of a tool that a hook is about. */
 export interface ToolCall {
   name: string;
-  /** The client's id of the call, which not every hook is told. */
+  /** The client's id for the call. Some hooks are not given it. */
   id?: string;
   input: object;
-  /** Once it has returned. */
+  /** The tool's result, in a hook that runs after the tool. */
   response?: unknown;
 }
 
+/** What a hook's handler returns, in the same form for every client. */
 export interface HookReply {
-  /** For the model. At `stop` it keeps the turn going. */
+  /** Text for the model. At `stop` it keeps the turn going. */
   context?: string;
-  /** For the person. */
+  /** A message for the user. */
   notice?: string;
-  /** In place of the tool's arguments. At `showing` it holds the answers. */
+  /** Replaces the tool's arguments. At `showing` it holds the answers. */
   toolInput?: object;
-  /** The tool is not to run, and the model reads this as its result. */
+  /** Stops the tool from running. The model reads this text as the tool's result. */
   refusal?: string;
 }
 
-export interface HookRow {
+export interface HookDefinition {
   /** The client's name for the event. */
-  on: string;
+  clientEvent: string;
   event: HookEvent;
+  /** A pattern for the tools, or the reasons for starting, that the hook applies to. */
   matcher?: string;
-  /** The hook's members beside its command. */
+  /** The members that are written beside the hook's command, such as its time limit. */
   settings: object;
   /** What follows the command in the shell, in place of the usual `|| true`. */
-  ending?: string;
+  shellSuffix?: string;
 }
 
-/** The hooks give the remote a few seconds, and joining takes several exchanges. */
-const SECONDS = { timeout: 20 };
-const MILLISECONDS = { timeout: 20_000 };
-const GEMINI_TOOLS = "^(mcp_idd_.*|run_shell_command)$";
-const WEEK = 7 * 24 * 3600;
+/** Twenty seconds, in each client's unit. A hook may wait a few seconds for the remote, and longer when it joins. */
+const TIMEOUT_IN_S = { timeout: 20 };
+const TIMEOUT_IN_MS = { timeout: 20_000 };
+const GEMINI_IDD_OR_SHELL = "^(mcp_idd_.*|run_shell_command)$";
+/** The time limit of hooks that wait for a person. */
+const WEEK_IN_S = 7 * 24 * 3600;
 /** Gemini CLI shows this while the hook runs, and Esc does not end a hook. */
-const GEMINI_WAITING = "idd (to end this wait, run: idd config away off)";
-const CLAUDE_QUESTIONS = "AskUserQuestion|ExitPlanMode";
+const GEMINI_WAITING_LABEL = "idd (to end this wait, run: idd config away off)";
+const CLAUDE_QUESTION_TOOLS = "AskUserQuestion|ExitPlanMode";
 
-/** Claude Code wakes on exit 2 and shows the model standard error. Left alone, it would call both an error. */
+/** Claude Code wakes when this hook exits 2, and shows the model its standard error. The labels replace "error". */
 const CLAUDE_WAKE = {
   event: "wake",
   settings: {
-    timeout: WEEK,
+    timeout: WEEK_IN_S,
     asyncRewake: true,
     rewakeMessage: "From idd:",
     rewakeSummary: "A person has answered",
   },
-  ending: ">&2 && exit 2 || true",
+  shellSuffix: ">&2 && exit 2 || true",
 } as const;
 
-/** OpenCode has a plugin in their place: templates/opencode_plugin.ts. */
-export const HOOK_ROWS: Readonly<Record<Exclude<HookClient, "opencode">, readonly HookRow[]>> = {
+/** OpenCode is not listed, because it has a plugin in place of hooks: see templates/opencode_plugin.ts. */
+export const CLIENT_HOOKS: Readonly<Record<Exclude<HookClient, "opencode">, readonly HookDefinition[]>> = {
   claude: [
-    { on: "SessionStart", event: "start", settings: SECONDS },
-    { on: "SessionStart", matcher: "resume", ...CLAUDE_WAKE },
-    { on: "UserPromptSubmit", event: "prompt", settings: SECONDS },
-    // The server keeps the session that it started with, which `/clear` replaces.
-    { on: "PreToolUse", matcher: "mcp__idd__.*", event: "tool", settings: SECONDS },
-    { on: "PreToolUse", matcher: "Edit|Write|NotebookEdit", event: "edit", settings: SECONDS },
-    { on: "PreToolUse", matcher: CLAUDE_QUESTIONS, event: "asking", settings: SECONDS },
-    { on: "PermissionRequest", matcher: CLAUDE_QUESTIONS, event: "showing", settings: { timeout: WEEK } },
-    { on: "PostToolUse", matcher: CLAUDE_QUESTIONS, event: "answered", settings: SECONDS },
-    { on: "Stop", event: "stop", settings: SECONDS },
-    { on: "Stop", ...CLAUDE_WAKE },
-    { on: "SessionEnd", event: "end", settings: { timeout: 3 } },
+    { clientEvent: "SessionStart", event: "start", settings: TIMEOUT_IN_S },
+    { clientEvent: "SessionStart", matcher: "resume", ...CLAUDE_WAKE },
+    { clientEvent: "UserPromptSubmit", event: "prompt", settings: TIMEOUT_IN_S },
+    // The MCP server does not learn of the new session after `/clear`, so this hook adds it to each call.
+    { clientEvent: "PreToolUse", matcher: "mcp__idd__.*", event: "tool", settings: TIMEOUT_IN_S },
+    { clientEvent: "PreToolUse", matcher: "Edit|Write|NotebookEdit", event: "edit", settings: TIMEOUT_IN_S },
+    { clientEvent: "PreToolUse", matcher: CLAUDE_QUESTION_TOOLS, event: "asking", settings: TIMEOUT_IN_S },
+    {
+      clientEvent: "PermissionRequest",
+      matcher: CLAUDE_QUESTION_TOOLS,
+      event: "showing",
+      settings: { timeout: WEEK_IN_S },
+    },
+    { clientEvent: "PostToolUse", matcher: CLAUDE_QUESTION_TOOLS, event: "answered", settings: TIMEOUT_IN_S },
+    { clientEvent: "Stop", event: "stop", settings: TIMEOUT_IN_S },
+    { clientEvent: "Stop", ...CLAUDE_WAKE },
+    { clientEvent: "SessionEnd", event: "end", settings: { timeout: 3 } },
   ],
   codex: [
-    { on: "SessionStart", event: "start", settings: SECONDS },
-    { on: "UserPromptSubmit", event: "prompt", settings: SECONDS },
-    { on: "PreToolUse", matcher: "apply_patch", event: "edit", settings: SECONDS },
+    { clientEvent: "SessionStart", event: "start", settings: TIMEOUT_IN_S },
+    { clientEvent: "UserPromptSubmit", event: "prompt", settings: TIMEOUT_IN_S },
+    { clientEvent: "PreToolUse", matcher: "apply_patch", event: "edit", settings: TIMEOUT_IN_S },
     {
-      on: "PreToolUse",
+      clientEvent: "PreToolUse",
       matcher: "^request_user_input(_async)?$",
       event: "asking",
-      settings: { timeout: WEEK },
+      settings: { timeout: WEEK_IN_S },
     },
     {
-      on: "PostToolUse",
+      clientEvent: "PostToolUse",
       matcher: "^request_user_input_async$",
       event: "showing",
-      settings: { timeout: WEEK, async: true },
+      settings: { timeout: WEEK_IN_S, async: true },
     },
-    { on: "PostToolUse", matcher: "^request_user_input$", event: "answered", settings: SECONDS },
-    { on: "Stop", event: "stop", settings: SECONDS },
-    // For a thread that has asked only from its shell, and so is not known to the server.
-    { on: "Stop", event: "wake", settings: { timeout: WEEK, async: true } },
-    // Codex allows these two no longer.
-    { on: "Interrupt", event: "interrupt", settings: { timeout: 3 } },
-    { on: "SessionEnd", event: "end", settings: { timeout: 3 } },
+    {
+      clientEvent: "PostToolUse",
+      matcher: "^request_user_input$",
+      event: "answered",
+      settings: TIMEOUT_IN_S,
+    },
+    { clientEvent: "Stop", event: "stop", settings: TIMEOUT_IN_S },
+    // This wakes a thread that has asked only from its shell, which the MCP server does not know of.
+    { clientEvent: "Stop", event: "wake", settings: { timeout: WEEK_IN_S, async: true } },
+    // Codex gives these two hooks at most three seconds.
+    { clientEvent: "Interrupt", event: "interrupt", settings: { timeout: 3 } },
+    { clientEvent: "SessionEnd", event: "end", settings: { timeout: 3 } },
   ],
   gemini: [
-    { on: "SessionStart", event: "start", settings: MILLISECONDS },
-    { on: "BeforeAgent", event: "prompt", settings: MILLISECONDS },
-    { on: "BeforeTool", matcher: GEMINI_TOOLS, event: "tool", settings: MILLISECONDS },
-    // Gemini CLI calls what `stop` delivers "blocked", so an answer comes with a tool's result where it can.
-    { on: "AfterTool", matcher: GEMINI_TOOLS, event: "tool-done", settings: MILLISECONDS },
-    { on: "BeforeTool", matcher: "^(replace|write_file)$", event: "edit", settings: MILLISECONDS },
+    { clientEvent: "SessionStart", event: "start", settings: TIMEOUT_IN_MS },
+    { clientEvent: "BeforeAgent", event: "prompt", settings: TIMEOUT_IN_MS },
+    { clientEvent: "BeforeTool", matcher: GEMINI_IDD_OR_SHELL, event: "tool", settings: TIMEOUT_IN_MS },
+    // Gemini CLI labels an answer that `stop` delivers as "blocked", so answers come with a tool's result if possible.
+    { clientEvent: "AfterTool", matcher: GEMINI_IDD_OR_SHELL, event: "tool-done", settings: TIMEOUT_IN_MS },
+    { clientEvent: "BeforeTool", matcher: "^(replace|write_file)$", event: "edit", settings: TIMEOUT_IN_MS },
     {
-      on: "BeforeTool",
+      clientEvent: "BeforeTool",
       matcher: "^ask_user$",
       event: "asking",
-      settings: { timeout: WEEK * 1000, name: GEMINI_WAITING },
+      settings: { timeout: WEEK_IN_S * 1000, name: GEMINI_WAITING_LABEL },
     },
-    { on: "AfterTool", matcher: "^ask_user$", event: "answered", settings: MILLISECONDS },
-    { on: "AfterAgent", event: "stop", settings: MILLISECONDS },
-    { on: "SessionEnd", event: "end", settings: MILLISECONDS },
+    { clientEvent: "AfterTool", matcher: "^ask_user$", event: "answered", settings: TIMEOUT_IN_MS },
+    { clientEvent: "AfterAgent", event: "stop", settings: TIMEOUT_IN_MS },
+    { clientEvent: "SessionEnd", event: "end", settings: TIMEOUT_IN_MS },
   ],
 };
 
-/** A reply as the client reads it. OpenCode's plugin reads it as it is. */
+/** Converts a hook's reply to the JSON that the client expects on standard output. */
 export function hookOutput(client: HookClient, event: HookEvent, reply: HookReply): object {
   const { context, notice, toolInput, refusal } = reply;
-  if ((context ?? toolInput ?? refusal) === undefined) return {};
+  if (context === undefined && toolInput === undefined && refusal === undefined) return {};
+  // OpenCode's plugin reads the reply as it is, and `wake` prints its context as plain text.
   if (client === "opencode" || event === "wake") return reply;
-  // These two have no other way to keep a turn going.
+  // Blocking the stop is the only way to keep a turn going in Codex and Gemini CLI.
   if (event === "stop" && client !== "claude") return { decision: "block", reason: context };
-  const hookEventName = HOOK_ROWS[client].find((row) => row.event === event)?.on;
+  const hookEventName = CLIENT_HOOKS[client].find((hook) => hook.event === event)?.clientEvent;
   if (event === "showing") {
     const decision = toolInput
       ? { behavior: "allow", updatedInput: toolInput }
@@ -146,13 +163,14 @@ export function hookOutput(client: HookClient, event: HookEvent, reply: HookRepl
     return { hookSpecificOutput: { hookEventName, decision } };
   }
   if (refusal !== undefined) {
-    return client === "gemini" ? { decision: "deny", reason: refusal } : {
+    if (client === "gemini") return { decision: "deny", reason: refusal };
+    return {
       hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: refusal },
     };
   }
-  const input = { [client === "gemini" ? "tool_input" : "updatedInput"]: toolInput };
+  const toolInputMember = client === "gemini" ? "tool_input" : "updatedInput";
   return {
     systemMessage: notice,
-    hookSpecificOutput: { hookEventName, additionalContext: context, ...input },
+    hookSpecificOutput: { hookEventName, additionalContext: context, [toolInputMember]: toolInput },
   };
 }

@@ -1,3 +1,4 @@
+// The agent clients that idd knows: their names on the command line, and their titles in messages.
 import { Refusal } from "../errors.ts";
 
 export const AGENT_NAMES = ["claude", "codex", "gemini", "cursor", "opencode"] as const;
@@ -12,19 +13,15 @@ export const AGENT_TITLES: Readonly<Record<AgentName, string>> = {
   opencode: "OpenCode",
 };
 
-/** From lists such as `claude,codex`, or `all`; each agent once, in the usual order. */
+/** Reads the values of `--agent`, such as `claude,codex` or `all`. Returns each client once, in the order above. */
 export function readAgentNames(lists: readonly string[]): AgentName[] {
-  const given = lists.flatMap((list) => list.split(",")).map((name) => name.trim().toLowerCase()).filter(
-    Boolean,
-  );
+  const given = lists
+    .flatMap((list) => list.split(","))
+    .map((name) => name.trim().toLowerCase())
+    .filter((name) => name !== "");
+  const hint = `Choose from ${AGENT_NAMES.join(", ")}, or all.`;
+  if (given.length === 0) throw new Refusal("--agent names no agent", { hint });
   const unknown = given.find((name) => name !== "all" && !AGENT_NAMES.includes(name as AgentName));
-  if (unknown !== undefined || given.length === 0) {
-    throw new Refusal(
-      unknown === undefined ? "--agent names no agent" : `unknown agent ${unknown.slice(0, 60)}`,
-      {
-        hint: `Choose from ${AGENT_NAMES.join(", ")}, or all.`,
-      },
-    );
-  }
+  if (unknown !== undefined) throw new Refusal(`unknown agent ${unknown.slice(0, 60)}`, { hint });
   return AGENT_NAMES.filter((name) => given.includes(name) || given.includes("all"));
 }

@@ -1,6 +1,6 @@
 // What `idd mcp` does around its calls: joining, knowing the agent, and syncing in the background.
 import { SERVER_INSTRUCTIONS } from "../../templates/agents.ts";
-import { joinIfFresh } from "../agents/joining.ts";
+import { joinIfFresh } from "../agents/install/auto_join.ts";
 import { toCommandError } from "../errors.ts";
 import { host } from "../host/mod.ts";
 import { realFolder } from "../registry/context.ts";

@@ -1,23 +1,9 @@
 // The hooks are committed, but only a person who runs `setup` in a clone turns its bridge on.
-import { Refusal } from "../../errors.ts";
 import type { CloneSettings } from "../../service/clone_settings.ts";
 import type { Repository } from "../../storage/git/repository.ts";
 import { readSettings, updateSettings } from "../../storage/settings.ts";
 import { HOOK_CLIENTS } from "../hooks.ts";
-import { connectedAgents } from "../plan.ts";
-import { personalScope, projectScope } from "../scopes.ts";
-
-async function hasHooks(cwd: string): Promise<boolean> {
-  for (const scopeIn of [projectScope, personalScope]) {
-    try {
-      const connected = connectedAgents(await scopeIn(cwd, []));
-      if (HOOK_CLIENTS.some((name) => connected.has(name))) return true;
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-    }
-  }
-  return false;
-}
+import { isAnyConnected } from "../install/checks.ts";
 
 /** Gives whether it is on; undefined where no agent could use it. Once turned off, it stays off. */
 export async function switchBridge(
@@ -25,7 +11,7 @@ export async function switchBridge(
   cwd: string,
   off: boolean,
 ): Promise<boolean | undefined> {
-  if (!off && !await hasHooks(cwd)) return undefined;
+  if (!off && !await isAnyConnected(cwd, HOOK_CLIENTS)) return undefined;
   const { bridge: before }: CloneSettings = readSettings(repository).owners?.core ?? {};
   const bridge = off ? "off" : before ?? "on";
   if (bridge !== before) {

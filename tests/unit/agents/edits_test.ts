@@ -1,9 +1,14 @@
 import { assertEquals, assertThrows } from "@std/assert";
 import fc from "fast-check";
 import { parse, type ParseError } from "jsonc-parser";
-import { withoutValue, withValue } from "../../../lib/agents/jsonc.ts";
-import { blockIn, MARKDOWN_MARKERS, withBlock, withoutBlock } from "../../../lib/agents/marked_block.ts";
-import { restored, undoPatchOf } from "../../../lib/agents/undo_patches.ts";
+import { withoutValue, withValue } from "../../../lib/agents/install/editing/jsonc.ts";
+import {
+  blockBody,
+  MARKDOWN_MARKERS,
+  withBlock,
+  withoutBlock,
+} from "../../../lib/agents/install/editing/marked_block.ts";
+import { applyUndoPatch, createUndoPatch } from "../../../lib/agents/install/undo_patches.ts";
 import { LineSplitter, requestIdIn } from "../../../lib/mcp/lines.ts";
 
 const RUNS = { seed: 5, numRuns: 400 };
@@ -42,7 +47,10 @@ Deno.test("adding to JSON and removing again gives the same bytes", () => {
   };
   fc.assert(fc.property(filled, (text) => assertEquals(undo(text), text)), RUNS);
   fc.assert(
-    fc.property(hollow, (text) => assertEquals(restored(undo(text), undoPatchOf(text, undo(text))), text)),
+    fc.property(
+      hollow,
+      (text) => assertEquals(applyUndoPatch(undo(text), createUndoPatch(text, undo(text))), text),
+    ),
     RUNS,
   );
 });
@@ -85,7 +93,7 @@ Deno.test("a marked block is added, replaced and removed without touching the re
   fc.assert(
     fc.property(texts, (text) => {
       const replaced = withBlock(withBlock(text, MARKDOWN_MARKERS, "old"), MARKDOWN_MARKERS, "new\n$&");
-      assertEquals([blockIn(replaced, MARKDOWN_MARKERS), withoutBlock(replaced, MARKDOWN_MARKERS)], [
+      assertEquals([blockBody(replaced, MARKDOWN_MARKERS), withoutBlock(replaced, MARKDOWN_MARKERS)], [
         "new\n$&",
         text,
       ]);
@@ -104,9 +112,9 @@ Deno.test("markers in a code fence are the user's text, and a fence left open hi
     "```sh\nnever closed\n",
   ];
   for (const text of texts) {
-    assertEquals(blockIn(text, MARKDOWN_MARKERS), undefined);
+    assertEquals(blockBody(text, MARKDOWN_MARKERS), undefined);
     const added = withBlock(withBlock(text, MARKDOWN_MARKERS, "old"), MARKDOWN_MARKERS, "new");
-    assertEquals([blockIn(added, MARKDOWN_MARKERS), withoutBlock(added, MARKDOWN_MARKERS)], ["new", text]);
+    assertEquals([blockBody(added, MARKDOWN_MARKERS), withoutBlock(added, MARKDOWN_MARKERS)], ["new", text]);
   }
 });
 

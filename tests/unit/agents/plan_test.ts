@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertMatch, assertRejects, assertStringIncludes } from "@std/assert";
 import { parse } from "smol-toml";
 import type { AgentName } from "../../../lib/agents/names.ts";
-import { planConnecting, planDisconnecting } from "../../../lib/agents/plan.ts";
+import { planConnecting, planDisconnecting } from "../../../lib/agents/install/plan.ts";
 import { join, relative } from "../../../lib/host/path.ts";
 import { sandbox } from "../../support/sandbox.ts";
 
@@ -9,15 +9,15 @@ import { sandbox } from "../../support/sandbox.ts";
 async function planned(files: Record<string, unknown>, names: AgentName[], plan = planConnecting) {
   await using box = sandbox();
   for (const [path, content] of Object.entries(files)) box.write(path, content);
-  const shown = (path: string) => relative(box.path, path).replaceAll("\\", "/");
-  const launch = { command: ["idd"], inShell: "idd" };
+  const displayPath = (path: string) => relative(box.path, path).replaceAll("\\", "/");
+  const launch = { command: ["idd"], shellCommand: "idd" };
   const made = plan(
     {
       root: box.path,
-      isPersonal: false,
+      isUserLevel: false,
       launch,
       tools: [{ name: "withdraw", isDestructive: true }],
-      shown,
+      displayPath,
       realPath: join,
     },
     names,
@@ -25,9 +25,9 @@ async function planned(files: Record<string, unknown>, names: AgentName[], plan 
   );
   const changed = made.files.filter(({ before, after }) => before !== after);
   const texts: Record<string, string> = Object.fromEntries(
-    changed.map(({ path, after }) => [shown(path), after!]),
+    changed.map(({ path, after }) => [displayPath(path), after!]),
   );
-  return { texts, remarks: made.remarks.join("\n") };
+  return { texts, warnings: made.warnings.join("\n") };
 }
 
 const instructed = ({ texts }: { texts: Record<string, string> }) =>
@@ -56,7 +56,10 @@ Deno.test("instructions go where the agent reads, and hide nothing that it read 
     (await planned({ "CLAUDE.md": "Mine\n" }, ["codex", "opencode"])).texts["AGENTS.md"]!,
     "Read `CLAUDE.md` too",
   );
-  assertMatch((await planned({ "AGENTS.md": "word ".repeat(7000) }, ["codex"])).remarks, /only up to 32 KiB/);
+  assertMatch(
+    (await planned({ "AGENTS.md": "word ".repeat(7000) }, ["codex"])).warnings,
+    /only up to 32 KiB/,
+  );
 });
 
 Deno.test("OpenCode's two shapes are never mixed", async () => {
@@ -81,8 +84,11 @@ Deno.test("an entry or a skill that a person wrote is theirs", async () => {
     ".codex/config.toml": '[mcp_servers.idd]\ncommand = "bin/idd"\nargs = ["mcp"]\n',
     ".agents/skills/idd/SKILL.md": "Mine\n",
   };
-  const { texts, remarks } = await planned(files, ["claude", "codex"]);
-  assertEquals([Object.keys(files).filter((path) => path in texts), remarks.match(/is kept/g)?.length], [
+  const { texts, warnings } = await planned(files, ["claude", "codex"]);
+  assertEquals([
+    Object.keys(files).filter((path) => path in texts),
+    warnings.match(/left it unchanged/g)?.length,
+  ], [
     [],
     3,
   ]);
