@@ -3,7 +3,8 @@ import { until } from "../../support/sandbox.ts";
 
 export type Reply =
   | { text: string }
-  | { tool: string; input: object };
+  /** `preface` is what the model writes before the call, in the same message. */
+  | { tool: string; input: object; preface?: string };
 
 /** One provider's wire format. */
 export interface Provider {

@@ -1,5 +1,5 @@
 // As much of three providers' streaming APIs as their clients need.
-import type { Provider } from "./model.ts";
+import type { Provider, Reply } from "./model.ts";
 
 const newId = (prefix: string) => `${prefix}_${crypto.randomUUID().replaceAll("-", "")}`;
 
@@ -13,6 +13,25 @@ function eventStream(events: { type?: string; [member: string]: unknown }[]) {
 const after = <T>(items: T[], isModels: (item: T) => boolean) =>
   items.slice(items.findLastIndex(isModels) + 1);
 
+/** The pieces of one message, in order. */
+function piecesOf(reply: Reply): Reply[] {
+  return "tool" in reply && reply.preface !== undefined ? [{ text: reply.preface }, reply] : [reply];
+}
+
+function anthropicBlockEvents(piece: Reply, index: number) {
+  const block = "text" in piece
+    ? { type: "text", text: "" }
+    : { type: "tool_use", id: newId("toolu"), name: piece.tool, input: {} };
+  const delta = "text" in piece
+    ? { type: "text_delta", text: piece.text }
+    : { type: "input_json_delta", partial_json: JSON.stringify(piece.input) };
+  return [
+    { type: "content_block_start", index, content_block: block },
+    { type: "content_block_delta", index, delta },
+    { type: "content_block_stop", index },
+  ];
+}
+
 export const anthropic: Provider = {
   newInput: ({ stream, tools, messages }) =>
     stream && tools?.length
@@ -20,12 +39,6 @@ export const anthropic: Provider = {
       : undefined,
   respond(reply, request) {
     if (request.url.includes("count_tokens")) return Response.json({ input_tokens: 100 });
-    const [block, delta] = "text" in reply
-      ? [{ type: "text", text: "" }, { type: "text_delta", text: reply.text }]
-      : [
-        { type: "tool_use", id: newId("toolu"), name: reply.tool, input: {} },
-        { type: "input_json_delta", partial_json: JSON.stringify(reply.input) },
-      ];
     const usage = { input_tokens: 100, output_tokens: 10 };
     const message = {
       id: newId("msg"),
@@ -37,14 +50,23 @@ export const anthropic: Provider = {
     };
     return eventStream([
       { type: "message_start", message },
-      { type: "content_block_start", index: 0, content_block: block },
-      { type: "content_block_delta", index: 0, delta },
-      { type: "content_block_stop", index: 0 },
+      ...piecesOf(reply).flatMap(anthropicBlockEvents),
       { type: "message_delta", delta: { stop_reason: "text" in reply ? "end_turn" : "tool_use" }, usage },
       { type: "message_stop" },
     ]);
   },
 };
+
+function openAiItem(piece: Reply) {
+  if ("text" in piece) {
+    const content = [{ type: "output_text", text: piece.text }];
+    return { type: "message", id: newId("msg"), role: "assistant", content };
+  }
+  const call = { call_id: newId("call"), name: piece.tool };
+  return "script" in piece.input
+    ? { type: "custom_tool_call", ...call, input: piece.input.script }
+    : { type: "function_call", ...call, arguments: JSON.stringify(piece.input) };
+}
 
 export const openAi: Provider = {
   newInput: ({ text, input }) =>
@@ -53,24 +75,13 @@ export const openAi: Provider = {
       : after<{ role?: string; type: string }>(input, ({ role, type }) =>
         role === "assistant" || /_call$/.test(type)),
   respond(reply) {
-    const call = "tool" in reply && { call_id: newId("call"), name: reply.tool };
-    const item = "text" in reply
-      ? {
-        type: "message",
-        id: newId("msg"),
-        role: "assistant",
-        content: [{ type: "output_text", text: reply.text }],
-      }
-      : "script" in reply.input
-      ? { type: "custom_tool_call", ...call, input: reply.input.script }
-      : { type: "function_call", ...call, arguments: JSON.stringify(reply.input) };
     const response = {
       id: newId("resp"),
       usage: { input_tokens: 100, output_tokens: 10, total_tokens: 110 },
     };
     return eventStream([
       { type: "response.created", response },
-      { type: "response.output_item.done", item },
+      ...piecesOf(reply).map((piece) => ({ type: "response.output_item.done", item: openAiItem(piece) })),
       { type: "response.completed", response },
     ]);
   },
@@ -82,11 +93,11 @@ export const google: Provider = {
       ? after<{ role: string }>(contents, ({ role }) => role === "model")
       : undefined,
   respond(reply, request) {
-    const part = "text" in reply
-      ? { text: reply.text }
-      : { functionCall: { name: reply.tool, args: reply.input } };
+    const parts = piecesOf(reply).map((piece) =>
+      "text" in piece ? { text: piece.text } : { functionCall: { name: piece.tool, args: piece.input } }
+    );
     const response = {
-      candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }],
+      candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }],
       usageMetadata: { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 },
     };
     return request.url.includes(":streamGenerateContent") ? eventStream([response]) : Response.json(response);
