@@ -58,6 +58,7 @@ export const ON_QUESTIONS: Record<string, Case> = {
   "think": { args: (_, run) => ["think", `Thought ${run}`] },
   "why": fixed("why", "README.md"),
   "sync": fixed("sync"),
+  "refused": fixed("refused"),
   "doctor": fixed("doctor"),
   "displaced": fixed("displaced"),
   "setup": fixed("setup"),

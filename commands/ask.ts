@@ -30,7 +30,7 @@ function renderAsked(asked: Asked & Announced & { replaces?: string }): string {
     `${id}  ${state}${remarks.length > 0 ? ` (${remarks.join(", ")})` : ""}`,
     ...threadLines(asked),
     ...outcomeLines(asked),
-    ...state === "open" ? guidance(asked) : [],
+    ...state === "open" && !asked.setAside ? guidance(asked) : [],
   ].join("\n");
 }
 

@@ -40,7 +40,7 @@ export default defineCommand({
       acceptUnpublished,
       untilComment: true,
     });
-    if (awaited.state === "open") context.setExitCode(3);
+    if (awaited.state === "open" && !awaited.refused) context.setExitCode(3);
     return awaited;
   },
   advise: adviceOn,

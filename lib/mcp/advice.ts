@@ -1,5 +1,6 @@
 // What a model should do next about a question that a tool has given it.
 import type { QuestionReport } from "../model/report.ts";
+import { isQuestionSetAside } from "../model/set_aside_report.ts";
 import type { Advice } from "../registry/types.ts";
 
 export const TOOL_TIMEOUT = "Seconds. Best left out";
@@ -10,8 +11,12 @@ const STILL_OPEN =
 const ASKED_BACK =
   "Still open: a person has asked back, which is no answer. Reply with `comment`, then wait again.";
 const ASSUMED = "Go on with your assumption, and say that it is one. If a person overrules it, you are told.";
+const SET_ASIDE = "The remote refused this question, so nobody sees it: `setAside` says why. " +
+  "Ask a corrected one with `replaces`, or `withdraw` it. Do not wait for it.";
 
-export function adviceOn({ state, pending, assumed, askedBack }: QuestionReport): Advice | undefined {
+export function adviceOn(report: QuestionReport): Advice | undefined {
+  const { state, pending, assumed, askedBack } = report;
+  if (isQuestionSetAside(report)) return { next: SET_ASIDE, omit: ["pending"] };
   if (state === "open") {
     return {
       next: askedBack ? ASKED_BACK : assumed === undefined ? STILL_OPEN : ASSUMED,

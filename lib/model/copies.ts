@@ -1,6 +1,7 @@
 // Several of a repository's questionnaires can hold the same item. This is the one rule for whose copy counts.
 import { questionsById } from "./questions.ts";
 import { States } from "./states.ts";
+import type { SetAsideReport } from "./set_aside_report.ts";
 import type { Records } from "./types.ts";
 
 export interface Copy {
@@ -8,6 +9,8 @@ export interface Copy {
   name: string | undefined;
   records: Records;
   id: string;
+  /** The changes to its questionnaire that the remote refused. */
+  setAside?: readonly SetAsideReport[];
 }
 
 /** Whether `reconcile` has given the item to another questionnaire. */

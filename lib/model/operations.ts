@@ -43,6 +43,24 @@ export type Action =
 
 export type Operation = Action & { id: string; actor: Author; time: string };
 
+const KINDS: Record<Action["kind"], true> = {
+  "ask": true,
+  "comment": true,
+  "reply": true,
+  "wait": true,
+  "think": true,
+  "end-note": true,
+  "withdraw": true,
+  "dismiss": true,
+  "done": true,
+  "edit": true,
+};
+
+/** Two versions of idd can share a clone, and the newer one may queue kinds that this one cannot apply. */
+export function isKnownKind(kind: unknown): boolean {
+  return typeof kind === "string" && Object.hasOwn(KINDS, kind);
+}
+
 /** Which files to read: the specified ones, those and plugins' collections, or a few by name. */
 export type Scope = "core" | "all" | readonly string[];
 

@@ -4,6 +4,7 @@ import { overturnedRevision, revisionsUpTo } from "./corrections.ts";
 import { withoutOldMarks } from "./details.ts";
 import { isBlank, withX } from "./options.ts";
 import { questionsById } from "./questions.ts";
+import type { SetAsideReport } from "./set_aside_report.ts";
 import { fromSourceVerdict, keysOf, toSourceVerdict } from "./source_form.ts";
 import { type State, States } from "./states.ts";
 import type { Answer, Author, Comment, Details, Kind, Option, Question, Records, Verdict } from "./types.ts";
@@ -33,6 +34,8 @@ export interface QuestionSummary extends Pick<Details, "key" | "data" | "plugin"
   replacedBy?: string;
   /** On the latest correction: the question as it was first asked. */
   original?: string;
+  /** The changes to it that the remote refused: the question itself, an answer or a comment. */
+  setAside?: SetAsideReport[];
 }
 
 export interface QuestionReport extends QuestionSummary, Pick<Details, "assume" | "attachments"> {

@@ -1,4 +1,5 @@
 // What the viewer's server and its page say to each other. specs/viewer.md describes the routes.
+import type { SetAsideReport } from "../model/set_aside_report.ts";
 import type { QuestionReport } from "../model/report.ts";
 import type { State } from "../model/states.ts";
 import type { Author, Comment } from "../model/types.ts";
@@ -108,6 +109,14 @@ export interface ListedRepository {
   isReadOnly?: true;
 }
 
+/** A change that the remote refused. */
+export interface SetAsideRow extends SetAsideReport {
+  /** Its repository, on a server that can have several. */
+  repo?: string;
+  /** Whether the visitor may retry or discard it. */
+  mayResolve: boolean;
+}
+
 export interface Inbox {
   title: string;
   /** Who has signed in to a team's server. */
@@ -119,6 +128,7 @@ export interface Inbox {
   remote?: string;
   /** Why publishing fails, if it does. */
   unpublishedBecause?: string;
+  setAside?: SetAsideRow[];
   /** Why some questionnaire cannot be read. */
   problems: string[];
   /** By view, within the filter. */

@@ -37,6 +37,7 @@ const Comment = v.strictObject({
   at: v.optional(Time),
 });
 const Withdrawal = v.strictObject({ id: Digest, note: v.optional(v.string()) });
+const SetAsideRequest = v.strictObject({ id: v.string(), action: v.picklist(["retry", "discard"]) });
 const Thought = v.strictObject({
   text: v.string(),
   branch: v.optional(v.string()),
@@ -110,6 +111,11 @@ questionRoutes.post("/withdraw", async (c) => {
 questionRoutes.post("/think", async (c) => {
   const { text, branch, at, standing } = await bodyOf(c, Thought);
   return c.json(await c.var.visit.change({ branch }, (questions) => questions.think(text, at, { standing })));
+});
+
+questionRoutes.post("/refused", async (c) => {
+  const { id, action } = await bodyOf(c, SetAsideRequest);
+  return c.json(await c.var.visit.resolveSetAside(id, action));
 });
 
 questionRoutes.post("/sync", async (c) => {

@@ -3,14 +3,16 @@ import { Failure, Refusal } from "../errors.ts";
 import { ownTurn } from "../host/turns.ts";
 import { maskCredentials } from "../model/credentials.ts";
 import { subjectIn } from "../model/memory/query.ts";
+import { nounOf, type SetAsideReport } from "../model/set_aside_report.ts";
 import { personOf, type Publication } from "../service/publish.ts";
 import { Questionnaire } from "../service/questionnaire.ts";
+import { resolveSetAside, type SetAsideAction } from "../service/set_aside.ts";
 import { entryId, type Source } from "./entries.ts";
 import type { Visitor } from "./gate.ts";
 import type { Hub } from "./hub.ts";
 import { headingOver, listOf, type Query } from "./inbox.ts";
 import type { Live } from "./live.ts";
-import type { Done, Inbox, Item } from "./protocol.ts";
+import type { Done, Inbox, Item, SetAsideRow } from "./protocol.ts";
 import type { Overview } from "./overview.ts";
 import type { Match } from "./search.ts";
 import type { Served } from "./served.ts";
@@ -33,6 +35,21 @@ export function unknownItem(): Refusal {
   return new Refusal("Nothing here has that id", {
     code: "unknown-id",
     hint: "It may have been removed. If it was asked elsewhere a moment ago, it will appear here by itself.",
+  });
+}
+
+/**
+ * Tells the clone how publishing went, and gives the reason if it failed. A change that is set aside fails the request
+ * instead, so that the page keeps the form open for a correction.
+ */
+async function notePublication(clone: Live, publication: Publication): Promise<string | undefined> {
+  const { refused, setAside, unpublishedBecause } = publication;
+  const refusedChange = refused && setAside?.[0];
+  await clone.notePublication(refusedChange ? undefined : unpublishedBecause);
+  if (!refusedChange) return unpublishedBecause && maskCredentials(unpublishedBecause);
+  throw new Refusal(`The remote refused the ${nounOf(refusedChange)}: ${refusedChange.reason}`, {
+    code: "set-aside",
+    hint: "It is set aside, and no agent gets it. Correct it and send it again.",
   });
 }
 
@@ -87,6 +104,8 @@ export class Visit {
       ...query,
       given: await this.#standing(chosen, shown, query),
     });
+    const setAside = this.#setAsideIn(visible).map(({ row }) => row);
+    if (setAside.length > 0) list.setAside = setAside;
     if (this.#hub.isSingle) return { ...visible[0]!.heading, ...list };
     const repositories = visible.map((repository, at) => ({
       name: repository.name,
@@ -98,6 +117,41 @@ export class Visit {
     const { person, problem } = this.visitor;
     if (problem !== undefined) heading.problems.push(problem);
     return { ...heading, ...list, person: person?.name, repositories };
+  }
+
+  /** The remote may have refused a text because it holds a secret, so on a team server only its author reads it. */
+  #setAsideIn(repositories: readonly Served[]): { row: SetAsideRow; clone: Live }[] {
+    const { person } = this.visitor;
+    const rowOf = (repository: Served, report: SetAsideReport): SetAsideRow => {
+      const repo = repository.name || undefined;
+      const isOwn = person === undefined || report.by.user === person.name;
+      if (isOwn) return { ...report, repo, mayResolve: !this.#isReadOnly(repository) };
+      return { ...report, repo, text: undefined, reason: "", mayResolve: false };
+    };
+    return repositories.flatMap((repository) =>
+      repository.clones.flatMap((clone) =>
+        clone.sources.flatMap(({ view }) => view.setAside).map((report) => (
+          { row: rowOf(repository, report), clone }
+        ))
+      )
+    );
+  }
+
+  /** Retries or discards one of the visitor's changes that the remote refused. */
+  async resolveSetAside(id: string, action: SetAsideAction): Promise<Done> {
+    const found = this.#setAsideIn(await this.chosen()).find(({ row }) => row.id === id);
+    if (found === undefined) throw unknownItem();
+    if (!found.row.mayResolve) {
+      throw new Refusal("Only its author can retry or discard this, with write access", {
+        code: "forbidden",
+      });
+    }
+    const { store } = await found.clone.open();
+    const publication = await this.#work.run(
+      this.visitor.person?.name,
+      (caller) => resolveSetAside(store, caller, id, action),
+    );
+    return { id, unpublishedBecause: await notePublication(found.clone, publication) };
   }
 
   /** What stands, where the search asks for that. */
@@ -201,13 +255,9 @@ export class Visit {
       });
     }
     place.clone.makeWay();
-    const { id, accepted, unpublishedBecause } = await this.#call(
-      place.clone,
-      place.source.name,
-      (questions) => call(questions, place),
-    );
-    await place.clone.notePublication(unpublishedBecause);
+    const outcome = await this.#call(place.clone, place.source.name, (questions) => call(questions, place));
+    const unpublishedBecause = await notePublication(place.clone, outcome);
     for (const other of place.repository.clones) if (other !== place.clone) other.hearOfChange();
-    return { id, accepted, unpublishedBecause: unpublishedBecause && maskCredentials(unpublishedBecause) };
+    return { id: outcome.id, accepted: outcome.accepted, unpublishedBecause };
   }
 }

@@ -76,8 +76,8 @@ export async function announce(
   const { store } = project;
   const { running, away } = viewersOf(project);
   // Whoever has a question asked from the viewer is looking at it.
-  const fresh = asked.filter(({ created, state, assumed }) =>
-    caller.via !== "viewer" && created && state === "open" && assumed === undefined
+  const fresh = asked.filter(({ created, state, assumed, setAside }) =>
+    caller.via !== "viewer" && created && state === "open" && assumed === undefined && setAside === undefined
   );
   const server = store instanceof BranchStore ? offeredServer(store.clone) : undefined;
   let untoldBecause: string | undefined;

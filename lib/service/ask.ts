@@ -1,6 +1,6 @@
 import { Refusal } from "../errors.ts";
 import { host } from "../host/mod.ts";
-import { askQuestions, refuseSuperseded, refuseWithdrawal } from "../model/asking.ts";
+import { askQuestions, refuseSuperseded, refuseWithdrawal, withdrawQuestion } from "../model/asking.ts";
 import { preferredCopy } from "../model/copies.ts";
 import { refuseCredentials } from "../model/credentials.ts";
 import { questionDigest } from "../model/ids.ts";
@@ -13,6 +13,7 @@ import {
   spellingsOf,
 } from "../model/questions.ts";
 import type { QuestionReport, QuestionSummary } from "../model/report.ts";
+import { isQuestionSetAside } from "../model/set_aside_report.ts";
 import { isStandingNote } from "../model/standing_notes.ts";
 import { States } from "../model/states.ts";
 import type { Draft, Question, Quotes, Records } from "../model/types.ts";
@@ -55,7 +56,9 @@ async function askedBefore(sources: readonly Source[], draft: Draft): Promise<Fo
   for (const { store, view } of sources) {
     const records = await view.including(spellings.map(questionDigest));
     const id = spellings.map((each) => findSameQuestion(records, each)).find(Boolean)?.id;
-    if (id !== undefined) copies.push({ store, name: store.name, records, id });
+    // Asking a refused question again corrects it: the new one may lack an image, or word its key differently.
+    if (id === undefined || isQuestionSetAside({ id, setAside: view.setAside })) continue;
+    copies.push({ store, name: store.name, records, id });
   }
   return preferredCopy(copies);
 }
@@ -206,5 +209,12 @@ export async function withdraw(
   const publication = byPerson && (note !== undefined || hasHooks)
     ? await perform(store, caller, { kind: "dismiss", item, note }, await personOf(project, caller))
     : await perform(store, caller, { kind: "withdraw", item, note });
-  return { ...reportOn(project, await find(project, item)), ...publication };
+  // A refused question leaves no record when it is withdrawn, so the report is made from the one that it had.
+  const withdrawn = await lookUp(project, item) ??
+    {
+      name: store.name,
+      id: item,
+      records: withdrawQuestion(records, item, caller.now().toISOString(), note),
+    };
+  return { ...reportOn(project, withdrawn), ...publication };
 }

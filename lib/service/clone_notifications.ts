@@ -2,6 +2,7 @@
 import { host } from "../host/mod.ts";
 import { questionsById } from "../model/questions.ts";
 import { summarize } from "../model/report.ts";
+import { isQuestionSetAside } from "../model/set_aside_report.ts";
 import { States } from "../model/states.ts";
 import type { DeliveryFailure } from "../notify/channel.ts";
 import { webhookChannel } from "../notify/channels/webhook.ts";
@@ -28,6 +29,7 @@ async function compose(project: Project, ids: readonly string[], reason?: string
   for (const id of ids) {
     const found = await reading.lookUp(id);
     if (found === undefined || States.of(found.records).state(id) !== "open") continue;
+    if (isQuestionSetAside(found)) continue;
     // A viewer on another machine can show only what has been published.
     if (isAwayElsewhere && !questionsById((await found.store.readPublished()).live).has(id)) return "later";
     questions.push(summarize(found.records, questionsById(found.records).get(id)!));

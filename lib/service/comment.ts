@@ -47,6 +47,6 @@ export async function comment(
   const publication = await publish(store, caller);
   const found = await find(project, item);
   const report = reportOn(project, { ...found, id: States.of(found.records).latest(found.id) });
-  await tellOfComment(project, caller, report, action);
+  if (publication.setAside === undefined) await tellOfComment(project, caller, report, action);
   return { ...report, ...publication };
 }

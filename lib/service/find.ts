@@ -4,6 +4,7 @@ import { type Copy, hasMoved, preferredCopy } from "../model/copies.ts";
 import type { Scope } from "../model/operations.ts";
 import { questionsById } from "../model/questions.ts";
 import { type QuestionReport, reportQuestion } from "../model/report.ts";
+import { setAsideFor } from "../model/set_aside_report.ts";
 import type { Records } from "../model/types.ts";
 import type { Store } from "../storage/store.ts";
 import type { Task } from "../storage/task.ts";
@@ -76,7 +77,8 @@ export class Reading {
     const among = async (sources: readonly Source[], start: string) => {
       const held = await Promise.all(sources.map(async ({ store, view }) => {
         const records = await view.including([start]);
-        return { store, name: store.name, records, matches: candidates(records, start, sought) };
+        const matches = candidates(records, start, sought);
+        return { store, name: store.name, records, setAside: view.setAside, matches };
       }));
       const id = onlyMatch(new Map(held.flatMap(({ matches }) => [...matches])), prefix) ?? "";
       return preferredCopy(
@@ -124,5 +126,6 @@ export function branchOf(project: Project, { name }: Pick<Copy, "name">): string
 }
 
 export function reportOn(project: Project, copy: Copy): QuestionReport {
-  return { ...reportQuestion(copy.records, copy.id), branch: branchOf(project, copy) };
+  const setAside = setAsideFor(copy.setAside, copy.id);
+  return { ...reportQuestion(copy.records, copy.id), branch: branchOf(project, copy), setAside };
 }

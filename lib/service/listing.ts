@@ -2,6 +2,7 @@ import { hasMoved } from "../model/copies.ts";
 import { keyDigest } from "../model/ids.ts";
 import { findSameQuestion, questionsById } from "../model/questions.ts";
 import { allQuestions, type QuestionReport, type QuestionSummary, summarize } from "../model/report.ts";
+import { setAsideFor } from "../model/set_aside_report.ts";
 import { type State, States } from "../model/states.ts";
 import type { Records } from "../model/types.ts";
 import { wordsOf } from "../model/words.ts";
@@ -46,6 +47,8 @@ export async function listQuestions(
     if (words !== undefined && wordsOf(question.title).join() !== words) continue;
     const home = hasMoved({ name, records, id }) ? await reading.lookUp(id) : undefined;
     const summary = summarize(home?.records ?? records, question);
+    const setAside = setAsideFor((home ?? view).setAside, id);
+    if (setAside !== undefined) summary.setAside = setAside;
     if (state?.includes(summary.state) ?? true) {
       listed.push(home ? { ...summary, branch: branchOf(project, home) } : summary);
     }

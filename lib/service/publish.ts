@@ -3,22 +3,26 @@ import { host } from "../host/mod.ts";
 import { author } from "../model/activity.ts";
 import { refuseCredentials } from "../model/credentials.ts";
 import type { Action } from "../model/operations.ts";
+import type { SetAsideReport } from "../model/set_aside_report.ts";
 import type { Author } from "../model/types.ts";
 import { SilentRemote } from "../storage/clone.ts";
 import { gitUser } from "../storage/git/identity.ts";
 import { mainCheckout } from "../storage/git/repository.ts";
 import { newOperation } from "../storage/queue.ts";
+import { SetAsideFailure } from "../storage/rejections.ts";
 import type { Store } from "../storage/store.ts";
 import { attempt } from "../storage/task.ts";
 import type { Caller, Client, Project } from "./project.ts";
 
 export interface Publication {
-  /** Whether the remote holds everything that this clone has recorded. */
+  /** Whether the remote holds everything that this clone has recorded, apart from what was set aside earlier. */
   published: boolean;
   /** Why not, when there is a remote. */
   unpublishedBecause?: string;
   /** Set when the remote turns it down, so that waiting will not help. */
   refused?: true;
+  /** The refused changes that keep this one from being published. */
+  setAside?: SetAsideReport[];
 }
 
 export async function authorOf(
@@ -65,11 +69,12 @@ export async function publish(store: Store, caller: Caller): Promise<Publication
   caller.progress(`kept in this clone, not ${hasRemote ? "published" : "committed"}: ${unpublishedBecause}`);
   // A remote that is only slow may answer a process that has more time.
   if (!caller.keepsInSync && failure instanceof SilentRemote) carryOnInBackground(store);
-  if (!["push-refused", "login-refused"].includes(failure.code)) {
+  if (!["push-refused", "login-refused", "set-aside"].includes(failure.code)) {
     return { published: false, unpublishedBecause };
   }
   caller.setExitCode?.(1);
-  return { published: false, unpublishedBecause, refused: true };
+  const refused: Publication = { published: false, unpublishedBecause, refused: true };
+  return failure instanceof SetAsideFailure ? { ...refused, setAside: failure.setAside } : refused;
 }
 
 export async function perform(

@@ -4,6 +4,7 @@ import type { QuestionInput } from "../model/ask_input.ts";
 import type { Contributions } from "../model/documents.ts";
 import type { InboxItem } from "../model/inbox.ts";
 import type { QuestionReport, QuestionSummary } from "../model/report.ts";
+import { remedyFor, whySetAside } from "../model/set_aside_report.ts";
 import type { Thought } from "../model/types.ts";
 import type { Announced } from "./announce.ts";
 import type { Asked, AskOptions, UnlessDecided, Withdrawal } from "./ask.ts";
@@ -154,7 +155,12 @@ export class Questionnaire {
 
   /** As `refresh`, and publishes what this clone holds. It fails where it cannot. */
   async sync(recovery?: Recovery): Promise<Synced> {
-    return (await import("./sync.ts")).sync(await this.#open(), this.#caller, recovery);
+    const project = await this.#open();
+    const synced = await (await import("./sync.ts")).sync(project, this.#caller, recovery);
+    for (const report of (await project.store.read()).setAside) {
+      this.#caller.progress(`${whySetAside(report)}. ${remedyFor(report)}`);
+    }
+    return synced;
   }
 
   /** Until the question is no longer open, following replacements; or, still open, until the timeout. */

@@ -2,6 +2,7 @@
 import { shortId } from "../model/ids.ts";
 import { agentName } from "../model/offers.ts";
 import type { AnswerReport, QuestionReport, QuestionSummary } from "../model/report.ts";
+import { nounOf, remedyFor, whySetAside } from "../model/set_aside_report.ts";
 import { oneLine } from "../model/text.ts";
 import type { Author, Comment, Option } from "../model/types.ts";
 import type { AgentReport, Attended } from "./roster.ts";
@@ -24,7 +25,9 @@ export function answerInFull(label: string, { choice, text, note }: AnswerReport
 }
 
 export function summaryLine(
-  { id, state, title, answer, assumed, askedBack, to, branch }: QuestionSummary & { branch?: string },
+  { id, state, title, answer, assumed, askedBack, to, branch, setAside = [] }: QuestionSummary & {
+    branch?: string;
+  },
 ): string {
   const remarks = [
     to && state === "open" && `for ${oneLine(to)}`,
@@ -33,7 +36,8 @@ export function summaryLine(
   ]
     .filter(Boolean).join(", ");
   const outcome = answer === undefined ? remarks && ` (${remarks})` : ` -> ${answerInBrief(answer)}`;
-  return `${shortId(id)}  ${state.padEnd(10)}  ${oneLine(title)}${outcome}${
+  const refused = setAside.map((report) => `  [${nounOf(report)} refused by the remote]`).join("");
+  return `${shortId(id)}  ${state.padEnd(10)}  ${oneLine(title)}${outcome}${refused}${
     branch === undefined ? "" : `  [${branch}]`
   }`;
 }
@@ -107,6 +111,7 @@ export function commentRemark(id: string, comment: Comment): string {
 export function outcomeLines(report: QuestionReport): string[] {
   const { id, state, answer, formerAnswer, conflicts = [], replacedBy, withdrawalNote, assumed } = report;
   const lines = [
+    ...(report.setAside ?? []).map((each) => `Not published: ${whySetAside(each)}. ${remedyFor(each)}`),
     assumed && `Nobody has answered. Meanwhile the agent goes on with ${oneLine(assumed)}.`,
     replacedBy && `Replaced by ${shortId(replacedBy)}.`,
     state === "withdrawn" && "Withdrawn: nobody will answer it.",

@@ -72,8 +72,11 @@ export async function replyToAll(
     const after = await reading.lookUp(found.id);
     if (after === undefined) throw unknownId(found.id);
     const id = latestRevision(after.records, after.id);
-    const accepted = sameVerdict(checked.answer, after.records.answers.get(id));
-    return { ...reportOn(project, { ...after, id }), ...publications.get(found.name)!, accepted };
+    const publication = publications.get(found.name)!;
+    // An answer that is set aside is not in the records, but it has not lost to another.
+    const isSetAside = publication.setAside?.some(({ items }) => items.includes(checked.item)) ?? false;
+    const accepted = isSetAside || sameVerdict(checked.answer, after.records.answers.get(id));
+    return { ...reportOn(project, { ...after, id }), ...publication, accepted };
   }));
 }
 

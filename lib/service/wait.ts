@@ -1,9 +1,11 @@
 // Waiting for people's answers, marked as blocked meanwhile.
 import { awaitsAgent, commentsFor, threadOf } from "../model/comments.ts";
 import { hasMoved } from "../model/copies.ts";
+import { shortId } from "../model/ids.ts";
 import { outcomeKey } from "../model/offers.ts";
 import { questionsById } from "../model/questions.ts";
 import type { QuestionReport } from "../model/report.ts";
+import { isQuestionSetAside, remedyFor, setAsideFor, whySetAside } from "../model/set_aside_report.ts";
 import { States } from "../model/states.ts";
 import type { Records } from "../model/types.ts";
 import { type Found, Reading, reportOn, unknownId } from "./find.ts";
@@ -26,6 +28,8 @@ export interface WaitOptions {
 export interface Awaited extends QuestionReport {
   /** The question that was waited for, when this is its replacement. */
   replaces?: string;
+  /** Set when the wait has ended because the remote refused a question, which nobody will therefore answer. */
+  refused?: true;
 }
 
 /** One question as it stands, at the end of its replacements and on the branch that it has moved to. */
@@ -46,7 +50,10 @@ async function outcomeOf(reading: Reading, id: string, acceptUnpublished = false
   if (first === undefined) throw unknownId(id);
   const found = (await reading.lookUp(States.of(first.records).latest(first.id)))!;
   const isSettledHere = isSettled(found.records, found.id);
-  if (!isSettledHere || acceptUnpublished) return { found, isSettled: isSettledHere, isUnpublished: false };
+  const isRefused = setAsideFor(found.setAside, found.id)?.some(({ kind }) => kind === "edit") ?? false;
+  if (!isSettledHere || (acceptUnpublished && !isRefused)) {
+    return { found, isSettled: isSettledHere, isUnpublished: false };
+  }
   const records = await (await found.store.readPublished()).including([found.id]);
   return isSettled(records, found.id)
     ? {
@@ -82,6 +89,17 @@ async function hearComments(
   return hasHeard;
 }
 
+/** Says why a change to an awaited question is set aside. `told` holds the changes that it has already named. */
+function tellOfRefusals(caller: Caller, open: readonly Found[], told: Set<string>): void {
+  for (const found of open) {
+    for (const report of setAsideFor(found.setAside, found.id) ?? []) {
+      if (told.has(report.id)) continue;
+      told.add(report.id);
+      caller.progress(`${shortId(found.id)} is still open: ${whySetAside(report)}. ${remedyFor(report)}`);
+    }
+  }
+}
+
 /** Waits until no question is open, following replacements. At the deadline, reports them as they stand. */
 export async function waitFor(
   project: Project,
@@ -93,12 +111,22 @@ export async function waitFor(
   const deadline = deadlineOf(caller, options.timeoutSeconds);
   const outcomes = new Map<string, Outcome>();
   const unsettled = () => [...outcomes.values()].filter((outcome) => !outcome.isSettled);
+  const toldRefusals = new Set<string>();
+  // A waiter that can correct its question should not go on waiting. One that settles for this clone's own records
+  // is a dialog, which a person can still answer in its terminal.
+  const endsAtRefusal = options.untilComment && !options.acceptUnpublished;
+  let isRefused = false;
   const look = async () => {
     const reading = new Reading(project);
     // Settled ones are read again too, as a person may change one answer before giving the last.
     for (const id of ids) outcomes.set(id, await outcomeOf(reading, id, options.acceptUnpublished));
     if (unsettled().length === 0) return true;
     const open = unsettled().map(({ found }) => found);
+    tellOfRefusals(caller, open, toldRefusals);
+    if (endsAtRefusal) {
+      isRefused = open.some(isQuestionSetAside);
+      if (isRefused) return true;
+    }
     if (options.untilComment && await hearComments(project, caller, open, options.session)) return true;
     if (Date.now() < deadline) {
       await marker.keepOn(open.filter((each) => !hasMoved(each)));
@@ -117,6 +145,7 @@ export async function waitFor(
         "there is an answer in this clone, but it is not published; --accept-unpublished takes it as it is",
       );
     }
+    if (isRefused) caller.setExitCode?.(1);
     const reports = ids.map((id): Awaited => {
       const { found, isSettled } = outcomes.get(id)!;
       const report = reportOn(project, {
@@ -124,7 +153,8 @@ export async function waitFor(
         records: withShownAnswers(project, caller, found.records),
       });
       const unanswered = { state: "open" as const, answer: undefined, conflicts: undefined };
-      return { ...report, ...!isSettled && unanswered, replaces: found.id === id ? undefined : id };
+      const replaces = found.id === id ? undefined : id;
+      return { ...report, ...!isSettled && unanswered, replaces, refused: isRefused || undefined };
     });
     if (session !== undefined) {
       await agents.markShown(

@@ -6,13 +6,15 @@ import { deltaBetween } from "../model/delta.ts";
 import { fileName, isCollectionName, NO_RECORDS } from "../model/files.ts";
 import { fromBase64 } from "../model/images.ts";
 import { type Change, changeOf, type Operation, type Scope } from "../model/operations.ts";
+import { reportSetAside } from "../model/set_aside.ts";
 import { dataBranches, localTips, readBranch, readPending } from "./branches.ts";
 import { type Clone, openClone, readRemoteState, SilentRemote, throwProblem } from "./clone.ts";
 import { dataBranchTips, type Repository } from "./git/repository.ts";
 import { withLock } from "./lock.ts";
 import { drainOutboxes, leaveInOutbox } from "./outbox.ts";
-import { enqueue, newOperation, operationFiles, queueFolder } from "./queue.ts";
+import { enqueue, newOperation, operationFiles, queueFolder, readReady, readSetAside } from "./queue.ts";
 import { readSnapshot, savedSnapshot, snapshotPath, viewOf } from "./snapshot.ts";
+import { SetAsideFailure } from "./rejections.ts";
 import type { Store } from "./store.ts";
 import { type Task } from "./task.ts";
 import type { View } from "./view.ts";
@@ -36,21 +38,24 @@ export class BranchStore implements Store {
 
   version(): string {
     const { clone, name } = this;
-    return `${host.stat(snapshotPath(clone, name))?.version} ${operationFiles(queueFolder(clone))}`;
+    const files = operationFiles(queueFolder(clone));
+    // Setting an operation aside replaces its file under the same name, which only the folder's version shows.
+    const queueVersion = files.length === 0 ? "" : host.stat(queueFolder(clone))?.version;
+    return `${host.stat(snapshotPath(clone, name))?.version} ${files} ${queueVersion}`;
   }
 
   async collectionsVersion(): Promise<string> {
-    const { snapshot, queued } = await readPending(this.clone, this.name);
+    const { snapshot, visible } = await readPending(this.clone, this.name);
     const files = Object.entries(snapshot?.objects ?? {}).filter(([path]) =>
       isCollectionName(fileName(path) ?? "")
     );
-    const edits = queued.filter(({ operation }) => operation.kind === "edit");
+    const edits = visible.filter(({ operation }) => operation.kind === "edit");
     return [...files, ...edits.map(({ operation }) => operation.id)].join();
   }
 
-  /** Whether the clone holds operations that are in no commit yet, for any branch. */
+  /** Whether the clone holds operations that are ready to be published, for any branch. */
   hasQueued(): boolean {
-    return operationFiles(queueFolder(this.clone)).length > 0;
+    return readReady(this.clone).length > 0;
   }
 
   /** Brings into the queue what waits elsewhere. Gives what could not be moved, as happens in a sandbox. */
@@ -84,9 +89,9 @@ export class BranchStore implements Store {
   }
 
   async readImage(path: string): Promise<Uint8Array | undefined> {
-    const { snapshot, queued } = await readPending(this.clone, this.name);
+    const { snapshot, visible } = await readPending(this.clone, this.name);
     let object = snapshot?.objects[path];
-    for (const { images, files } of queued.map(({ operation }) => changeOf(operation))) {
+    for (const { images, files } of visible.map(({ operation }) => changeOf(operation))) {
       if (images?.[path] !== undefined) return fromBase64(images[path]);
       object ??= files?.[path]?.object;
     }
@@ -127,6 +132,7 @@ export class BranchStore implements Store {
     for (const operation of operations) {
       try {
         enqueue(this.clone, this.name, operation);
+        if (operation.kind !== "wait") (this.clone.recorded ??= []).push(operation.id);
       } catch (error) {
         if (!isWriteDenied(error)) throw error;
         const isAgents = (await import("./outbox_check.ts")).outboxProblems(operation).length === 0;
@@ -185,6 +191,18 @@ export class BranchStore implements Store {
       });
     }
     if (task.isOffline && clone.remote !== undefined) return false;
-    return this.hasQueued() && (await import("./publisher.ts")).publishQueue(clone, this.name, task);
+    if (operationFiles(queueFolder(clone)).length === 0) return false;
+    const recorded = clone.recorded?.splice(0) ?? [];
+    const hadSome = await (await import("./publisher.ts")).publishQueue(clone, this.name, task);
+    this.#throwIfSetAside(recorded);
+    return hadSome;
+  }
+
+  /** A command fails over its own operations only. Another process may have been the one to set them aside. */
+  #throwIfSetAside(ids: readonly string[]): void {
+    const own = readSetAside(this.clone).filter(({ refused, dependents }) =>
+      [refused, ...dependents].some(({ operation }) => ids.includes(operation.id))
+    );
+    if (own.length > 0) throw new SetAsideFailure(own.map(reportSetAside));
   }
 }

@@ -5,11 +5,18 @@ import { basename } from "../host/path.ts";
 import { hasMoved } from "../model/copies.ts";
 import { itemIds } from "../model/items.ts";
 import { changeOf, type Scope } from "../model/operations.ts";
+import {
+  divideQueue,
+  reportSetAside,
+  type SetAside,
+  staysInView,
+  withCorrections,
+} from "../model/set_aside.ts";
 import { type Clone, LOCAL_REFS, readRemoteState } from "./clone.ts";
 import { DATA_PREFIX, readRefs } from "./git/repository.ts";
 import { enqueue, type Queued, readQueue } from "./queue.ts";
 import { asPublishing, readSnapshot, type Snapshot, snapshotNames, viewOf } from "./snapshot.ts";
-import type { View } from "./view.ts";
+import { View } from "./view.ts";
 
 /** By data branch, the tips of a clone that publishes nothing. */
 export async function localTips({ own }: Clone): Promise<Map<string, string>> {
@@ -30,18 +37,29 @@ export async function dataBranches(
   return [...new Set([...committed, ...starting.map(({ branch }) => branch)])].sort();
 }
 
+export interface Pending {
+  snapshot: Snapshot | undefined;
+  /** The operations that are ready to be published. */
+  queued: Queued[];
+  setAside: SetAside<Queued>[];
+  /** The operations whose effect readers see: those that are ready, and some that are set aside. */
+  visible: Queued[];
+}
+
 /** The snapshot and the operations that it lacks, as they stood together. */
-export async function readPending(
-  clone: Clone,
-  name: string,
-): Promise<{ snapshot: Snapshot | undefined; queued: Queued[] }> {
+export async function readPending(clone: Clone, name: string): Promise<Pending> {
   for (let snapshot = await readSnapshot(clone, name);;) {
-    const queued = readQueue(clone).filter(({ branch, operation }) =>
+    const all = withCorrections(readQueue(clone)).filter(({ branch, operation }) =>
       branch === name && !snapshot?.applied.includes(operation.id)
     );
     // An operation leaves the queue only after the snapshot has moved on.
     const now = await readSnapshot(clone, name);
-    if (now?.commit === snapshot?.commit) return { snapshot, queued };
+    if (now?.commit === snapshot?.commit) {
+      const { ready, setAside } = divideQueue(all);
+      const isReady = new Set(ready);
+      const visible = all.filter((queued) => isReady.has(queued) || staysInView(queued.operation));
+      return { snapshot, queued: ready, setAside, visible };
+    }
     snapshot = now;
   }
 }
@@ -69,9 +87,10 @@ export async function readBranch(
   scope: Scope = "core",
   inOutbox: readonly Queued[] = [],
 ): Promise<View> {
-  const { snapshot, queued } = await readPending(clone, name);
-  const all = [...queued, ...inOutbox.filter(({ branch }) => branch === name)];
-  return applyQueued(await viewOf(clone, name, snapshot, scope), all);
+  const { snapshot, visible, setAside } = await readPending(clone, name);
+  const all = [...visible, ...inOutbox.filter(({ branch }) => branch === name)];
+  const view = await applyQueued(await viewOf(clone, name, snapshot, scope), all);
+  return setAside.length === 0 ? view : new View(view.live, view.source, setAside.map(reportSetAside));
 }
 
 /** The branch itself, or the one that has taken its place. */

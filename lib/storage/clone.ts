@@ -22,6 +22,8 @@ export interface Clone {
   readonly openedAt: number;
   /** Why this command could not reach the remote just now. */
   outage?: { at: number; error: CommandError };
+  /** The ids of the operations that this command has queued, and has yet to hear the outcome of. */
+  recorded?: string[];
   /** A push that the team server has yet to be told of. */
   unannounced?: { branch: string; commit?: string };
 }

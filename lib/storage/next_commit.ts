@@ -25,6 +25,8 @@ export interface Publishing {
   seals?: boolean;
   /** The commit has no parent, so that nothing of the history remains. */
   startsAnew?: boolean;
+  /** The ids of the queued operations to publish. By default, all that are ready. */
+  only?: readonly string[];
 }
 
 export interface NextCommit {

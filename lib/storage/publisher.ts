@@ -8,8 +8,9 @@ import { type Commit, writeCommit } from "./git/objects.ts";
 import { gitConfig, isAncestor, tryGit } from "./git/run.ts";
 import { type NextCommit, nextCommit, type Publishing } from "./next_commit.ts";
 import { packWhenDue, SCRATCH_REFS } from "./packing.ts";
-import { dequeue, readQueue } from "./queue.ts";
+import { dequeue, readReady, saveCorrections } from "./queue.ts";
 import { failureOf, type Rejection } from "./rejections.ts";
+import { pushAroundRefusals } from "./set_aside.ts";
 import { localRef, saveSnapshot, type Snapshot, viewOf } from "./snapshot.ts";
 import { attempt, type Task } from "./task.ts";
 
@@ -108,8 +109,10 @@ export async function advance(clone: Clone, name: string, task: Task, how: Publi
   if (!isLocal && (problems?.[name] !== undefined || (how.change !== undefined && isStale))) await fetch();
   for (let races = 0, faults = 0;;) {
     await redirectQueue(clone);
-    const pending = await readPending(clone, name);
-    const { snapshot, queued } = pending;
+    const { snapshot, queued: ready } = await readPending(clone, name);
+    const queued = ready.filter(({ operation }) => how.only?.includes(operation.id) ?? true);
+    const pending = { snapshot, queued };
+    if (!isLocal) saveCorrections(clone);
     const remarks: string[] = [];
     dequeue(clone, snapshot?.applied ?? []);
     const ids = queued.map(({ operation }) => operation.id);
@@ -159,11 +162,12 @@ export async function publishBranch(
   task: Task,
   how: Publishing = {},
 ): Promise<boolean> {
-  const paths = readQueue(clone).filter(({ branch }) => branch === name).map(({ path }) => path);
+  const paths = readReady(clone).filter(({ branch }) => branch === name).map(({ path }) => path);
   // One push carries every waiting process's operations.
   const isDone = () => how.change === undefined && !paths.some((path) => host.stat(path));
   if (isDone()) return false;
-  const work = () => advance(clone, name, task, how);
+  const push = (part: Publishing) => advance(clone, name, task, part);
+  const work = () => pushAroundRefusals(clone, name, how, push);
   await (clone.remote === undefined
     ? work()
     : (await import("./remote.ts")).withRemote(clone, task, work, isDone));
@@ -176,11 +180,11 @@ export async function publishBranch(
  * redirected. A background task fails over anything, so that it backs off.
  */
 export async function publishQueue(clone: Clone, name: string, task: Task): Promise<boolean> {
-  const queue = readQueue(clone);
+  const queue = readReady(clone);
   const paths = new Set(queue.map(({ path }) => path));
   const ours = new Set(queue.filter(({ branch }) => branch === name).map(({ path }) => path));
   const failures = new Map<string, CommandError>();
-  const left = () => readQueue(clone).filter(({ path }) => paths.has(path));
+  const left = () => readReady(clone).filter(({ path }) => paths.has(path));
   for (let next; (next = left().find(({ branch }) => !failures.has(branch)));) {
     const { branch } = next;
     const failure = await attempt(() => publishBranch(clone, branch, task));

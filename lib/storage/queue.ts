@@ -1,7 +1,8 @@
-// The operations that are acknowledged and not yet in a commit that is safe elsewhere: one immutable file each.
+// The operations that are acknowledged and not yet in a commit that is safe elsewhere: one file each.
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
-import type { Action, Operation } from "../model/operations.ts";
+import { type Action, isKnownKind, type Operation } from "../model/operations.ts";
+import { divideQueue, type RemoteRefusal, type SetAside, withCorrections } from "../model/set_aside.ts";
 import type { Author } from "../model/types.ts";
 import type { Clone } from "./clone.ts";
 import { exists, readState, replaceFile } from "./files.ts";
@@ -11,6 +12,8 @@ export interface Queued {
   /** The data branch that it is for. */
   branch: string;
   operation: Operation;
+  /** Set while the operation is set aside, because the remote refused it. */
+  refusal?: RemoteRefusal;
 }
 
 /** An id must be unique, not secret, and loading the runtime's cryptography would take a twentieth of a write. */
@@ -45,13 +48,56 @@ export function enqueue(clone: Clone, branch: string, operation: Operation, file
   writeOperation(folder, file ?? nextFileName([folder], operation), { branch, operation });
 }
 
-export function readQueue(clone: Clone): Queued[] {
+function readQueueFiles(clone: Clone): Queued[] {
   return operationFiles(queueFolder(clone)).flatMap((file) => {
     // Another process may have published it since the folder was listed.
     const path = join(queueFolder(clone), file);
     const queued = readState<Omit<Queued, "path">>(path);
     return queued === undefined ? [] : [{ ...queued, path }];
   });
+}
+
+/** Every operation that this version of idd can apply, those that are set aside included. */
+export function readQueue(clone: Clone): Queued[] {
+  return readQueueFiles(clone)
+    .filter(({ operation }) => isKnownKind(operation?.kind))
+    .map((queued) => queued.refusal?.remote === clone.remote ? queued : { ...queued, refusal: undefined });
+}
+
+/** The files of operations that a newer idd has queued. They stay until that version publishes them. */
+export function unknownOperationFiles(clone: Clone): string[] {
+  return readQueueFiles(clone).filter(({ operation }) => !isKnownKind(operation?.kind)).map(({ path }) =>
+    path
+  );
+}
+
+/** The operations that the next push would carry, for any branch. */
+export function readReady(clone: Clone): Queued[] {
+  return divideQueue(withCorrections(readQueue(clone))).ready;
+}
+
+export function readSetAside(clone: Clone): SetAside<Queued>[] {
+  return divideQueue(withCorrections(readQueue(clone))).setAside;
+}
+
+function rewrite({ path, ...content }: Queued): void {
+  if (exists(path)) replaceFile(path, JSON.stringify(content));
+}
+
+/** Sets an operation aside, or with no refusal lets it be pushed again. Callers hold the remote's lock. */
+export function saveRefusal(queued: Queued, refusal: RemoteRefusal | undefined): void {
+  rewrite({ ...queued, refusal });
+}
+
+/** Deletes the refused content that later operations correct or withdraw. It must be gone before those are. */
+export function saveCorrections(clone: Clone): void {
+  const queue = readQueue(clone);
+  const corrected = withCorrections(queue);
+  const unchanged = new Set(queue);
+  const kept = new Set(corrected.map(({ path }) => path));
+  // A correction may take over what a refused question replaces, so the later files are written first.
+  for (const queued of corrected.toReversed()) if (!unchanged.has(queued)) rewrite(queued);
+  for (const { path } of queue) if (!kept.has(path)) host.remove(path);
 }
 
 export function dequeue(clone: Clone, ids: readonly string[]): void {
@@ -67,7 +113,7 @@ export function enqueueFirst(clone: Clone, branch: string, action: Action): void
   enqueue(clone, branch, { ...newOperation(action), id }, `0-${id}.json`);
 }
 
-/** The edits that were set aside, as they would have left the records invalid. */
+/** The edits that were taken out of the queue, as they would have left the records invalid. */
 export function misfitFiles(clone: Clone): string[] {
   const folder = queueFolder(clone);
   return host.listFolder(folder).filter((name) => name.endsWith(".misfit")).map((name) => join(folder, name));

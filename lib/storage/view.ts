@@ -4,6 +4,7 @@ import { NO_RECORDS } from "../model/files.ts";
 import { groupsOf, itemIds, overlay, withoutItems } from "../model/items.ts";
 import type { Change } from "../model/operations.ts";
 import type { Corpus } from "../model/ranking.ts";
+import type { SetAsideReport } from "../model/set_aside_report.ts";
 import type { Records } from "../model/types.ts";
 import type { Sealed, SealedSource } from "./sealed.ts";
 
@@ -14,9 +15,12 @@ export class View {
   static readonly EMPTY: View = new View(NO_RECORDS);
   readonly live: Records;
   readonly source: SealedSource | undefined;
+  /** The changes to this questionnaire that the remote has refused. */
+  readonly setAside: readonly SetAsideReport[];
   #whole: Records | undefined;
 
-  constructor(live: Records, source?: SealedSource) {
+  constructor(live: Records, source?: SealedSource, setAside: readonly SetAsideReport[] = []) {
+    this.setAside = setAside;
     this.live = live;
     this.source = source?.files.length ? source : undefined;
   }

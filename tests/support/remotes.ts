@@ -44,3 +44,9 @@ export async function dataWorktree(clone: Folder, branch = "idd-main") {
   await clone.git("worktree", "add", "--quiet", `${clone.path}-data`, branch);
   return clone.at(`../${clone.path.split(/[\\/]/).at(-1)}-data`);
 }
+
+/** Makes the remote refuse every push whose files hold `word`, as secret scanning does. */
+export function refuseWord(remote: Folder, word: string) {
+  const refuse = "echo 'GH013: secrets are not allowed to be pushed'; exit 1";
+  setHook(remote, "pre-receive", `read old new ref; if git grep -q '${word}' $new; then ${refuse}; fi`);
+}

@@ -29,6 +29,9 @@ Deno.test("a rejection's cause comes from git's words, never from the branch's n
     [`remote: Commits must have verified signatures. ${line} (protected branch hook declined)`]: "signature",
     "SSL certificate problem: self-signed certificate": "fault",
     [`${line} (pre-receive hook declined)`]: "rule",
+    [`remote: Secrets are not allowed to be pushed. ${line} (pre-receive hook declined)`]: "rule",
+    [`remote: fatal: pack exceeds maximum allowed size ${line} (unpacker error)`]: "size",
+    "error: RPC failed; HTTP 413 curl 22 The requested URL returned error: 413": "size",
   };
   for (const [text, cause] of Object.entries(causes)) {
     assertEquals(rejectionOf(text, name).cause, cause, text);

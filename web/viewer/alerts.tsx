@@ -5,6 +5,7 @@ import { Line } from "../text.tsx";
 import { Details, troubleText } from "./parts.tsx";
 import type { Inbox } from "../../lib/server/protocol.ts";
 import { act, type Trouble } from "./server.ts";
+import { SetAsideAlert } from "./set_aside_alert.tsx";
 import { say } from "./toast.tsx";
 
 export function Alerts({ inbox, trouble, repo }: { inbox: Inbox; trouble?: Trouble; repo?: string }): VNode {
@@ -34,6 +35,7 @@ export function Alerts({ inbox, trouble, repo }: { inbox: Inbox; trouble?: Troub
           <button type="button" class="button" disabled={isRetrying} onClick={retry}>Retry now</button>
         </div>
       )}
+      {inbox.setAside?.map((change) => <SetAsideAlert key={change.id} change={change} />)}
       {problems.length > 0 && (
         <div class="alert">
           <div>

@@ -15,7 +15,9 @@ import {
   repositoryAt,
 } from "../../storage/git/repository.ts";
 import { gitConfig, runGitIn, textOf } from "../../storage/git/run.ts";
-import { misfitFiles } from "../../storage/queue.ts";
+import { reportSetAside } from "../../model/set_aside.ts";
+import { remedyFor, whySetAside } from "../../model/set_aside_report.ts";
+import { misfitFiles, readSetAside, unknownOperationFiles } from "../../storage/queue.ts";
 import { readSettings } from "../../storage/settings.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
@@ -80,13 +82,23 @@ function examineOutboxes({ clone, findings }: Survey): void {
   findings.problem("outbox", listed(heading, files), "Run `idd sync` outside the sandbox.");
 }
 
+function examineQueue({ clone, findings }: Survey): void {
+  for (const report of readSetAside(clone).map(reportSetAside)) {
+    findings.problem("set-aside", whySetAside(report), `\`idd refused\` shows it. ${remedyFor(report)}`);
+  }
+  const files = unknownOperationFiles(clone);
+  if (files.length === 0) return;
+  const heading = "a newer idd has queued changes that this version cannot publish";
+  findings.problem("unknown-operation", listed(heading, files), "Upgrade idd, then run `idd sync`.");
+}
+
 function examineMisfits({ clone, findings }: Survey): void {
   const files = misfitFiles(clone);
   if (files.length === 0) return;
   findings.problem(
     "misfit",
     listed(
-      "changes were set aside, as they no longer fit what is published",
+      "changes were taken out of the queue, as they no longer fit what is published",
       files,
     ),
     "Read each file, make its change again if it still matters, and delete it.",
@@ -158,6 +170,7 @@ async function examineRepository(
     await findings.during(() => examineMerges(survey, branch, all));
   }
   await findings.during(() => examineOutboxes(survey));
+  examineQueue(survey);
   examineMisfits(survey);
   await findings.during(() => examineHooks(survey, valid));
   return { questionnaires: valid.map(({ name }) => name), remote: survey.remote };

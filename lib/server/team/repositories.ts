@@ -10,7 +10,7 @@ import { exists, readLine, replaceFile } from "../../storage/files.ts";
 import { parseRemoteUrl, withoutCredentials } from "../../storage/git/remote_config.ts";
 import { cloneFolder, DATA_PREFIX, type Repository } from "../../storage/git/repository.ts";
 import { git, runGitIn, tryGit } from "../../storage/git/run.ts";
-import { readQueue } from "../../storage/queue.ts";
+import { readQueue, readSetAside } from "../../storage/queue.ts";
 import { withRemote } from "../../storage/remote.ts";
 import { updateSettings } from "../../storage/settings.ts";
 import { attempt } from "../../storage/task.ts";
@@ -79,6 +79,9 @@ export class Repositories {
         : "";
       return [problem.message.split("\n", 1)[0] + remedy];
     });
+    if (readSetAside(clone).length > 0) {
+      texts.push(`the remote refused some changes; \`idd team refused ${hosted.name}\` lists them`);
+    }
     return { unpublished: readQueue(clone).length, problems: texts };
   }
 
@@ -139,6 +142,11 @@ export class Repositories {
           code: "unpublished",
           hint: "Try again when the remote takes them, or give them up with --force.",
         });
+      });
+      if (readSetAside(openClone(copy)).length === 0) return;
+      throw new Failure(`${hosted.name} has changes that the remote refused, which are not published`, {
+        code: "unpublished",
+        hint: `See them with \`idd team refused ${hosted.name}\`, or give them up with --force.`,
       });
     };
     await publish();
