@@ -1,7 +1,9 @@
 // A block of code. It is readable at once, and gets its colours when the highlighter has loaded.
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { ScrollFrame } from "./scroll_frame.tsx";
 
+/** A stretch of code in one colour. */
 export interface Piece {
   text: string;
   colour?: string;
@@ -13,19 +15,19 @@ export interface Highlighting {
 }
 
 /** Grammars are regular expressions, which can take long on a long text or a long line. */
-const LONGEST_CODE = 20_000;
-const LONGEST_LINE = 1000;
+const MAX_HIGHLIGHTED_LENGTH = 20_000;
+const MAX_HIGHLIGHTED_LINE_LENGTH = 1000;
 
 let loading: Promise<unknown> | undefined;
 
-/** The page names the script, unless it holds it already or has no need of it. */
+/** Loads the highlighter's script once. A page that already holds it, or needs none, has no such meta tag. */
 function loadHighlighter(): Promise<unknown> {
-  const named = document.querySelector<HTMLMetaElement>("meta[name=highlighter]");
+  const meta = document.querySelector<HTMLMetaElement>("meta[name=highlighter]");
   return loading ??= new Promise((resolve) => {
-    if (named === null) return;
+    if (meta === null) return;
     const script = Object.assign(document.createElement("script"), {
       src: "highlighter.js",
-      integrity: named.content,
+      integrity: meta.content,
     });
     script.onload = resolve;
     script.onerror = () => loading = undefined;
@@ -33,23 +35,27 @@ function loadHighlighter(): Promise<unknown> {
   });
 }
 
-/** It takes the focus so that the keyboard can scroll it. `label` is what follows the fence. */
+/** `label` is the text after the opening fence. The block can take the focus, so that the keyboard can scroll it. */
 export function CodeBlock({ code, label }: { code: string; label: string }): VNode {
-  const isShort = code.length <= LONGEST_CODE &&
-    code.split("\n").every((line) => line.length <= LONGEST_LINE);
+  const isShort = code.length <= MAX_HIGHLIGHTED_LENGTH &&
+    code.split("\n").every((line) => line.length <= MAX_HIGHLIGHTED_LINE_LENGTH);
   const language = isShort ? /^[\w+#-]+/.exec(label)?.[0].toLowerCase() : undefined;
   const { highlight } = globalThis as Highlighting;
   const [, redraw] = useState({});
-  useEffect(() => void (language && !highlight && loadHighlighter().then(() => redraw({}))), [language]);
+  useEffect(() => {
+    if (language && !highlight) loadHighlighter().then(() => redraw({}));
+  }, [language]);
   const pieces = useMemo(() => language ? highlight?.(code, language) : undefined, [
     code,
     language,
     highlight,
   ]);
   return (
-    <pre class="scrolls" tabIndex={0}>
+    <ScrollFrame>
+      <pre class="scrolls" tabIndex={0} dir="ltr">
       {label && <span class="language">{`${label}\n`}</span>}
       <code>{pieces?.map(({ text, colour }, at) => colour ? <span key={at} class={`code-${colour}`}>{text}</span> : text) ?? code}</code>
-    </pre>
+      </pre>
+    </ScrollFrame>
   );
 }

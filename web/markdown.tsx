@@ -4,6 +4,7 @@ import { useMemo } from "preact/hooks";
 import { inlineTreeOf, treeOf } from "../lib/model/markdown/tree.ts";
 import type { MarkdownNode } from "../lib/model/markdown/types.ts";
 import { CodeBlock } from "./code.tsx";
+import { ScrollFrame } from "./scroll_frame.tsx";
 
 const TAGS = {
   head: "thead",
@@ -14,54 +15,106 @@ const TAGS = {
   strike: "del",
 } as const;
 
-/** `above` holds the levels of the headings that the next one may come under. */
-function drawAll(nodes: readonly MarkdownNode[], above: number[]): ComponentChild[] {
-  return nodes.map((node) => draw(node, above));
+const RIGHT_TO_LEFT_LETTER = /[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
+
+/**
+ * Returns the direction of the first letter outside code, or undefined if there is none. `dir="auto"` cannot
+ * do this for a list, quote or table, because it skips children that have a direction of their own.
+ */
+function directionOf(node: MarkdownNode): "ltr" | "rtl" | undefined {
+  if (typeof node === "string") {
+    const letter = /\p{L}/u.exec(node)?.[0];
+    if (letter === undefined) return undefined;
+    return RIGHT_TO_LEFT_LETTER.test(letter) ? "rtl" : "ltr";
+  }
+  for (const child of "children" in node ? node.children : []) {
+    const direction = directionOf(child);
+    if (direction !== undefined) return direction;
+  }
+  return undefined;
 }
 
-function draw(node: MarkdownNode, above: number[]): ComponentChild {
+/** Returns the length of a numbered list's longest number, for which the style sheet leaves room. */
+function maxDigits({ start = 1, children }: Extract<MarkdownNode, { type: "list" }>): number {
+  const highest = children.reduce((most, item, index) => {
+    const written = typeof item === "object" && item.type === "item" ? item.number : undefined;
+    return Math.max(most, written ?? start + index);
+  }, 0);
+  return String(highest).length;
+}
+
+/** A link that may not work shows its target as text. A title is text too, since a phone has no tooltips. */
+function drawLink(link: Extract<MarkdownNode, { type: "link" }>, children: ComponentChild[]): ComponentChild {
+  const { target, isSafe } = link;
+  const label = children.length > 0 ? children : [target];
+  const title = link.title ? ` "${link.title}"` : "";
+  if (isSafe) {
+    return (
+      <>
+        <a href={target} target="_blank" rel="noopener noreferrer">{label}</a>
+        {title}
+      </>
+    );
+  }
+  const needsTarget = target !== "" && label[0] !== target;
+  return <>{label}{needsTarget && ` (${target})`}{title}</>;
+}
+
+/** `headingLevels` holds the levels of the headings that enclose the current position, outermost first. */
+function drawAll(nodes: readonly MarkdownNode[], headingLevels: number[]): ComponentChild[] {
+  return nodes.map((node) => draw(node, headingLevels));
+}
+
+function draw(node: MarkdownNode, headingLevels: number[]): ComponentChild {
   if (typeof node === "string") return node;
   if (node.type === "rule") return <hr />;
-  if (node.type === "code") return <code>{node.text}</code>;
+  if (node.type === "code") return <code dir="ltr">{node.text}</code>;
   if (node.type === "codeBlock") return <CodeBlock code={node.text} label={node.info} />;
-  const children = drawAll(node.children, above);
+  const children = drawAll(node.children, headingLevels);
   switch (node.type) {
     case "paragraph":
-      return <p dir="auto">{children}</p>;
+      return <p dir={directionOf(node)}>{children}</p>;
     case "quote":
-      return <blockquote dir="auto">{children}</blockquote>;
+      return <blockquote dir={directionOf(node)}>{children}</blockquote>;
     case "heading": {
-      // The text stands under a title of level 2, and screen readers expect no level to be skipped.
-      while ((above.at(-1) ?? 0) >= node.level) above.pop();
-      const Heading = `h${Math.min(above.push(node.level) + 2, 6)}` as "h3";
+      // The text comes under a title of level 2, and screen readers expect no level to be skipped.
+      while ((headingLevels.at(-1) ?? 0) >= node.level) headingLevels.pop();
+      headingLevels.push(node.level);
+      const Heading = `h${Math.min(headingLevels.length + 2, 6)}` as "h3";
       return <Heading dir="auto">{children}</Heading>;
     }
     case "list":
-      return node.start === undefined ? <ul>{children}</ul> : <ol start={node.start}>{children}</ol>;
+      return node.start === undefined
+        ? <ul dir={directionOf(node)} data-sign={node.sign}>{children}</ul>
+        : (
+          <ol dir={directionOf(node)} start={node.start} style={{ "--digits": String(maxDigits(node)) }}>
+            {children}
+          </ol>
+        );
     case "item":
-      return node.checked === undefined ? <li>{children}</li> : (
-        <li class="task">
-          <span role="img" aria-label={node.checked ? "Done" : "Not done"}>{node.checked ? "☑" : "☐"}</span>
-          {children}
-        </li>
-      );
+      return node.checked === undefined
+        ? <li dir={directionOf(node)} value={node.number}>{children}</li>
+        : (
+          <li class="task" dir={directionOf(node)} value={node.number}>
+            <span role="img" aria-label={node.checked ? "Done" : "Not done"}>{node.checked ? "☑" : "☐"}</span>
+            {children}
+          </li>
+        );
     case "table":
       return (
-        <div class="scrolls" tabIndex={0}>
-          <table>{children}</table>
-        </div>
+        <ScrollFrame>
+          <div class="scrolls" tabIndex={0} dir={directionOf(node)}>
+            <table>{children}</table>
+          </div>
+        </ScrollFrame>
       );
     case "cell": {
       const Cell = node.isHeader ? "th" : "td";
       const isLong = node.children.filter((child) => typeof child === "string").join("").length > 24;
       return <Cell dir="auto" class={isLong ? "long" : undefined} data-align={node.align}>{children}</Cell>;
     }
-    case "link": {
-      const { target, isSafe, title } = node;
-      const label = children.length > 0 ? children : target;
-      if (isSafe) return <a href={target} title={title} target="_blank" rel="noopener noreferrer">{label}</a>;
-      return target === "" || [label].flat()[0] === target ? label : [label, ` (${target})`];
-    }
+    case "link":
+      return drawLink(node, children);
     default: {
       const Tag = TAGS[node.type];
       return <Tag>{children}</Tag>;

@@ -1,7 +1,7 @@
-// People's and agents' words, drawn as text and never as markup.
+// Draws plain text and times. People's and agents' words are drawn as text, and never as markup.
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { blocksOf, spansOf } from "../lib/model/markdown/plain.ts";
+import { splitBlocks, splitCodeSpans } from "../lib/model/markdown/plain.ts";
 import { CodeBlock } from "./code.tsx";
 
 /** A title or an option. Its backticks stay in the text, so it can be copied as it was written. */
@@ -9,8 +9,8 @@ export function Line({ text }: { text: string }): VNode {
   const tick = (ticks: string) => <span class="tick">{ticks}</span>;
   return (
     <>
-      {spansOf(text).map(({ text, ticks }, at) =>
-        ticks ? <code key={at}>{tick(ticks)}{text}{tick(ticks)}</code> : text
+      {splitCodeSpans(text).map(({ text, ticks }, index) =>
+        ticks ? <code key={index} dir="ltr">{tick(ticks)}{text}{tick(ticks)}</code> : text
       )}
     </>
   );
@@ -20,14 +20,16 @@ export function Line({ text }: { text: string }): VNode {
 export function Prose({ text }: { text: string }): VNode {
   return useMemo(() => (
     <div class="prose">
-      {blocksOf(text).map((block, at) =>
+      {splitBlocks(text).map((block, index) =>
         "spans" in block
           ? (
-            <p key={at} dir="auto">
-              {block.spans.map(({ text, ticks }, at) => ticks ? <code key={at}>{text}</code> : text)}
+            <p key={index} dir="auto">
+              {block.spans.map(({ text, ticks }, index) =>
+                ticks ? <code key={index} dir="ltr">{text}</code> : text
+              )}
             </p>
           )
-          : <CodeBlock key={at} code={block.code} label={block.language} />
+          : <CodeBlock key={index} code={block.code} label={block.language} />
       )}
     </div>
   ), [text]);
@@ -37,7 +39,15 @@ const FULL_DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", time
 const DAY_ONLY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
 const UNITS = [["y", 365 * 86400], ["mo", 30 * 86400], ["d", 86400], ["h", 3600], ["m", 60]] as const;
 
-/** `now` makes it relative, and `brief` leaves out the "ago". */
+function describeAge(seconds: number, brief = false): string {
+  const unit = UNITS.find(([, unitSeconds]) => seconds >= unitSeconds);
+  if (unit === undefined) return brief ? "now" : "just now";
+  const [suffix, unitSeconds] = unit;
+  const age = `${Math.floor(seconds / unitSeconds)}${suffix}`;
+  return brief ? age : `${age} ago`;
+}
+
+/** A date and time. Given `now`, it is shown as an age such as "3h ago"; `brief` leaves out the "ago". */
 export function When({ time, now, brief }: { time: string; now?: number; brief?: boolean }): VNode {
   const date = new Date(time);
   // A record that has only a date gives it as midnight UTC, which is no hour to count from.
@@ -45,7 +55,5 @@ export function When({ time, now, brief }: { time: string; now?: number; brief?:
   const full = isNaN(date.getTime()) ? time : FULL_DATE.format(date);
   if (now === undefined || full === time) return <time dateTime={time}>{full}</time>;
   const seconds = (now - date.getTime()) / 1000;
-  const unit = UNITS.find(([, length]) => seconds >= length);
-  const age = unit && `${Math.floor(seconds / unit[1])}${unit[0]}`;
-  return <time dateTime={time} title={full}>{brief ? age ?? "now" : age ? `${age} ago` : "just now"}</time>;
+  return <time dateTime={time} title={full}>{describeAge(seconds, brief)}</time>;
 }

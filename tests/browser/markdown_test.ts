@@ -1,5 +1,8 @@
 import { assertEquals } from "@std/assert";
+import { toFileUrl } from "@std/path/to-file-url";
+import fc from "fast-check";
 import { launchBrowser } from "../support/browser.ts";
+import { markdownWithWords, missingWords } from "../support/markdown_words.ts";
 import { assertAccessible, assertFitsWidth, HOSTILE, openPage, PHONE } from "../support/pages.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { serve } from "../support/viewer.ts";
@@ -60,7 +63,44 @@ Deno.test("a record's Markdown is drawn on a phone, with no HTML, request or sid
     ),
     [true, true],
   );
+  // An arrow marks each edge that hides something.
+  await text.locator("[data-more-right]:not([data-more-left])").nth(1).waitFor();
+  await text.locator("pre").evaluate((code) => code.scrollLeft = code.scrollWidth);
+  await text.locator("[data-more-left]:not([data-more-right]) > pre").waitFor();
   await assertFitsWidth(page);
   await assertAccessible(page);
   assertEquals([problems, requests.filter((request) => !request.includes(` ${viewer.origin}/`))], [[], []]);
+});
+
+Deno.test("a page shows every word of any Markdown, and runs right-to-left text from the right", async () => {
+  await using box = sandbox();
+  await using browser = await launchBrowser();
+  const repository = await box.repository();
+  await repository.ok(["setup", "--local"]);
+  const samples = fc.sample(markdownWithWords, { seed: 2, numRuns: 80 });
+  const hebrew =
+    "1. גיבוי\n2. Upgrade\n\n> | שלב | זמן |\n> |-|-|\n> | גיבוי | שעה |\n\n- הרץ\n  ```\n  make\n  ```";
+  const bodies = [...samples.map(({ source }) => `Start\n\n${source}`), hebrew];
+  const questions = bodies.map((body, index) => ({ title: `Case ${index}?`, body, options: ["Yes", "No"] }));
+  for (let start = 0; start < questions.length; start += 27) {
+    await repository.ok(["ask"], { stdin: questions.slice(start, start + 27) });
+  }
+  const { page } = await openPage(
+    browser,
+    toFileUrl(repository.at(await repository.ok(["build"])).path).href,
+  );
+
+  const drawn = await page.locator("article > .markdown").allInnerTexts();
+  const losses = samples.map(({ source, words }, index) => ({
+    source,
+    lost: missingWords(words, drawn[index]),
+  }));
+  assertEquals(losses.filter(({ lost }) => lost.length > 0), []);
+
+  const expected = { "li": "rtl", "li + li": "ltr", "blockquote": "rtl", "table": "rtl", "pre": "ltr" };
+  const directions = await page.locator("article > .markdown").last().evaluate((text, selectors) => {
+    const directionOf = (selector) => getComputedStyle(text.querySelector(selector)).direction;
+    return Object.fromEntries(selectors.map((selector) => [selector, directionOf(selector)]));
+  }, Object.keys(expected));
+  assertEquals(directions, expected);
 });

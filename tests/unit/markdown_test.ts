@@ -115,10 +115,8 @@ Deno.test("only a link to http, https or mailto is safe", () => {
       "http:a",
     ]
   ) {
-    assertEquals(linksOf(`[a](${target}) ![a][b]\n\n[b]: ${target}`).map(([, isSafe]) => isSafe), [
-      false,
-      false,
-    ], target);
+    const links = linksOf(`[a](${target}) ![a](${target}) [a][b]\n\n[b]: ${target}`);
+    assertEquals(links.map(([, isSafe]) => isSafe), [false, false], target);
   }
 });
 
@@ -167,6 +165,9 @@ Deno.test("hostile text gives a shallow tree of its own size, and hides nothing 
     "a <!--",
     "![[]()",
     "http://(",
+    "\\a*",
+    "a[",
+    "[a]: http://a\n",
     wideTable,
   ]
     .map((piece) => piece.repeat(100_000 / piece.length));

@@ -1,9 +1,9 @@
 import { assertEquals } from "@std/assert";
 import fc from "fast-check";
-import { blocksOf, spansOf } from "../../lib/model/markdown/plain.ts";
+import { splitBlocks, splitCodeSpans } from "../../lib/model/markdown/plain.ts";
 
 Deno.test("code spans pair runs of equal length, and a lone backtick is text", () => {
-  assertEquals(spansOf("a `b` ``c`d`` e`"), [
+  assertEquals(splitCodeSpans("a `b` ``c`d`` e`"), [
     { text: "a " },
     { text: "b", ticks: "`" },
     { text: " " },
@@ -15,14 +15,14 @@ Deno.test("code spans pair runs of equal length, and a lone backtick is text", (
 Deno.test("spans lose no character", () => {
   fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom("`", "a", " ", "設") }), (text) => {
-      assertEquals(spansOf(text).map(({ text, ticks = "" }) => ticks + text + ticks).join(""), text);
+      assertEquals(splitCodeSpans(text).map(({ text, ticks = "" }) => ticks + text + ticks).join(""), text);
     }),
     { seed: 1 },
   );
 });
 
 Deno.test("a blank line ends a paragraph, except in fenced code; an unclosed fence is text", () => {
-  assertEquals(blocksOf("one\r\ntwo\r\n \r\nthree\n```ts\na\n\nb\n```\n```sh\nc"), [
+  assertEquals(splitBlocks("one\r\ntwo\r\n \r\nthree\n```ts\na\n\nb\n```\n```sh\nc"), [
     { spans: [{ text: "one\ntwo" }] },
     { spans: [{ text: "three" }] },
     { code: "a\n\nb", language: "ts" },

@@ -134,7 +134,7 @@ Deno.test("a terminal gets tables in columns and code indented, and a row only t
     "## Plan\n\n**Now:** [docs](https://a.test)\n\n| 方案 | n |\n|-|-|\n| a | 10 |\n\n1. Run\n   ```sh\n   make\n   ```";
   assertEquals(
     terminalText(source),
-    "## Plan\n\nNow: docs (https://a.test)\n\n方案  n\n----  --\na     10\n\n1. Run\n       make",
+    "## Plan\n\nNow: docs (https://a.test)\n\n方案  n\n----  --\na     10\n\n1. Run\n       [sh]\n       make",
   );
   assertEquals(oneLine(proseOf(source)), "Plan: Now: docs (https://a.test) Run");
   assertEquals(inlineText("> 10 *MB*"), "> 10 MB");

@@ -1,6 +1,7 @@
+// The plugin API's way to the Markdown parser.
 import type { Markdown } from "./types.ts";
 
-/** The reader is loaded on first use, so that commands which read no Markdown start without it. */
+/** Loads the parser on first use, so that commands which read no Markdown start without its library. */
 export function loadMarkdown(): Promise<Markdown> {
   return import("./reader.ts");
 }

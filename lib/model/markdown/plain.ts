@@ -1,35 +1,43 @@
-// Text that is stored as plain text has only paragraphs, code spans and fenced code. CommonMark would
-// give its other characters a meaning, and would drop some of them.
+// Splits text that is stored as plain text into paragraphs, code spans and fenced code, which are all the
+// structure that it has. CommonMark would give its other characters a meaning, and would drop some of them.
 
+/** A stretch of ordinary text, or one code span. */
 export interface Span {
   text: string;
-  /** For code, the backticks on each side. */
+  /** For a code span, the backticks on each side of it. */
   ticks?: string;
 }
 
+/** A paragraph, or a block of fenced code. */
 export type Block = { spans: Span[] } | { code: string; language: string };
 
-/** A run of backticks opens a span if a run of the same length follows; otherwise it is text. */
-export function spansOf(text: string): Span[] {
-  const runs = [...text.matchAll(/`+/g)].map((match) => ({ ticks: match[0], at: match.index }));
-  const closers: (number | undefined)[] = new Array(runs.length);
-  const nextOfLength = new Map<number, number>();
+/** A run of backticks opens a code span if a run of the same length follows. Otherwise it is text. */
+export function splitCodeSpans(text: string): Span[] {
+  const runs = [...text.matchAll(/`+/g)].map((match) => ({ ticks: match[0], start: match.index }));
+
+  // One backward pass finds each run's partner. Searching forward from each run would take quadratic time.
+  const partners = new Array<number | undefined>(runs.length);
+  const nextRunByLength = new Map<number, number>();
   for (let index = runs.length - 1; index >= 0; index--) {
-    closers[index] = nextOfLength.get(runs[index]!.ticks.length);
-    nextOfLength.set(runs[index]!.ticks.length, index);
+    const { length } = runs[index]!.ticks;
+    partners[index] = nextRunByLength.get(length);
+    nextRunByLength.set(length, index);
   }
+
   const spans: Span[] = [];
-  let done = 0;
+  let position = 0;
   for (let index = 0; index < runs.length; index++) {
-    const { ticks, at } = runs[index]!;
-    const closer = closers[index];
-    if (closer === undefined) continue;
-    if (at > done) spans.push({ text: text.slice(done, at) });
-    spans.push({ text: text.slice(at + ticks.length, runs[closer]!.at), ticks });
-    done = runs[closer]!.at + ticks.length;
-    index = closer;
+    const partner = partners[index];
+    if (partner === undefined) continue;
+    const { ticks, start } = runs[index]!;
+    const codeEnd = runs[partner]!.start;
+    if (start > position) spans.push({ text: text.slice(position, start) });
+    spans.push({ text: text.slice(start + ticks.length, codeEnd), ticks });
+    position = codeEnd + ticks.length;
+    index = partner;
   }
-  return done < text.length ? [...spans, { text: text.slice(done) }] : spans;
+  if (position < text.length) spans.push({ text: text.slice(position) });
+  return spans;
 }
 
 /** An option's preview is Markdown only if it has a fence. Otherwise it is a drawing, whose columns must line up. */
@@ -37,25 +45,38 @@ export function hasFence(text: string): boolean {
   return /^ {0,3}(```|~~~)/m.test(text);
 }
 
-export function blocksOf(body: string): Block[] {
+function isClosingFence(line: string): boolean {
+  return line.trimEnd() === "```";
+}
+
+/** Returns the language that an opening fence names, which may be "", or undefined for any other line. */
+function languageOfFence(line: string): string | undefined {
+  return /^```([\w+#-]*)$/.exec(line.trimEnd())?.[1];
+}
+
+/** A blank line ends a paragraph, except in fenced code. A fence that is never closed is text. */
+export function splitBlocks(body: string): Block[] {
   const lines = body.split(/\r\n|\r|\n/);
-  const isFence = (line: string) => line.trimEnd() === "```";
-  const lastFence = lines.findLastIndex(isFence);
+  const lastClosingFence = lines.findLastIndex(isClosingFence);
   const blocks: Block[] = [];
   let paragraph: string[] = [];
-  const endParagraph = () => {
-    if (paragraph.length > 0) blocks.push({ spans: spansOf(paragraph.join("\n")) });
+
+  function endParagraph(): void {
+    if (paragraph.length > 0) blocks.push({ spans: splitCodeSpans(paragraph.join("\n")) });
     paragraph = [];
-  };
+  }
+
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index]!;
-    const language = index < lastFence ? /^```([\w+#-]*)$/.exec(line.trimEnd())?.[1] : undefined;
-    if (language === undefined && line.trim() !== "") paragraph.push(line);
-    else endParagraph();
-    if (language === undefined) continue;
-    const start = index + 1;
-    do index++; while (!isFence(lines[index]!));
-    blocks.push({ code: lines.slice(start, index).join("\n"), language });
+    const language = index < lastClosingFence ? languageOfFence(line) : undefined;
+    if (language !== undefined) {
+      endParagraph();
+      const codeStart = index + 1;
+      index = codeStart;
+      while (!isClosingFence(lines[index]!)) index++;
+      blocks.push({ code: lines.slice(codeStart, index).join("\n"), language });
+    } else if (line.trim() === "") endParagraph();
+    else paragraph.push(line);
   }
   endParagraph();
   return blocks;

@@ -1,3 +1,3 @@
-// All that needs the CommonMark library. The command line reaches it only through `loadMarkdown`.
+// The module that `loadMarkdown` loads on demand: the two functions that need the markdown-it library.
 export { linesOf } from "./lines.ts";
 export { treeOf } from "./tree.ts";
