@@ -1,25 +1,45 @@
 import { about, defineCommand, Digest, problemsOf, Refusal, Time, v } from "../lib/api.ts";
+import { noteActivity } from "../lib/model/activity.ts";
 import { acceptAnswer, refuseBadAnswer, refuseIfAnswered } from "../lib/model/answers.ts";
+import { refuseCredentials } from "../lib/model/credentials.ts";
 import { isObject, parseJson } from "../lib/model/json.ts";
 import { activeQuestion } from "../lib/model/questions.ts";
+import { oneLine } from "../lib/model/text.ts";
 import type { Answer } from "../lib/model/types.ts";
+import { openProject } from "../lib/service/project.ts";
+import { BranchStore } from "../lib/storage/branch_store.ts";
 import { readingInput } from "../lib/storage/files.ts";
 import { editRecords } from "../lib/plumbing/editing.ts";
 
+const WellFormedText = v.pipe(
+  v.string(),
+  v.check((text) => text.isWellFormed(), "has half of a surrogate pair"),
+);
 const AnswerDocument = v.object({
   sChoice: v.string(),
-  sNote: v.pipe(v.string(), v.check((note) => note.isWellFormed(), "has half of a surrogate pair")),
+  sNote: WellFormedText,
   dtm: Time,
+  sQuestionId: v.optional(v.string()),
+  sAnsweredBy: v.optional(v.pipe(WellFormedText, v.maxLength(100, "must be at most 100 characters"))),
 });
 
-function readAnswer(text: string): Answer {
+function readAnswer(text: string, id: string): { answer: Answer; name: string } {
   const document = readingInput("the answer document", () => parseJson(text));
   const problems = isObject(document)
     ? problemsOf(AnswerDocument, document)
     : ["the answer document must be a JSON object"];
   if (problems.length > 0) throw new Refusal(problems, { code: "invalid-input" });
-  const { sChoice, sNote, dtm } = document as v.InferOutput<typeof AnswerDocument>;
-  return { choice: sChoice, note: sNote, time: dtm };
+  const { sChoice, sNote, dtm, sQuestionId = id, sAnsweredBy = "" } = document as v.InferOutput<
+    typeof AnswerDocument
+  >;
+  if (sQuestionId !== id) {
+    throw new Refusal(`the answer document is for another question than ${id}`, {
+      code: "invalid-input",
+      hint: "Run `idd answer` with the id in the document's sQuestionId.",
+    });
+  }
+  refuseCredentials(sAnsweredBy, "sAnsweredBy");
+  return { answer: { choice: sChoice, note: sNote, time: dtm }, name: oneLine(sAnsweredBy) };
 }
 
 export default defineCommand({
@@ -45,12 +65,17 @@ export default defineCommand({
     stdin: { sChoice: "B", sNote: "", dtm: "2027-01-31T09:30:00Z" },
   }],
   async run({ id, document }, context) {
+    // Format 1 has no place for a name, so only a clone where `setup` has run records it.
+    const recordsName = (await openProject(context)).store instanceof BranchStore;
     const { answers } = await editRecords(context, { about: [id] }, (records) => {
       refuseIfAnswered(records, id);
       const question = activeQuestion(records, id);
-      const answer = readAnswer(document);
+      const { answer, name } = readAnswer(document, id);
       refuseBadAnswer(question, answer, { choice: "sChoice", note: "sNote" });
-      return acceptAnswer(records, id, answer);
+      const accepted = acceptAnswer(records, id, answer);
+      return recordsName && name !== ""
+        ? noteActivity(accepted, id, { answeredBy: { user: name } })
+        : accepted;
     });
     return { id, ...answers.get(id)! };
   },

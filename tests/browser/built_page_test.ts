@@ -55,11 +55,13 @@ Deno.test("the built page", async (t) => {
 
   await t.step("gives a document that `answer` takes, and keeps it over a reload", async () => {
     await first.getByRole("radio", { name: "On Enter" }).check();
-    await first.getByRole("textbox").fill(`${HOSTILE}\nsecond line`);
+    await first.locator("textarea").fill(`${HOSTILE}\nsecond line`);
+    await first.getByLabel("Your name").fill("Ana");
     await page.reload();
-    await project.ok(["answer", ids[0]], {
-      stdin: await first.locator("[data-answer-document]").innerText(),
-    });
+    const document = await first.locator("[data-answer-document]").innerText();
+    const { sQuestionId, sAnsweredBy } = JSON.parse(document);
+    assertEquals({ sQuestionId, sAnsweredBy }, { sQuestionId: ids[0], sAnsweredBy: "Ana" });
+    await project.ok(["answer", ids[0]], { stdin: document });
     const { choice, note } = project.readJson("idd/answers.json")[ids[0]];
     assertEquals([choice, note], ["B", `${HOSTILE}\nsecond line`]);
   });
@@ -102,6 +104,20 @@ Deno.test("the built page", async (t) => {
       ], 0]);
     },
   );
+
+  await t.step("a document is refused for another question, and records who answered its own", async () => {
+    const repository = await box.repository("named");
+    await repository.ok(["setup", "--local"]);
+    const [own, other] = await repository.json(["ask"], { stdin: ["One?", "Two?"].map(draft) });
+    await page.goto(await build(repository));
+    await first.getByRole("radio", { name: "On Enter" }).check();
+    await first.getByLabel("Your name").fill(" Bo Li ");
+    const stdin = await first.locator("[data-answer-document]", { hasText: "Bo Li" }).innerText();
+    const { code, stderr } = await repository.idd(["answer", other.id], { stdin });
+    assertEquals({ code, namesCause: stderr.includes("another question") }, { code: 2, namesCause: true });
+    await repository.ok(["answer", own.id], { stdin });
+    assertEquals((await repository.json(["show", own.id])).answeredBy, { user: "Bo Li" });
+  });
 
   await t.step("draws every question of a long questionnaire, and follows a link to a late one", async () => {
     const long = await box.project("long");

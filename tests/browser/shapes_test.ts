@@ -39,7 +39,10 @@ Deno.test("questions of every shape", async (t) => {
     await built.page.locator(".code-added").waitFor();
     await built.page.waitForFunction(() => document.querySelector("img")?.naturalWidth === 320);
     for (const name of ["macOS", "Haiku"]) await built.page.getByRole("checkbox", { name }).check();
-    const answer = await built.page.locator("[data-answer-document]").textContent();
+    const { sQuestionId, ...answer } = JSON.parse(
+      await built.page.locator("[data-answer-document]").textContent(),
+    );
+    assertEquals(sQuestionId, many.id);
     const copy = await box.project("copy");
     const { id } = await copy.json(["ask"], { stdin: SYSTEMS });
     await copy.ok(["answer", id], { stdin: answer });

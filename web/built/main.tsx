@@ -1,6 +1,6 @@
 // The page that `idd build` writes: every question, and for each open one its answer document.
 import type { VNode } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { isBlank, missingFromAnswer } from "../../lib/model/options.ts";
 import { toSourceVerdict } from "../../lib/model/source_form.ts";
 import { Images } from "../images.tsx";
@@ -16,48 +16,13 @@ import {
   type Verdict,
   verdictOn,
 } from "../question.tsx";
-import { useDraft } from "../storage.ts";
+import { useDraft, useRemembered } from "../storage.ts";
 import { Line, When } from "../text.tsx";
 import type { BuiltPage, BuiltQuestion } from "../../lib/server/built_page_data.ts";
+import { AnswerDocument, AnswererName } from "./answer_document.tsx";
 
 /** A long page is drawn in parts, so that its start can be used at once. */
 const PART_SIZE = 100;
-
-function AnswerDocument({ id, verdict: { choice, note } }: { id: string; verdict: Verdict }): VNode {
-  const text = useMemo(
-    () => JSON.stringify({ sChoice: choice, sNote: note, dtm: new Date().toISOString() }),
-    [choice, note],
-  );
-  const shown = useRef<HTMLPreElement>(null);
-  const [copied, setCopied] = useState<{ text: string; outcome: string }>();
-  const copy = async (content: string) => {
-    try {
-      await navigator.clipboard.writeText(content);
-      setCopied({ text, outcome: "Copied." });
-    } catch {
-      getSelection()?.selectAllChildren(shown.current!);
-      setCopied({ text, outcome: "The browser would not copy. The document is selected instead." });
-    }
-  };
-  return (
-    <div class="document">
-      <p class="quiet">
-        Nothing is recorded yet. Give this document to{" "}
-        <code>idd answer {id}</code>, then publish the answer with <code>idd sync</code>.
-      </p>
-      <pre ref={shown} data-answer-document><code>{text}</code></pre>
-      <div class="actions">
-        <button type="button" class="button primary" onClick={() => copy(text)}>Copy document</button>
-        <button type="button" class="button" onClick={() => copy(`idd answer ${id} <<'END'\n${text}\nEND\n`)}>
-          Copy as a command
-        </button>
-        <span class="quiet" role="status">
-          {copied?.text === text && copied.outcome}
-        </span>
-      </div>
-    </div>
-  );
-}
 
 function Answering({ question }: { question: BuiltQuestion }): VNode {
   const { id } = question;
@@ -70,8 +35,8 @@ function Answering({ question }: { question: BuiltQuestion }): VNode {
       <p class="missing" role="status">{!isBlank(verdict) && missing}</p>
       {missing === undefined && (
         <AnswerDocument
-          id={id}
-          verdict={toSourceVerdict(question, { ...verdict, value: verdict.value || undefined })}
+          questionId={id}
+          {...toSourceVerdict(question, { ...verdict, value: verdict.value || undefined })}
         />
       )}
     </>
@@ -136,9 +101,9 @@ function Question({ question, number }: { question: BuiltQuestion; number: numbe
 
 function Part({ questions, start }: { questions: BuiltQuestion[]; start: number }): VNode {
   const end = start + PART_SIZE;
-  const [goesOn, setGoesOn] = useState(false);
+  const [showsNextPart, setShowsNextPart] = useState(false);
   useEffect(() => {
-    setGoesOn(end < questions.length);
+    setShowsNextPart(end < questions.length);
     // The browser looked for the link's question before this part was there.
     const linked = questions.slice(start, end).find(({ id }) => location.hash === `#${id}`);
     if (start > 0 && linked) document.getElementById(linked.id)!.scrollIntoView();
@@ -150,10 +115,10 @@ function Part({ questions, start }: { questions: BuiltQuestion[]; start: number 
       ))}
     </div>
   ), []);
-  return <>{part}{goesOn && <Part questions={questions} start={end} />}</>;
+  return <>{part}{showsNextPart && <Part questions={questions} start={end} />}</>;
 }
 
-/** Where open questions stand among settled ones, the page starts with links to them. */
+/** Where open questions are mixed with settled ones, the page starts with links to them. */
 function OpenQuestions({ questions }: { questions: BuiltQuestion[] }): VNode | null {
   const open = questions.filter(({ state }) => state === "open");
   return open.every((question, index) => question === questions[index])
@@ -176,6 +141,7 @@ function OpenQuestions({ questions }: { questions: BuiltQuestion[] }): VNode | n
 
 function Page({ title, questions }: BuiltPage): VNode {
   const open = questions.filter(({ state }) => state === "open").length;
+  const [name = "", setName] = useRemembered<string>("answerer name");
   return (
     <main>
       <header>
@@ -187,14 +153,20 @@ function Page({ title, questions }: BuiltPage): VNode {
         )}
       </header>
       <OpenQuestions questions={questions} />
-      {questions.length > 0 ? <Part questions={questions} start={0} /> : (
-        <div class="empty">
-          <h2>No questions yet</h2>
-          <p>
-            Once an agent has asked one, run <code>idd build</code> again.
-          </p>
-        </div>
-      )}
+      {questions.length > 0
+        ? (
+          <AnswererName.Provider value={{ name, setName }}>
+            <Part questions={questions} start={0} />
+          </AnswererName.Provider>
+        )
+        : (
+          <div class="empty">
+            <h2>No questions yet</h2>
+            <p>
+              Once an agent has asked one, run <code>idd build</code> again.
+            </p>
+          </div>
+        )}
     </main>
   );
 }
