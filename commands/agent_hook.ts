@@ -23,6 +23,8 @@ const Payload = v.object({
   tool_use_id: v.nullish(v.string()),
   tool_response: v.optional(v.unknown()),
   tool_input: v.nullish(v.looseObject({}), {}),
+  /** Only from idd's plugin for OpenCode. */
+  preceding_text: v.optional(v.string()),
 });
 
 async function respond(
@@ -51,7 +53,8 @@ async function respond(
     return await decisionsAtEdit({ client, session, subagent, input, caller }) ?? {};
   }
   const { HOOK_HANDLERS } = await import("../lib/agents/hook_events.ts");
-  const tool = name ? { name, id: id ?? undefined, input, response } : undefined;
+  const precedingText = payload.output.preceding_text;
+  const tool = name ? { name, id: id ?? undefined, input, response, precedingText } : undefined;
   return await HOOK_HANDLERS[event]({
     client,
     session,

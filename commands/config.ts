@@ -13,7 +13,8 @@ export default defineCommand({
     "Settings are never synced. notify-url is where `ask` posts a notice: an ntfy topic or a chat's webhook; " +
     "IDD_NOTIFY_URL overrides it. notify-format (ntfy, slack or discord) is for an address that does not show " +
     "which it is. public-url is the address of a viewer behind a proxy, for the links in notices. " +
-    "The others are on or off: bridge records what agents ask through their own question tools, bridge-plans " +
+    "The others are on or off: bridge records what agents ask through their own question tools, " +
+    "bridge-context adds what the model wrote just before, bridge-plans " +
     "adds Claude Code's plans, and away sends to the viewer what Gemini CLI would ask in its terminal.",
   section: "setup",
   effect: "admin",

@@ -1,3 +1,5 @@
+import { type BridgeStatus, setUpBridge } from "../lib/agents/bridge/setup.ts";
+import { prepareAgents } from "../lib/agents/install/connect.ts";
 import { AGENT_NAMES, readAgentNames } from "../lib/agents/names.ts";
 import { type AgentsResult, agentsText } from "../lib/agents/install/report.ts";
 import { about, type Context, defineCommand, Refusal, Text, v } from "../lib/api.ts";
@@ -38,17 +40,16 @@ async function setUpQuestionnaire(request: SetupRequest, context: Context): Prom
   return result;
 }
 
-async function setUpBridge(off: boolean, { cwd }: Context): Promise<boolean | undefined> {
-  return (await import("../lib/agents/bridge/switch.ts")).switchBridge(findRepository(cwd)!, cwd, off);
-}
-
-function bridgeText(isOn: boolean, { remote }: SetupResult): string {
-  if (!isOn) {
+function bridgeText({ bridge, bridgeContext, remote }: SetupResult & BridgeStatus): string {
+  if (!bridge) {
     return "The bridge is off: agents' own question tools are not recorded. `idd config bridge on` starts it.";
   }
   const where = remote === null ? "in this clone" : `on ${remote}`;
-  return "The bridge is on: what an agent asks through its own question tool is recorded " +
+  const recorded = "The bridge is on: what an agent asks through its own question tool is recorded " +
     `${where}, with the answer,\neven one given in the terminal. \`idd config bridge off\` stops that.`;
+  if (!bridgeContext) return recorded;
+  return `${recorded}\nEach such question also quotes what the model wrote just before it, up to 2,000 characters.\n` +
+    "`idd config bridge-context off` stops that.";
 }
 
 function nextStep(
@@ -105,7 +106,7 @@ export default defineCommand({
   async run(
     { agent, user, dryRun, undo, noBridge, ...request },
     context,
-  ): Promise<(SetupResult | { action?: undefined }) & { agents?: AgentsResult; bridge?: boolean }> {
+  ): Promise<(SetupResult | { action?: undefined }) & { agents?: AgentsResult } & BridgeStatus> {
     if (request.local && request.remote !== undefined) {
       throw new Refusal("--local and --remote exclude each other");
     }
@@ -114,19 +115,19 @@ export default defineCommand({
     if (undo && isAboutQuestionnaire) {
       throw new Refusal("--undo goes only with --agent, --user and --dry-run");
     }
+    const configureBridge = () => setUpBridge(findRepository(context.cwd)!, context.cwd, noBridge);
     if (agent.length === 0 && !undo) {
       if (user || dryRun) throw new Refusal(`${user ? "--user" : "--dry-run"} goes with --agent or --undo`);
-      return { ...await setUpQuestionnaire(request, context), bridge: await setUpBridge(noBridge, context) };
+      return { ...await setUpQuestionnaire(request, context), ...await configureBridge() };
     }
     const names = readAgentNames(agent.length === 0 ? ["all"] : agent);
-    const { prepareAgents } = await import("../lib/agents/install/connect.ts");
     const tools = await allowedTools(context.registry);
     const apply = await prepareAgents(context.cwd, { names, tools, user, dryRun, undo });
     const isForHomeAlone = user && !isAboutQuestionnaire && findRepository(context.cwd) === undefined;
     if (undo || dryRun || isForHomeAlone) return { agents: await apply() };
     const questionnaire = await setUpQuestionnaire(request, context);
     const agents = await apply();
-    return { ...questionnaire, agents, bridge: await setUpBridge(noBridge, context) };
+    return { ...questionnaire, agents, ...await configureBridge() };
   },
   render: (result, { perBranch }) =>
     [
@@ -136,9 +137,7 @@ export default defineCommand({
         ...result.server === undefined ? [] : [serverText(result.server)],
       ],
       ...result.agents === undefined ? [] : [agentsText(result.agents)],
-      ...result.action === undefined || result.bridge === undefined
-        ? []
-        : [bridgeText(result.bridge, result)],
+      ...result.action === undefined || result.bridge === undefined ? [] : [bridgeText(result)],
       ...nextStep(result, perBranch),
     ].join("\n"),
 });

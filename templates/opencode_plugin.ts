@@ -41,6 +41,17 @@ export const Idd = async ({ client, directory }) => {
   }
 
   const asked = (id, { questions }) => ({ tool_name: "question", tool_use_id: id, tool_input: { questions } });
+  /** What the model wrote before a call, in the same message. OpenCode may save the call a moment after it starts. */
+  async function textBefore(id, callID) {
+    for (let tries = 0; tries < 30; tries++) {
+      const { data: messages = [] } = await client.session.messages({ path: { id }, query: { limit: 2 } });
+      for (const { parts } of messages) {
+        const position = parts.findIndex((part) => part.callID === callID);
+        if (position !== -1) return parts.slice(0, position).findLast((part) => part.type === "text")?.text;
+      }
+      await new Promise((resolve) => setTimeout(resolve, 50));
+    }
+  }
   /** The dialog stays up, and the first answer wins. */
   async function onQuestion({ id, sessionID, tool, questions }) {
     dialogs.set(id, new AbortController());
@@ -66,7 +77,8 @@ export const Idd = async ({ client, directory }) => {
     },
     async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
       const edit = { agent_id: sessionID, tool_name: tool, tool_input: { filePath: args?.filePath, patchText: args?.patchText } };
-      const { refusal, context } = tool === "question" ? await hook("asking", rootOf(sessionID), asked(callID, args))
+      const preceding_text = tool === "question" ? await textBefore(sessionID, callID).catch(() => {}) : undefined;
+      const { refusal, context } = tool === "question" ? await hook("asking", rootOf(sessionID), { ...asked(callID, args), preceding_text })
         : ["edit", "write", "apply_patch"].includes(tool) ? await hook("edit", rootOf(sessionID), edit) : {};
       if (refusal) throw new Error(refusal);
       if (context) reminders.set(callID, context);

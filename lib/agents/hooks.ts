@@ -30,6 +30,8 @@ export interface ToolCall {
   input: object;
   /** The tool's result, in a hook that runs after the tool. */
   response?: unknown;
+  /** What the model wrote just before the call. Only OpenCode's plugin passes it; other clients have a transcript. */
+  precedingText?: string;
 }
 
 /** What a hook's handler returns, in the same form for every client. */

@@ -2,7 +2,7 @@
 import { Refusal } from "../errors.ts";
 import { WEBHOOK_FORMATS } from "../notify/channels/webhook_format.ts";
 
-const SWITCHES = ["bridge", "bridge-plans", "away"] as const;
+const SWITCHES = ["bridge", "bridge-context", "bridge-plans", "away"] as const;
 export type SwitchName = typeof SWITCHES[number];
 
 export const SETTING_NAMES = ["notify-url", "notify-format", "public-url", ...SWITCHES] as const;

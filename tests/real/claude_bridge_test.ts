@@ -1,12 +1,14 @@
 import { assertEquals, assertMatch, assertNotMatch, assertStringIncludes } from "@std/assert";
-import { until } from "../support/sandbox.ts";
+import { type Folder, until } from "../support/sandbox.ts";
 import {
+  assertQuotesPreface,
   assertUnrecorded,
   bridgedClone,
   CREDENTIAL,
   decideElsewhere,
   described,
   inboxEmpties,
+  PREFACE,
   reaches,
 } from "./support/bridge.ts";
 import { claude } from "./support/clients.ts";
@@ -25,7 +27,7 @@ const many = (question: string) => ({
 });
 
 async function showDialog({ model, terminal }: Session, ...questions: object[]) {
-  await model.reply({ tool: "AskUserQuestion", input: { questions } });
+  await model.reply({ tool: "AskUserQuestion", input: { questions }, preface: "Some questions." });
   await terminal.shows(/❯ 1\./);
 }
 
@@ -76,6 +78,53 @@ Deno.test("Claude Code's question tool is bridged", async (t) => {
       const { answer, answeredBy } = await reaches(person, "Which pages?", "answered");
       assertEquals([answer.choices, answeredBy.user], [["A", "B"], "Tester"]);
       await inboxEmpties(person);
+    },
+
+    async "the question quotes the text before it once setup has said so, and typed words pick nothing"() {
+      assertEquals((await reaches(person, "Save when?", "answered")).body, "");
+      await clone.ok(["setup"]);
+      const questions = [{ ...many("Which stores?"), options: described("Redis", "Postgres") }];
+      await session.model.reply({ tool: "AskUserQuestion", input: { questions }, preface: PREFACE });
+      assertQuotesPreface(await reaches(person, "Which stores?"));
+      await terminal.select(/❯ 3\./);
+      await terminal.press("-l", "Redis, never again");
+      await terminal.choose(/❯ +Submit/);
+      await session.shown();
+      const { choice, note } = (await reaches(person, "Which stores?", "answered")).answer;
+      assertEquals({ choice, note }, { choice: "X", note: "Redis, never again" });
+    },
+
+    async "two dialogs in one message that both say Proceed each get their own answer"() {
+      const proceed = (action: string) => {
+        const options = [{ label: "Yes", description: action }, { label: "No", description: "Stop" }];
+        return { tool: "AskUserQuestion", input: { questions: [{ ...one("Proceed?"), options }] } };
+      };
+      const questionsIn = (state: string) =>
+        until(async () => {
+          const listed = (await clone.json(["list", "--state", state])).filter(({ title }) =>
+            /Proceed/.test(title)
+          );
+          return listed.length === 2 && Promise.all(listed.map(({ id }) => clone.json(["show", id])));
+        }, `both questions to be ${state}`);
+      await session.model.reply({ ...proceed("Rename the variable"), next: proceed("Delete the bucket") });
+      await questionsIn("open");
+      // Claude Code shows one at a time, in either order.
+      await terminal.shows(/Rename the variable|Delete the bucket/);
+      const turns = [{ dialog: /Rename the variable/, pick: /❯ 1\./ }, {
+        dialog: /Delete the bucket/,
+        pick: /❯ 2\./,
+      }];
+      if (!turns[0].dialog.test(await terminal.screen())) turns.reverse();
+      for (const { dialog, pick } of turns) {
+        await terminal.shows(dialog);
+        await terminal.select(/❯ 2\./);
+        await terminal.choose(pick, "Up");
+      }
+      await session.shown();
+      const choices = (await questionsIn("answered")).map((
+        { options, answer },
+      ) => [options[0].description, answer.choice]);
+      assertEquals(Object.fromEntries(choices), { "Rename the variable": "A", "Delete the bucket": "B" });
     },
 
     async "asking back ends the dialog, and the question stays open"() {
@@ -131,6 +180,20 @@ Deno.test("Claude Code's question tool is bridged", async (t) => {
     },
   });
 });
+
+/** Kills the hook that waits for the viewer in this clone, as a crash would. */
+function killWaitingHook(clone: Folder) {
+  const pids = [...Deno.readDirSync("/proc")].map(({ name }) => Number(name)).filter((pid) => {
+    try {
+      const isHook = Deno.readTextFileSync(`/proc/${pid}/cmdline`).includes("agent-hook\0showing");
+      return isHook && Deno.readLinkSync(`/proc/${pid}/cwd`) === clone.path;
+    } catch {
+      return false;
+    }
+  });
+  assertEquals(pids.length, 1);
+  Deno.kill(pids[0], "SIGKILL");
+}
 
 Deno.test("Claude Code's plans are bridged once that is turned on", async (t) => {
   await using box = realSandbox("claude");
@@ -198,6 +261,22 @@ Deno.test("Claude Code's plans are bridged once that is turned on", async (t) =>
       await terminal.shows(/plan mode on/);
       await terminal.submit("Go on");
       assertNotMatch(await session.shown(), /Late|approved/);
+    },
+
+    async "approving an edited plan in the terminal does not approve the old one, though its hook has died"() {
+      const title = await propose("Old");
+      await reaches(person, title);
+      killWaitingHook(clone);
+      Deno.writeTextFileSync(file, "# Edited\n");
+      await terminal.choose(/❯ 2\./);
+      assertMatch(await session.shown(), /approved your plan.*Edited/s);
+      await reaches(person, title, "withdrawn");
+      await session.endTurn("Planned once");
+      await terminal.shows(/Planned once/);
+      await terminal.submit("/plan");
+      await terminal.shows(/plan mode on/);
+      await terminal.submit("Plan again");
+      await session.shown();
     },
 
     async "an approval ends planning, in the mode from before, and commands still prompt only there"() {

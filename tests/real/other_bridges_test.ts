@@ -1,12 +1,14 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { until } from "../support/sandbox.ts";
 import {
+  assertQuotesPreface,
   assertUnrecorded,
   bridgedClone,
   CREDENTIAL,
   decideElsewhere,
   described,
   inboxEmpties,
+  PREFACE,
   reaches,
 } from "./support/bridge.ts";
 import { codex, gemini, opencode } from "./support/clients.ts";
@@ -25,7 +27,7 @@ Deno.test("OpenCode's question tool is bridged", async (t) => {
   const { person, clone, session } = await bridgedClone(box, opencode);
   const { terminal, model } = session;
   const showDialog = async (...questions: object[]) => {
-    await model.reply({ tool: "question", input: { questions } });
+    await model.reply({ tool: "question", input: { questions }, preface: PREFACE });
     await terminal.shows(/esc dismiss/);
   };
   const answerInTerminal = async (title: string) => {
@@ -46,7 +48,9 @@ Deno.test("OpenCode's question tool is bridged", async (t) => {
 
     async "the terminal's answer is recorded"() {
       await answerInTerminal("Load when?");
-      assertEquals((await reaches(person, "Load when?", "answered")).answer.choice, "B");
+      const question = await reaches(person, "Load when?", "answered");
+      assertEquals(question.answer.choice, "B");
+      assertQuotesPreface(question);
       await inboxEmpties(person);
     },
 
@@ -87,10 +91,10 @@ Deno.test("Codex's question tools are bridged", async (t) => {
         title: "What limit?",
       }];
       assertStringIncludes(
-        await session.act({ tool: "request_user_input_async", input: { questions } }),
+        await session.act({ tool: "request_user_input_async", input: { questions }, preface: PREFACE }),
         "accepted",
       );
-      await reaches(person, "Save when?");
+      assertQuotesPreface(await reaches(person, "Save when?"));
       await terminal.shows(/to answer/);
       await terminal.press("S-Left");
       await terminal.choose(/› 2\./);
@@ -145,7 +149,8 @@ Deno.test("Gemini CLI's question tool is bridged", async (t) => {
   await using box = realSandbox("gemini");
   const { person, clone, session } = await bridgedClone(box, gemini);
   const { terminal, model } = session;
-  const askUser = (...questions: object[]) => model.reply({ tool: "ask_user", input: { questions } });
+  const askUser = (...questions: object[]) =>
+    model.reply({ tool: "ask_user", input: { questions }, preface: PREFACE });
   const choice = (title: string) => one(title, { type: "choice" });
   const pickSecond = async () => {
     await terminal.shows(/Esc to cancel/);
@@ -164,6 +169,37 @@ Deno.test("Gemini CLI's question tool is bridged", async (t) => {
       await inboxEmpties(person);
     },
 
+    async "headers tell two questions apart, and typed words that start like an option pick nothing"() {
+      const stores = (header: string) =>
+        one("Which stores?", {
+          header,
+          type: "choice",
+          multiSelect: true,
+          options: described("Redis", "Postgres"),
+        });
+      await askUser(stores("Sandbox"), stores("Production"));
+      await terminal.shows(/About Redis/);
+      await terminal.choose(/● 1\./);
+      await terminal.choose(/● +Done/);
+      await terminal.shows(/\[ \] Redis/);
+      await terminal.select(/● 4\./);
+      await terminal.submit("Redis, never again");
+      await terminal.shows(/Review your answers/);
+      await terminal.press("Enter");
+      await session.shown();
+      const sandbox = await reaches(person, "Sandbox: Which stores?", "answered");
+      const production = await reaches(person, "Production: Which stores?", "answered");
+      assertEquals(
+        {
+          sandbox: sandbox.answer.choice,
+          production: production.answer.choice,
+          note: production.answer.note,
+        },
+        { sandbox: "A", production: "X", note: "Redis, never again" },
+      );
+      assertQuotesPreface(production);
+    },
+
     async "with `away`, the questions go to the inbox instead"() {
       await clone.ok(["config", "away", "on"]);
       await askUser({ question: "Ship it?", header: "Ship", type: "yesno" }, {
@@ -171,8 +207,8 @@ Deno.test("Gemini CLI's question tool is bridged", async (t) => {
         header: "Limit",
         type: "text",
       });
-      await person.ok(["reply", (await reaches(person, "Ship it?")).id, "B"]);
-      await person.ok(["reply", (await reaches(person, "What limit?")).id, "--text", "10 MB"]);
+      await person.ok(["reply", (await reaches(person, "Ship: Ship it?")).id, "B"]);
+      await person.ok(["reply", (await reaches(person, "Limit: What limit?")).id, "--text", "10 MB"]);
       assertMatch(await session.shown(), /Ship it\? -> No.*Ada.*What limit\? -> 10 MB/s);
       await session.endTurn();
       await inboxEmpties(person);

@@ -1,5 +1,12 @@
-// The bridge: a question that an agent asks through its client's own tool reaches the viewer, and is remembered.
-// Whatever throws here leaves the client's dialog as it would be without idd.
+// The bridge records the questions that an agent asks through its client's own question tool, and lets people answer
+// them in the viewer. One call of such a tool is a dialog, and up to three hooks run for it:
+//
+// 1. `asking`, before the tool runs, saves the dialog.
+// 2. `showing`, while the client shows it, puts its questions in the viewer and hands their answers to the client.
+// 3. `answered`, after the tool has returned, records what was answered in the terminal.
+//
+// Where it is unclear which question an answer belongs to, or who gave it, nothing is recorded. If anything here
+// throws, the client's dialog works as it would without idd.
 import { host } from "../../host/mod.ts";
 import { refuseCredentials } from "../../model/credentials.ts";
 import { shortId } from "../../model/ids.ts";
@@ -19,112 +26,197 @@ import { Questionnaire } from "../../service/questionnaire.ts";
 import type { HookClient, HookReply, ToolCall } from "../hooks.ts";
 import { AGENT_TITLES } from "../names.ts";
 import { endWatch, queueInCodex, wakeOnNews } from "../waking.ts";
-import { type Dialog, Dialogs } from "./dialogs.ts";
-import { codexRepliesIn, deliveryOf, type QuestionTool, questionTool } from "./question_tools.ts";
-import { Recording } from "./recording.ts";
-import { answersFromInbox } from "./waiting.ts";
-import { spokenOf } from "./wording.ts";
+import { sourceOfAnswers } from "./answer_source.ts";
+import { type CallIdentity, type Dialog, Dialogs, fingerprintOf } from "./dialogs.ts";
+import { describeOutcome, outcomesText } from "./outcomes.ts";
+import { quotePrecedingText, readPrecedingText } from "./preceding_text.ts";
+import { toQuestionInput } from "./questions.ts";
+import { Recorder } from "./recorder.ts";
+import { readCodexReplies } from "./tools/codex.ts";
+import { findQuestionTool } from "./tools/mod.ts";
+import type { QuestionTool } from "./tools/question_tool.ts";
+import { waitForViewer } from "./viewer_wait.ts";
 
-const CLOSED = "Closed in the terminal.";
+/** The notes with which a dialog's questions are withdrawn. */
+const CLOSED_NOTE = "Closed in the terminal.";
+const CHANGED_NOTE = "It was changed after it was asked.";
+
+/** What the client has told the running hook. */
+interface HookInput {
+  client: HookClient;
+  session: string;
+  caller: Caller;
+  subagent?: string;
+  /** The path of the session's transcript. */
+  transcript?: string;
+}
 
 export class Bridge {
   readonly #project: Project;
+  readonly #hook: HookInput;
   readonly #caller: Caller;
-  readonly #client: HookClient;
-  readonly #session: string;
   readonly #agents: Agents;
   readonly #dialogs: Dialogs;
 
-  constructor(
-    project: Project,
-    { client, session, caller }: { client: HookClient; session: string; caller: Caller },
-  ) {
+  constructor(project: Project, hook: HookInput) {
+    const { client, session, caller } = hook;
     this.#project = project;
-    this.#client = client;
-    this.#session = session;
+    this.#hook = hook;
     this.#caller = { ...caller, session, client: { session, tool: AGENT_TITLES[client] } };
     this.#agents = agentsOf(project, caller);
     this.#dialogs = new Dialogs(this.#agents, session);
   }
 
-  /** Before the tool runs. It uses no network, unless the person is away and this is where the wait happens. */
+  /** Runs before the tool. It uses no network, unless the user is away and the tool cannot wait in `showing`. */
   async asking(call: ToolCall): Promise<HookReply | void> {
-    const tool = questionTool(this.#client, call.name);
-    const project = this.#project;
-    const caller = this.#caller;
+    const tool = this.#toolNamed(call.name);
     if (tool === undefined) return;
-    const name = tool.nameOf(call);
-    const earlier = this.#dialogs.get(name);
-    if (earlier?.outlivesTurn === false) await this.#close(earlier, CLOSED);
+    if (tool.isPlan) await this.#closeEarlierPlans(call);
     if (!this.#isOn("bridge") || (tool.isPlan && !this.#isOn("bridge-plans"))) return;
 
-    const token = host.randomHex(8);
-    const questions = tool.questions(call.input).map((each, index) => ({
-      ...each,
-      key: `dialog ${token} ${index}`,
-    }));
-    const { drafts } = await draftsFrom(questions, project, caller);
+    const questions = tool.readQuestions(call.input).map(toQuestionInput);
+    const { drafts } = await draftsFrom(questions, this.#project, this.#caller);
     refuseCredentials(drafts);
-    const holding = { drafts, sessions: [this.#session], once: true };
-    const held = tool.isPlan ? undefined : await hold(project, new Reading(project), caller, holding);
-    if (held !== undefined) return { refusal: `${digestText(held.earlier)}\n${DIGEST_ADVICE}` };
+    if (!tool.isPlan) {
+      // Once in a session, the call is refused so that the model first sees earlier decisions that may answer it.
+      const request = { drafts, sessions: [this.#hook.session], once: true };
+      const held = await hold(this.#project, new Reading(this.#project), this.#caller, request);
+      if (held !== undefined) return { refusal: `${digestText(held.earlier)}\n${DIGEST_ADVICE}` };
+    }
 
-    const dialog = { name, tool: call.name, questions, outlivesTurn: tool.mode === "async" };
+    const { subagent, fingerprint } = this.#identify(tool, call);
+    const quotation = await this.#quotePrecedingText(tool, call);
+    const token = host.randomHex(8);
+    const dialog: Dialog = {
+      name: call.id ?? host.sha256(JSON.stringify({ subagent, fingerprint, quotation })),
+      tool: call.name,
+      subagent,
+      fingerprint,
+      input: tool.wasEdited && call.input,
+      questions: questions.map((question, index) => ({
+        ...question,
+        body: [question.body, quotation].filter(Boolean).join("\n\n"),
+        key: `dialog ${token} ${index}`,
+      })),
+      outlivesTurn: tool.mode === "async",
+    };
+    const repeated = this.#dialogs.get(dialog.name);
+    if (repeated?.outlivesTurn === false) await this.#close(repeated, CLOSED_NOTE);
     this.#dialogs.save(dialog);
-    if (tool.mode === "modal" && this.#isOn("away")) return this.#answerFromInbox(tool, call, dialog);
+    if (tool.mode === "modal" && this.#isOn("away")) return this.#answerFromViewer(tool, call, dialog);
   }
 
-  /** While the client shows the questions. */
+  /** Runs while the client shows the dialog. */
   async showing(call: ToolCall): Promise<HookReply | void> {
-    const { tool, dialog } = this.#find(call) ?? {};
-    if (tool === undefined || dialog === undefined || dialog.hasReturned) return;
-    if (tool.mayPassUnasked) this.#dialogs.save({ ...dialog, wasShown: true });
-    if (tool.mode === "live") return this.#answerFromInbox(tool, call, dialog);
+    const tool = this.#toolNamed(call.name);
+    if (tool === undefined) return;
+    const identity = this.#identify(tool, call);
+    const dialog = this.#dialogs.find(identity, ({ wasShown, hasReturned }) => !wasShown && !hasReturned);
+    if (dialog === undefined || dialog.hasReturned) return;
+    if (hasChanged(tool, dialog, identity)) return this.#close(dialog, CHANGED_NOTE);
+    if (tool.canSkipUser) this.#dialogs.save({ ...dialog, wasShown: true });
+    if (tool.mode === "live") return this.#answerFromViewer(tool, call, dialog);
+
     await new Questionnaire(() => Promise.resolve(this.#project), this.#caller).askMany(dialog.questions);
-    // The turn may have ended before there was a question for its waker to wait for.
-    const deliver = (news: string) => queueInCodex(this.#session, news);
-    await wakeOnNews(this.#project, { ...this.#caller, progress() {} }, this.#session, { deliver });
+    // The turn may have ended before the questions existed, and then no other hook is waiting to wake the agent.
+    const { session } = this.#hook;
+    const deliver = (news: string) => queueInCodex(session, news);
+    await wakeOnNews(this.#project, { ...this.#caller, progress() {} }, session, { deliver });
   }
 
-  /** After the tool has returned, with the terminal's answers or the viewer's. */
+  /** Runs after the tool has returned, whether the answers came from the terminal or from the viewer. */
   async answered(call: ToolCall): Promise<HookReply | void> {
-    const found = this.#find(call);
-    if (found === undefined) return;
-    if (found.tool.hasTimedOut?.(call)) return this.#leaveOpen(found.dialog);
-    const { tool, dialog } = found;
-    const answers = tool.answers(call);
-    const isUnanswered = (tool.mayPassUnasked && !dialog.wasShown) ||
-      answers.every((answer) => answer === null);
-    if (isUnanswered || !this.#isOn("bridge")) return this.#close(dialog, CLOSED);
+    const tool = this.#toolNamed(call.name);
+    if (tool === undefined) return;
+    const identity = this.#identify(tool, call);
+    const dialog = this.#dialogs.find(identity, ({ hasReturned }) => !hasReturned);
+    if (dialog === undefined) return;
+    if (hasChanged(tool, dialog, identity, call.response)) return this.#close(dialog, CHANGED_NOTE);
+    if (tool.hasTimedOut?.(call)) return this.#keepOpen(dialog);
+    const answers = tool.readAnswers?.(call);
+    const wasSkipped = tool.canSkipUser && !dialog.wasShown;
+    if (answers?.length !== dialog.questions.length || wasSkipped || !this.#isOn("bridge")) {
+      return this.#close(dialog, CLOSED_NOTE);
+    }
+
     this.#dialogs.save({ ...dialog, hasReturned: true });
     try {
-      if (JSON.stringify(answers) !== JSON.stringify(dialog.delivered)) {
-        return await this.#record((recording) => recording.answer(dialog.questions, answers));
+      const source = sourceOfAnswers(dialog, answers);
+      if (source === "terminal") {
+        await this.#record((recorder) => recorder.recordAnswers(dialog.questions, answers));
+      } else if (source === "unknown") {
+        await this.#record(async (recorder) => recorder.markUnseen(await recorder.reportsOf(dialog)));
+      } else {
+        const [report] = await this.#markDeliveredDone(dialog);
+        // The approval of a plan cannot carry who gave it or their note, so they are added here.
+        if (tool.isPlan && report !== undefined) return { context: describeOutcome(report).note };
       }
-      const [report] = await this.#finishDelivered(dialog);
-      // An approval has no room for who gave it, nor for their note.
-      if (tool.isPlan && report) return { context: spokenOf(report).note };
     } finally {
       this.#dialogs.remove(dialog);
     }
   }
 
-  /** A prompt may hold answers, or be one in the person's own words. Gives what the model should know of that. */
+  /** Runs for each prompt, which may carry answers from Codex's form. Returns a reminder for the model, if any. */
   async prompted(prompt: string): Promise<string | undefined> {
-    // Only a modal dialog has surely ended by now. A live one may be up, as a prompt can be sent during a turn.
-    for (const dialog of this.#leftovers()) {
-      if (questionTool(this.#client, dialog.tool)?.mode === "modal") await this.#close(dialog, CLOSED);
+    // A modal dialog has surely ended by now. A live one may still be open, as a prompt can be sent during a turn.
+    for (const dialog of this.#dialogsOfThisTurn()) {
+      if (this.#toolNamed(dialog.tool)?.mode === "modal") await this.#close(dialog, CLOSED_NOTE);
     }
-    const replies = this.#isOn("bridge") ? codexRepliesIn(prompt) : [];
-    return await this.#record(async (recording) => {
-      for (const { name, index, words } of replies) {
-        const question = this.#dialogs.get(name)?.questions[index];
-        if (question !== undefined) await recording.answer([question], [{ words }]);
+    const replies = this.#isOn("bridge") ? readCodexReplies(prompt) : [];
+    if (replies.length === 0) return this.#remindOfOpenQuestions();
+    await this.#record(async (recorder) => {
+      for (const { callId, questionIndex, text } of replies) {
+        const question = this.#dialogs.get(callId)?.questions[questionIndex];
+        if (question !== undefined) await recorder.recordAnswers([question], [{ items: [text] }]);
       }
-      if (replies.length > 0) return undefined;
+    });
+  }
+
+  /** Runs between turns, when no dialog can be on screen, and closes those whose end no hook has reported. */
+  async closeLeftovers({ turnHasEnded = false } = {}): Promise<void> {
+    for (const dialog of this.#dialogsOfThisTurn()) {
+      if (turnHasEnded && dialog.hasReturned) await this.#markDeliveredDone(dialog);
+      await this.#close(dialog, CLOSED_NOTE);
+    }
+  }
+
+  #toolNamed(name: string): QuestionTool | undefined {
+    return findQuestionTool(this.#hook.client, name);
+  }
+
+  #isOn(name: SwitchName): boolean {
+    return settingsOf(this.#project)[name] === "on";
+  }
+
+  #dialogsOfThisTurn(): Dialog[] {
+    return this.#dialogs.list().filter(({ outlivesTurn }) => !outlivesTurn);
+  }
+
+  #record<T>(work: (recorder: Recorder) => T | Promise<T>): Promise<T> {
+    return Recorder.run(this.#project, this.#caller, work);
+  }
+
+  #identify(tool: QuestionTool, call: ToolCall): CallIdentity {
+    const hasQuestions = (tool.isPlan ? "plan" : "questions") in call.input;
+    const fingerprint = hasQuestions ? fingerprintOf(tool.readQuestions(call.input)) : undefined;
+    return { id: call.id, tool: call.name, subagent: this.#hook.subagent || undefined, fingerprint };
+  }
+
+  async #quotePrecedingText({ readTranscript }: QuestionTool, call: ToolCall): Promise<string> {
+    if (!this.#isOn("bridge-context")) return "";
+    const { transcript } = this.#hook;
+    const text = readTranscript && transcript
+      ? await readPrecedingText(transcript, readTranscript, call)
+      : call.precedingText;
+    return quotePrecedingText(text ?? "");
+  }
+
+  /** The user may answer an open question in their own words, in any prompt, so the model is reminded of them. */
+  #remindOfOpenQuestions(): Promise<string | undefined> {
+    return this.#record(async (recorder) => {
       const lines: string[] = [];
       for (const dialog of this.#dialogs.list().filter(({ outlivesTurn }) => outlivesTurn)) {
-        const reports = await recording.reportsOf(dialog);
+        const reports = await recorder.reportsOf(dialog);
         const open = reports.filter(({ state }) => state === "open");
         if (reports.length > 0 && open.length === 0) this.#dialogs.remove(dialog);
         lines.push(...open.map(({ id, title }) => `- ${shortId(id)} ${oneLine(title)}`));
@@ -135,57 +227,71 @@ export class Bridge {
     });
   }
 
-  /** Between turns no dialog is up, though no hook may have told of its end. */
-  async closeLeftovers({ turnHasEnded = false } = {}): Promise<void> {
-    for (const dialog of this.#leftovers()) {
-      if (turnHasEnded && dialog.hasReturned) await this.#finishDelivered(dialog);
-      await this.#close(dialog, CLOSED);
+  /** An agent has one plan at a time, and no hook runs when a plan is sent back in the terminal. */
+  async #closeEarlierPlans(call: ToolCall): Promise<void> {
+    for (const dialog of this.#dialogsOfThisTurn()) {
+      const isSameAgent = dialog.subagent === (this.#hook.subagent || undefined);
+      if (dialog.tool === call.name && isSameAgent) await this.#close(dialog, CLOSED_NOTE);
     }
   }
 
-  #leftovers(): Dialog[] {
-    return this.#dialogs.list().filter(({ outlivesTurn }) => !outlivesTurn);
-  }
-
-  #isOn(name: SwitchName): boolean {
-    return settingsOf(this.#project)[name] === "on";
-  }
-
-  #find(call: ToolCall): { tool: QuestionTool; dialog: Dialog } | undefined {
-    const tool = questionTool(this.#client, call.name);
-    const dialog = tool && this.#dialogs.get(tool.nameOf(call));
-    return dialog && { tool, dialog };
-  }
-
-  #record<T>(work: (recording: Recording) => Promise<T>): Promise<T> {
-    return Recording.of(this.#project, this.#caller, work);
-  }
-
-  /** For a dialog that has ended without giving the model an answer. */
+  /** Ends a dialog that gave the model no answer from idd, and withdraws its open questions with this note. */
   #close(dialog: Dialog, note: string): Promise<void> {
-    return this.#record(async (recording) => {
-      const answered = (await recording.reportsOf(dialog)).filter(({ answer }) => answer !== undefined);
-      // An approval that came too late is no work for an agent.
-      if (questionTool(this.#client, dialog.tool)?.isPlan) await recording.finish(answered);
-      else recording.leaveAsNews(answered);
+    return this.#record(async (recorder) => {
+      const answered = (await recorder.reportsOf(dialog)).filter(({ answer }) => answer !== undefined);
+      // The model should still hear of a late answer, but must not act on a late approval of a plan.
+      if (this.#toolNamed(dialog.tool)?.isPlan) await recorder.markDone(answered);
+      else recorder.markUnseen(answered);
       this.#dialogs.remove(dialog);
-      await recording.withdrawOpen(dialog, note);
+      await recorder.withdrawOpenQuestions(dialog, note);
     });
   }
 
-  /** An answer that has been corrected since is still work for the agent. */
-  #finishDelivered(dialog: Dialog): Promise<QuestionReport[]> {
-    return this.#record(async (recording) => {
-      const reports = await recording.reportsOf(dialog);
-      const delivered = reports.filter((report) => this.#agents.wasShown(this.#session, outcomeKey(report)));
-      await recording.finish(delivered);
+  /** Ends a dialog and keeps its questions open, like any that the agent has asked through idd. */
+  #keepOpen(dialog: Dialog): void {
+    this.#dialogs.save({ ...dialog, hasReturned: true, outlivesTurn: true });
+  }
+
+  /** Marks the delivered outcomes as done, and returns them. An answer that was corrected since stays in the inbox. */
+  #markDeliveredDone(dialog: Dialog): Promise<QuestionReport[]> {
+    return this.#record(async (recorder) => {
+      const reports = await recorder.reportsOf(dialog);
+      const delivered = reports.filter((report) =>
+        this.#agents.wasShown(this.#hook.session, outcomeKey(report))
+      );
+      await recorder.markDone(delivered);
       return delivered;
     });
   }
 
-  /** The dialog is gone, and its questions go on as any that the agent has asked through idd. */
-  #leaveOpen(dialog: Dialog): void {
-    this.#dialogs.save({ ...dialog, hasReturned: true, outlivesTurn: true });
+  /** Waits for the viewer's answers and returns the reply that delivers them, unless the dialog ends in another way. */
+  async #answerFromViewer(tool: QuestionTool, call: ToolCall, dialog: Dialog): Promise<HookReply | void> {
+    const hasClientEnded = endWatch(this.#agents, this.#hook.session);
+    const isUserBack = () => tool.mode === "modal" && !this.#isOn("away");
+    const wasEdited = () => tool.wasEdited?.(call.input) ?? false;
+    const isOver = () => {
+      const current = this.#dialogs.reload(dialog);
+      return current === undefined || current.hasReturned || wasEdited() || isUserBack() || hasClientEnded();
+    };
+    // The client may kill this process soon after asking it to stop, so the questions are withdrawn at once.
+    const { signal } = this.#caller;
+    let closing: Promise<void> | undefined;
+    const closeNow = () => {
+      closing = this.#close(dialog, CLOSED_NOTE).catch(() => {});
+    };
+    signal.addEventListener("abort", closeNow);
+    const reports = await waitForViewer(this.#project, this.#caller, dialog, isOver);
+    signal.removeEventListener("abort", closeNow);
+    await closing;
+
+    if (reports !== undefined && !isOver()) return this.#deliver(tool, call, dialog, reports);
+    const wasTerminalFirst = this.#dialogs.reload(dialog)?.hasReturned;
+    if (wasTerminalFirst) return this.#record((recorder) => recorder.markUnseen(reports ?? []));
+    // If the client was killed, the questions stay open, and the next agent on its branch gets the answers.
+    if (hasClientEnded() && !tool.isPlan) return this.#keepOpen(dialog);
+    // The client now shows the dialog in the terminal, and `answered` records what the user says there.
+    if (isUserBack() && !signal.aborted) return;
+    await this.#close(dialog, wasEdited() ? CHANGED_NOTE : CLOSED_NOTE);
   }
 
   async #deliver(
@@ -194,48 +300,29 @@ export class Bridge {
     dialog: Dialog,
     reports: QuestionReport[],
   ): Promise<HookReply | void> {
-    // Nobody has approved a plan that was replaced, or sent it back, so it is left to the terminal.
+    // A plan whose question was replaced is neither approved nor sent back, so it is left to the terminal.
     if (tool.isPlan && reports[0]!.state === "superseded") return this.#dialogs.remove(dialog);
-    const reply = deliveryOf(tool, call.input, reports);
+    const reply = tool.deliver?.(call.input, reports) ?? { refusal: outcomesText(reports) };
     if (reply.toolInput !== undefined) {
-      // Only the hook that follows the tool knows that the terminal was not a moment faster.
-      const delivered = tool.answers({ ...call, response: reply.toolInput });
+      // The terminal may still be a moment faster. `answered` finds out, by comparing the result with this.
+      const delivered = tool.readAnswers?.({ ...call, response: reply.toolInput });
       this.#dialogs.save({ ...dialog, wasShown: true, delivered });
-      return reply;
+    } else if (tool.isPlan) {
+      await this.#record((recorder) => recorder.markDone(reports));
+      await this.#close(dialog, "The agent will propose the plan again.");
+    } else if (reports.some(({ state }) => state === "open")) {
+      this.#keepOpen(dialog);
+    } else {
+      // Gemini CLI drops the reply if the user has pressed Esc, and tells no hook. So the answers are marked as done
+      // only when the turn ends normally.
+      this.#dialogs.save({ ...dialog, hasReturned: true });
     }
-    if (tool.isPlan) {
-      await this.#record((recording) => recording.finish(reports));
-      await this.#close(dialog, "The agent is to propose it again.");
-    } else if (reports.some(({ state }) => state === "open")) this.#leaveOpen(dialog);
-    // Gemini CLI drops the reply if the person has pressed Esc, and tells no hook. Its turn then has no end.
-    else this.#dialogs.save({ ...dialog, hasReturned: true });
     return reply;
   }
+}
 
-  async #answerFromInbox(tool: QuestionTool, call: ToolCall, dialog: Dialog): Promise<HookReply | void> {
-    const hasEnded = endWatch(this.#agents, this.#session);
-    const isBack = () => tool.mode === "modal" && !this.#isOn("away");
-    const isOver = () => {
-      const current = this.#dialogs.current(dialog);
-      return !current || current.hasReturned || tool.isOutdated?.(call.input) || isBack() || hasEnded();
-    };
-    // The client may kill this process soon after asking it to stop, so the questions are withdrawn at once.
-    let closing: Promise<void> | undefined;
-    const { signal } = this.#caller;
-    const onAbort = () => closing = this.#close(dialog, CLOSED).catch(() => {});
-    signal.addEventListener("abort", onAbort);
-    const reports = await answersFromInbox(this.#project, this.#caller, dialog, isOver);
-    signal.removeEventListener("abort", onAbort);
-    await closing;
-
-    if (reports !== undefined && !isOver()) return this.#deliver(tool, call, dialog, reports);
-    if (this.#dialogs.current(dialog)?.hasReturned) {
-      return this.#record((recording) => Promise.resolve(recording.leaveAsNews(reports ?? [])));
-    }
-    // The questions of a client that was killed stay open, and the next agent on its branch gets the answers.
-    if (hasEnded() && !tool.isPlan) return this.#leaveOpen(dialog);
-    // The terminal's dialog comes up now, and its answer is recorded.
-    if (isBack() && !signal.aborted) return;
-    await this.#close(dialog, tool.isOutdated?.(call.input) ? "The plan has changed." : CLOSED);
-  }
+/** Whether the call no longer asks what the dialog recorded, because another hook or the user has edited it. */
+function hasChanged(tool: QuestionTool, dialog: Dialog, call: CallIdentity, response?: unknown): boolean {
+  if (call.fingerprint !== undefined && call.fingerprint !== dialog.fingerprint) return true;
+  return dialog.input !== undefined && tool.wasEdited?.(dialog.input, response) === true;
 }

@@ -6,7 +6,7 @@ const options = [{ label: "On click", description: "" }, { label: "On Enter", de
 
 /** One call of Claude Code's question tool. */
 function dialogIn(folder: Folder, ...titles: string[]) {
-  const tool_input = { questions: titles.map((question) => ({ question, header: "Form", options })) };
+  const tool_input = { questions: titles.map((question) => ({ question, options })) };
   const start = (event: string, more = {}) =>
     folder.start(["agent-hook", event], {
       stdin: { session_id: "s", tool_name: "AskUserQuestion", tool_input, ...more },
@@ -40,7 +40,12 @@ Deno.test("only setup turns the bridge on, where an agent is connected, and it s
   for (const event of ["start", "asking", "showing"]) await dialog.run(event);
   await dialog.answer({ "Private?": "On click" });
   assertEquals(await bo.json(["list"]), [], "a clone that joined by itself");
-  assertEquals((await bo.json(["setup"])).bridge, true);
+  await bo.ok(["config", "bridge", "on"]);
+  assertEquals(await bo.ok(["config", "bridge-context"]), "", "a clone that an earlier release set up");
+  assertStringIncludes(await bo.ok(["setup"]), "quotes what the model wrote just before it");
+  await bo.ok(["config", "bridge-context", "off"]);
+  const { bridge, bridgeContext } = await bo.json(["setup"]);
+  assertEquals({ bridge, bridgeContext }, { bridge: true, bridgeContext: false });
   await bo.ok(["setup", "--no-bridge"]);
   assertStringIncludes(await bo.ok(["setup"]), "bridge is off");
   assertMatch((await bo.idd(["config", "away", "yes"])).stderr, /away must be one of on, off/);
@@ -120,6 +125,16 @@ Deno.test("a dialog that is answered in two places, skipped or left loses no ans
     assertStringIncludes((await hook.result).stdout, '"Wrap?":"On Enter"');
   });
 
+  await t.step("idd's own words are no answer, also when the client changes them", async () => {
+    const dialog = dialogIn(project, "Retry?");
+    const { hook, ids } = await dialog.show();
+    await project.ok(["comment", ids[0], "How often?"]);
+    const { answers } = (await hook.result).json.hookSpecificOutput.decision.updatedInput;
+    assertEquals(answers, { "Retry?": "No answer yet" });
+    await dialog.answer(answers);
+    assertEquals((await show(ids[0])).state, "open");
+  });
+
   const replace = (id: string, title: string) =>
     project.json(["ask", "--replaces", id, "--session", "s"], { stdin: draft(title) });
 
@@ -142,6 +157,93 @@ Deno.test("a dialog that is answered in two places, skipped or left loses no ans
     await hook.result;
     await dialog.run("stop");
     for (const { id } of others) assertEquals((await show(id)).state, "open");
+  });
+});
+
+Deno.test("an answer is recorded only for the dialog that it surely belongs to", async (t) => {
+  await using box = sandbox();
+  const project = await box.repository();
+  await project.ok(["setup", "--local"]);
+  for (const name of ["bridge", "bridge-plans"]) await project.ok(["config", name, "on"]);
+  const proceed = (action: string) => {
+    const options = [{ label: "Yes", description: action }, { label: "No", description: "" }];
+    return { questions: [{ question: "Proceed?", options }] };
+  };
+  const answeredActions = async () => {
+    const answered = await project.json(["list", "--state", "answered"]);
+    return Promise.all(
+      answered.map(async ({ id }) => (await project.json(["show", id])).options[0].description),
+    );
+  };
+  const gemini = (event: string, call: object) =>
+    project.ok(["agent-hook", event, "--client", "gemini"], {
+      stdin: {
+        session_id: "g",
+        tool_name: "ask_user",
+        tool_response: { llmContent: '{"answers":{"0":"Yes"}}' },
+        ...call,
+      },
+    });
+
+  await t.step("without call ids, the options and the subagent tell dialogs apart", async () => {
+    await gemini("asking", { tool_input: proceed("Rename the variable") });
+    await gemini("asking", { tool_input: proceed("Delete the bucket") });
+    await gemini("answered", { tool_input: proceed("Delete the bucket"), agent_id: "helper" });
+    await gemini("answered", { tool_input: proceed("Rename the variable") });
+    assertEquals(await answeredActions(), ["Rename the variable"]);
+  });
+
+  await t.step("two that differ only in the text before them get no answer", async () => {
+    await project.ok(["config", "bridge-context", "on"]);
+    for (const preceding_text of ["I will sort it.", "I will erase it."]) {
+      await gemini("asking", { tool_input: proceed("Go ahead"), preceding_text });
+    }
+    await gemini("answered", { tool_input: proceed("Go ahead") });
+    assertEquals(await answeredActions(), ["Rename the variable"]);
+  });
+
+  await t.step(
+    "nor does a call that another hook has reworded, or one whose questions share an id",
+    async () => {
+      const codex = (event: string, questions: object[]) =>
+        project.idd(["agent-hook", event, "--client", "codex"], {
+          stdin: {
+            session_id: "g",
+            tool_name: "request_user_input",
+            tool_use_id: "call",
+            tool_input: { questions: questions.map((question) => ({ ...question, id: "q" })) },
+            tool_response: '{"answers":{"q":{"answers":["Yes"]}}}',
+          },
+        });
+      await codex("asking", proceed("Drop the table").questions);
+      await codex("answered", proceed("Read the table").questions);
+      const both = [...proceed("Keep").questions, ...proceed("Erase").questions];
+      assertStringIncludes((await codex("asking", both)).stderr, "could not be told apart");
+      await codex("answered", both);
+      assertEquals(await answeredActions(), ["Rename the variable"]);
+    },
+  );
+
+  await t.step("of two identical calls that Claude Code shows at once, neither is recorded", async () => {
+    const stdin = { session_id: "g", tool_name: "AskUserQuestion", tool_input: proceed("Carry on") };
+    for (const tool_use_id of ["one", "two"]) {
+      await project.ok(["agent-hook", "asking"], { stdin: { ...stdin, tool_use_id } });
+    }
+    assertEquals(await project.ok(["agent-hook", "showing"], { stdin }), "");
+    const result = { tool_use_id: "one", tool_response: { answers: { "Proceed?": "Yes" } } };
+    await project.ok(["agent-hook", "answered"], { stdin: { ...stdin, ...result } });
+    assertEquals(await answeredActions(), ["Rename the variable"]);
+  });
+
+  await t.step("the approval of an edited plan is not recorded for the old one", async () => {
+    const stdin = { session_id: "s", tool_name: "ExitPlanMode", tool_input: { plan: "# Drop the table" } };
+    await project.ok(["agent-hook", "asking"], { stdin });
+    const hook = project.start(["agent-hook", "showing"], { stdin });
+    const { id } = await until(async () => (await project.json(["list", "--state", "open"]))[0]);
+    await hook.kill();
+    const approved = { ...stdin, tool_input: {}, tool_response: { plan: "# Keep the table" } };
+    await project.ok(["agent-hook", "answered"], { stdin: approved });
+    assertEquals((await project.json(["show", id])).state, "withdrawn");
   });
 });
 

@@ -19,9 +19,12 @@ export async function bridgedClone(box: Sandbox, client: Client, ...flags: strin
   return made;
 }
 
+/** A title may be given without the header "Form", which most of the tests' dialogs have. */
 async function newest(folder: Folder, title: string) {
   await folder.ok(["sync"]);
-  const all = (await folder.json(["list", "--state", "all"])).filter((each) => each.title === title);
+  const all = (await folder.json(["list", "--state", "all"])).filter((each) =>
+    [title, `Form: ${title}`].includes(each.title)
+  );
   return all.sort((a, b) => a.createdAt.localeCompare(b.createdAt)).at(-1);
 }
 
@@ -36,6 +39,15 @@ export async function reaches(folder: Folder, title: string, state = "open") {
 
 export async function assertUnrecorded(folder: Folder, title: string) {
   assertEquals(await newest(folder, title), undefined);
+}
+
+export const PREFACE = "Two indexes are unused:\n\n- by_colour\n- by_size";
+
+export function assertQuotesPreface({ body }: { body: string }) {
+  assertEquals(
+    body,
+    "Just before asking, the agent wrote:\n\n> Two indexes are unused:\n>\n> - by_colour\n> - by_size",
+  );
 }
 
 /** What the model has been given needs no agent to take it. */

@@ -3,8 +3,8 @@ import { until } from "../../support/sandbox.ts";
 
 export type Reply =
   | { text: string }
-  /** `preface` is what the model writes before the call, in the same message. */
-  | { tool: string; input: object; preface?: string };
+  /** `preface` is what the model writes before the call, and `next` what follows it in the same message. */
+  | { tool: string; input: object; preface?: string; next?: Reply };
 
 /** One provider's wire format. */
 export interface Provider {

@@ -15,7 +15,10 @@ const after = <T>(items: T[], isModels: (item: T) => boolean) =>
 
 /** The pieces of one message, in order. */
 function piecesOf(reply: Reply): Reply[] {
-  return "tool" in reply && reply.preface !== undefined ? [{ text: reply.preface }, reply] : [reply];
+  if ("text" in reply) return [reply];
+  const before = reply.preface === undefined ? [] : [{ text: reply.preface }];
+  const after = reply.next === undefined ? [] : piecesOf(reply.next);
+  return [...before, reply, ...after];
 }
 
 function anthropicBlockEvents(piece: Reply, index: number) {

@@ -1,41 +1,75 @@
 import { assertEquals } from "@std/assert";
-import { joinWords, questionFrom, verdictFrom } from "../../../lib/agents/bridge/wording.ts";
+import fc from "fast-check";
+import { sourceOfAnswers } from "../../../lib/agents/bridge/answer_source.ts";
+import { toQuestionInput } from "../../../lib/agents/bridge/questions.ts";
+import {
+  joinQuoted,
+  splitQuoted,
+  splitUnquoted,
+  toVerdict,
+} from "../../../lib/agents/bridge/terminal_answers.ts";
 import { readDrafts } from "../../../lib/model/ask_input.ts";
 
-const draftOf = (...args) => readDrafts(questionFrom(...args))[0];
-const labelled = (labels) => labels.map((label) => ({ label }));
+const inputOf = (text, labels = [], more = {}) =>
+  toQuestionInput({ text, options: labels.map((label) => ({ label })), ...more });
+const draftOf = (...args) => readDrafts(inputOf(...args))[0];
 
 Deno.test("whatever a client's tool can ask is a question, and keeps all its words", () => {
   const long = "Why? ".repeat(80);
-  assertEquals([draftOf(long).title.length, draftOf(long).body], [200, long.trim()]);
-  const { title, body, kind } = draftOf("Name?\r\nIt is  shown.", labelled(["Shop"]));
-  assertEquals([title, body, kind], ["Name?", "It is  shown.\n\n- Shop", "text"]);
-  assertEquals(draftOf("Which?", labelled([..."abcdefghi"])).body.split("\n").length, 9);
+  assertEquals(draftOf(long).title.length, 200);
+  assertEquals(draftOf(long, [], { header: "Cause" }).body, `Cause: ${long.trim()}`);
+  const { title, body, kind } = draftOf("Name?\r\nIt is  shown.", ["Shop"], { header: "Sandbox:" });
+  assertEquals({ title, body, kind }, {
+    title: "Sandbox: Name?",
+    body: "It is  shown.\n\n- Shop",
+    kind: "text",
+  });
+  assertEquals(draftOf("Which?", [..."abcdefghi"]).body.split("\n").length, 9);
 });
 
-Deno.test("every set of picks is read back from its one line, with what was typed after it", () => {
-  const labels = ["Home", "Home, signed in", 'The "cart"', "Search", "Search page"];
-  const question = draftOf("Which?", labelled(labels), true);
-  for (let set = 1; set < 2 ** labels.length; set++) {
-    const picked = question.options.filter((_, index) => set >> index & 1);
-    const words = picked.map(({ text }) => text);
-    const choice = picked.map(({ key }) => key).join(",");
-    for (const line of [joinWords(words), words.join(", ")]) {
-      assertEquals(verdictFrom(question, { words: line }), { choice, note: "" }, line);
-      assertEquals(
-        verdictFrom(question, { words: `${line}, help, too` }),
-        { choice, note: "help, too" },
-        line,
-      );
-    }
-  }
+const LABELS = ["Home", "signed in", "Home, signed in", 'The "cart"', "Search"];
+const picks = fc.subarray(LABELS);
+const typedText = fc.array(fc.constantFrom(...LABELS, "never", ", ", '"', "\\", "\n"), { minLength: 1 })
+  .map((pieces) => `${pieces.join("")}!`);
+
+Deno.test("a quoted line gives back exactly what was picked and typed", () => {
+  const property = fc.property(picks, fc.array(typedText, { maxLength: 1 }), (picked, typed) => {
+    const items = [...picked, ...typed];
+    assertEquals(splitQuoted(joinQuoted(items), LABELS), items);
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
-Deno.test("typed words are no option, though they start like one, and a blank is no answer", () => {
-  const question = draftOf("Ship?", labelled(["Yes", "No"]));
-  assertEquals(verdictFrom(question, { words: "Yes, but not today" }), {
+Deno.test("an unquoted line picks options only if it can be read in one way", () => {
+  const property = fc.property(picks, typedText, (picked, typed) => {
+    const line = [...picked, typed].join(", ");
+    assertEquals(splitUnquoted(line, LABELS), [line]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
+  assertEquals(splitUnquoted('Home, The "cart", Search', LABELS), ["Home", 'The "cart"', "Search"]);
+  assertEquals(splitUnquoted("Home, signed in, Search", LABELS), ["Home, signed in, Search"]);
+  assertEquals(splitUnquoted("Home, signed in", LABELS), ["Home, signed in"]);
+});
+
+Deno.test("typed words are no option, and neither a blank nor a label that two options share is an answer", () => {
+  const question = draftOf("Ship?", ["Yes", "No", "No"]);
+  assertEquals(toVerdict(question, { items: ["Yes"] }), { choice: "A", note: "" });
+  assertEquals(toVerdict(question, { items: ["Yes, but not today"] }), {
     choice: "X",
     note: "Yes, but not today",
   });
-  assertEquals(verdictFrom(question, { words: " " }), undefined);
+  assertEquals(toVerdict(question, { items: [" "] }), undefined);
+  assertEquals(toVerdict(question, { items: ["No"] }), undefined);
+});
+
+Deno.test("once idd has delivered, only the pick of another option is the terminal's", () => {
+  const delivered = [{ items: ["No answer yet"], note: "It is open." }];
+  const sourceOf = (answer) =>
+    sourceOfAnswers({ questions: [inputOf("Ship?", ["Yes", "No"])], delivered }, [answer]);
+  assertEquals({
+    unchanged: sourceOf(delivered[0]),
+    withoutNote: sourceOf({ items: ["No answer yet"] }),
+    joined: sourceOf({ items: ["No answer yet (It is open.)"] }),
+    picked: sourceOf({ items: ["No"] }),
+  }, { unchanged: "viewer", withoutNote: "unknown", joined: "unknown", picked: "terminal" });
 });
