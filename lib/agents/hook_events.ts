@@ -7,6 +7,7 @@ import { Dialogs } from "./bridge/dialogs.ts";
 import type { HookClient, HookEvent, HookReply, ToolCall } from "./hooks.ts";
 import { SESSION_MEMBER } from "./identity.ts";
 import { AGENT_TITLES } from "./names.ts";
+import { syncForShell } from "./shell_sync.ts";
 import { noteAgent } from "./sightings.ts";
 import { isClaudeUnattended, isCodexAttended } from "./unattended.ts";
 
@@ -75,9 +76,12 @@ export const HOOK_HANDLERS: Readonly<
     await arrive(hook, "working");
   },
 
-  "tool-done": async ({ caller, session }) => ({
-    context: await (await news()).takeNews(await openProject(caller), caller, session, { refreshes: false }),
-  }),
+  async "tool-done"({ caller, session }) {
+    const project = await openProject(caller);
+    const synced = await syncForShell(project, caller);
+    const answers = await (await news()).takeNews(project, caller, session, { refreshes: false });
+    return { context: [synced, answers].filter(Boolean).join("\n") || undefined };
+  },
 
   async asking(hook) {
     await arrive(hook, "working");

@@ -21,6 +21,7 @@ import { DATA_PREFIX, dataBranchTips, holdsPage, mainCheckout, readRefs } from "
 import { type GitResult, type Repository, runGit, stayOffline, textOf } from "./git/run.ts";
 import { withLock } from "./lock.ts";
 import { failureOf, type Rejection, rejectionOf } from "./rejections.ts";
+import { isInRestrictedShell, requestSyncOutsideShell } from "./restricted_shell.ts";
 import { updateSettings } from "./settings.ts";
 import type { Task } from "./task.ts";
 import { announceMove, prepareAnnouncement } from "./team_server.ts";
@@ -124,6 +125,14 @@ function noteOutage(clone: Clone, error: CommandError): CommandError {
   return error;
 }
 
+/** A failure in a shell that withholds git's credentials says nothing about the remote, so no other process is told. */
+function throwIfShellIsToBlame(clone: Clone, { code, complaint }: GitResult): void {
+  if (code === 0 || !isInRestrictedShell()) return;
+  if (!["login", "permission", "fault"].includes(rejectionOf(complaint).cause)) return;
+  clone.outage = { at: Date.now(), error: requestSyncOutsideShell(clone, complaint) };
+  throw clone.outage.error;
+}
+
 /** Runs git from the main checkout, where a remote's relative path starts. Callers hold the remote's lock. */
 async function contact(
   clone: Clone,
@@ -152,7 +161,10 @@ async function contact(
     const timer = setInterval(() => Date.now() < packsUntil && noteLife(), silenceMs(task) / 4);
     try {
       noteContact();
-      return await runGit(repository, args, { cwd: mainCheckout(clone.repository), env, signal, onOutput });
+      const cwd = mainCheckout(clone.repository);
+      const result = await runGit(repository, args, { cwd, env, signal, onOutput });
+      throwIfShellIsToBlame(clone, result);
+      return result;
     } catch (error) {
       task.signal.throwIfAborted();
       throw signal.aborted ? noteOutage(clone, new SilentRemote(clone, silenceMs(task))) : error;
