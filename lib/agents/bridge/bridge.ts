@@ -11,76 +11,46 @@ import { host } from "../../host/mod.ts";
 import { refuseCredentials } from "../../model/credentials.ts";
 import { shortId } from "../../model/ids.ts";
 import { DIGEST_ADVICE, digestText } from "../../model/memory/digest.ts";
-import { outcomeKey } from "../../model/offers.ts";
-import type { QuestionReport } from "../../model/report.ts";
 import { oneLine } from "../../model/text.ts";
-import type { Agents } from "../../service/agents.ts";
-import type { SwitchName } from "../../service/clone_settings.ts";
 import { draftsFrom } from "../../service/drafts.ts";
 import { Reading } from "../../service/find.ts";
-import { settingsOf } from "../../service/links.ts";
 import { hold } from "../../service/memory/recall.ts";
-import { agentsOf } from "../../service/offers.ts";
-import type { Caller, Project } from "../../service/project.ts";
+import type { Project } from "../../service/project.ts";
 import { Questionnaire } from "../../service/questionnaire.ts";
-import type { HookClient, HookReply, ToolCall } from "../hooks.ts";
-import { AGENT_TITLES } from "../names.ts";
-import { endWatch, queueInCodex, wakeOnNews } from "../waking.ts";
+import type { HookReply, ToolCall } from "../hooks.ts";
+import { queueInCodex, wakeOnNews } from "../waking.ts";
 import { sourceOfAnswers } from "./answer_source.ts";
-import { type CallIdentity, type Dialog, Dialogs, fingerprintOf } from "./dialogs.ts";
-import { describeOutcome, outcomesText } from "./outcomes.ts";
+import { type CallIdentity, type Dialog, fingerprintOf } from "./dialogs.ts";
+import { describeOutcome } from "./outcomes.ts";
 import { quotePrecedingText, readPrecedingText } from "./preceding_text.ts";
 import { toQuestionInput } from "./questions.ts";
-import { Recorder } from "./recorder.ts";
+import { BridgeSession, CHANGED_NOTE, CLOSED_NOTE, type HookInput } from "./session.ts";
 import { readCodexReplies } from "./tools/codex.ts";
-import { findQuestionTool } from "./tools/mod.ts";
 import type { QuestionTool } from "./tools/question_tool.ts";
-import { waitForViewer } from "./viewer_wait.ts";
-
-/** The notes with which a dialog's questions are withdrawn. */
-const CLOSED_NOTE = "Closed in the terminal.";
-const CHANGED_NOTE = "It was changed after it was asked.";
-
-/** What the client has told the running hook. */
-interface HookInput {
-  client: HookClient;
-  session: string;
-  caller: Caller;
-  subagent?: string;
-  /** The path of the session's transcript. */
-  transcript?: string;
-}
+import { answerFromViewer } from "./viewer_answers.ts";
 
 export class Bridge {
-  readonly #project: Project;
-  readonly #hook: HookInput;
-  readonly #caller: Caller;
-  readonly #agents: Agents;
-  readonly #dialogs: Dialogs;
+  readonly #session: BridgeSession;
 
   constructor(project: Project, hook: HookInput) {
-    const { client, session, caller } = hook;
-    this.#project = project;
-    this.#hook = hook;
-    this.#caller = { ...caller, session, client: { session, tool: AGENT_TITLES[client] } };
-    this.#agents = agentsOf(project, caller);
-    this.#dialogs = new Dialogs(this.#agents, session);
+    this.#session = new BridgeSession(project, hook);
   }
 
   /** Runs before the tool. It uses no network, unless the user is away and the tool cannot wait in `showing`. */
   async asking(call: ToolCall): Promise<HookReply | void> {
-    const tool = this.#toolNamed(call.name);
+    const tool = this.#session.toolNamed(call.name);
     if (tool === undefined) return;
     if (tool.isPlan) await this.#closeEarlierPlans(call);
-    if (!this.#isOn("bridge") || (tool.isPlan && !this.#isOn("bridge-plans"))) return;
+    if (!this.#session.isOn("bridge") || (tool.isPlan && !this.#session.isOn("bridge-plans"))) return;
 
+    const { project, caller, hook, dialogs } = this.#session;
     const questions = tool.readQuestions(call.input).map(toQuestionInput);
-    const { drafts } = await draftsFrom(questions, this.#project, this.#caller);
+    const { drafts } = await draftsFrom(questions, project, caller);
     refuseCredentials(drafts);
     if (!tool.isPlan) {
       // Once in a session, the call is refused so that the model first sees earlier decisions that may answer it.
-      const request = { drafts, sessions: [this.#hook.session], once: true };
-      const held = await hold(this.#project, new Reading(this.#project), this.#caller, request);
+      const request = { drafts, sessions: [hook.session], once: true };
+      const held = await hold(project, new Reading(project), caller, request);
       if (held !== undefined) return { refusal: `${digestText(held.earlier)}\n${DIGEST_ADVICE}` };
     }
 
@@ -100,59 +70,65 @@ export class Bridge {
       })),
       outlivesTurn: tool.mode === "async",
     };
-    const repeated = this.#dialogs.get(dialog.name);
-    if (repeated?.outlivesTurn === false) await this.#close(repeated, CLOSED_NOTE);
-    this.#dialogs.save(dialog);
-    if (tool.mode === "modal" && this.#isOn("away")) return this.#answerFromViewer(tool, call, dialog);
+    const repeated = dialogs.get(dialog.name);
+    if (repeated?.outlivesTurn === false) await this.#session.close(repeated, CLOSED_NOTE);
+    dialogs.save(dialog);
+    if (tool.mode === "modal" && this.#session.isOn("away")) {
+      return answerFromViewer(this.#session, tool, call, dialog);
+    }
   }
 
   /** Runs while the client shows the dialog. */
   async showing(call: ToolCall): Promise<HookReply | void> {
-    const tool = this.#toolNamed(call.name);
+    const tool = this.#session.toolNamed(call.name);
     if (tool === undefined) return;
     const identity = this.#identify(tool, call);
-    const dialog = this.#dialogs.find(identity, ({ wasShown, hasReturned }) => !wasShown && !hasReturned);
+    const dialog = this.#session.dialogs.find(
+      identity,
+      ({ wasShown, hasReturned }) => !wasShown && !hasReturned,
+    );
     if (dialog === undefined || dialog.hasReturned) return;
-    if (hasChanged(tool, dialog, identity)) return this.#close(dialog, CHANGED_NOTE);
-    if (tool.canSkipUser) this.#dialogs.save({ ...dialog, wasShown: true });
-    if (tool.mode === "live") return this.#answerFromViewer(tool, call, dialog);
+    if (hasChanged(tool, dialog, identity)) return this.#session.close(dialog, CHANGED_NOTE);
+    if (tool.canSkipUser) this.#session.dialogs.save({ ...dialog, wasShown: true });
+    if (tool.mode === "live") return answerFromViewer(this.#session, tool, call, dialog);
 
-    await new Questionnaire(() => Promise.resolve(this.#project), this.#caller).askMany(dialog.questions);
+    const { project, caller, hook } = this.#session;
+    await new Questionnaire(() => Promise.resolve(project), caller).askMany(dialog.questions);
     // The turn may have ended before the questions existed, and then no other hook is waiting to wake the agent.
-    const { session } = this.#hook;
+    const { session } = hook;
     const deliver = (news: string) => queueInCodex(session, news);
-    await wakeOnNews(this.#project, { ...this.#caller, progress() {} }, session, { deliver });
+    await wakeOnNews(project, { ...caller, progress() {} }, session, { deliver });
   }
 
   /** Runs after the tool has returned, whether the answers came from the terminal or from the viewer. */
   async answered(call: ToolCall): Promise<HookReply | void> {
-    const tool = this.#toolNamed(call.name);
+    const tool = this.#session.toolNamed(call.name);
     if (tool === undefined) return;
     const identity = this.#identify(tool, call);
-    const dialog = this.#dialogs.find(identity, ({ hasReturned }) => !hasReturned);
+    const dialog = this.#session.dialogs.find(identity, ({ hasReturned }) => !hasReturned);
     if (dialog === undefined) return;
-    if (hasChanged(tool, dialog, identity, call.response)) return this.#close(dialog, CHANGED_NOTE);
-    if (tool.hasTimedOut?.(call)) return this.#keepOpen(dialog);
+    if (hasChanged(tool, dialog, identity, call.response)) return this.#session.close(dialog, CHANGED_NOTE);
+    if (tool.hasTimedOut?.(call)) return this.#session.keepOpen(dialog);
     const answers = tool.readAnswers?.(call);
     const wasSkipped = tool.canSkipUser && !dialog.wasShown;
-    if (answers?.length !== dialog.questions.length || wasSkipped || !this.#isOn("bridge")) {
-      return this.#close(dialog, CLOSED_NOTE);
+    if (answers?.length !== dialog.questions.length || wasSkipped || !this.#session.isOn("bridge")) {
+      return this.#session.close(dialog, CLOSED_NOTE);
     }
 
-    this.#dialogs.save({ ...dialog, hasReturned: true });
+    this.#session.dialogs.save({ ...dialog, hasReturned: true });
     try {
       const source = sourceOfAnswers(dialog, answers);
       if (source === "terminal") {
-        await this.#record((recorder) => recorder.recordAnswers(dialog.questions, answers));
+        await this.#session.record((recorder) => recorder.recordAnswers(dialog.questions, answers));
       } else if (source === "unknown") {
-        await this.#record(async (recorder) => recorder.markUnseen(await recorder.reportsOf(dialog)));
+        await this.#session.record(async (recorder) => recorder.markUnseen(await recorder.reportsOf(dialog)));
       } else {
-        const [report] = await this.#markDeliveredDone(dialog);
+        const [report] = await this.#session.markDeliveredDone(dialog);
         // The approval of a plan cannot carry who gave it or their note, so they are added here.
         if (tool.isPlan && report !== undefined) return { context: describeOutcome(report).note };
       }
     } finally {
-      this.#dialogs.remove(dialog);
+      this.#session.dialogs.remove(dialog);
     }
   }
 
@@ -160,13 +136,15 @@ export class Bridge {
   async prompted(prompt: string): Promise<string | undefined> {
     // A modal dialog has surely ended by now. A live one may still be open, as a prompt can be sent during a turn.
     for (const dialog of this.#dialogsOfThisTurn()) {
-      if (this.#toolNamed(dialog.tool)?.mode === "modal") await this.#close(dialog, CLOSED_NOTE);
+      if (this.#session.toolNamed(dialog.tool)?.mode === "modal") {
+        await this.#session.close(dialog, CLOSED_NOTE);
+      }
     }
-    const replies = this.#isOn("bridge") ? readCodexReplies(prompt) : [];
+    const replies = this.#session.isOn("bridge") ? readCodexReplies(prompt) : [];
     if (replies.length === 0) return this.#remindOfOpenQuestions();
-    await this.#record(async (recorder) => {
+    await this.#session.record(async (recorder) => {
       for (const { callId, questionIndex, text } of replies) {
-        const question = this.#dialogs.get(callId)?.questions[questionIndex];
+        const question = this.#session.dialogs.get(callId)?.questions[questionIndex];
         if (question !== undefined) await recorder.recordAnswers([question], [{ items: [text] }]);
       }
     });
@@ -175,36 +153,24 @@ export class Bridge {
   /** Runs between turns, when no dialog can be on screen, and closes those whose end no hook has reported. */
   async closeLeftovers({ turnHasEnded = false } = {}): Promise<void> {
     for (const dialog of this.#dialogsOfThisTurn()) {
-      if (turnHasEnded && dialog.hasReturned) await this.#markDeliveredDone(dialog);
-      await this.#close(dialog, CLOSED_NOTE);
+      if (turnHasEnded && dialog.hasReturned) await this.#session.markDeliveredDone(dialog);
+      await this.#session.close(dialog, CLOSED_NOTE);
     }
   }
 
-  #toolNamed(name: string): QuestionTool | undefined {
-    return findQuestionTool(this.#hook.client, name);
-  }
-
-  #isOn(name: SwitchName): boolean {
-    return settingsOf(this.#project)[name] === "on";
-  }
-
   #dialogsOfThisTurn(): Dialog[] {
-    return this.#dialogs.list().filter(({ outlivesTurn }) => !outlivesTurn);
-  }
-
-  #record<T>(work: (recorder: Recorder) => T | Promise<T>): Promise<T> {
-    return Recorder.run(this.#project, this.#caller, work);
+    return this.#session.dialogs.list().filter(({ outlivesTurn }) => !outlivesTurn);
   }
 
   #identify(tool: QuestionTool, call: ToolCall): CallIdentity {
     const hasQuestions = (tool.isPlan ? "plan" : "questions") in call.input;
     const fingerprint = hasQuestions ? fingerprintOf(tool.readQuestions(call.input)) : undefined;
-    return { id: call.id, tool: call.name, subagent: this.#hook.subagent || undefined, fingerprint };
+    return { id: call.id, tool: call.name, subagent: this.#session.hook.subagent || undefined, fingerprint };
   }
 
   async #quotePrecedingText({ readTranscript }: QuestionTool, call: ToolCall): Promise<string> {
-    if (!this.#isOn("bridge-context")) return "";
-    const { transcript } = this.#hook;
+    if (!this.#session.isOn("bridge-context")) return "";
+    const { transcript } = this.#session.hook;
     const text = readTranscript && transcript
       ? await readPrecedingText(transcript, readTranscript, call)
       : call.precedingText;
@@ -213,12 +179,12 @@ export class Bridge {
 
   /** The user may answer an open question in their own words, in any prompt, so the model is reminded of them. */
   #remindOfOpenQuestions(): Promise<string | undefined> {
-    return this.#record(async (recorder) => {
+    return this.#session.record(async (recorder) => {
       const lines: string[] = [];
-      for (const dialog of this.#dialogs.list().filter(({ outlivesTurn }) => outlivesTurn)) {
+      for (const dialog of this.#session.dialogs.list().filter(({ outlivesTurn }) => outlivesTurn)) {
         const reports = await recorder.reportsOf(dialog);
         const open = reports.filter(({ state }) => state === "open");
-        if (reports.length > 0 && open.length === 0) this.#dialogs.remove(dialog);
+        if (reports.length > 0 && open.length === 0) this.#session.dialogs.remove(dialog);
         lines.push(...open.map(({ id, title }) => `- ${shortId(id)} ${oneLine(title)}`));
       }
       const heading =
@@ -230,94 +196,9 @@ export class Bridge {
   /** An agent has one plan at a time, and no hook runs when a plan is sent back in the terminal. */
   async #closeEarlierPlans(call: ToolCall): Promise<void> {
     for (const dialog of this.#dialogsOfThisTurn()) {
-      const isSameAgent = dialog.subagent === (this.#hook.subagent || undefined);
-      if (dialog.tool === call.name && isSameAgent) await this.#close(dialog, CLOSED_NOTE);
+      const isSameAgent = dialog.subagent === (this.#session.hook.subagent || undefined);
+      if (dialog.tool === call.name && isSameAgent) await this.#session.close(dialog, CLOSED_NOTE);
     }
-  }
-
-  /** Ends a dialog that gave the model no answer from idd, and withdraws its open questions with this note. */
-  #close(dialog: Dialog, note: string): Promise<void> {
-    return this.#record(async (recorder) => {
-      const answered = (await recorder.reportsOf(dialog)).filter(({ answer }) => answer !== undefined);
-      // The model should still hear of a late answer, but must not act on a late approval of a plan.
-      if (this.#toolNamed(dialog.tool)?.isPlan) await recorder.markDone(answered);
-      else recorder.markUnseen(answered);
-      this.#dialogs.remove(dialog);
-      await recorder.withdrawOpenQuestions(dialog, note);
-    });
-  }
-
-  /** Ends a dialog and keeps its questions open, like any that the agent has asked through idd. */
-  #keepOpen(dialog: Dialog): void {
-    this.#dialogs.save({ ...dialog, hasReturned: true, outlivesTurn: true });
-  }
-
-  /** Marks the delivered outcomes as done, and returns them. An answer that was corrected since stays in the inbox. */
-  #markDeliveredDone(dialog: Dialog): Promise<QuestionReport[]> {
-    return this.#record(async (recorder) => {
-      const reports = await recorder.reportsOf(dialog);
-      const delivered = reports.filter((report) =>
-        this.#agents.wasShown(this.#hook.session, outcomeKey(report))
-      );
-      await recorder.markDone(delivered);
-      return delivered;
-    });
-  }
-
-  /** Waits for the viewer's answers and returns the reply that delivers them, unless the dialog ends in another way. */
-  async #answerFromViewer(tool: QuestionTool, call: ToolCall, dialog: Dialog): Promise<HookReply | void> {
-    const hasClientEnded = endWatch(this.#agents, this.#hook.session);
-    const isUserBack = () => tool.mode === "modal" && !this.#isOn("away");
-    const wasEdited = () => tool.wasEdited?.(call.input) ?? false;
-    const isOver = () => {
-      const current = this.#dialogs.reload(dialog);
-      return current === undefined || current.hasReturned || wasEdited() || isUserBack() || hasClientEnded();
-    };
-    // The client may kill this process soon after asking it to stop, so the questions are withdrawn at once.
-    const { signal } = this.#caller;
-    let closing: Promise<void> | undefined;
-    const closeNow = () => {
-      closing = this.#close(dialog, CLOSED_NOTE).catch(() => {});
-    };
-    signal.addEventListener("abort", closeNow);
-    const reports = await waitForViewer(this.#project, this.#caller, dialog, isOver);
-    signal.removeEventListener("abort", closeNow);
-    await closing;
-
-    if (reports !== undefined && !isOver()) return this.#deliver(tool, call, dialog, reports);
-    const wasTerminalFirst = this.#dialogs.reload(dialog)?.hasReturned;
-    if (wasTerminalFirst) return this.#record((recorder) => recorder.markUnseen(reports ?? []));
-    // If the client was killed, the questions stay open, and the next agent on its branch gets the answers.
-    if (hasClientEnded() && !tool.isPlan) return this.#keepOpen(dialog);
-    // The client now shows the dialog in the terminal, and `answered` records what the user says there.
-    if (isUserBack() && !signal.aborted) return;
-    await this.#close(dialog, wasEdited() ? CHANGED_NOTE : CLOSED_NOTE);
-  }
-
-  async #deliver(
-    tool: QuestionTool,
-    call: ToolCall,
-    dialog: Dialog,
-    reports: QuestionReport[],
-  ): Promise<HookReply | void> {
-    // A plan whose question was replaced is neither approved nor sent back, so it is left to the terminal.
-    if (tool.isPlan && reports[0]!.state === "superseded") return this.#dialogs.remove(dialog);
-    const reply = tool.deliver?.(call.input, reports) ?? { refusal: outcomesText(reports) };
-    if (reply.toolInput !== undefined) {
-      // The terminal may still be a moment faster. `answered` finds out, by comparing the result with this.
-      const delivered = tool.readAnswers?.({ ...call, response: reply.toolInput });
-      this.#dialogs.save({ ...dialog, wasShown: true, delivered });
-    } else if (tool.isPlan) {
-      await this.#record((recorder) => recorder.markDone(reports));
-      await this.#close(dialog, "The agent will propose the plan again.");
-    } else if (reports.some(({ state }) => state === "open")) {
-      this.#keepOpen(dialog);
-    } else {
-      // Gemini CLI drops the reply if the user has pressed Esc, and tells no hook. So the answers are marked as done
-      // only when the turn ends normally.
-      this.#dialogs.save({ ...dialog, hasReturned: true });
-    }
-    return reply;
   }
 }
 
