@@ -1,6 +1,11 @@
-// What an agent says about a piece of work. Each list's values are the keys of a table of their meanings.
+// The assessment: the JSON object in which an agent describes a piece of work to `idd route`.
+//
+// `idd route` sorts work into tiers: Simple (just do it), Plan (have a plan approved first) and Spectra
+// (write a spec first). The tables below list the facts that an assessment can state. Each key is a value
+// that the agent may send, and its text is the explanation that the result shows.
 import { about, flag, isObject, oneLine, v } from "../../lib/api.ts";
 
+/** Kinds of work that are always Simple, whatever else the assessment says. */
 export const DISQUALIFIERS = {
   "narrative": "the deliverable is prose",
   "ad-hoc-analysis": "the deliverable is a one-off analysis",
@@ -8,12 +13,14 @@ export const DISQUALIFIERS = {
   "independent-files": "each file changes independently of the others",
 };
 
+/** Reasons for a spec. They count only if the work also affects a published API. */
 export const SPECTRA_SIGNALS = {
   "normative-change": "a MUST or SHALL of a published spec changes",
   "multiple-specs": "two or more specs must be kept consistent",
   "architectural": "it is a structural decision that maintainers will inherit",
 };
 
+/** Reasons for a plan. Any one of them is enough. */
 export const PLAN_SIGNALS = {
   "sequence-dependency": "one file's change determines another's",
   "five-steps": "the work has five or more ordered steps",
@@ -22,6 +29,7 @@ export const PLAN_SIGNALS = {
   "cross-file-refactor": "it is a refactoring across files",
 };
 
+/** The discussion that comes before a spec is skipped only if all of these hold. */
 export const SKIP_CONDITIONS = {
   "chosen-direction": "the person has chosen a direction",
   "no-open-questions": "naming, scope and trade-offs are settled",
@@ -29,67 +37,87 @@ export const SKIP_CONDITIONS = {
   "no-unresolved-decisions": "the strategy leaves no decision open",
 };
 
-export const keysOf = <Key extends string>(table: Record<Key, unknown>): Key[] => Object.keys(table) as Key[];
+/** Like `Object.keys`, but keeps the type of the keys. */
+export function keysOf<Key extends string>(table: Record<Key, unknown>): Key[] {
+  return Object.keys(table) as Key[];
+}
 
+/** Whether an assessment's `type` says that the work is a meeting, in which nothing is built. */
 export function isMeeting(type: string): boolean {
   return type.trim().toLowerCase() === "meeting";
 }
 
-const Words = v.pipe(v.string(), v.regex(/\S/, "must not be blank"));
+const NonBlankText = v.pipe(v.string(), v.regex(/\S/, "must not be blank"));
 
-function listOf<Key extends string>(description: string, table: Record<Key, string>) {
+/** An optional list whose entries are keys of `table`. */
+function keyListSchema<Key extends string>(description: string, table: Record<Key, string>) {
   return about(description, v.optional(v.array(v.picklist(keysOf(table))), []));
 }
 
-function countOf(description: string) {
+function countSchema(description: string) {
   return about(description, v.optional(v.pipe(v.number(), v.integer(), v.minValue(0)), 0));
 }
 
-function axis(description: string) {
+/** A vagueness score from 1 (clear) to 6 (unclear), with the agent's reason for it. */
+function scoreSchema(description: string) {
   const score = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(6));
-  return about(description, v.strictObject({ score, reason: about("One sentence of evidence", Words) }));
+  return about(
+    description,
+    v.strictObject({ score, reason: about("One sentence of evidence", NonBlankText) }),
+  );
 }
 
-const Members = v.strictObject({
-  title: about("The work, in one line", Words),
-  type: about("Such as bug, feature or meeting", Words),
-  disqualifiers: listOf("Kinds of work that need no plan or spec", DISQUALIFIERS),
+function hasNoRepeats(texts: string[]): boolean {
+  return new Set(texts.map(oneLine)).size === texts.length;
+}
+
+const AssessmentMembers = v.strictObject({
+  title: about("The work, in one line", NonBlankText),
+  type: about("Such as bug, feature or meeting", NonBlankText),
+  disqualifiers: keyListSchema("Kinds of work that need no plan or spec", DISQUALIFIERS),
   vagueness: about(
     "Required unless type is meeting. Score by judgement, never by keyword",
     v.optional(v.strictObject({
-      v1: axis(
+      v1: scoreSchema(
         "What to do: 1 exact place and edit, 3 a located symptom, 4 an area and a feeling, 6 no target",
       ),
-      v4: axis("When it is done: 1 exact result, 3 a measure with no threshold, 4 an adjective, 6 absent"),
+      v4: scoreSchema(
+        "When it is done: 1 exact result, 3 a measure with no threshold, 4 an adjective, 6 absent",
+      ),
     })),
   ),
   publishedApi: flag("It makes or changes a contract for future callers"),
-  spectraSignals: listOf("With publishedApi, any one calls for a spec (Spectra)", SPECTRA_SIGNALS),
-  interdependentFiles: countOf("How many files one concept spreads over"),
-  sharedAbstractionUsers: countOf("How many other files use an abstraction that changes"),
-  planSignals: listOf("Any one calls for a plan", PLAN_SIGNALS),
-  hardGateReason: about("The files and symbols behind the two counts", v.optional(Words)),
+  spectraSignals: keyListSchema("With publishedApi, any one calls for a spec (Spectra)", SPECTRA_SIGNALS),
+  interdependentFiles: countSchema("How many files one concept spreads over"),
+  sharedAbstractionUsers: countSchema("How many other files use an abstraction that changes"),
+  planSignals: keyListSchema("Any one calls for a plan", PLAN_SIGNALS),
+  hardGateReason: about("The files and symbols behind the two counts", v.optional(NonBlankText)),
   interpretations: about(
     "Up to three readings of a vague request, for the person to pick from",
     v.optional(
       v.pipe(
-        v.array(Words),
+        v.array(NonBlankText),
         v.maxLength(3, "must hold one to three readings"),
-        v.check((list) => new Set(list.map(oneLine)).size === list.length, "must not repeat a reading"),
+        v.check(hasNoRepeats, "must not repeat a reading"),
       ),
       [],
     ),
   ),
-  skipDiscussion: listOf("The discussion before a spec is skipped only if all four hold", SKIP_CONDITIONS),
+  skipDiscussion: keyListSchema(
+    "The discussion before a spec is skipped only if all four hold",
+    SKIP_CONDITIONS,
+  ),
 });
 
+/** Validates an assessment. All work except a meeting must have vagueness scores. */
 export const AssessmentSchema = v.pipe(
-  Members,
-  // A raw check runs even when other members are at fault, so that all are named at once.
+  AssessmentMembers,
+  // A raw check runs even when other members are invalid, so one error can name every problem.
   v.rawCheck(({ dataset, addIssue }) => {
     const input: unknown = dataset.value;
     if (!isObject(input)) return;
-    if (input.vagueness !== undefined || (typeof input.type === "string" && isMeeting(input.type))) return;
+    if (input.vagueness !== undefined) return;
+    if (typeof input.type === "string" && isMeeting(input.type)) return;
     addIssue({
       message: "is missing; only a meeting goes unscored",
       path: [{ type: "object", origin: "value", input, key: "vagueness", value: undefined }],
@@ -97,5 +125,7 @@ export const AssessmentSchema = v.pipe(
   }),
 );
 
+/** A validated assessment, with defaults filled in. */
 export type Assessment = v.InferOutput<typeof AssessmentSchema>;
-export type Scores = NonNullable<Assessment["vagueness"]>;
+/** How unclear it is what to do (`v1`), and how unclear it is when the work is done (`v4`). */
+export type VaguenessScores = NonNullable<Assessment["vagueness"]>;

@@ -1,17 +1,22 @@
-// What the person is asked about a vague request.
+// The two questions that `idd route` asks about a vague request: how to go on, and which of the agent's
+// interpretations is meant. Their keys are digests of the agent's assessment, so the same assessment finds
+// the same question again. Their wording goes into their ids, so it must not change.
 import { digestOf, type Draft, oneLine } from "../../lib/api.ts";
 import { type Assessment, keysOf } from "./assessment.ts";
-import { type Choice, CHOICES, defaultChoice } from "./rules.ts";
+import { type Choice, CHOICE_LABELS, defaultChoice } from "./rules.ts";
 
-/** A question's `data`: digests of the work's title, and of its scores with their reasons. */
-export interface Subject {
+/** What a question is about, stored as its `data`. */
+export interface QuestionSubject {
+  /** A digest of the work's title. */
   work: string;
+  /** A digest of the vagueness scores and their reasons. */
   scores: string;
 }
 
-export type RouteDraft = Draft & { key: string };
+/** A question that is ready to be asked, with the key by which later runs find it. */
+export type KeyedDraft = Draft & { key: string };
 
-const KEYS = ["A", "B", "C"];
+const OPTION_KEYS = ["A", "B", "C"];
 
 const OPTION_TEXTS: Record<Choice, string> = {
   proceed: "Proceed anyway: the agent goes by its own reading",
@@ -19,7 +24,8 @@ const OPTION_TEXTS: Record<Choice, string> = {
   escalate: "Plan first: you approve a plan before any change",
 };
 
-export function subjectOf({ title, vagueness }: Assessment): Subject {
+/** Identifies the work and its scores, ignoring differences in white space. */
+export function subjectOf({ title, vagueness }: Assessment): QuestionSubject {
   const axes = vagueness ? [vagueness.v1, vagueness.v4] : [];
   return {
     work: digestOf(oneLine(title)),
@@ -36,42 +42,44 @@ function describeScores({ vagueness }: Assessment): string {
   ].join("\n\n");
 }
 
-/** In the order of the options' keys, the default first. */
-function choicesFor({ vagueness }: Assessment): Choice[] {
+/** Returns the choices in the order in which the question lists them, with the recommended one first. */
+function choicesInOptionOrder({ vagueness }: Assessment): Choice[] {
   const first = defaultChoice(vagueness!);
-  return [first, ...keysOf(CHOICES).filter((choice) => choice !== first)];
+  return [first, ...keysOf(CHOICE_LABELS).filter((choice) => choice !== first)];
 }
 
-/** Undefined if the person took none of the options. */
+/** Returns the choice that an option's key means, or undefined if the person picked none of the options. */
 export function choiceOfKey(work: Assessment, key: string): Choice | undefined {
-  return choicesFor(work)[KEYS.indexOf(key)];
+  return choicesInOptionOrder(work)[OPTION_KEYS.indexOf(key)];
 }
 
-export function choiceQuestion(work: Assessment): RouteDraft {
+/** Asks whether the agent should proceed, clarify the request, or write a plan first. */
+export function choiceQuestion(work: Assessment): KeyedDraft {
   const subject = subjectOf(work);
   return {
     key: `choice/${digestOf(subject)}`,
     data: subject,
     title: `How should the agent go on with "${oneLine(work.title)}"?`,
     body: describeScores(work),
-    options: choicesFor(work).map((choice, index) => ({
-      key: KEYS[index]!,
+    options: choicesInOptionOrder(work).map((choice, index) => ({
+      key: OPTION_KEYS[index]!,
       text: OPTION_TEXTS[choice],
       ...index === 0 && { tag: "recommended" },
     })),
   };
 }
 
-export function readingQuestion(work: Assessment): RouteDraft {
+/** Asks which of the agent's interpretations of the request is the right one. */
+export function interpretationQuestion(work: Assessment): KeyedDraft {
   const subject = subjectOf(work);
-  const readings = work.interpretations.map(oneLine);
-  // A question needs two options.
-  const filler = readings.length === 1 ? ["No, something else (say what in the note)"] : [];
+  const interpretations = work.interpretations.map(oneLine);
+  // A question needs at least two options.
+  const filler = interpretations.length === 1 ? ["No, something else (say what in the note)"] : [];
   return {
-    key: `reading/${digestOf(subject, readings)}`,
+    key: `reading/${digestOf(subject, interpretations)}`,
     data: subject,
     title: `What do you mean by "${oneLine(work.title)}"?`,
     body: describeScores(work),
-    options: [...readings, ...filler].map((text, index) => ({ key: KEYS[index]!, text })),
+    options: [...interpretations, ...filler].map((text, index) => ({ key: OPTION_KEYS[index]!, text })),
   };
 }

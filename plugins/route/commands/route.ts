@@ -1,3 +1,6 @@
+// `idd route`: says whether a piece of work can go ahead, needs an approved plan, or needs a spec. The agent
+// describes the work in an assessment, and the result is called a diagnosis. With `--parse`, the command
+// instead reads the verdict back from a diagnosis that was saved as Markdown.
 import {
   about,
   type Context,
@@ -20,17 +23,17 @@ import {
   SKIP_CONDITIONS,
   SPECTRA_SIGNALS,
 } from "../assessment.ts";
-import { configuredBias } from "../bias.ts";
-import { consult, type Consultation, type WaitFlags } from "../consult.ts";
+import { type Consultation, consultPerson, type WaitFlags } from "../consult.ts";
 import { diagnose, type Diagnosis } from "../diagnosis.ts";
-import { withdrawLeftovers } from "../leftovers.ts";
-import { renderDiagnosis } from "../markdown.ts";
-import { type ParsedVerdict, parseVerdict, renderParsed } from "../parse.ts";
-import { type Choice, CHOICES, route } from "../rules.ts";
+import { type ParsedVerdict, parseVerdict, renderParsedVerdict } from "../parse_verdict.ts";
+import { renderDiagnosis } from "../render_diagnosis.ts";
+import { type Choice, CHOICE_LABELS, route, type SddBias } from "../rules.ts";
+import { readSddBias } from "../sdd_bias.ts";
+import { withdrawStaleQuestions } from "../stale_questions.ts";
 
-function readComments(path: string, { files, readStdin }: Context): string {
+function readFileOrStdin(path: string, { files, readStdin }: Context): string {
   if (path === "-" && readStdin !== undefined) return readStdin();
-  // If a server invokes this, standard input is its protocol's, whatever name it goes by.
+  // Under a server, standard input carries the protocol, so paths such as /dev/stdin must not be read.
   if (readStdin === undefined && files.kind(path, { followLinks: true }) !== "file") {
     throw new Refusal(`${path} is not a file`, { code: "unreadable" });
   }
@@ -39,25 +42,53 @@ function readComments(path: string, { files, readStdin }: Context): string {
   return text;
 }
 
-async function settleVagueness(
-  work: Assessment,
-  { choice, unattended, ...waitFlags }: WaitFlags & { choice?: Choice; unattended?: boolean },
-  context: Context,
-): Promise<Consultation> {
-  if (unattended) return { choice: "proceed", chosenBy: "unattended" };
-  if (choice === undefined) return await consult(work, context, waitFlags);
-  const lacksReadings = choice === "clarify" && work.interpretations.length === 0;
-  return { choice, chosenBy: "flag", obstacle: lacksReadings ? "needs-interpretations" : undefined };
+/** The flags that say how to go on with a vague request. */
+interface VaguenessFlags extends WaitFlags {
+  choice?: Choice;
+  unattended?: boolean;
 }
 
-const LISTS = Object.entries<Record<string, string>>({
+/** Takes the choice about a vague request from the flags, or else asks a person for it. */
+async function resolveVagueness(
+  work: Assessment,
+  flags: VaguenessFlags,
+  context: Context,
+): Promise<Consultation> {
+  const { choice, unattended, ...waitFlags } = flags;
+  if (unattended) return { choice: "proceed", chosenBy: "unattended" };
+  if (choice === undefined) return await consultPerson(work, context, waitFlags);
+  const lacksInterpretations = choice === "clarify" && work.interpretations.length === 0;
+  return { choice, chosenBy: "flag", obstacle: lacksInterpretations ? "needs-interpretations" : undefined };
+}
+
+async function routeWork(
+  work: Assessment,
+  { sddBias, ...flags }: VaguenessFlags & { sddBias?: SddBias },
+  context: Context,
+): Promise<Diagnosis> {
+  const getBias = () => sddBias ?? readSddBias(context);
+  let routing = route(work, undefined, getBias);
+  let consultation: Consultation = {};
+  if (routing === undefined) {
+    // The request is too vague to route without a choice of how to go on.
+    consultation = await resolveVagueness(work, flags, context);
+    routing = route(work, consultation.choice, getBias);
+  }
+  if (routing === undefined) context.setExitCode(3);
+  // An unattended run only postpones the choice, so an open question about it is still needed.
+  if (consultation.chosenBy !== "unattended") await withdrawStaleQuestions(work, consultation, context);
+  return diagnose(work, routing, consultation);
+}
+
+/** The assessment's lists with their allowed values, for the help text. */
+const LIST_MEMBERS_HELP = Object.entries<Record<string, string>>({
   disqualifiers: DISQUALIFIERS,
   spectraSignals: SPECTRA_SIGNALS,
   planSignals: PLAN_SIGNALS,
   skipDiscussion: SKIP_CONDITIONS,
 }).map(([member, table]) => `${member} (${keysOf(table).join(", ")})`).join(", ");
 
-const CRASH = {
+const EXAMPLE_ASSESSMENT = {
   title: "Export crashes on an empty cart",
   type: "bug",
   vagueness: {
@@ -81,12 +112,12 @@ export default defineCommand({
     assessment: about(
       "A JSON object with title, type and, unless type is meeting, vagueness: { v1, v4 }, each { score: 1 to 6, " +
         "reason }. Optional: publishedApi (true or false), interdependentFiles and sharedAbstractionUsers " +
-        `(counts), hardGateReason, and the lists interpretations (up to three texts), ${LISTS}`,
+        `(counts), hardGateReason, and the lists interpretations (up to three texts), ${LIST_MEMBERS_HELP}`,
       v.optional(AssessmentSchema),
     ),
     choice: about(
       "What the person has already said about a vague request",
-      v.optional(v.picklist(keysOf(CHOICES))),
+      v.optional(v.picklist(keysOf(CHOICE_LABELS))),
     ),
     unattended: flag("Nobody can answer: proceed with a vague request, and record that"),
     sddBias: about(
@@ -102,30 +133,26 @@ export default defineCommand({
   }),
   stdin: { member: "assessment", unless: ["parse"] },
   examples: [
-    { about: "Route a clear bug", argv: [], stdin: CRASH },
+    { about: "Route a clear bug", argv: [], stdin: EXAMPLE_ASSESSMENT },
     { about: "Route with nobody to ask", argv: ["--file", "assessment.json", "--unattended"] },
     { about: "Read a verdict back", argv: ["--parse", "diagnosis.md"] },
   ],
   async run({ parse, ...input }, context): Promise<Diagnosis | ParsedVerdict> {
-    const { assessment: work, sddBias, ...options } = input;
+    const { assessment: work, ...options } = input;
     if (parse !== undefined) {
-      if (Object.values(input).some((value) => value !== undefined && value !== false)) {
-        throw new Refusal("--parse takes no assessment and no option for routing one", { code: "usage" });
+      const hasRoutingInput = Object.values(input).some((value) => value !== undefined && value !== false);
+      if (hasRoutingInput) {
+        throw new Refusal("--parse cannot be combined with an assessment or with routing options", {
+          code: "usage",
+        });
       }
-      return parseVerdict(readComments(parse, context), await loadMarkdown());
+      return parseVerdict(readFileOrStdin(parse, context), await loadMarkdown());
     }
     if (work === undefined) throw new Refusal("give an assessment, or a file to parse", { code: "usage" });
     if (options.unattended && options.choice !== undefined) {
       throw new Refusal("give either --choice or --unattended, not both", { code: "usage" });
     }
-    const bias = () => sddBias ?? configuredBias(context);
-    const unasked = route(work, undefined, bias);
-    const consultation = unasked === undefined ? await settleVagueness(work, options, context) : {};
-    const routing = unasked ?? route(work, consultation.choice, bias);
-    if (routing === undefined) context.setExitCode(3);
-    // An unattended run only defers the choice, so its question is still wanted.
-    if (consultation.chosenBy !== "unattended") await withdrawLeftovers(work, consultation, context);
-    return diagnose(work, routing, consultation);
+    return await routeWork(work, options, context);
   },
-  render: (result) => "parked" in result ? renderParsed(result) : renderDiagnosis(result),
+  render: (result) => "parked" in result ? renderParsedVerdict(result) : renderDiagnosis(result),
 });

@@ -4,16 +4,16 @@ import { marked } from "marked";
 import { Refusal, v } from "../../../lib/api.ts";
 import { AssessmentSchema } from "../../../plugins/route/assessment.ts";
 import { diagnose } from "../../../plugins/route/diagnosis.ts";
-import { renderDiagnosis } from "../../../plugins/route/markdown.ts";
-import { parseVerdict } from "../../../plugins/route/parse.ts";
-import { route, TIER_OF } from "../../../plugins/route/rules.ts";
+import { renderDiagnosis } from "../../../plugins/route/render_diagnosis.ts";
+import { parseVerdict } from "../../../plugins/route/parse_verdict.ts";
+import { route, TIER_BY_VERDICT } from "../../../plugins/route/rules.ts";
 import { markdown } from "../../support/markdown.ts";
 
 const read = (source: string) => parseVerdict(source, markdown);
 const under = (line: string) => read(`### Complexity\n${line}\n`);
 
 Deno.test("a verdict is read with its suffix, under its alias, and however it is dressed", () => {
-  for (const [verdict, tier] of Object.entries(TIER_OF)) {
+  for (const [verdict, tier] of Object.entries(TIER_BY_VERDICT)) {
     for (const line of [verdict, `**${verdict}**`, `\n\`${verdict.toUpperCase()}\` `, `- ${verdict}.`]) {
       assertEquals([under(line).verdict, under(line).tier, under(line).parked], [verdict, tier, false], line);
     }

@@ -2,11 +2,11 @@ import { assert, assertEquals } from "@std/assert";
 import { problemsOf, v } from "../../../lib/api.ts";
 import { AssessmentSchema, keysOf, SKIP_CONDITIONS } from "../../../plugins/route/assessment.ts";
 import { choiceQuestion } from "../../../plugins/route/questions.ts";
-import { type Bias, type Choice, nextSteps, route } from "../../../plugins/route/rules.ts";
+import { type Choice, nextSteps, route, type SddBias } from "../../../plugins/route/rules.ts";
 import { assessment } from "../../support/assessments.ts";
 
 const work = (...args: Parameters<typeof assessment>) => v.parse(AssessmentSchema, assessment(...args));
-const verdictOf = (members: object, score = 2, choice?: Choice, bias: Bias = "default") =>
+const verdictOf = (members: object, score = 2, choice?: Choice, bias: SddBias = "default") =>
   route(work(members, score), choice, () => bias)?.verdict;
 
 const PROSE = { disqualifiers: ["narrative"] };
