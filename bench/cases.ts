@@ -1,5 +1,5 @@
 // One timed use of every command. They run in this order, so each may rely on what earlier ones left.
-import { EXAMPLE as VERDICT } from "../plugins/ideate/guide.ts";
+import { EXAMPLE_VERDICT as VERDICT } from "../plugins/ideate/guide.ts";
 import { ANSWER_TIME, generatedLedger, oldPage, SEARCH_WORDS } from "./records.ts";
 import type { Site } from "./site.ts";
 

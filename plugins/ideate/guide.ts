@@ -1,7 +1,10 @@
-import { LIMITS } from "./payload.ts";
-import { NOTES } from "./places.ts";
+// The text of `idd ideate guide`, which tells an agent how to test an idea and how to write its verdict as
+// JSON.
+import { LIMITS } from "./verdict_document.ts";
+import { VERDICT_FOLDER } from "./verdict_files.ts";
 
-export const EXAMPLE = {
+/** A valid verdict document, shown in the guide and in the help. */
+export const EXAMPLE_VERDICT = {
   schema_version: 1,
   prompt_version: "1.0.0",
   idea: "Keep carts in the browser and drop the carts table",
@@ -24,13 +27,14 @@ export const EXAMPLE = {
   rejected_alternatives: [{ alternative: "Keep both copies", why_rejected: "They would drift apart" }],
 };
 
+/** The guide, in Markdown. */
 export const GUIDE = `# Putting an idea to the test
 
 For a large, unproven idea. It is optional: nothing else in idd asks for it. You do the judging; idd checks the
 document, proves its citations and keeps the verdict, whether the idea lives or dies.
 
 First run \`idd ideate list\` and \`idd search <words>\`. If the idea was killed before, read that record in
-${NOTES}/ and go on only if one of its findings no longer holds.
+${VERDICT_FOLDER}/ and go on only if one of its findings no longer holds.
 
 Write the idea down in the words that it came in, then run the three legs in this order.
 
@@ -52,7 +56,7 @@ List the \`rejected_alternatives\`, each with its reason. If there truly were no
 \`"no_rejected_alternatives": true\` instead.
 
 \`\`\`json
-${JSON.stringify(EXAMPLE, null, 2)}
+${JSON.stringify(EXAMPLE_VERDICT, null, 2)}
 \`\`\`
 
 Record it with \`idd ideate record <slug> --verdict-json <file>\`, after \`idd ideate init\` if the repository has no

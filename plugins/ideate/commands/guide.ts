@@ -1,3 +1,4 @@
+// `idd ideate guide`: prints the instructions that an agent follows to test an idea and record the verdict.
 import { defineCommand, v } from "../../../lib/api.ts";
 import { GUIDE } from "../guide.ts";
 

@@ -1,5 +1,7 @@
+// `idd ideate init`: creates the decision log, a Markdown file that gets one line for each verdict on an
+// idea.
 import { defineCommand, Refusal, v } from "../../../lib/api.ts";
-import { DECISION_LOG } from "../places.ts";
+import { DECISION_LOG } from "../verdict_files.ts";
 
 const EMPTY_LOG = "# Decisions\n\nOne dated line for each decision, the newest last.\n\n";
 

@@ -1,6 +1,15 @@
+// `idd ideate list`: lists the recorded verdicts on ideas, so that an agent can see what has been ruled out.
 import { about, defineCommand, v } from "../../../lib/api.ts";
-import { VERDICTS } from "../payload.ts";
-import { readVerdicts } from "../read.ts";
+import { readVerdicts } from "../read_verdicts.ts";
+import { VERDICTS } from "../verdict_document.ts";
+
+function renderList(verdicts: { verdict: string | null; idea: string; path: string }[]): string {
+  if (verdicts.length === 0) return "idd: no verdicts";
+  const entries = verdicts.map(({ verdict, idea, path }) =>
+    `${(verdict ?? "unknown").padEnd(8)}  ${path}\n    ${idea}`
+  );
+  return entries.join("\n");
+}
 
 export default defineCommand({
   name: "ideate list",
@@ -9,11 +18,11 @@ export default defineCommand({
   needs: "nothing",
   input: v.strictObject({ verdict: about("Only those with this verdict", v.optional(v.picklist(VERDICTS))) }),
   examples: [{ about: "What has been ruled out?", argv: ["--verdict", "killed"] }],
-  run: async ({ verdict }, context) =>
-    (await readVerdicts(context))
-      .filter((found) => verdict === undefined || found.verdict === verdict)
-      .map(({ text: _, source: __, ...summary }) => summary),
-  render: (verdicts) =>
-    verdicts.map(({ verdict, idea, path }) => `${(verdict ?? "unknown").padEnd(8)}  ${path}\n    ${idea}`)
-      .join("\n") || "idd: no verdicts",
+  async run({ verdict }, context) {
+    const all = await readVerdicts(context);
+    const matching = all.filter((recorded) => verdict === undefined || recorded.verdict === verdict);
+    // The full texts would make the list very long, and each entry names the file that has them.
+    return matching.map(({ text: _text, source: _source, ...summary }) => summary);
+  },
+  render: renderList,
 });

@@ -1,18 +1,22 @@
+// `idd ideate record`: takes an agent's verdict on an idea as JSON, checks it, and writes it to the checkout
+// as Markdown. A "grill hit" is an existing record of the project that bears on the idea.
 import { about, defineCommand, shortId, v } from "../../../lib/api.ts";
-import { EXAMPLE } from "../guide.ts";
-import { type Recorded, recordVerdict } from "../record.ts";
+import { EXAMPLE_VERDICT } from "../guide.ts";
+import { type RecordResult, recordVerdict } from "../record_verdict.ts";
 
-function renderRecorded(recorded: Recorded): string {
-  const { slug, verdict, graduates, claims, cited_records: cited } = recorded;
+function renderResult(result: RecordResult): string {
+  const { slug, verdict, graduates, claims, cited_records: cited } = result;
+  const claimCounts = Object.entries(claims).map(([status, count]) => `${count} ${status}`).join(", ");
+  const citedIds = cited.length > 0 ? ` (${cited.map(shortId).join(", ")})` : "";
   return [
     `${slug}: ${verdict}${graduates ? ", and may graduate to planned work" : ""}`,
-    `  record:        ${recorded.path}`,
-    `  pointer in:    ${recorded.decision_path}`,
-    `  claims:        ${Object.entries(claims).map(([status, count]) => `${count} ${status}`).join(", ")}`,
-    `  grill hits:    ${recorded.grill_hits}${cited.length > 0 ? ` (${cited.map(shortId).join(", ")})` : ""}`,
-    `  kill attempts: ${recorded.kill_attempts}`,
-    `  alternatives:  ${recorded.rejected_alternatives}`,
-    `  redactions:    ${recorded.redactions}`,
+    `  record:        ${result.path}`,
+    `  pointer in:    ${result.decision_path}`,
+    `  claims:        ${claimCounts}`,
+    `  grill hits:    ${result.grill_hits}${citedIds}`,
+    `  kill attempts: ${result.kill_attempts}`,
+    `  alternatives:  ${result.rejected_alternatives}`,
+    `  redactions:    ${result.redactions}`,
   ].join("\n");
 }
 
@@ -26,7 +30,8 @@ export default defineCommand({
   effect: "write",
   needs: "nothing",
   mcp: { description: "Check and record the verdict on an idea. `idd ideate guide` shows the document." },
-  // Both are checked in `run`, so that one refusal names their faults and the unresolved citations together.
+  // These schemas are loose because `run` checks both inputs. One error can then name their problems and the
+  // unresolved citations together.
   input: v.strictObject({
     slug: about("The idea's name in its file's name: lowercase letters, digits and hyphens", v.string()),
     verdict: about(
@@ -37,9 +42,9 @@ export default defineCommand({
   positionals: ["slug"],
   stdin: { member: "verdict", fileFlag: "verdict-json" },
   examples: [
-    { about: "Record a killed idea", argv: ["browser-carts"], stdin: EXAMPLE },
+    { about: "Record a killed idea", argv: ["browser-carts"], stdin: EXAMPLE_VERDICT },
     { about: "Record from a file", argv: ["browser-carts", "--verdict-json", "verdict.json"] },
   ],
   run: ({ slug, verdict }, context) => recordVerdict(slug, verdict, context),
-  render: renderRecorded,
+  render: renderResult,
 });

@@ -1,17 +1,17 @@
 import { assertEquals } from "@std/assert";
 import fc from "fast-check";
 import { marked } from "marked";
-import { readPayload } from "../../../plugins/ideate/payload.ts";
-import { placeOf } from "../../../plugins/ideate/places.ts";
-import { summarize } from "../../../plugins/ideate/read.ts";
-import { mapProse } from "../../../plugins/ideate/redact.ts";
+import { validateVerdict } from "../../../plugins/ideate/verdict_document.ts";
+import { verdictFileFor } from "../../../plugins/ideate/verdict_files.ts";
+import { summarizeVerdict } from "../../../plugins/ideate/read_verdicts.ts";
+import { mapProse } from "../../../plugins/ideate/redaction/redact.ts";
 import { plainLine, renderRecord } from "../../../plugins/ideate/render.ts";
 import { verdictDocument } from "../../support/verdicts.ts";
 import { markdown } from "../../support/markdown.ts";
 
 function recordWith(text: string) {
-  const verdict = mapProse(readPayload(verdictDocument({}, "adr-1")).verdict!, () => plainLine(text));
-  return renderRecord(placeOf("2027-01-31", "edge"), verdict);
+  const verdict = mapProse(validateVerdict(verdictDocument({}, "adr-1")).verdict!, () => plainLine(text));
+  return renderRecord(verdictFileFor("2027-01-31", "edge"), verdict);
 }
 
 Deno.test("no text adds a block, a cell, a tag or a link to a record, or changes what is read back", () => {
@@ -34,7 +34,7 @@ Deno.test("no text adds a block, a cell, a tag or a link to a record, or changes
   )
     .filter((words) => words.trim() !== "");
   const structure = (source: string) => {
-    const { idea: _, text: __, ...counts } = summarize(source, markdown);
+    const { idea: _, text: __, ...counts } = summarizeVerdict(source, markdown);
     const html = marked.parse(source) as string;
     return {
       counts,
@@ -64,7 +64,7 @@ Deno.test("a record with prose around its evidence, CRLF and a wrapped idea is r
     ...["## Leg 2 — Record grill", "", "Nothing.", "", "## Leg 3 — Adversarial review", ""],
     ...["* **fatal** — coupons", "  need a database", "", "## What follows", "", "Stock sentence."],
   ];
-  const { text, ...summary } = summarize(lines.join("\r\n"), markdown);
+  const { text, ...summary } = summarizeVerdict(lines.join("\r\n"), markdown);
   assertEquals(summary, {
     ...{ verdict: "reframed", idea: "# Price at the edge" },
     ...{ claims: 1, grill_hits: 0, kill_attempts: 1, rejected_alternatives: 0 },

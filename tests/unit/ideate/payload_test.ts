@@ -1,6 +1,6 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
-import { EXAMPLE } from "../../../plugins/ideate/guide.ts";
-import { readPayload, slugProblems } from "../../../plugins/ideate/payload.ts";
+import { EXAMPLE_VERDICT } from "../../../plugins/ideate/guide.ts";
+import { slugProblems, validateVerdict } from "../../../plugins/ideate/verdict_document.ts";
 import { verdictDocument } from "../../support/verdicts.ts";
 
 function problemsWith(path: string, value: unknown) {
@@ -8,7 +8,7 @@ function problemsWith(path: string, value: unknown) {
   const keys = path.split(/[.[\]]+/).filter(Boolean);
   const last = keys.pop()!;
   keys.reduce((outer, key) => outer[key], document)[last] = value;
-  return readPayload(JSON.parse(JSON.stringify(document))).problems;
+  return validateVerdict(JSON.parse(JSON.stringify(document))).problems;
 }
 
 const { legs, rejected_alternatives: [alternative] } = verdictDocument({}, "adr-1");
@@ -95,10 +95,10 @@ Deno.test("what is merely unusual passes", () => {
   ];
   for (const [member, value] of passing) assertEquals(problemsWith(member, value), [], member);
   assertEquals(
-    readPayload(verdictDocument({ rejected_alternatives: [], no_rejected_alternatives: true })).problems,
+    validateVerdict(verdictDocument({ rejected_alternatives: [], no_rejected_alternatives: true })).problems,
     [],
   );
-  assertEquals(readPayload(EXAMPLE).problems, []);
+  assertEquals(validateVerdict(EXAMPLE_VERDICT).problems, []);
 });
 
 Deno.test("a huge list of faults is cut short", () => {

@@ -1,12 +1,12 @@
 import { assertEquals } from "@std/assert";
 import { findCredentials } from "../../../lib/model/credentials.ts";
-import { identityOf } from "../../../plugins/ideate/identity.ts";
-import { rulesFor } from "../../../plugins/ideate/personal.ts";
-import { redact } from "../../../plugins/ideate/redact.ts";
+import { readIdentity } from "../../../plugins/ideate/redaction/identity.ts";
+import { redactionRulesFor } from "../../../plugins/ideate/redaction/personal_details.ts";
+import { redact } from "../../../plugins/ideate/redaction/redact.ts";
 import { TOKEN } from "../../support/verdicts.ts";
 
 const JANE = { home: "/home/jdoe/", name: "Jane Doe\n", user: "jdoe", hostname: "kestrel\n" };
-const scrub = (text: string, identity = JANE) => redact(text, findCredentials, rulesFor(identity));
+const scrub = (text: string, identity = JANE) => redact(text, findCredentials, redactionRulesFor(identity));
 
 Deno.test("each secret or personal detail is replaced whole, counted once, and not found again", () => {
   const key = `-----BEGIN ${"PRIVATE"} KEY-----\n${"Ab1+".repeat(16)}\n-----END PRIVATE KEY-----`;
@@ -60,7 +60,7 @@ Deno.test("a program is started only for what the files leave in doubt", async (
     const programs: string[] = [];
     const run = (program: string) => (programs.push(program), Promise.resolve({ stdout: "x" }));
     const env = (name: string) => name === "HOME" ? "/h" : undefined;
-    await identityOf(
+    await readIdentity(
       { env, run } as never,
       { kind: () => "folder", readText: (path: string) => files[path] } as never,
     );
