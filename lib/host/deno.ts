@@ -1,6 +1,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { fromFileUrl } from "@std/path/from-file-url";
+import { renameWhenFree } from "./rename.ts";
 import {
   changedEnv,
   type Child,
@@ -191,7 +192,8 @@ export const host: Host = {
   syncFolder(path) {
     if (os !== "windows") withFile(path, { read: true }, (folder) => folder.syncSync());
   },
-  rename: (from, to) => Deno.renameSync(from, to),
+  rename: (from, to) =>
+    os === "windows" ? renameWhenFree(Deno.renameSync, from, to) : Deno.renameSync(from, to),
   remove: (path) => unlessAbsent(() => Deno.removeSync(path, { recursive: true })),
   realPath: (path) => Deno.realPathSync(path),
   lock,

@@ -3,6 +3,7 @@ import type { Stats } from "node:fs";
 import type { Server as HttpServer } from "node:http";
 import { Failure, systemCode } from "../errors.ts";
 import { dirname } from "./path.ts";
+import { renameWhenFree } from "./rename.ts";
 import {
   changedEnv,
   type Child,
@@ -209,7 +210,7 @@ export const host: Host = {
   syncFolder(path) {
     if (os !== "windows") withFile(fs.openSync(path, "r"), fs.fsyncSync);
   },
-  rename: (from, to) => fs.renameSync(from, to),
+  rename: (from, to) => os === "windows" ? renameWhenFree(fs.renameSync, from, to) : fs.renameSync(from, to),
   remove(path) {
     const kind = host.stat(path, { followLinks: false })?.kind;
     if (kind === "folder") fs.rmSync(path, { recursive: true, force: true });
