@@ -2,7 +2,7 @@
 import { Failure, Refusal, systemCode } from "../errors.ts";
 import { type FileContent, host, type WriteOptions } from "../host/mod.ts";
 import { dirname, join } from "../host/path.ts";
-import { overLimit } from "../limits.ts";
+import { overLimit, PROJECT_FILE_BYTES } from "../limits.ts";
 import { filePath } from "../model/files.ts";
 import { decodeText, formatJson, parseJson, Unreadable } from "../model/json.ts";
 
@@ -56,7 +56,10 @@ export function readText(path: string, limit: number, name = path): string | und
 
 /** Most of these files are usually absent, and a failed open costs far more than a look. */
 function readIfPresent(path: string): Uint8Array | undefined {
-  return exists(path) ? host.readFile(path) : undefined;
+  const size = host.stat(path)?.size;
+  if (size === undefined) return undefined;
+  if (size > PROJECT_FILE_BYTES) throw new Failure(`${path} ${overLimit(PROJECT_FILE_BYTES)}`);
+  return host.readFile(path, PROJECT_FILE_BYTES);
 }
 
 /** One of git's or idd's own short files, without the final newline. */

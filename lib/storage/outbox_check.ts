@@ -122,6 +122,6 @@ export async function readOutboxFile(clone: Clone, path: string): Promise<Queued
       : "is not named after its operation";
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    return "is not JSON";
+    return "is not JSON, or is too large";
   }
 }

@@ -39,11 +39,13 @@ async function carriedText({ own }: Clone, { parent, files = {} }: Carried): Pro
     "--unified=0",
     "--format=+%B",
   ];
+  // These come first, as reading them refuses a file that is too large before the log prints it.
+  const contents = [...(await readFiles(own, blobs)).values()].map(textOf);
   const history = parent === undefined
     ? ""
     : await git(own, [...log, parent, "--not", `--glob=${REMOTE_REFS}*`, "--"]);
   const added = history.replace(/^-.*$/gm, "").replace(/^\++/gm, "");
-  return [added, ...[...(await readFiles(own, blobs)).values()].map(textOf)].join("\n");
+  return [added, ...contents].join("\n");
 }
 
 export async function refuseOutgoingCredentials(

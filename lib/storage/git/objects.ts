@@ -5,7 +5,7 @@ import { concatBytes, toBytes } from "../../host/shared.ts";
 import { overLimit, PROJECT_FILE_BYTES } from "../../limits.ts";
 import type { Carried } from "../../model/operations.ts";
 import type { Identity } from "./identity.ts";
-import { git, gitBytes, type Repository, runGit, textOf } from "./run.ts";
+import { git, gitBytes, type Repository, runGit, STREAM_LARGE_FILES, textOf } from "./run.ts";
 
 export interface TreeEntry {
   mode: string;
@@ -29,22 +29,54 @@ export function changedPaths(before: Tree, after: Tree): string[] {
   return [...new Set([...before.keys(), ...after.keys()])].filter(differs);
 }
 
-/** The bytes of files, by path, read with one git process. */
+/** Follows the output of `git cat-file --batch`, and calls `onSize` as soon as each file's header has arrived. */
+export function followBatch(onSize: (index: number, size: number) => void): (piece: Uint8Array) => void {
+  let index = 0;
+  let header = "";
+  let bytesToSkip = 0;
+  return (piece) => {
+    let offset = 0;
+    while (offset < piece.length) {
+      const skipped = Math.min(bytesToSkip, piece.length - offset);
+      bytesToSkip -= skipped;
+      offset += skipped;
+      const end = piece.indexOf(0x0a, offset);
+      header += new TextDecoder().decode(piece.subarray(offset, end < 0 ? undefined : end));
+      if (end < 0) return;
+      const size = /^\w+ \w+ (\d+)$/.exec(header)?.[1];
+      // A missing object has no size and no content. Any other's content ends in a newline.
+      if (size !== undefined) onSize(index, Number(size));
+      bytesToSkip = size === undefined ? 0 : Number(size) + 1;
+      index++;
+      header = "";
+      offset = end + 1;
+    }
+  };
+}
+
+/** The bytes of files, by path, read with one git process. Git is stopped at the header of one that is too large. */
 export async function readFiles(
   repository: Repository,
   files: readonly (readonly [path: string, entry: { mode?: string; object: string }])[],
 ): Promise<Map<string, Uint8Array>> {
   const input = files.map(([, { object }]) => `${object}\n`).join("");
-  const output = input
-    ? await gitBytes(repository, ["cat-file", "--batch", "--buffer"], { input })
-    : toBytes("");
+  if (input === "") return new Map();
+  const tooLarge = new AbortController();
+  const follow = followBatch((index, size) => {
+    if (size <= PROJECT_FILE_BYTES) return;
+    tooLarge.abort(new Failure(`${files[index]?.[0]} ${overLimit(PROJECT_FILE_BYTES)}`));
+  });
+  const output = await gitBytes(repository, [...STREAM_LARGE_FILES, "cat-file", "--batch", "--buffer"], {
+    input,
+    cancel: tooLarge.signal,
+    onOutput: (piece, stream) => stream === "stdout" && follow(piece),
+  }).finally(() => tooLarge.signal.throwIfAborted());
   let offset = 0;
   return new Map(files.map(([path, { mode = "100644" }]) => {
     const start = output.indexOf(0x0a, offset) + 1;
     const size = Number(textOf(output.subarray(offset, start)).split(" ")[2]);
     if (!mode.startsWith("100")) throw new Failure(`${path} is committed as a link, not a file`);
     if (Number.isNaN(size)) throw new Failure(`git has lost ${path}`, { code: "git" });
-    if (size > PROJECT_FILE_BYTES) throw new Failure(`${path} ${overLimit(PROJECT_FILE_BYTES)}`);
     offset = start + size + 1;
     return [path, output.subarray(start, start + size)];
   }));

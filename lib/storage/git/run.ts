@@ -2,6 +2,7 @@
 import { Failure, systemCode } from "../../errors.ts";
 import { host, type RunOptions } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
+import { withSignal } from "../../host/signals.ts";
 import { maskCredentials } from "../../model/credentials.ts";
 import { outwaitLock } from "./abandoned_locks.ts";
 
@@ -13,7 +14,13 @@ export interface Repository {
   commonDir: string;
 }
 
-export type GitOptions = Pick<RunOptions, "cwd" | "env" | "input" | "signal" | "onOutput">;
+export interface GitOptions extends Pick<RunOptions, "cwd" | "env" | "input" | "signal" | "onOutput"> {
+  /** Stops git as `signal` does, but does not promise a time limit. */
+  cancel?: AbortSignal;
+}
+
+/** Without this, git holds a file of up to 512 MiB in memory to index or print it. */
+export const STREAM_LARGE_FILES: readonly string[] = ["-c", "core.bigFileThreshold=32m"];
 
 export interface GitResult {
   code: number;
@@ -89,7 +96,12 @@ export async function runGitIn(
 ): Promise<GitResult> {
   try {
     const env = { ...ENVIRONMENT, ...options.env };
-    const { code, stdout, stderr } = await host.run("git", [...CONFIG, ...args], { ...options, cwd, env });
+    const { cancel, ...rest } = options;
+    const run = (signal?: AbortSignal) =>
+      host.run("git", [...CONFIG, ...args], { ...rest, cwd, env, signal });
+    const { code, stdout, stderr } = await (cancel && rest.signal
+      ? withSignal({ parents: [cancel, rest.signal] }, run)
+      : run(cancel ?? rest.signal));
     return { code, stdout, complaint: code === 0 ? "" : complaintOf(stderr) };
   } catch (error) {
     if (systemCode(error) !== "ENOENT" && (error as Error).name !== "NotFound") throw error;
