@@ -36,6 +36,9 @@ export interface NextCommit {
 }
 
 const ATTRIBUTES = "* text=auto eol=lf -filter\n";
+/** Vercel ignores `[skip ci]`, and deploys every push unless the pushed branch has this file. */
+const VERCEL_FILE = "vercel.json";
+const VERCEL_SETTINGS = { git: { deploymentEnabled: false } };
 const STOP_TEXT =
   "Older records of this questionnaire are in idd/sealed, which idd 0.1.0 cannot read. Upgrade idd.";
 
@@ -118,6 +121,9 @@ export async function nextCommit(
   }
   const paths = [...startsAnew ? [] : Object.keys(snapshot?.objects ?? {}), ...Object.keys(files!)];
   const { contents, live } = contentsOf(startsAnew ? NO_RECORDS : base.live, view.live, paths, seals);
+  if (clone.remote !== undefined && !paths.includes(VERCEL_FILE)) {
+    contents.set(VERCEL_FILE, formatJson(VERCEL_SETTINGS));
+  }
   for (const [path, image] of Object.entries(images)) {
     if (!paths.includes(path)) contents.set(path, fromBase64(image));
   }
