@@ -73,7 +73,7 @@ export default defineCommand({
   description:
     "The questionnaire lives on a branch of its own, which idd keeps apart from yours, inside the git folder. " +
     "With neither --remote nor --local, setup joins a remote that already has one, else asks you, else stays " +
-    "local. --agent also writes each agent's MCP entry, hooks, permission for idd's tools, a skill and a short " +
+    "local; it fails if it cannot reach the remote to look. --agent also writes each agent's MCP entry, hooks, permission for idd's tools, a skill and a short " +
     "block of instructions, and keeps " +
     "all else in those files. It is safe to run again.",
   section: "people",

@@ -1,5 +1,5 @@
 // What `setup` must settle first: the remote that questions go to, and the branch whose questionnaire is shared.
-import { Refusal } from "../errors.ts";
+import { Failure, Refusal } from "../errors.ts";
 import { resolve } from "../host/path.ts";
 import { dataBranches } from "../storage/branches.ts";
 import type { Clone } from "../storage/clone.ts";
@@ -74,7 +74,7 @@ async function holdsAnyPage(repository: Repository, tips: ReadonlyMap<string, st
   return false;
 }
 
-/** With no choice made, joins a remote that has a questionnaire; else asks; else stays local. */
+/** With no choice made, joins a remote that has a questionnaire; else asks; else stays local, if it could look. */
 async function discoverRemote(
   clone: Clone,
   task: Task,
@@ -96,6 +96,15 @@ async function discoverRemote(
     ])
   ) {
     if (await holdsAnyPage(repository, await dataBranchTips(repository, remote))) return remote;
+  }
+  // Staying local lasts until somebody changes it, so it must not follow from a passing outage.
+  if (failure !== undefined && confirm === undefined) {
+    throw new Failure(`cannot tell whether ${likeliest} has a questionnaire to join, so nothing was set up`, {
+      code: failure.code,
+      hint:
+        `Run this again when ${likeliest} can be reached. Or choose now: \`idd setup --remote ${likeliest}\` ` +
+        "publishes there once it is back, and `idd setup --local` keeps questions in this clone.",
+    });
   }
   return await confirm?.(likeliest, await addressOf(repository, likeliest)) ? likeliest : undefined;
 }
