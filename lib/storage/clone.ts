@@ -96,8 +96,8 @@ export interface RemoteState {
   /** When it was last fetched from, and when a command last reached it. */
   fetchedAt?: number;
   reachedAt?: number;
-  /** Why it could not be reached, if the last try failed. */
-  outage?: Problem & { isSilence: boolean };
+  /** Why it could not be reached, if the last try failed. `since` is when it first failed in this way. */
+  outage?: Problem & { isSilence: boolean; since?: number };
   /** By data branch: why its tip is not taken in, and why the remote refused the last push. */
   problems?: Record<string, Problem>;
   refusals?: Record<string, Problem | undefined>;

@@ -18,8 +18,16 @@ import { identityVariables } from "./git/identity.ts";
 import type { CommitPlan } from "./git/objects.ts";
 import { markedRemote, pushUrlOf, remoteVariables, withoutCredentials } from "./git/remote_config.ts";
 import { DATA_PREFIX, dataBranchTips, holdsPage, mainCheckout, readRefs } from "./git/repository.ts";
-import { type GitResult, type Repository, runGit, stayOffline, textOf } from "./git/run.ts";
+import {
+  type GitResult,
+  type Repository,
+  runGit,
+  stayOffline,
+  STREAM_LARGE_FILES,
+  textOf,
+} from "./git/run.ts";
 import { withLock } from "./lock.ts";
+import { uploadAllowanceMs } from "./patience.ts";
 import { failureOf, type Rejection, rejectionOf } from "./rejections.ts";
 import { isInRestrictedShell, requestSyncOutsideShell } from "./restricted_shell.ts";
 import { updateSettings } from "./settings.ts";
@@ -57,8 +65,11 @@ function throwIfOut(clone: Clone, task: Task): void {
     (clone.outage.at >= since || (!task.isBackground && clone.outage.at >= recently && outage !== undefined));
   if (isRemembered) throw clone.outage!.error;
   // Runs that queued behind a silent remote do not each wait for it in turn.
-  if (outage?.isSilence && outage.at > since && outage.at <= Date.now()) {
-    throw new SilentRemote(clone, silenceMs(task));
+  const isNews = outage !== undefined && outage.at > since && outage.at <= Date.now();
+  if (isNews && outage.isSilence) throw new SilentRemote(clone, silenceMs(task));
+  // Nor do background tasks that became due together each spend a login.
+  if (isNews && task.isBackground && outage.code === "login-refused") {
+    throw new Failure(outage.message, outage);
   }
 }
 
@@ -121,7 +132,11 @@ export async function withRemote(
 function noteOutage(clone: Clone, error: CommandError): CommandError {
   clone.outage = { at: Date.now(), error };
   stayOffline(clone.repository);
-  noteRemoteState(clone, { outage: { ...problemOf(error), isSilence: error instanceof SilentRemote } });
+  const problem = problemOf(error);
+  const { outage: earlier } = readRemoteState(clone);
+  const since = earlier?.code === problem.code ? earlier.since : undefined;
+  const isSilence = error instanceof SilentRemote;
+  noteRemoteState(clone, { outage: { ...problem, isSilence, since: since ?? problem.at } });
   return error;
 }
 
@@ -154,11 +169,18 @@ async function contact(
     // The clone may be removed meanwhile, and an error in a stream's listener would end a whole server.
     const noteLife = () => (renew(), ifWritable(noteContact));
     let packsUntil = 0;
+    let uploadsUntil = 0;
     const onOutput = (piece: Uint8Array) => {
-      if (args.includes("fetch") && / objects: /.test(textOf(piece))) packsUntil = Date.now() + PACKING_MS;
+      const progress = textOf(piece);
+      if (args.includes("fetch") && / objects: /.test(progress)) packsUntil = Date.now() + PACKING_MS;
+      uploadsUntil = Math.max(uploadsUntil, Date.now() + uploadAllowanceMs(progress, task));
       noteLife();
     };
-    const timer = setInterval(() => Date.now() < packsUntil && noteLife(), silenceMs(task) / 4);
+    const timer = setInterval(() => {
+      if (Date.now() < packsUntil) noteLife();
+      // An upload can take minutes. It does not renew the contact file, so other commands go on without the remote.
+      else if (Date.now() < uploadsUntil) renew();
+    }, silenceMs(task) / 4);
     try {
       noteContact();
       const cwd = mainCheckout(clone.repository);
@@ -234,6 +256,7 @@ export async function fetchTips(clone: Clone, task: Task): Promise<void> {
   const args = [
     "-c",
     "fetch.unpackLimit=1",
+    ...STREAM_LARGE_FILES,
     ...FETCH,
     ...deepen,
     "--",

@@ -5,6 +5,7 @@ import { delay } from "../host/shared.ts";
 import { withSignal } from "../host/signals.ts";
 import { type Problem, readRemoteState, type RemoteState } from "./clone.ts";
 import { cloneFolder } from "./git/repository.ts";
+import { nextLoginAt } from "./patience.ts";
 import type { Store } from "./store.ts";
 import { attempt, type Task } from "./task.ts";
 import { noteListening } from "./team_server.ts";
@@ -24,6 +25,8 @@ export function pollEveryMs(): number {
 class Retries {
   failure: Omit<Problem, "at"> | undefined;
   #failedAt = 0;
+  /** When it first failed in the way that it last did. */
+  #failingSince = 0;
   #count = 0;
 
   constructor({ outage }: RemoteState) {
@@ -32,16 +35,28 @@ class Retries {
   }
 
   #note(failure: Retries["failure"]): void {
+    if (failure?.code !== this.failure?.code) this.#failingSince = Date.now();
     this.failure = failure;
     this.#failedAt = Date.now();
     this.#count = failure === undefined ? 0 : this.#count + 1;
   }
 
-  /** A refused login is not tried again, as each try may open a dialog or count against the account. */
-  async run({ reachedAt = 0 }: RemoteState, work: () => Promise<unknown>, newsAt = 0): Promise<void> {
+  #nextTryAt({ outage }: RemoteState, newsAt: number): number {
+    if (this.failure?.code === "login-refused") {
+      // Each try may count against the account, so the clone's processes share one schedule, and news does not hurry it.
+      const shared = outage?.code === "login-refused" ? outage : undefined;
+      return nextLoginAt({
+        since: Math.min(this.#failingSince, shared?.since ?? Infinity),
+        at: Math.max(this.#failedAt, shared?.at ?? 0),
+      });
+    }
     const backoffMs = newsAt > this.#failedAt ? 0 : pollEveryMs() * 2 ** (this.#count - 1);
-    const pauseMs = this.failure?.code === "login-refused" ? Infinity : Math.min(backoffMs, LONGEST_PAUSE_MS);
-    const isDue = this.#count === 0 || reachedAt > this.#failedAt || Date.now() >= this.#failedAt + pauseMs;
+    return this.#failedAt + Math.min(backoffMs, LONGEST_PAUSE_MS);
+  }
+
+  async run(state: RemoteState, work: () => Promise<unknown>, newsAt = 0): Promise<void> {
+    const wasReachedSince = (state.reachedAt ?? 0) > this.#failedAt;
+    const isDue = this.#count === 0 || wasReachedSince || Date.now() >= this.#nextTryAt(state, newsAt);
     if (isDue) this.#note(await attempt(work));
   }
 }

@@ -1,7 +1,8 @@
 // A remote that is silent, failing, damaged, or wants a login.
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { HttpRemote, status } from "../../support/http_remote.ts";
-import { published } from "../../support/remotes.ts";
+import { png } from "../../support/images.ts";
+import { offline, published, setHook } from "../../support/remotes.ts";
 import { draft, type Sandbox, sandbox, until } from "../../support/sandbox.ts";
 import { ask, sh, shellTest } from "../branches/support.ts";
 
@@ -113,30 +114,33 @@ shellTest("a waiter backs off from another branch that the remote refuses", asyn
   await until(() => waiter.stderr.includes("cannot push to origin"), "the waiter to count that as a failure");
 });
 
-shellTest("a refused login opens no dialog, and stops polling until a command gets through", async () => {
-  await using box = sandbox();
-  const { remote, clone, http: server, id } = await overHttp(box);
-  await using http = server;
-  box.write("dialog", `#!/bin/sh\ntouch '${box.path}/opened'\n`, 0o755);
-  const env = { SSH_ASKPASS: `${box.path}/dialog`, IDD_POLL_SECONDS: "0.1" };
-  http.fault = ({ login }) => login === "ada:right" ? undefined : status(401);
+shellTest(
+  "a refused login opens no dialog, and is not polled, but a command that gets through ends the pause",
+  async () => {
+    await using box = sandbox();
+    const { remote, clone, http: server, id } = await overHttp(box);
+    await using http = server;
+    box.write("dialog", `#!/bin/sh\ntouch '${box.path}/opened'\n`, 0o755);
+    const env = { SSH_ASKPASS: `${box.path}/dialog`, IDD_POLL_SECONDS: "0.1" };
+    http.fault = ({ login }) => login === "ada:right" ? undefined : status(401);
 
-  const refused = await clone.idd(["think", "Use 8080", "--json"], { env });
-  assertEquals([refused.code, refused.json.refused], [1, true]);
-  assertStringIncludes(refused.stderr, "Sign in");
-  const waiter = clone.start(["show", id, "--wait", "--json"], { env });
-  await until(() => waiter.stderr.includes("out of touch"), "the waiter to give up");
-  const tries = http.faulted.length;
-  await clone.idd(["doctor"]);
-  await new Promise((resolve) => setTimeout(resolve, 800));
-  assertEquals([http.faulted.length, box.has("opened")], [tries + 1, false]);
+    const refused = await clone.idd(["think", "Use 8080", "--json"], { env });
+    assertEquals([refused.code, refused.json.refused], [1, true]);
+    assertStringIncludes(refused.stderr, "Sign in");
+    const waiter = clone.start(["show", id, "--wait", "--json"], { env });
+    await until(() => waiter.stderr.includes("out of touch"), "the waiter to give up");
+    const tries = http.faulted.length;
+    await clone.idd(["doctor"]);
+    await new Promise((resolve) => setTimeout(resolve, 800));
+    assertEquals([http.faulted.length, box.has("opened")], [tries + 1, false]);
 
-  box.write("logins", `${http.url.replace("//", "//ada:right@")}\n`);
-  await clone.git("config", "credential.helper", `store --file ${box.path}/logins`);
-  await clone.ok(["reply", id, "B"]);
-  assertEquals((await waiter.result).json.answer.choice, "B");
-  assertEquals((await published(remote, "thoughts")).length, 1);
-});
+    box.write("logins", `${http.url.replace("//", "//ada:right@")}\n`);
+    await clone.git("config", "credential.helper", `store --file ${box.path}/logins`);
+    await clone.ok(["reply", id, "B"]);
+    assertEquals((await waiter.result).json.answer.choice, "B");
+    assertEquals((await published(remote, "thoughts")).length, 1);
+  },
+);
 
 shellTest("a partial clone does not hang on what git would fetch lazily", async () => {
   await using box = sandbox();
@@ -170,4 +174,27 @@ shellTest("a clone that joins while the remote is damaged works once that is rep
   await sh(data, "git revert --no-edit HEAD; git push -q");
   for (const clone of [first, late]) await clone.ok(["sync"]);
   assertEquals((await late.json(["list"])).length, 2);
+});
+
+shellTest("a large push is given time to arrive after git has reported it as written", async () => {
+  await using box = sandbox();
+  const { remote, clone } = await box.team("clone");
+  const noise = crypto.getRandomValues(new Uint8Array(60_000));
+  Deno.writeFileSync(`${clone.path}/shot.png`, new Uint8Array([...png(), ...noise]));
+  // Git's own signs of life would hide the silence.
+  await remote.git("config", "receive.keepAlive", "0");
+  setHook(remote, "pre-receive", "sleep 3");
+  const asked = await clone.json(["ask", "--attach", "shot.png"], { stdin: draft(), ...IMPATIENT });
+  assertEquals(asked.published, true);
+});
+
+Deno.test("plain setup during an outage fails, and joins once the remote is back", async () => {
+  await using box = sandbox();
+  const { remote } = await box.team("clone");
+  const job = await box.clone(remote, "job", "--single-branch");
+  const failed = await offline(job, () => job.idd(["setup"]));
+  assertEquals(failed.code, 1);
+  assertStringIncludes(failed.stderr, "idd setup --remote origin");
+  const { action, remote: joined } = await job.json(["setup"]);
+  assertEquals({ action, joined }, { action: "joined", joined: "origin" });
 });
