@@ -1,6 +1,7 @@
 // Claude Code's two question tools: AskUserQuestion, and ExitPlanMode, which asks for approval of a plan.
 import * as v from "valibot";
 import { host } from "../../../host/mod.ts";
+import { INPUT_BYTES } from "../../../limits.ts";
 import { clipped } from "../../../model/text.ts";
 import { threadLines } from "../../../service/render.ts";
 import { describeOutcome } from "../outcomes.ts";
@@ -93,7 +94,7 @@ export const exitPlanMode: QuestionTool = {
     const { plan, planFilePath } = v.parse(PlanInput, input);
     const currentVersions = v.is(PlanResult, response) ? [response.plan] : [];
     if (planFilePath !== undefined) {
-      currentVersions.push(new TextDecoder().decode(host.readFile(planFilePath)));
+      currentVersions.push(new TextDecoder().decode(host.readFile(planFilePath, INPUT_BYTES)));
     }
     return currentVersions.some((version) => version.trim() !== plan.trim());
   },
