@@ -1,14 +1,17 @@
 // The parts of a question that the built page and the viewer share.
 import type { ComponentChildren, VNode } from "preact";
+import { useRef } from "preact/hooks";
 import { hasFence } from "../lib/model/markdown/plain.ts";
 import { X_OPTION } from "../lib/model/options.ts";
 import type { AnswerReport, QuestionReport } from "../lib/model/report.ts";
 import { keysOf } from "../lib/model/source_form.ts";
 import type { State } from "../lib/model/states.ts";
 import type { Option, Verdict } from "../lib/model/types.ts";
+import { type AnswerForm, takeNoteBack, withChoice, withValue } from "./answer_form.ts";
 import { CodeBlock } from "./code.tsx";
 import { Markdown, ShortMarkdown } from "./markdown.tsx";
 import { Line, Prose } from "./text.tsx";
+import { focusAtEnd } from "./typing.ts";
 
 export type { Verdict };
 
@@ -79,17 +82,32 @@ function toggled(question: Shown, choice: string, key: string): string {
 
 interface FieldsProps {
   question: Shown;
-  verdict: Verdict;
-  onChange(verdict: Verdict): void;
+  form: AnswerForm;
+  onChange(form: AnswerForm): void;
 }
 
 /** No `form` holds these, so Enter on a radio button has nothing to submit. */
-function Choices({ question, verdict, onChange }: FieldsProps): VNode {
+function Choices({ question, form, onChange }: FieldsProps): VNode {
   const { id, kind, options } = question;
-  const chosen = keysOf(question, verdict.choice);
+  const chosen = keysOf(question, form.choice);
   const isMany = kind === "many";
+  // The arrows reach an option by choosing those before it. A note that was written first has to travel along.
+  const travellingNote = useRef<string | undefined>(undefined);
+  const choose = (key: string) => {
+    const choice = toggled(question, form.choice, key);
+    const next = form.note === travellingNote.current
+      ? { ...form, choice }
+      : withChoice(question, form, choice);
+    if (form.choice === "" && form.note !== "" && !isMany) travellingNote.current = next.note || undefined;
+    onChange(next);
+  };
   return (
-    <div class="options" role={isMany ? "group" : "radiogroup"} aria-labelledby={`title-${id}`}>
+    <div
+      class="options"
+      role={isMany ? "group" : "radiogroup"}
+      aria-labelledby={`title-${id}`}
+      onPointerDown={() => travellingNote.current = undefined}
+    >
       {isMany && <p class="field-label">Choose all that apply</p>}
       {options.map((option) => (
         <div key={option.key}>
@@ -99,7 +117,7 @@ function Choices({ question, verdict, onChange }: FieldsProps): VNode {
               name={`choice-${id}`}
               value={option.key}
               checked={chosen.includes(option.key)}
-              onChange={() => onChange({ ...verdict, choice: toggled(question, verdict.choice, option.key) })}
+              onChange={() => choose(option.key)}
             />
             <OptionText question={question} option={option} />
           </label>
@@ -110,7 +128,7 @@ function Choices({ question, verdict, onChange }: FieldsProps): VNode {
   );
 }
 
-function ValueField({ question: { id }, verdict, onChange }: FieldsProps): VNode {
+function ValueField({ question: { id }, form, onChange }: FieldsProps): VNode {
   return (
     <>
       <label class="field-label" for={`value-${id}`}>Your answer</label>
@@ -118,16 +136,38 @@ function ValueField({ question: { id }, verdict, onChange }: FieldsProps): VNode
         id={`value-${id}`}
         dir="auto"
         rows={2}
-        value={verdict.value ?? ""}
-        onInput={(event) => onChange({ ...verdict, choice: "", value: event.currentTarget.value })}
+        data-typing={form.isInNote ? undefined : ""}
+        value={form.value ?? ""}
+        onInput={(event) => onChange(withValue(form, event.currentTarget.value))}
       />
     </>
   );
 }
 
+/** The notes that were written for other choices. None of them is sent. */
+function SetAsideNotes({ question: { id }, form, onChange }: FieldsProps): VNode {
+  return (
+    <>
+      {form.setAside?.map((each, index) => {
+        const takeBack = () => {
+          onChange(takeNoteBack(form, each));
+          focusAtEnd(document.getElementById(`note-${id}`) as HTMLTextAreaElement);
+        };
+        return (
+          <p key={index} class="set-aside">
+            <span dir="auto">Set aside{each.choice && `, written for ${each.choice}`}: “{each.note}”</span>
+            <button type="button" class="button" onClick={takeBack}>Use this note</button>
+          </p>
+        );
+      })}
+    </>
+  );
+}
+
+/** `data-typing` marks the field that takes what is typed outside any field. */
 export function AnswerFields(props: FieldsProps): VNode {
-  const { question: { id, kind }, verdict, onChange } = props;
-  const needsNote = verdict.choice === X_OPTION.key;
+  const { question: { id, kind }, form, onChange } = props;
+  const needsNote = form.choice === X_OPTION.key;
   return (
     <>
       {kind === "text" ? <ValueField {...props} /> : <Choices {...props} />}
@@ -136,14 +176,15 @@ export function AnswerFields(props: FieldsProps): VNode {
       </label>
       <textarea
         id={`note-${id}`}
-        class="note-field"
         dir="auto"
         rows={2}
         aria-required={needsNote}
         placeholder={needsNote ? "Say what should happen instead" : "Anything that the agent should know"}
-        value={verdict.note}
-        onInput={(event) => onChange({ ...verdict, note: event.currentTarget.value })}
+        data-typing={kind !== "text" || form.isInNote ? "" : undefined}
+        value={form.note}
+        onInput={(event) => onChange({ ...form, note: event.currentTarget.value, isInNote: true })}
       />
+      <SetAsideNotes {...props} />
     </>
   );
 }

@@ -11,7 +11,7 @@ import { agentIn } from "./agent_entries.ts";
 import { entriesOf, type Entry, isEntry, itemEntries, type Placed, type Source } from "./entries.ts";
 import type { Inbox, Item, News, Reference, Row } from "./protocol.ts";
 import { recordPage } from "./record_page.ts";
-import { rowOf } from "./rows.ts";
+import { replacedIds, rowOf } from "./rows.ts";
 import { Archive, type Section } from "./section.ts";
 import { recordsIn } from "./shelf.ts";
 
@@ -155,14 +155,17 @@ export class Overview {
       return { ...row, title: entry.listing.title, text: entry.listing.text, page };
     }
     const { records, presence, name } = entry.source;
-    const question = { ...reportQuestion(records, entry.id), branch: name };
+    const report = (id: string) => ({
+      ...reportQuestion(records, id),
+      branch: name,
+      replaces: replacedIds(records, id),
+    });
+    const question = report(entry.id);
     const waiting = presence.waiting.get(entry.id)?.flatMap((each) =>
       agentIn(entry.source, each)?.name ?? []
     );
     const kin = askedTogether(records, entry.question);
-    const together = kin.length > 1
-      ? kin.map(({ id }) => ({ ...reportQuestion(records, id), branch: name }))
-      : undefined;
+    const together = kin.length > 1 ? kin.map(({ id }) => report(id)) : undefined;
     const people = [...new Set(this.sections.flatMap(({ addressees, users }) => [...addressees, ...users]))]
       .sort();
     return { ...row, question, waiting, together, people };

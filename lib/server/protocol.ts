@@ -48,6 +48,8 @@ export interface Row {
   to?: string;
   assumed?: string;
   lastWord?: Comment["from"];
+  /** The ids of the earlier wordings of a question, for which a person may still have a draft. */
+  replaces?: string[];
   /** What a plugin's record is cited by. */
   recordId?: string;
   /** In a plugin's own words. */
@@ -84,12 +86,16 @@ export interface RecordPage {
   choices?: Readonly<Record<string, string>>;
 }
 
+export type ShownQuestion = QuestionReport & Pick<Row, "replaces">;
+
 export interface Item extends Row {
   page?: RecordPage;
   isReadOnly?: true;
-  question?: QuestionReport;
+  question?: ShownQuestion;
   /** It and those that were asked together with it, in order. */
-  together?: QuestionReport[];
+  together?: ShownQuestion[];
+  /** Those that the request named in `keep` and that are not among `together`. */
+  kept?: ShownQuestion[];
   /** Names to which an open question could be handed over. */
   people?: string[];
   /** The names of the agents that are blocked on a question. */
@@ -121,6 +127,8 @@ export interface Inbox {
   title: string;
   /** Who has signed in to a team's server. */
   person?: string;
+  /** Tells that person from a namesake. The page keeps their drafts under it. */
+  personId?: string;
   /** All that they may see, on a server that can have several. */
   repositories?: ListedRepository[];
   /** As owner/name, when the remote's address says so. */
@@ -157,6 +165,22 @@ export interface Done {
   /** False when another answer came first. */
   accepted?: boolean;
   unpublishedBecause?: string;
+}
+
+/** What became of one reply in a batch. */
+export interface ReplyResult {
+  /** The question's id, as the reply gave it. */
+  id: string;
+  /** The id under which the answer is found. A change makes a new revision of the question. */
+  currentId?: string;
+  accepted?: boolean;
+  /** Why the reply was not recorded, as a sentence. */
+  refusal?: string;
+}
+
+export interface BatchDone extends Done {
+  /** In the order of the replies. */
+  results: ReplyResult[];
 }
 
 /** A person's own. Only the host of their address is shown again. */

@@ -5,9 +5,8 @@ import { Refusal } from "../errors.ts";
 import { MOST_AT_ONCE } from "../model/ask_input.ts";
 import { Digest, Time } from "../model/fields.ts";
 import { toBase64 } from "../model/images.ts";
-import type { Questionnaire } from "../service/questionnaire.ts";
 import { bodyOf, type Visited } from "./http.ts";
-import type { Done } from "./protocol.ts";
+import { replyInBatch } from "./reply_batch.ts";
 import { unknownItem } from "./visit.ts";
 
 const USUAL_ROWS = 50;
@@ -45,12 +44,6 @@ const Thought = v.strictObject({
   standing: v.optional(v.boolean()),
 });
 
-/** Of several outcomes, the one that the person most needs to hear of. */
-function leastWell<T extends Partial<Done>>(all: readonly T[]): T {
-  return all.find(({ accepted }) => !accepted) ?? all.find(({ unpublishedBecause }) => unpublishedBecause) ??
-    all[0]!;
-}
-
 export const questionRoutes: Hono<Visited> = new Hono<Visited>();
 
 questionRoutes.get("/inbox", async (c) => {
@@ -64,7 +57,12 @@ questionRoutes.get("/inbox", async (c) => {
 questionRoutes.get("/item", async (c) => {
   const item = await c.var.visit.item(c.req.query("id") ?? "");
   if (item === undefined) throw unknownItem();
-  return c.json(item);
+  // The page goes on showing a question that has left its group, for example by being reworded.
+  const keptIds = (c.req.query("keep")?.split(",") ?? []).slice(0, MOST_AT_ONCE)
+    .filter((id) => id !== item.id && !item.together?.some((question) => question.id === id));
+  if (keptIds.length === 0) return c.json(item);
+  const keptItems = await Promise.all(keptIds.map((id) => c.var.visit.item(id)));
+  return c.json({ ...item, kept: keptItems.flatMap((kept) => kept?.question ?? []) });
 });
 
 questionRoutes.post("/reply", async (c) => {
@@ -74,19 +72,7 @@ questionRoutes.post("/reply", async (c) => {
 
 questionRoutes.post("/replies", async (c) => {
   const { replies } = await bodyOf(c, Replies);
-  const { visit } = c.var;
-  // A machine may have several clones of one repository, each with questions of its own.
-  const byClone = new Map<string, typeof replies>();
-  for (const reply of replies) {
-    const { key } = (await visit.place({ id: reply.id })).clone;
-    byClone.set(key, [...byClone.get(key) ?? [], reply]);
-  }
-  const outcomes = [];
-  for (const some of byClone.values()) {
-    const replyToAll = async (questions: Questionnaire) => leastWell(await questions.replyToAll(some));
-    outcomes.push(await visit.change({ id: some[0]!.id }, replyToAll));
-  }
-  return c.json(leastWell(outcomes));
+  return c.json(await replyInBatch(c.var.visit, replies));
 });
 
 questionRoutes.post("/comment", async (c) => {

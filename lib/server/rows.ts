@@ -6,7 +6,7 @@ import { reportAnswer, reportAssumption, summarize } from "../model/report.ts";
 import { claimKey } from "../model/sessions.ts";
 import { States } from "../model/states.ts";
 import { oneLine } from "../model/text.ts";
-import type { Question } from "../model/types.ts";
+import type { Question, Records } from "../model/types.ts";
 import { answerInBrief } from "../service/render.ts";
 import { agentIn, agentRow } from "./agent_entries.ts";
 import type { Entry, Holder } from "./entries.ts";
@@ -37,6 +37,14 @@ function pickupOf(source: Holder, kind: "answer" | "thought", id: string): Picku
   return { stage: kind === "thought" || records.pending.has(id) ? "pending" : "handled" };
 }
 
+/** The ids of the questions that this one has replaced, directly or not. */
+export function replacedIds(records: Records, id: string): string[] | undefined {
+  const states = States.of(records);
+  const ids = records.history.map(({ question }) => question.id)
+    .filter((earlierId) => earlierId !== id && states.latest(earlierId) === id);
+  return ids.length === 0 ? undefined : ids;
+}
+
 function questionRow(source: Holder, question: Question): Omit<Row, "id" | "view"> {
   const { records, published, presence } = source;
   const { id, title, body, createdAt } = question;
@@ -64,6 +72,7 @@ function questionRow(source: Holder, question: Question): Omit<Row, "id" | "view
     state,
     to: state === "open" ? to : undefined,
     assumed,
+    replaces: state === "open" ? replacedIds(records, id) : undefined,
     lastWord: askedBack ? "person" : hasReplied ? "agent" : undefined,
     pickup: state === "answered" ? pickupOf(source, "answer", id) : undefined,
     agent: state === "open" ? agentIn(source, presence.waiting.get(id)?.[0] ?? askedBy?.session) : undefined,

@@ -116,7 +116,7 @@ export class Visit {
     const heading = headingOver(chosen);
     const { person, problem } = this.visitor;
     if (problem !== undefined) heading.problems.push(problem);
-    return { ...heading, ...list, person: person?.name, repositories };
+    return { ...heading, ...list, person: person?.name, personId: person?.id, repositories };
   }
 
   /** The remote may have refused a text because it holds a secret, so on a team server only its author reads it. */

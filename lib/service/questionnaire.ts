@@ -16,7 +16,7 @@ import type { Held } from "./memory/recall.ts";
 import type { Reason, Subject } from "./memory/why.ts";
 import type { Caller, Project } from "./project.ts";
 import type { Publication } from "./publish.ts";
-import type { Replied, ReplyRequest } from "./reply.ts";
+import type { RefusalListener, Replied, ReplyRequest } from "./reply.ts";
 import type { Attended } from "./roster.ts";
 import type { Hit } from "./search.ts";
 import type { Recovery, Synced } from "./sync.ts";
@@ -198,8 +198,8 @@ export class Questionnaire {
   }
 
   /** Records several answers in one commit, or none if one is refused. */
-  async replyToAll(requests: readonly ReplyRequest[]): Promise<Replied[]> {
-    return (await import("./reply.ts")).replyToAll(await this.#open(), this.#caller, requests);
+  async replyToAll(requests: readonly ReplyRequest[], onRefusal?: RefusalListener): Promise<Replied[]> {
+    return (await import("./reply.ts")).replyToAll(await this.#open(), this.#caller, requests, onRefusal);
   }
 
   /** The bytes of one of a question's `attachments`, with no network. */

@@ -44,15 +44,25 @@ async function check(
   return { found, checked };
 }
 
-/** They go out in one commit. If one is refused, none is recorded. */
+export type RefusalListener = (request: ReplyRequest, refusal: Refusal) => void;
+
+/** They go out in one commit. If one is refused, none is recorded, unless `onRefusal` is there to hear of it. */
 export async function replyToAll(
   project: Project,
   caller: Caller,
   requests: readonly ReplyRequest[],
+  onRefusal?: RefusalListener,
 ): Promise<Replied[]> {
   const checkAll = async () => {
     const all = [];
-    for (const request of requests) all.push(await check(project, caller, request));
+    for (const request of requests) {
+      try {
+        all.push(await check(project, caller, request));
+      } catch (error) {
+        if (onRefusal === undefined || !(error instanceof Refusal)) throw error;
+        onRefusal(request, error);
+      }
+    }
     return all;
   };
   const [answeredBy, replies] = await Promise.all([

@@ -36,27 +36,30 @@ Deno.test("a long inbox at a desk", async (t) => {
     await visit(asked[120].id);
     const row = page.locator(".row[aria-current=true]");
     await until(async () => (await row.boundingBox()).y < 800, "the row in view");
-    await page.keyboard.press("j");
-    const reaches = ({ title }) => shows(title, ".has-keys");
+    await page.keyboard.press("Alt+ArrowDown");
+    const reaches = ({ title }) => shows(title, ".current");
     await reaches(asked[121]);
-    await page.keyboard.press("a");
+    await page.keyboard.press("ArrowDown");
     await page.keyboard.press("Control+Enter");
     await reaches(asked[122]);
     assertStringIncludes(await row.innerText(), asked[122].title);
   });
 
-  await t.step("the keyboard scrolls a long question, though the list has the focus", async () => {
+  await t.step("the keyboard scrolls a long question, and Submit stays in view", async () => {
     await visit(asked[0].id);
-    await page.keyboard.press("k");
+    await page.keyboard.press("Alt+ArrowUp");
     await page.locator(`#title-${long}`).waitFor();
     const scrolled = () => page.locator(".reading").evaluate(({ scrollTop }) => scrollTop);
+    const submit = await page.getByRole("button", { name: "Submit" }).boundingBox();
+    assert(submit.y + submit.height <= page.viewportSize().height);
     for (const key of ["ArrowDown", "Space", "PageDown", "End"]) {
       const before = await scrolled();
       await page.keyboard.press(key);
-      assert(await scrolled() > before, key);
+      await until(async () => await scrolled() > before, key);
     }
     await page.keyboard.press("Home");
-    assertEquals(await scrolled(), 0);
+    await until(async () => await scrolled() === 0, "the top");
+    assertEquals(await page.locator("input:checked").count(), 0);
   });
 
   await t.step("a conflict is counted and told of; once settled, the loser is not Chosen", async () => {
@@ -83,7 +86,7 @@ Deno.test("a long inbox at a desk", async (t) => {
 
   await t.step("git's own words stay behind Details", async () => {
     await visit(first);
-    const held = await hold("reply");
+    const held = await hold("replies");
     const error = { code: "git", message: "fatal: bad object", hint: null };
     await note.fill("Mine");
     await press("Submit");
@@ -111,18 +114,21 @@ Deno.test("a long inbox at a desk", async (t) => {
       await viewer.call(path, (await held.route).request().postDataJSON());
       await (await held.route).abort();
     };
-    await loseReply("reply", "Submit");
-    await shows("your answer is on record");
-    assertEquals(await answerTo(first), ["", "Mine"]);
+    await loseReply("replies", "Submit");
+    await shows("Your answer is on record");
+    assertEquals(await page.locator("main .problem").innerText(), "");
+    assertEquals(await answerTo(first), { choice: "", note: "Mine" });
 
     await page.goto(`${viewer.origin}/?view=thoughts`);
     await page.getByRole("textbox", { name: "A thought" }).fill("Staging is reset nightly");
+    await page.getByRole("checkbox", { name: "Standing" }).check();
     await loseReply("think", "Add thought");
     await shows("What you typed is kept", ".list");
     await page.reload();
+    assert(await page.getByRole("checkbox", { name: "Standing" }).isChecked());
     await press("Add thought");
     await shows("Thought added", ".toast");
-    assertEquals((await project.json(["inbox"])).filter(({ kind }) => kind === "thought").length, 1);
+    assertEquals((await viewer.call("inbox?view=thoughts")).total, 1);
   });
 
   await t.step("a question that is purged leaves the screen", async () => {
@@ -136,14 +142,15 @@ Deno.test("a long inbox at a desk", async (t) => {
   await t.step("a save that hangs ends with a message", async () => {
     await page.clock.install();
     await visit(second);
-    const held = await hold("reply");
+    const held = await hold("replies");
     await note.fill("Patient");
     await press("Submit");
     await held.route;
     await page.clock.fastForward(30_000);
     await shows("did not answer in time");
     await press("Submit");
-    assertEquals([await until(() => answerTo(second)), problems], [["", "Patient"], []]);
+    assertEquals(await until(() => answerTo(second)), { choice: "", note: "Patient" });
+    assertEquals(problems, []);
   });
 });
 

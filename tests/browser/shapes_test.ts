@@ -23,11 +23,12 @@ const SIZE = { title: "Largest upload?", kind: "text" };
 Deno.test("questions of every shape", async (t) => {
   await using box = sandbox();
   await using browser = await launchBrowser();
-  const { page, project, ask, visit, shows, press, posts, problems, requests } = await openInbox(
-    box,
-    browser,
-    PHONE,
-  );
+  const { page, project, viewer, ask, visit, shows, press, posts, hold, problems, requests } =
+    await openInbox(
+      box,
+      browser,
+      PHONE,
+    );
   const show = (id: string) => project.json(["show", id]);
   project.write("shot.png", png());
   const stdin = [{ ...SYSTEMS, attachments: ["shot.png"] }, SIZE, draft()];
@@ -39,6 +40,8 @@ Deno.test("questions of every shape", async (t) => {
     await built.page.locator(".code-added").waitFor();
     await built.page.waitForFunction(() => document.querySelector("img")?.naturalWidth === 320);
     for (const name of ["macOS", "Haiku"]) await built.page.getByRole("checkbox", { name }).check();
+    await built.page.keyboard.type("a b");
+    assertEquals(await built.page.getByRole("textbox", { name: "Note" }).first().inputValue(), "a b");
     const { sQuestionId, ...answer } = JSON.parse(
       await built.page.locator("[data-answer-document]").textContent(),
     );
@@ -58,7 +61,7 @@ Deno.test("questions of every shape", async (t) => {
       await page.getByRole("checkbox", { name }).check();
     }
     await page.getByRole("textbox", { name: "Your answer" }).fill("10 MB ");
-    await shows("2 of 3 answered");
+    await shows("1: A,E · 2: text");
     await assertAccessible(page);
     await assertFitsWidth(page);
     await page.route("**/api/replies*", (route) => route.abort(), { times: 1 });
@@ -122,10 +125,31 @@ Deno.test("questions of every shape", async (t) => {
     await page.getByRole("link", { name: "Assumed 1" }).waitFor();
     await visit(assumed[2].id);
     await page.getByRole("radio", { name: "On click" }).check();
-    await press("Overrule");
+    await press("Overrule: A");
     await shows("Nothing assumed", ".rows");
     const work = (await project.json(["inbox"])).filter(({ id }) => assumed.some((each) => each.id === id));
     assertEquals(work.map(({ title, formerAnswer }) => [title, formerAnswer.assumed]), [["Three?", true]]);
   });
+
+  await t.step(
+    "are not confirmed against a draft or an ask-back, and a withdrawn one fails no other",
+    async () => {
+      const stdin = Array.from({ length: 60 }, (_, index) => draft(`Assumed ${index}?`));
+      const [drafted, askedBack, withdrawn] = await project.json(["ask", "--assume", "B"], { stdin });
+      await viewer.call("comment", { id: askedBack.id, text: "Why?" });
+      await visit(drafted.id);
+      await page.getByRole("radio", { name: "On click" }).check();
+      await page.getByRole("link", { name: "Back to the list" }).click();
+      await press("Confirm…");
+      const held = await hold("replies");
+      await press("Confirm 58");
+      await held.route;
+      await viewer.call("withdraw", { id: withdrawn.id });
+      await (await held.route).continue();
+      await shows(/Confirmed 57 assumptions, but not:\s+“Assumed 2\?”.*withdrawn/, "dialog");
+      const { rows } = await viewer.call("inbox?view=assumed");
+      assertEquals(rows.map(({ id }) => id).sort(), [drafted.id, askedBack.id].sort());
+    },
+  );
   assertEquals(problems, []);
 });

@@ -35,7 +35,7 @@ Deno.test("a team's server", async (t) => {
         await page.locator("main").locator("button:visible, textarea:visible, input:enabled").count(),
         0,
       );
-      await page.keyboard.press("a");
+      await page.keyboard.press("ArrowDown");
       await page.keyboard.press("Control+Enter");
       await box.ok(["team", "revoke", "Bo"]);
       await page.getByText("for an invitation").waitFor();
@@ -45,6 +45,25 @@ Deno.test("a team's server", async (t) => {
       ], [0, []]);
     },
   );
+
+  await t.step("a draft is shown only to the person who wrote it, and only in its repository", async () => {
+    const { page } = await join({}, "Eve");
+    const note = page.getByRole("textbox", { name: "Note" });
+    await note.fill("Private doubts");
+    await page.locator(".row", { hasText: "labs/shop" }).click();
+    await page.locator(".place", { hasText: "labs/shop" }).waitFor();
+    assertEquals(await note.inputValue(), "");
+    // Release 0.2.0 kept a draft under no person's name.
+    await page.evaluate((id) => {
+      const { viewer } = JSON.parse(document.getElementById("data").textContent);
+      localStorage.setItem(`idd ${viewer} draft ${id}`, JSON.stringify({ choice: "A", note: "Old doubts" }));
+    }, id);
+    await box.ok(["team", "revoke", "Eve"]);
+    await page.goto(await server.invite("Fay"));
+    await page.getByRole("button", { name: "Continue as Fay" }).click();
+    assertEquals(await note.inputValue(), "");
+    assertEquals(await page.locator(".row").getByText("Draft").count(), 0);
+  });
 
   await t.step("on a phone, an invited person answers in the repository that they chose", async () => {
     const { page, problems } = await join(PHONE, "Ada");
@@ -89,6 +108,7 @@ Deno.test("a team's server", async (t) => {
       await page.getByRole("button", { name: "Add thought" }).click();
       await page.getByText("Choose a repository first").waitFor();
       await page.getByLabel("The thought's repository").selectOption("labs/shop");
+      await page.reload();
       await page.getByRole("button", { name: "Add thought" }).click();
       await page.locator(".row", { hasText: "labs/shop" }).waitFor();
       await page.getByLabel("Repository", { exact: true }).selectOption("acme/shop");

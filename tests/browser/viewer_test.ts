@@ -8,6 +8,7 @@ import {
   notifications,
   openPage,
   PHONE,
+  pressButton,
 } from "../support/pages.ts";
 import { FAST_POLL, offline, published } from "../support/remotes.ts";
 import { draft, sandbox, until } from "../support/sandbox.ts";
@@ -24,7 +25,7 @@ Deno.test("the viewer at a desk", async (t) => {
   const shows = (text: string | RegExp, within = "main") =>
     page.locator(within).getByText(text).first().waitFor();
   const showsQuestion = (title: string) => page.getByRole("heading", { name: title }).waitFor();
-  const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
+  const press = (name: string) => pressButton(page, name);
   const visit = (view: string) => page.locator("nav").getByRole("link", { name: view }).click();
   const titles = () => page.locator(".row-title").allTextContents();
   const posts = () => requests.filter((request) => request.startsWith("POST")).length;
@@ -92,19 +93,23 @@ Deno.test("the viewer at a desk", async (t) => {
     const loaded = Promise.withResolvers();
     await page.route("**/api/item?*", (route) => loaded.promise.then(() => route.continue()));
     await page.keyboard.press("Escape");
-    for (const key of ["j", "a", "Control+Enter"]) await page.keyboard.press(key);
-    assertEquals([await page.locator("input:checked").inputValue(), await note.isDisabled()], ["X", true]);
+    for (const key of ["Alt+ArrowDown", "ArrowDown", "Control+Enter", "o", "k"]) {
+      await page.keyboard.press(key);
+    }
+    assertEquals(await page.locator("input:checked").inputValue(), "X");
+    assertEquals(await note.inputValue(), "a b j ?\n");
     loaded.resolve();
     await showsQuestion("Third?");
+    assertEquals(await note.inputValue(), "ok");
+    await note.clear();
     await page.unrouteAll({ behavior: "wait" });
-    await page.keyboard.press("k");
+    await page.keyboard.press("Alt+ArrowUp");
     await showsQuestion("Blocking?");
     assertEquals(posts(), 0);
   });
 
   await t.step("a draft survives a reload, a failed save and a restart", async () => {
-    await page.keyboard.press("Escape");
-    await page.keyboard.press("b");
+    await page.getByRole("radio", { name: "On Enter" }).check();
     await note.fill("設定のため");
     await page.reload();
     await note.waitFor();
@@ -127,7 +132,7 @@ Deno.test("the viewer at a desk", async (t) => {
       await page.keyboard.press("Control+Enter");
       await showsQuestion("Third?");
       assertEquals(await page.locator(".alerts details p").isVisible(), false);
-      await page.keyboard.type("ga");
+      for (let step = 0; step < 3; step++) await page.keyboard.press("Alt+Shift+ArrowDown");
       await shows("A waiting agent wakes only when it has");
       assert(!waiter.ended);
     });
@@ -141,7 +146,7 @@ Deno.test("the viewer at a desk", async (t) => {
   });
 
   await t.step("Change corrects an answer, and the earlier one is superseded", async () => {
-    await page.keyboard.press("e");
+    await page.keyboard.press("Control+e");
     await page.getByRole("radio", { name: "On click" }).check();
     await press("Submit");
     await shows("This corrects");
@@ -159,7 +164,7 @@ Deno.test("the viewer at a desk", async (t) => {
       await page.getByRole("radio", { name: "On click" }).check();
       await other.ok(["reply", second, "B", "--note", "Theirs"]);
       await shows("Someone answered first");
-      await press("Submit");
+      await press("Send mine as a conflict");
       await shows("People answered differently");
       const [theirs, mine] = await Promise.all(
         [0, 1].map((index) => page.locator(".answer-card").nth(index).boundingBox()),
@@ -183,7 +188,7 @@ Deno.test("the viewer at a desk", async (t) => {
     await press("Withdraw");
     await page.keyboard.press("Enter");
     await page.locator("dialog").waitFor({ state: "detached" });
-    await page.keyboard.press("#");
+    await press("Withdraw");
     await press("Withdraw question");
     await shows("Nothing to decide", ".list");
     assertEquals((await desk.json(["list", "--state", "withdrawn"])).map(({ title }) => title), ["Third?"]);
@@ -205,7 +210,8 @@ Deno.test("the viewer at a desk", async (t) => {
       await page.getByLabel("Code branch").selectOption("main");
       await until(async () => (await titles()).length === 2);
       await page.locator("h1").click();
-      await page.keyboard.type("/nightly");
+      await page.keyboard.press("Control+k");
+      await page.keyboard.type("nightly");
       await until(async () => (await titles()).join() === "Staging is reset nightly");
     },
   );

@@ -58,7 +58,7 @@ for (const engine of ENGINE_NAMES) {
       const id = await ask("By keyboard?");
       await browser.goto(`${viewer.origin}/?id=${id.slice(0, 16)}`);
       await find("main h2", "By keyboard?");
-      await press("a");
+      await press(KEYS.down);
       await press(KEYS.control, KEYS.enter);
       assertEquals((await answerTo(id)).choice, "A");
     });

@@ -1,6 +1,6 @@
 // A viewer on a repository of its own, open in a browser.
 import type { Browser, BrowserContextOptions } from "playwright-core";
-import { openPage } from "./pages.ts";
+import { openPage, pressButton } from "./pages.ts";
 import { draft, type Sandbox } from "./sandbox.ts";
 import { serve } from "./viewer.ts";
 
@@ -17,7 +17,7 @@ export async function openInbox(box: Sandbox, browser: Browser, options?: Browse
   return {
     ...{ ...opened, project, viewer, shows, ask },
     note: page.getByRole("textbox", { name: "Note" }),
-    press: (name: string) => page.getByRole("button", { name, exact: true }).click(),
+    press: (name: string) => pressButton(page, name),
     posts: () => opened.requests.filter((request) => request.startsWith("POST")).length,
     chosen: () =>
       page.locator("input:checked").evaluateAll((inputs) => inputs.map(({ value }) => value).join()),
@@ -27,7 +27,7 @@ export async function openInbox(box: Sandbox, browser: Browser, options?: Browse
     },
     async answerTo(id: string) {
       const { answer } = await project.json(["show", id]);
-      return answer && [answer.choice, answer.note];
+      return answer && { choice: answer.choice, note: answer.note };
     },
     /** Holds the next request to a route until the test says what becomes of it. */
     async hold(path: string) {

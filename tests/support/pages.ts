@@ -21,6 +21,11 @@ export async function openPage(browser: Browser, url: string, options: BrowserCo
   return { page, problems, requests };
 }
 
+/** "Submit" stands for that button whatever it goes on to say. Any other name is exact. */
+export function pressButton(page: Page, name: string) {
+  return page.getByRole("button", { name: name === "Submit" ? /^Submit/ : name, exact: true }).click();
+}
+
 export async function assertAccessible(page: Page) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })");

@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { isBlank, missingFromAnswer } from "../../lib/model/options.ts";
 import { toSourceVerdict } from "../../lib/model/source_form.ts";
+import type { AnswerForm } from "../answer_form.ts";
 import { Images } from "../images.tsx";
 import { mount, pageData } from "../mount.ts";
 import {
@@ -13,25 +14,27 @@ import {
   Note,
   OptionList,
   StateBadge,
-  type Verdict,
   verdictOn,
 } from "../question.tsx";
-import { useDraft, useRemembered } from "../storage.ts";
+import { recallDraft, rememberDraft, useDraft, useRemembered } from "../storage.ts";
 import { Line, When } from "../text.tsx";
+import { redirectTyping } from "../typing.ts";
 import type { BuiltPage, BuiltQuestion } from "../../lib/server/built_page_data.ts";
 import { AnswerDocument, AnswererName } from "./answer_document.tsx";
 
 /** A long page is drawn in parts, so that its start can be used at once. */
 const PART_SIZE = 100;
+/** Where the id of the question that last had the focus is kept, so that typing goes on there after a reload. */
+const CURRENT_KEY = "current question";
 
 function Answering({ question }: { question: BuiltQuestion }): VNode {
   const { id } = question;
-  const [draft = NO_VERDICT, setDraft] = useDraft<Verdict>(`draft ${id}`);
+  const [draft = NO_VERDICT, setDraft] = useDraft<AnswerForm>(`draft ${id}`);
   const verdict = verdictOn(question, draft);
   const missing = missingFromAnswer(verdict);
   return (
     <>
-      <AnswerFields question={question} verdict={draft} onChange={setDraft} />
+      <AnswerFields question={question} form={draft} onChange={setDraft} />
       <p class="missing" role="status">{!isBlank(verdict) && missing}</p>
       {missing === undefined && (
         <AnswerDocument
@@ -78,7 +81,12 @@ function Recorded({ question }: { question: BuiltQuestion }): VNode {
 function Question({ question, number }: { question: BuiltQuestion; number: number }): VNode {
   const { id, state, title, createdAt, hasBlank } = question;
   return (
-    <article id={id} aria-labelledby={`title-${id}`}>
+    <article
+      id={id}
+      aria-labelledby={`title-${id}`}
+      tabIndex={-1}
+      onFocusIn={() => rememberDraft(CURRENT_KEY, id)}
+    >
       <p class="facts">
         <StateBadge state={state} />
         <span>
@@ -171,4 +179,8 @@ function Page({ title, questions }: BuiltPage): VNode {
   );
 }
 
+addEventListener("keydown", (event) => {
+  const current = document.getElementById(recallDraft<string>(CURRENT_KEY) ?? "") ?? document;
+  redirectTyping(event, current.querySelector("[data-typing]") as HTMLTextAreaElement | null);
+});
 mount(<Page {...pageData<BuiltPage>()} />);

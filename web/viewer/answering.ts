@@ -1,172 +1,229 @@
-// Writing and sending the answer to one question. The note is never disabled or taken away while it has the focus,
-// as the next letters would then run as shortcuts.
-import type { RefObject } from "preact";
+// The forms of the questions on a sheet, and sending them. One question and a group of them work alike.
+// A form is opened and closed only by the person: an event can overtake it, but never takes it away.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { sameVerdict, X_OPTION } from "../../lib/model/options.ts";
-import type { QuestionReport } from "../../lib/model/report.ts";
-import { keysOf } from "../../lib/model/source_form.ts";
-import type { Seen } from "../../lib/model/verdicts.ts";
-import type { Done } from "../../lib/server/protocol.ts";
-import { NO_VERDICT, type Verdict, verdictOn } from "../question.tsx";
-import { recallDraft, rememberDraft, useDraft } from "../storage.ts";
-import { carriedOver, type Draft, isLive, wasRecorded, whyUnsendable } from "./drafts.ts";
-import { go } from "./route.ts";
-import { act, draftKey, type Trouble } from "./server.ts";
+import { missingFromAnswer, sameVerdict } from "../../lib/model/options.ts";
+import { counted } from "../../lib/model/text.ts";
+import type { BatchDone, ShownQuestion } from "../../lib/server/protocol.ts";
+import { type Verdict, verdictOn } from "../question.tsx";
+import {
+  afterSending,
+  type Draft,
+  draftsIn,
+  type DraftStore,
+  hasAnswer,
+  hasUnsentAnswer,
+  isOnRecord,
+  isOvertaken,
+} from "./drafts.ts";
+import { currentRoute, go } from "./route.ts";
+import { act, type Trouble } from "./server.ts";
 import { confirmDone, say } from "./toast.tsx";
 
 /** A Submit this soon after the page moved on by itself was meant for the question before. */
 const REPEAT_MS = 1500;
 
-let hasMovedOn = false;
-
-export function noteMovingOn(): void {
-  hasMovedOn = true;
-}
-
-/** For a question that is shown among others. */
-export interface Membership {
-  /** Such as "2 of 3". */
-  place: string;
-  /** Whether the keyboard's shortcuts are this question's. */
-  hasKeys: boolean;
-  onFocus(): void;
-  onEdit(): void;
-  /** Sends the answers to all that are open. */
-  submit(): void;
+/** One question with its draft, as they are on screen. */
+export interface Form {
+  question: ShownQuestion;
+  draft: Draft;
+  /** What would be sent. */
+  verdict: Verdict;
+  /** False where the pane shows what became of the question instead of its fields. */
+  isShown: boolean;
+  /** The question was answered, withdrawn or replaced under the draft. Submit leaves such a draft out. */
+  isOvertaken: boolean;
+  /** Whether Submit sends it. */
+  isReady: boolean;
+  /** Whether the person still has something to do here. */
+  isUnfinished: boolean;
 }
 
 export interface Answering {
-  /** While saving, as it was when submitted, so that the pane does not flicker through the steps in between. */
-  question: QuestionReport;
-  draft: Draft;
-  fields: RefObject<HTMLFieldSetElement | null>;
-  isAnswering: boolean;
+  forms: Form[];
+  drafts: DraftStore;
   isSaving: boolean;
   problem: string | Trouble | undefined;
-  focusNote(): void;
-  edit(verdict: Verdict): void;
-  discard(): void;
-  startChange(verdict: Verdict): void;
+  edit(form: Form, changes: Partial<Draft>): void;
+  /** Drops the draft. Unless the question is open, that closes its form. */
+  discard(form: Form): void;
+  /** Sends every form that is ready. With nothing left to do, it goes on to the next item. */
   submit(): void;
-  withdraw(): void;
-  carryOver(): void;
+  /** Sends an answer although another came first. */
+  sendAsConflict(form: Form): void;
+  withdraw(form: Form): void;
 }
 
-/** A change overturns only the answers that were on screen. */
-function answersShown({ answer, conflicts = [] }: QuestionReport): Seen[] {
-  const shown = answer === undefined ? conflicts : [answer, ...conflicts];
-  return shown.map(({ choice, note, value, time }) => ({ choice, note, value, time }));
-}
+/** When the page last moved on by itself, unless the person has edited a draft since. */
+let movedOnAt = -Infinity;
 
-/** `onDone` hears that `id` was dealt with, and which question now stands for it. */
-export function useAnswering(
-  latest: QuestionReport,
-  onDone: (id: string, result: string) => void,
-  group?: Membership,
-): Answering {
-  const { id } = latest;
-  const [stored = NO_VERDICT, setDraft] = useDraft<Draft>(draftKey(id));
-  const [saving, setSaving] = useState<QuestionReport | undefined>(undefined);
-  const [problem, setProblem] = useState<Answering["problem"]>(undefined);
-  const [changeFrom, setChangeFrom] = useState<Verdict | undefined>(undefined);
-  const fields = useRef<HTMLFieldSetElement>(null);
-  const ignoresUntil = useRef(0);
-  const typedIn = () =>
-    [...fields.current?.querySelectorAll("textarea") ?? []].find((field) => field === document.activeElement);
-  const focusNote = () => fields.current?.querySelector("textarea")?.focus();
-
-  const question = saving ?? latest;
-  const { state, options } = question;
-  const isAnswering = state === "open" || isLive(stored, question) || typedIn() !== undefined;
-  const isOwnAnswer = wasRecorded(stored, question);
-  const draft: Draft = !isAnswering ? NO_VERDICT : isOwnAnswer ? { ...stored, change: true } : stored;
-
-  useLayoutEffect(() => {
-    if (group?.hasKeys === false) return;
-    if (hasMovedOn) ignoresUntil.current = Date.now() + REPEAT_MS;
-    hasMovedOn = false;
-  }, []);
-  useLayoutEffect(() => {
-    if (changeFrom === undefined) return;
-    const place = Math.max(
-      options.findIndex(({ key }) => keysOf(question, changeFrom.choice).includes(key)),
-      0,
-    );
-    fields.current?.scrollIntoView({ block: "nearest" });
-    fields.current?.querySelectorAll<HTMLElement>("input, textarea")[place]?.focus();
-  }, [changeFrom]);
-
-  const replaceDraft = (next: Draft | undefined) => {
-    ignoresUntil.current = 0;
-    setDraft(next);
-    setProblem(undefined);
-    group?.onEdit();
+function formOf(question: ShownQuestion, stored: Draft, wasShown: boolean): Form {
+  const draft = afterSending(stored, question);
+  const verdict = verdictOn(question, draft);
+  const overtaken = isOvertaken(draft, question);
+  const isBeingChanged = !overtaken && Boolean(draft.change) && !isOnRecord(draft.sent, question);
+  const isUnfinished = question.state === "open" || isBeingChanged || hasUnsentAnswer(draft, question);
+  const repeatsAnswer = question.state === "answered" && sameVerdict(verdict, question.answer);
+  return {
+    question,
+    draft,
+    verdict,
+    isShown: wasShown || isUnfinished,
+    isOvertaken: overtaken,
+    isReady: isUnfinished && !overtaken && hasAnswer(verdict) && !repeatsAnswer,
+    isUnfinished,
   };
-  const moveOn = (result: string) => (noteMovingOn(), onDone(id, result));
+}
 
-  /** Undefined if it failed, or if the person has written more meanwhile and so stays here. */
-  const save = async (
-    action: "reply" | "withdraw",
-    body: object,
-    what: string,
-  ): Promise<Done | undefined> => {
-    setSaving(question);
-    replaceDraft({ ...draft, sent: verdictOn(question, draft) });
+function whyUnsendable({ verdict, isOvertaken, isReady }: Form): string | undefined {
+  if (isOvertaken) return "Nothing was sent, because the question changed while you were writing.";
+  return missingFromAnswer(verdict) ?? (isReady ? undefined : "That is the answer already on record.");
+}
+
+/** `onDone` hears that the sheet is finished, and the id under which its last question is now found. */
+export function useAnswering(
+  questions: ShownQuestion[],
+  repo: string | undefined,
+  onDone: (resultId: string) => void,
+): Answering {
+  const [drafts] = useState(() => draftsIn(repo));
+  const [shownIds] = useState(() => new Set<string>());
+  const [, redraw] = useState({});
+  // While saving, the questions stay as they were submitted, so that the pane does not flicker.
+  const [saving, setSaving] = useState<ShownQuestion[]>();
+  const [problem, setProblem] = useState<Answering["problem"]>();
+  const formFor = (question: ShownQuestion) =>
+    formOf(question, drafts.read(question.id), shownIds.has(question.id));
+  const forms = (saving ?? questions).map(formFor);
+  for (const { question, isShown } of forms) if (isShown) shownIds.add(question.id);
+
+  const close = ({ question }: Form) => {
+    drafts.write(question.id, undefined);
+    shownIds.delete(question.id);
+  };
+  /** The questions as they are now, for code that runs after a save. Empty once the person has left. */
+  const latest = useRef(questions);
+  latest.current = questions;
+  useLayoutEffect(() => () => {
+    // A draft that turned out to be saved must not come back if its answer is corrected later.
+    latest.current.map(formFor).filter((form) => form.draft.sent && !form.isUnfinished).forEach(close);
+    latest.current = [];
+  }, []);
+
+  const numbered = (id: string, text: string) => {
+    const number = forms.findIndex(({ question }) => question.id === id) + 1;
+    return forms.length > 1 ? `Question ${number}: ${text}` : text;
+  };
+
+  /** Goes to the next question here that is unfinished, or else to what follows the sheet. */
+  const moveOn = (doneIds: string[], resultId: string) => {
+    const start = latest.current.findIndex(({ id }) => id === currentRoute().id);
+    const next = [...latest.current.slice(start), ...latest.current]
+      .find((question) => !doneIds.includes(question.id) && formFor(question).isUnfinished);
+    movedOnAt = Date.now();
+    if (next === undefined) onDone(resultId);
+    else go({ id: next.id }, { replace: true });
+  };
+
+  /** Runs `request`, which gives the outcome for each question, and closes the forms that it saved. */
+  const save = async (sent: Form[], request: () => Promise<BatchDone["results"]>) => {
+    if (saving !== undefined) return;
+    const startId = currentRoute().id;
+    setSaving(questions);
+    setProblem(undefined);
     try {
-      const done = await act(action, { id, ...body });
-      if (done.accepted === false) say("Someone answered first. Yours is kept as a conflict.");
-      else confirmDone(what, done);
-      if (!sameVerdict(draft, recallDraft<Draft>(draftKey(id)))) return undefined;
-      typedIn()?.blur();
-      setDraft(undefined);
-      return done;
+      const results = await request();
+      const refused = results.find(({ refusal }) => refusal !== undefined);
+      if (refused) setProblem(numbered(refused.id, `Not saved: ${refused.refusal} What you typed is kept.`));
+      // What was typed during the save stays, as a change to submit.
+      const finished = sent.filter(({ question, verdict }) =>
+        results.some(({ id, refusal }) => id === question.id && refusal === undefined) &&
+        sameVerdict(verdict, formFor(question).verdict)
+      );
+      finished.forEach(close);
+      const hasStayed = latest.current.length > 0 && currentRoute().id === startId;
+      if (refused && !hasStayed) say("An answer was not saved. Your draft is kept.");
+      if (hasStayed && finished.length === sent.length && results.every(({ accepted }) => accepted)) {
+        moveOn(results.map(({ id }) => id), results.at(-1)!.currentId!);
+      }
     } catch (trouble) {
       setProblem(trouble as Trouble);
-      // The person has gone on to another item, where they would not see the problem.
-      if (fields.current === null) say(`“${question.title}” may not be saved. Your draft is kept.`);
-      const hasStayed = document.activeElement === document.body ||
-        fields.current?.contains(document.activeElement);
-      if (draft.note !== "" && hasStayed && typedIn() === undefined) focusNote();
-    } finally {
-      setSaving(undefined);
+      if (latest.current.length === 0) {
+        say(`“${sent[0]!.question.title}” may not be saved. Your draft is kept.`);
+      }
     }
+    setSaving(undefined);
   };
 
-  return {
-    ...{ question, draft, fields, isAnswering, focusNote },
-    isSaving: saving !== undefined,
-    problem: isOwnAnswer && typeof problem === "object"
-      ? "The reply was lost, but your answer is on record."
-      : problem,
-    edit: (verdict) => replaceDraft({ ...draft, ...verdict }),
-    discard: () => (typedIn()?.blur(), replaceDraft(undefined)),
-    startChange({ choice, note, value }) {
-      replaceDraft({ choice, note, value, change: true });
-      setChangeFrom({ choice, note });
-    },
-    async submit() {
-      if (saving !== undefined) return;
-      if (Date.now() < ignoresUntil.current) return void (ignoresUntil.current = Date.now() + REPEAT_MS);
-      if (group !== undefined && state === "open") return group.submit();
-      const missing = whyUnsendable(draft, question);
-      if (missing !== undefined) {
-        if (draft.choice === X_OPTION.key) focusNote();
-        return setProblem(missing);
+  const send = (sent: Form[]) => {
+    const incomplete = sent.find(({ verdict }) => missingFromAnswer(verdict));
+    if (incomplete) {
+      return setProblem(numbered(incomplete.question.id, missingFromAnswer(incomplete.verdict)!));
+    }
+    save(sent, async () => {
+      const replies = sent.map(({ question: { id }, draft, verdict, isOvertaken }) => {
+        drafts.write(id, { ...draft, sent: verdict });
+        return { id, ...verdict, change: draft.change && !isOvertaken, saw: draft.saw ?? [] };
+      });
+      const done = await act<BatchDone>("replies", { replies }, { repo });
+      const accepted = done.results.filter(({ accepted }) => accepted);
+      if (done.results.some(({ accepted }) => accepted === false)) {
+        say("Someone answered first. Yours is kept as a conflict.");
+      } else if (accepted.length > 0) {
+        const what = sent.length > 1 ? counted(accepted.length, "question") : sent[0]!.verdict.choice;
+        confirmDone(`Answered ${what}`.trim(), done);
       }
-      const { change = state === "withdrawn" } = draft;
-      const verdict = verdictOn(question, draft);
-      const what = `Answered ${verdict.choice}`.trim();
-      const done = await save("reply", { ...verdict, change, saw: answersShown(question) }, what);
-      if (done?.accepted) moveOn(done.id);
+      return done.results;
+    });
+  };
+
+  const submit = () => {
+    if (saving !== undefined) return;
+    if (Date.now() - movedOnAt < REPEAT_MS) return void (movedOnAt = Date.now());
+    const ready = forms.filter(({ isReady }) => isReady);
+    if (ready.length > 0) return send(ready);
+    const currentId = currentRoute().id!;
+    const unfinished = forms.filter(({ isUnfinished }) => isUnfinished);
+    const waiting = unfinished.find(({ question }) => question.id === currentId);
+    if (waiting) return setProblem(numbered(currentId, whyUnsendable(waiting)!));
+    forms.filter(({ isUnfinished }) => !isUnfinished).forEach(close);
+    setProblem(undefined);
+    redraw({});
+    moveOn([], currentId);
+  };
+
+  const afterEdit = () => {
+    movedOnAt = -Infinity;
+    setProblem(undefined);
+    redraw({});
+  };
+
+  // A request can fail after the server has recorded it. The questions themselves then show that it did.
+  const attempted = forms.filter(({ draft, isOvertaken }) => draft.sent && (!isOvertaken || draft.change));
+  const wasOnlyReplyLost = typeof problem === "object" &&
+    forms.some(({ draft, question }) => isOnRecord(draft.sent, question)) &&
+    attempted.every(({ draft, question }) => isOnRecord(draft.sent, question));
+
+  return {
+    forms,
+    drafts,
+    isSaving: saving !== undefined,
+    problem: wasOnlyReplyLost ? undefined : problem,
+    submit,
+    sendAsConflict: (form) => send([form]),
+    edit({ question }, changes) {
+      drafts.write(question.id, { ...formFor(question).draft, ...changes });
+      afterEdit();
     },
-    async withdraw() {
-      if (saving === undefined && await save("withdraw", { note: draft.note }, "Withdrawn")) moveOn(id);
+    discard(form) {
+      close(form);
+      afterEdit();
     },
-    carryOver() {
-      const key = draftKey(question.replacedBy!);
-      rememberDraft(key, carriedOver(draft, question, recallDraft<Draft>(key)));
-      replaceDraft(undefined);
-      go({ id: question.replacedBy });
+    withdraw(form) {
+      const { id } = form.question;
+      save([form], async () => {
+        confirmDone("Withdrawn", await act("withdraw", { id, note: form.draft.note }, { repo }));
+        return [{ id, currentId: id, accepted: true }];
+      });
     },
   };
 }

@@ -1,97 +1,146 @@
 // Confirming many assumptions at once. One is overruled by answering its question otherwise.
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { counted } from "../../lib/model/text.ts";
-import type { Row } from "../../lib/server/protocol.ts";
+import type { BatchDone, Inbox, Row } from "../../lib/server/protocol.ts";
 import { Line } from "../text.tsx";
-import { closeDialog, Dialog, Problem } from "./parts.tsx";
-import { go } from "./route.ts";
-import { act, type Trouble } from "./server.ts";
-import { confirmDone, say } from "./toast.tsx";
+import { draftsIn, hasContent } from "./drafts.ts";
+import { KEYS, useKeys } from "./keys.ts";
+import { Button, closeDialog, Dialog, Keys, Problem } from "./parts.tsx";
+import { currentRoute, go, queryOf } from "./route.ts";
+import { act, type Trouble, useLoaded } from "./server.ts";
+import { rowKey } from "./steady_rows.ts";
+import { confirmDone } from "./toast.tsx";
 
+/** The most replies that one request may hold. */
 const MOST_AT_ONCE = 100;
 
-/** `rows` are those that were listed when it opened, so none is confirmed unseen. */
-function ConfirmDialog({ rows, onClose }: { rows: Row[]; onClose(): void }): VNode {
-  const [leftOut, setLeftOut] = useState<string[]>([]);
+/** A sign that the person may not agree with the assumption. Such a row starts unticked. */
+function reasonToLook({ id, repo, replaces = [], assumed, lastWord }: Row): string | undefined {
+  const drafts = draftsIn(repo);
+  const draft = drafts.read(id);
+  const hasDraft = hasContent({ ...draft, choice: draft.choice === assumed ? "" : draft.choice }) ||
+    replaces.some((earlierId) => hasContent(drafts.read(earlierId)));
+  if (hasDraft) return "You have a draft for this";
+  if (lastWord === undefined) return undefined;
+  return lastWord === "person" ? "Asked back, with no reply yet" : "The agent has replied to a comment";
+}
+
+/** Sends one request for each repository, and gives the replies as one. */
+async function confirmRows(rows: Row[]): Promise<BatchDone> {
+  const all: BatchDone = { id: "", results: [] };
+  for (const repo of new Set(rows.map((row) => row.repo))) {
+    const replies = rows.filter((row) => row.repo === repo)
+      .map(({ id, assumed }) => ({ id, choice: assumed, note: "", saw: [] }));
+    const done = await act<BatchDone>("replies", { replies }, { repo });
+    for (const { id, accepted } of done.results) if (accepted) draftsIn(repo).write(id, undefined);
+    all.results.push(...done.results);
+    all.unpublishedBecause ??= done.unpublishedBecause;
+  }
+  return all;
+}
+
+function ConfirmDialog({ onClose }: { onClose(): void }): VNode {
+  const { repo, branch, user, to } = currentRoute();
+  const query = queryOf({ view: "assumed", repo, branch, user, to, limit: MOST_AT_ONCE });
+  const { value: inbox, trouble } = useLoaded<Inbox>(`inbox${query}`);
+  // The rows stay as they were first listed, so none moves and none is confirmed unseen.
+  const first = useRef(inbox);
+  first.current ??= inbox;
+  const [ticks, setTicks] = useState<Record<string, boolean>>({});
   const [isSaving, setSaving] = useState(false);
-  const [problem, setProblem] = useState<Trouble>();
-  const ticked = rows.filter(({ id }) => !leftOut.includes(id));
-  const toggle = (id: string) =>
-    setLeftOut(leftOut.includes(id) ? leftOut.filter((each) => each !== id) : [...leftOut, id]);
+  const [problem, setProblem] = useState<string | Trouble>();
+
+  const lines = (first.current?.rows ?? []).map((row) => {
+    const latest = inbox!.rows.find((each) => rowKey(each) === rowKey(row));
+    const isReadOnly = inbox!.repositories?.some(({ name, isReadOnly }) => name === row.repo && isReadOnly);
+    const obstacle = latest === undefined ? "No longer assumed" : isReadOnly ? "Read-only" : undefined;
+    const remark = obstacle ?? reasonToLook(latest!);
+    return { row, remark, obstacle, isTicked: !obstacle && (ticks[rowKey(row)] ?? !remark) };
+  });
+  const ticked = lines.filter(({ isTicked }) => isTicked).map(({ row }) => row);
+  const unlisted = (first.current?.total ?? 0) - lines.length;
+
   const confirm = async () => {
     setSaving(true);
     try {
-      const outcomes = [];
-      for (const repo of new Set(ticked.map((row) => row.repo))) {
-        const replies = ticked.filter((row) => row.repo === repo).map(({ id, assumed }) => ({
-          id,
-          choice: assumed,
-          note: "",
-          saw: [],
-        }));
-        outcomes.push(await act("replies", { replies }, { repo }));
-      }
-      const unpublished = outcomes.find(({ unpublishedBecause }) => unpublishedBecause !== undefined);
-      if (outcomes.some(({ accepted }) => !accepted)) {
-        say("Someone overruled one first. Yours is kept as a conflict.");
-      } else confirmDone(`Confirmed ${counted(ticked.length, "assumption")}`, unpublished ?? outcomes[0]!);
-      closeDialog();
+      const done = await confirmRows(ticked);
+      const confirmed = done.results.filter(({ accepted }) => accepted).length;
+      const failures = done.results.filter(({ accepted }) => !accepted).map(({ id, refusal }) => {
+        const { title } = ticked.find((row) => row.id === id)!;
+        return `“${title}”: ${refusal ?? "Someone overruled it first. Yours is kept as a conflict."}`;
+      });
+      const summary = `Confirmed ${counted(confirmed, "assumption")}`;
+      confirmDone(summary, done);
+      if (failures.length > 0) setProblem([`${summary}, but not:`, ...failures].join("\n"));
+      else closeDialog();
       go({ id: undefined }, { replace: true });
-    } catch (trouble) {
-      setProblem(trouble as Trouble);
+    } catch (failure) {
+      setProblem(failure as Trouble);
     }
     setSaving(false);
   };
+
   return (
     <Dialog title="Confirm assumptions" onClose={onClose}>
       <p>
         Each becomes your answer, and makes no work for the agent. Untick any that you would rather look into.
+        {unlisted > 0 && (
+          <b>{` These are the first ${lines.length}. Confirm again for the other ${unlisted}.`}</b>
+        )}
       </p>
       <div class="options checklist">
-        {rows.map(({ id, title, excerpt }) => (
-          <label key={id} class="option">
-            <input type="checkbox" checked={!leftOut.includes(id)} onChange={() => toggle(id)} />
+        {lines.map(({ row, remark, obstacle, isTicked }) => (
+          <label key={rowKey(row)} class="option">
+            <input
+              type="checkbox"
+              checked={isTicked}
+              disabled={obstacle !== undefined}
+              onChange={() => setTicks({ ...ticks, [rowKey(row)]: !isTicked })}
+            />
             <span class="wording" dir="auto">
               <span>
-                <Line text={title} />
+                <Line text={row.title} />
               </span>
               <span class="description">
-                <Line text={excerpt} />
+                {remark && <span class="tag">{remark} ·</span>}
+                <Line text={row.excerpt} />
               </span>
             </span>
           </label>
         ))}
       </div>
-      <Problem problem={problem} />
+      <Problem problem={problem ?? trouble} />
       <div class="actions">
-        <button type="button" class="button apart" onClick={closeDialog}>Cancel</button>
+        <button type="button" class="button apart" onClick={closeDialog}>Close</button>
         <button
           type="button"
           class="button primary"
           disabled={isSaving || ticked.length === 0}
           onClick={confirm}
         >
-          {isSaving ? "Saving…" : `Confirm ${ticked.length}`}
+          {isSaving ? "Saving…" : `Confirm ${ticked.length}`} <Keys>{KEYS.submit}</Keys>
         </button>
       </div>
     </Dialog>
   );
 }
 
-export function ConfirmAssumptions({ rows }: { rows: Row[] }): VNode {
-  const [listed, setListed] = useState<Row[]>();
+export function ConfirmAssumptions({ hasRows }: { hasRows: boolean }): VNode {
+  const [isOpen, setOpen] = useState(false);
+  const open = () => setOpen(true);
+  useKeys((shortcut) => shortcut === "confirmAll" && hasRows && open);
   return (
     <>
-      {rows.length > 0 && (
+      {hasRows && (
         <div class="list-actions">
           <span class="quiet">Agents went on with these.</span>
-          <button type="button" class="button" onClick={() => setListed(rows.slice(0, MOST_AT_ONCE))}>
-            Confirm…
-          </button>
+          <Button onClick={open}>
+            Confirm… <Keys>{KEYS.confirmAll}</Keys>
+          </Button>
         </div>
       )}
-      {listed && <ConfirmDialog rows={listed} onClose={() => setListed(undefined)} />}
+      {isOpen && <ConfirmDialog onClose={() => setOpen(false)} />}
     </>
   );
 }

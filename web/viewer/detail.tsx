@@ -1,23 +1,20 @@
 // The reading pane: a question, a thought, an agent or a plugin's record.
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Markdown } from "../markdown.tsx";
 import { Line, Prose, When } from "../text.tsx";
-import { SUBMIT_KEYS } from "./keys.ts";
+import { flushTypedAhead, KEYS } from "./keys.ts";
 import { Badges, Details, Empty, Icon, Keys, nameOf } from "./parts.tsx";
 import type { Item, Reference } from "../../lib/server/protocol.ts";
 import { QuestionGroup } from "./question_group.tsx";
 import { NoteEnding, RecordPane } from "./record_pane.tsx";
-import { linkTo } from "./route.ts";
-import { useScrollKeys } from "./scroll_keys.ts";
-import type { Trouble } from "./server.ts";
+import { currentRoute, linkTo } from "./route.ts";
+import type { Sheet } from "./sheet.ts";
 
 interface DetailProps {
-  item: Item | undefined;
-  isLeaving: boolean;
-  trouble: Trouble | undefined;
+  sheet: Sheet;
   now: number;
-  onDone(id: string, result: string): void;
+  onDone(resultId: string): void;
 }
 
 function References(
@@ -61,22 +58,44 @@ function OtherPane({ item }: { item: Item }): VNode {
   );
 }
 
-/** Each is what it does, then its keys. */
-function hintsFor(question: Item["question"]): string[][] {
-  const options = question?.state === "open" ? question.options : [];
-  const keys = options.map(({ key }, at) => key.length === 1 ? key.toUpperCase() : String(at + 1));
-  const moving = keys.includes("J") || keys.includes("K") ? ["Alt ↓", "Alt ↑"] : ["J", "K"];
-  const answering = [["choose", ...keys], ["note", keys.includes("N") ? "Tab" : "N"], [
-    "submit",
-    SUBMIT_KEYS,
-  ]];
-  return [["move", ...moving], ...keys.length > 0 ? answering : [], ["all shortcuts", "?"]];
+interface Hint {
+  keys: string[];
+  action: string;
 }
 
-export function Detail({ item, isLeaving, trouble, now, onDone }: DetailProps): VNode {
+function hintsFor(item: Item | undefined): Hint[] {
+  const hints = [{ keys: [KEYS.nextItem, KEYS.previousItem], action: "move" }];
+  const question = item?.isReadOnly ? undefined : item?.question;
+  if (question?.state === "open") {
+    if (question.kind === "one") hints.push({ keys: [KEYS.down, KEYS.up], action: "choose" });
+    if (question.kind === "many") hints.push({ keys: [KEYS.down, KEYS.up, "Space"], action: "choose" });
+    hints.push({ keys: [], action: question.kind === "text" ? "type to answer" : "type to add a note" });
+  }
+  return [...hints, { keys: [KEYS.help], action: "all keys" }];
+}
+
+/** Gives the selected item the focus, so that the keys scroll it and Tab reaches its controls. */
+function focusSelected(reading: HTMLElement): void {
+  const article = reading.querySelector<HTMLElement>(".current") ?? reading.querySelector("article");
+  const focused = document.activeElement!;
+  if (article === null || article.contains(focused)) return;
+  if (article.previousElementSibling?.matches("article")) article.scrollIntoView();
+  else reading.scrollTop = 0;
+  // A person who is in the search field or a menu stays there.
+  if (!focused.matches("body, a, .reading, .reading *")) return;
+  article.tabIndex = -1;
+  article.focus({ preventScroll: true });
+}
+
+export function Detail({ sheet, now, onDone }: DetailProps): VNode {
+  const { item, isLeaving, trouble } = sheet;
   const time = item?.question?.createdAt ?? item?.time;
   const reading = useRef<HTMLDivElement>(null);
-  useScrollKeys(reading);
+  useLayoutEffect(() => {
+    if (isLeaving) return;
+    focusSelected(reading.current!);
+    flushTypedAhead();
+  }, [sheet.key, currentRoute().id, isLeaving]);
   return (
     <main class="detail">
       {/* Whatever changes by itself is in this one line, so that the options below never move. */}
@@ -97,7 +116,8 @@ export function Detail({ item, isLeaving, trouble, now, onDone }: DetailProps): 
       <div
         class={item?.isReadOnly ? "reading read-only" : "reading"}
         ref={reading}
-        key={item?.id}
+        key={sheet.key}
+        inert={isLeaving}
         tabIndex={item && 0}
       >
         {item?.repo && (
@@ -106,14 +126,7 @@ export function Detail({ item, isLeaving, trouble, now, onDone }: DetailProps): 
           </p>
         )}
         {item?.question
-          ? (
-            <QuestionGroup
-              item={item}
-              isLeaving={isLeaving || Boolean(item.isReadOnly)}
-              now={now}
-              onDone={onDone}
-            />
-          )
+          ? <QuestionGroup sheet={sheet} item={item} now={now} onDone={onDone} />
           : item && <OtherPane item={item} />}
         {!item && trouble && (
           <Empty icon="search" heading={trouble.message} text={trouble.hint}>
@@ -122,8 +135,8 @@ export function Detail({ item, isLeaving, trouble, now, onDone }: DetailProps): 
         )}
       </div>
       <p class="hints" aria-hidden="true">
-        {hintsFor(item?.isReadOnly ? undefined : item?.question).map(([what, ...keys]) => (
-          <span key={what}>{keys.map((key) => <Keys key={key}>{key}</Keys>)} {what}</span>
+        {hintsFor(item).map(({ keys, action }) => (
+          <span key={action}>{keys.map((key) => <Keys key={key}>{key}</Keys>)} {action}</span>
         ))}
       </p>
     </main>

@@ -1,87 +1,126 @@
-// The keyboard, as named shortcuts: "j", "g o", "Escape", "submit", "PageDown".
+// The viewer's keyboard. Every shortcut is an arrow, Escape or a chord, so no shortcut can be typed by accident.
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { say } from "./toast.tsx";
+import { focusAtEnd, isChord, isPrintable, isTextField, redirectTyping } from "../typing.ts";
 
 /** Safari ends a composition just before it sends the Enter that confirmed it. */
 const AFTER_COMPOSITION_MS = 150;
 const IME_KEY_CODE = 229;
-const SEQUENCE_MS = 1500;
-/** A pause this long ends a run of typing. */
-const TYPING_PAUSE_MS = 1200;
 
-export const SUBMIT_KEYS: string = /Mac|iP/.test(navigator.platform) ? "⌘ ↵" : "Ctrl ↵";
+const IS_MAC = /Mac|iP/.test(navigator.platform);
+const CTRL = IS_MAC ? "⌘" : "Ctrl";
+const ALT = IS_MAC ? "⌥" : "Alt";
+
+/** Each shortcut, with its keys as the page shows them. */
+export const KEYS = {
+  submit: `${CTRL} ↵`,
+  confirmAll: `${CTRL} ⇧ ↵`,
+  change: `${CTRL} E`,
+  search: `${CTRL} K`,
+  help: `${CTRL} /`,
+  down: "↓",
+  up: "↑",
+  nextItem: `${ALT} ↓`,
+  previousItem: `${ALT} ↑`,
+  nextView: `${ALT} ⇧ ↓`,
+  previousView: `${ALT} ⇧ ↑`,
+  escape: "Esc",
+};
+type Shortcut = keyof typeof KEYS;
+
+const CHORDS: Record<string, Shortcut> = { "e": "change", "k": "search", "/": "help" };
 
 /** Gives the action for a shortcut, if it has one. */
-type Bindings = (name: string, target: Element) => (() => unknown) | undefined | false;
+type Bindings = (shortcut: Shortcut, target: HTMLElement) => (() => unknown) | undefined | false;
 
-let bound: { current: Bindings }[] = [];
+const bound = new Set<{ current: Bindings }>();
 let composedAt = -Infinity;
-let sequenceAt = -Infinity;
-/** When a character that is no shortcut was last typed outside a field. What follows it closely is text too. */
-let strayAt = -Infinity;
+/** What was typed while the next item was loading. It was meant for that item. */
+let typedAhead = "";
 
-export function isTextField(element: Element): boolean {
-  return element.matches("textarea, input:not([type=radio], [type=checkbox])");
+/** For a button that saves a form. The focus stays in the form, so that typing can go on if the save fails. */
+export function keepFocus(event: MouseEvent): void {
+  event.preventDefault();
 }
 
-/** For a button that saves the field beside it, so that typing can go on if the save fails. */
-export function keepFieldFocused(event: MouseEvent): void {
-  if (document.activeElement!.matches("textarea")) event.preventDefault();
+function chordOf({ key, code, shiftKey }: KeyboardEvent): Shortcut | undefined {
+  if (key === "Enter") return shiftKey ? "confirmAll" : "submit";
+  // A layout without Latin letters still has the key in the same place.
+  return CHORDS[key > "~" ? code.replace("Key", "").toLowerCase() : key];
 }
 
-function nameOf(event: KeyboardEvent): string | undefined {
-  const { key, timeStamp } = event;
-  const isChord = event.ctrlKey || event.metaKey;
-  if (event.isComposing || event.keyCode === IME_KEY_CODE || timeStamp - composedAt < AFTER_COMPOSITION_MS) {
-    return;
-  }
-  if (key === "Enter" && isChord) return event.repeat ? undefined : "submit";
-  if (key === "Escape") return key;
-  if (isChord || key === undefined || isTextField(event.target as Element)) return;
-  if (event.altKey) return `Alt ${key}`;
-  if (key === " ") return event.shiftKey ? "Shift Space" : "Space";
-  if (key.length > 1) return key;
-  return Date.now() - sequenceAt < SEQUENCE_MS ? `g ${key.toLowerCase()}` : key.toLowerCase();
+function arrowOf(event: KeyboardEvent): Shortcut | undefined {
+  const target = event.target as Element;
+  const isDown = event.key === "ArrowDown";
+  // On a Mac, Option with an arrow moves the caret.
+  if (target.matches("select") || (isTextField(target) && (IS_MAC || !event.altKey))) return undefined;
+  // A key that is held down scrolls, and must not run on into the options.
+  if (!event.altKey) return event.repeat || event.shiftKey ? undefined : isDown ? "down" : "up";
+  if (event.shiftKey) return isDown ? "nextView" : "previousView";
+  return isDown ? "nextItem" : "previousItem";
 }
 
-function actionFor(name: string, target: Element): (() => unknown) | undefined {
-  for (const { current } of bound) {
-    const action = current(name, target);
-    if (action) return action;
-  }
-  if (name === "g") return () => sequenceAt = Date.now();
+function shortcutOf(event: KeyboardEvent): Shortcut | undefined {
+  const isComposing = event.isComposing || event.keyCode === IME_KEY_CODE ||
+    event.timeStamp - composedAt < AFTER_COMPOSITION_MS;
+  if (isComposing) return undefined;
+  if (isChord(event)) return event.repeat ? undefined : chordOf(event);
+  if (event.key === "ArrowDown" || event.key === "ArrowUp") return arrowOf(event);
+  return event.key === "Escape" ? "escape" : undefined;
+}
+
+/** Where typing goes: the current question's field, or else that of a record or of a new thought. */
+function typingField(): HTMLTextAreaElement | null {
+  return document.querySelector(".current [data-typing], .ruling textarea, .thought-box textarea");
+}
+
+function onKeyInDialog(event: KeyboardEvent, dialog: Element): void {
+  if (shortcutOf(event) === "submit") dialog.querySelector<HTMLElement>(".primary")?.click();
+  else redirectTyping(event, dialog.querySelector("textarea"));
 }
 
 function onKey(event: KeyboardEvent): void {
-  const name = document.querySelector("dialog[open]") === null ? nameOf(event) : undefined;
-  if (name === undefined) return;
-  if (name === "Escape" || name === "Tab") strayAt = -Infinity;
-  const isCharacter = event.key.length === 1 && !event.altKey;
-  if (isCharacter) sequenceAt = -Infinity;
-  if ((isCharacter || event.key === "Enter") && Date.now() - strayAt < TYPING_PAUSE_MS) {
-    event.preventDefault();
-    strayAt = Date.now();
-    return say("No field has the focus, so that typing did nothing");
+  const dialog = document.querySelector("dialog[open]");
+  if (dialog !== null) return onKeyInDialog(event, dialog);
+  const target = event.target as HTMLElement;
+  const shortcut = shortcutOf(event);
+  if (shortcut !== undefined) {
+    typedAhead = "";
+    for (const bindings of bound) {
+      const action = bindings.current(shortcut, target);
+      if (!action) continue;
+      event.preventDefault();
+      return void action();
+    }
   }
-  const action = actionFor(name, event.target as Element);
-  const isStray = action === undefined && isCharacter && event.key !== " ";
-  if (isStray) strayAt = Date.now();
-  // Left to the browser, a stray letter would pick from a filter menu that has the focus.
-  if (action !== undefined || isStray) event.preventDefault();
-  action?.();
+  const itemBeingLeft = document.querySelector(".reading[inert]");
+  if (itemBeingLeft === null) return redirectTyping(event, typingField());
+  if (isTextField(target) && !itemBeingLeft.contains(target)) return;
+  if (event.key === "Backspace") typedAhead = typedAhead.replace(/.$/u, "");
+  else if (isPrintable(event)) typedAhead += event.key;
+  else return;
+  event.preventDefault();
+}
+
+/** Call this once an item has loaded. */
+export function flushTypedAhead(): void {
+  const field = typingField();
+  if (field !== null && typedAhead !== "") {
+    focusAtEnd(field);
+    field.value += typedAhead;
+    field.dispatchEvent(new Event("input"));
+  }
+  typedAhead = "";
 }
 
 addEventListener("compositionend", (event) => composedAt = event.timeStamp, true);
-addEventListener("pointerdown", () => strayAt = -Infinity, true);
-addEventListener("input", () => strayAt = -Infinity, true);
+addEventListener("pointerdown", () => typedAhead = "", true);
 addEventListener("keydown", onKey);
 
-/** With `first`, these come before the page's other shortcuts. */
-export function useKeys(bindings: Bindings, { first = false } = {}): void {
+export function useKeys(bindings: Bindings): void {
   const latest = useRef(bindings);
   latest.current = bindings;
   useLayoutEffect(() => {
-    bound = first ? [latest, ...bound] : [...bound, latest];
-    return () => void (bound = bound.filter((other) => other !== latest));
+    bound.add(latest);
+    return () => void bound.delete(latest);
   }, []);
 }

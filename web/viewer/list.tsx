@@ -3,22 +3,18 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { subjectIn } from "../../lib/model/memory/query.ts";
 import { agentName } from "../../lib/model/offers.ts";
-import { isBlank } from "../../lib/model/options.ts";
-import { NO_VERDICT, type Verdict } from "../question.tsx";
-import { recallDraft } from "../storage.ts";
 import { Line, When } from "../text.tsx";
 import { ConfirmAssumptions } from "./assumptions.tsx";
+import { draftsIn, hasContent } from "./drafts.ts";
 import { useKeys } from "./keys.ts";
 import { Badges, Empty } from "./parts.tsx";
 import type { Inbox } from "../../lib/server/protocol.ts";
 import { go, isOnShow, linkTo, type Route, toRow } from "./route.ts";
-import { draftKey } from "./server.ts";
 import { holdInPlace, rowKey, type SteadyRow } from "./steady_rows.ts";
 import { ThoughtBox } from "./thought_box.tsx";
 import type { View } from "./views.ts";
 
 const LOAD_AHEAD_PX = 1200;
-const STEPS = new Map([["j", 1], ["k", -1], ["Alt ArrowDown", 1], ["Alt ArrowUp", -1]]);
 
 interface ListProps {
   inbox: Inbox;
@@ -43,7 +39,7 @@ interface RowProps {
 function RowLink({ row, isSelected, isStop, withState, withRepo, now }: RowProps): VNode {
   const { session, tool, user, branch } = row.askedBy ?? {};
   const hasDraft = !isSelected && row.state === "open" &&
-    !isBlank(recallDraft<Verdict>(draftKey(row.id)) ?? NO_VERDICT);
+    [row.id, ...row.replaces ?? []].some((id) => hasContent(draftsIn(row.repo).read(id)));
   const origin = row.recordId ??
     (session ? agentName({ session, tool, branch }) : [user, branch].filter(Boolean).join(" · "));
   return (
@@ -166,10 +162,14 @@ export function List({ inbox, listed, view, route, now, onMore }: ListProps): VN
   const step = (by: number) => {
     const index = at === -1 ? Math.max(place.current.at + Math.min(by, 0), 0) : at + by;
     if (rows[index] === undefined) return;
+    // The next item takes the focus, also from the search field.
+    (document.activeElement as HTMLElement).blur();
     go(toRow(rows[index]), { replace: true });
-    rowAt(index)!.focus();
   };
-  useKeys((name) => STEPS.has(name) && (() => step(STEPS.get(name)!)));
+  useKeys((shortcut) => {
+    if (shortcut === "nextItem") return () => step(1);
+    if (shortcut === "previousItem") return () => step(-1);
+  });
 
   return (
     <section class="list" aria-labelledby="list-heading">
@@ -220,7 +220,7 @@ export function List({ inbox, listed, view, route, now, onMore }: ListProps): VN
           <Line text="Search for `why:src/cart.ts` to see a file's or a folder's decisions, or `why:main...` for a branch's." />
         </p>
       )}
-      {view.name === "assumed" && !listed.search && <ConfirmAssumptions rows={inbox.rows} />}
+      {view.name === "assumed" && !listed.search && <ConfirmAssumptions hasRows={inbox.rows.length > 0} />}
       {inbox.isCutOff && (
         <p class="cut-off" role="status">
           Only the best {inbox.total.toLocaleString()} matches are listed. Try rarer words.

@@ -4,13 +4,16 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { mount } from "../mount.ts";
 import { Alerts } from "./alerts.tsx";
 import { Detail } from "./detail.tsx";
+import { setDraftOwner } from "./drafts.ts";
 import { useInbox } from "./inbox.ts";
 import { List } from "./list.tsx";
 import { Details, Empty } from "./parts.tsx";
-import type { Item } from "../../lib/server/protocol.ts";
+import type { Row } from "../../lib/server/protocol.ts";
 import { currentRoute, go, isOnShow, queryOf, type Route, toRow, useRoute } from "./route.ts";
-import { forge, own, reload, useLoaded } from "./server.ts";
+import { forge, own, reload } from "./server.ts";
+import { useSheet } from "./sheet.ts";
 import { Sidebar } from "./sidebar.tsx";
+import { rowKey } from "./steady_rows.ts";
 import { followChanges } from "./stream.ts";
 import { Toast } from "./toast.tsx";
 import { viewNamed } from "./views.ts";
@@ -30,12 +33,9 @@ function App(): VNode | null {
   const view = viewNamed(route.view ?? "open");
   const contents = queryOf({ view: view.name, repo, branch, user, to, search });
   const { inbox, loadedPath, isCurrent, trouble, loadMore } = useInbox(contents, id);
-  const itemPath = id && `item${queryOf({ id, repo: route.in ?? repo })}`;
-  const detail = useLoaded<Item>(itemPath);
-  // An outage leaves an item on show. One that was purged, or that the person may no longer read, is refused.
-  const isGone = detail.trouble?.kind === "refused" || (detail.trouble && detail.path !== itemPath);
-  const item = isGone ? undefined : detail.value;
-  const isLeaving = detail.path !== itemPath && (item?.id !== id || item?.repo !== route.in);
+  const sheet = useSheet(route);
+  const { item } = sheet;
+  setDraftOwner(inbox?.personId);
 
   useLayoutEffect(() => {
     if (inbox === undefined) return;
@@ -45,7 +45,7 @@ function App(): VNode | null {
   useLayoutEffect(() => {
     // A link names only the item. Beside a list there is always one on show, and it stays until the person moves on.
     if (
-      item && detail.path === itemPath &&
+      item && sheet.isCurrent &&
       (route.view === undefined || item.id !== id || item.repo !== route.in)
     ) {
       go({ id: item.id, in: item.repo, view: route.view ?? item.view }, { replace: true });
@@ -56,22 +56,18 @@ function App(): VNode | null {
     }
   });
 
-  const latest = useRef({ inbox, place: 0 });
-  const place = inbox?.rows.findIndex((row) => isOnShow(row, route)) ?? -1;
-  latest.current = { inbox, place: place === -1 ? latest.current.place : place };
-  const moveOn = (done: string, result: string) => {
+  // By the time a save has finished, its row has left the list. So the rows that came after it are noted first.
+  const rows = useRef({ all: [] as Row[], following: [] as Row[] }).current;
+  rows.all = inbox?.rows ?? [];
+  const place = rows.all.findIndex((row) => isOnShow(row, route));
+  if (place !== -1) rows.following = rows.all.slice(place + 1);
+  const moveOn = (resultId: string) => {
     const route = currentRoute();
-    const { inbox, place } = latest.current;
-    if (route.id !== done) return;
-    const left = inbox!.rows.filter((row) => !isOnShow(row, route));
-    go(
-      (route.view === "open" || route.view === "assumed") && !route.search
-        ? toRow(left[place] ?? left[0])
-        : { id: result },
-      {
-        replace: true,
-      },
-    );
+    const isQueue = (route.view === "open" || route.view === "assumed") && !route.search;
+    const left = rows.all.filter((row) => !isOnShow(row, route));
+    const leftKeys = new Set(left.map(rowKey));
+    const next = rows.following.find((row) => leftKeys.has(rowKey(row))) ?? left[0];
+    go(isQueue ? toRow(next) : { id: resultId }, { replace: true });
   };
 
   // Somebody who has been signed out of a team's server must not go on seeing its questions.
@@ -91,14 +87,15 @@ function App(): VNode | null {
   }
   const listed: Route = Object.fromEntries(new URLSearchParams(loadedPath!.slice("inbox".length)));
   return (
-    <div class={id ? "app has-item" : inbox.rows.length === 0 ? "app is-empty" : "app"}>
+    // When someone else signs in, nothing that the last person had begun may stay on screen.
+    <div key={inbox.personId} class={id ? "app has-item" : inbox.rows.length === 0 ? "app is-empty" : "app"}>
       <Sidebar inbox={inbox} route={route} view={view} />
       <List
         {...{ inbox, listed, route, now }}
         view={viewNamed(listed.view!)}
         onMore={loadMore}
       />
-      <Detail item={item} isLeaving={isLeaving} trouble={detail.trouble} now={now} onDone={moveOn} />
+      <Detail sheet={sheet} now={now} onDone={moveOn} />
       <Alerts inbox={inbox} trouble={trouble} repo={route.repo} />
       <Toast />
     </div>

@@ -46,6 +46,20 @@ export function Keys({ children }: { children: string }): VNode {
   return <kbd aria-hidden="true">{children}</kbd>;
 }
 
+interface ButtonProps {
+  /** Drawn without a border, for an action that is rarely wanted. */
+  isPlain?: boolean;
+  onClick(): void;
+  children: ComponentChildren;
+}
+
+/** A secondary action. */
+export function Button({ isPlain, onClick, children }: ButtonProps): VNode {
+  return (
+    <button type="button" class={isPlain ? "button plain" : "button"} onClick={onClick}>{children}</button>
+  );
+}
+
 export function Empty(
   { icon, heading, text, children }: {
     icon: IconName;

@@ -1,136 +1,132 @@
-// A question with those that were asked together with it. They are read down the page, and answered in one go.
-import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { isBlank, missingFromAnswer, sameVerdict } from "../../lib/model/options.ts";
-import type { QuestionReport } from "../../lib/model/report.ts";
+// The questions of a sheet, read down the page, above the one Submit that they share.
+import type { RefObject, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { keysOf } from "../../lib/model/source_form.ts";
 import { counted } from "../../lib/model/text.ts";
 import type { Item } from "../../lib/server/protocol.ts";
-import { NO_VERDICT, verdictOn } from "../question.tsx";
-import { recallDraft, rememberDraft } from "../storage.ts";
-import { noteMovingOn } from "./answering.ts";
-import type { Draft } from "./drafts.ts";
-import { keepFieldFocused, SUBMIT_KEYS } from "./keys.ts";
+import { isTextField } from "../typing.ts";
+import { type Answering, type Form, useAnswering } from "./answering.ts";
+import { keepFocus, KEYS, useKeys } from "./keys.ts";
 import { Keys, Problem } from "./parts.tsx";
 import { QuestionPane } from "./question_pane.tsx";
-import { currentRoute, go } from "./route.ts";
-import { act, draftKey, type Trouble } from "./server.ts";
-import { confirmDone, say } from "./toast.tsx";
+import { currentRoute } from "./route.ts";
+import type { Sheet } from "./sheet.ts";
 
 interface GroupProps {
+  sheet: Sheet;
   item: Item;
-  isLeaving: boolean;
   now: number;
-  onDone(id: string, result: string): void;
+  onDone(resultId: string): void;
 }
 
-const verdictFor = (question: QuestionReport) =>
-  verdictOn(question, recallDraft<Draft>(draftKey(question.id)) ?? NO_VERDICT);
-
-/** False if the person has written more since. */
-function isAsSent(question: QuestionReport): boolean {
-  return sameVerdict(verdictFor(question), recallDraft<Draft>(draftKey(question.id))?.sent);
+/** Such as "B with note". */
+function answerInBrief({ verdict: { choice, note, value } }: Form): string {
+  const answer = value ? "text" : choice;
+  if (note.trim() === "") return answer;
+  return answer === "" ? "note only" : `${answer} with note`;
 }
 
-export function QuestionGroup({ item, isLeaving, now, onDone }: GroupProps): VNode {
-  const selected = item.question!;
-  const top = useRef<HTMLDivElement>(null);
-  // One that someone else answers meanwhile stays in its place, with whatever was written for it.
-  const wereOpen = useRef(new Set([selected.id])).current;
-  if (selected.state === "open") {
-    item.together?.forEach(({ id, state }) => state === "open" && wereOpen.add(id));
-  }
-  const questions = item.together?.filter(({ id }) => wereOpen.has(id)) ?? [selected];
-  const [focused, setFocused] = useState(selected.id);
-  const [, redraw] = useState({});
-  const [saving, setSaving] = useState<QuestionReport[]>();
-  const [problem, setProblem] = useState<string | Trouble>();
-  const shown = saving ?? questions;
-  const isGroup = shown.length > 1;
-  const open = shown.filter(({ state }) => state === "open");
-  const written = open.filter((each) => !isBlank(verdictFor(each)));
-  const articleOf = (question: QuestionReport) =>
-    top.current!.querySelectorAll("article")[shown.indexOf(question)];
+function submitLabel({ forms, isSaving }: Answering, current: Form | undefined): string {
+  if (isSaving) return "Saving…";
+  const ready = forms.filter(({ isReady }) => isReady);
+  if (ready.length === 0) return current?.isUnfinished ? "Submit" : "Continue";
+  if (forms.length > 1) return `Submit ${counted(ready.length, "answer")}`;
+  const { question: { assumed }, draft } = ready[0]!;
+  const brief = answerInBrief(ready[0]!);
+  if (assumed === undefined || draft.choice === "") return `Submit ${brief}`;
+  return draft.choice === assumed ? `Confirm ${brief}` : `Overrule: ${brief}`;
+}
 
+/** What the button leaves unsaid: each answer of a group, or the words of a single one. */
+function submitSummary(forms: Form[]): string {
+  return forms.flatMap((form, index) => {
+    if (!form.isReady) return [];
+    if (forms.length > 1) return `${index + 1}: ${answerInBrief(form)}`;
+    const keys = keysOf(form.question, form.verdict.choice);
+    return form.verdict.value ??
+      form.question.options.filter(({ key }) => keys.includes(key)).map(({ text }) => text);
+  }).join(" · ");
+}
+
+function isInView(element: Element, sheet: Element): boolean {
+  const { top } = element.getBoundingClientRect();
+  const end = (sheet.querySelector(":scope > footer") ?? sheet).getBoundingClientRect().top;
+  return top >= sheet.parentElement!.getBoundingClientRect().top && top < end;
+}
+
+/** What an arrow does about the current question's options. Without an action, the browser handles the key. */
+function optionStep(sheet: Element, target: Element, step: number): (() => void) | undefined {
+  const inputs = [...sheet.querySelectorAll<HTMLInputElement>(".current label.option > input:enabled")];
+  const index = inputs.indexOf(target as HTMLInputElement);
+  if (index !== -1) return inputs[index]!.type === "radio" ? undefined : () => inputs[index + step]?.focus();
+  const entry = inputs.find(({ checked }) => checked) ?? (step > 0 ? inputs[0] : undefined);
+  // Until the options have been scrolled into view, the arrow scrolls.
+  if (entry === undefined || !isInView(entry, sheet)) return undefined;
+  return () => {
+    entry.focus();
+    if (entry.type === "radio") entry.click();
+  };
+}
+
+/** Scrolls so that the current form keeps its place on screen when an event adds something above it. */
+function useSteadyForm(sheet: RefObject<HTMLElement | null>, item: Item): void {
+  const form = sheet.current?.querySelector(".current fieldset");
+  const topBefore = form?.getBoundingClientRect().top;
+  const pane = sheet.current?.parentElement;
   useLayoutEffect(() => {
-    const place = shown.findIndex(({ id }) => id === selected.id);
-    if (place > 0) articleOf(shown[place]!)!.scrollIntoView();
-  }, []);
+    if (!form?.isConnected || !pane || topBefore! > pane.getBoundingClientRect().bottom) return;
+    const shift = form.getBoundingClientRect().top - topBefore!;
+    if (shift === 0) return;
+    const scrollTop = pane.scrollTop + shift;
+    // A short sheet has to grow before it can scroll.
+    sheet.current!.style.minHeight = `${scrollTop + pane.clientHeight}px`;
+    pane.scrollTop = scrollTop;
+  }, [item]);
+}
 
-  const submit = async () => {
-    if (saving !== undefined) return;
-    const lacking = written.length === 0
-      ? open[0]!
-      : written.find((each) => missingFromAnswer(verdictFor(each)));
-    if (lacking !== undefined) {
-      return setProblem(`Question ${shown.indexOf(lacking) + 1}: ${missingFromAnswer(verdictFor(lacking))}`);
-    }
-    const replies = written.map((question) => ({ id: question.id, ...verdictFor(question), saw: [] }));
-    for (const question of written) {
-      rememberDraft(draftKey(question.id), {
-        ...recallDraft<Draft>(draftKey(question.id)),
-        sent: verdictFor(question),
-      });
-    }
-    setSaving(shown);
-    setProblem(undefined);
-    try {
-      const done = await act("replies", { replies });
-      if (done.accepted) confirmDone(`Answered ${counted(replies.length, "question")}`, done);
-      else say("Someone answered first. Yours is kept as a conflict.");
-      const unchanged = written.filter(isAsSent);
-      unchanged.forEach(({ id }) => rememberDraft(draftKey(id), undefined));
-      if (done.accepted && unchanged.length === written.length && top.current !== null) moveOn();
-    } catch (trouble) {
-      setProblem(trouble as Trouble);
-      if (top.current === null) say("Your answers may not be saved. Your drafts are kept.");
-    }
-    setSaving(undefined);
-  };
-  /** Goes on to the next that is still open here, or else to what follows the group. */
-  const leave = (done: readonly QuestionReport[], result: string) => {
-    const left = open.filter((question) => !done.includes(question));
-    const next = left.find((question) => shown.indexOf(question) > shown.indexOf(done[0]!)) ?? left[0];
-    if (next === undefined || currentRoute().id !== selected.id) onDone(selected.id, result);
-    else go({ id: next.id }, { replace: true });
-  };
-  const moveOn = () => {
-    (document.activeElement as HTMLElement).blur();
-    noteMovingOn();
-    leave(written, selected.id);
-  };
+export function QuestionGroup({ sheet, item, now, onDone }: GroupProps): VNode {
+  const answering = useAnswering(sheet.questions, item.repo, onDone);
+  const { forms, isSaving } = answering;
+  const element = useRef<HTMLDivElement>(null);
+  const current = sheet.isLeaving
+    ? undefined
+    : forms.find(({ question }) => question.id === currentRoute().id);
+  const canSubmit = !item.isReadOnly && forms.some(({ isShown }) => isShown);
+  useSteadyForm(element, item);
 
-  const current = shown.some(({ id }) => id === focused) ? focused : selected.id;
+  useKeys((shortcut, target) => {
+    if (shortcut === "submit") {
+      const isInOtherField = isTextField(target) && !element.current!.contains(target);
+      return canSubmit && current && !isInOtherField && answering.submit;
+    }
+    if (shortcut !== "down" && shortcut !== "up") return undefined;
+    // An arrow that is pressed this early was meant for the next question.
+    if (isSaving || sheet.isLeaving) return () => {};
+    return optionStep(element.current!, target, shortcut === "down" ? 1 : -1);
+  });
+
   return (
-    <div ref={top} class={isGroup ? "group" : undefined}>
-      {shown.map((question, index) => (
+    <div ref={element} class="sheet">
+      {forms.map((form, index) => (
         <QuestionPane
-          key={question.id}
-          {...{ item, question, isLeaving, now }}
-          onDone={(id, result) => id === selected.id && leave([question], result)}
-          group={isGroup
-            ? {
-              place: `${index + 1} of ${shown.length}`,
-              hasKeys: question.id === current,
-              onFocus: () => setFocused(question.id),
-              onEdit: () => (setProblem(undefined), redraw({})),
-              submit,
-            }
-            : undefined}
+          key={form.question.id}
+          item={item}
+          form={form}
+          answering={answering}
+          isCurrent={form === current}
+          position={forms.length > 1 ? `${index + 1} of ${forms.length}` : undefined}
+          now={now}
         />
       ))}
-      {isGroup && (open.length > 0 || problem) && (
+      {canSubmit && (
         <footer>
-          <Problem problem={problem} />
-          <button
-            type="button"
-            class="button primary"
-            disabled={isLeaving || open.length === 0}
-            onMouseDown={keepFieldFocused}
-            onClick={submit}
-          >
-            {saving ? "Saving…" : "Submit"} <Keys>{SUBMIT_KEYS}</Keys>
-          </button>
-          <span class="quiet" role="status">{written.length} of {open.length} answered</span>
+          <Problem problem={answering.problem} />
+          <div class="submit">
+            <button type="button" class="button primary" onMouseDown={keepFocus} onClick={answering.submit}>
+              {submitLabel(answering, current ?? forms[0])} <Keys>{KEYS.submit}</Keys>
+            </button>
+            <span class="quiet" dir="auto">{submitSummary(forms)}</span>
+          </div>
         </footer>
       )}
     </div>

@@ -1,28 +1,31 @@
-// Reading one question, and answering, changing, settling or withdrawing it.
+// One question of a sheet: its text, and either its form or what became of it.
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { QuestionReport } from "../../lib/model/report.ts";
 import type { Item } from "../../lib/server/protocol.ts";
+import { withChoice } from "../answer_form.ts";
 import { Images } from "../images.tsx";
-import { AnswerFields, Body, NO_VERDICT, Note } from "../question.tsx";
+import { AnswerFields, Body, NO_VERDICT, Note, StateBadge, type Verdict } from "../question.tsx";
 import { Line } from "../text.tsx";
-import { type Answering, type Membership, useAnswering } from "./answering.ts";
-import { isTextField, keepFieldFocused, SUBMIT_KEYS, useKeys } from "./keys.ts";
+import type { Answering, Form } from "./answering.ts";
+import { type Draft, recordedAnswers } from "./drafts.ts";
+import { KEYS, useKeys } from "./keys.ts";
 import { Answers, Outcome } from "./outcome.tsx";
-import { closeDialog, Dialog, Keys, nameOf, Problem } from "./parts.tsx";
+import { EarlierDraft, OvertakenNotice } from "./overtaken.tsx";
+import { Button, closeDialog, Dialog, Keys, nameOf } from "./parts.tsx";
+import { go } from "./route.ts";
 import { loadImage } from "./server.ts";
 import { CommentDialog, Thread } from "./thread.tsx";
 
 interface PaneProps {
   item: Item;
-  /** The item's own, or one that was asked together with it. */
-  question: QuestionReport;
-  group: Membership | undefined;
-  /** The person has moved on and the next item is still loading. What they press now is meant for that one. */
-  isLeaving: boolean;
+  form: Form;
+  answering: Answering;
+  /** Whether the address names this question. The keyboard works on that one. */
+  isCurrent: boolean;
+  /** Such as "2 of 3", where the sheet has several questions. */
+  position: string | undefined;
   now: number;
-  /** `id` was dealt with, and `result` is the question that now stands for it. */
-  onDone(id: string, result: string): void;
 }
 
 const CHANGE_LABELS = {
@@ -31,84 +34,13 @@ const CHANGE_LABELS = {
   withdrawn: "Answer anyway",
 };
 
-const LATE_REMARKS = {
-  answered: "Someone answered first. Submit keeps yours beside theirs, as a conflict.",
-  conflict: "Others answered first. Submit keeps yours beside theirs.",
-  withdrawn: "This was withdrawn while you were writing. Submit answers it anyway.",
-  superseded: "This question was replaced while you were writing, so it takes no answer.",
-};
-
-/** The keys that choose in most questions. */
-const USUAL_OPTION_KEY = /^[a-fhx1-9]$/;
-
-/** What a person can do with an open question instead of answering it, each with its key. */
-const ASIDES = { "Ask back": "r", "Hand over": "@", "Withdraw": "#" } as const;
-type Aside = keyof typeof ASIDES;
-
-interface ActionsProps {
-  answering: Answering;
-  /** The group's Submit stands for this question's. */
-  isInGroup: boolean;
-  onAside(aside: Aside): void;
-}
-
-function submitLabel({ question: { assumed }, draft: { choice }, isSaving }: Answering): string {
-  if (isSaving) return "Saving…";
-  return assumed === undefined || choice === "" ? "Submit" : choice === assumed ? "Confirm" : "Overrule";
-}
-
-function Actions({ answering, isInGroup, onAside }: ActionsProps): VNode {
-  const { question: { state }, draft, isSaving, edit, discard, submit, carryOver } = answering;
-  return (
-    <div class="actions">
-      {state === "superseded"
-        ? (
-          <button type="button" class="button primary" onClick={carryOver}>
-            {draft.note || draft.value ? "Take my note to" : "Go to"} the new question
-          </button>
-        )
-        : !(isInGroup && state === "open") && (
-          <button type="button" class="button primary" onMouseDown={keepFieldFocused} onClick={submit}>
-            {submitLabel(answering)} <Keys>{SUBMIT_KEYS}</Keys>
-          </button>
-        )}
-      {state !== "open"
-        ? (
-          <button type="button" class="button plain" disabled={isSaving} onClick={discard}>
-            {draft.change ? "Cancel" : "Discard mine"}
-          </button>
-        )
-        : draft.choice !== "" && (
-          <button
-            type="button"
-            class="button plain"
-            onClick={() => edit({ ...draft, choice: "" })}
-          >
-            Clear choice
-          </button>
-        )}
-      {state === "open" && (
-        <span class="asides apart">
-          {(Object.keys(ASIDES) as Aside[]).map((aside) => (
-            <button
-              key={aside}
-              type="button"
-              class="button plain"
-              disabled={isSaving}
-              onClick={() => onAside(aside)}
-            >
-              {aside}
-            </button>
-          ))}
-        </span>
-      )}
-    </div>
-  );
-}
-
 function WithdrawDialog(
   { note, onWithdraw, onClose }: { note: string; onWithdraw(): void; onClose(): void },
 ): VNode {
+  const withdraw = () => {
+    closeDialog();
+    onWithdraw();
+  };
   return (
     <Dialog title="Withdraw this question?" onClose={onClose}>
       <p>
@@ -121,49 +53,17 @@ function WithdrawDialog(
       <Note text={note.trim()} />
       <div class="actions">
         <button type="button" class="button apart" onClick={closeDialog}>Keep it</button>
-        <button type="button" class="button primary" onClick={() => (closeDialog(), onWithdraw())}>
-          Withdraw question
+        <button type="button" class="button primary" onClick={withdraw}>
+          Withdraw question <Keys>{KEYS.submit}</Keys>
         </button>
       </div>
     </Dialog>
   );
 }
 
-export function QuestionPane({ item, question: latest, group, isLeaving, now, onDone }: PaneProps): VNode {
-  const answering = useAnswering(latest, onDone, group);
-  const { question, draft, fields, isAnswering, isSaving, startChange } = answering;
-  const { id, state, options, askedBy, to, paths } = question;
-  const [aside, setAside] = useState<Aside>();
-  const isLate = isAnswering && state !== "open" && (!draft.change || state === "superseded");
-  const change = () => startChange(state === "answered" ? question.answer! : NO_VERDICT);
-
-  useKeys((name, target) => {
-    if (group?.hasKeys === false) return undefined;
-    // A choice made too early is dropped, but it is no sign that the person is typing text.
-    if (isLeaving || (isSaving && name !== "n")) return USUAL_OPTION_KEY.test(name) && (() => {});
-    if (!isAnswering) return name === "e" && state !== "superseded" && change;
-    if (name === "submit") {
-      return (!isTextField(target) || fields.current!.contains(target)) && answering.submit;
-    }
-    // An option's own key comes before any shortcut with the same letter.
-    const byKey = options.findIndex(({ key }) => key.length === 1 && key.toLowerCase() === name);
-    const radio = fields.current!.querySelectorAll("input")[byKey === -1 ? Number(name) - 1 : byKey];
-    if (radio) return () => (radio.focus(), radio.click());
-    if (name === "n") return answering.focusNote;
-    const keyed = (Object.keys(ASIDES) as Aside[]).find((each) => ASIDES[each] === name);
-    return keyed && state === "open" && (() => setAside(keyed));
-  }, { first: true });
-
+function Byline({ question: { askedBy, to } }: { question: QuestionReport }): VNode {
   return (
-    <article
-      aria-labelledby={`title-${id}`}
-      class={group?.hasKeys ? "has-keys" : undefined}
-      onFocusIn={group?.onFocus}
-    >
-      {group && <p class="position quiet">{group.place}</p>}
-      <h2 class="title" id={`title-${id}`} dir="auto">
-        <Line text={question.title} />
-      </h2>
+    <>
       {(nameOf(askedBy) || askedBy?.branch || to) && (
         <p class="byline">
           Asked{nameOf(askedBy) && (
@@ -186,6 +86,70 @@ export function QuestionPane({ item, question: latest, group, isLeaving, now, on
           )}
         </p>
       )}
+    </>
+  );
+}
+
+export function QuestionPane({ item, form, answering, isCurrent, position, now }: PaneProps): VNode {
+  const { question, draft, isShown, isOvertaken } = form;
+  const { id, state, paths } = question;
+  const article = useRef<HTMLElement>(null);
+  const [isWithdrawing, setWithdrawing] = useState(false);
+  const [changesBegun, setChangesBegun] = useState(0);
+  const edit = (changes: Partial<Draft>) => answering.edit(form, changes);
+
+  const beginChange = ({ choice, note, value }: Verdict) => {
+    edit({
+      choice,
+      note,
+      value,
+      copiedNote: note,
+      change: true,
+      saw: recordedAnswers(question),
+      sent: undefined,
+    });
+    setChangesBegun(changesBegun + 1);
+  };
+  useLayoutEffect(() => {
+    if (changesBegun === 0) return;
+    const fields = article.current!.querySelector("fieldset")!;
+    (fields.querySelector<HTMLElement>(":checked") ?? fields.querySelector<HTMLElement>("input, textarea"))!
+      .focus();
+  }, [changesBegun]);
+  const canChange = !isShown && !item.isReadOnly && state !== "superseded" && state !== "open";
+  const change = () => beginChange(state === "answered" ? question.answer! : NO_VERDICT);
+  useKeys((shortcut) => shortcut === "change" && isCurrent && canChange && change);
+
+  // These stay when an event overtakes the form, because one of them may have the focus.
+  const openActions = (
+    <div class="actions asides">
+      <Button isPlain onClick={() => edit({ dialog: "askBack" })}>Ask back</Button>
+      <Button isPlain onClick={() => edit({ dialog: "handOver" })}>Hand over</Button>
+      <Button isPlain onClick={() => setWithdrawing(true)}>Withdraw</Button>
+      {draft.choice !== "" && (
+        <Button isPlain onClick={() => edit(withChoice(question, draft, ""))}>Clear choice</Button>
+      )}
+    </div>
+  );
+  const wasOpen = useRef(false);
+  wasOpen.current ||= state === "open";
+  const isChanging = isShown && !isOvertaken && state !== "open";
+  const isSettling = state === "conflict" && (!isShown || isChanging);
+
+  return (
+    <article
+      ref={article}
+      aria-labelledby={`title-${id}`}
+      class={isCurrent ? "current" : undefined}
+      tabIndex={-1}
+      onFocusIn={() => isCurrent || go({ id }, { replace: true })}
+    >
+      {position && <p class="position quiet">{position} {state !== "open" && <StateBadge state={state} />}
+      </p>}
+      <h2 class="title" id={`title-${id}`} dir="auto">
+        <Line text={question.title} />
+      </h2>
+      <Byline question={question} />
       <Body question={question} />
       <Images images={question.attachments} load={(image) => loadImage(id, image, item.repo)} />
       {paths && (
@@ -199,37 +163,25 @@ export function QuestionPane({ item, question: latest, group, isLeaving, now, on
         </p>
       )}
       <Thread question={question} now={now} />
-      {state === "conflict" && !isLate && (
+      {isSettling && (
         <>
           <p class="history">
             People answered differently. Agents see both answers until one of you settles it.
           </p>
-          <Answers question={question} now={now} onPick={isSaving ? undefined : startChange} />
+          <Answers question={question} now={now} onPick={answering.isSaving ? undefined : beginChange} />
         </>
       )}
-      {isAnswering
+      {isShown
         ? (
-          <fieldset ref={fields} disabled={isLeaving}>
-            <AnswerFields question={question} verdict={draft} onChange={answering.edit} />
-            <Actions answering={answering} isInGroup={group !== undefined} onAside={setAside} />
+          <fieldset disabled={item.isReadOnly}>
+            <AnswerFields question={question} form={draft} onChange={edit} />
           </fieldset>
         )
-        : (
-          <>
-            {state !== "conflict" && <Outcome question={question} now={now} />}
-            {state !== "superseded" && state !== "open" && (
-              <div class="actions">
-                <button type="button" class="button" onClick={change}>
-                  {CHANGE_LABELS[state]} <Keys>E</Keys>
-                </button>
-              </div>
-            )}
-          </>
-        )}
-      <Problem problem={answering.problem} />
+        : state !== "conflict" && <Outcome question={question} now={now} />}
       <div role="status">
-        {isLate && <p class="callout">{LATE_REMARKS[state]}</p>}
-        {isAnswering && !isLate && draft.change && state !== "withdrawn" && (
+        {isShown && <OvertakenNotice form={form} answering={answering} />}
+        <EarlierDraft form={form} answering={answering} />
+        {isChanging && form.isUnfinished && state !== "withdrawn" && (
           <p class="history">The earlier answer stays on record, and the agents get yours as a correction.</p>
         )}
         {item.unpublished && item.id === id && state === "answered" && (
@@ -239,25 +191,31 @@ export function QuestionPane({ item, question: latest, group, isLeaving, now, on
           </p>
         )}
       </div>
-      {isAnswering && (state === "answered" || (isLate && state === "conflict")) && (
+      {isShown && !isSettling && (state === "answered" || state === "conflict") && (
         <Answers question={question} now={now} />
       )}
-      {aside === "Withdraw" && (
+      {isShown && !isChanging && wasOpen.current && openActions}
+      {isChanging && (
+        <div class="actions asides">
+          <Button isPlain onClick={() => answering.discard(form)}>Cancel</Button>
+        </div>
+      )}
+      {canChange && (
+        <div class="actions">
+          <Button onClick={change}>
+            {CHANGE_LABELS[state]} <Keys>{KEYS.change}</Keys>
+          </Button>
+        </div>
+      )}
+      {isWithdrawing && (
         <WithdrawDialog
           note={draft.note}
-          onWithdraw={answering.withdraw}
-          onClose={() => setAside(undefined)}
+          onWithdraw={() => answering.withdraw(form)}
+          onClose={() => setWithdrawing(false)}
         />
       )}
-      {aside !== undefined && aside !== "Withdraw" && (
-        <CommentDialog
-          id={id}
-          handsOver={aside === "Hand over"}
-          note={draft.choice === "" ? draft.note : ""}
-          people={item.people ?? []}
-          onSent={(text) => text === draft.note && answering.edit({ ...draft, note: "" })}
-          onClose={() => setAside(undefined)}
-        />
+      {draft.dialog && isCurrent && (
+        <CommentDialog id={id} kind={draft.dialog} draft={draft} people={item.people ?? []} onEdit={edit} />
       )}
     </article>
   );

@@ -5,9 +5,10 @@ import type { Item, RecordPage } from "../../lib/server/protocol.ts";
 import { Markdown } from "../markdown.tsx";
 import { useDraft } from "../storage.ts";
 import { Line } from "../text.tsx";
+import { personalKey } from "./drafts.ts";
 import { Problem } from "./parts.tsx";
 import { linkTo } from "./route.ts";
-import { act, own, type Trouble } from "./server.ts";
+import { act, type Trouble } from "./server.ts";
 import { confirmDone, say } from "./toast.tsx";
 
 /** Runs one action at a time, and keeps why it failed. */
@@ -25,7 +26,7 @@ function useAction(): {
 }
 
 function Ruling({ id, choices }: { id: string; choices: NonNullable<RecordPage["choices"]> }): VNode {
-  const [note = "", setNote] = useDraft<string>(own(`ruling ${id}`));
+  const [note = "", setNote] = useDraft<string>(personalKey(`ruling ${id}`));
   const { isSaving, problem, run } = useAction();
   const rule = (choice: string) =>
     run(async () => {

@@ -15,8 +15,6 @@ export function own(name: string): string {
 
 export const forge: string | undefined = shell.forge;
 
-export const draftKey = (id: string): string => own(`draft ${id}`);
-
 const givenKey = shell.key ?? /^#key=(\w+)$/.exec(location.hash)?.[1];
 if (givenKey !== undefined) remember(own("key"), givenKey);
 
@@ -89,8 +87,12 @@ export async function reload(): Promise<void> {
  * Resolves once the screen has caught up with what was done. A failure is told at once. It is done in the repository
  * of the item on show, unless `place` says otherwise.
  */
-export async function act(action: string, body: object, place = { repo: currentRoute().in }): Promise<Done> {
-  const done = await request<Done>(action + queryOf(place), body).catch((trouble) => {
+export async function act<T = Done>(
+  action: string,
+  body: object,
+  place = { repo: currentRoute().in },
+): Promise<T> {
+  const done = await request<T>(action + queryOf(place), body).catch((trouble) => {
     reload();
     throw trouble;
   });

@@ -2,7 +2,8 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { subjectIn, WHY } from "../../lib/model/memory/query.ts";
-import { isTextField, SUBMIT_KEYS, useKeys } from "./keys.ts";
+import { isTextField } from "../typing.ts";
+import { KEYS, useKeys } from "./keys.ts";
 import { NoticeDialog } from "./notice_settings.tsx";
 import { useNotifications } from "./notifications.ts";
 import { closeDialog, Dialog, Icon, Keys } from "./parts.tsx";
@@ -14,27 +15,29 @@ import { type View, viewsFor } from "./views.ts";
 
 const SEARCH_AFTER_MS = 120;
 
-const SHORTCUTS = [
-  ["Next, previous", "J", "K"],
-  ["The same, where J or K is an option", "Alt ↓", "Alt ↑"],
-  ["Scroll the question", "Space", "↓", "↑"],
-  ["Choose an option, by key or by place", "A–H", "X", "1–9"],
-  ["Write the note, or a thought", "N"],
-  ["Submit", SUBMIT_KEYS],
-  ["Change an answer", "E"],
-  ["Ask back, hand over, withdraw", "R", "@", "#"],
-  ["Search", "/"],
-  ["Leave a field, clear the search", "Esc"],
-] as const;
+/** What each shortcut does, and its keys. */
+const SHORTCUTS = {
+  "Next or previous item": [KEYS.nextItem, KEYS.previousItem],
+  "Choose an option": [KEYS.down, KEYS.up],
+  "Tick one of several options": ["Space"],
+  "Submit": [KEYS.submit],
+  "Ask back, hand over, withdraw": ["Tab", "↵"],
+  "Change an answer": [KEYS.change],
+  "Confirm assumptions": [KEYS.confirmAll],
+  "Scroll": ["PgDn", "PgUp"],
+  "Next or previous view": [KEYS.nextView, KEYS.previousView],
+  "Search": [KEYS.search],
+  "Leave a field, clear the search": [KEYS.escape],
+};
 
 const toView = ({ name }: View): Route => ({ view: name, search: undefined, id: undefined });
 
-function Shortcuts({ views, onClose }: { views: View[]; onClose(): void }): VNode {
-  const going = views.flatMap(({ label, key }) => key ? [[`Go to ${label}`, "G", key.toUpperCase()]] : []);
+function Shortcuts({ onClose }: { onClose(): void }): VNode {
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose}>
+      <p>Letters are never shortcuts. Whatever you type goes into the note.</p>
       <dl class="shortcuts">
-        {[...SHORTCUTS, ...going].map(([what, ...keys]) => (
+        {Object.entries(SHORTCUTS).map(([what, keys]) => (
           <div key={what}>
             <dt>{what}</dt>
             <dd>{keys.map((key, at) => <kbd key={at}>{key}</kbd>)}</dd>
@@ -62,11 +65,23 @@ function SearchField({ search = "" }: { search?: string }): VNode {
   useLayoutEffect(() => {
     if (search !== sent.current) field.current!.value = sent.current = search;
   }, [search]);
-  useKeys((name, target) => {
-    if (name === "/") return () => (field.current!.focus(), field.current!.select());
-    if (name !== "Escape") return undefined;
-    if (isTextField(target) && target !== field.current) return () => (target as HTMLElement).blur();
-    return () => (field.current!.value = "", field.current!.blur(), send());
+  const focus = () => {
+    field.current!.focus();
+    field.current!.select();
+  };
+  const clear = () => {
+    field.current!.value = "";
+    field.current!.blur();
+    send();
+  };
+  useKeys((shortcut, target) => {
+    if (shortcut === "search") return focus;
+    if (shortcut !== "escape") return undefined;
+    if (!isTextField(target) || target === field.current) return clear;
+    return () => {
+      target.blur();
+      target.closest("article")?.focus({ preventScroll: true });
+    };
   });
   return (
     <label class="search">
@@ -80,7 +95,7 @@ function SearchField({ search = "" }: { search?: string }): VNode {
         onInput={() => (clearTimeout(timer.current), timer.current = setTimeout(send, SEARCH_AFTER_MS))}
         onKeyDown={(event) => event.key === "Enter" && !event.isComposing && (send(), field.current!.blur())}
       />
-      <Keys>/</Keys>
+      <Keys>{KEYS.search}</Keys>
     </label>
   );
 }
@@ -137,9 +152,12 @@ export function Sidebar({ inbox, route, view }: { inbox: Inbox; route: Route; vi
       inline: "center",
     });
   }, [view.name, route.id === undefined]);
-  useKeys((name) => {
-    const wanted = views.find(({ key }) => name === `g ${key}`);
-    return name === "?" ? () => setHelping(true) : wanted && (() => go(toView(wanted)));
+  useKeys((shortcut) => {
+    if (shortcut === "help") return () => setHelping(true);
+    if (shortcut !== "nextView" && shortcut !== "previousView") return undefined;
+    const index = views.findIndex(({ name }) => name === view.name);
+    const wanted = views[index + (shortcut === "nextView" ? 1 : -1)];
+    return () => wanted && go(toView(wanted));
   });
   return (
     <header class="sidebar">
@@ -186,7 +204,7 @@ export function Sidebar({ inbox, route, view }: { inbox: Inbox; route: Route; vi
         <button type="button" class="help" onClick={() => setHelping(true)}>
           <Icon name="keyboard" />
           <span>Shortcuts</span>
-          <Keys>?</Keys>
+          <Keys>{KEYS.help}</Keys>
         </button>
         {inbox.person && (
           <button type="button" onClick={() => setShowsAccount(true)}>
@@ -206,7 +224,7 @@ export function Sidebar({ inbox, route, view }: { inbox: Inbox; route: Route; vi
           onClose={() => setSetting(false)}
         />
       )}
-      {isHelping && <Shortcuts views={views} onClose={() => setHelping(false)} />}
+      {isHelping && <Shortcuts onClose={() => setHelping(false)} />}
     </header>
   );
 }

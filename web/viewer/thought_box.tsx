@@ -1,10 +1,12 @@
+// The form in which a person tells the agents something that they have not asked.
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Inbox } from "../../lib/server/protocol.ts";
 import { recallDraft, useDraft } from "../storage.ts";
-import { keepFieldFocused, SUBMIT_KEYS, useKeys } from "./keys.ts";
+import { personalKey } from "./drafts.ts";
+import { keepFocus, KEYS, useKeys } from "./keys.ts";
 import { Keys, Problem } from "./parts.tsx";
-import { act, own, type Trouble } from "./server.ts";
+import { act, type Trouble } from "./server.ts";
 import { confirmDone } from "./toast.tsx";
 
 interface ThoughtBoxProps {
@@ -13,19 +15,31 @@ interface ThoughtBoxProps {
   onAdded(): void;
 }
 
+/** The fields of the form other than its text. */
+interface ThoughtSettings {
+  standing?: boolean;
+  repo?: string;
+}
+
 export function ThoughtBox({ repositories, branch, onAdded }: ThoughtBoxProps): VNode | null {
   const choices = repositories?.filter(({ isChosen, isReadOnly }) => isChosen && !isReadOnly).map((
     { name },
   ) => name);
-  const [picked, setPicked] = useState("");
-  const repo = choices?.length === 1 ? choices[0] : choices?.find((name) => name === picked);
-  const [text = "", setText] = useDraft<string>(own("thought"));
+  const textKey = personalKey("thought");
+  const [text = "", setText] = useDraft<string>(textKey);
+  const [settings = {}, setSettings] = useDraft<ThoughtSettings>(personalKey("thought settings"));
+  const { standing = false } = settings;
+  // A thought that was begun for one repository never goes to another just because the filter has changed.
+  const wanted = settings.repo ?? (choices?.length === 1 ? choices[0] : undefined);
+  const repo = choices?.find((name) => name === wanted);
+  const write = (typed: string) => {
+    setText(typed || undefined);
+    setSettings({ standing, repo: typed === "" && choices?.length === 1 ? undefined : wanted });
+  };
   // The same text with the same time is one thought, so trying again after a lost reply adds nothing.
-  const [sent, setSent] = useDraft<{ text: string; at: string }>(own("thought sent"));
-  const [standing, setStanding] = useState(false);
+  const [sent, setSent] = useDraft<{ text: string; at: string }>(personalKey("thought sent"));
   const [isSaving, setSaving] = useState(false);
   const [problem, setProblem] = useState<string | Trouble>("");
-  const field = useRef<HTMLTextAreaElement>(null);
   const add = async () => {
     if (isSaving) return;
     if (text.trim() === "") return setProblem("Write the thought first.");
@@ -36,10 +50,10 @@ export function ThoughtBox({ repositories, branch, onAdded }: ThoughtBoxProps): 
     setSent(thought);
     try {
       const done = await act("think", { ...thought, branch, standing }, { repo });
-      const typed = recallDraft<string>(own("thought")) ?? "";
+      const typed = recallDraft<string>(textKey) ?? "";
       setText((typed.startsWith(text) ? typed.slice(text.length) : typed) || undefined);
       setSent(undefined);
-      setStanding(false);
+      setSettings(undefined);
       confirmDone("Thought added", done);
       onAdded();
     } catch (trouble) {
@@ -47,40 +61,37 @@ export function ThoughtBox({ repositories, branch, onAdded }: ThoughtBoxProps): 
     }
     setSaving(false);
   };
-  useKeys((name, target) =>
-    name === "n" ? () => field.current?.focus() : name === "submit" && target === field.current && add
-  );
+  useKeys((shortcut, target) => shortcut === "submit" && target.closest(".thought-box") !== null && add);
   if (choices?.length === 0) return null;
   return (
     <div class="thought-box">
       <textarea
-        ref={field}
         dir="auto"
         aria-label="A thought for the agents"
         placeholder="Something that the agents should know"
         value={text}
-        onInput={(event) => setText(event.currentTarget.value || undefined)}
+        onInput={(event) => write(event.currentTarget.value)}
       />
       <label class="for-all">
         <input
           type="checkbox"
           checked={standing}
-          onChange={(event) => setStanding(event.currentTarget.checked)}
+          onChange={(event) => setSettings({ ...settings, standing: event.currentTarget.checked })}
         />
         Standing: tell every agent, until it is withdrawn
       </label>
-      {choices && choices.length > 1 && (
+      {choices && (choices.length > 1 || repo === undefined) && (
         <select
           aria-label="The thought's repository"
           value={repo ?? ""}
-          onChange={(event) => setPicked(event.currentTarget.value)}
+          onChange={(event) => setSettings({ standing, repo: event.currentTarget.value || undefined })}
         >
           <option value="">Choose a repository</option>
           {choices.map((name) => <option key={name} value={name}>{name}</option>)}
         </select>
       )}
-      <button type="button" class="button" onMouseDown={keepFieldFocused} onClick={add}>
-        {isSaving ? "Saving…" : "Add thought"} <Keys>{SUBMIT_KEYS}</Keys>
+      <button type="button" class="button" onMouseDown={keepFocus} onClick={add}>
+        {isSaving ? "Saving…" : "Add thought"} <Keys>{KEYS.submit}</Keys>
       </button>
       <Problem problem={problem} />
     </div>

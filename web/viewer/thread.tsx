@@ -4,11 +4,11 @@ import { useState } from "preact/hooks";
 import { agentName } from "../../lib/model/offers.ts";
 import type { QuestionReport } from "../../lib/model/report.ts";
 import { Markdown } from "../markdown.tsx";
-import { useDraft } from "../storage.ts";
 import { When } from "../text.tsx";
-import { SUBMIT_KEYS } from "./keys.ts";
+import type { CommentDraft, CommentKind, Draft } from "./drafts.ts";
+import { KEYS } from "./keys.ts";
 import { closeDialog, Dialog, Keys, Problem } from "./parts.tsx";
-import { act, own, type Trouble } from "./server.ts";
+import { act, type Trouble } from "./server.ts";
 import { confirmDone } from "./toast.tsx";
 
 export function Thread({ question, now }: { question: QuestionReport; now: number }): VNode | null {
@@ -33,30 +33,28 @@ export function Thread({ question, now }: { question: QuestionReport; now: numbe
   );
 }
 
-interface Written {
-  text: string;
-  to: string;
-  /** When it was first sent. The same words with the same time are one comment, so a second try adds none. */
-  at?: string;
-}
-
 interface CommentProps {
   id: string;
-  handsOver: boolean;
-  /** What the person has written as a note, which may have been meant as this comment. */
-  note: string;
+  kind: CommentKind;
+  /** The question's draft, which keeps each kind of comment apart. */
+  draft: Draft;
   /** Names to suggest. */
   people: readonly string[];
-  onSent(text: string): void;
-  onClose(): void;
+  onEdit(changes: Partial<Draft>): void;
 }
 
-export function CommentDialog({ id, handsOver, note, people, onSent, onClose }: CommentProps): VNode {
-  const [written = { text: note, to: "" }, setWritten] = useDraft<Written>(own(`comment ${id}`));
+export function CommentDialog({ id, kind, draft, people, onEdit }: CommentProps): VNode {
+  const handsOver = kind === "handOver";
+  // A note that goes with no choice may have been meant as a question to the agent.
+  const suggestion = !handsOver && draft.choice === "" ? draft.note : "";
+  const written = draft[kind] ?? { text: suggestion, to: "" };
   const [isSaving, setSaving] = useState(false);
   const [problem, setProblem] = useState<string | Trouble>();
   const { text, to } = written;
-  const edit = (change: Partial<Written>) => (setWritten({ text, to, ...change }), setProblem(undefined));
+  const edit = (changes: Partial<CommentDraft>) => {
+    onEdit({ [kind]: { text, to, ...changes } });
+    setProblem(undefined);
+  };
   const send = async () => {
     if (isSaving) return;
     if ((handsOver ? to : text).trim() === "") {
@@ -68,61 +66,56 @@ export function CommentDialog({ id, handsOver, note, people, onSent, onClose }: 
     try {
       const done = await act("comment", { id, text, at, to: handsOver ? to : undefined });
       confirmDone(handsOver ? `Handed over to ${to.trim()}` : "Asked back", done);
-      setWritten(undefined);
       closeDialog();
-      onSent(text);
+      onEdit({ [kind]: undefined, dialog: undefined, ...text === draft.note && { note: "" } });
     } catch (trouble) {
       setProblem(trouble as Trouble);
     }
     setSaving(false);
   };
-  const sendOnKeys = ({ key, ctrlKey, metaKey, isComposing }: KeyboardEvent) =>
-    key === "Enter" && (ctrlKey || metaKey) && !isComposing && send();
   return (
-    <Dialog title={handsOver ? "Hand over" : "Ask back"} onClose={onClose}>
-      <div onKeyDown={sendOnKeys}>
-        <p>
-          The question stays open, and {handsOver ? "anyone can still answer it" : "the agent replies here"}.
-        </p>
-        {handsOver && (
-          <>
-            <label class="field-label" for="comment-to">To</label>
-            <input
-              id="comment-to"
-              class="field"
-              list="people"
-              maxLength={100}
-              readOnly={isSaving}
-              value={to}
-              onInput={(event) => edit({ to: event.currentTarget.value })}
-            />
-            <datalist id="people">{people.map((name) => <option key={name} value={name} />)}</datalist>
-          </>
-        )}
-        <label class="field-label" for="comment-text">
-          {handsOver
-            ? (
-              <>
-                Comment <span class="quiet">optional</span>
-              </>
-            )
-            : "Your question"}
-        </label>
-        <textarea
-          id="comment-text"
-          dir="auto"
-          rows={3}
-          readOnly={isSaving}
-          value={text}
-          onInput={(event) => edit({ text: event.currentTarget.value })}
-        />
-        <Problem problem={problem} />
-        <div class="actions">
-          <button type="button" class="button apart" onClick={closeDialog}>Cancel</button>
-          <button type="button" class="button primary" onClick={send}>
-            {isSaving ? "Sending…" : "Send"} <Keys>{SUBMIT_KEYS}</Keys>
-          </button>
-        </div>
+    <Dialog title={handsOver ? "Hand over" : "Ask back"} onClose={() => onEdit({ dialog: undefined })}>
+      <p>
+        The question stays open, and {handsOver ? "anyone can still answer it" : "the agent replies here"}.
+      </p>
+      {handsOver && (
+        <>
+          <label class="field-label" for="comment-to">To</label>
+          <input
+            id="comment-to"
+            class="field"
+            list="people"
+            maxLength={100}
+            readOnly={isSaving}
+            value={to}
+            onInput={(event) => edit({ to: event.currentTarget.value })}
+          />
+          <datalist id="people">{people.map((name) => <option key={name} value={name} />)}</datalist>
+        </>
+      )}
+      <label class="field-label" for="comment-text">
+        {handsOver
+          ? (
+            <>
+              Comment <span class="quiet">optional</span>
+            </>
+          )
+          : "Your question"}
+      </label>
+      <textarea
+        id="comment-text"
+        dir="auto"
+        rows={3}
+        readOnly={isSaving}
+        value={text}
+        onInput={(event) => edit({ text: event.currentTarget.value })}
+      />
+      <Problem problem={problem} />
+      <div class="actions">
+        <button type="button" class="button apart" onClick={closeDialog}>Cancel</button>
+        <button type="button" class="button primary" onClick={send}>
+          {isSaving ? "Sending…" : "Send"} <Keys>{KEYS.submit}</Keys>
+        </button>
       </div>
     </Dialog>
   );

@@ -5,8 +5,6 @@ export interface View {
   name: string;
   label: string;
   icon: IconName;
-  /** What follows `g` to go there. */
-  key?: string;
   empty: [heading: string, text: string];
 }
 
@@ -14,13 +12,11 @@ const USUAL_VIEWS: View[] = [{
   name: "open",
   label: "Open",
   icon: "inbox",
-  key: "o",
   empty: ["Nothing to decide", "When an agent runs `idd ask`, its question appears here at once."],
 }, {
   name: "assumed",
   label: "Assumed",
   icon: "assumed",
-  key: "u",
   empty: [
     "Nothing assumed",
     "When an agent goes on with an option meanwhile, you confirm or overrule it here.",
@@ -29,7 +25,6 @@ const USUAL_VIEWS: View[] = [{
   name: "conflict",
   label: "Conflicts",
   icon: "conflict",
-  key: "c",
   empty: [
     "No conflicts",
     "If two people answer a question differently, both answers wait here to be settled.",
@@ -38,19 +33,16 @@ const USUAL_VIEWS: View[] = [{
   name: "answered",
   label: "Answered",
   icon: "check",
-  key: "a",
   empty: ["No answers yet", "Each answer shows here, with whether an agent has picked it up."],
 }, {
   name: "thoughts",
   label: "Thoughts",
   icon: "thought",
-  key: "t",
   empty: ["No thoughts yet", "Tell the agents something that they have not asked. It goes to their inbox."],
 }, {
   name: "agents",
   label: "Agents",
   icon: "agent",
-  key: "g",
   empty: [
     "No agents at work",
     "An agent shows here when it waits or takes work. One in the viewer's own clone shows as it starts.",
@@ -59,13 +51,11 @@ const USUAL_VIEWS: View[] = [{
   name: "superseded",
   label: "Superseded",
   icon: "replaced",
-  key: "s",
   empty: ["Nothing superseded", "A question that was reworded, or whose answer was changed, is kept here."],
 }, {
   name: "withdrawn",
   label: "Withdrawn",
   icon: "withdrawn",
-  key: "d",
   empty: ["Nothing withdrawn", "A question that you or its agent withdraw is kept here."],
 }];
 

@@ -4,7 +4,7 @@ import { type Sandbox, until } from "../../support/sandbox.ts";
 import { freePort, serverPath } from "./servers.ts";
 
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
-export const KEYS = { control: "\uE009", enter: "\uE007", escape: "\uE00C" };
+export const KEYS = { control: "\uE009", down: "\uE015", enter: "\uE007", escape: "\uE00C" };
 
 /** The tests have no network. Firefox is told so, or it would keep trying its maker's services. */
 const FIREFOX_PREFERENCES = {
