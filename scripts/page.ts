@@ -15,7 +15,14 @@ async function bundle(entry: string): Promise<string> {
   const { outputFiles } = await esbuild.build({
     ...COMMON,
     entryPoints: [entry],
-    alias: { ...COMMON.alias, "entities": SHIMS, "linkify-it": SHIMS },
+    alias: {
+      ...COMMON.alias,
+      "entities": SHIMS,
+      "linkify-it": SHIMS,
+      "mdurl": SHIMS,
+      "punycode.js": SHIMS,
+      "uc.micro": SHIMS,
+    },
     format: entry.endsWith(".css") ? undefined : "iife",
     target: ["chrome110", "firefox115", "safari16"],
     jsx: "automatic",
