@@ -1,3 +1,4 @@
+import { reporterOf } from "../lib/agents/identity.ts";
 import { about, defineCommand, Digest, problemsOf, Refusal, Time, v } from "../lib/api.ts";
 import { noteActivity } from "../lib/model/activity.ts";
 import { acceptAnswer, refuseBadAnswer, refuseIfAnswered } from "../lib/model/answers.ts";
@@ -6,10 +7,11 @@ import { isObject, parseJson } from "../lib/model/json.ts";
 import { activeQuestion } from "../lib/model/questions.ts";
 import { oneLine } from "../lib/model/text.ts";
 import type { Answer } from "../lib/model/types.ts";
-import { openProject } from "../lib/service/project.ts";
 import { BranchStore } from "../lib/storage/branch_store.ts";
 import { readingInput } from "../lib/storage/files.ts";
 import { editRecords } from "../lib/plumbing/editing.ts";
+import { openProject } from "../lib/service/project.ts";
+import { checkReport } from "../lib/service/reply.ts";
 
 const WellFormedText = v.pipe(
   v.string(),
@@ -45,7 +47,9 @@ function readAnswer(text: string, id: string): { answer: Answer; name: string } 
 export default defineCommand({
   name: "answer",
   summary: "Record an answer document as a question's accepted answer",
-  description: "The answer also becomes pending. An accepted answer is never replaced.",
+  description:
+    "The answer also becomes pending. An accepted answer is never replaced. From a coding agent's shell it is " +
+    "recorded as reported by that agent, except in a folder that holds idd/page.json.",
   section: "plumbing",
   effect: "write",
   needs: "project",
@@ -65,19 +69,23 @@ export default defineCommand({
     stdin: { sChoice: "B", sNote: "", dtm: "2027-01-31T09:30:00Z" },
   }],
   async run({ id, document }, context) {
-    // Format 1 has no place for a name, so only a clone where `setup` has run records it.
-    const recordsName = (await openProject(context)).store instanceof BranchStore;
-    const { answers } = await editRecords(context, { about: [id] }, (records) => {
+    const project = await openProject(context);
+    // Format 1 has no place for who answered, so only a clone where `setup` has run records it.
+    const recordsAuthor = project.store instanceof BranchStore;
+    const reporter = recordsAuthor ? reporterOf(context) : undefined;
+    const { answers, activity } = await editRecords(context, { about: [id] }, (records) => {
       refuseIfAnswered(records, id);
       const question = activeQuestion(records, id);
       const { answer, name } = readAnswer(document, id);
       refuseBadAnswer(question, answer, { choice: "sChoice", note: "sNote" });
+      if (reporter !== undefined) checkReport(project, records, id, answer);
       const accepted = acceptAnswer(records, id, answer);
-      return recordsName && name !== ""
-        ? noteActivity(accepted, id, { answeredBy: { user: name } })
-        : accepted;
+      const person = recordsAuthor && name !== "" ? { user: name } : undefined;
+      // A name that an agent passes on is only the agent's word.
+      const author = reporter ? { reportedBy: { ...reporter, ...person } } : { answeredBy: person };
+      return noteActivity(accepted, id, author);
     });
-    return { id, ...answers.get(id)! };
+    return { id, ...answers.get(id)!, reportedBy: activity.get(id)?.reportedBy };
   },
   render: () => "",
 });

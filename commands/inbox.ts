@@ -1,9 +1,9 @@
 import { about, defineCommand, oneLine, Refusal, shortId, v } from "../lib/api.ts";
-import { TOOL_TIMEOUT } from "../lib/mcp/advice.ts";
+import { adviceOnAnswers, asAdvice, TOOL_TIMEOUT } from "../lib/mcp/advice.ts";
 import type { InboxItem } from "../lib/model/inbox.ts";
 import { agentName } from "../lib/model/offers.ts";
 import { flag, IdPrefix, Session, sessionOf, Timeout } from "../lib/service/inputs.ts";
-import { answerInFull, indent } from "../lib/service/render.ts";
+import { answerInFull, answerLines, conflictText, indent } from "../lib/service/render.ts";
 
 function renderItem(item: InboxItem): string {
   const { kind, id, owner, claimedAt, askedBy, title, text, answer, rejected, formerAnswer, replacedBy } =
@@ -18,8 +18,8 @@ function renderItem(item: InboxItem): string {
   }
   const details = [
     title === undefined ? text : oneLine(title),
-    answer && answerInFull("Answer", answer),
-    rejected && answerInFull("Conflicting answer", rejected),
+    ...answer ? answerLines("Answer", answer, item) : [],
+    rejected && conflictText(rejected, item.rejectedAuthor ?? {}),
     formerAnswer &&
     answerInFull(formerAnswer.assumed ? "This overrules the assumption" : "This corrects", formerAnswer),
     item.leftFor && `Left for ${oneLine(item.leftFor)}, which asked it.`,
@@ -81,6 +81,10 @@ export default defineCommand({
     const items = await questions.waitForInbox({ ...waiting, session: given });
     if (items === undefined) context.setExitCode(3);
     return items ?? [];
+  },
+  advise(items) {
+    const answers = [items].flat().map(({ answer, reportedBy }) => ({ note: answer?.note, reportedBy }));
+    return asAdvice(adviceOnAnswers(answers));
   },
   render: (items) => [items].flat().map(renderItem).join("\n") || "idd: nothing in the inbox",
 });

@@ -1,6 +1,8 @@
 import { about, defineCommand, flag, oneLine, type QuestionSummary, shortId, Text, v } from "../lib/api.ts";
 import { counted, tally } from "../lib/model/text.ts";
 import { reconcile, type Reconciled } from "../lib/plumbing/reconcile/reconcile.ts";
+import { withAttribution } from "../lib/model/decision_text.ts";
+import { answerInBrief } from "../lib/service/render.ts";
 
 function headline({ source, target, outcome, added, published }: Reconciled): string {
   if (outcome === "shared") {
@@ -15,10 +17,11 @@ function headline({ source, target, outcome, added, published }: Reconciled): st
     (published ? "and published it." : "in this clone only.");
 }
 
-function row(label: string, { id, title, state, answer }: QuestionSummary): string {
+function row(label: string, summary: QuestionSummary): string {
+  const { id, title, state, answer } = summary;
   const verdict = answer === undefined
     ? state
-    : `${state}: ${oneLine(answer.text || answer.note).slice(0, 60)}`;
+    : `${state}: ${withAttribution(answerInBrief(answer, { answer: 60, note: 120 }), summary)}`;
   return `  ${label} ${shortId(id)}  ${oneLine(title)} [${verdict}]`;
 }
 

@@ -1,14 +1,17 @@
+import { reporterOf } from "../lib/agents/identity.ts";
 import { about, defineCommand, Refusal, v } from "../lib/api.ts";
 import { flag, IdPrefix } from "../lib/service/inputs.ts";
 import { openProject } from "../lib/service/project.ts";
-import { outcomeLines, summaryLine } from "../lib/service/render.ts";
+import { lateReplyText, outcomeLines, summaryLine } from "../lib/service/render.ts";
 
 export default defineCommand({
   name: "reply",
   summary: "Answer a question, or go through the open ones",
   description:
     "The first answer is the accepted one. A later, different answer is kept as a conflict. With --change " +
-    "the question is replaced by a revision that has your answer, and that reaches the agents' inbox.",
+    "the question is replaced by a revision that has your answer, and that reaches the agents' inbox. " +
+    "From a coding agent's shell, the answer is recorded as reported by that agent, and is unconfirmed until a " +
+    "person gives it too.",
   section: "people",
   effect: "write",
   needs: "project",
@@ -27,8 +30,9 @@ export default defineCommand({
     { about: "Correct a wrong answer", argv: ["3fa9c1", "A", "--change"] },
   ],
   async run({ id, key, text, note, change }, context) {
+    const reportedBy = reporterOf(context);
     if (id !== undefined && (key ?? text ?? note) !== undefined) {
-      return context.questions.reply({ id, choice: key, value: text, note, change });
+      return context.questions.reply({ id, choice: key, value: text, note, change, reportedBy });
     }
     if (id === undefined && ((text ?? note) !== undefined || change)) {
       throw new Refusal("--text, --note and --change need a question's id");
@@ -41,12 +45,13 @@ export default defineCommand({
     }
     await context.questions.refresh();
     const { walk } = await import("../lib/service/walk.ts");
-    return walk(await openProject(context), context, prompt, id === undefined ? undefined : { id, change });
+    const only = id === undefined ? undefined : { id, change };
+    return walk(await openProject(context), context, prompt, only, reportedBy);
   },
   render(replied) {
     if (Array.isArray(replied)) return replied.map(summaryLine).join("\n");
     if (replied.accepted && replied.state === "answered") return summaryLine(replied);
-    const lead = replied.accepted ? [] : ["Someone answered first. Yours is kept as a conflict."];
+    const lead = replied.accepted ? [] : [lateReplyText(replied)];
     return [summaryLine({ ...replied, answer: undefined }), ...lead, ...outcomeLines(replied)].join("\n");
   },
 });

@@ -1,13 +1,19 @@
 import { about, defineCommand, oneLine, Refusal, shortId, v } from "../lib/api.ts";
+import { withAttribution } from "../lib/model/decision_text.ts";
 import { RECENT_SECONDS } from "../lib/service/inputs.ts";
 import { answerInBrief } from "../lib/service/render.ts";
 import { type Hit, search } from "../lib/service/search.ts";
 
-function renderHit({ kind, id, title, state, status, answer, branch, excerpt }: Hit): string {
+function renderHit(hit: Hit): string {
+  const { kind, id, title, state, status, answer, branch, excerpt } = hit;
   const heading = `${oneLine(shortId(id))}  ${state ?? (status ? `${kind}, ${oneLine(status)}` : kind)}  ${
     oneLine(title)
   }`;
-  const detail = answer ? `-> ${answerInBrief(answer)}` : excerpt === title ? "" : excerpt;
+  const detail = answer
+    ? `-> ${withAttribution(answerInBrief(answer), hit)}`
+    : excerpt === title
+    ? ""
+    : excerpt;
   return `${heading}${branch === undefined ? "" : `  [${branch}]`}${detail && `\n    ${detail}`}`;
 }
 

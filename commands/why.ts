@@ -1,5 +1,6 @@
 import { about, defineCommand, Text, v } from "../lib/api.ts";
-import { standingText } from "../lib/model/memory/render.ts";
+import { adviceOnAnswers, asAdvice } from "../lib/mcp/advice.ts";
+import { closingLines, decisionText } from "../lib/model/memory/render.ts";
 import { RECENT_SECONDS } from "../lib/service/inputs.ts";
 
 /** More would only fill a model's context. */
@@ -9,7 +10,7 @@ export default defineCommand({
   name: "why",
   summary: "Show what was decided about a file, a folder or a diff",
   description:
-    "Lists what stands, the newest first, with who decided, when and why; with no path, all of it. A decision " +
+    "Lists the decisions in force, the newest first, with their notes and who made them; with no path, all of them. A decision " +
     "governs the paths that it was given, those that its text names, and the files of the commit that " +
     "`done --commit` recorded. Renames are followed.",
   section: "agents",
@@ -42,10 +43,14 @@ export default defineCommand({
     }
     return all.slice(0, most);
   },
-  render(reasons, { paths, diff }) {
+  advise: (decisions) => asAdvice(adviceOnAnswers(decisions)),
+  render(decisions, { paths, diff }) {
     // In a list of everything, the start of each question's body would bury the decisions.
     const isAll = paths.length === 0 && diff === undefined;
     const detail = { withFiles: paths.length > 1 || diff !== undefined, withContext: !isAll };
-    return reasons.map((reason) => standingText(reason, detail)).join("\n") || "idd: no decisions";
+    if (decisions.length === 0) return "idd: no decisions";
+    return [...decisions.map((decision) => decisionText(decision, detail)), ...closingLines(decisions)].join(
+      "\n",
+    );
   },
 });

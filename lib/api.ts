@@ -7,6 +7,7 @@ export * as v from "valibot";
 export { CommandError, Failure, NotYet, Refusal } from "./errors.ts";
 export { IMPORT_BYTES, INPUT_BYTES } from "./limits.ts";
 export { mergeCredentials } from "./model/credentials.ts";
+export { reportedByText } from "./model/decision_text.ts";
 export { about, Digest, SessionId, Text, Time } from "./model/fields.ts";
 export { digestOf, shortId } from "./model/ids.ts";
 export { isObject, sameJson } from "./model/json.ts";
@@ -27,7 +28,14 @@ export type { Quotation } from "./model/markdown/quotation.ts";
 export type { Markdown, MarkdownLine, MarkdownNode } from "./model/markdown/types.ts";
 export type { AnswerReport, QuestionReport, QuestionSummary } from "./model/report.ts";
 export type { State } from "./model/states.ts";
-export type { Author, CollectionContent, CollectionRecord, Comment, Option } from "./model/types.ts";
+export type {
+  Attribution,
+  Author,
+  CollectionContent,
+  CollectionRecord,
+  Comment,
+  Option,
+} from "./model/types.ts";
 export type {
   Advice,
   Checkout,

@@ -58,6 +58,7 @@ Read the result:
 - \`state\` is open, answered, conflict, superseded or withdrawn. Asking again is safe.
 - \`answer\` has the \`choice\` (or \`choices\`, or \`value\`), its \`text\` and the person's \`note\`. The note outranks
   the option. X means that none fits: do what the note says, or ask a better question.
+- \`answeredBy\` names the person. An answer with \`reportedBy\` came from an agent's shell, and is unconfirmed.
 - \`similar\` lists close earlier questions. If one settles yours, follow it and run \`idd withdraw <id>\` on yours.
 - \`published: false\` means that it is safe in this clone only. The next \`idd sync\` publishes it.
 - Pass any \`link\` on to the person, or else say that \`idd serve\` opens the viewer.

@@ -1,5 +1,5 @@
 // What an agent is told as it is about to change a file: the decisions for that file, each once a session.
-import { standingText } from "../model/memory/render.ts";
+import { closingLines, decisionText } from "../model/memory/render.ts";
 import { shownKey } from "../model/memory/standing.ts";
 import { Agents } from "../service/agents.ts";
 import type { Governing } from "../service/memory/governing.ts";
@@ -41,11 +41,11 @@ async function takeUnseen(edit: Edit, { checkout, paths }: EditedFiles): Promise
 
 function listed(decisions: readonly Governing[]): string {
   let length = 0;
-  const fitting = decisions.map((each) => standingText(each, { withFiles: true }))
+  const fitting = decisions.map((each) => decisionText(each, { withFiles: true }))
     .filter((text) => (length += text.length) <= MOST_CHARACTERS);
   const rest = decisions.length - fitting.length;
-  return [...fitting, ...rest === 0 ? [] : [`There are ${rest} older ones: see idd's \`why\` for the file.`]]
-    .join("\n");
+  const more = rest === 0 ? [] : [`There are ${rest} older ones: see idd's \`why\` for the file.`];
+  return [...fitting, ...more, ...closingLines(decisions)].join("\n");
 }
 
 /**

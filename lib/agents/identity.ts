@@ -1,6 +1,7 @@
 // Which coding agent a command runs under, as its client's variables tell.
 import { cloneFolder, findRepository } from "../storage/git/repository.ts";
 import { host } from "../host/mod.ts";
+import type { Author } from "../model/types.ts";
 import { Agents } from "../service/agents.ts";
 import type { Client } from "../service/project.ts";
 import { AGENT_TITLES } from "./names.ts";
@@ -13,6 +14,29 @@ function latestGeminiSession(cwd: string): string | undefined {
   const repository = findRepository(cwd);
   return repository && new Agents(cloneFolder(repository), () => new Date()).list()
     .find(({ tool, state }) => tool === AGENT_TITLES.gemini && state !== "gone")?.session;
+}
+
+/**
+ * The agent whose shell runs this command. In every client but Codex, a command that a person types after `!` gets
+ * the same variables, so it counts as the agent's. `CLAUDECODE` is no sign, as editors set it in people's terminals.
+ */
+export function agentOfShell(): string | undefined {
+  const isSet = (name: string) => Boolean(host.env(name));
+  const isCodexModel = isSet("CODEX_TOOL_CALL_ID") || isSet("CODEX_CI");
+  if (isSet("CODEX_THREAD_ID") && isCodexModel) return AGENT_TITLES.codex;
+  if (isSet("OPENCODE") || isSet("OPENCODE_SESSION_ID")) return AGENT_TITLES.opencode;
+  if (isSet("GEMINI_CLI")) return AGENT_TITLES.gemini;
+  if (isSet("CLAUDE_CODE_SESSION_ID") || isSet("CLAUDE_CODE_CHILD_SESSION")) return AGENT_TITLES.claude;
+  return undefined;
+}
+
+/** The agent that reports an answer by running a command, or undefined if a person runs it. */
+export function reporterOf(caller: { via: string; client?: Client }): Author | undefined {
+  if (caller.via === "viewer") return undefined;
+  const tool = caller.via === "mcp" ? caller.client?.tool ?? "an agent" : agentOfShell();
+  if (tool === undefined) return undefined;
+  const { client } = caller;
+  return client?.tool === tool ? { tool, session: client.session } : { tool };
 }
 
 /** A client that another one started has the variables of both. Claude Code is most often the outer one. */

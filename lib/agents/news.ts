@@ -1,13 +1,14 @@
 // What an agent is told without asking: its inbox when it starts, and later the answers to its own questions.
 import { withSignal } from "../host/signals.ts";
 import { awaitsAgent, commentsFor, threadOf } from "../model/comments.ts";
+import { NOTE_RULE, withAttribution } from "../model/decision_text.ts";
 import { instant } from "../model/fields.ts";
 import { shortId } from "../model/ids.ts";
 import { type InboxItem, inboxItems } from "../model/inbox.ts";
 import { isAskedBy, isOffered, outcomeKey } from "../model/offers.ts";
 import { States } from "../model/states.ts";
 import { clipped } from "../model/text.ts";
-import type { Author, Comment, Question, Records } from "../model/types.ts";
+import type { Comment, Question, Records } from "../model/types.ts";
 import { publishedInbox } from "../service/inbox.ts";
 import { agentsOf, recipientOf, withShownAnswers } from "../service/offers.ts";
 import type { Caller, Project } from "../service/project.ts";
@@ -17,7 +18,7 @@ import { answerInBrief, commentHeading } from "../service/render.ts";
 export type Task = Pick<Caller, "signal" | "progress" | "now">;
 
 /** An item of the inbox, or a person's comment on a question. */
-export type News = InboxItem & { comment?: Comment; answeredBy?: Author };
+export type News = InboxItem & { comment?: Comment };
 
 /** A slow remote must not keep a session from starting or ending; what this clone knows will do. */
 const REFRESH_MS = 4000;
@@ -25,6 +26,7 @@ const REFRESH_MS = 4000;
 /** Claude Code cuts a hook's text at 10,000 characters. */
 const MOST_ITEMS = 10;
 const MOST_CHARACTERS = 300;
+const ANSWER_ROOM = { answer: 150, note: MOST_CHARACTERS };
 
 /** How long after an answer its agent is still woken for a correction. Later, that waits for its next turn. */
 const CORRECTABLE_MS = 60 * 60_000;
@@ -52,40 +54,40 @@ function labelOf({ kind, comment, formerAnswer }: News): string {
   return formerAnswer.assumed ? "overruled assumption" : "corrected answer";
 }
 
-function outcomeOf({ state, answer, comment }: News): string | undefined {
-  if (comment !== undefined) return [commentHeading(comment), comment.text].filter(Boolean).join(": ");
+function outcomeOf(item: News): string | undefined {
+  const { state, answer, comment } = item;
+  if (comment !== undefined) {
+    return clipped([commentHeading(comment), comment.text].filter(Boolean).join(": "), MOST_CHARACTERS);
+  }
   if (state === "conflict") return "people disagree, so act on neither answer";
   if (state === "withdrawn") return "withdrawn, with no reason given: nobody will answer it";
-  return answer && answerInBrief(answer);
+  return answer && withAttribution(answerInBrief(answer, ANSWER_ROOM), item);
 }
 
 function itemLine(item: News): string {
-  const { id, title, text, answeredBy } = item;
+  const subject = clipped(item.title ?? item.text ?? "", MOST_CHARACTERS);
+  const line = `- ${shortId(item.id)} ${labelOf(item)}: ${subject}`;
   const outcome = outcomeOf(item);
-  const cut = (text: string) => clipped(text, MOST_CHARACTERS);
-  return [
-    `- ${shortId(id)} ${labelOf(item)}: ${cut(title ?? text ?? "")}`,
-    outcome && `-> ${cut(outcome)}`,
-    answeredBy?.user && `(by ${cut(answeredBy.user)})`,
-  ].filter(Boolean).join(" ");
+  return outcome === undefined ? line : `${line} -> ${outcome}`;
 }
 
 function listText(heading: string, items: readonly News[]): string {
   const more = items.length > MOST_ITEMS ? [`- and ${items.length - MOST_ITEMS} more`] : [];
   const advice = [
+    ...items.some(({ answer }) => answer?.note) ? [NOTE_RULE] : [],
     ...items.some(({ state, comment }) => state !== "withdrawn" && !comment) ? [HOW_TO_ACT] : [],
     ...items.some(({ comment }) => comment) ? [HOW_TO_REPLY] : [],
   ];
   return [heading, ...items.slice(0, MOST_ITEMS).map(itemLine), ...more, ...advice].join("\n");
 }
 
-export const newsText = (items: readonly News[]): string =>
-  listText(
-    `A person has ${
-      items.every(({ comment }) => comment) ? "commented on" : "answered"
-    } what you asked through idd.`,
-    items,
-  );
+function newsHeading(items: readonly News[]): string {
+  if (items.every(({ comment }) => comment)) return "A person has commented on what you asked through idd.";
+  if (items.some(({ reportedBy }) => reportedBy)) return "What you asked through idd has an answer.";
+  return "A person has answered what you asked through idd.";
+}
+
+export const newsText = (items: readonly News[]): string => listText(newsHeading(items), items);
 
 function commentNews(records: Records, { id, title }: Question, comment: Comment): News {
   const { askedBy } = records.activity.get(id) ?? {};
@@ -156,10 +158,7 @@ export async function outlookOf(project: Project, task: Task, session: string): 
   ]).flat().filter(isUnshown);
   const unshown = inboxItems(records, name).filter((item) =>
     item.kind !== "conflict" && item.owner === null && isAskedBy(item.askedBy, session) && isUnshown(item)
-  ).map((item) => ({
-    ...item,
-    answeredBy: item.state === "answered" ? records.activity.get(item.id)?.answeredBy : undefined,
-  }));
+  );
   const mayChange = ({ id }: Question) =>
     states.state(id) === "open" ||
     task.now().getTime() - instant(states.decision(id)?.time ?? "") < CORRECTABLE_MS;

@@ -4,6 +4,7 @@ import type { CallToolResult } from "@modelcontextprotocol/server";
 import { Failure, Refusal, toCommandError } from "../errors.ts";
 import { overLimit } from "../limits.ts";
 import { maskCredentials } from "../model/credentials.ts";
+import { NOTE_RULE } from "../model/decision_text.ts";
 import { isObject } from "../model/json.ts";
 import { formatProblems, type Problem } from "../model/problems.ts";
 import { isTool } from "../registry/catalog_types.ts";
@@ -60,7 +61,9 @@ function resultOf(
   { next, omit = [] }: Advice,
   notes: string[],
 ): CallToolResult {
-  const lines = [text, ...notes.map((note) => `Note: ${note}`), next];
+  // The text may already say what the advice says to a model that is not shown it.
+  const advice = text.includes(NOTE_RULE) ? next?.replace(NOTE_RULE, "").trim() : next;
+  const lines = [text, ...notes.map((note) => `Note: ${note}`), advice];
   const added = { ...next && { next }, ...notes.length > 0 && { notes } };
   const structuredContent = isObject(value)
     ? { ...added, ...Object.fromEntries(Object.entries(value).filter(([member]) => !omit.includes(member))) }

@@ -1,6 +1,6 @@
 import { withEntry, withoutEntry } from "./files.ts";
 import { sameJson } from "./json.ts";
-import type { Activity, Author, Records } from "./types.ts";
+import type { Activity, Attribution, Author, Records } from "./types.ts";
 
 function withoutEmptyMembers<T extends object>(object: T): T {
   const isEmpty = (value: unknown) =>
@@ -10,6 +10,17 @@ function withoutEmptyMembers<T extends object>(object: T): T {
 
 export function author(parts: Author): Author {
   return withoutEmptyMembers(parts);
+}
+
+/** Who gave a question's accepted answer, or a conflict. After a merge both may be stored; the person then counts. */
+export function attributionOf(records: Records, id: string): Attribution {
+  const { answeredBy, reportedBy } = records.activity.get(id) ?? {};
+  if (answeredBy !== undefined) return { answeredBy };
+  return reportedBy === undefined ? {} : { reportedBy };
+}
+
+export function isReported(records: Records, id: string): boolean {
+  return attributionOf(records, id).reportedBy !== undefined;
 }
 
 /** Sets some members of an item's activity; undefined removes one. */

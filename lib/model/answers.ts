@@ -1,4 +1,5 @@
 import { Refusal } from "../errors.ts";
+import { noteActivity } from "./activity.ts";
 import { offersChoice } from "./check_links.ts";
 import { refuseCredentials } from "./credentials.ts";
 import { withEntry, withoutEntry } from "./files.ts";
@@ -7,7 +8,7 @@ import { withX } from "./options.ts";
 import { quoteKey } from "./problems.ts";
 import { activeQuestion, questionsById } from "./questions.ts";
 import { sourceOptions } from "./source_form.ts";
-import type { Answer, Conflict, Question, Records } from "./types.ts";
+import type { Answer, Attribution, Conflict, Question, Records } from "./types.ts";
 
 export function refuseIfAnswered(records: Records, id: string): void {
   const accepted = records.answers.get(id);
@@ -44,6 +45,12 @@ export function acceptAnswer(records: Records, id: string, answer: Answer): Reco
 export function newConflict(questionId: string, answer: Answer): Conflict {
   const { choice, note, time } = answer;
   return { id: conflictId(questionId, answer), questionId, choice, note, time };
+}
+
+/** Records an answer that came after another was accepted. */
+export function addConflict(records: Records, questionId: string, answer: Answer, by: Attribution): Records {
+  const conflict = newConflict(questionId, answer);
+  return noteActivity({ ...records, conflicts: [...records.conflicts, conflict] }, conflict.id, by);
 }
 
 /** The time guards against clearing an answer other than the one that was acted on. */

@@ -58,6 +58,7 @@ const Comment = v.object({
 const Activity = v.object({
   askedBy: v.optional(AuthorSchema),
   answeredBy: v.optional(AuthorSchema),
+  reportedBy: v.optional(AuthorSchema),
   markdown: v.optional(v.literal(true)),
   batch: v.optional(Text),
   quotes: v.optional(v.record(Text, Text)),

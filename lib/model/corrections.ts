@@ -6,13 +6,27 @@ import { sameVerdict } from "./options.ts";
 import { archiveQuestion, newQuestion, questionsById } from "./questions.ts";
 import { claimKey } from "./sessions.ts";
 import { States } from "./states.ts";
-import type { Answer, Author, Question, Records } from "./types.ts";
+import type { Answer, Attribution, Question, Records } from "./types.ts";
 
 /** The last revision of a question. To a person, they are all one question. */
 export function latestRevision(records: Records, id: string): string {
   const states = States.of(records);
-  for (let next; (next = states.replacement(id)) && records.activity.get(next)?.corrects === id;) id = next;
+  let next = states.replacement(id);
+  while (next !== undefined && records.activity.get(next)?.corrects === id) {
+    id = next;
+    next = states.replacement(id);
+  }
   return id;
+}
+
+/** What a later revision did to an answer: it ended a conflict, gave the same answer again, or gave another. */
+export type RevisionKind = "settled" | "confirmed" | "corrected";
+
+export function revisionKind(records: Records, earlier: string, later: string): RevisionKind {
+  const states = States.of(records);
+  if (states.conflicts(earlier).length > 0) return "settled";
+  const answer = states.decision(earlier);
+  return answer !== undefined && sameVerdict(answer, states.decision(later)) ? "confirmed" : "corrected";
 }
 
 /** A question and those that it corrects, the newest first. */
@@ -49,21 +63,24 @@ export function overturnedRevision(records: Records, id: string): string | undef
 }
 
 /** The revision's id depends only on the question, so two people who correct it at once meet on one record. */
-export function correctAnswer(before: Records, old: Question, answer: Answer, answeredBy: Author): Records {
+function nextRevision(records: Records, old: Question, now: Date): Question {
+  for (let revision = (old.revision ?? 1) + 1;; revision++) {
+    const next = newQuestion(old.branchHash, { ...old, revision }, now);
+    if (!questionsById(records).has(next.id)) return next;
+  }
+}
+
+export function correctAnswer(before: Records, old: Question, answer: Answer, by: Attribution): Records {
   const now = new Date(answer.time);
-  let revision = old.revision ?? 1;
-  let next: Question;
-  do next = newQuestion(old.branchHash, { ...old, revision: ++revision }, now); while (
-    questionsById(before).has(next.id)
-  );
-  const { askedBy, markdown, quotes, home, handledAt = answer.time, givenAt } = before.activity.get(old.id) ??
-    {};
+  const next = nextRevision(before, old, now);
+  const activity = before.activity.get(old.id) ?? {};
+  const { askedBy, markdown, quotes, home, handledAt = answer.time, givenAt } = activity;
   const claim = before.claims.get(claimKey("answer", old.id));
   const confirms = sameVerdict(answer, before.answers.get(old.id));
 
   let records = archiveQuestion({ ...before, questions: [...before.questions, next] }, old.id, next.id, now);
   records = acceptAnswer(records, next.id, answer);
-  records = noteActivity(records, next.id, { askedBy, markdown, quotes, answeredBy, corrects: old.id, home });
+  records = noteActivity(records, next.id, { askedBy, markdown, quotes, ...by, corrects: old.id, home });
   records = noteActivity(records, old.id, { handledAt, givenAt: givenAt ?? claim?.claimedAt });
 
   // No agent should go on with the old answer or its conflicts. One that works on the same answer keeps it.

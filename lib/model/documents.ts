@@ -17,6 +17,8 @@ export interface Listing extends Searchable {
   id: string;
   time?: string;
   status?: string;
+  /** What a person wrote beside their choice. It outranks the choice, and is shown wherever the choice is. */
+  note?: string;
   /** Set while it binds later work. Agents are then shown it before they ask, and by `why`. */
   stands?: Ruling;
   /** The question that it was made from or takes the place of, which is then not shown beside it. */
@@ -48,7 +50,7 @@ export interface Ruling {
   reason?: string;
   /** Who decided, as a person would be told. */
   by?: string;
-  /** Set while no person has agreed. */
+  /** Set while no person has agreed. By default, whether an agent reported the question's answer. */
   unconfirmed?: boolean;
   /** The files, folders and globs that it governs, beside those that its text names. */
   paths?: readonly string[];

@@ -1,6 +1,6 @@
 // The agents' queue: answers, thoughts and conflicts that nobody has dealt with yet.
 import { Refusal } from "../errors.ts";
-import { noteActivity } from "./activity.ts";
+import { attributionOf, noteActivity } from "./activity.ts";
 import { refuseSuperseded } from "./asking.ts";
 import { wasActedOn } from "./corrections.ts";
 import type { ClaimKind } from "./fields.ts";
@@ -13,9 +13,10 @@ import { type AnswerReport, reportAnswer, reportQuestion } from "./report.ts";
 import { claimItem, claimKey } from "./sessions.ts";
 import { isStandingNote } from "./standing_notes.ts";
 import { type State, States } from "./states.ts";
-import type { Answer, Author, Records } from "./types.ts";
+import type { Answer, Attribution, Author, Records } from "./types.ts";
 
-export interface InboxItem {
+/** `answeredBy` and `reportedBy` say who gave `answer`. */
+export interface InboxItem extends Attribution {
   kind: ClaimKind;
   /** What `done` takes: the id of the question, thought or conflict. */
   id: string;
@@ -37,6 +38,8 @@ export interface InboxItem {
   answer?: AnswerReport;
   /** A conflict's answer. */
   rejected?: AnswerReport;
+  /** Who gave that. */
+  rejectedAuthor?: Attribution;
   /** The answer that this one corrects. */
   formerAnswer?: AnswerReport;
   replacedBy?: string;
@@ -79,7 +82,8 @@ export function inboxItems(records: Records, branch: string | undefined): InboxI
       questionId,
       title,
       state,
-      ...(replacedBy ? { answer: formerAnswer, replacedBy } : { answer, formerAnswer }),
+      ...attributionOf(records, questionId),
+      ...(replacedBy ? { answer: formerAnswer ?? answer, replacedBy } : { answer, formerAnswer }),
     };
   };
   for (const conflict of records.conflicts) {
@@ -91,6 +95,7 @@ export function inboxItems(records: Records, branch: string | undefined): InboxI
       time,
       ...about(questionId),
       rejected: reportAnswer(questions.get(questionId)!, conflict),
+      rejectedAuthor: attributionOf(records, id),
     });
   }
   for (const [id, answer] of records.pending) {

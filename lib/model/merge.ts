@@ -10,9 +10,10 @@
  * 7. Thoughts and conflicts: union. Claims and the page: three-way, the published side winning.
  * 8. Plugins' collections: see merge_collections.ts.
  * 9. An answer that one side's correction had not seen becomes a conflict with that correction.
+ * 10. A conflict between a person's answer and an agent's report ends in the person's favour.
  */
-import { noteActivity } from "./activity.ts";
-import { newConflict } from "./answers.ts";
+import { attributionOf } from "./activity.ts";
+import { addConflict, newConflict } from "./answers.ts";
 import { idsOnCycles } from "./check_links.ts";
 import { latestRevision } from "./corrections.ts";
 import { instant } from "./fields.ts";
@@ -21,6 +22,7 @@ import { sameJson } from "./json.ts";
 import { mergeCollections } from "./merge_collections.ts";
 import { sameVerdict } from "./options.ts";
 import { standingAnswers } from "./replying.ts";
+import { preferPeople } from "./reported_answers.ts";
 import { States } from "./states.ts";
 import { mergeMaps, mergeMembers, mergeValue, pickSides, type Sides, union } from "./three_way.ts";
 import type { Activity, Answer, Comment, Conflict, Records, Status } from "./types.ts";
@@ -54,7 +56,9 @@ export function mergeRecords(sides: Sides<Records>): Merged {
     page: mergeValue(pickSides(sides, (side) => side.page), publishedWins),
     collections: mergeCollections(pickSides(sides, (side) => side.collections), notes),
   };
-  return { records: keepUnseenAnswers(records, sides), notes };
+  const merged = keepUnseenAnswers(records, sides);
+  const disputed = merged.conflicts.map(({ questionId }) => questionId);
+  return { records: disputed.reduce(preferPeople, merged), notes };
 }
 
 function mergeHistory({ local, published }: Sides<Records>, notes: string[]): Records["history"] {
@@ -142,11 +146,11 @@ function mergeActivity(sides: Sides<Records>, rejected: readonly Conflict[]): Re
     const published = sides.published.activity.get(questionId);
     if (local === undefined) continue;
     // The author of a rejected answer goes with it to its conflict.
-    if (local.answeredBy !== undefined) {
-      activity.set(id, { answeredBy: local.answeredBy, ...activity.get(id) });
-    }
+    const author = attributionOf(sides.local, questionId);
+    if (author.answeredBy ?? author.reportedBy) activity.set(id, { ...author, ...activity.get(id) });
     const kept = { ...activity.get(questionId) };
     if (published?.answeredBy === undefined) delete kept.answeredBy;
+    if (published?.reportedBy === undefined) delete kept.reportedBy;
     // Nobody has acted on the accepted answer. A correction's mark stays, as it has ended that answer too.
     const isReplaced = States.of(sides.local).replacement(questionId) !== undefined;
     if (published?.handledAt === undefined && !isReplaced) delete kept.handledAt;
@@ -186,10 +190,9 @@ function keepUnseenAnswers(records: Records, { local, published }: Sides<Records
     for (const answer of standingAnswers(other, id)) {
       const known = [...seen, ...standingAnswers(records, latest)];
       if (known.some((each) => sameVerdict(answer, each))) continue;
-      const conflict = newConflict(latest, answer);
-      const author = [newConflict(id, answer).id, id].map((item) => other.activity.get(item)?.answeredBy);
-      records = { ...records, conflicts: [...records.conflicts, conflict] };
-      records = noteActivity(records, conflict.id, { answeredBy: author.find(Boolean) });
+      const conflict = newConflict(id, answer);
+      const author = attributionOf(other, other.activity.has(conflict.id) ? conflict.id : id);
+      records = addConflict(records, latest, answer, author);
     }
   }
   return records;

@@ -1,17 +1,18 @@
 // What a person does: answer, correct an answer, add a thought, dismiss a question.
 import { Refusal } from "../errors.ts";
-import { noteActivity } from "./activity.ts";
-import { newConflict } from "./answers.ts";
+import { attributionOf, isReported, noteActivity } from "./activity.ts";
+import { addConflict } from "./answers.ts";
 import { refuseSuperseded, withdrawQuestion } from "./asking.ts";
 import { correctAnswer, latestRevision, revisionsUpTo } from "./corrections.ts";
 import { withEntry } from "./files.ts";
 import { shortId, thoughtId } from "./ids.ts";
 import { isBlank, sameVerdict } from "./options.ts";
 import { questionsById } from "./questions.ts";
+import { hasAnswerOfPerson, preferPeople } from "./reported_answers.ts";
 import { fromSourceVerdict } from "./source_form.ts";
 import { States } from "./states.ts";
 import { oneLine } from "./text.ts";
-import type { Answer, Author, Records, Thought } from "./types.ts";
+import type { Answer, Attribution, Author, Question, Records, Thought } from "./types.ts";
 import { type Given, type Seen, storedAnswer, storedSeen } from "./verdicts.ts";
 import { releaseWaiters } from "./waiting.ts";
 
@@ -23,6 +24,8 @@ export interface Reply {
   change: boolean;
   /** The answers that the person had before them. A change overturns no other. */
   saw: readonly Answer[];
+  /** Set when an agent gave the reply from its shell. */
+  reported?: true;
 }
 
 const isSameAnswer = (a: Answer, b: Answer): boolean => sameVerdict(a, b) && a.time === b.time;
@@ -39,7 +42,10 @@ export function standingAnswers(records: Records, id: string): Answer[] {
 /** The reply as it is to be stored. One that the question cannot take is refused. */
 export function checkedReply(
   records: Records,
-  reply: Pick<Reply, "item" | "change"> & { answer: Given & { time: string }; saw?: readonly Seen[] },
+  reply: Pick<Reply, "item" | "change" | "reported"> & {
+    answer: Given & { time: string };
+    saw?: readonly Seen[];
+  },
 ): Reply {
   const item = latestRevision(records, reply.item);
   refuseSuperseded(records, item);
@@ -57,51 +63,69 @@ export function checkedReply(
   return { ...reply, item: revisionsUpTo(records, item).at(-1)!, answer, saw };
 }
 
+function acceptFirstAnswer(records: Records, question: Question, answer: Answer, by: Attribution): Records {
+  const { id, assume } = question;
+  // The agent has gone on with what it assumed, so confirming that leaves it nothing to do.
+  const confirmsAssumption = assume !== undefined &&
+    sameVerdict(fromSourceVerdict(question, answer), { choice: assume, note: "" });
+  const answers = withEntry(records.answers, id, answer);
+  const pending = confirmsAssumption ? records.pending : withEntry(records.pending, id, answer);
+  const activity = confirmsAssumption ? { ...by, handledAt: answer.time } : by;
+  return releaseWaiters(noteActivity({ ...records, answers, pending }, id, activity), id);
+}
+
+const hasSeen = ({ saw }: Reply, answer: Answer): boolean => saw.some((seen) => isSameAnswer(seen, answer));
+
+/** When a person changes their mind during a conflict, their earlier answer leaves the conflict. */
+function withdrawOwnConflicts(before: Records, id: string, reply: Reply, person: Author): Records {
+  let records = before;
+  for (const conflict of States.of(before).conflicts(id)) {
+    const isOwn = attributionOf(before, conflict.id).answeredBy?.user === person.user;
+    if (isOwn && hasSeen(reply, conflict) && !sameVerdict(conflict, reply.answer)) {
+      records = noteActivity(records, conflict.id, { withdrawnAt: reply.answer.time });
+    }
+  }
+  return records;
+}
+
+/** Whether the reply was applied before, to this revision or an earlier one. */
+function isRecorded(records: Records, id: string, answer: Answer): boolean {
+  return revisionsUpTo(records, id).some((revision) => {
+    const recorded = [records.answers.get(revision) ?? [], States.of(records).allConflicts(revision)].flat();
+    return recorded.some((other) => isSameAnswer(other, answer));
+  });
+}
+
 /** The reply becomes the accepted answer, a correction or a conflict, by what the records hold by now. */
-export function submitReply(records: Records, reply: Reply, answeredBy: Author): Records {
-  const { answer, change, saw } = reply;
+export function submitReply(records: Records, reply: Reply, author: Author): Records {
+  const { answer, change, reported } = reply;
   const id = latestRevision(records, reply.item);
   const question = questionsById(records).get(id);
-  const states = States.of(records);
-  const isRecorded = (revision: string) =>
-    [records.answers.get(revision) ?? [], states.allConflicts(revision)].flat()
-      .some((other) => isSameAnswer(other, answer));
-  if (question === undefined || revisionsUpTo(records, id).some(isRecorded)) return records;
+  if (question === undefined || isRecorded(records, id, answer)) return records;
 
+  const by: Attribution = reported ? { reportedBy: author } : { answeredBy: author };
   const accepted = records.answers.get(id);
   const standing = standingAnswers(records, id);
-  const state = states.state(id);
+  const state = States.of(records).state(id);
+  const hasOnlyReports = isReported(records, id) && !hasAnswerOfPerson(records, id);
+  const correct = () => releaseWaiters(correctAnswer(records, question, answer, by), id);
+  // A person confirms or replaces what agents reported, whether or not they have seen it.
+  if (hasOnlyReports && !reported && state !== "superseded") return correct();
+
   const isSettlement = change && state === "conflict";
-  const wasSeen = (other: Answer) => saw.some((seen) => isSameAnswer(seen, other));
-  const mayOverturn = standing.every((other) => wasSeen(other) || sameVerdict(other, answer));
+  const hasSeenAll = standing.every((other) => hasSeen(reply, other) || sameVerdict(other, answer));
+  const mayOverturn = hasSeenAll && !(reported && hasAnswerOfPerson(records, id));
   if (accepted === undefined && !(isSettlement && mayOverturn)) {
-    // The agent has gone on with what it assumed, so confirming that leaves it nothing to do.
-    const confirms = question.assume !== undefined &&
-      sameVerdict(fromSourceVerdict(question, answer), { choice: question.assume, note: "" });
-    const answers = withEntry(records.answers, id, answer);
-    const pending = confirms ? records.pending : withEntry(records.pending, id, answer);
-    const noted = { answeredBy, ...confirms && { handledAt: answer.time } };
-    return releaseWaiters(noteActivity({ ...records, answers, pending }, id, noted), id);
+    return acceptFirstAnswer(records, question, answer, by);
   }
   if (sameVerdict(answer, accepted) && !isSettlement) return records;
   // Even a blank answer is permanent, so only a revision can take another.
   const replacesBlank = accepted !== undefined && isBlank(accepted);
-  if ((change || replacesBlank) && mayOverturn && state !== "superseded") {
-    return releaseWaiters(correctAnswer(records, question, answer, answeredBy), id);
-  }
+  if ((change || replacesBlank) && mayOverturn && state !== "superseded") return correct();
 
-  for (const conflict of change ? states.conflicts(id) : []) {
-    const isOwn = wasSeen(conflict) &&
-      records.activity.get(conflict.id)?.answeredBy?.user === answeredBy.user;
-    if (isOwn && !sameVerdict(conflict, answer)) {
-      records = noteActivity(records, conflict.id, { withdrawnAt: answer.time });
-    }
-  }
-  if (standing.some((other) => sameVerdict(other, answer))) return records;
-  const conflict = newConflict(id, answer);
-  return noteActivity({ ...records, conflicts: [...records.conflicts, conflict] }, conflict.id, {
-    answeredBy,
-  });
+  const remaining = change && !reported ? withdrawOwnConflicts(records, id, reply, author) : records;
+  if (standing.some((other) => sameVerdict(other, answer))) return remaining;
+  return preferPeople(addConflict(remaining, id, answer, by), id);
 }
 
 export function newThought({ page: { branchHash } }: Records, text: string, createdAt: string): Thought {

@@ -1,13 +1,31 @@
 // Questions as commands, the viewer and MCP present them.
+import { attributionOf } from "./activity.ts";
 import { addresseeOf, awaitsAgent, threadOf } from "./comments.ts";
-import { overturnedRevision, revisionsUpTo } from "./corrections.ts";
+import {
+  latestRevision,
+  overturnedRevision,
+  type RevisionKind,
+  revisionKind,
+  revisionsUpTo,
+} from "./corrections.ts";
 import { withoutOldMarks } from "./details.ts";
-import { isBlank, withX } from "./options.ts";
+import { isBlank, sameVerdict, withX } from "./options.ts";
 import { questionsById } from "./questions.ts";
 import type { SetAsideReport } from "./set_aside_report.ts";
 import { fromSourceVerdict, keysOf, toSourceVerdict } from "./source_form.ts";
 import { type State, States } from "./states.ts";
-import type { Answer, Author, Comment, Details, Kind, Option, Question, Records, Verdict } from "./types.ts";
+import type {
+  Answer,
+  Attribution,
+  Author,
+  Comment,
+  Details,
+  Kind,
+  Option,
+  Question,
+  Records,
+  Verdict,
+} from "./types.ts";
 
 export interface AnswerReport extends Verdict {
   /** The answer in words: the chosen options' texts, or the value. Empty when only a note was given. */
@@ -19,12 +37,14 @@ export interface AnswerReport extends Verdict {
   time: string;
 }
 
-export interface QuestionSummary extends Pick<Details, "key" | "data" | "plugin" | "to" | "paths"> {
+/** `answeredBy` and `reportedBy` say who gave the question's own answer. */
+export interface QuestionSummary
+  extends Attribution, Pick<Details, "key" | "data" | "plugin" | "to" | "paths"> {
   id: string;
   state: State;
   title: string;
   createdAt: string;
-  /** The decision that stands: for a superseded question, its replacement's. Never a blank. */
+  /** The decision in force: for a superseded question, its replacement's. Never a blank. */
   answer?: AnswerReport;
   /** While it is open: the choice that the agent goes on with. It is no answer. */
   assumed?: string;
@@ -32,6 +52,8 @@ export interface QuestionSummary extends Pick<Details, "key" | "data" | "plugin"
   askedBack?: true;
   /** The active question that took this one's place. */
   replacedBy?: string;
+  /** Who gave the answer of that question. */
+  replacementAuthor?: Attribution;
   /** On the latest correction: the question as it was first asked. */
   original?: string;
   /** The changes to it that the remote refused: the question itself, an answer or a comment. */
@@ -48,15 +70,14 @@ export interface QuestionReport extends QuestionSummary, Pick<Details, "assume" 
   /** The thread, the oldest first. */
   comments?: readonly Comment[];
   options: readonly Option[];
-  /** An answer that no longer stands: a superseded question's own, or the one that this question corrects. */
+  /** An answer that was replaced: a superseded question's own, or the one that this question corrects. */
   formerAnswer?: AnswerReport;
-  /** Answers that came too late and differ from the accepted one. */
-  conflicts?: (AnswerReport & { id: string; answeredBy?: Author })[];
+  /** Answers that came too late and differ from the accepted one, until the conflict is settled. */
+  conflicts?: (AnswerReport & Attribution & { id: string })[];
   /** True until an agent runs `done`. */
   pending: boolean;
   claimedBy?: string;
   askedBy?: Author;
-  answeredBy?: Author;
   handledAt?: string;
   /** The commits that `done` recorded, and the files that they changed, also for the answers that this corrects. */
   commits?: readonly string[];
@@ -66,6 +87,10 @@ export interface QuestionReport extends QuestionSummary, Pick<Details, "assume" 
   withdrawalNote?: string;
   /** The question whose answer this one corrects. */
   corrects?: string;
+  /** What this revision did to the answer of `corrects`. */
+  revises?: RevisionKind;
+  /** On a question that a revision has replaced: what became of its answer. */
+  revised?: RevisionKind;
   /** The data branch, when it is not the current one. */
   branch?: string;
 }
@@ -106,8 +131,17 @@ function overruledAssumption(question: Question, answer: AnswerReport | undefine
 
 function originalOf({ activity }: Records, id: string): string | undefined {
   const earlier = new Set<string>();
-  for (let next; (next = activity.get(id)?.corrects) && !earlier.has(next); id = next) earlier.add(next);
-  return earlier.size === 0 ? undefined : id;
+  let next = activity.get(id)?.corrects;
+  while (next !== undefined && !earlier.has(next)) {
+    earlier.add(next);
+    next = activity.get(next)?.corrects;
+  }
+  return [...earlier].at(-1);
+}
+
+/** Who gave a summary's `answer`. */
+export function answerAuthor(summary: Attribution & Pick<QuestionSummary, "replacementAuthor">): Attribution {
+  return summary.replacementAuthor ?? { answeredBy: summary.answeredBy, reportedBy: summary.reportedBy };
 }
 
 export function summarize(records: Records, question: Question): QuestionSummary {
@@ -118,12 +152,27 @@ export function summarize(records: Records, question: Question): QuestionSummary
   const to = addresseeOf(question, thread);
   const assumed = state === "open" ? question.assume : undefined;
   const askedBack = (state === "open" && awaitsAgent(thread)) || undefined;
-  const summary = { id, state, title, createdAt, plugin, key, data, to, paths, assumed, askedBack };
+  const author = attributionOf(records, id);
+  const summary = {
+    id,
+    state,
+    title,
+    createdAt,
+    plugin,
+    key,
+    data,
+    to,
+    paths,
+    assumed,
+    askedBack,
+    ...author,
+  };
   if (state !== "superseded") {
     return { ...summary, answer: decisionOn(records, id, question), original: originalOf(records, id) };
   }
   const replacedBy = states.latest(id);
-  return { ...summary, answer: decisionOn(records, replacedBy), replacedBy };
+  const replacementAuthor = attributionOf(records, replacedBy);
+  return { ...summary, answer: decisionOn(records, replacedBy), replacedBy, replacementAuthor };
 }
 
 /** A corrected answer governs the files that were changed for the one before it. */
@@ -132,16 +181,34 @@ export function changedFor(records: Records, id: string): string[] | undefined {
   return files.length === 0 ? undefined : [...new Set(files)];
 }
 
+function formerAnswerOf(
+  records: Records,
+  question: Question,
+  summary: QuestionSummary,
+): AnswerReport | undefined {
+  const { id, state, answer, replacedBy } = summary;
+  if (state !== "superseded") {
+    return decisionOn(records, overturnedRevision(records, id)) ?? overruledAssumption(question, answer);
+  }
+  const own = decisionOn(records, id);
+  // A settlement or a confirmation can give the same answer again, which is then still in force.
+  const isInForce = own !== undefined && latestRevision(records, id) === replacedBy &&
+    sameVerdict(own, answer);
+  return isInForce ? undefined : own;
+}
+
 export function reportQuestion(records: Records, id: string): QuestionReport {
   const question = questionsById(records).get(id)!;
   const summary = summarize(records, question);
   const thread = threadOf(records, id);
-  const { askedBy, answeredBy, handledAt, withdrawnAt, withdrawalNote, corrects, markdown, batch, quotes } =
+  const { askedBy, handledAt, withdrawnAt, withdrawalNote, corrects, markdown, batch, quotes } =
     records.activity.get(id) ?? {};
-  const conflicts = States.of(records).conflicts(id).map((conflict) => ({
+  // A revision settles every conflict before it, so only the latest revision can have any.
+  const latest = latestRevision(records, id);
+  const conflicts = States.of(records).conflicts(latest).map((conflict) => ({
     id: conflict.id,
     ...reportAnswer(question, conflict),
-    answeredBy: records.activity.get(conflict.id)?.answeredBy,
+    ...attributionOf(records, conflict.id),
   }));
   return {
     ...summary,
@@ -153,20 +220,19 @@ export function reportQuestion(records: Records, id: string): QuestionReport {
     attachments: question.attachments,
     batch,
     comments: thread.length === 0 ? undefined : thread,
-    formerAnswer: summary.state === "superseded"
-      ? decisionOn(records, id)
-      : decisionOn(records, overturnedRevision(records, id)) ?? overruledAssumption(question, summary.answer),
+    formerAnswer: formerAnswerOf(records, question, summary),
     conflicts: conflicts.length === 0 ? undefined : conflicts,
     pending: records.pending.has(id),
     claimedBy: records.claims.get(`answer:${id}`)?.sessionId,
     askedBy,
-    answeredBy,
     handledAt,
     commits: records.activity.get(id)?.commits,
     changed: changedFor(records, id),
     withdrawnAt,
     withdrawalNote,
     corrects,
+    revises: corrects === undefined ? undefined : revisionKind(records, corrects, id),
+    revised: latest === id ? undefined : revisionKind(records, id, latest),
   };
 }
 

@@ -118,6 +118,14 @@ export interface Author {
   branch?: string;
 }
 
+/** Who gave an answer. At most one member is set, and neither is for an answer that plumbing recorded. */
+export interface Attribution {
+  /** The person who answered. */
+  answeredBy?: Author;
+  /** The agent that recorded the answer from its shell. The answer is unconfirmed until a person gives it too. */
+  reportedBy?: Author;
+}
+
 export interface Comment {
   id: string;
   from: "person" | "agent";
@@ -136,9 +144,8 @@ export interface Comment {
 export type Quotes = Readonly<Record<string, string>>;
 
 /** What happened around a question, thought or conflict. */
-export interface Activity {
+export interface Activity extends Attribution {
   askedBy?: Author;
-  answeredBy?: Author;
   /** Set where the question's texts are Markdown. Those from plumbing and release 0.1.0 are plain. */
   markdown?: true;
   /** Shared by the questions that were asked together. */

@@ -28,7 +28,7 @@ async function builtQuestion(store: Store, records: Records, id: string): Promis
   const { title, body, markdown, kind, options, assume, createdAt } = report;
   return {
     ...{ id, state, title, body, markdown, kind, options, assume, attachments, createdAt, answer },
-    conflicts: conflicts?.map(({ answeredBy: _, ...conflict }) => conflict),
+    conflicts: conflicts?.map(({ answeredBy: _, reportedBy: __, ...conflict }) => conflict),
     hasBlank: (answer === undefined && records.answers.has(id)) || undefined,
     images: state === "open" && attachments ? await imagesOf(store, attachments) : undefined,
   };

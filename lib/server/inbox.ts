@@ -1,6 +1,6 @@
 // One list over several repositories. Only the rows that are asked for are worked out.
 import { termsOf } from "../model/words.ts";
-import { excerptOf } from "../service/search.ts";
+import { excerptWithNote } from "../service/search.ts";
 import { byUrgency } from "./entries.ts";
 import type { Heading, Overview } from "./overview.ts";
 import type { Filter, Inbox, News, Row } from "./protocol.ts";
@@ -48,11 +48,11 @@ async function rowsOf(shown: readonly Match[], search = ""): Promise<Row[]> {
     const own = shown.filter((match) => match.overview === overview).map(({ placed }) => placed);
     rows.set(overview, new Map((await overview.rows(own)).map((row) => [row.id, row])));
   }
-  return shown.flatMap(({ overview, placed, text }) => {
+  return shown.flatMap(({ overview, placed, found }) => {
     const row = rows.get(overview)!.get(placed.id);
     // An answer says more than the words that matched.
-    const showsMatch = text && !["answered", "conflict", "superseded"].includes(placed.view);
-    const excerpt = showsMatch ? excerptOf(text, terms) : undefined;
+    const showsMatch = found?.text && !["answered", "conflict", "superseded"].includes(placed.view);
+    const excerpt = showsMatch ? excerptWithNote(found, terms) : undefined;
     return row === undefined ? [] : [excerpt && excerpt !== row.title ? { ...row, excerpt } : row];
   });
 }

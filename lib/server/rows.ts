@@ -1,13 +1,15 @@
 // An entry as a row of the list.
+import { attributionOf } from "../model/activity.ts";
 import { threadOf } from "../model/comments.ts";
+import { latestRevision, revisionKind } from "../model/corrections.ts";
+import { keyedOutcomeOf, outcomeRow, reportedByText, withAttribution } from "../model/decision_text.ts";
 import { inlineText, proseOf } from "../model/markdown/text.ts";
 import { questionsById } from "../model/questions.ts";
 import { reportAnswer, reportAssumption, summarize } from "../model/report.ts";
 import { claimKey } from "../model/sessions.ts";
 import { States } from "../model/states.ts";
 import { oneLine } from "../model/text.ts";
-import type { Question, Records } from "../model/types.ts";
-import { answerInBrief } from "../service/render.ts";
+import type { Answer, Question, Records } from "../model/types.ts";
 import { agentIn, agentRow } from "./agent_entries.ts";
 import type { Entry, Holder } from "./entries.ts";
 import type { Pickup, Row } from "./protocol.ts";
@@ -45,6 +47,35 @@ export function replacedIds(records: Records, id: string): string[] | undefined 
   return ids.length === 0 ? undefined : ids;
 }
 
+function answersExcerpt(
+  records: Records,
+  question: Question,
+  wording: (text: string) => string,
+): string | undefined {
+  const { id } = question;
+  const states = States.of(records);
+  const lineOf = (stored: Answer, item: string) => {
+    const answer = reportAnswer(question, stored);
+    const line = outcomeRow(keyedOutcomeOf({ ...answer, text: answer.value ?? wording(answer.text) }));
+    const author = attributionOf(records, item);
+    // The end of a row may be cut off, so a warning goes at its start.
+    return author.reportedBy
+      ? `(unconfirmed) ${line} (${reportedByText(author.reportedBy)})`
+      : withAttribution(line, author);
+  };
+  const accepted = states.decision(id);
+  const lines = accepted === undefined ? [] : [lineOf(accepted, id)];
+  if (states.state(id) === "conflict") {
+    for (const conflict of states.conflicts(id)) lines.push(lineOf(conflict, conflict.id));
+  }
+  if (lines.length === 0) return undefined;
+  if (states.state(id) !== "superseded") return lines.join(" · or ");
+  const latest = latestRevision(records, id);
+  const revised = latest === id ? undefined : revisionKind(records, id, latest);
+  if (revised === undefined || revised === "corrected") return `Earlier answer: ${lines[0]}`;
+  return `${revised === "settled" ? "Settled" : "Confirmed"}: ${lineOf(states.decision(latest)!, latest)}`;
+}
+
 function questionRow(source: Holder, question: Question): Omit<Row, "id" | "view"> {
   const { records, published, presence } = source;
   const { id, title, body, createdAt } = question;
@@ -52,12 +83,7 @@ function questionRow(source: Holder, question: Question): Omit<Row, "id" | "view
   const answer = States.of(records).decision(id);
   const { askedBy, withdrawalNote, markdown } = records.activity.get(id) ?? {};
   const wording = (text: string) => markdown ? inlineText(text.slice(0, EXCERPT_SOURCE)) : text;
-  const rejected = state === "conflict" ? States.of(records).conflicts(id) : [];
-  const answers = [...answer ? [answer] : [], ...rejected].map((each) => reportAnswer(question, each))
-    .map((each) => answerInBrief({ ...each, text: each.value ?? wording(each.text) }));
-  const outcome = answers.length > 0
-    ? `${state === "superseded" ? "Earlier answer: " : ""}${answers.join(" · or ")}`
-    : assumed === undefined
+  const outcome = assumed === undefined
     ? withdrawalNote
     : `Assuming ${assumed}: ${wording(reportAssumption(question)!.text)}`;
   const hasReplied = state === "open" && threadOf(records, id).at(-1)?.from === "agent";
@@ -66,7 +92,8 @@ function questionRow(source: Holder, question: Question): Omit<Row, "id" | "view
   return {
     kind: "question",
     title: brief(title),
-    excerpt: brief(outcome ?? (markdown ? proseOf(body.slice(0, EXCERPT_SOURCE)) : body)),
+    excerpt: answersExcerpt(records, question, wording) ??
+      brief(outcome ?? (markdown ? proseOf(body.slice(0, EXCERPT_SOURCE)) : body)),
     time: answer?.time ?? createdAt,
     askedBy,
     state,
@@ -84,13 +111,15 @@ export function rowOf(entry: Entry): Row {
   const placed = { id: entry.id, view: entry.view, blocked: entry.blocked || undefined };
   if (entry.kind === "question") return { ...placed, ...questionRow(entry.source, entry.question) };
   if (entry.kind === "agent") return { ...placed, ...agentRow(entry.agent) };
-  const { kind, id, title, text, time, status } = entry.listing;
+  const { kind, id, title, text, note, time, status } = entry.listing;
   const rest = afterTitle(text, title);
   // A plugin's text is Markdown, and may end in the id, so that search finds it. The row shows that by itself.
-  const excerpt = brief(
+  const start = brief(
     entry.kind === "record" ? proseOf(rest.slice(0, EXCERPT_SOURCE).replace(`\n${id}`, "")) : rest,
   );
-  const row = { ...placed, kind, title: brief(title), excerpt, time, status };
+  const excerpt = note === undefined ? start : outcomeRow({ answer: start, note });
+  const warning = entry.listing.stands?.unconfirmed ? "(unconfirmed) " : "";
+  const row = { ...placed, kind, title: brief(title), excerpt: warning + excerpt, time, status };
   if (entry.kind === "record") return { ...row, recordId: id };
   const { records, published } = entry.source;
   const { askedBy, standing, withdrawnAt } = records.activity.get(entry.id) ?? {};

@@ -15,8 +15,8 @@ const SHORTEST_NAME = 3;
 export interface Match {
   overview: Overview;
   placed: Placed;
-  /** The text that matched. */
-  text?: string;
+  /** What matched. */
+  found?: Pick<Listing, "text" | "note">;
 }
 
 /** What the search names rather than describes: an item by its id, or an agent and all that it asked. */
@@ -82,14 +82,16 @@ async function describedIn(overviews: readonly Overview[], search: string, limit
     ),
   ];
   const ranked = rank(lists.map(({ documents }) => documents), search, wanted, sealed.corpus);
-  const texts = new Map(ranked.map(({ document }) => [entryId(document), document.text]));
+  const texts = new Map(
+    ranked.map(({ document }) => [entryId(document), document]),
+  );
   return ranked.flatMap(({ document, list }) => {
     const id = entryId(document);
     const latest = document.records ? States.of(document.records).latest(id) : id;
     return [latest, id].filter((each) => texts.has(each)).flatMap((each) =>
       [...lists[list]!.holdersOf(id)].flatMap((overview) => {
         const placed = overview.placed(each);
-        return placed === undefined ? [] : [{ overview, placed, text: texts.get(each) }];
+        return placed === undefined ? [] : [{ overview, placed, found: texts.get(each) }];
       })
     );
   });

@@ -1,10 +1,25 @@
 // Questions and answers as text for a terminal or an agent.
+import {
+  attributionText,
+  keyedOutcomeOf,
+  NOTE_RULE,
+  outcomeLine,
+  outcomeOf,
+  reportedByText,
+  type Room,
+  withAttribution,
+} from "../model/decision_text.ts";
 import { shortId } from "../model/ids.ts";
 import { agentName } from "../model/offers.ts";
-import type { AnswerReport, QuestionReport, QuestionSummary } from "../model/report.ts";
+import {
+  answerAuthor,
+  type AnswerReport,
+  type QuestionReport,
+  type QuestionSummary,
+} from "../model/report.ts";
 import { nounOf, remedyFor, whySetAside } from "../model/set_aside_report.ts";
 import { oneLine } from "../model/text.ts";
-import type { Author, Comment, Option } from "../model/types.ts";
+import type { Attribution, Author, Comment, Option } from "../model/types.ts";
 import type { AgentReport, Attended } from "./roster.ts";
 
 /** Users' text is indented, so that it cannot pass for a line of idd's own. */
@@ -12,34 +27,58 @@ export function indent(text: string, spaces = 2): string {
   return text.replace(/\r?\n/g, `\n${" ".repeat(spaces)}`).replace(/ +$/gm, "");
 }
 
-export function answerInBrief({ choice, text, note }: AnswerReport): string {
-  if (text === "" || choice === "X") return `${choice && "X: "}${oneLine(note)}`;
-  return `${choice && `${oneLine(choice)}: `}${oneLine(text)}${
-    note === "" ? "" : ` (note: ${oneLine(note)})`
-  }`;
+/** An answer on one line, such as "B: On Enter (note: only for signed-in users)". */
+export function answerInBrief(answer: AnswerReport, room?: Room): string {
+  return outcomeLine(keyedOutcomeOf(answer), room);
 }
 
+/** An answer with its line breaks, and its note below it. */
 export function answerInFull(label: string, { choice, text, note }: AnswerReport): string {
   const chosen = choice === "" ? indent(text) || "no option" : `${oneLine(choice)}) ${indent(text)}`;
-  return `${label}: ${chosen}${note === "" ? "" : `\n  Note: ${indent(note, 4)}`}`;
+  return note === "" ? `${label}: ${chosen}` : `${label}: ${chosen}\n  Note: ${indent(note, 4)}`;
 }
 
-export function summaryLine(
-  { id, state, title, answer, assumed, askedBack, to, branch, setAside = [] }: QuestionSummary & {
-    branch?: string;
-  },
-): string {
+/** The answer in force, with who gave it. */
+export function answerLines(label: string, answer: AnswerReport, author: Attribution): string[] {
+  const lines = [answerInFull(label, answer)];
+  if (outcomeOf(answer).note !== undefined) lines.push(`  ${NOTE_RULE}`);
+  if (author.reportedBy !== undefined) {
+    lines.push(`  Unconfirmed: ${reportedByText(author.reportedBy)}. A person can confirm or replace it.`);
+  } else if (author.answeredBy?.user) {
+    lines.push(`  Answered ${attributionText(author)}.`);
+  }
+  return lines;
+}
+
+export function conflictText(answer: AnswerReport, author: Attribution): string {
+  const who = author.reportedBy ? reportedByText(author.reportedBy) : attributionText(author);
+  return answerInFull(`Conflicting answer ${who}`.trimEnd(), answer);
+}
+
+/** For whoever gave a reply that was not accepted. */
+export function lateReplyText({ conflicts }: QuestionReport): string {
+  return conflicts === undefined
+    ? "A person answered first, so yours does not count."
+    : "Someone answered first. Yours is kept as a conflict.";
+}
+
+/** What follows the title in a list: the answer, or else what is special about the open question. */
+function summaryEnding(summary: QuestionSummary): string {
+  const { state, answer, assumed, askedBack, to } = summary;
+  if (answer !== undefined) return ` -> ${withAttribution(answerInBrief(answer), answerAuthor(summary))}`;
   const remarks = [
     to && state === "open" && `for ${oneLine(to)}`,
     assumed && `assuming ${oneLine(assumed)}`,
     askedBack && "asked back",
-  ]
-    .filter(Boolean).join(", ");
-  const outcome = answer === undefined ? remarks && ` (${remarks})` : ` -> ${answerInBrief(answer)}`;
+  ].filter(Boolean);
+  return remarks.length === 0 ? "" : ` (${remarks.join(", ")})`;
+}
+
+export function summaryLine(summary: QuestionSummary & { branch?: string }): string {
+  const { id, state, title, branch, setAside = [] } = summary;
   const refused = setAside.map((report) => `  [${nounOf(report)} refused by the remote]`).join("");
-  return `${shortId(id)}  ${state.padEnd(10)}  ${oneLine(title)}${outcome}${refused}${
-    branch === undefined ? "" : `  [${branch}]`
-  }`;
+  const place = branch === undefined ? "" : `  [${branch}]`;
+  return `${shortId(id)}  ${state.padEnd(10)}  ${oneLine(title)}${summaryEnding(summary)}${refused}${place}`;
 }
 
 export function authorInBrief(author: Author = {}): string {
@@ -107,25 +146,39 @@ export function commentRemark(id: string, comment: Comment): string {
   return `${shortId(id)} is still open. ${commentText(comment)}\n${next} again.`;
 }
 
+const REVISION_TEXTS = {
+  settled: "Settled in",
+  confirmed: "Confirmed in",
+  corrected: "Corrected in",
+};
+
 /** What has become of a question, a fact a line. */
 export function outcomeLines(report: QuestionReport): string[] {
-  const { id, state, answer, formerAnswer, conflicts = [], replacedBy, withdrawalNote, assumed } = report;
-  const lines = [
-    ...(report.setAside ?? []).map((each) => `Not published: ${whySetAside(each)}. ${remedyFor(each)}`),
-    assumed && `Nobody has answered. Meanwhile the agent goes on with ${oneLine(assumed)}.`,
-    replacedBy && `Replaced by ${shortId(replacedBy)}.`,
-    state === "withdrawn" && "Withdrawn: nobody will answer it.",
-    state === "withdrawn" && withdrawalNote && `  Note: ${indent(withdrawalNote, 4)}`,
-    answer && answerInFull(replacedBy ? "Its replacement's answer" : "Answer", answer),
-    formerAnswer &&
-    answerInFull(formerAnswer.assumed ? "Overrules the assumption" : "No longer stands", formerAnswer),
-    ...conflicts.map((conflict) =>
-      answerInFull(`Conflicting answer ${authorInBrief(conflict.answeredBy)}`.trim(), conflict)
-    ),
-    state === "conflict" &&
-    `People disagree. One of them settles it with \`idd reply ${shortId(id)} <key> --change\`.`,
-  ];
-  return lines.filter((line) => typeof line === "string");
+  const { id, state, answer, formerAnswer, conflicts = [], replacedBy, revised, withdrawalNote, assumed } =
+    report;
+  const lines = (report.setAside ?? []).map((each) =>
+    `Not published: ${whySetAside(each)}. ${remedyFor(each)}`
+  );
+  if (assumed) lines.push(`Nobody has answered. Meanwhile the agent goes on with ${oneLine(assumed)}.`);
+  if (replacedBy) lines.push(`${revised ? REVISION_TEXTS[revised] : "Replaced by"} ${shortId(replacedBy)}.`);
+  if (state === "withdrawn") {
+    lines.push("Withdrawn: nobody will answer it.");
+    if (withdrawalNote) lines.push(`  Note: ${indent(withdrawalNote, 4)}`);
+  }
+  if (answer) {
+    const label = replacedBy && !revised ? "Its replacement's answer" : "Answer";
+    lines.push(...answerLines(label, answer, answerAuthor(report)));
+  }
+  if (formerAnswer) {
+    lines.push(
+      answerInFull(formerAnswer.assumed ? "Overrules the assumption" : "Earlier answer", formerAnswer),
+    );
+  }
+  for (const conflict of conflicts) lines.push(conflictText(conflict, conflict));
+  if (state === "conflict" || (revised && conflicts.length > 0)) {
+    lines.push(`People disagree. One of them settles it with \`idd reply ${shortId(id)} <key> --change\`.`);
+  }
+  return lines;
 }
 
 export function reportText(report: QuestionReport & Partial<Attended>): string {
@@ -136,7 +189,6 @@ export function reportText(report: QuestionReport & Partial<Attended>): string {
     createdAt,
     askedBy,
     answer,
-    answeredBy,
     pending,
     claimedBy,
     handledAt,
@@ -145,7 +197,7 @@ export function reportText(report: QuestionReport & Partial<Attended>): string {
   } = report;
   const facts = [
     `Asked ${createdAt} ${authorInBrief(askedBy)}`.trim(),
-    state !== "superseded" && answer && `answered ${answer.time} ${authorInBrief(answeredBy)}`.trim(),
+    state !== "superseded" && answer && `answered ${answer.time}`,
     handledAt && state !== "superseded"
       ? `handled ${handledAt}`
       : claimedBy

@@ -2,13 +2,16 @@ import { Refusal } from "../errors.ts";
 import { latestRevision } from "../model/corrections.ts";
 import { refuseCredentials } from "../model/credentials.ts";
 import { sameVerdict } from "../model/options.ts";
+import { questionsById } from "../model/questions.ts";
 import { checkedReply, freeThoughtTime, newThought, type Reply, submitReply } from "../model/replying.ts";
 import type { QuestionReport } from "../model/report.ts";
+import { refuseReport } from "../model/reported_answers.ts";
 import { States } from "../model/states.ts";
-import type { Thought } from "../model/types.ts";
+import type { Answer, Author, Records, Thought } from "../model/types.ts";
 import type { Given, Seen } from "../model/verdicts.ts";
 import { newOperation } from "../storage/queue.ts";
 import { find, findAnywhere, type Found, Reading, reportOn, unknownId } from "./find.ts";
+import { linkTo, viewersOf } from "./links.ts";
 import type { Caller, Project } from "./project.ts";
 import { perform, personOf, type Publication, publish } from "./publish.ts";
 
@@ -19,29 +22,47 @@ export interface ReplyRequest extends Given {
   change?: boolean;
   /** The answers that the person was shown. By default, those that this clone holds. */
   saw?: readonly Seen[];
+  /** The agent that passes the answer on, when no person gives it directly. */
+  reportedBy?: Author;
 }
 
 export interface Replied extends QuestionReport, Publication {
-  /** False when the reply met an answer that its author had not seen; it is then among `conflicts`. */
+  /**
+   * False when the reply met an answer that its author had not seen. It is then among `conflicts`, unless an agent
+   * reported it and the other answer is a person's.
+   */
   accepted: boolean;
 }
 
-async function check(
-  project: Project,
-  caller: Caller,
-  request: ReplyRequest,
-): Promise<{ found: Found; checked: Reply }> {
-  const { choice, choices, value, note, saw, change = false } = request;
+/** Refuses an answer that only a person may give, and says where they can give it. */
+export function checkReport(project: Project, records: Records, id: string, answer: Answer): void {
+  const question = questionsById(records).get(latestRevision(records, id))!;
+  const { away, running } = viewersOf(project);
+  refuseReport(records, question, answer, linkTo(running ?? away, question.id));
+}
+
+interface Checked {
+  found: Found;
+  checked: Reply;
+  reportedBy: Author | undefined;
+}
+
+async function check(project: Project, caller: Caller, request: ReplyRequest): Promise<Checked> {
+  const { choice, choices, value, note, saw, reportedBy, change = false } = request;
+  // An agent must not report over a person's answer that this clone has yet to fetch.
+  if (reportedBy !== undefined) await project.catchUp(caller);
   let found = await findAnywhere(project, caller, request.id);
   const findAgain = () => project.refresh(caller).then(() => find(project, found.id));
   // Whoever changes an answer that this clone has not heard of has seen it elsewhere.
   const isOpenHere = States.of(found.records).state(found.id) === "open";
   if (change && isOpenHere && saw === undefined) found = await findAgain();
   const answer = { choice, choices, value, note, time: caller.now().toISOString() };
-  const checked = checkedReply(found.records, { item: found.id, answer, change, saw });
+  const reported = reportedBy === undefined ? undefined : true;
+  const checked = checkedReply(found.records, { item: found.id, answer, change, saw, reported });
+  if (reported) checkReport(project, found.records, found.id, checked.answer);
   // A reply that adds nothing here would never be pushed, though it may disagree with what the remote holds.
   if (submitReply(found.records, checked, {}) === found.records) found = await findAgain();
-  return { found, checked };
+  return { found, checked, reportedBy };
 }
 
 export type RefusalListener = (request: ReplyRequest, refusal: Refusal) => void;
@@ -65,12 +86,13 @@ export async function replyToAll(
     }
     return all;
   };
-  const [answeredBy, replies] = await Promise.all([
+  const [person, replies] = await Promise.all([
     personOf({ store: project.store, codeBranch: undefined }, caller),
     checkAll(),
   ]);
-  for (const { found, checked } of replies) {
-    await found.store.record([newOperation({ kind: "reply", ...checked }, answeredBy, caller.now())]);
+  for (const { found, checked, reportedBy } of replies) {
+    const author = reportedBy ?? person;
+    await found.store.record([newOperation({ kind: "reply", ...checked }, author, caller.now())]);
   }
   const publications = new Map<Found["name"], Publication>();
   for (const { found: { name, store } } of replies) {

@@ -1,4 +1,5 @@
 import { type Copy, preferredCopy } from "../model/copies.ts";
+import { outcomeRow } from "../model/decision_text.ts";
 import {
   collectionListings,
   type Contributions,
@@ -9,30 +10,41 @@ import {
 import { digestsIn } from "../model/ids.ts";
 import { questionsById } from "../model/questions.ts";
 import { type Corpus, rank } from "../model/ranking.ts";
-import { type QuestionSummary, summarize } from "../model/report.ts";
+import { answerAuthor, type QuestionSummary, summarize } from "../model/report.ts";
+import type { Attribution } from "../model/types.ts";
 import { fold, termsOf } from "../model/words.ts";
 import { Reading, type Source } from "./find.ts";
 import type { Project } from "./project.ts";
 
 export interface Hit
   extends
+    Attribution,
     Pick<Listing, "kind" | "id" | "title" | "time" | "status">,
     Partial<Pick<QuestionSummary, "state" | "answer" | "replacedBy">> {
   /** The data branch that holds it. */
   branch?: string;
-  /** The text around the first match. */
+  /** The text around the first match, after the note of a plugin's record that has one. */
   excerpt: string;
 }
 
 const EXCERPT_LENGTH = 160;
 
-export function excerptOf(text: string, terms: readonly string[]): string {
+function excerptOf(text: string, terms: readonly string[]): string {
   const folded = fold(text);
   const first = Math.min(...terms.map((term) => folded.indexOf(term)).filter((at) => at !== -1));
   const start = first < EXCERPT_LENGTH / 2 || first === Infinity ? 0 : first - EXCERPT_LENGTH / 4;
   const end = start + EXCERPT_LENGTH;
   const whole = text.slice(start, end).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "").replace(/\s+/g, " ");
   return `${start > 0 ? "…" : ""}${whole}${end < text.length ? "…" : ""}`;
+}
+
+/** A piece of a record's text can hold its choice, so the note goes with it. */
+export function excerptWithNote(
+  { text, note }: Pick<Listing, "text" | "note">,
+  terms: readonly string[],
+): string {
+  const excerpt = excerptOf(text, terms);
+  return note === undefined ? excerpt : outcomeRow({ answer: excerpt, note });
 }
 
 /** Of each questionnaire the live records and the sealed ones that match best, and the measure of all the sealed. */
@@ -91,7 +103,8 @@ export async function search(
     limit * Math.max(sources.length, 1),
     corpus,
   );
-  for (const { document: { kind, id, title, text, time, status }, list } of ranked) {
+  for (const { document, list } of ranked) {
+    const { kind, id, title, time, status } = document;
     if (hits.size === limit) break;
     const holders = copies.filter(({ records }) =>
       kind === "question"
@@ -100,13 +113,12 @@ export async function search(
     );
     const copy = preferredCopy(holders.map((holder) => ({ ...holder, id })));
     const question = copy && questionsById(copy.records).get(id);
-    const { createdAt = time, state, answer, replacedBy }: Partial<QuestionSummary> = question
-      ? summarize(copy.records, question)
-      : {};
+    const summary: Partial<QuestionSummary> = question ? summarize(copy.records, question) : {};
+    const { createdAt = time, state, answer, replacedBy } = summary;
     const branch = (copy ?? lists[list]!).name;
-    const excerpt = excerptOf(text, terms);
+    const excerpt = excerptWithNote(document, terms);
     const hit = { kind, id, title, time: createdAt, status, state, answer, replacedBy, branch, excerpt };
-    if (!hits.has(`${kind} ${id}`)) hits.set(`${kind} ${id}`, hit);
+    if (!hits.has(`${kind} ${id}`)) hits.set(`${kind} ${id}`, { ...hit, ...answerAuthor(summary) });
   }
   return replacementsFirst([...hits.values()]);
 }

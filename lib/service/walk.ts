@@ -5,6 +5,7 @@ import { hasFence } from "../model/markdown/plain.ts";
 import { inlineText, terminalText } from "../model/markdown/text.ts";
 import { type QuestionReport, reportQuestion } from "../model/report.ts";
 import { States } from "../model/states.ts";
+import type { Author } from "../model/types.ts";
 import type { Seen } from "../model/verdicts.ts";
 import type { Store } from "../storage/store.ts";
 import { imageCopy } from "./attachments.ts";
@@ -13,7 +14,7 @@ import { find, Reading, type Source } from "./find.ts";
 import { presenceIn } from "./presence.ts";
 import type { Caller, Project } from "./project.ts";
 import { type Prompt, promptFor } from "./prompts.ts";
-import { authorInBrief, outcomeLines, questionText, threadLines } from "./render.ts";
+import { authorInBrief, lateReplyText, outcomeLines, questionText, threadLines } from "./render.ts";
 import { type Replied, reply } from "./reply.ts";
 
 interface Waiting {
@@ -78,6 +79,7 @@ export async function walk(
   caller: Caller,
   prompt: Prompt,
   one?: { id: string; change: boolean },
+  reportedBy?: Author,
 ): Promise<Replied[]> {
   const open = await openQuestions(project, caller, one && (await find(project, one.id)).id);
   if (open.length === 0) caller.progress("no open questions");
@@ -99,12 +101,11 @@ export async function walk(
         ...given.answer,
         change: one?.change,
         saw,
+        reportedBy,
       });
       replies.push(replied);
       caller.progress(
-        replied.accepted
-          ? "recorded"
-          : ["someone answered first; yours is kept as a conflict", ...outcomeLines(replied)].join("\n"),
+        replied.accepted ? "recorded" : [lateReplyText(replied), ...outcomeLines(replied)].join("\n"),
       );
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

@@ -1,6 +1,6 @@
 // The ledger as it stands. An answer counts as soon as this clone has it, whether or not it is in the file yet.
 import { type Context, type QuestionReport } from "../../lib/api.ts";
-import { type Decision, idsIn, listOf, statusOf, withoutUndefined } from "./decision.ts";
+import { BY_AGENT, type Decision, idsIn, listOf, statusOf, withoutUndefined } from "./decision.ts";
 import { withFormerStatus, withStatus } from "./ledger.ts";
 import { fromAnswer } from "./new_decision.ts";
 import { withAnswer } from "./ratification.ts";
@@ -33,7 +33,10 @@ function followingAnswer(decision: Decision, lookup: Lookup): Decision {
   if (latest.answer === undefined) return withStatus(decision, "reopened");
   const now = fromAnswer({ ...latest, state: "answered" });
   if (now.decision === decision.decision) {
-    return withoutUndefined({ ...decision, question: latest.id, user_words: now.user_words });
+    // A person who confirms an answer that an agent reported becomes its decider.
+    const isConfirmed = decision.decided_by === BY_AGENT && now.answered_by !== undefined;
+    const decider = isConfirmed && { decided_by: now.decided_by, answered_by: now.answered_by };
+    return withoutUndefined({ ...decision, ...decider, question: latest.id, user_words: now.user_words });
   }
   const { title, summary, rationale, consequences, user_words, answered_by, ...rest } = decision;
   const former = withoutUndefined({

@@ -1,5 +1,5 @@
 // A decision as search, the viewer and `why` show it.
-import type { Listing, Page, Ruling } from "../../lib/api.ts";
+import { type Listing, type Page, reportedByText, type Ruling } from "../../lib/api.ts";
 import { asItStands, type Lookup, ratificationOf, replacedBy, sourceOf } from "./current.ts";
 import { deciderOf, type Decision, idsIn, listOf, partsOf, statusOf, textOf, titleOf } from "./decision.ts";
 import { isUnratified, RATIFY, REJECT } from "./ratification.ts";
@@ -32,7 +32,21 @@ function searchText(decision: Decision): string {
   return lines.join("\n\n");
 }
 
+/** Such as "reported by Claude Code", while no person has confirmed the answer that the entry was made from. */
+function reporterOf(decision: Decision, lookup: Lookup): string | undefined {
+  const source = sourceOf(decision);
+  const reportedBy = source === undefined ? undefined : lookup.questionOf(source)?.reportedBy;
+  return reportedBy && decision.ratification?.outcome !== "ratified" ? reportedByText(reportedBy) : undefined;
+}
+
+/** What people wrote beside their choice, when they answered or ratified. */
+function noteOf({ user_words: words, ratification }: Decision): string | undefined {
+  return [textOf(words), textOf(ratification?.note)].filter(Boolean).join(" ") || undefined;
+}
+
 function deciderName(decision: Decision, lookup: Lookup): string | undefined {
+  const reporter = reporterOf(decision, lookup);
+  if (reporter !== undefined) return `an agent (${reporter})`;
   const decider = deciderOf(decision);
   const named = textOf(decision.answered_by) || listOf(decision.deciders).map(textOf).join(", ");
   // With no answer behind it, the ledger has only the word of the agent that wrote the entry.
@@ -53,9 +67,9 @@ function rulingOf(decision: Decision, lookup: Lookup): Ruling {
   return {
     decision: what === titleOf(decision) ? undefined : what || undefined,
     options: [what, ...listOf(decision.options).map((option) => partsOf(option).option)],
-    reason: textOf(decision.rationale) || textOf(decision.user_words) || undefined,
+    reason: textOf(decision.rationale) || undefined,
     by: deciderName(decision, lookup),
-    unconfirmed: awaitsPerson(decision),
+    unconfirmed: awaitsPerson(decision) || reporterOf(decision, lookup) !== undefined,
     paths: listOf(decision.paths).map(textOf).filter(Boolean),
     branch: textOf(decision.code_branch) || undefined,
     session: textOf(decision.created_from_session) || undefined,
@@ -122,6 +136,7 @@ export function listingOf(stored: Decision, lookup: Lookup, all: readonly Decisi
     kind: "decision",
     title: titleOf(decision),
     text: searchText(decision),
+    note: noteOf(decision),
     time: textOf(decision.created_at) || undefined,
     status,
     stands: isOver ? undefined : rulingOf(decision, lookup),

@@ -34,7 +34,7 @@ export const NewDecision = v.strictObject({
 });
 
 export function fromAnswer(question: QuestionReport): Partial<Decision> {
-  const { id, state, title, body, options, answer, answeredBy } = question;
+  const { id, state, title, body, options, answer, answeredBy, reportedBy } = question;
   if (state === "withdrawn") {
     throw new Refusal(`question ${shortId(id)} was withdrawn`, { code: "withdrawn" });
   }
@@ -57,7 +57,7 @@ export function fromAnswer(question: QuestionReport): Partial<Decision> {
       outcome: (answer.choices ?? [answer.choice]).includes(key) ? "chosen" : "rejected",
     })),
     user_words: answer.note || undefined,
-    decided_by: BY_PERSON,
+    decided_by: reportedBy === undefined ? BY_PERSON : BY_AGENT,
     answered_by: answeredBy?.user,
     question: id,
   });

@@ -67,7 +67,7 @@ export function isReworded(decision: Decision, { key }: QuestionSummary): boolea
 export function withAnswer(decision: Decision, question: QuestionSummary | undefined): Decision {
   if (question === undefined || !isRatificationOf(decision, question)) return decision;
   const { state, answer } = question;
-  const choice = state === "answered" ? answer?.choice : undefined;
+  const choice = state === "answered" && question.reportedBy === undefined ? answer?.choice : undefined;
   const isRatified = choice === RATIFY.key && !isReworded(decision, question);
   const outcome = isRatified ? "ratified" : choice === REJECT.key ? "rejected" : undefined;
   const ratification = withoutUndefined(

@@ -154,7 +154,7 @@ Deno.test("the viewer at a desk", async (t) => {
     const [{ answer, formerAnswer }] = await other.json(["inbox", "--wait"], { env: FAST_POLL });
     assertEquals([answer.choice, formerAnswer.choice], ["A", "B"]);
     await visit("Superseded");
-    await shows("It no longer stands");
+    await shows("It was corrected");
   });
 
   await t.step(

@@ -64,7 +64,7 @@ for (const { client, write, allow } of EDITORS) {
         return shown;
       };
       assertNotMatch(await edit("src/other.js"), /on record|freeze/);
-      assertStringIncludes(await edit("src/saving/one.js", false), "Why: Typists asked for it");
+      assertStringIncludes(await edit("src/saving/one.js", false), "Note: Typists asked for it");
       assertNotMatch(await edit("src/saving/one.js"), /on record/);
       // Nobody has decided this one, so it does not hold the edit where the client has another way to tell of it.
       assertStringIncludes(await edit("src/font.js", client !== gemini), "Which font?");

@@ -1,24 +1,36 @@
-// What has become of a question that takes no answer as it stands.
+// What has become of a question that is no longer open.
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { reportedByText } from "../../lib/model/decision_text.ts";
 import type { AnswerReport, QuestionReport } from "../../lib/model/report.ts";
-import type { Author } from "../../lib/model/types.ts";
+import type { Attribution } from "../../lib/model/types.ts";
 import { AnswerCard, Note, OptionList, type Verdict } from "../question.tsx";
 import { When } from "../text.tsx";
-import { nameOf } from "./parts.tsx";
-import { linkTo } from "./route.ts";
+import { nameOf, Problem } from "./parts.tsx";
+import { go, linkTo } from "./route.ts";
+import { act, type Trouble } from "./server.ts";
+import { confirmDone, say } from "./toast.tsx";
 
 interface OutcomeProps {
   question: QuestionReport;
   now: number;
 }
 
-function Byline(
-  { lead, answer, by, now }: { lead: string; answer: AnswerReport; by?: Author; now: number },
-): VNode {
+interface BylineProps {
+  lead: string;
+  answer: AnswerReport;
+  author: Attribution;
+  now: number;
+}
+
+function Byline({ lead, answer, author, now }: BylineProps): VNode {
+  const { answeredBy, reportedBy } = author;
+  const name = nameOf(answeredBy);
+  const given = name ? `${lead} by ${name}` : lead;
   return (
     <>
-      {lead}
-      {nameOf(by) && ` by ${nameOf(by)}`}, <When time={answer.time} now={now} />
+      {reportedBy ? `Unconfirmed: ${reportedByText(reportedBy)}` : given},{" "}
+      <When time={answer.time} now={now} />
     </>
   );
 }
@@ -27,9 +39,9 @@ function Byline(
 export function Answers(
   { question, now, onPick }: OutcomeProps & { onPick?(verdict: Verdict): void },
 ): VNode {
-  const { answer, answeredBy, conflicts = [] } = question;
+  const { answer, answeredBy, reportedBy, conflicts = [] } = question;
   const sides = [
-    ...answer ? [{ ...answer, id: "", answeredBy, lead: "Answered first" }] : [],
+    ...answer ? [{ ...answer, id: "", answeredBy, reportedBy, lead: "Answered first" }] : [],
     ...conflicts.map((conflict) => ({ ...conflict, lead: "Answered later" })),
   ];
   return (
@@ -39,7 +51,7 @@ export function Answers(
           key={side.id}
           answer={side}
           markdown={question.markdown}
-          heading={<Byline lead={side.lead} answer={side} by={side.answeredBy} now={now} />}
+          heading={<Byline lead={side.lead} answer={side} author={side} now={now} />}
         >
           {onPick && (
             <button
@@ -56,18 +68,79 @@ export function Answers(
   );
 }
 
-export function Outcome({ question, now }: OutcomeProps): VNode {
-  const { state, answer, formerAnswer, answeredBy, replacedBy, withdrawnAt, corrects } = question;
-  const own = state === "superseded" ? formerAnswer : answer;
+/** Lets a person make an answer that an agent reported their own, with its note. */
+function ConfirmReport({ id, answer }: { id: string; answer: AnswerReport }): VNode {
+  const [isSaving, setSaving] = useState(false);
+  const [problem, setProblem] = useState<Trouble>();
+  async function confirm(): Promise<void> {
+    const { choice, note, value } = answer;
+    setSaving(true);
+    setProblem(undefined);
+    try {
+      const done = await act("reply", { id, choice, note, value, saw: [] });
+      if (done.accepted) confirmDone("Confirmed", done);
+      else say("Somebody else gave another answer first. See Conflicts.");
+      go({ id: done.id });
+    } catch (trouble) {
+      setProblem(trouble as Trouble);
+    } finally {
+      setSaving(false);
+    }
+  }
   return (
     <>
-      <OptionList question={question} answer={own} isFormer={state === "superseded"} />
-      {own && <Note text={own.note} />}
+      <p class="callout">
+        An agent recorded this answer. Confirm it if it is what you decided, or else change it.
+      </p>
+      <div class="actions">
+        <button type="button" class="button primary" disabled={isSaving} onClick={confirm}>
+          Confirm this answer
+        </button>
+      </div>
+      <Problem problem={problem} />
+    </>
+  );
+}
+
+/** The words before the link from a revision to the question that it replaced, and the link's own. */
+const REVISES = {
+  settled: { lead: "This settles", link: "a conflict" },
+  confirmed: { lead: "This confirms", link: "an earlier answer" },
+  corrected: { lead: "This corrects", link: "an earlier answer" },
+};
+
+/** The same for the link from a replaced question to the one in force. */
+const REVISED = {
+  settled: { lead: "The conflict is settled: see", link: "the settlement" },
+  confirmed: { lead: "A person has confirmed it: see", link: "the confirmation" },
+  corrected: { lead: "It was corrected: see", link: "the correction" },
+  replaced: { lead: "It is no longer in force: see", link: "the question that replaced it" },
+};
+
+function Reference({ id, words }: { id: string; words: { lead: string; link: string } }): VNode {
+  return (
+    <>
+      {words.lead} <a {...linkTo({ id })}>{words.link}</a>.{" "}
+    </>
+  );
+}
+
+export function Outcome({ question, now, isReadOnly }: OutcomeProps & { isReadOnly?: boolean }): VNode {
+  const { id, state, answer, formerAnswer, replacedBy, withdrawnAt, corrects, revises, revised } = question;
+  // A settlement or a confirmation that gave the same answer again has left it in force.
+  const isKept = revised !== undefined && formerAnswer === undefined;
+  const isFormer = state === "superseded" && !isKept;
+  const shown = isFormer ? formerAnswer : answer;
+  const author = isKept ? question.replacementAuthor! : question;
+  return (
+    <>
+      <OptionList question={question} answer={shown} isFormer={isFormer} />
+      {shown && <Note text={shown.note} />}
       {state === "withdrawn" && <Note text={question.withdrawalNote ?? ""} />}
       <p class="history">
-        {own && (
+        {shown && (
           <>
-            <Byline lead="Answered" answer={own} by={answeredBy} now={now} />.{" "}
+            <Byline lead="Answered" answer={shown} author={author} now={now} />.{" "}
           </>
         )}
         {state === "withdrawn" && (
@@ -75,20 +148,25 @@ export function Outcome({ question, now }: OutcomeProps): VNode {
             Withdrawn <When time={withdrawnAt!} now={now} />, so nobody is asked to answer it.
           </>
         )}
-        {corrects && (
-          <>
-            This corrects <a {...linkTo({ id: corrects })}>an earlier answer</a>.{" "}
-          </>
-        )}
-        {replacedBy && (
-          <>
-            It no longer stands: see <a {...linkTo({ id: replacedBy })}>the question that replaced it</a>.
-          </>
-        )}
+        {corrects && <Reference id={corrects} words={REVISES[revises!]} />}
+        {replacedBy && <Reference id={replacedBy} words={REVISED[revised ?? "replaced"]} />}
       </p>
-      {state === "superseded" && answer && (
+      {state === "answered" && question.reportedBy && !isReadOnly && (
+        <ConfirmReport key={id} id={id} answer={answer!} />
+      )}
+      {isFormer && answer && (
         <div class="answers">
-          <AnswerCard heading="The answer that stands now" answer={answer} markdown={question.markdown} />
+          <AnswerCard
+            heading={
+              <>
+                <span>The answer in force</span>
+                {" · "}
+                <Byline lead="Answered" answer={answer} author={question.replacementAuthor!} now={now} />
+              </>
+            }
+            answer={answer}
+            markdown={question.markdown}
+          />
         </div>
       )}
     </>

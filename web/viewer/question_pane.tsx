@@ -177,7 +177,7 @@ export function QuestionPane({ item, form, answering, isCurrent, position, now }
             <AnswerFields question={question} form={draft} onChange={edit} />
           </fieldset>
         )
-        : state !== "conflict" && <Outcome question={question} now={now} />}
+        : state !== "conflict" && <Outcome question={question} now={now} isReadOnly={item.isReadOnly} />}
       <div role="status">
         {isShown && <OvertakenNotice form={form} answering={answering} />}
         <EarlierDraft form={form} answering={answering} />

@@ -66,7 +66,8 @@ export class Bridge {
       questions: questions.map((question, index) => ({
         ...question,
         body: [question.body, quotation].filter(Boolean).join("\n\n"),
-        key: `dialog ${token} ${index}`,
+        // No agent may report an answer to a question whose key starts with `approve-plan/`.
+        key: `${tool.isPlan ? "approve-plan/" : "dialog "}${token} ${index}`,
       })),
       outlivesTurn: tool.mode === "async",
     };

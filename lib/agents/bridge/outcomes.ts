@@ -1,4 +1,5 @@
 // Puts into words, for the model, what became of a dialog's questions in idd: answered, withdrawn, replaced or open.
+import { reportedByText } from "../../model/decision_text.ts";
 import { shortId } from "../../model/ids.ts";
 import { withoutX } from "../../model/options.ts";
 import type { QuestionReport } from "../../model/report.ts";
@@ -14,7 +15,7 @@ export interface Outcome {
 }
 
 export function describeOutcome(report: QuestionReport): Outcome {
-  const { state, kind, options, answer, answeredBy, withdrawalNote, replacedBy } = report;
+  const { state, kind, options, answer, answeredBy, reportedBy, withdrawalNote, replacedBy } = report;
   const id = shortId(report.id);
   if (replacedBy !== undefined) {
     const note = `Another question has replaced it in idd. Use \`show\` with ${
@@ -44,7 +45,9 @@ export function describeOutcome(report: QuestionReport): Outcome {
   const theirNote = answer.note === "" ? "" : ` Their note, which outranks the choice: ${answer.note}`;
   return {
     items: items.length > 0 ? items : ["None of these"],
-    note: `Answered by ${oneLine(answeredBy?.user ?? "a person")} through idd.${theirNote}`,
+    note: reportedBy
+      ? `Unconfirmed: ${reportedByText(reportedBy)} through idd.${theirNote}`
+      : `Answered by ${oneLine(answeredBy?.user ?? "a person")} through idd.${theirNote}`,
   };
 }
 

@@ -1,13 +1,17 @@
 // The earlier decisions that an agent reads before its question reaches a person. The agent is the judge.
+import { NOTE_RULE } from "../decision_text.ts";
 import { shortId } from "../ids.ts";
 import { clipped } from "../text.ts";
-import { type Standing, STATE_WORDS } from "./standing.ts";
+import { outcomeInBrief, stateRemark } from "./render.ts";
+import { isUnconfirmed, type Standing } from "./standing.ts";
 
 export interface Earlier {
   id: string;
   title: string;
-  /** Null while nobody has answered. */
+  /** The choice with its note, and a remark if it is unconfirmed or disputed. Null while nobody has answered. */
   answer: string | null;
+  /** Who decided, unless it is unconfirmed. */
+  by?: string;
 }
 
 const DIGEST_BYTES = 8 * 1024;
@@ -16,20 +20,24 @@ const RESERVED_BYTES = 200;
 
 /** The likeliest are given at length. The rest are cut shorter, so that more of them fit. */
 const AT_LENGTH = 15;
-const LONG = { title: 140, answer: 120 };
-const SHORT = { title: 80, answer: 45 };
+const LONG = { title: 140, answer: 120, note: 400 };
+const SHORT = { title: 80, answer: 45, note: 100 };
 
-function inBrief({ id, state, title, answer = "stands" }: Standing, longest: typeof LONG): Earlier {
-  const remark = STATE_WORDS[state] && ` (${STATE_WORDS[state]})`;
-  return {
-    id,
-    title: clipped(title, longest.title),
-    answer: state === "open" ? null : clipped(answer, longest.answer) + remark,
-  };
+function inBrief(decision: Standing, room: typeof LONG): Earlier {
+  const { id, state } = decision;
+  const title = clipped(decision.title, room.title);
+  if (state === "open") return { id, title, answer: null };
+  const outcome = outcomeInBrief(decision, room) || "in force";
+  const remark = stateRemark(decision);
+  const answer = remark === "" ? outcome : `${outcome} (${remark})`;
+  if (isUnconfirmed(decision) || !decision.by) return { id, title, answer };
+  return { id, title, answer, by: clipped(decision.by, 60) };
 }
 
-const lineOf = ({ id, title, answer }: Earlier): string =>
-  `${clipped(shortId(id), 80)} ${title} -> ${answer ?? "(open)"}`;
+function lineOf({ id, title, answer, by }: Earlier): string {
+  const line = `${clipped(shortId(id), 80)} ${title} -> ${answer ?? "(open)"}`;
+  return by === undefined ? line : `${line} (by ${by})`;
+}
 
 /** As many as fit. */
 export function digestFrom(likeliest: Iterable<Standing>): Map<Standing, Earlier> {
@@ -49,5 +57,6 @@ export function digestText(earlier: readonly Earlier[]): string {
     .join("\n");
 }
 
-export const DIGEST_ADVICE =
-  "If one of them settles your question, follow it. If none does, ask the same again, and it goes through.";
+export const DIGEST_ADVICE = `If one of them settles your question, follow it. ${NOTE_RULE} ` +
+  "Read one that is too long to show with `show` or `search`. If none settles it, ask the same again, and it " +
+  "goes through.";

@@ -1,8 +1,10 @@
 // Questions and plugins' listings as entries of the index of what stands.
+import { isReported } from "../activity.ts";
+import { fitOutcome, outcomeOf } from "../decision_text.ts";
 import type { Listing } from "../documents.ts";
 import { groupsOf } from "../items.ts";
 import { questionsById } from "../questions.ts";
-import { type AnswerReport, changedFor, type QuestionReport, reportQuestion } from "../report.ts";
+import { changedFor, type QuestionReport, reportQuestion } from "../report.ts";
 import { standingNotes } from "../standing_notes.ts";
 import { States } from "../states.ts";
 import { clipped } from "../text.ts";
@@ -23,23 +25,21 @@ export interface Item {
   describe(): Described;
 }
 
-const LONGEST = { title: 300, answer: 400, reason: 400, context: 200 };
+const LONGEST = { title: 300, reason: 400, context: 200 };
+const OUTCOME_ROOM = { answer: 400, note: 2000 };
 const SEARCHED_FOR_PATHS = 20_000;
 
-const PROGRESS = { open: 0, withdrawn: 1, answered: 2, conflict: 2, superseded: 2 };
+const PROGRESS = { open: 0, withdrawn: 1, answered: 2, conflict: 3, superseded: 3 };
 
-/** With none of the options, the note is the decision. */
-function decisionIn({ choice, text, note }: AnswerReport): Pick<Standing, "answer" | "reason"> {
-  return text === "" || choice === "X" ? { answer: note || text } : { answer: text, reason: note };
-}
-
-function outcomeOf(report: QuestionReport): Pick<Standing, "state" | "answer" | "reason" | "by"> {
-  const { state, answer, assumed, options, kind, askedBy, answeredBy } = report;
+function decisionIn(report: QuestionReport): Pick<Standing, "state"> & Partial<Standing> {
+  const { state, answer, assumed, options, kind, askedBy, answeredBy, reportedBy } = report;
   if (answer !== undefined) {
+    const undisputed = reportedBy === undefined ? "decided" : "unconfirmed";
     return {
-      state: state === "conflict" ? "disputed" : "decided",
-      ...decisionIn(answer),
+      state: state === "conflict" ? "disputed" : undisputed,
+      ...outcomeOf(answer),
       by: answeredBy?.user,
+      reportedBy: reportedBy && { tool: reportedBy.tool },
     };
   }
   if (assumed === undefined) return { state: "open" };
@@ -54,7 +54,7 @@ export function standingOf(report: QuestionReport): Standing {
     kind: "question",
     id,
     title,
-    ...outcomeOf(report),
+    ...decisionIn(report),
     context: body,
     time: answer?.time ?? createdAt,
     paths: [...new Set([...paths, ...changed])],
@@ -69,7 +69,10 @@ function withoutEmpty<T extends object>(value: T): T {
   return Object.fromEntries(members) as T;
 }
 
-function described(entry: Entry, { sessions, ...standing }: Standing, wording: Wording): Described {
+function described(entry: Entry, whole: Standing, wording: Wording): Described {
+  const { sessions, answer, note, verbatim, ...facts } = whole;
+  const outcome = fitOutcome({ answer, note, verbatim }, OUTCOME_ROOM) ?? { tooLong: true as const };
+  const standing: Standing = { ...facts, ...outcome };
   const { title, options, text } = wording;
   const named = pathsNamedIn([title, ...options, text].join("\n").slice(0, SEARCHED_FOR_PATHS));
   for (const [member, length] of Object.entries(LONGEST) as [keyof typeof LONGEST, number][]) {
@@ -93,6 +96,7 @@ export function questionItems(records: Records): Item[] {
         state,
         covers.length,
         records.answers.get(id)?.time,
+        isReported(records, id),
         changedFor(records, id)?.length,
       ].join(),
       describe() {
@@ -121,25 +125,35 @@ export function noteItems(records: Records): Item[] {
 
 /** `source` is the latest version of the listing's question. */
 export function listingItem(listing: Listing, source: QuestionReport | undefined): Item {
-  const { kind, id, title, text, time, stands } = listing;
-  const entry = { id, covers: source && [source.id], progress: 0 };
+  const { kind, id, title, text, note, time, stands } = listing;
+  // Of a record's copies on several branches, the one that follows the latest correction counts.
+  const progress = source?.corrects === undefined ? 0 : Date.parse(source.answer?.time ?? "") || 0;
+  const entry = { id, covers: source && [source.id], progress };
   const asked = source && standingOf(source);
   return {
     version: JSON.stringify(stands ? [listing, asked] : entry),
     describe() {
       if (stands === undefined) return { entry };
       const paths = [...new Set([...stands.paths ?? [], ...asked?.paths ?? []])];
+      const isUnconfirmed = stands.unconfirmed ?? asked?.state === "unconfirmed";
+      const repeatsNote = asked?.note !== undefined && note?.includes(asked.note);
+      const notes = new Set([repeatsNote ? undefined : asked?.note, note].filter(Boolean));
+      // An entry that was made from a person's own words repeats them, and they need not be shown twice.
+      const verbatim = notes.delete(stands.decision) || (asked?.verbatim && asked.answer === stands.decision);
       return described(entry, {
         kind,
         id,
-        state: asked?.state === "disputed" ? "disputed" : stands.unconfirmed ? "unconfirmed" : "decided",
+        state: asked?.state === "disputed" ? "disputed" : isUnconfirmed ? "unconfirmed" : "decided",
         // A title is often only the decision's start.
         ...title.endsWith("…") && stands.decision?.startsWith(title.slice(0, -1))
           ? { title: stands.decision }
           : { title, answer: stands.decision },
-        reason: stands.reason ?? asked?.reason,
+        verbatim: verbatim || undefined,
+        note: [...notes].join(" "),
+        reason: stands.reason,
         context: asked?.context,
         by: stands.by ?? asked?.by,
+        reportedBy: isUnconfirmed ? asked?.reportedBy : undefined,
         time: asked?.time ?? time,
         paths,
         question: source?.id,

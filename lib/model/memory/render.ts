@@ -1,8 +1,9 @@
-// What stands, as text for a terminal or an agent, and as a table for a pull request.
+// Decisions as text for a terminal or an agent, and as a table for a pull request.
+import { NOTE_RULE, outcomeLine, reportedByText, type Room, TOO_LONG } from "../decision_text.ts";
 import { shortId } from "../ids.ts";
 import { markdownText } from "../markdown/escape.ts";
 import { oneLine } from "../text.ts";
-import { type Firmness, type Standing, STATE_WORDS } from "./standing.ts";
+import { type Firmness, type Standing } from "./standing.ts";
 
 type Shown = Standing & { governs?: readonly string[] };
 
@@ -10,33 +11,71 @@ const MOST_FILES = 5;
 
 const VERBS: Partial<Record<Firmness, string>> = { open: "Asked", assumed: "Assumed" };
 
-function originOf({ kind, state, by, time, branch }: Standing): string {
-  const verb = kind === "note" ? "A standing note" : VERBS[state] ?? "Decided";
-  const who = by ? ` by ${by}` : "";
-  const when = time ? ` on ${time.slice(0, 10)}` : "";
-  return oneLine(`${verb}${who}${when}${branch ? ` (${branch})` : ""}.`);
+/** What a reader must know of a decision's state. Empty for one that a person made and nobody disputes. */
+function stateText(decision: Standing): string {
+  if (decision.state === "assumed") return "assumed, unconfirmed";
+  return decision.state === "decided" ? "" : decision.state;
 }
 
-function marksOf({ kind, state }: Standing): string {
-  const name = kind === "question" || kind === "note" ? "" : oneLine(kind);
-  const words = STATE_WORDS[state];
-  return name && words ? `${name}; ${words}` : name || words;
+/** The state, with the agent that reported the answer: "unconfirmed: reported by Claude Code". */
+export function stateRemark(decision: Standing): string {
+  const state = stateText(decision);
+  return decision.reportedBy === undefined ? state : `${state}: ${reportedByText(decision.reportedBy)}`;
+}
+
+/** The choice and its note on one line, or neither. Empty where the title says it all. */
+export function outcomeInBrief(decision: Standing, room: Room): string {
+  return decision.tooLong ? TOO_LONG : outcomeLine(decision, room);
+}
+
+/** Such as "Decided by Ana on 2027-01-31 (fix/login)." */
+function originSentence({ kind, state, by, reportedBy, time, branch }: Standing): string {
+  const verb = kind === "note" ? "A standing note" : VERBS[state] ?? "Decided";
+  const decided = by ? `${verb} by ${by}` : verb;
+  const who = reportedBy ? `An answer ${reportedByText(reportedBy)}` : decided;
+  const when = time ? ` on ${time.slice(0, 10)}` : "";
+  const where = branch ? ` (${branch})` : "";
+  const isAnonymous = state === "decided" && !by;
+  return oneLine(`${who}${when}${where}${isAnonymous ? "; the record does not say by whom" : ""}.`);
+}
+
+function headingOf(decision: Standing): string {
+  const { kind, id, title } = decision;
+  const kindName = kind === "question" || kind === "note" ? "" : oneLine(kind);
+  const marks = [kindName, stateText(decision)].filter(Boolean).join("; ");
+  const heading = `${oneLine(shortId(id))}  ${title}`;
+  return marks === "" ? heading : `${heading}  [${marks}]`;
+}
+
+interface Detail {
+  /** Name the files that it governs, of those that were asked about. */
+  withFiles?: boolean;
+  /** Where it has neither a note nor a rationale, give the start of what led to it. */
+  withContext?: boolean;
 }
 
 /** Users' text is on one line each, and indented, so that it cannot pass for a line of idd's own. */
-export function standingText(standing: Shown, { withFiles = false, withContext = true } = {}): string {
-  const { id, title, answer, reason, context, governs } = standing;
-  const marks = marksOf(standing);
-  const lines = [`${oneLine(shortId(id))}  ${title}${marks && `  [${marks}]`}`];
-  if (answer) lines.push(`-> ${answer}`);
-  if (reason) lines.push(`Why: ${reason}`);
-  else if (context && withContext) lines.push(`Context: ${context}`);
-  lines.push(originOf(standing));
+export function decisionText(
+  decision: Shown,
+  { withFiles = false, withContext = true }: Detail = {},
+): string {
+  const { answer, note, tooLong, reason, context, governs } = decision;
+  const lines = [headingOf(decision)];
+  if (answer || tooLong) lines.push(`-> ${answer ?? TOO_LONG}`);
+  if (note) lines.push(`Note: ${note}`);
+  if (reason && !tooLong) lines.push(`Why: ${reason}`);
+  if (withContext && context && !note && !reason) lines.push(`Context: ${context}`);
+  lines.push(originSentence(decision));
   if (withFiles && governs?.length) {
     const more = governs.length > MOST_FILES ? ` and ${governs.length - MOST_FILES} more` : "";
     lines.push(`For ${oneLine(governs.slice(0, MOST_FILES).join(", "))}${more}`);
   }
   return lines.join("\n    ");
+}
+
+/** The lines that end a list of these decisions. */
+export function closingLines(decisions: readonly Standing[]): string[] {
+  return decisions.some(({ note }) => note) ? [NOTE_RULE] : [];
 }
 
 /** One that starts a word and holds no bar, so that neither a bare address nor the table can break it up. */
@@ -61,12 +100,14 @@ function cell(text: string): string {
   return shown + literal(line.slice(end));
 }
 
-function tableRow({ id, state, title, answer = "", reason = "", by = "" }: Standing): string {
-  const decision = [cell(answer), STATE_WORDS[state] && `_(${STATE_WORDS[state]})_`].filter(Boolean).join(
-    " ",
-  );
+function tableRow(decision: Standing): string {
+  const { id, title, answer = "", note = "", reason = "", by = "", reportedBy, tooLong } = decision;
+  const state = stateText(decision);
+  const outcome = [cell(tooLong ? TOO_LONG : answer), state && `_(${state})_`].filter(Boolean).join(" ");
+  const remarks = [cell(note), reason && !tooLong && `Why: ${cell(reason)}`].filter(Boolean).join("<br>");
+  const who = markdownText(reportedBy ? reportedByText(reportedBy) : by);
   const name = /^[\w./-]+$/.test(id) ? `\`${shortId(id)}\`` : markdownText(id);
-  return `| ${[cell(title), decision, cell(reason), markdownText(by), name].join(" | ")} |`;
+  return `| ${[cell(title), outcome, remarks, who, name].join(" | ")} |`;
 }
 
 export function standingTable(all: readonly Standing[]): string {
@@ -74,7 +115,7 @@ export function standingTable(all: readonly Standing[]): string {
   const head = [
     "## Decisions",
     "",
-    "| Question | Decision | Note | By | Id |",
+    "| Question | Decision | Note (outranks the choice) | By | Id |",
     "| --- | --- | --- | --- | --- |",
   ];
   return [...head, ...all.map(tableRow)].join("\n");

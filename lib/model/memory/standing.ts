@@ -1,30 +1,32 @@
 // One view of what stands: answers, open questions, standing notes, and what plugins have recorded.
+import type { Outcome } from "../decision_text.ts";
+import type { Author } from "../types.ts";
 
-/** `unconfirmed` is an agent's own decision or a proposal, and `assumed` a question that an agent has gone past. */
+/**
+ * `unconfirmed` is an agent's own decision, a proposal or a reported answer. `assumed` is an open question that an
+ * agent has gone past.
+ */
 export type Firmness = "decided" | "unconfirmed" | "assumed" | "disputed" | "open";
 
-export const STATE_WORDS: Record<Firmness, string> = {
-  decided: "",
-  unconfirmed: "no person has confirmed it",
-  assumed: "assumed, not confirmed",
-  disputed: "disputed",
-  open: "open",
-};
+/** Whether an agent decided, assumed or reported it, and no person has yet. */
+export const isUnconfirmed = ({ state }: Reason): boolean => state === "unconfirmed" || state === "assumed";
 
 /** As `why` lists it. */
-export interface Reason {
+export interface Reason extends Outcome {
   /** `question`, `note`, or a plugin's kind, such as `decision`. */
   kind: string;
   id: string;
   state: Firmness;
   title: string;
-  /** What was decided, in a line. Absent while that is open, or where the title says it. */
-  answer?: string;
-  /** In the decider's words. */
+  /** Set in place of `answer` and `note` when they are too long for the index. The record itself has them. */
+  tooLong?: true;
+  /** The rationale that a plugin's record gives. A person's note is never one. */
   reason?: string;
   /** The start of what led to it. */
   context?: string;
   by?: string;
+  /** The agent that reported the answer, until a person confirms it. */
+  reportedBy?: Author;
   time?: string;
   /** The files, folders and globs that it was given, and the files of the commit that carried it out. */
   paths?: readonly string[];
@@ -76,8 +78,8 @@ export function newestFirst<T extends Reason>(all: readonly T[]): T[] {
 }
 
 /** Names what an item says now, so that a session is shown it once, and again when it changes. */
-export function shownKey({ id, state, answer = "" }: Standing): string {
-  return [id, `${state} ${answer}`].map((part) => keyOf(part).toString(36)).join("-");
+export function shownKey({ id, state, answer = "", note = "" }: Standing): string {
+  return [id, `${state} ${answer}${note}`].map((part) => keyOf(part).toString(36)).join("-");
 }
 
 /** FNV-1a. An edit hook cannot afford to load the runtime's cryptography, and a clash costs only a look. */

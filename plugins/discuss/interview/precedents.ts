@@ -73,8 +73,9 @@ export function offerFor(area: GrayArea, { decisions, questions }: Precedents): 
     );
   }
   const asked = wordsOf(area.title);
-  const question = questions.findLast(({ state, answer, title }) =>
-    state === "answered" && answer!.note === "" && area.options.includes(answer!.text) &&
+  const question = questions.findLast(({ state, answer, title, reportedBy }) =>
+    state === "answered" && reportedBy === undefined && answer!.note === "" &&
+    area.options.includes(answer!.text) &&
     wordsOf(title) === asked
   );
   if (question === undefined) return undefined;

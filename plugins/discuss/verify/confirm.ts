@@ -71,7 +71,12 @@ async function withdrawOutdated(
   }
 }
 
-function outcomeOf({ id: question, state, answer, pending, withdrawalNote }: QuestionReport): Confirmed {
+function outcomeOf(report: QuestionReport): Confirmed {
+  const { id: question, state, answer, pending, withdrawalNote, reportedBy } = report;
+  // A question that release 0.1.0 asked has no key, so `reply` cannot tell that it needs a person.
+  if (reportedBy) {
+    return { status: "MANUAL_REQUIRED", reason: "no person has confirmed the answer", question };
+  }
   if (state !== "answered") {
     const reason = state === "conflict"
       ? `people disagree; one settles it with \`idd reply ${shortId(question)} <key> --change\``

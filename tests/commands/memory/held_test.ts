@@ -26,7 +26,7 @@ Deno.test("a question is held once for decisions that its session has not seen",
   assertEquals([held.code, held.json], [3, {
     state: "unasked",
     earlier: [
-      { id: first.id, title: RETRIES.title, answer: "Three attempts" },
+      { id: first.id, title: RETRIES.title, answer: "Three attempts", by: "Tester" },
       { id: second.id, title: draft().title, answer: null },
     ],
   }]);

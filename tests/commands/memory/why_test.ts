@@ -35,7 +35,7 @@ Deno.test("why finds decisions by given paths, named files and commits, through 
 
   assertMatch(
     await clone.at("src").ok(["why", "tax/rates.ts"]),
-    /^\w{10} {2}Given\?\n {4}-> On click\n {4}Why: Auditors want it\n {4}Decided by Tester on [\d-]{10} \(fix\)\.$/,
+    /^\w{10} {2}Given\?\n {4}-> On click\n {4}Note: Auditors want it\n {4}Decided by Tester on [\d-]{10} \(fix\)\.\nA note outranks/,
   );
   assertEquals(await titles(clone, "db/1.sql"), ["Given?"]);
   assertEquals(await titles(clone, "src"), ["Given?", "Named?"]);
@@ -177,10 +177,10 @@ Deno.test("the ledger follows corrections and rejections, and the summary has a 
 
   const rows = (await clone.ok(["list", "--markdown"])).split("\n").slice(4);
   assertEquals(rows.map((row) => row.replace(/ \| \S+ \|$/, "").replace("|  |", "|")), [
-    "| Go on? | On Enter _(assumed, not confirmed)_ | an agent",
+    "| Go on? | On Enter _(assumed, unconfirmed)_ | an agent",
     "| Largest upload? | 10 \\| MB | Tester",
     "| Save on click or on Enter? | On Enter | Tester",
-    "| Name it `save<T>()`, not \\`a\\|b\\` or \\<b\\> | _(no person has confirmed it)_ | an agent",
+    "| Name it `save<T>()`, not \\`a\\|b\\` or \\<b\\> | _(unconfirmed)_ | an agent",
   ]);
   await clone.ok(["decision", "add", "--title", "Save as they type", "--supersedes", entry.id]);
 });

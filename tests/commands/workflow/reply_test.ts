@@ -11,7 +11,7 @@ Deno.test("a late, different answer becomes a conflict, its author sees the acce
 
   assertMatch(
     await late.ok(["reply", id, "B"]),
-    /kept as a conflict\.\nAnswer: A\) On click\nConflicting answer by Late: B/,
+    /kept as a conflict\.\nAnswer: A\) On click\n {2}Answered by \w+\.\nConflicting answer by Late: B/,
   );
   assertEquals((await published(remote, "answers"))[id].choice, "A");
   assertEquals((await published(remote, "conflicts")).map(({ choice }) => choice), ["B"]);

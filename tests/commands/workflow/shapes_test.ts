@@ -27,7 +27,7 @@ Deno.test("several options and a text are asked together, answered, and publishe
   assertEquals([answer.choices, answer.text], [["A", "C"], "Linux; BSD"]);
   assertMatch(
     await a.ok(["reply", text.id, "--text", "10 MB", "--note", "For now"]),
-    /-> 10 MB \(note: For now\)$/,
+    /-> 10 MB \(note: For now\)/,
   );
   const notes = Object.values(await published(remote, "answers")).map(({ note }) => note);
   assertEquals(notes, ["A) Linux\nC) BSD", "> 10 MB\n\nFor now"]);

@@ -1,0 +1,67 @@
+import { assert, assertEquals } from "@std/assert";
+import fc from "fast-check";
+import { outcomeRow } from "../../lib/model/decision_text.ts";
+import { NO_RECORDS } from "../../lib/model/files.ts";
+import { digestFrom, digestText } from "../../lib/model/memory/digest.ts";
+import { listingItem, questionItems } from "../../lib/model/memory/entries.ts";
+import { decisionText, standingTable } from "../../lib/model/memory/render.ts";
+import { newQuestion } from "../../lib/model/questions.ts";
+import { reportQuestion } from "../../lib/model/report.ts";
+import { newsText } from "../../lib/agents/news.ts";
+import { inboxItems } from "../../lib/model/inbox.ts";
+import { submitReply } from "../../lib/model/replying.ts";
+import { outcomeLines, summaryLine } from "../../lib/service/render.ts";
+import { BRANCH_HASH, draft, TIME } from "../support/sandbox.ts";
+
+const question = newQuestion(BRANCH_HASH, draft("Save when?"), new Date(TIME));
+
+/** Every text that tells of an answer, by where it is shown. */
+function textsOf(choice, note, author) {
+  const reply = { item: question.id, answer: { choice, note, time: TIME }, change: false, saw: [] };
+  const reported = author.tool === undefined ? undefined : true;
+  const records = submitReply({ ...NO_RECORDS, questions: [question] }, { ...reply, reported }, author);
+  const report = reportQuestion(records, question.id);
+  const decision = questionItems(records)[0].describe().entry.standing;
+  const listing = {
+    kind: "decision",
+    id: "D-1",
+    title: "Saving",
+    text: "",
+    stands: { decision: "On Enter" },
+  };
+  const others = Array.from(
+    { length: 20 },
+    (_, n) => ({ kind: "note", id: `${n}`, state: "open", title: "" }),
+  );
+  return {
+    why: decisionText(decision),
+    digest: digestText([...digestFrom([decision]).values()]),
+    "end of the digest": digestText([...digestFrom([...others, decision]).values()]),
+    table: standingTable([decision]),
+    list: summaryLine(report),
+    show: outcomeLines(report).join("\n"),
+    news: newsText(inboxItems(records, undefined)),
+    ...choice === "B" && { ledger: decisionText(listingItem(listing, report).describe().entry.standing) },
+  };
+}
+
+Deno.test("a choice is shown with its whole note or not at all, and with who gave it", () => {
+  const authors = fc.constantFrom({ user: "Ana" }, { tool: "Claude Code" });
+  const lengths = fc.oneof(fc.nat(100), fc.nat(1000));
+  const property = fc.property(fc.constantFrom("B", "X"), lengths, authors, (choice, length, author) => {
+    const note = `Sure ${"and ".repeat(length)}but never`;
+    for (const [place, text] of Object.entries(textsOf(choice, note, author))) {
+      const showsPart = text.includes("On Enter") || text.includes("Sure");
+      assertEquals(text.includes(note), showsPart, place);
+      assert(showsPart || length > 20, `${place} leaves out a short note`);
+      assert(!text.includes("Why:"), place);
+      assert(text.includes(author.user ?? "reported by Claude Code"), place);
+      assertEquals(/unconfirmed/i.test(text), author.user === undefined, place);
+    }
+  });
+  fc.assert(property, { seed: 20, numRuns: 60 });
+});
+
+Deno.test("a row, which may be cut off, has the note before the choice", () => {
+  assertEquals(outcomeRow({ answer: "B: Trust it", note: "no,\nnever" }), "Note: no, never · B: Trust it");
+});
