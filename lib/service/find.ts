@@ -1,6 +1,6 @@
 // Reading across a repository's questionnaires, and finding an item from the start of its id.
 import { CommandError, Refusal } from "../errors.ts";
-import { type Copy, hasMoved, preferredCopy } from "../model/copies.ts";
+import { type Copy, mayBeOutdated, preferredCopy } from "../model/copies.ts";
 import type { Scope } from "../model/operations.ts";
 import { questionsById } from "../model/questions.ts";
 import { type QuestionReport, reportQuestion } from "../model/report.ts";
@@ -72,7 +72,7 @@ export class Reading {
     });
   }
 
-  /** Looks in the project's questionnaire, then in the others. What `reconcile` moved is found where it went. */
+  /** Looks in the project's questionnaire, then in the others. Of several copies, it gives the one that counts. */
   async lookUp(prefix: string, sought: Sought = "question"): Promise<Found | undefined> {
     const among = async (sources: readonly Source[], start: string) => {
       const held = await Promise.all(sources.map(async ({ store, view }) => {
@@ -86,7 +86,7 @@ export class Reading {
       );
     };
     const ours = await among([await this.own()], prefix.toLowerCase());
-    return ours !== undefined && !hasMoved(ours)
+    return ours !== undefined && !mayBeOutdated(ours)
       ? ours
       : among(await this.all(), ours?.id ?? prefix.toLowerCase());
   }

@@ -1,4 +1,5 @@
-import { hasMoved } from "../model/copies.ts";
+import { type Copy, mayBeOutdated, preferredCopy } from "../model/copies.ts";
+import { latestRevision } from "../model/corrections.ts";
 import { keyDigest } from "../model/ids.ts";
 import { findSameQuestion, questionsById } from "../model/questions.ts";
 import { allQuestions, type QuestionReport, type QuestionSummary, summarize } from "../model/report.ts";
@@ -31,7 +32,19 @@ async function recordsToList(view: View, { state, title }: ListFilter): Promise<
   return title === undefined ? view.including("all") : (await view.matching(title, MOST_COMPARED)).records;
 }
 
-/** In the order asked, and superseded ones last. One that `reconcile` has moved is given as it stands there. */
+/** Beyond this many, reading all the sealed records is quicker than finding each. */
+const MOST_LOOKED_UP = 1000;
+
+function recordsHolding(view: View, ids: readonly string[]): Promise<Records> {
+  return view.including(ids.length > MOST_LOOKED_UP ? "all" : ids);
+}
+
+function copyThatCounts(questionnaires: readonly Omit<Copy, "id">[], id: string): Copy | undefined {
+  const holders = questionnaires.filter(({ records }) => questionsById(records).has(id));
+  return preferredCopy(holders.map((holder) => ({ ...holder, id })));
+}
+
+/** In the order asked, and superseded ones last. Each is given as the copy that counts has it. */
 export async function listQuestions(
   project: Project,
   { state, askedOn, title, limit = Infinity }: ListFilter = {},
@@ -40,18 +53,30 @@ export async function listQuestions(
   const { store: { name }, view } = await reading.own();
   const words = title === undefined ? undefined : wordsOf(title).join();
   const records = await recordsToList(view, { state, title });
+  const own = { name, records, setAside: view.setAside };
+  const questionnaires: Omit<Copy, "id">[] = [own];
+  const doubtful = [...questionsById(records).keys()].filter((id) => mayBeOutdated({ name, records, id }));
+  const others = doubtful.length === 0 ? [] : (await reading.all()).slice(1);
+  for (const { store, view } of others) {
+    questionnaires.push({
+      name: store.name,
+      records: await recordsHolding(view, doubtful),
+      setAside: view.setAside,
+    });
+  }
   const listed: Listed[] = [];
   for (const question of allQuestions(records)) {
     const { id } = question;
     if (askedOn !== undefined && records.activity.get(id)?.askedBy?.branch !== askedOn) continue;
     if (words !== undefined && wordsOf(question.title).join() !== words) continue;
-    const home = hasMoved({ name, records, id }) ? await reading.lookUp(id) : undefined;
-    const summary = summarize(home?.records ?? records, question);
-    const setAside = setAsideFor((home ?? view).setAside, id);
-    if (setAside !== undefined) summary.setAside = setAside;
-    if (state?.includes(summary.state) ?? true) {
-      listed.push(home ? { ...summary, branch: branchOf(project, home) } : summary);
-    }
+    const copy = mayBeOutdated({ ...own, id }) ? copyThatCounts(questionnaires, id)! : { ...own, id };
+    // An answer that was corrected only on another branch is listed as that correction.
+    const latest = latestRevision(copy.records, id);
+    const isActiveHere = States.of(records).state(id) !== "superseded";
+    const shown = isActiveHere ? questionsById(copy.records).get(latest)! : question;
+    const summary = summarize(copy.records, shown);
+    if (state !== undefined && !state.includes(summary.state)) continue;
+    listed.push({ ...summary, setAside: setAsideFor(copy.setAside, id), branch: branchOf(project, copy) });
   }
   return listed.slice(-limit);
 }
@@ -64,24 +89,21 @@ export async function latestOf(project: Project, prefix: string): Promise<Questi
   return latest && reportOn(project, latest);
 }
 
-/** Beyond this many, reading all the sealed records is quicker than finding each. */
-const MOST_LOOKED_UP = 1000;
-
 export async function latestOfAll(
   project: Project,
   ids: readonly string[],
 ): Promise<Map<string, QuestionReport>> {
   const latest = new Map<string, QuestionReport>();
-  let missing = [...new Set(ids)];
-  for (const { store: { name }, view } of missing.length === 0 ? [] : await new Reading(project).all()) {
-    const records = await view.including(missing.length > MOST_LOOKED_UP ? "all" : missing);
-    missing = missing.filter((wanted) => {
-      const copy = { name, records, id: States.of(records).latest(wanted) };
-      if (!questionsById(records).has(copy.id)) return true;
-      // What `reconcile` has moved is given as it stands where it went.
-      if (!hasMoved(copy) || !latest.has(wanted)) latest.set(wanted, reportOn(project, copy));
-      return hasMoved(copy);
-    });
+  if (ids.length === 0) return latest;
+  const wanted = [...new Set(ids)];
+  const questionnaires: Omit<Copy, "id">[] = [];
+  for (const { store, view } of await new Reading(project).all()) {
+    questionnaires.push({ name: store.name, records: await recordsHolding(view, wanted) });
+  }
+  for (const id of wanted) {
+    const first = copyThatCounts(questionnaires, id);
+    const last = first && copyThatCounts(questionnaires, States.of(first.records).latest(id));
+    if (last !== undefined) latest.set(id, reportOn(project, last));
   }
   return latest;
 }

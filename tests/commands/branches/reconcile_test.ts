@@ -67,6 +67,7 @@ shellTest("reconcile moves the work to the target, where the source's waiter get
   assertEquals((await agent.json(["list"])).map(({ state, branch }) => [state, branch]), [
     ["answered", undefined],
     ["answered", "idd-main"],
+    ["answered", "idd-main"],
   ]);
 });
 
@@ -247,3 +248,25 @@ shellTest(
     assertEquals((await published(remote, "questions")).length, 1);
   },
 );
+
+Deno.test("an answer that is corrected on its branch after reconcile is given as corrected on the other", async () => {
+  await using box = sandbox();
+  const { a } = await box.team("a");
+  await a.git("switch", "--quiet", "-c", "feature");
+  await a.ok(["setup", "--per-branch"]);
+  const { id } = await a.json(["ask"], { stdin: draft() });
+  await a.ok(["reply", id, "A"]);
+  await a.ok(["done", id]);
+  await a.ok(["decision", "add", "--from", id]);
+  await a.git("switch", "--quiet", "main");
+  await a.ok(["reconcile", "feature"]);
+  await a.ok(["reply", id, "B", "--change", "--branch", "feature"]);
+  const choices = {
+    show: (await a.json(["show", id])).answer.choice,
+    ask: (await a.json(["ask"], { stdin: draft() })).answer.choice,
+    list: (await a.json(["list", "--state", "answered"]))[0].answer.choice,
+    search: (await a.json(["search", "Enter"])).flatMap(({ answer }) => answer?.choice ?? []).join(),
+    why: (await a.json(["why"])).map(({ answer }) => answer).join(),
+  };
+  assertEquals(choices, { show: "B", ask: "B", list: "B", search: "B,B", why: "On Enter" });
+});
