@@ -1,4 +1,5 @@
-// A person's consent to one action at one commit. It is asked for as a question, and a yes is used once.
+// A person's consent to one action. It is asked for as a question that shows what the action would do. A yes holds
+// only while that is still so, and is used once.
 import {
   type Context,
   digestOf,
@@ -14,15 +15,26 @@ import { attempt } from "./attempt.ts";
 import { CONSENTS } from "./decision.ts";
 import { particularsOf } from "./particulars.ts";
 
-export interface Subject {
+interface Action {
   action: string;
   /** Null where nothing is committed yet. */
   commit: string | null;
-  /** The particulars, such as where to push or how much to spend. */
+  /** The agent's own words, such as where to push or how much to spend. */
   about: string;
 }
 
-export interface Consent extends Subject {
+/** An action, and what it would do now. */
+export interface Subject extends Action {
+  branch: string | undefined;
+  /** What the person is shown, as paragraphs of Markdown. */
+  particulars: string[];
+  /** A digest of the branch and of all that the particulars stand for. */
+  shown: string;
+}
+
+export interface Consent extends Action {
+  /** The subject's digest when it was asked. Releases up to 0.2.0 stored none. */
+  shown?: string;
   id: string;
   question: string;
   usedAt?: string;
@@ -36,10 +48,27 @@ export interface ConsentStatus {
   consent: Consent;
   state: ConsentState;
   question?: QuestionReport;
+  /** Set when it has lapsed because the action would now do something else than the person was shown. */
+  isOutdated?: true;
 }
 
 const YES = { key: "A", text: "Yes, this once" };
 const NO = { key: "B", text: "No" };
+
+export async function subjectOf(context: Context, action: string, about: string): Promise<Subject> {
+  const checkout = await context.checkout();
+  const commit = await checkout.commit() ?? null;
+  const branch = await checkout.branch();
+  const particulars = await particularsOf(context, action, branch);
+  return {
+    action,
+    commit,
+    about,
+    branch,
+    particulars: particulars.flatMap(({ paragraphs }) => paragraphs),
+    shown: digestOf(commit, branch, particulars.map(({ facts }) => facts)).slice(0, 16),
+  };
+}
 
 /** `latest` is the consent's question or its latest correction. */
 export function stateOf(consent: Consent, latest: QuestionReport | undefined): ConsentState {
@@ -78,25 +107,45 @@ export async function statusOfConsent(context: Context, consent: Consent): Promi
   return { consent, question, state: stateOf(consent, question) };
 }
 
-/** Only the newest request for a subject counts. */
-export async function latestConsent(context: Context, subject: Subject): Promise<ConsentStatus | undefined> {
-  const consent = (await consentsFor(context, subject)).at(-1);
-  return consent && statusOfConsent(context, consent);
+/** Whether the person was shown what the action would do now. */
+function wasShown(subject: Subject, { consent, question }: ConsentStatus): boolean {
+  if (consent.shown !== undefined) return consent.shown === subject.shown;
+  // For a request of an earlier release, only its question tells. Release 0.1.0 showed just the commit, with no key.
+  if (question === undefined || question.askedBy?.branch !== subject.branch) return false;
+  return question.key === undefined ||
+    question.body.includes(`${subject.particulars.join("\n\n")}\n\nYou are`);
 }
 
-function consentDraft(
-  id: string,
-  { action, commit, about }: Subject,
-  reason: string,
-  particulars: string[],
-): Draft {
+/**
+ * The newest request that showed what the action would do now. If there is none, the newest for the same action
+ * and commit: a no still holds then, but a yes or an open question has lapsed.
+ */
+export async function latestConsent(context: Context, subject: Subject): Promise<ConsentStatus | undefined> {
+  let newest: ConsentStatus | undefined;
+  for (const consent of (await consentsFor(context, subject)).reverse()) {
+    const status = await statusOfConsent(context, consent);
+    if (wasShown(subject, status)) return status;
+    newest ??= status;
+  }
+  if (newest === undefined || !["open", "granted", "conditional"].includes(newest.state)) return newest;
+  return { ...newest, state: "lapsed", isOutdated: true };
+}
+
+function consentDraft(id: string, subject: Subject, reason: string): Draft {
+  const { action, commit, about, branch, particulars } = subject;
+  const facts = [
+    `Action: \`${action}\``,
+    about && `About: ${markdownCode(about)}`,
+    branch && `Branch: ${markdownCode(branch)}`,
+    `Commit: ${commit ?? "none yet"}`,
+  ];
   return {
     key: `consent/${id}`,
     title: `May the agent ${action}${commit ? ` at commit ${commit.slice(0, 10)}` : ""}?`,
     body: [
-      `Action: \`${action}\`${about && `\nAbout: ${markdownCode(about)}`}\nCommit: ${commit ?? "none yet"}`,
+      facts.filter(Boolean).join("\n"),
       ...particulars,
-      `You are asked because ${reason}. A yes covers this one action, once, while that commit is checked out.`,
+      `You are asked because ${reason}. A yes covers this one action, once, while all of the above is still so.`,
     ].join("\n\n"),
     options: [YES, NO],
   };
@@ -108,12 +157,12 @@ async function hasLostRecord(context: Context, subject: Subject, asked: Question
     !(await consentsFor(context, subject)).some(({ question }) => question === asked.id);
 }
 
-/** A yes to the same action at an earlier commit of the same branch would be of no use now. */
+/** Withdraws the open requests of the same branch that show an earlier state, as a yes to them is of no use now. */
 async function withdrawStale(context: Context, subject: Subject, newer: QuestionReport): Promise<void> {
   const open = new Set((await context.questions.list({ state: ["open"] })).map(({ id }) => id));
   const placeOf = ({ askedBy: { user, branch, session } = {} }: QuestionReport) => [user, branch ?? session];
-  for (const { action, commit, question } of (await context.collections.read<Consent>(CONSENTS)).records) {
-    if (action !== subject.action || commit === subject.commit || !open.has(question)) continue;
+  for (const { action, shown, question } of (await context.collections.read<Consent>(CONSENTS)).records) {
+    if (action !== subject.action || shown === subject.shown || !open.has(question)) continue;
     if (!sameJson(placeOf((await context.questions.get(question))!), placeOf(newer))) continue;
     // The person may just have answered it.
     await attempt(() => context.questions.withdraw(question, { note: `Asked anew as ${shortId(newer.id)}` }));
@@ -130,14 +179,14 @@ export async function requestConsent(
   reason: string,
   previous: Consent | undefined,
 ): Promise<ConsentStatus> {
-  const particulars = await particularsOf(context, subject.action);
+  const { action, commit, about, shown } = subject;
   let id = previous?.id ?? "";
   let asked;
   do {
-    id = digestOf(subject.action, subject.commit, subject.about, id).slice(0, 16);
-    asked = await context.questions.ask(consentDraft(id, subject, reason, particulars));
+    id = digestOf(action, commit, about, shown, id).slice(0, 16);
+    asked = await context.questions.ask(consentDraft(id, subject, reason));
   } while (asked.branch !== undefined || await hasLostRecord(context, subject, asked));
-  const consent = { id, ...subject, question: asked.id };
+  const consent = { id, action, commit, about, shown, question: asked.id };
   await context.collections.update<Consent>(
     ({ records }) =>
       records.some((other) => other.id === id) ? undefined : { records: [...records, consent] },

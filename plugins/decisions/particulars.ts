@@ -1,119 +1,151 @@
 // What an action would do, as git tells it, for the person who is asked to allow it.
 import { clipped, type Context, counted, markdownCode, markdownFence } from "../../lib/api.ts";
+import { type ChangedFile, stagedFiles, uncommittedFiles } from "./changed_files.ts";
 
 const MOST_LINES = 20;
 const LINE_LENGTH = 160;
 
-type Git = (...args: string[]) => Promise<string | undefined>;
-
-function gitIn(context: Context): Git {
-  const settings = [
-    "-c",
-    "core.quotePath=false",
-    "-c",
-    "log.showSignature=false",
-    "-c",
-    "diff.relative=false",
-  ];
-  return async (...args) => {
-    const { code, stdout } = await context.run("git", [...settings, ...args], {
-      env: { GIT_OPTIONAL_LOCKS: "0" },
-    });
-    const masked = context.findCredentials(stdout)
-      .reduceRight((text, { start, end }) => `${text.slice(0, start)}***${text.slice(end)}`, stdout);
-    return code === 0 && masked.trim() !== "" ? masked.trimEnd() : undefined;
-  };
+/** One thing that the person is shown. */
+export interface Particular {
+  /** Paragraphs of Markdown. A long list is cut short. */
+  paragraphs: string[];
+  /** What the paragraphs stand for, in full. A consent holds while these stay the same. */
+  facts: unknown;
 }
 
-function listing(heading: (count: number) => string, output: string | undefined): string[] {
-  const lines = output?.split("\n") ?? [];
-  const more = lines.length - MOST_LINES;
-  const shown = [
-    ...lines.slice(0, MOST_LINES).map((line) => clipped(line, LINE_LENGTH)),
-    ...more > 0 ? [`and ${more} more`] : [],
-  ];
-  return lines.length === 0 ? [] : [`${heading(lines.length)}:`, markdownFence(shown.join("\n"))];
+const GIT_SETTINGS = ["core.quotePath=false", "log.showSignature=false", "diff.relative=false"];
+
+/** What git prints, or undefined if it fails or prints nothing. */
+async function git(context: Context, ...args: string[]): Promise<string | undefined> {
+  const settings = GIT_SETTINGS.flatMap((setting) => ["-c", setting]);
+  const { code, stdout } = await context.run("git", [...settings, ...args], {
+    env: { GIT_OPTIONAL_LOCKS: "0" },
+  });
+  return code === 0 && stdout.trim() !== "" ? stdout.trimEnd() : undefined;
 }
 
-const subjects = (git: Git, ...range: string[]) => git("log", "--no-color", "--format=%h %s", ...range, "--");
-const changedFiles = (output: string | undefined) =>
-  listing((count) => counted(count, "changed file"), output);
-
-/** The commits that none of `others` has, and the files that they change. */
-async function commitsBeyond(git: Git, heading: string, ...others: string[]): Promise<string[]> {
-  const range = ["HEAD", "--not", ...others];
-  const commits = await subjects(git, ...range);
-  const names = await git("log", "--format=", "--name-only", "--no-renames", "--cc", ...range, "--");
-  const files = names && [...new Set(names.split("\n").filter(Boolean))].sort().join("\n");
-  if (commits === undefined) return [`No commit ${heading}.`];
-  return [...listing((count) => `${counted(count, "commit")} ${heading}`, commits), ...changedFiles(files)];
+function masked(context: Context, text: string): string {
+  return context.findCredentials(text)
+    .reduceRight((rest, { start, end }) => `${rest.slice(0, start)}***${rest.slice(end)}`, text);
 }
 
-async function ofPush(git: Git, branch: string | undefined, isForced: boolean): Promise<string[]> {
-  const named = (revision: string) => git("rev-parse", "--abbrev-ref", revision);
+const sentence = (text: string): Particular => ({ paragraphs: [text], facts: text });
+
+function listing(context: Context, heading: string, lines: readonly string[]): string[] {
+  if (lines.length === 0) return [];
+  const shown = lines.slice(0, MOST_LINES).map((line) => clipped(masked(context, line), LINE_LENGTH));
+  if (lines.length > MOST_LINES) shown.push(`and ${lines.length - MOST_LINES} more`);
+  return [`${heading}:`, markdownFence(shown.join("\n"))];
+}
+
+function fileListing(context: Context, noun: string, files: readonly ChangedFile[]): Particular {
+  const paths = files.map(({ path }) => path);
+  return { paragraphs: listing(context, counted(files.length, noun), paths), facts: files };
+}
+
+async function commitListing(
+  context: Context,
+  heading: (commits: string) => string,
+  range: readonly string[],
+): Promise<Particular> {
+  const log = await git(context, "log", "--no-color", "--format=%H %h %s", ...range, "--");
+  const lines = log?.split("\n") ?? [];
+  // Git shortens ids differently from clone to clone, so the facts are the whole ids.
+  const ids = lines.map((line) => line.slice(0, line.indexOf(" ")));
+  const subjects = lines.map((line) => line.slice(line.indexOf(" ") + 1));
+  return { paragraphs: listing(context, heading(counted(lines.length, "commit")), subjects), facts: ids };
+}
+
+/** The commits that `other` lacks, and the files that they change. */
+async function commitsBeyond(context: Context, ending: string, other: string): Promise<Particular> {
+  const range = ["HEAD", "--not", other];
+  const commits = await commitListing(context, (count) => `${count} ${ending}`, range);
+  if (commits.paragraphs.length === 0) return sentence(`No commit ${ending}.`);
+  const names = await git(context, "log", "--format=", "--name-only", "--no-renames", "--cc", ...range, "--");
+  const paths = [...new Set(names?.split("\n").filter(Boolean))].sort();
+  const files = listing(context, counted(paths.length, "changed file"), paths);
+  return { paragraphs: [...commits.paragraphs, ...files], facts: [ending, commits.facts] };
+}
+
+async function ofPush(
+  context: Context,
+  branch: string | undefined,
+  isForced: boolean,
+): Promise<Particular[]> {
+  const named = (revision: string) => git(context, "rev-parse", "--abbrev-ref", revision);
   const destination = await named("@{push}") ?? await named("@{upstream}");
   if (destination === undefined) {
-    const where = branch === undefined
+    const cause = branch === undefined
       ? "no branch is checked out"
       : `${markdownCode(branch)} has no upstream yet`;
     return [
-      `Destination: not set in git, as ${where}.`,
-      ...await commitsBeyond(git, "that no remote has", "--remotes"),
+      sentence(`Destination: not set in git, as ${cause}.`),
+      await commitsBeyond(context, "that no remote has", "--remotes"),
     ];
   }
-  const lost = isForced ? await subjects(git, destination, "--not", "HEAD") : undefined;
-  return [
-    `Destination, by git's settings: ${markdownCode(destination)}`,
-    ...listing((count) => `**${counted(count, "commit")} there would be lost**`, lost),
-    ...await commitsBeyond(git, "that it lacks", destination),
-  ];
+  const particulars = [sentence(`Destination, by git's settings: ${markdownCode(destination)}`)];
+  if (isForced) {
+    const lost = [destination, "--not", "HEAD"];
+    particulars.push(await commitListing(context, (count) => `**${count} there would be lost**`, lost));
+  }
+  return [...particulars, await commitsBeyond(context, "that it lacks", destination)];
 }
 
-async function ofMerge(git: Git, branch: string | undefined): Promise<string[]> {
-  const usual = await git("symbolic-ref", "--short", "refs/remotes/origin/HEAD") ??
-    await git(
-      "for-each-ref",
-      "--count=1",
-      "--format=%(refname:short)",
-      "refs/heads/main",
-      "refs/heads/master",
-    );
+async function ofMerge(context: Context, branch: string | undefined): Promise<Particular[]> {
+  const usualNames = ["refs/heads/main", "refs/heads/master"];
+  const usual = await git(context, "symbolic-ref", "--short", "refs/remotes/origin/HEAD") ??
+    await git(context, "for-each-ref", "--count=1", "--format=%(refname:short)", ...usualNames);
   if (usual === undefined || branch === undefined || [branch, `origin/${branch}`].includes(usual)) return [];
   return [
-    `Destination, unless the agent names another: ${markdownCode(usual)}`,
-    ...await commitsBeyond(git, `on ${markdownCode(branch)} that it lacks`, usual),
+    sentence(`Destination, unless the agent names another: ${markdownCode(usual)}`),
+    await commitsBeyond(context, `on ${markdownCode(branch)} that it lacks`, usual),
   ];
 }
 
-async function ofCommit(git: Git, branch: string | undefined): Promise<string[]> {
-  const staged = await git("diff", "--cached", "--name-only");
-  return [
-    ...branch === undefined ? [] : [`Destination: ${markdownCode(branch)}`],
-    ...staged === undefined
-      ? changedFiles((await git("status", "--porcelain"))?.replace(/^.../gm, ""))
-      : listing((count) => counted(count, "staged file"), staged),
-  ];
+async function ofCommit(context: Context, branch: string | undefined): Promise<Particular[]> {
+  const staged = await stagedFiles(context);
+  const files = staged.length > 0
+    ? fileListing(context, "staged file", staged)
+    : fileListing(context, "changed file", await uncommittedFiles(context));
+  return branch === undefined ? [files] : [sentence(`Destination: ${markdownCode(branch)}`), files];
 }
 
-async function ofRelease(git: Git): Promise<string[]> {
-  const tag = await git("describe", "--tags", "--abbrev=0", "HEAD^");
-  return tag === undefined ? [] : commitsBeyond(git, `since ${markdownCode(tag)}`, `refs/tags/${tag}`);
+async function ofRelease(context: Context): Promise<Particular[]> {
+  const tag = await git(context, "describe", "--tags", "--abbrev=0", "HEAD^");
+  if (tag === undefined) return [];
+  return [await commitsBeyond(context, `since ${markdownCode(tag)}`, `refs/tags/${tag}`)];
 }
 
-/** Paragraphs of Markdown. Where git knows nothing of the action, they name the commit that is checked out. */
-export async function particularsOf(context: Context, action: string): Promise<string[]> {
-  const git = gitIn(context);
-  const branch = await (await context.checkout()).branch();
-  const ways = new Map([
-    ["commit", () => ofCommit(git, branch)],
-    ["push", () => ofPush(git, branch, false)],
-    ["force-push", () => ofPush(git, branch, true)],
-    ["merge", () => ofMerge(git, branch)],
-    ["tag", () => ofRelease(git)],
-    ["publish", () => ofRelease(git)],
-  ]);
-  const particulars = await ways.get(action)?.() ?? [];
-  return particulars.length > 0
-    ? particulars
-    : listing(() => "Checked out", await subjects(git, "-1", "HEAD"));
+function ofAction(context: Context, action: string, branch: string | undefined): Promise<Particular[]> {
+  switch (action) {
+    case "commit":
+      return ofCommit(context, branch);
+    case "push":
+    case "force-push":
+      return ofPush(context, branch, action === "force-push");
+    case "merge":
+      return ofMerge(context, branch);
+    case "tag":
+    case "publish":
+      return ofRelease(context);
+    default:
+      return Promise.resolve([]);
+  }
+}
+
+/** Where git knows nothing of the action, they name the commit that is checked out. */
+export async function particularsOf(
+  context: Context,
+  action: string,
+  branch: string | undefined,
+): Promise<Particular[]> {
+  const particulars = await ofAction(context, action, branch);
+  if (particulars.length === 0) {
+    particulars.push(await commitListing(context, () => "Checked out", ["-1", "HEAD"]));
+  }
+  // A package is made from the files as they are, whether or not they are committed.
+  if (action === "publish") {
+    particulars.push(fileListing(context, "uncommitted file", await uncommittedFiles(context)));
+  }
+  return particulars;
 }

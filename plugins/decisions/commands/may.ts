@@ -1,5 +1,6 @@
 import {
   about,
+  type Author,
   type Context,
   defineCommand,
   flag,
@@ -21,6 +22,7 @@ import {
   requestConsent,
   statusOfConsent,
   type Subject,
+  subjectOf,
   useConsent,
   withNoteRead,
 } from "../consent.ts";
@@ -42,11 +44,18 @@ const EXPLANATIONS: Record<ConsentState, { reason: string; hint?: string }> = {
   used: { reason: "the last yes has been used", hint: "Ask anew with --ask." },
 };
 
+const OUTDATED = {
+  reason: "this would now do something else than the person was shown",
+  hint: "Ask anew with --ask.",
+};
+
 interface ConsentReport {
   state: ConsentState;
   request: string;
   commit: string | null;
   question?: string;
+  /** The person who answered. */
+  answeredBy?: Author;
   note?: string;
   /** What `--noted` takes. */
   noteCode?: string;
@@ -70,7 +79,7 @@ async function seekConsent(
     await context.questions.refresh();
     status = await latestConsent(context, subject);
   }
-  // A no stands, or an agent that polls with --ask would ask until the person gave in.
+  // A no holds, or an agent that polls with --ask would ask until the person gave in.
   const closed = again ? ["used", "lapsed", "declined", "conflict", "conditional"] : ["used", "lapsed"];
   if (ask && (status === undefined || closed.includes(status.state))) {
     status = await requestConsent(context, subject, reason, status?.consent);
@@ -100,7 +109,8 @@ export default defineCommand({
   description: "Exits 0 if you may go ahead now, and 3 with the reason if not. The autonomous tier covers " +
     `${SHIPPING.join(", ")} while the gate command is green. ` +
     `No tier covers ${HARD_FLOOR.join(", ")} or any other action. With --ask a person is asked: their yes ` +
-    "makes one later call succeed, at the same commit, so call this just before you act. " +
+    "makes one later call succeed, while the commit, branch, destination and files are as they were shown, so " +
+    "call this just before you act. " +
     "A yes with a note exits 3 until you give the code that is shown with the note.",
   guide: "says whether you may commit, push, merge, tag or publish unasked, if the project uses it.",
   effect: "write",
@@ -145,18 +155,17 @@ export default defineCommand({
     };
     if (ruling.allowed || (!ask && !await context.hasProject())) return conclude({});
 
-    const checkout = await context.checkout();
-    const subject = { action, commit: await checkout.commit() ?? null, about: oneLine(about) };
+    const subject = await subjectOf(context, action, oneLine(about));
     let status = await seekConsent(context, subject, ruling.reason, { ask, again, wait, timeout });
     if (status === undefined) return conclude({ hint: await hintWithoutConsent(context, subject) });
     status = withNoteRead(status, noted);
     if (status.state === "granted") {
-      if ((await checkout.commit() ?? null) !== subject.commit) {
-        return conclude({
-          reason: "the yes is for a commit that is no longer checked out",
-          hint: "Ask anew.",
-        });
+      // The checkout may have changed during the wait or the fetch.
+      const current = await subjectOf(context, action, subject.about);
+      if (current.commit !== subject.commit) {
+        return conclude({ ...OUTDATED, reason: "the yes is for a commit that is no longer checked out" });
       }
+      if (current.shown !== subject.shown) return conclude(OUTDATED);
       const { consent } = status;
       const failure = await attempt(async () => status = await useConsent(context, consent, noted));
       if (failure !== undefined) {
@@ -167,7 +176,7 @@ export default defineCommand({
       }
     }
     const { state, consent: { id, commit }, question } = status;
-    const { reason, hint } = EXPLANATIONS[state];
+    const { reason, hint } = status.isOutdated ? OUTDATED : EXPLANATIONS[state];
     return conclude({
       allowed: state === "granted",
       reason: state === "granted" ? reason : `${ruling.reason}; ${reason}`,
@@ -177,6 +186,7 @@ export default defineCommand({
         request: id,
         commit,
         question: question?.id,
+        answeredBy: question?.answeredBy,
         note: question?.answer?.note || question?.withdrawalNote,
         noteCode: state === "conditional" ? noteCode(question!) : undefined,
       },
@@ -187,6 +197,7 @@ export default defineCommand({
       `${allowed ? "yes" : "no"}: ${reason}`,
       !allowed && gate?.output.replace(/^(?=.)/gm, "  | "),
       consent?.question && `question: ${consent.question}`,
+      consent?.answeredBy?.user && `answered by: ${oneLine(consent.answeredBy.user)}`,
       consent?.note && `note: ${consent.note}`,
       consent?.noteCode && `code: ${consent.noteCode}`,
       hint && `hint: ${hint}`,

@@ -1,4 +1,4 @@
-import { assert, assertEquals, assertNotEquals, assertStringIncludes } from "@std/assert";
+import { assert, assertEquals, assertNotEquals, assertObjectMatch, assertStringIncludes } from "@std/assert";
 import { draft, sandbox, until } from "../../support/sandbox.ts";
 
 async function may(folder, ...args) {
@@ -146,4 +146,45 @@ Deno.test("a request shows the commits, files and destination, and withdraws the
     second.id,
     forced.id,
   ]);
+});
+
+Deno.test("a yes to a push holds only for the branch, destination and commits that were shown", async () => {
+  await using box = sandbox();
+  const { a } = await box.team("a");
+  await a.git("switch", "--quiet", "-c", "feature");
+  await a.commitAll("One");
+  await a.git("push", "--quiet", "--set-upstream", "origin", "feature");
+  await a.commitAll("Two");
+  await a.ok(["reply", (await may(a, "push", "--ask")).question, "A"]);
+
+  await a.git("switch", "--quiet", "main");
+  await a.git("merge", "--quiet", "--ff-only", "feature");
+  assertObjectMatch(await may(a, "push"), { allowed: false, state: "lapsed" });
+  const onMain = await may(a, "push", "--ask");
+  assertStringIncludes((await a.json(["show", onMain.question])).body, "2 commits that it lacks");
+
+  await a.git("switch", "--quiet", "feature");
+  await a.git("update-ref", "refs/remotes/origin/feature", "origin/main");
+  assertEquals((await may(a, "push")).allowed, false, "the destination lacks more commits than were shown");
+  await a.git("fetch", "--quiet");
+  assertObjectMatch(await may(a, "push"), { allowed: true, answeredBy: { user: "Tester" } });
+});
+
+Deno.test("a yes to a commit or a release holds only for the files that were shown, and a no outlasts them", async () => {
+  await using box = sandbox();
+  const repository = await box.repository();
+  await repository.ok(["setup", "--local"]);
+  repository.write("src/a b.txt", "one");
+  await repository.ok(["reply", (await may(repository, "commit", "--ask")).question, "A"]);
+  await repository.ok(["reply", (await may(repository, "publish", "--ask")).question, "A"]);
+  await repository.ok(["reply", (await may(repository, "commit", "--ask", "--about", "x")).question, "B"]);
+
+  repository.write("src/a b.txt", "two");
+  assertEquals((await may(repository, "commit")).state, "lapsed");
+  assertEquals((await may(repository, "publish")).state, "lapsed");
+  assertEquals((await may(repository, "commit", "--ask", "--about", "x")).state, "declined");
+
+  repository.write("src/a b.txt", "one");
+  await repository.git("add", "--all");
+  assertEquals((await may(repository.at("src"), "commit")).state, "granted", "staging changes nothing");
 });
