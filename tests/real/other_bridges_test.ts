@@ -178,8 +178,8 @@ Deno.test("Gemini CLI's question tool is bridged", async (t) => {
           options: described("Redis", "Postgres"),
         });
       await askUser(stores("Sandbox"), stores("Production"));
-      await terminal.shows(/About Redis/);
-      await terminal.choose(/● 1\./);
+      await terminal.shows(/● 1\. \[ \] Redis/);
+      await terminal.select(/\[x\] Redis/, "Enter");
       await terminal.choose(/● +Done/);
       await terminal.shows(/\[ \] Redis/);
       await terminal.select(/● 4\./);
