@@ -56,6 +56,7 @@ const shipped: Shipped = {
     ["team list", { load: () => import("../commands/team_list.ts") }],
     ["team refused", { load: () => import("../commands/team_refused.ts") }],
     ["team remove", { load: () => import("../commands/team_remove.ts") }],
+    ["team republish", { load: () => import("../commands/team_republish.ts") }],
     ["team revoke", { load: () => import("../commands/team_revoke.ts") }],
     ["team serve", { load: () => import("../commands/team_serve.ts") }],
     ["team webhook", { load: () => import("../commands/team_webhook.ts") }],

@@ -37,7 +37,7 @@ export default defineCommand({
   summary: "Remove a record and its copies for good, from the history too",
   description:
     "For text that should never have been stored. Its corrections, conflicts and the plugins' records that name " +
-    "it go with it. Other clones stop until they run `idd sync --adopt-remote`.",
+    "it go with it. Other clones and the team server remove it when they next reach the remote, and none can publish it again.",
   section: "setup",
   effect: "admin",
   needs: "project",
@@ -66,7 +66,7 @@ export default defineCommand({
     [
       `Purged ${shortId(id)}${branches.length === 0 ? "" : ` from ${branches.join(", ")}`}.`,
       remote !== null && branches.length > 0 &&
-      "Each other clone must run `idd sync --adopt-remote`. A forge may keep old commits until it collects garbage.",
+      "Other clones remove it when they next reach the remote. A forge may keep old commits until it collects garbage.",
       repeatedIn.length > 0 &&
       `Other records repeat its title: ${firstOf(repeatedIn.map(shortId))}. Purge those that must go too.`,
       repeatedInFiles.length > 0 && `These files of yours repeat its title: ${firstOf(repeatedInFiles)}.`,

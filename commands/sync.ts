@@ -1,5 +1,5 @@
 import { defineCommand, Refusal, v } from "../lib/api.ts";
-import { tally } from "../lib/model/text.ts";
+import { counted, tally } from "../lib/model/text.ts";
 import { flag } from "../lib/service/inputs.ts";
 import { openProject } from "../lib/service/project.ts";
 
@@ -15,21 +15,24 @@ export default defineCommand({
   needs: "project",
   input: v.strictObject({
     republish: flag("After the remote branch was rewritten or deleted: put back what it lost"),
-    adoptRemote: flag("After it was rewritten: accept that, and keep only unpublished work"),
+    adoptRemote: flag("After it was rewritten: accept that, and name the records that would be lost"),
+    yes: flag("With either of those: drop the records that only this clone has"),
     background: flag("First keep trying, for up to an hour, while the remote is out of reach"),
   }),
   examples: [{ about: "After working offline", argv: [] }],
-  async run({ republish, adoptRemote, background }, context) {
+  async run({ republish, adoptRemote, yes, background }, context) {
     if (republish && adoptRemote) throw new Refusal("--republish and --adopt-remote exclude each other");
     if (background) {
       await (await import("../lib/service/sync.ts")).publishInBackground(await openProject(context), context);
     }
-    return context.questions.sync(republish ? "republish" : adoptRemote ? "adopt-remote" : undefined);
+    if (republish) return context.questions.sync("republish", { yes });
+    return context.questions.sync(adoptRemote ? "adopt-remote" : undefined, { yes });
   },
-  render({ branch, remote, pushed, received }) {
+  render({ branch, remote, pushed, received, dropped = [] }) {
     const news = tally(received);
     const done = [
       ...news ? [`new: ${news}`] : [],
+      ...dropped.length > 0 ? [`dropped ${counted(dropped.length, "record")}`] : [],
       ...pushed ? ["pushed local changes"] : [],
     ];
     const where = remote === null ? "is committed, and kept in this clone only" : `is in sync with ${remote}`;

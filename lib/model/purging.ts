@@ -7,6 +7,7 @@ import { digestsIn, isSameQuestion } from "./ids.ts";
 import { imagesIn, imagesOf, withNamedImages } from "./images.ts";
 import { withoutItems } from "./items.ts";
 import { isObject, sameJson } from "./json.ts";
+import { creationTimeOf, hasMarkers, type Identified, type Markers, markerTest } from "./markers.ts";
 import { DISPLACED } from "./merge_collections.ts";
 import type { Action } from "./operations.ts";
 import { questionsById } from "./questions.ts";
@@ -52,14 +53,74 @@ export function copiesOf(id: string, questionnaires: readonly Records[]): Set<st
     const isCopy = (other: Question) =>
       wordings.some((question) => isCopyOf(question, other)) ||
       subjects.some(({ name, record }) => isAbout(other, name, record));
-    for (const question of questionsById(records).values()) {
-      if (!ids.has(question.id) && !isCopy(question)) continue;
-      for (const revision of revisionsUpTo(records, latestRevision(records, question.id))) ids.add(revision);
-    }
-    for (const conflict of records.conflicts) if (ids.has(conflict.questionId)) ids.add(conflict.id);
-    for (const [item, { dismisses = "" }] of records.activity) if (ids.has(dismisses)) ids.add(item);
+    for (const question of questionsById(records).values()) if (isCopy(question)) ids.add(question.id);
+    addDependents(ids, records);
   }
   return ids;
+}
+
+/** Adds to `ids` the other revisions of those questions, their conflicts and the thoughts that dismiss them. */
+function addDependents(ids: Set<string>, records: Records): void {
+  for (const id of [...ids].filter((each) => questionsById(records).has(each))) {
+    for (const revision of revisionsUpTo(records, latestRevision(records, id))) ids.add(revision);
+  }
+  for (const conflict of records.conflicts) if (ids.has(conflict.questionId)) ids.add(conflict.id);
+  for (const [item, { dismisses = "" }] of records.activity) if (ids.has(dismisses)) ids.add(item);
+}
+
+export function allRecordsOf(records: Records): Identified[] {
+  return [
+    ...questionsById(records).values(),
+    ...records.thoughts,
+    ...records.conflicts,
+    ...pluginRecordsOf(records),
+  ];
+}
+
+/** A few words for each record, by its id. */
+export function titlesIn(records: Records): Map<string, string> {
+  const titles = new Map<string, string>();
+  for (const { id, title } of questionsById(records).values()) titles.set(id, title);
+  for (const { id, text } of records.thoughts) titles.set(id, text);
+  for (const { id, note } of records.conflicts) titles.set(id, `a conflicting answer: ${note}`);
+  for (const { id, title } of pluginRecordsOf(records)) titles.set(id, String(title ?? "a plugin's record"));
+  return titles;
+}
+
+/**
+ * The records that get a marker when these ids are purged. A plugin's record that only names one of them gets none
+ * unless it has a creation time, because the plugin may make the same record when the question is asked again.
+ */
+export function recordsToMark(records: Records, ids: ReadonlySet<string>): Identified[] {
+  const related = new Set(pluginRecordsWith(records, ids));
+  return allRecordsOf(records).filter((record) =>
+    ids.has(record.id) || (related.has(record.id) && creationTimeOf(record) !== undefined)
+  );
+}
+
+/** The ids of the records that the markers name, and of those that cannot exist without them. */
+export function markedIds(records: Records, markers: Markers): Set<string> {
+  if (!hasMarkers(markers)) return new Set();
+  const ids = new Set(allRecordsOf(records).filter(markerTest(markers)).map(({ id }) => id));
+  if (ids.size > 0) addDependents(ids, records);
+  return ids;
+}
+
+/** As `markedIds`, for the records that an operation holds. */
+export function markedIdsInAction(action: Action, markers: Markers): Set<string> {
+  if (action.kind === "edit") {
+    const sides = [sideOf(action.delta.before), sideOf(action.delta.after)];
+    return new Set(sides.flatMap((side) => [...markedIds(side, markers)]));
+  }
+  const held: Identified[] = [];
+  if (action.kind === "ask") held.push(...action.questions);
+  if (action.kind === "think") held.push(action.thought);
+  return new Set(held.filter(markerTest(markers)).map(({ id }) => id));
+}
+
+export function withoutMarked(records: Records, markers: Markers): Records {
+  const ids = markedIds(records, markers);
+  return ids.size === 0 ? records : purgeRecords(records, ids);
 }
 
 /** A question that a purged one replaced leads to the next that remains, or else is withdrawn. */
@@ -122,8 +183,8 @@ function withoutQuotesOf(records: Records, ids: ReadonlySet<string>): Records {
 
 /** The items and plugins' records that hold these words, also in an answer or a comment. */
 export function holdersOf(words: string, records: Records): string[] {
-  const { thoughts, conflicts, answers, activity } = records;
-  return [...questionsById(records).values(), ...thoughts, ...conflicts, ...pluginRecordsOf(records)]
+  const { answers, activity } = records;
+  return allRecordsOf(records)
     .filter((record) => holdsWords([record, answers.get(record.id), activity.get(record.id)], words))
     .map(({ id }) => id);
 }
@@ -146,14 +207,18 @@ export function purgeAction<T extends Action>(action: T, ids: ReadonlySet<string
     return questions.length === 0 ? undefined : { ...action, questions, images, quotes };
   }
   if (action.kind === "edit") {
-    const [before, after] = [action.delta.before, action.delta.after].map((side) =>
-      purgeRecords(sideOf(side), ids)
-    );
+    const before = purgeRecords(sideOf(action.delta.before), ids);
+    const after = sideOf(action.delta.after);
+    const kept = purgeRecords(after, ids);
+    // An edit may restore the image of a question that it does not hold, so only the purged questions' images go.
+    const keptImages = imagesIn(kept);
+    const purgedImages = new Set([...imagesIn(after)].filter((path) => !keptImages.has(path)));
+    const files = Object.entries(action.files ?? {}).filter(([path]) => !purgedImages.has(path));
     return {
       ...action,
-      delta: { ...deltaBetween(before!, after!), order: action.delta.order },
+      delta: { ...deltaBetween(before, kept), order: action.delta.order },
       parent: undefined,
-      files: withNamedImages(action.files, imagesIn(after!)),
+      files: Object.fromEntries(files),
     };
   }
   const item = action.kind === "think" ? action.thought.id : "item" in action ? action.item : "";

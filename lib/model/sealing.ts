@@ -25,7 +25,7 @@ export function sealedPath(previous: string | undefined, digest: string): string
 }
 
 /** The groups that nobody has anything left to do with, the longest settled first. */
-function settledGroups(records: Records): string[][] {
+export function settledGroups(records: Records): string[][] {
   const states = States.of(records);
   const questions = questionsById(records);
   const claimed = new Set([...records.claims.keys()].map((key) => key.slice(key.indexOf(":") + 1)));

@@ -7,6 +7,7 @@ import type { CollectionContent } from "../model/types.ts";
 import {
   type CollectionChange,
   collectionName,
+  purgedTest,
   readCollection,
   updateCollection,
 } from "../service/collections.ts";
@@ -23,6 +24,7 @@ export function collectionsFor(context: Context, plugin: string | undefined): Co
       const name = collectionName(given);
       return await readCollection(await openProject(context), name) as unknown as CollectionContent<T>;
     },
+    purged: async () => purgedTest(await openProject(context)),
     async update(change, { name = plugin, exclusive } = {}) {
       if (plugin === undefined || !ownsCollection(plugin, collectionName(name))) {
         throw new Refusal(`the collection ${name} is not ${plugin}'s to change`);

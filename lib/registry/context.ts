@@ -90,6 +90,7 @@ export function createContext(
     },
     collections: {
       read: async (name) => (await collections()).read(name),
+      purged: async () => (await collections()).purged(),
       update: async (change, options) => (await collections()).update(change, options),
     } satisfies Collections,
     files: filesFrom(cwd),

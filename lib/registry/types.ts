@@ -114,6 +114,8 @@ export interface Checkout extends Files {
 export type Questions = Questionnaire;
 
 export interface Collections {
+  /** Gives a function that says whether a record was purged, so that an importer can skip it. */
+  purged(): Promise<(record: { id: string }) => boolean>;
   /** The plugin's own collection, or another's by name. Uses no network. */
   read<T extends { id: string } = CollectionRecord>(name?: string): Promise<CollectionContent<T>>;
   /**

@@ -221,7 +221,7 @@ export class Live {
     const { store } = await this.#origin.open();
     this.#stores = [store, ...await store.others()];
     if (this.#origin.hosts === undefined) return;
-    // A purge may be meant to remove what this copy still holds.
+    // A rewrite may be meant to remove what this copy still holds.
     const { problems = {} } = readRemoteState({ folder: store.scratch });
     this.#rewritten = Object.keys(problems).filter((name) => problems[name]!.code === "purged");
   }
@@ -263,7 +263,7 @@ export class Live {
     await attempt(async () => url ??= store?.repository && await remoteUrlOf(store.repository, remote));
     this.#read = read;
     this.withheld = this.#rewritten.map((name) =>
-      `the history of ${name} was rewritten, so it is not shown until the operator runs \`idd team adopt\``
+      `the history of ${name} was rewritten, so it is not shown until the operator runs \`idd team republish\` or \`idd team adopt\``
     );
     const isExplained = outOfSync?.code === "purged" && this.withheld.length > 0;
     this.heading = {

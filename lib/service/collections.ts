@@ -5,8 +5,11 @@ import { refuseCredentials } from "../model/credentials.ts";
 import { deltaBetween } from "../model/delta.ts";
 import { contentOfCollection, filePath, isCollectionName, withEntry } from "../model/files.ts";
 import { parseJson, sameJson } from "../model/json.ts";
+import { markerTest, NO_MARKERS } from "../model/markers.ts";
 import type { CollectionContent, CollectionRecord, Records } from "../model/types.ts";
+import { BranchStore } from "../storage/branch_store.ts";
 import { readingInput } from "../storage/files.ts";
+import { knownMarkers } from "../storage/known_markers.ts";
 import type { Caller, Project } from "./project.ts";
 import type { Publication } from "./publish.ts";
 
@@ -45,6 +48,11 @@ export function collectionName(name: string | undefined): string {
 
 export async function readCollection({ store }: Project, name: string): Promise<CollectionContent> {
   return contentOfCollection(name, (await store.read([name])).live.collections.get(name));
+}
+
+/** Gives a function that says whether a record was purged. idd never stores such a record again. */
+export function purgedTest({ store }: Project): (record: { id: string }) => boolean {
+  return markerTest(store instanceof BranchStore ? knownMarkers(store.clone) : NO_MARKERS);
 }
 
 export async function updateCollection(

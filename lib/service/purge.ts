@@ -1,13 +1,11 @@
 // Removing a record for good, from every questionnaire and its history.
 import { Refusal } from "../errors.ts";
-import { copiesOf, holdersOf, pluginRecordsOf, pluginRecordsWith, purgeRecords } from "../model/purging.ts";
-import { questionsById } from "../model/questions.ts";
+import { copiesOf, holdersOf, pluginRecordsWith, purgeRecords, titlesIn } from "../model/purging.ts";
 import { oneLine } from "../model/text.ts";
-import type { Records } from "../model/types.ts";
 import { BranchStore } from "../storage/branch_store.ts";
 import { type Clone, readRemoteState } from "../storage/clone.ts";
 import { git, tryGit } from "../storage/git/run.ts";
-import { finishPurge, historyMentions, purgeBranches } from "../storage/purge.ts";
+import { historyMentions, purgeBranches } from "../storage/purge.ts";
 import { onlyMatch, Reading, unknownId } from "./find.ts";
 import type { Caller, Project } from "./project.ts";
 
@@ -42,24 +40,14 @@ function cloneOf({ store }: Project): Clone {
   });
 }
 
-function titlesIn(records: Records): (readonly [id: string, title: string])[] {
-  return [
-    ...[...questionsById(records).values()].map(({ id, title }) => [id, title] as const),
-    ...records.thoughts.map(({ id, text }) => [id, text] as const),
-    ...records.conflicts.map(({ id, note }) => [id, `a conflicting answer: ${note}`] as const),
-    ...pluginRecordsOf(records).map(({ id, title }) => [id, String(title ?? "a plugin's record")] as const),
-  ];
-}
-
 export async function planPurge(project: Project, caller: Caller, prefix: string): Promise<PurgePlan> {
   const clone = cloneOf(project);
   const failure = await project.refresh(caller);
   if (failure !== undefined) throw failure;
-  if (await finishPurge(clone, caller)) caller.progress("a purge that was cut short has now been completed");
   const all = await Promise.all(
     (await new Reading(project, "all").all()).map(({ view }) => view.including("all")),
   );
-  const titles = new Map(all.flatMap(titlesIn));
+  const titles = new Map(all.flatMap((records) => [...titlesIn(records)]));
   const starting = [...titles].filter(([id]) => prefix.length >= 4 && id.startsWith(prefix.toLowerCase()));
   const id = titles.has(prefix) ? prefix : onlyMatch(new Map(starting), prefix);
   if (id === undefined) throw unknownId(prefix, "item");

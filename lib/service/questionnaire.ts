@@ -153,10 +153,11 @@ export class Questionnaire {
     if (failure !== undefined) this.#caller.progress(`this may be out of date: ${failure.message}`);
   }
 
-  /** As `refresh`, and publishes what this clone holds. It fails where it cannot. */
-  async sync(recovery?: Recovery): Promise<Synced> {
+  /** As `refresh`, and publishes what this clone holds. It fails where it cannot. `yes` lets a recovery drop records. */
+  async sync(recovery?: Recovery, { yes = false } = {}): Promise<Synced> {
+    const remedy = recovery && { way: recovery, isConfirmed: yes };
     const project = await this.#open();
-    const synced = await (await import("./sync.ts")).sync(project, this.#caller, recovery);
+    const synced = await (await import("./sync.ts")).sync(project, this.#caller, remedy);
     for (const report of (await project.store.read()).setAside) {
       this.#caller.progress(`${whySetAside(report)}. ${remedyFor(report)}`);
     }

@@ -30,7 +30,7 @@ import { withLock } from "../storage/lock.ts";
 import { enqueueFirst, readQueue } from "../storage/queue.ts";
 import { withRemote } from "../storage/remote.ts";
 import { readSettings, updateSettings } from "../storage/settings.ts";
-import { savedSnapshot, snapshotNames } from "../storage/snapshot.ts";
+import { acceptedNames, acceptedTip } from "../storage/snapshot.ts";
 import { forgetRemote, keepPublished } from "../storage/switching.ts";
 import { attempt } from "../storage/task.ts";
 import { offeredServer } from "../storage/team_server.ts";
@@ -162,7 +162,7 @@ async function adoptServer(clone: Clone): Promise<SetupResult["server"]> {
 async function hasOwnRecords(clone: Clone): Promise<boolean> {
   if ((await localTips(clone)).size > 0 || readQueue(clone).length > 0) return true;
   for (const [name, head] of await dataBranchTips(clone.repository)) {
-    const tip = savedSnapshot(clone, name)?.commit;
+    const tip = acceptedTip(clone, name);
     const isPublished = tip !== undefined && await isAncestor(clone.own, head, tip);
     if (!isPublished && await holdsPage(clone.repository, head)) return true;
   }
@@ -191,7 +191,7 @@ async function arrange(
   if (outage !== undefined && isNew) await seedFromTracking(aimed);
   const defaultBranch = await defaultBranchOf(aimed, caller);
   const shared = DATA_PREFIX + defaultBranch;
-  if (request.joinOnly && (outage !== undefined || !snapshotNames(aimed).includes(shared))) {
+  if (request.joinOnly && (outage !== undefined || !acceptedNames(aimed).includes(shared))) {
     throw new Refusal(`${remote} has no questionnaire to join`);
   }
   if (request.joinOnly && await hasOwnRecords(aimed)) {

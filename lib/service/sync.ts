@@ -3,12 +3,15 @@ import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { delay } from "../host/shared.ts";
 import { withSignal } from "../host/signals.ts";
-import { itemIds } from "../model/items.ts";
+import { itemIds, withoutItems } from "../model/items.ts";
+import type { LostRecord } from "../model/lost_records.ts";
 import { questionsById } from "../model/questions.ts";
+import { settledGroups } from "../model/sealing.ts";
 import type { Records } from "../model/types.ts";
 import { BranchStore } from "../storage/branch_store.ts";
 import type { FolderStore } from "../storage/folder_store.ts";
 import { readRef } from "../storage/git/repository.ts";
+import { recoverBranches, type Remedy } from "../storage/recovery.ts";
 import { remoteName } from "../storage/remote.ts";
 import { readSnapshot } from "../storage/snapshot.ts";
 import type { Task } from "../storage/task.ts";
@@ -27,15 +30,31 @@ export interface Synced {
   pushed: boolean;
   /** What is new in this clone. */
   received: { questions: number; answers: number; thoughts: number; conflicts: number };
+  /** After a remedy: the records that only this clone had, and that it has given up. */
+  dropped?: LostRecord[];
 }
 
 /** What to do after the remote's branch was rewritten or deleted. */
-export type Recovery = "republish" | "adopt-remote";
+export type Recovery = Remedy["way"];
+
+/** Two versions of a questionnaire, each with enough of its records to count what is new. */
+async function comparable(before: View, after: View): Promise<{ was: Records; is: Records }> {
+  const sealedBefore = before.source?.files.join() ?? "";
+  const sealedAfter = after.source?.files.join() ?? "";
+  if (sealedBefore === sealedAfter) {
+    return { was: await before.including(itemIds(after.live)), is: after.live };
+  }
+  if (sealedAfter.startsWith(sealedBefore)) {
+    return { was: await before.including("all"), is: await after.including("all") };
+  }
+  // A rewrite has deleted the old sealed files. Any settled item may have been in them, so those do not count.
+  const wasLive = new Set(itemIds(before.live));
+  const settled = settledGroups(after.live).flat().filter((id) => !wasLive.has(id));
+  return { was: before.live, is: withoutItems(await after.including([...wasLive]), new Set(settled)) };
+}
 
 export async function growth(before: View, after: View): Promise<Synced["received"]> {
-  const hasSealed = before.source?.files.join() !== after.source?.files.join();
-  const is = await after.including(hasSealed ? "all" : []);
-  const was = await before.including(hasSealed ? "all" : itemIds(is));
+  const { was, is } = await comparable(before, after);
   const more = (count: (records: Records) => number) => Math.max(count(is) - count(was), 0);
   return {
     questions: more((records) => questionsById(records).size),
@@ -46,7 +65,7 @@ export async function growth(before: View, after: View): Promise<Synced["receive
 }
 
 /** Unlike other commands, this one fails when the remote cannot be brought up to date. */
-export async function sync(project: Project, task: Task, recovery?: Recovery): Promise<Synced> {
+export async function sync(project: Project, task: Task, remedy?: Remedy): Promise<Synced> {
   const { store: first } = project;
   if (first.name === undefined) {
     throw new Refusal(
@@ -63,14 +82,14 @@ export async function sync(project: Project, task: Task, recovery?: Recovery): P
   const before = await first.read().catch((error) =>
     error.code === "invalid-branch" ? undefined : Promise.reject(error)
   );
-  if (recovery !== undefined && clone.remote !== undefined) {
-    await (await import("../storage/purge.ts")).recoverBranch(clone, first.name, recovery, task);
-  }
+  const recovered = remedy !== undefined && clone.remote !== undefined
+    ? await recoverBranches(clone, remedy, task, first.name)
+    : undefined;
   const failure = await project.refresh(task);
   const { store } = project;
   if (failure !== undefined) throw failure;
   await clearDeadWaiters(store);
-  const hadSome = await (own && recovery ? own.publish(task, recovery) : store.publish(task));
+  const hadSome = await (own && remedy ? own.publish(task, remedy) : store.publish(task));
   await project.reopen();
   await sendWaitingNotifications(project, task);
   const name = project.store.name!;
@@ -85,6 +104,7 @@ export async function sync(project: Project, task: Task, recovery?: Recovery): P
         : (await readSnapshot(clone, name))?.commit)!,
     pushed: hadSome && clone.remote !== undefined,
     received: await growth(before ?? after, after),
+    ...recovered && { dropped: recovered.dropped },
   };
 }
 

@@ -10,10 +10,11 @@ import { reportSetAside } from "../model/set_aside.ts";
 import { dataBranches, localTips, readBranch, readPending } from "./branches.ts";
 import { type Clone, openClone, readRemoteState, SilentRemote, throwProblem } from "./clone.ts";
 import { dataBranchTips, type Repository } from "./git/repository.ts";
+import { isCleanUpDue } from "./known_markers.ts";
 import { withLock } from "./lock.ts";
 import { drainOutboxes, leaveInOutbox } from "./outbox.ts";
 import { enqueue, newOperation, operationFiles, queueFolder, readReady, readSetAside } from "./queue.ts";
-import { readSnapshot, savedSnapshot, snapshotPath, viewOf } from "./snapshot.ts";
+import { acceptedTip, readSnapshot, snapshotPath, viewOf } from "./snapshot.ts";
 import { SetAsideFailure } from "./rejections.ts";
 import type { Store } from "./store.ts";
 import { type Task } from "./task.ts";
@@ -67,6 +68,12 @@ export class BranchStore implements Store {
     return drainOutboxes(clone, task);
   }
 
+  /** Any contact with the remote may have met a purge. */
+  async #cleanUp(task: Task): Promise<void> {
+    if (task.isOffline || !isCleanUpDue(this.clone)) return;
+    await (await import("./purge_cleanup.ts")).tryCleanUp(this.clone, task);
+  }
+
   async read(scope?: Scope): Promise<View> {
     const { clone, name } = this;
     const view = await readBranch(clone, name, scope, await this.#gather());
@@ -115,7 +122,7 @@ export class BranchStore implements Store {
 
   async isOnlyOnRemote(): Promise<boolean> {
     const { clone, name } = this;
-    if (clone.remote === undefined || savedSnapshot(clone, name) === undefined) return false;
+    if (clone.remote === undefined || acceptedTip(clone, name) === undefined) return false;
     const tracked = await dataBranchTips(clone.repository, clone.remote);
     return [...await dataBranches(clone), ...tracked.keys()].every((each) => each === name);
   }
@@ -163,12 +170,13 @@ export class BranchStore implements Store {
     // Git would report a read-only folder only in words.
     host.writeFile(join(this.scratch, "writable"), "");
     await (await import("./publisher.ts")).publishBranch(this.clone, this.name, task, { change });
+    await this.#cleanUp(task);
   }
 
   async refresh(task: Task, maxAgeMs = 0): Promise<void> {
     const { clone } = this;
     const since = Date.now() - maxAgeMs;
-    if (clone.remote === undefined || task.isOffline) return;
+    if (clone.remote === undefined || task.isOffline) return this.#cleanUp(task);
     const isRecent = (time = 0) => time > since && time <= Date.now();
     const isFresh = () => isRecent(readRemoteState(clone).fetchedAt);
     const { outage } = readRemoteState(clone);
@@ -178,6 +186,7 @@ export class BranchStore implements Store {
       await (await import("./remote.ts")).withRemote(clone, task, () => fetchBranches(clone, task), isFresh);
       (await import("./packing.ts")).packWhenDue(clone);
     }
+    await this.#cleanUp(task);
     throwProblem(clone, this.name);
   }
 
@@ -193,7 +202,8 @@ export class BranchStore implements Store {
     if (task.isOffline && clone.remote !== undefined) return false;
     if (operationFiles(queueFolder(clone)).length === 0) return false;
     const recorded = clone.recorded?.splice(0) ?? [];
-    const hadSome = await (await import("./publisher.ts")).publishQueue(clone, this.name, task);
+    const hadSome = await (await import("./publisher.ts")).publishQueue(clone, this.name, task)
+      .finally(() => this.#cleanUp(task));
     this.#throwIfSetAside(recorded);
     return hadSome;
   }

@@ -15,7 +15,7 @@ import {
 import { type Clone, LOCAL_REFS, readRemoteState } from "./clone.ts";
 import { DATA_PREFIX, readRefs } from "./git/repository.ts";
 import { enqueue, type Queued, readQueue } from "./queue.ts";
-import { asPublishing, readSnapshot, type Snapshot, snapshotNames, viewOf } from "./snapshot.ts";
+import { acceptedNames, readSnapshot, type Snapshot, viewOf } from "./snapshot.ts";
 import { View } from "./view.ts";
 
 /** By data branch, the tips of a clone that publishes nothing. */
@@ -33,7 +33,7 @@ export async function dataBranches(
   const starting = queue.filter(({ operation }) =>
     operation.kind === "edit" && "page" in operation.delta.after
   );
-  const committed = [...snapshotNames(asPublishing(clone)), ...(await localTips(clone)).keys()];
+  const committed = [...acceptedNames(clone), ...(await localTips(clone)).keys()];
   return [...new Set([...committed, ...starting.map(({ branch }) => branch)])].sort();
 }
 

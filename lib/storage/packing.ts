@@ -4,7 +4,7 @@ import { join } from "../host/path.ts";
 import type { Clone } from "./clone.ts";
 import { deleteRefs, git, startGit } from "./git/run.ts";
 import { readQueue } from "./queue.ts";
-import { savedSnapshot, snapshotNames } from "./snapshot.ts";
+import { acceptedNames, acceptedTip } from "./snapshot.ts";
 
 /** Where a commit waits while it is pushed, and where the user's commits arrive. */
 export const SCRATCH_REFS = "refs/scratch/";
@@ -36,9 +36,9 @@ export async function pruneUnreachable(clone: Clone): Promise<void> {
       : [operation.parent, ...Object.values(operation.files ?? {}).map((file) => file?.object)]
   );
   await deleteRefs(own, SCRATCH_REFS);
-  // A branch whose tip is not taken in keeps its last good commit.
-  const taken = snapshotNames(clone).map((name) => savedSnapshot(clone, name)?.commit);
-  const kept = [...new Set([...needed, ...taken])].filter((object) => object !== undefined);
+  // A tip that release 0.2.0 accepted may have no ref yet.
+  const accepted = acceptedNames(clone).map((name) => acceptedTip(clone, name));
+  const kept = [...new Set([...needed, ...accepted])].filter((object) => object !== undefined);
   const input = kept.map((object) => `update ${SCRATCH_REFS}${object} ${object}\n`).join("");
   await git(own, ["update-ref", "--stdin"], { input });
   // A git that was killed leaves the mark that shields its pack from `gc`.

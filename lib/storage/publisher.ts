@@ -8,6 +8,7 @@ import { type Commit, writeCommit } from "./git/objects.ts";
 import { gitConfig, isAncestor, tryGit } from "./git/run.ts";
 import { type NextCommit, nextCommit, type Publishing } from "./next_commit.ts";
 import { packWhenDue, SCRATCH_REFS } from "./packing.ts";
+import { mayMissPurge } from "./purge_filter.ts";
 import { dequeue, readReady, saveCorrections } from "./queue.ts";
 import { failureOf, type Rejection } from "./rejections.ts";
 import { pushAroundRefusals } from "./set_aside.ts";
@@ -85,7 +86,7 @@ function noteRefusal(clone: Clone, name: string, refusal: Failure | undefined): 
 
 function snapshotAfter(
   before: Snapshot | undefined,
-  { plan, records }: NextCommit,
+  { plan, records, markers }: NextCommit,
   written: Commit,
   applied: string[],
 ) {
@@ -94,7 +95,7 @@ function snapshotAfter(
     file ? objects.set(path, file.object) : objects.delete(path);
   }
   const all = Object.fromEntries([...objects, ...written.objects]);
-  return { commit: written.commit, applied, objects: all, records, wasWritten: true };
+  return { commit: written.commit, applied, objects: all, records, markers, wasWritten: true };
 }
 
 /** With a remote, callers hold its lock. */
@@ -106,7 +107,8 @@ export async function advance(clone: Clone, name: string, task: Task, how: Publi
     throwProblem(clone, name);
   };
   const isStale = fetchedAt < Math.max(clone.openedAt, Date.now() - FRESH_MS);
-  if (!isLocal && (problems?.[name] !== undefined || (how.change !== undefined && isStale))) await fetch();
+  const needsFreshTip = how.change !== undefined || how.fetchesFirst;
+  if (!isLocal && (problems?.[name] !== undefined || (needsFreshTip && isStale))) await fetch();
   for (let races = 0, faults = 0;;) {
     await redirectQueue(clone);
     const { snapshot, queued: ready } = await readPending(clone, name);
@@ -162,11 +164,13 @@ export async function publishBranch(
   task: Task,
   how: Publishing = {},
 ): Promise<boolean> {
-  const paths = readReady(clone).filter(({ branch }) => branch === name).map(({ path }) => path);
+  const ready = readReady(clone).filter(({ branch }) => branch === name);
+  const paths = ready.map(({ path }) => path);
   // One push carries every waiting process's operations.
   const isDone = () => how.change === undefined && !paths.some((path) => host.stat(path));
   if (isDone()) return false;
-  const push = (part: Publishing) => advance(clone, name, task, part);
+  const fetchesFirst = mayMissPurge(clone, name, ready);
+  const push = (part: Publishing) => advance(clone, name, task, { ...part, fetchesFirst });
   const work = () => pushAroundRefusals(clone, name, how, push);
   await (clone.remote === undefined
     ? work()

@@ -1,58 +1,31 @@
-// Rewriting a data branch without some records, and the two ways on for a clone whose remote was rewritten.
-import { Refusal } from "../errors.ts";
+// Purging: each data branch that mentions a record is replaced by one commit that has its markers in its place.
+import { type CommandError, Failure } from "../errors.ts";
 import { host } from "../host/mod.ts";
-import { basename, join } from "../host/path.ts";
-import { itemIds } from "../model/items.ts";
-import type { Action, Change } from "../model/operations.ts";
-import { copiesOf, pluginRecordsOf, purgeAction, purgeRecords } from "../model/purging.ts";
+import { filePath } from "../model/files.ts";
+import { shortId } from "../model/ids.ts";
+import { type Identified, type Markers, markersFor } from "../model/markers.ts";
+import { copiesOf, purgeRecords, recordsToMark, titlesIn } from "../model/purging.ts";
 import type { Records } from "../model/types.ts";
-import { dataBranches, readBranch, redirectQueue } from "./branches.ts";
+import { dataBranches, readBranch } from "./branches.ts";
 import { type Clone, noteRemoteState, readRemoteState, throwProblem } from "./clone.ts";
-import { carriedFiles, editBetween, mergeBase, readBase } from "./commits.ts";
-import { adoptTip, fetchBranches, fetchedTips, forgetBranch } from "./fetching.ts";
-import { exists, readLine } from "./files.ts";
-import { readTree } from "./git/objects.ts";
+import { fetchBranches } from "./fetching.ts";
 import { DATA_PREFIX } from "./git/repository.ts";
 import { OFFLINE, type Repository, tryGit } from "./git/run.ts";
-import { removeCaches, removeDialogs } from "./leftovers.ts";
-import { pruneUnreachable } from "./packing.ts";
+import { knownMarkers, noteCleanUpDue } from "./known_markers.ts";
+import { removeDialogs } from "./leftovers.ts";
 import { advance } from "./publisher.ts";
-import { enqueue, enqueueFirst, misfitFiles, queueFolder, readQueue } from "./queue.ts";
+import { cleanUpIfDue, REWRITE } from "./purge_cleanup.ts";
+import { purgeQueue } from "./purge_following.ts";
+import { recordsInHistory } from "./purged_history.ts";
 import { withRemote } from "./remote.ts";
-import { asPublishing, loadSnapshot, readSnapshot, savedSnapshot, snapshotFolder } from "./snapshot.ts";
+import { readSnapshot } from "./snapshot.ts";
 import { forgetRemote, keepPublished } from "./switching.ts";
-import type { Task } from "./task.ts";
+import { attempt, type Task } from "./task.ts";
 
-/** Is there while copies of purged text may remain in the clone, so that a killed run is completed. */
-const unfinishedFile = ({ folder }: Clone): string => join(folder, "purging");
-
-function purgeQueue(clone: Clone, ids: ReadonlySet<string>): void {
-  for (const { path, branch, operation } of readQueue(clone)) {
-    const rest = purgeAction(operation, ids);
-    if (rest === undefined) host.remove(path);
-    else if (rest !== operation) enqueue(clone, branch, rest, basename(path));
-  }
-  for (const path of misfitFiles(clone)) {
-    const text = readLine(path) ?? "";
-    if ([...ids].some((id) => text.includes(id))) host.remove(path);
-  }
-}
-
-async function removeLeftovers(clone: Clone): Promise<void> {
-  removeCaches(clone);
-  // What killed runs were writing.
-  const snapshots = [asPublishing(clone), { ...clone, remote: undefined }].map(snapshotFolder);
-  for (const folder of [queueFolder(clone), ...snapshots]) {
-    for (const name of host.listFolder(folder)) if (name.endsWith(".new")) host.remove(join(folder, name));
-  }
-  await pruneUnreachable(clone);
-  host.remove(unfinishedFile(clone));
-}
-
-export async function finishPurge(clone: Clone, task: Task): Promise<boolean> {
-  if (!exists(unfinishedFile(clone))) return false;
-  await withRemote(clone, task, () => removeLeftovers(clone));
-  return true;
+/** The record `id` and its copies. The set gains the copies that are made until the last moment, such as a correction. */
+interface Target {
+  id: string;
+  ids: Set<string>;
 }
 
 /** Whether any commit that `tip` leads to mentions one of the ids. Undefined where a partial clone cannot tell. */
@@ -65,123 +38,112 @@ export async function historyMentions(
   if (await tryGit(repository, ["grep", "-qE", "-e", pattern, tip, "--", "idd"], OFFLINE) !== undefined) {
     return true;
   }
-  const log = [
-    "log",
-    "-1",
-    "-m",
-    "--root",
-    "--format=%H",
-    "--no-patch",
-    "--pickaxe-regex",
-    `-S${pattern}`,
-    tip,
-    "--",
-  ];
+  const search = ["--pickaxe-regex", `-S${pattern}`];
+  const log = ["log", "-1", "-m", "--root", "--format=%H", "--no-patch", ...search, tip, "--"];
   const found = await tryGit(repository, log, OFFLINE);
   return found === undefined ? undefined : found !== "";
 }
 
-/**
- * Replaces the history of each data branch that mentions the ids by one commit without them, and gives their names.
- * `ids` gains the copies of the item `id` that are made until the last moment, such as a correction.
- */
-export async function purgeBranches(
-  clone: Clone,
-  { id, ids }: { id: string; ids: Set<string> },
-  task: Task,
-): Promise<string[]> {
-  const rewritten: string[] = [];
-  const addCopiesIn = (all: readonly Records[]) => copiesOf(id, all).forEach((copy) => ids.add(copy));
-  await withRemote(clone, task, async () => {
-    if (clone.remote !== undefined) await fetchBranches(clone, task);
-    const names = await dataBranches(clone);
-    for (const name of clone.remote === undefined ? [] : names) throwProblem(clone, name);
-    host.writeFile(unfinishedFile(clone), "", { durable: true });
-    if (clone.remote === undefined) await keepPublished(clone);
-    const views = await Promise.all(names.map((name) => readBranch(clone, name, "all")));
-    addCopiesIn(await Promise.all(views.map((view) => view.including("all"))));
-    for (const name of names) {
-      removeDialogs(clone, await (await readBranch(clone, name)).including([...ids]), ids);
-      const snapshot = await readSnapshot(clone, name);
-      if (snapshot === undefined || !await historyMentions(clone.own, snapshot.commit, ids)) continue;
-      const files = carriedFiles(new Map(), await readTree(clone.own, snapshot.commit), new Map());
-      const change: Change = {
-        subject: "purge",
-        scope: "all",
-        files,
-        decide(all) {
-          addCopiesIn([all]);
-          return purgeRecords(all, ids);
-        },
-      };
-      await advance(clone, name, task, { change, startsAnew: true });
-      rewritten.push(name);
-    }
-    purgeQueue(clone, ids);
-    // What was fetched before the clone went local.
-    if (clone.remote === undefined) await forgetRemote(clone);
-    await removeLeftovers(clone);
-  });
-  return rewritten;
-}
-
-/** The items and plugins' records that one commit has and a later one lacks. `from` is all that the first has. */
-async function removedBetween({ own }: Clone, before: string, after: string) {
-  const idsIn = (records: Records) => [...itemIds(records), ...pluginRecordsOf(records).map(({ id }) => id)];
-  const [from, to] = await Promise.all([readBase(own, before), readBase(own, after)]);
-  const remaining = new Set(idsIn(to));
-  return { from, ids: new Set(idsIn(from).filter((id) => !remaining.has(id))) };
-}
-
-/** An edit without what refers to the records that `after` has lost since `before`. */
-export async function withoutRemoved<T extends Action>(
-  clone: Clone,
-  edit: T,
-  before: string,
-  after: string,
-): Promise<T> {
-  return purgeAction(edit, (await removedBetween(clone, before, after)).ids)!;
-}
-
-/**
- * After the remote's branch was rewritten or deleted. `republish` queues all that it has lost; `adopt-remote` keeps
- * only the unpublished work that does not refer to it.
- */
-export function recoverBranch(
+/** A plugin's record may be recognised by its content, and another clone may hold an earlier version of it. */
+async function earlierVersions(
   clone: Clone,
   name: string,
-  way: "republish" | "adopt-remote",
-  task: Task,
-): Promise<void> {
-  return withRemote(clone, task, async () => {
-    await fetchBranches(clone, task);
-    const { [name]: problem, ...problems } = readRemoteState(clone).problems ?? {};
-    if (problem?.code !== "purged") return;
-    const { commit } = savedSnapshot(clone, name)!;
-    const tip = (await fetchedTips(clone)).get(name);
-    if (tip !== undefined) {
-      await loadSnapshot(clone, name, tip, { ...savedSnapshot(clone, name)!, objects: {} });
-    }
-    if (way === "republish") {
-      const base = await mergeBase(clone.own, commit, tip);
-      enqueueFirst(clone, name, {
-        ...await editBetween(clone.own, { base, commit, published: tip }),
-        parent: commit,
-      });
-    } else if (tip !== undefined) {
-      host.writeFile(unfinishedFile(clone), "", { durable: true });
-      const { ids, from } = await removedBetween(clone, commit, tip);
-      removeDialogs(clone, from, ids);
-      purgeQueue(clone, ids);
-    } else if (name === DATA_PREFIX + clone.defaultBranch) {
-      throw new Refusal(`${clone.remote}/${name} does not exist, so there is nothing to adopt`, {
-        hint: "Run `idd sync --republish` to put it back, or `idd setup --local` to stop publishing.",
-      });
-    }
-    if (tip === undefined) forgetBranch(clone, name);
-    else await adoptTip(clone, name, tip);
-    noteRemoteState(clone, { problems });
-    await redirectQueue(clone);
-    if (way === "adopt-remote") await removeLeftovers(clone);
+  records: Records,
+  id: string,
+): Promise<Identified[]> {
+  const tip = (await readSnapshot(clone, name))?.commit;
+  const paths = [...records.collections]
+    .filter(([collection, content]) =>
+      (content[collection] as Identified[]).some((record) => record.id === id)
+    )
+    .map(([collection]) => filePath(collection));
+  if (tip === undefined || paths.length === 0) return [];
+  const versions: Identified[] = [];
+  for await (const found of recordsInHistory(clone.own, ["--full-history", tip, "--", ...paths])) {
+    versions.push(...found.filter((record) => record.id === id));
+  }
+  return versions;
+}
+
+/** Gives a function that makes the markers for the target, given a branch's records as they are at the last moment. */
+async function prepareMarkers(
+  clone: Clone,
+  questionnaires: ReadonlyMap<string, Records>,
+  { id, ids }: Target,
+): Promise<(latest: Records) => Markers> {
+  // With one salt for all purges, checking a record takes one hash.
+  const salt = Object.keys(knownMarkers(clone))[0] ?? host.randomHex(16);
+  const versions: Identified[] = [];
+  for (const [name, records] of questionnaires) {
+    versions.push(...await earlierVersions(clone, name, records, id));
+  }
+  return (latest) => {
+    const all = [...questionnaires.values(), latest];
+    for (const copy of copiesOf(id, all)) ids.add(copy);
+    return markersFor([...versions, ...all.flatMap((records) => recordsToMark(records, ids))], salt);
+  };
+}
+
+/** A purge is never queued, so the usual advice to run `idd sync` would leave the record where it is. */
+function incompletePurge(clone: Clone, name: string, id: string, cause: CommandError): Failure {
+  const { refusals } = readRemoteState(clone);
+  noteRemoteState(clone, { refusals: { ...refusals, [name]: undefined } });
+  return new Failure(`${shortId(id)} is not purged from ${name}: ${cause.message}`, {
+    code: cause.code,
+    hint: `A purge needs the right to force-push to ${name}, and is not queued. ` +
+      `Once that can succeed, run \`idd purge ${shortId(id)}\` again.`,
   });
+}
+
+/** The default branch outlives the others, so it gets the markers even if it never held the record. */
+async function copyMarkersToDefaultBranch(clone: Clone, task: Task): Promise<void> {
+  const name = DATA_PREFIX + clone.defaultBranch;
+  const failure = await attempt(() =>
+    advance(clone, name, task, { only: [], markersToAdd: () => knownMarkers(clone) })
+  );
+  if (failure !== undefined) {
+    task.progress(`${name} gets the purge's markers with its next change: ${failure.message}`);
+  }
+}
+
+async function rewriteBranches(clone: Clone, target: Target, task: Task): Promise<string[]> {
+  const { id, ids } = target;
+  const questionnaires = new Map<string, Records>();
+  for (const name of await dataBranches(clone)) {
+    throwProblem(clone, name);
+    questionnaires.set(name, await (await readBranch(clone, name, "all")).including("all"));
+  }
+  for (const copy of copiesOf(id, [...questionnaires.values()])) ids.add(copy);
+  const markersToAdd = await prepareMarkers(clone, questionnaires, target);
+  const rewritten: string[] = [];
+  const change = { subject: "purge", decide: (records: Records) => purgeRecords(records, ids) };
+  // The branches that have the record itself come last, so that a purge that fails midway can still find it.
+  const holds = (name: string) => Number(titlesIn(questionnaires.get(name)!).has(id));
+  for (const name of [...questionnaires.keys()].sort((a, b) => holds(a) - holds(b))) {
+    const snapshot = await readSnapshot(clone, name);
+    if (snapshot === undefined || !await historyMentions(clone.own, snapshot.commit, ids)) continue;
+    noteCleanUpDue(clone);
+    const failure = await attempt(() => advance(clone, name, task, { ...REWRITE, markersToAdd, change }));
+    if (failure !== undefined) throw incompletePurge(clone, name, id, failure);
+    rewritten.push(name);
+  }
+  noteCleanUpDue(clone);
+  for (const records of questionnaires.values()) removeDialogs(clone, records, ids);
+  purgeQueue(clone, ids);
+  if (rewritten.length > 0) await copyMarkersToDefaultBranch(clone, task);
+  return rewritten.sort();
+}
+
+/** Gives the names of the data branches whose history was replaced. */
+export async function purgeBranches(clone: Clone, target: Target, task: Task): Promise<string[]> {
+  let rewritten: string[] = [];
+  await withRemote(clone, task, async () => {
+    if (clone.remote === undefined) await keepPublished(clone);
+    else await fetchBranches(clone, task);
+    rewritten = await rewriteBranches(clone, target, task);
+    // What was fetched before the clone went local holds the record too.
+    if (clone.remote === undefined) await forgetRemote(clone);
+    await cleanUpIfDue(clone, task);
+  });
+  return rewritten;
 }

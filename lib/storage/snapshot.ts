@@ -1,15 +1,25 @@
-// The commit of each data branch that this clone has taken in, kept parsed and checked so that reading needs no git.
+// The tip of each data branch, kept parsed and checked so that reading needs no git. A ref says which commit that is,
+// so a snapshot that is deleted, torn or out of date is simply made again.
 import { Failure } from "../errors.ts";
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { fileName, filePath, isCollectionName } from "../model/files.ts";
 import { fromPlain, type PlainRecords, toPlain } from "../model/items.ts";
+import { type Markers, MARKERS_PATH, NO_MARKERS } from "../model/markers.ts";
 import type { Scope } from "../model/operations.ts";
 import { isSealedPath } from "../model/sealing.ts";
 import type { Collection, Records } from "../model/types.ts";
+import {
+  hasWrittenTo,
+  noteWrittenTo,
+  readAcceptedRef,
+  readAcceptedRefs,
+  writeAcceptedRef,
+} from "./accepted_tips.ts";
 import { type Clone, LOCAL_REFS, REMOTE_REFS } from "./clone.ts";
 import { flatName, ifWritable, readCache, writeCache } from "./files.ts";
 import { readRef } from "./git/repository.ts";
+import { rememberMarkers } from "./known_markers.ts";
 import { View } from "./view.ts";
 
 export interface Snapshot {
@@ -20,6 +30,8 @@ export interface Snapshot {
   objects: Readonly<Record<string, string>>;
   /** The live ones, without the collections. */
   records: Records;
+  /** The purge markers that the commit holds. Only a snapshot that release 0.2.0 saved lacks this member. */
+  markers?: Markers;
   /** Whether this clone has ever written to the branch. */
   wasWritten?: boolean;
 }
@@ -46,10 +58,45 @@ export const snapshotPath = (clone: Clone, name: string): string =>
 
 export const cacheFolder = ({ folder }: Clone, name: string): string => join(folder, "cache", flatName(name));
 
-/** The data branches that have a snapshot. */
-export function snapshotNames(clone: Clone): string[] {
-  return host.listFolder(snapshotFolder(clone)).filter((file) => file.endsWith(".json"))
+/** Release 0.2.0 had no ref for the accepted tip, and moves none if it shares the clone. So its snapshot counts. */
+function tipSavedByOldRelease(clone: Clone, name: string): string | undefined {
+  const saved = savedSnapshot(asPublishing(clone), name);
+  return saved?.markers === undefined ? saved?.commit : undefined;
+}
+
+function savedNames(clone: Clone): string[] {
+  return host.listFolder(snapshotFolder(asPublishing(clone)))
+    .filter((file) => file.endsWith(".json"))
     .map((file) => decodeURIComponent(file.slice(0, -".json".length)));
+}
+
+/** The commit of a data branch that this clone last accepted from the remote, or published there. */
+export function acceptedTip(clone: Clone, name: string): string | undefined {
+  return tipSavedByOldRelease(clone, name) ?? readAcceptedRef(clone, name);
+}
+
+/** The data branches that have an accepted tip. */
+export function acceptedNames(clone: Clone): string[] {
+  const withRef = readAcceptedRefs(clone);
+  const withoutRef = savedNames(clone).filter((name) =>
+    !withRef.has(name) && tipSavedByOldRelease(clone, name)
+  );
+  return [...withRef.keys(), ...withoutRef].sort();
+}
+
+/** Gives each snapshot of release 0.2.0 its ref. Callers hold the remote's lock. */
+export async function migrateSnapshots(clone: Clone): Promise<void> {
+  for (const name of savedNames(clone)) {
+    const saved = savedSnapshot(clone, name);
+    if (saved === undefined || saved.markers !== undefined) continue;
+    saveSnapshot(clone, name, { ...saved, markers: await markersOf(clone, saved) });
+  }
+}
+
+async function markersOf({ own }: Clone, { commit, objects }: Snapshot, known?: Snapshot): Promise<Markers> {
+  if (objects[MARKERS_PATH] === undefined) return NO_MARKERS;
+  if (known?.markers && known.objects[MARKERS_PATH] === objects[MARKERS_PATH]) return known.markers;
+  return await (await import("./commits.ts")).readMarkers(own, commit);
 }
 
 /** As it was saved, whether or not a ref has moved since. */
@@ -61,8 +108,18 @@ export function savedSnapshot(clone: Clone, name: string): Snapshot | undefined 
   );
 }
 
-/** `records` may hold some of the collections. */
+/** With a remote, this accepts the snapshot's commit, and callers hold the remote's lock. */
 export function saveSnapshot(clone: Clone, name: string, snapshot: Snapshot): void {
+  rememberMarkers(clone, snapshot.markers ?? NO_MARKERS);
+  if (clone.remote !== undefined) {
+    if (snapshot.wasWritten) noteWrittenTo(clone, name);
+    writeAcceptedRef(clone, name, snapshot.commit);
+  }
+  cacheSnapshot(clone, name, snapshot);
+}
+
+/** `records` may hold some of the collections. */
+function cacheSnapshot(clone: Clone, name: string, snapshot: Snapshot): void {
   saveCollections(clone, name, snapshot, snapshot.records);
   const records = { ...snapshot.records, collections: new Map() };
   writeCache(snapshotPath(clone, name), { ...snapshot, records: toPlain(records) }, { ...snapshot, records });
@@ -100,7 +157,7 @@ export async function loadSnapshot(
   try {
     const snapshot = { commit, applied: [], objects, records: await readLive(clone.own, tree, isNeeded) };
     await (await viewOf(clone, name, snapshot)).sealed();
-    return snapshot;
+    return { ...snapshot, markers: await markersOf(clone, snapshot, known) };
   } catch (error) {
     if (!(error instanceof Failure) || error.code === "git") throw error;
     const source = `${clone.remote === undefined ? "" : `${clone.remote}/`}${name}`;
@@ -113,24 +170,52 @@ export async function loadSnapshot(
   }
 }
 
-/**
- * With a remote, the file says which commit was taken in, as the fetched ref may have moved on to a damaged or a
- * rewritten one. With none, the ref does.
- */
-export async function readSnapshot(clone: Clone, name: string): Promise<Snapshot | undefined> {
-  const saved = savedSnapshot(clone, name);
-  const isLocal = clone.remote === undefined;
-  if (saved !== undefined && !isLocal) return saved;
-  const commit = await readRef(clone.own, isLocal ? localRef(name) : REMOTE_REFS + name);
-  // A clone that has stopped publishing goes on from what it last took in.
-  if (commit === undefined) return isLocal ? savedSnapshot(asPublishing(clone), name) : undefined;
-  if (commit === saved?.commit) return saved;
-  const loaded = await loadSnapshot(clone, name, commit, saved);
+/** Reads a commit that is already a tip of this clone, with the operations that its message lists. */
+async function reloadSnapshot(clone: Clone, name: string, commit: string): Promise<Snapshot | undefined> {
+  const loaded = await loadSnapshot(clone, name, commit, savedSnapshot(clone, name));
   if (loaded === undefined) return undefined;
-  const message = await (await import("./git/run.ts")).git(clone.own, ["log", "-1", "--format=%B", commit]);
-  const snapshot = { ...loaded, applied: operationsIn(message) };
-  if (isLocal) ifWritable(() => saveSnapshot(clone, name, snapshot));
+  const { git } = await import("./git/run.ts");
+  return { ...loaded, applied: operationsIn(await git(clone.own, ["log", "-1", "--format=%B", commit])) };
+}
+
+/** The snapshot of the accepted tip. The fetched tip may have moved on to a damaged or a rewritten commit. */
+export async function acceptedSnapshot(clone: Clone, name: string): Promise<Snapshot | undefined> {
+  const publishing = asPublishing(clone);
+  const commit = acceptedTip(clone, name);
+  if (commit === undefined) return undefined;
+  const saved = savedSnapshot(publishing, name);
+  if (saved?.commit === commit) return saved;
+  const snapshot = {
+    ...(await reloadSnapshot(publishing, name, commit))!,
+    wasWritten: hasWrittenTo(clone, name),
+  };
+  ifWritable(() => cacheSnapshot(publishing, name, snapshot));
   return snapshot;
+}
+
+async function localSnapshot(clone: Clone, name: string): Promise<Snapshot | undefined> {
+  const saved = savedSnapshot(clone, name);
+  const commit = await readRef(clone.own, localRef(name));
+  // A clone that has stopped publishing goes on from what it last accepted.
+  if (commit === undefined) return acceptedSnapshot(clone, name);
+  if (commit === saved?.commit) return saved;
+  const snapshot = await reloadSnapshot(clone, name, commit);
+  if (snapshot !== undefined) ifWritable(() => saveSnapshot(clone, name, snapshot));
+  return snapshot;
+}
+
+/** The snapshot that reading and publishing start from. */
+export async function readSnapshot(clone: Clone, name: string): Promise<Snapshot | undefined> {
+  if (clone.remote === undefined) return localSnapshot(clone, name);
+  const accepted = await acceptedSnapshot(clone, name);
+  if (accepted !== undefined) return accepted;
+  const fetched = await readRef(clone.own, REMOTE_REFS + name);
+  return fetched === undefined ? undefined : reloadSnapshot(clone, name, fetched);
+}
+
+/** All of a snapshot's records, the sealed ones and the collections included. */
+export async function wholeRecords(clone: Clone, name: string, snapshot: Snapshot): Promise<Records> {
+  return (await viewOf(clone, name, snapshot, "all")).including("all");
 }
 
 export async function viewOf(

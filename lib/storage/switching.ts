@@ -1,5 +1,6 @@
 // Changing where a clone publishes. Either way its records stay, and only they go out, not their local history.
 import { host } from "../host/mod.ts";
+import { deleteAcceptedRef } from "./accepted_tips.ts";
 import { localTips } from "./branches.ts";
 import { type Clone, noteRemoteState, REMOTE_REFS } from "./clone.ts";
 import { editBetween, mergeBase } from "./commits.ts";
@@ -7,12 +8,13 @@ import { readRef } from "./git/repository.ts";
 import { deleteRefs, git, tryGit } from "./git/run.ts";
 import { dequeue, enqueueFirst } from "./queue.ts";
 import {
+  acceptedNames,
+  acceptedSnapshot,
+  acceptedTip,
   asPublishing,
   localRef,
   readSnapshot,
-  savedSnapshot,
   snapshotFolder,
-  snapshotNames,
   snapshotPath,
 } from "./snapshot.ts";
 
@@ -20,7 +22,7 @@ import {
 export async function queueLocalCommits(clone: Clone): Promise<void> {
   const local = { ...clone, remote: undefined };
   for (const [name, commit] of await localTips(clone)) {
-    const published = savedSnapshot(clone, name)?.commit ?? await readRef(clone.own, REMOTE_REFS + name);
+    const published = acceptedTip(clone, name) ?? await readRef(clone.own, REMOTE_REFS + name);
     const base = await mergeBase(clone.own, commit, published);
     dequeue(clone, (await readSnapshot(local, name))?.applied ?? []);
     if (base !== commit) enqueueFirst(clone, name, await editBetween(clone.own, { base, commit, published }));
@@ -33,8 +35,8 @@ export async function queueLocalCommits(clone: Clone): Promise<void> {
 /** Makes what was taken in from the remote the clone's own, before that remote is forgotten. */
 export async function keepPublished(clone: Clone): Promise<void> {
   const tips = await localTips(clone);
-  for (const name of snapshotNames(asPublishing(clone))) {
-    const snapshot = savedSnapshot(asPublishing(clone), name);
+  for (const name of acceptedNames(clone)) {
+    const snapshot = await acceptedSnapshot(clone, name);
     if (snapshot === undefined || tips.has(name)) continue;
     dequeue(clone, snapshot.applied);
     await git(clone.own, ["update-ref", localRef(name), snapshot.commit]);
@@ -43,8 +45,9 @@ export async function keepPublished(clone: Clone): Promise<void> {
 
 /** Before the clone publishes to another remote. */
 export async function forgetRemote(clone: Clone): Promise<void> {
-  host.remove(snapshotFolder(asPublishing(clone)));
   await deleteRefs(clone.own, REMOTE_REFS);
+  for (const name of acceptedNames(clone)) await deleteAcceptedRef(clone, name);
+  host.remove(snapshotFolder(asPublishing(clone)));
   const nothing = {
     name: undefined,
     fetchedAt: undefined,

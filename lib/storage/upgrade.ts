@@ -39,7 +39,7 @@ import { placeProblems } from "./outbox_check.ts";
 import { SCRATCH_REFS } from "./packing.ts";
 import { enqueue, enqueueFirst, newOperation } from "./queue.ts";
 import { updateSettings } from "./settings.ts";
-import { localRef, savedSnapshot, saveSnapshot } from "./snapshot.ts";
+import { acceptedSnapshot, acceptedTip, localRef, saveSnapshot } from "./snapshot.ts";
 import { attempt, type Task } from "./task.ts";
 import { worktreeOn } from "./user_branch.ts";
 import { copyFromUser, reviewEdits } from "./worktree.ts";
@@ -49,11 +49,11 @@ const oldWorktree = (repository: Repository, name: string): string =>
 
 /** Starts from a commit that the user's git has fetched, so that the branch can be read without the remote. */
 async function seedSnapshot(clone: Clone, name: string, commit: string, wasWritten: boolean): Promise<void> {
-  if (savedSnapshot(clone, name) !== undefined) return;
+  if (acceptedTip(clone, name) !== undefined) return;
   await attempt(async () => {
     await copyFromUser(clone, commit, REMOTE_REFS + name);
     await adoptTip(clone, name, commit);
-    saveSnapshot(clone, name, { ...savedSnapshot(clone, name)!, wasWritten });
+    saveSnapshot(clone, name, { ...(await acceptedSnapshot(clone, name))!, wasWritten });
   });
 }
 
@@ -114,7 +114,7 @@ async function takeOverBranch(clone: Clone, name: string, head: string, task: Ta
   if (isLocal && localTip === undefined && before !== NO_RECORDS) {
     await git(own, ["update-ref", localRef(name), head]);
   }
-  if (!isLocal && savedSnapshot(clone, name) === undefined) before = NO_RECORDS;
+  if (!isLocal && acceptedTip(clone, name) === undefined) before = NO_RECORDS;
   const delta = deltaBetween(before, after);
   const files = carriedFiles(before === NO_RECORDS ? new Map() : from, to, new Map());
   const isNews = JSON.stringify(delta.before) !== JSON.stringify(delta.after) ||

@@ -1,16 +1,22 @@
-// A data branch that the user keeps in their own repository, as the source describes, beside the published one.
+// A data branch that the user keeps in their own repository, as format 1 describes, beside the published one.
 import { join } from "../host/path.ts";
-import { type Change, changeOf } from "../model/operations.ts";
+import { lostRecords } from "../model/lost_records.ts";
+import { hasMarkers } from "../model/markers.ts";
+import { type Action, type Change, changeOf } from "../model/operations.ts";
+import { markedIds, purgeAction, withoutMarked } from "../model/purging.ts";
 import { BranchStore } from "./branch_store.ts";
 import { type Clone, openClone } from "./clone.ts";
-import { editBetween, mergeBase } from "./commits.ts";
+import { editBetween, mergeBase, readBase, readWhole } from "./commits.ts";
 import { rewritten } from "./fetching.ts";
 import { flatName, holdsQuestionnaire, readLine, replaceFile } from "./files.ts";
 import { currentBranch, listWorktrees, readRef } from "./git/repository.ts";
 import { git, gitConfig, isAncestor, type Repository, tryGit } from "./git/run.ts";
+import { knownMarkers } from "./known_markers.ts";
 import { SCRATCH_REFS } from "./packing.ts";
 import { publishBranch } from "./publisher.ts";
+import { buildsOn } from "./purged_history.ts";
 import { newOperation } from "./queue.ts";
+import { refuseUnconfirmedLoss, type Remedy } from "./recovery.ts";
 import { readSnapshot } from "./snapshot.ts";
 import type { Task } from "./task.ts";
 import {
@@ -75,38 +81,49 @@ export class UserBranch {
     );
   }
 
-  /** Merges the branch into the published one. After a rewrite there, `way` says whose history counts. */
-  async publish(task: Task, way?: "republish" | "adopt-remote"): Promise<boolean> {
+  /** Merges the branch into the published one. After a rewrite there, `remedy` says whose history counts. */
+  async publish(task: Task, remedy?: Remedy): Promise<boolean> {
     const clone = this.clone;
     const name = this.#name;
-    const { own, repository } = clone;
     await this.commit(task);
-    const head = await headOf(repository, name);
-    const isHeld = async () => {
-      const tip = (await readSnapshot(clone, name))?.commit;
-      return { tip, holdsHead: tip !== undefined && await isAncestor(own, head, tip) };
-    };
-    if ((await isHeld()).holdsHead) return await this.shared.publish(task).finally(() => this.follow(head));
+    const head = await headOf(clone.repository, name);
+    const publishedTip = async () => (await readSnapshot(clone, name))?.commit;
+    const holdsHead = async (tip?: string) => tip !== undefined && await isAncestor(clone.own, head, tip);
+    if (await holdsHead(await publishedTip())) {
+      return await this.shared.publish(task).finally(() => this.follow(head));
+    }
     await this.shared.refresh(task);
-    const { tip, holdsHead } = await isHeld();
-    const seen = await this.#lastShared(head);
-    if (!holdsHead) {
+    const tip = await publishedTip();
+    const isAhead = !await holdsHead(tip);
+    if (isAhead) {
       await copyFromUser(clone, head, `${SCRATCH_REFS}${flatName(name)}`);
-      const isRewritten = seen !== undefined && !(tip && await isAncestor(own, seen, tip));
-      if (isRewritten && way === undefined) throw rewritten(clone, name);
-      const adopts = isRewritten && way === "adopt-remote";
-      const base = adopts ? seen : await mergeBase(own, head, tip);
-      let edit = await editBetween(own, { base, commit: head, published: tip });
-      if (adopts) edit = await (await import("./purge.ts")).withoutRemoved(clone, edit, seen, tip!);
-      const change: Change = {
-        ...changeOf(newOperation(edit)),
-        subject: "merge",
-        parent: adopts ? undefined : head,
-      };
+      const edit = await this.#unpublishedEdit(head, tip, remedy);
+      const change = { ...changeOf(newOperation(edit)), subject: "merge" };
       await publishBranch(clone, name, task, { change, seals: false });
     }
     await this.follow(head);
-    return !holdsHead;
+    return isAhead;
+  }
+
+  /** What the branch has to add to the published `tip`. Its history goes along unless that was given up. */
+  async #unpublishedEdit(head: string, tip: string | undefined, remedy?: Remedy): Promise<Action> {
+    const { own } = this.clone;
+    const markers = knownMarkers(this.clone);
+    const editSince = (base?: string) => editBetween(own, { base, commit: head, published: tip });
+    const seen = await this.#lastShared(head);
+    const isRewritten = seen !== undefined && !(tip && await isAncestor(own, seen, tip));
+    const isPurged = isRewritten && tip !== undefined && await buildsOn(own, tip, seen);
+    if (isRewritten && !isPurged && remedy === undefined) throw rewritten(this.clone, this.#name);
+    const dropsHistory = isPurged || (isRewritten && remedy?.way === "adopt-remote");
+    const edit = await editSince(dropsHistory ? seen : await mergeBase(own, head, tip));
+    const removed = hasMarkers(markers) ? markedIds(await readWhole(own, head), markers) : new Set<string>();
+    if (dropsHistory && !isPurged) {
+      const lost = lostRecords(withoutMarked(await readBase(own, seen), markers), await readBase(own, tip));
+      refuseUnconfirmedLoss(lost, remedy!);
+      for (const { id, part } of lost) if (part === "record") removed.add(id);
+    }
+    if (removed.size > 0) return purgeAction(edit, removed)!;
+    return { ...edit, parent: dropsHistory ? undefined : head };
   }
 
   async editExclusively(change: Change, task: Task): Promise<void> {

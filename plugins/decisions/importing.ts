@@ -13,6 +13,8 @@ export interface Imported {
   /** Records that now say what their files say. */
   updated: { id: string; members: string[] }[];
   unchanged: string[];
+  /** What was skipped, because it was purged. */
+  purged: { id: string; path?: string }[];
   /** What the ledger holds with other content, and keeps. */
   conflicts: { id: string; members: string[]; path?: string }[];
 }
@@ -27,6 +29,7 @@ export interface ImportOptions {
   answered?: readonly Decision[];
   /** Settles each conflict in favour of what comes in. */
   overwrite?: boolean;
+  isPurged?(decision: Decision): boolean;
 }
 
 /** Stands in a conflict for the ledger's own members, such as `schema_version`. */
@@ -89,11 +92,11 @@ function compareAdr(stored: Decision, answered: Decision, adr: IdentifiedAdr, to
 export function importInto(
   ledger: CollectionContent<Decision>,
   incoming: Incoming,
-  { answered = [], overwrite = false }: ImportOptions = {},
+  { answered = [], overwrite = false, isPurged }: ImportOptions = {},
 ): { ledger: CollectionContent<Decision>; imported: Imported } {
   const byId = new Map(ledger.records.map((decision) => [decision.id, decision]));
   const answeredById = new Map(answered.map((decision) => [decision.id, decision]));
-  const imported: Imported = { added: [], updated: [], unchanged: [], conflicts: [] };
+  const imported: Imported = { added: [], updated: [], unchanged: [], purged: [], conflicts: [] };
   const seen = new Set<string>();
 
   function take(
@@ -102,6 +105,7 @@ export function importInto(
     against: (stored: Decision, answered: Decision) => Comparison,
   ) {
     const { id } = decision;
+    if (isPurged?.(decision)) return void imported.purged.push({ id, path });
     const stored = byId.get(id);
     const isRepeat = seen.has(id);
     seen.add(id);

@@ -1,4 +1,5 @@
 // Ways for a local git remote to go wrong.
+import { walkSync } from "@std/fs/walk";
 import { join } from "../../lib/host/path.ts";
 import type { Folder } from "./sandbox.ts";
 
@@ -49,4 +50,19 @@ export async function dataWorktree(clone: Folder, branch = "idd-main") {
 export function refuseWord(remote: Folder, word: string) {
   const refuse = "echo 'GH013: secrets are not allowed to be pushed'; exit 1";
   setHook(remote, "pre-receive", `read old new ref; if git grep -q '${word}' $new; then ${refuse}; fi`);
+}
+
+/** Whether any file or git object of idd's in the clone holds the text. */
+export async function holds(clone: Folder, text: string) {
+  const own = clone.at(".git/idd");
+  const objects = await own.at("repository.git").git("cat-file", "--batch-all-objects", "--batch");
+  const files = [...walkSync(own.path, { includeDirs: false })].map(({ path }) =>
+    Deno.readTextFileSync(path)
+  );
+  return [objects, ...files].some((content) => content.includes(text));
+}
+
+/** Whether any commit on any branch of the remote holds the text. */
+export async function remoteHolds(remote: Folder, text: string) {
+  return await remote.git("log", "--all", "--root", "-m", "--format=%H", "--no-patch", `-S${text}`) !== "";
 }

@@ -2,6 +2,8 @@
 import { Failure } from "../../errors.ts";
 import { applyDelta, deltaBetween } from "../../model/delta.ts";
 import { fileName, filePath } from "../../model/files.ts";
+import { shortId } from "../../model/ids.ts";
+import { markedIds } from "../../model/purging.ts";
 import { counted } from "../../model/text.ts";
 import type { Records } from "../../model/types.ts";
 import { readBranch, readPending } from "../../storage/branches.ts";
@@ -10,6 +12,8 @@ import { mergeBase, readBase, readWhole } from "../../storage/commits.ts";
 import { Folder } from "../../storage/folder.ts";
 import { DATA_PREFIX, holdsPage, type Repository } from "../../storage/git/repository.ts";
 import { git, isAncestor } from "../../storage/git/run.ts";
+import { knownMarkers } from "../../storage/known_markers.ts";
+import { buildsOn } from "../../storage/purged_history.ts";
 import { worktreeOn } from "../../storage/user_branch.ts";
 import { dirtyPaths } from "../../storage/worktree.ts";
 import { commandLine, publishLine } from "../reconcile/arrangement.ts";
@@ -101,13 +105,13 @@ async function examineCommit(
   }
 }
 
-/** Whether the remote has lost `commit`, which it once held. A retired questionnaire is part of another. */
+/** Whether the remote has lost `commit`, which it once held. A retired questionnaire is part of another, and a purge loses nothing. */
 async function isLost(survey: Survey, name: string, commit: string): Promise<boolean> {
   const { objects, published, defaultBranch } = survey;
   const holders = published.has(name) || name === DATA_PREFIX + defaultBranch
     ? [published.get(name)]
     : published.values();
-  for (const tip of holders) if (tip && await isAncestor(objects, commit, tip)) return false;
+  for (const tip of holders) if (tip && await buildsOn(objects, tip, commit)) return false;
   return survey.isCurrent;
 }
 
@@ -136,7 +140,16 @@ async function examineKept(survey: Survey, name: string): Promise<{ records: Rec
       cause?.hint ?? `Run \`${sync}\`.`,
     );
   }
-  return { records: await (await readBranch(clone, name, "all")).including("all"), commit: snapshot?.commit };
+  const records = await (await readBranch(clone, name, "all")).including("all");
+  const [purged] = markedIds(records, knownMarkers(clone));
+  if (purged !== undefined) {
+    findings.problem(
+      "purge-incomplete",
+      `${name} still holds ${shortId(purged)}, which was purged from another branch`,
+      `Run \`${commandLine("idd", "purge", shortId(purged))}\`, with the right to force-push to ${name}.`,
+    );
+  }
+  return { records, commit: snapshot?.commit };
 }
 
 async function examineUserBranch(survey: Survey, name: string, head: string): Promise<Records | undefined> {

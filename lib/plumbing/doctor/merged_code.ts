@@ -3,7 +3,7 @@ import { currentBranch, DATA_PREFIX, readRef, type Repository } from "../../stor
 import { git, gitBytes, isAncestor, OFFLINE, tryGit } from "../../storage/git/run.ts";
 import { NO_RECORDS } from "../../model/files.ts";
 import { counted } from "../../model/text.ts";
-import { savedSnapshot } from "../../storage/snapshot.ts";
+import { hasWrittenTo } from "../../storage/accepted_tips.ts";
 import { commandLine } from "../reconcile/arrangement.ts";
 import type { Examined } from "./data_branches.ts";
 import type { Survey } from "./survey.ts";
@@ -111,7 +111,7 @@ export async function examineMerges(
     const line = commandLine("idd", "reconcile", branch, ...into === current ? [] : ["--into", into]);
     if (!isGone) {
       findings.problem("unreconciled", `${branch} is merged into ${into}, but ${lack}`, `Run \`${line}\`.`);
-    } else if (survey.local.has(source.name) || savedSnapshot(survey.clone, source.name)?.wasWritten) {
+    } else if (survey.local.has(source.name) || hasWrittenTo(survey.clone, source.name)) {
       findings.problem("unreconciled", `the code branch ${branch} is gone, and ${lack}`, `Run \`${line}\`.`);
     } else {
       // Another clone may have the code branch, and not have pushed it yet.

@@ -7,7 +7,7 @@ import { isAncestor } from "../../storage/git/run.ts";
 import { drainOutboxes } from "../../storage/outbox.ts";
 import { readQueue } from "../../storage/queue.ts";
 import { fetchForUser, withRemote } from "../../storage/remote.ts";
-import { asPublishing, savedSnapshot } from "../../storage/snapshot.ts";
+import { acceptedTip } from "../../storage/snapshot.ts";
 import type { Task } from "../../storage/task.ts";
 import { worktreeOn } from "../../storage/user_branch.ts";
 import {
@@ -52,7 +52,7 @@ export async function fetchDataBranches({ clone, remote, isSetUp }: Arrangement,
 
 /** The commit that idd last took in or made. */
 async function keptTip({ clone }: Arrangement, name: string): Promise<string | undefined> {
-  return (await localTips(clone)).get(name) ?? savedSnapshot(asPublishing(clone), name)?.commit;
+  return (await localTips(clone)).get(name) ?? acceptedTip(clone, name);
 }
 
 export async function dataTip(arrangement: Arrangement, name: string | null): Promise<string | null> {

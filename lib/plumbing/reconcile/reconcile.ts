@@ -13,7 +13,7 @@ import { BranchStore } from "../../storage/branch_store.ts";
 import { mergeBase, readBase } from "../../storage/commits.ts";
 import { currentBranch, DATA_PREFIX } from "../../storage/git/repository.ts";
 import { git } from "../../storage/git/run.ts";
-import { localRef, readSnapshot, snapshotNames, viewOf } from "../../storage/snapshot.ts";
+import { acceptedNames, localRef, readSnapshot, viewOf } from "../../storage/snapshot.ts";
 import { UserBranch, worktreeOn } from "../../storage/user_branch.ts";
 import type { View } from "../../storage/view.ts";
 import { copyFromUser, copyToUser, headOf } from "../../storage/worktree.ts";
@@ -241,7 +241,7 @@ export async function reconcile(caller: Caller & Place, request: Request): Promi
   const { clone } = arrangement;
   await new BranchStore(clone, "").refresh(caller);
   // Without `setup` nobody chose to publish, unless questionnaires are on the remote already.
-  if (arrangement.isSetUp || (clone.remote !== undefined && snapshotNames(clone).length > 0)) {
+  if (arrangement.isSetUp || (clone.remote !== undefined && acceptedNames(clone).length > 0)) {
     return reconcileIn(arrangement, caller, request);
   }
   // The user's branches are then all there is, and a copy that idd kept could bring back what they remove.

@@ -61,7 +61,7 @@ export async function retireBranch(
     isDeleted = clone.remote === undefined
       ? await deleteLocally(clone, name, commit)
       : await deleteOnRemote(clone, name, commit, task);
-    if (isDeleted) forgetBranch(clone, name, heir);
+    if (isDeleted) await forgetBranch(clone, name, heir);
   });
   return isDeleted;
 }

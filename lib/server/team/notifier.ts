@@ -12,7 +12,7 @@ import { type Composed, type Envelope, NotificationQueue } from "../../notify/qu
 import type { Caller } from "../../service/project.ts";
 import { type Clone, openClone } from "../../storage/clone.ts";
 import { readState, writeState } from "../../storage/files.ts";
-import { savedSnapshot } from "../../storage/snapshot.ts";
+import { acceptedTip, savedSnapshot } from "../../storage/snapshot.ts";
 import { offeredServer } from "../../storage/team_server.ts";
 import type { Hub } from "../hub.ts";
 import type { Served } from "../served.ts";
@@ -105,6 +105,8 @@ export class Notifier {
       const copy = this.#copyOf(hosted);
       const sources = served.clones[0]!.sources;
       if (hosted === undefined || copy === undefined || sources.length === 0) return;
+      // A deleted snapshot is made again by the next read. Going on without it would forget what has been told.
+      if (sources.some(({ name }) => acceptedTip(copy, name!) && !savedSnapshot(copy, name!))) return;
       const path = join(copy.folder, "told.json");
       const before = readState<Told>(path) ?? {};
       const told: Told = {};

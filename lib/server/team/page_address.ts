@@ -6,7 +6,7 @@ import type { Clone } from "../../storage/clone.ts";
 import { DATA_PREFIX } from "../../storage/git/repository.ts";
 import { git } from "../../storage/git/run.ts";
 import { readSettings, updateSettings } from "../../storage/settings.ts";
-import { savedSnapshot } from "../../storage/snapshot.ts";
+import { acceptedSnapshot } from "../../storage/snapshot.ts";
 import type { Task } from "../../storage/task.ts";
 import { KEY_PATH, offeredServer } from "../../storage/team_server.ts";
 
@@ -51,11 +51,11 @@ export async function claimPage(
 ): Promise<string> {
   const store = sharedBranch(copy);
   const former = writtenTo(copy).addresses;
-  const current = () => savedSnapshot(copy, store.name)!;
+  const current = async () => (await acceptedSnapshot(copy, store.name))!;
   const mayWrite = (url: string | null) =>
     takeOver || url === null || url === address || former.includes(url);
   await store.refresh(task, FRESH_MS);
-  const { records: { page: { url } }, objects } = current();
+  const { records: { page: { url } }, objects } = await current();
   if (!mayWrite(url) || (url === address && KEY_PATH in objects && former.includes(url))) return url!;
   await noteWritten(copy, { addresses: [...url === null ? [] : [url], address], keyAt: Date.now() });
   await store.editExclusively({
@@ -67,7 +67,7 @@ export async function claimPage(
         : records,
   }, task);
   await noteWritten(copy, { addresses: [address] });
-  return current().records.page.url!;
+  return (await current()).records.page.url!;
 }
 
 /** Clears the page's address if it is this server's, so that clones stop calling and another server can step in. */

@@ -5,7 +5,7 @@ import * as v from "valibot";
 import { overLimit } from "../../limits.ts";
 import { type Clone, openClone } from "../../storage/clone.ts";
 import { DATA_PREFIX } from "../../storage/git/repository.ts";
-import { savedSnapshot, snapshotNames } from "../../storage/snapshot.ts";
+import { acceptedNames, acceptedTip } from "../../storage/snapshot.ts";
 import { CLONE_HEADER, type Move, offeredServer } from "../../storage/team_server.ts";
 import type { EventStreams } from "../events.ts";
 import { bodyOf, refuse } from "../http.ts";
@@ -35,7 +35,7 @@ const limitedTo = (maxSize: number) =>
   bodyLimit({ maxSize, onError: (c) => refuse(c, 413, "too-large", `The request ${overLimit(maxSize)}`) });
 
 export function tipsOf(copy: Clone): Map<string, string | undefined> {
-  return new Map(snapshotNames(copy).map((name) => [name, savedSnapshot(copy, name)?.commit]));
+  return new Map(acceptedNames(copy).map((name) => [name, acceptedTip(copy, name)]));
 }
 
 export class Relay {

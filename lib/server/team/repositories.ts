@@ -4,13 +4,13 @@ import { host } from "../../host/mod.ts";
 import { join, resolve } from "../../host/path.ts";
 import { type Caller, projectOf } from "../../service/project.ts";
 import { setUp } from "../../service/setup.ts";
-import { sync } from "../../service/sync.ts";
 import { openClone, readRemoteState } from "../../storage/clone.ts";
 import { exists, readLine, replaceFile } from "../../storage/files.ts";
 import { parseRemoteUrl, withoutCredentials } from "../../storage/git/remote_config.ts";
-import { cloneFolder, DATA_PREFIX, type Repository } from "../../storage/git/repository.ts";
+import { DATA_PREFIX, type Repository } from "../../storage/git/repository.ts";
 import { git, runGitIn, tryGit } from "../../storage/git/run.ts";
 import { readQueue, readSetAside } from "../../storage/queue.ts";
+import { recoverBranches, type Recovered, type Remedy } from "../../storage/recovery.ts";
 import { withRemote } from "../../storage/remote.ts";
 import { updateSettings } from "../../storage/settings.ts";
 import { attempt } from "../../storage/task.ts";
@@ -75,7 +75,8 @@ export class Repositories {
     const texts = [outage, ...Object.values(problems), ...Object.values(refusals)].flatMap((problem) => {
       if (problem === undefined) return [];
       const remedy = problem.code === "purged"
-        ? `. If that was meant, run \`idd team adopt ${hosted.name}\``
+        ? `. To put everything back, run \`idd team republish ${hosted.name}\`. ` +
+          `If it was meant, run \`idd team adopt ${hosted.name}\``
         : "";
       return [problem.message.split("\n", 1)[0] + remedy];
     });
@@ -174,15 +175,21 @@ export class Repositories {
     }
   }
 
-  /** Accepts the remote's rewritten history, and gives the branches that it was rewritten on. */
-  async adopt(name: string, caller: Caller): Promise<string[]> {
-    const copy = this.copyOf(this.named(name));
-    const failure = await (await projectOf(copy)).refresh(caller);
-    if (failure !== undefined && failure.code !== "purged") throw failure;
-    const { problems = {} } = readRemoteState({ folder: cloneFolder(copy) });
-    const rewritten = Object.keys(problems).filter((branch) => problems[branch]!.code === "purged");
-    for (const branch of rewritten) await sync(await projectOf(copy, branch), caller, "adopt-remote");
-    return rewritten;
+  /** Applies a remedy to each branch that was rewritten or deleted on the remote, and publishes the outcome. */
+  async recover(name: string, remedy: Remedy, caller: Caller): Promise<Recovered> {
+    const hosted = this.named(name);
+    const copy = this.copyOf(hosted);
+    const recovered = await recoverBranches(openClone(copy), remedy, caller).catch((error) => {
+      if (!(error instanceof Refusal) || error.code !== "nothing-to-adopt") throw error;
+      const hint = `Run \`idd team republish ${hosted.name}\` to put it back.`;
+      throw new Refusal(error.message, { code: error.code, hint });
+    });
+    await (await projectOf(copy)).store.publish({
+      signal: caller.signal,
+      progress: caller.progress,
+      isBackground: true,
+    });
+    return recovered;
   }
 }
 

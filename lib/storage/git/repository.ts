@@ -116,19 +116,29 @@ export async function readRefs(
   folder: string,
   start = "",
 ): Promise<Map<string, string>> {
-  const { commonDir } = repository;
-  const prefix = folder + start;
+  if (!usesReftable(repository)) return readRefFiles(repository, folder, start);
+  const listed = await askGit(repository, ["for-each-ref", "--format=%(objectname) %(refname)", folder]);
+  return withListedRefs(new Map(), listed, folder, start);
+}
+
+/** As `readRefs`, for a repository that is known to keep its refs in files, as idd's own does. */
+export function readRefFiles({ commonDir }: Repository, folder: string, start = ""): Map<string, string> {
   const refs = new Map<string, string>();
-  let listed: string | undefined;
-  if (usesReftable(repository)) {
-    listed = await askGit(repository, ["for-each-ref", "--format=%(objectname) %(refname)", folder]);
-  } else {
-    // Loose refs first: git packs a ref before it removes the loose one.
-    for (const entry of host.listFolder(join(commonDir, folder))) {
-      if (entry.startsWith(start)) addLooseRefs(refs, commonDir, folder + entry);
-    }
-    listed = readLine(join(commonDir, "packed-refs"));
+  // Loose refs first: git packs a ref before it removes the loose one.
+  for (const entry of host.listFolder(join(commonDir, folder))) {
+    if (entry.startsWith(start)) addLooseRefs(refs, commonDir, folder + entry);
   }
+  return withListedRefs(refs, readLine(join(commonDir, "packed-refs")), folder, start);
+}
+
+/** Adds the refs from lines of a commit and a ref, and names them all without their folder. */
+function withListedRefs(
+  refs: Map<string, string>,
+  listed: string | undefined,
+  folder: string,
+  start: string,
+): Map<string, string> {
+  const prefix = folder + start;
   const text = `\n${listed ?? ""}\n`;
   for (let at = text.indexOf(` ${prefix}`); at !== -1; at = text.indexOf(` ${prefix}`, at + 1)) {
     const ref = text.slice(at + 1, text.indexOf("\n", at));

@@ -95,9 +95,14 @@ export default defineCommand({
     const { incomingFor, files } = await readSource(context, path);
     await context.questions.refresh();
     const answered = (await readLedger(context)).records;
+    const isPurged = await context.collections.purged();
     let imported: Imported;
     const publication = await context.collections.update<Decision>((before) => {
-      const after = importInto(before, incomingFor(before.records, before.members), { answered, overwrite });
+      const after = importInto(before, incomingFor(before.records, before.members), {
+        answered,
+        overwrite,
+        isPurged,
+      });
       imported = after.imported;
       return after.ledger;
     });
@@ -108,13 +113,14 @@ export default defineCommand({
     );
     return { ...imported!, skipped, remarks, ...publication };
   },
-  render({ added, updated, unchanged, conflicts, skipped, remarks }) {
+  render({ added, updated, unchanged, purged, conflicts, skipped, remarks }) {
     const passedOver = new Set(skipped);
     const updates = updated.length > 0 ? `${updated.length} updated, ` : "";
     return [
       ...remarks.map(({ path, remark }) =>
         `${passedOver.has(path) ? "skipped" : "check"} ${path}: ${remark}`
       ),
+      ...purged.map(({ id, path }) => `skipped ${path ?? id}: it was purged`),
       ...updated.map(({ id, members }) => `updated ${id}: ${members.join(", ")}`),
       ...conflicts.map(({ id, members, path }) =>
         `kept ${id}: ${path ?? "the file"} differs from the ledger in ${members.join(", ")}; ` +

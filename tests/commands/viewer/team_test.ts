@@ -46,16 +46,36 @@ Deno.test("team", async (t) => {
     await until(async () => (await published(remote, "answers"))[id], "the answer to be published");
   });
 
-  await t.step("a rewritten branch is withheld until it is adopted", async () => {
-    await agent.ok(["purge", id, "--yes"]);
-    const inbox = () => ada.call("inbox?view=answered");
-    assertStringIncludes(await until(async () => (await inbox()).problems[0]), "idd team adopt");
-    assertEquals([(await inbox()).rows, (await ada.call("inbox?search=secret")).rows], [[], []]);
-    assertStringIncludes(await operator.ok(["team", "list"]), "idd team adopt acme/shop");
-    assertEquals(await operator.json(["team", "adopt", "ACME/shop"]), { adopted: ["idd-main"] });
-    await until(async () => (await inbox()).problems.length === 0);
-    assertEquals((await inbox()).rows.map(({ title }) => title), ["Another secret?"]);
-  });
+  await t.step(
+    "a purge is followed, and a rewritten branch is withheld until a remedy is chosen",
+    async () => {
+      const inbox = () => ada.call("inbox?view=answered");
+      const titles = async () => (await inbox()).rows.map(({ title }) => title);
+      await agent.ok(["purge", id, "--yes"]);
+      await until(
+        async () => (await titles()).join() === "Another secret?",
+        "the server to follow the purge",
+      );
+      assertEquals(await operator.json(["team", "adopt", "ACME/shop"]), { adopted: [], dropped: [] });
+
+      await remote.git("update-ref", "-d", "refs/heads/idd-main");
+      assertStringIncludes(await until(async () => (await inbox()).problems[0]), "idd team republish");
+      assertEquals(await titles(), []);
+      assertStringIncludes(await operator.ok(["team", "list"]), "idd team republish acme/shop");
+      assertStringIncludes((await operator.idd(["team", "adopt", "acme/shop"])).stderr, "idd team republish");
+      assertEquals((await operator.json(["team", "republish", "acme/shop"])).republished, ["idd-main"]);
+
+      const before = await remote.git("rev-parse", "idd-main");
+      await agent.ok(["think", "Regretted"]);
+      await ada.call("sync", {});
+      await remote.git("update-ref", "refs/heads/idd-main", before);
+      assertMatch((await operator.idd(["team", "adopt", "acme/shop"])).stderr, /Regretted[^]*--yes/);
+      assertEquals((await operator.json(["team", "adopt", "acme/shop", "--yes"])).adopted, ["idd-main"]);
+      await agent.ok(["sync", "--adopt-remote", "--yes"]);
+      await until(async () => (await inbox()).problems.length === 0);
+      assertEquals(await titles(), ["Another secret?"]);
+    },
+  );
 
   await t.step(
     "a repository that cannot be added leaves nothing; one that can appears by itself",

@@ -2,19 +2,9 @@ import { assert, assertEquals, assertMatch } from "@std/assert";
 import { copy } from "@std/fs/copy";
 import { walkSync } from "@std/fs/walk";
 import { HAS_TERMINAL, onTerminal, putIddOnPath } from "../../support/plugins.ts";
-import { offline, published } from "../../support/remotes.ts";
-import { draft, type Folder, ROOT, sandbox, until } from "../../support/sandbox.ts";
+import { holds, offline, published } from "../../support/remotes.ts";
+import { draft, ROOT, sandbox, until } from "../../support/sandbox.ts";
 import { pushSettled } from "../../support/settled.ts";
-
-/** Whether any file or git object of idd's in the clone holds the text. */
-async function holds(clone: Folder, text: string) {
-  const own = clone.at(".git/idd");
-  const objects = await own.at("repository.git").git("cat-file", "--batch-all-objects", "--batch");
-  const files = [...walkSync(own.path, { includeDirs: false })].map(({ path }) =>
-    Deno.readTextFileSync(path)
-  );
-  return [objects, ...files].some((content) => content.includes(text));
-}
 
 Deno.test("purge asks first, then removes a record and its copies from the remote's history and from every clone", async () => {
   await using box = sandbox();
@@ -38,9 +28,7 @@ Deno.test("purge asks first, then removes a record and its copies from the remot
   assertEquals((await a.json(["purge", id, "--yes"])).branches, ["idd-main"]);
   assertEquals(await holds(a, "Zanzibar"), false);
   await b.git("remote", "rename", "origin", "upstream");
-  assertEquals((await b.json(["ask"], { stdin: draft("Later") })).published, false);
-  assertMatch((await b.idd(["sync"])).stderr, /--adopt-remote/);
-  await b.ok(["sync", "--adopt-remote"]);
+  assertEquals((await b.json(["ask"], { stdin: draft("Later") })).published, true);
 
   assertEquals([await holds(b, "Zanzibar"), await b.ok(["check"])], [false, "idd: ok"]);
   assert(!(await remote.git("log", "-p", "idd-main")).includes("Zanzibar"));
@@ -120,7 +108,7 @@ Deno.test("a plugin's record is purged with its question and displaced versions,
   await b.ok(["sync"]);
   await a.ok(["purge", id, "--yes"]);
   assertEquals(await holds(a, "Zanzibar"), false);
-  await c.ok(["sync", "--adopt-remote"]);
+  await c.ok(["sync"]);
   assert(!(await remote.git("log", "-p", "idd-main")).includes("Zanzibar"));
   assertEquals((await published(remote, "decisions")).decisions.map(({ title }) => title), ["Fine", "Fine"]);
 });
@@ -154,7 +142,7 @@ Deno.test("a purged decision leaves its successor's question, whose answer stand
   a.write("docs/adr/1.md", "# Zanzibar's salary?\n");
   const { repeatedIn, repeatedInFiles } = await a.json(["purge", id, "--yes"]);
   assertEquals([repeatedIn, repeatedInFiles], [[thought.id], ["docs/adr/1.md"]]);
-  await b.ok(["sync", "--adopt-remote"]);
+  await b.ok(["sync"]);
   assertEquals([await holds(a, "Zanzibar"), await holds(b, "Zanzibar")], [false, false]);
   assert(!(await remote.git("log", "-p", "idd-main")).includes("Zanzibar"));
   assertEquals((await b.json(["decision", "list"])).map(({ status }) => status), ["rejected"]);

@@ -113,7 +113,7 @@ Deno.test("a credential that was edited in by hand is neither committed nor push
   assert(!(await remote.git("log", "-p", "idd-main")).includes(TOKEN));
 });
 
-Deno.test("after a purge nothing is pushed until a person chooses; adopting keeps only unpublished work", async () => {
+Deno.test("after a rewind nothing is pushed until a person chooses; adopting keeps only unpublished work", async () => {
   await using box = sandbox();
   const { a, b, remote } = await box.team("a", "b");
   await a.ok(["ask"], { stdin: draft("Fine") });
@@ -122,13 +122,20 @@ Deno.test("after a purge nothing is pushed until a person chooses; adopting keep
   await b.ok(["sync"]);
   await remote.git("update-ref", "refs/heads/idd-main", clean);
   await a.git("fetch", "--quiet");
+  // The clone must notice the rewind without any of the files that are called disposable.
+  for (const disposable of ["snapshots", "cache", "remote.json"]) a.remove(`.git/idd/${disposable}`);
+  b.write(".git/idd/snapshots/remote/idd-main.json", '{"commit":');
 
   assertEquals((await a.json(["reply", secret.id, "A"])).published, false);
   assertEquals((await a.json(["ask"], { stdin: draft("Later") })).published, false);
   assertMatch((await a.idd(["sync"])).stderr, /--adopt-remote.*--republish/);
   assertEquals(await remote.git("rev-parse", "idd-main"), clean);
 
-  await a.ok(["sync", "--adopt-remote"]);
+  const unconfirmed = await a.idd(["sync", "--adopt-remote"]);
+  assertEquals(unconfirmed.code, 2);
+  assertMatch(unconfirmed.stderr, /Confidential[^]*--yes/);
+  const { dropped } = await a.json(["sync", "--adopt-remote", "--yes"]);
+  assertEquals(dropped, [{ id: secret.id, part: "record", title: "Confidential" }]);
   assertEquals([await titles(remote), await a.ok(["check"])], [["Fine", "Later"], "idd: ok"]);
   assert(!(await remote.git("log", "-p", "idd-main")).includes("Confidential"));
 
