@@ -1,4 +1,5 @@
 // Things that go wrong during a soak. Each starts a fault and gives the function that ends it.
+import { walkSync } from "@std/fs/walk";
 import { join } from "../../lib/host/path.ts";
 import { HANG, setHook } from "../support/remotes.ts";
 import type { Folder } from "../support/sandbox.ts";
@@ -16,6 +17,20 @@ export interface Site {
 function withHook({ remote }: Site, script: string) {
   setHook(remote, "pre-receive", script);
   return () => remote.remove("hooks/pre-receive");
+}
+
+/** Does something to each file that the specification calls disposable, while idd may be replacing it. */
+function damageCaches({ clone }: Site, damage: (path: string) => void) {
+  const match = [/\/idd\/(snapshots\/|cache\/|remote\.json$)/];
+  const skip = [/repository\.git|\.new$/];
+  try {
+    for (const { path } of [...walkSync(`${clone.path}/.git/idd`, { includeDirs: false, match, skip })]) {
+      damage(path);
+    }
+  } catch (error) {
+    if (!(error instanceof Deno.errors.NotFound)) throw error;
+  }
+  return () => {};
 }
 
 export const FAULTS: Record<string, (site: Site) => (() => void) | undefined> = {
@@ -36,6 +51,9 @@ export const FAULTS: Record<string, (site: Site) => (() => void) | undefined> = 
     }
     return () => {};
   },
+  "caches are deleted": (site) => damageCaches(site, (path) => Deno.removeSync(path)),
+  "caches are torn": (site) =>
+    damageCaches(site, (path) => Deno.truncateSync(path, Deno.statSync(path).size >> 1)),
   "a disk fills up"({ smallDisk }) {
     if (smallDisk === undefined) return undefined;
     using filler = Deno.createSync(join(smallDisk.path, "filler"));

@@ -2,9 +2,11 @@
 import { assert, assertEquals } from "@std/assert";
 import { seededRandom } from "../../bench/random.ts";
 import { delay } from "../../lib/host/shared.ts";
-import { BINARY_IDD, draft, type Folder, NODE_IDD, sandbox, until } from "../support/sandbox.ts";
+import { holds, setHook } from "../support/remotes.ts";
+import { BINARY_IDD, draft, type Folder, NODE_IDD, sandbox } from "../support/sandbox.ts";
 import { pushSettled } from "../support/settled.ts";
 import { FAULTS, SKEWED_CLOCK } from "./faults.ts";
+import { loseBranch, purgeWhileOffline, type Secret } from "./operator.ts";
 import { personOn, startTeamServer, startViewer } from "./people.ts";
 
 export interface SoakOptions {
@@ -17,7 +19,9 @@ export interface SoakOptions {
 }
 
 const KILL_CHANCE = 0.08;
-const SECRET = "What must not stay?";
+const PURGES = 2;
+/** The remote refuses every push that holds this word, as secret scanning would. */
+const REFUSED_WORD = "hunter2";
 const HOUR_MS = 3_600_000;
 
 export async function soak({ seed, clones: cloneCount, agents, operations, faultMs }: SoakOptions) {
@@ -41,11 +45,23 @@ export async function soak({ seed, clones: cloneCount, agents, operations, fault
     await clones[number].ok(["setup", "--remote", "origin"]);
   }
 
-  const secret = await clones[1].json(["ask"], { stdin: draft(SECRET) });
-  await clones[1].ok(["withdraw", secret.id]);
+  const secrets: Secret[] = [];
+  for (let number = 0; number < PURGES; number++) {
+    const text = `Secret number ${number}`;
+    const { id } = await clones[1].json(["ask"], { stdin: draft(text) });
+    await clones[1].ok(["withdraw", id]);
+    secrets.push({ id, text });
+  }
   await box.ok(["team", "add", address.path, "--name", "soak/shop"]);
   // The crowd's first commit seals these.
   await pushSettled(remote, 230);
+  const refuse = "echo 'GH013: secrets are not allowed to be pushed'; exit 1";
+  setHook(remote, "update", `if git grep -q ${REFUSED_WORD} $3; then ${refuse}; fi`);
+  remote.write("pushed", "");
+  setHook(remote, "post-receive", "read old new ref; echo $new >>pushed");
+  const pushedCommits = () => remote.read("pushed").split("\n").filter(Boolean);
+  /** By purged text, how many pushes there had been when its purge was acknowledged. */
+  const purgedAt = new Map<string, number>();
 
   const acknowledged = {
     questions: new Set<string>(),
@@ -58,9 +74,13 @@ export async function soak({ seed, clones: cloneCount, agents, operations, fault
   const tally: Record<string, number> = {};
   const count = (what: string) => tally[what] = (tally[what] ?? 0) + 1;
   let remaining = operations;
-  let isPurging = false;
-  const isForeseen = (outcome: string) =>
-    !/invalid|bug|locked/.test(outcome) && (isPurging || outcome !== "purged");
+  let isBranchLost = false;
+  let takesUnderWay = 0;
+  let branchRestoredAt = 0;
+  // Only a lost branch may stop a clone. A command can outlast the repair, so what counts is when it began.
+  const isForeseen = (outcome: string, startedAt: number) =>
+    !/invalid|bug|locked/.test(outcome) &&
+    (isBranchLost || startedAt < branchRestoredAt || outcome !== "purged");
 
   async function agent(number: number) {
     const random = seededRandom(seed + number);
@@ -76,6 +96,7 @@ export async function soak({ seed, clones: cloneCount, agents, operations, fault
     };
     const idd = async (args: string[], stdin?: unknown) => {
       const program = skew === 0 && random() < 0.5 ? BINARY_IDD : NODE_IDD;
+      const startedAt = Date.now();
       const running = clone.start([...args, "--json"], { stdin, env, program });
       const kills = random() < KILL_CHANCE;
       const timer = kills ? setTimeout(() => running.kill(), random() * 100 * agents) : undefined;
@@ -89,8 +110,8 @@ export async function soak({ seed, clones: cloneCount, agents, operations, fault
         ? "ok"
         : result.code > 3
         ? "killed"
-        : result.json.error?.code ?? "still open";
-      assert(isForeseen(outcome), `idd ${args.join(" ")}\n${result.stderr}`);
+        : result.json.error?.code ?? (result.json.refused ? "set aside" : "still open");
+      assert(isForeseen(outcome, startedAt), `idd ${args.join(" ")}\n${result.stderr}`);
       count(`${args[0]}: ${outcome}`);
       return result.code === 0 ? result.json : undefined;
     };
@@ -125,8 +146,16 @@ export async function soak({ seed, clones: cloneCount, agents, operations, fault
       } else if (roll < 0.6) {
         const thought = await idd(["think", words]);
         if (thought) acknowledged.thoughts.add(thought.id);
+      } else if (roll < 0.63) {
+        // The person in the last clone's viewer would answer a refused question, and be set aside with it.
+        const text = `${REFUSED_WORD} ${words}`;
+        if (roll < 0.615 || cloneNumber === cloneCount - 1) await idd(["think", text]);
+        else await idd(["ask"], draft(text));
       } else if (roll < 0.82) {
-        const item = await idd(["inbox", "--take"]);
+        // A claim exists only on the remote, so nothing can honour one while the remote has lost it.
+        while (isBranchLost) await delay(100);
+        takesUnderWay++;
+        const item = await idd(["inbox", "--take"]).finally(() => takesUnderWay--);
         if (item === undefined) continue;
         assert(!takers.has(item.id), `${item.id} was taken by ${takers.get(item.id)} and by ${session}`);
         takers.set(item.id, session);
@@ -142,28 +171,39 @@ export async function soak({ seed, clones: cloneCount, agents, operations, fault
     await using viewer = await personOn(start);
     for (let step = 0; remaining-- > 0; step++, await delay(60 * agents)) {
       const note = `person-${number} ${step}`;
+      const startedAt = Date.now();
       const outcome = await viewer.answerOne(random, note);
-      assert(isForeseen(outcome), `the viewer answered ${outcome}`);
+      assert(isForeseen(outcome, startedAt), `the viewer answered ${outcome}`);
       if (outcome === "ok") acknowledged.answers.push(note);
       count(`person ${number}: ${outcome}`);
     }
   }
 
-  /** Halfway, one clone purges a question, and then each of the others is told to accept that. */
-  async function purger() {
-    const insist = (folder: Folder, args: string[], isDone = ({ code }) => code === 0) =>
-      until(async () => isDone(await folder.idd([...args, "--json"])), `idd ${args.join(" ")}`, 600_000);
-    while (remaining > operations / 2) await delay(100);
-    isPurging = true;
-    await insist(
-      clones[1],
-      ["purge", secret.id, "--yes"],
-      ({ code, json }) => code === 0 || json.error.code === "unknown-id",
-    );
-    await Promise.all([
-      ...clones.map((clone) => insist(clone, ["sync", "--adopt-remote"])),
-      insist(box, ["team", "adopt", "soak/shop"]),
-    ]);
+  /** At even intervals: a purge, a rewound branch, another purge and a deleted branch. */
+  async function operator() {
+    const scene = { box, remote, clones };
+    const incidents = 2 * PURGES;
+    const waitForIncident = async (number: number) => {
+      while (remaining > operations * (1 - (number + 1) / (incidents + 1))) await delay(100);
+    };
+    for (const [turn, secret] of secrets.entries()) {
+      await waitForIncident(2 * turn);
+      await purgeWhileOffline(scene, secret, seed + turn);
+      purgedAt.set(secret.text, pushedCommits().length);
+      count("fault: a purge while a clone is offline");
+
+      await waitForIncident(2 * turn + 1);
+      const how = (seed + turn) % 2 === 0 ? "deleted" : "rewound";
+      isBranchLost = true;
+      try {
+        while (takesUnderWay > 0) await delay(100);
+        await loseBranch(scene, how);
+      } finally {
+        isBranchLost = false;
+        branchRestoredAt = Date.now();
+      }
+      count(`fault: the branch is ${how}`);
+    }
   }
 
   async function mischief() {
@@ -187,7 +227,7 @@ export async function soak({ seed, clones: cloneCount, agents, operations, fault
 
   const actors = [
     mischief(),
-    purger(),
+    operator(),
     person(0, () => startViewer(clones.at(-1)!)),
     person(1, () => startTeamServer(box)),
     ...Array.from({ length: agents }, (_, number) => agent(number)),
@@ -201,10 +241,15 @@ export async function soak({ seed, clones: cloneCount, agents, operations, fault
   await server.stop();
   for (const clone of [...clones, ...clones]) await clone.ok(["sync"]);
   const tip = await remote.git("rev-parse", "idd-main");
-  const listed = await clones[0].json(["list", "--state", "all"]);
+  // What the remote has refused stays visible, but only in its own clone.
+  const listedIn = async (clone: Folder) =>
+    (await clone.json(["list", "--state", "all"])).filter(({ title }) => !title.includes(REFUSED_WORD));
+  const listed = await listedIn(clones[0]);
   for (const clone of clones) {
-    assertEquals([await clone.ok(["check"]), (await clone.json(["sync"])).commit], ["idd: ok", tip]);
-    assertEquals(await clone.json(["list", "--state", "all"]), listed);
+    assertEquals(await clone.ok(["check"]), "idd: ok");
+    assertEquals((await clone.json(["sync"])).commit, tip);
+    assertEquals(await listedIn(clone), listed);
+    assertEquals(await holds(clone, "Secret number"), false, `${clone.path} holds purged text`);
   }
   // Read with no help from idd: each sealed file has a member for each live file.
   const files = Object.entries(
@@ -233,7 +278,11 @@ export async function soak({ seed, clones: cloneCount, agents, operations, fault
     ),
     done: missing(acknowledged.done, handled),
   }, { questions: [], answers: [], thoughts: [], comments: [], done: [] });
-  assertEquals(await remote.git("log", "--format=%H", `-S${SECRET}`, "idd-main"), "");
+  for (const [text, pushes] of purgedAt) {
+    const later = [tip, ...pushedCommits().slice(pushes)];
+    const search = ["log", "--root", "-m", "--no-patch", "--format=%H", `-S${text}`];
+    assertEquals(await remote.git(...search, ...later), "", `a commit after its purge holds "${text}"`);
+  }
   return {
     tally,
     questions: questions.length,
