@@ -14,6 +14,7 @@ import { agentsOf, recipientOf, withShownAnswers } from "../service/offers.ts";
 import type { Caller, Project } from "../service/project.ts";
 import { markTold, untoldNotes } from "../service/standing_notes.ts";
 import { answerInBrief, commentHeading } from "../service/render.ts";
+import { takeRefusals } from "./refusal_news.ts";
 
 export type Task = Pick<Caller, "signal" | "progress" | "now">;
 
@@ -198,5 +199,6 @@ export async function takeNews(
     items = await markShown(project, task, session, (await outlookOf(project, task, session)).news);
   }
   const notes = await takeNotes(project, task, session);
-  return [...notes, ...items.length === 0 ? [] : [newsText(items)]].join("\n") || undefined;
+  const refusals = await takeRefusals(project, task, session);
+  return [...notes, ...refusals, ...items.length === 0 ? [] : [newsText(items)]].join("\n") || undefined;
 }

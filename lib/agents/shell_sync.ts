@@ -2,6 +2,7 @@
 import type { Caller, Project } from "../service/project.ts";
 import { publish } from "../service/publish.ts";
 import { BranchStore } from "../storage/branch_store.ts";
+import { readSetAside } from "../storage/queue.ts";
 import { takeSyncRequest } from "../storage/restricted_shell.ts";
 
 /** Returns what to tell the agent, or undefined if no command has asked for a sync. */
@@ -13,7 +14,7 @@ export async function syncForShell(project: Project, hookCaller: Caller): Promis
   const fetchFailure = await project.refresh(caller);
   const { unpublishedBecause } = await publish(project.store, caller);
   const problem = unpublishedBecause ?? fetchFailure?.message;
-  return problem === undefined
-    ? "idd has now synced this clone from outside the shell. What you recorded there is published."
-    : `idd could not sync this clone from outside the shell either: ${problem}`;
+  if (problem !== undefined) return `idd could not sync this clone from outside the shell either: ${problem}`;
+  const exception = readSetAside(store.clone).length > 0 ? ", except what the remote has refused" : "";
+  return `idd has now synced this clone from outside the shell. What you recorded there is published${exception}.`;
 }

@@ -18,7 +18,7 @@ shellTest("an operation that the remote refuses is set aside", async (t) => {
   await t.step("the rest of the queue is published, and what is refused stays visible", async () => {
     await offline(clone, async () => {
       first = (await ask("First?")).json.id;
-      secret = (await ask("Is hunter2 safe?")).json.id;
+      secret = (await ask("Is hunter2 safe?", "--session", "s-1")).json.id;
       await clone.ok(["comment", secret, "It is in the log."]);
     });
     const { code, json } = await ask("Last?");
@@ -30,6 +30,12 @@ shellTest("an operation that the remote refuses is set aside", async (t) => {
     assertEquals((await clone.idd(["doctor", "--json"])).json.problems.map(({ code }) => code), [
       "set-aside",
     ]);
+  });
+
+  await t.step("the agent that asked it offline is told by its next hook, once", async () => {
+    const hook = () => clone.ok(["agent-hook", "prompt"], { stdin: { session_id: "s-1" } });
+    assertStringIncludes(await hook(), "the remote refused the question");
+    assertEquals(await hook(), "");
   });
 
   await t.step("its waiter is told why, and stops", async () => {
