@@ -153,7 +153,9 @@ const REVISION_TEXTS = {
 };
 
 /** What has become of a question, a fact a line. */
-export function outcomeLines(report: QuestionReport): string[] {
+export function outcomeLines(report: QuestionReport & { refused?: true }): string[] {
+  // A command that has met the refusal itself has already said why, in a remark.
+  const setAside = report.refused ? [] : report.setAside ?? [];
   const { id, state, answer, formerAnswer, conflicts = [], replacedBy, revised, withdrawalNote, assumed } =
     report;
   const lines = (report.setAside ?? []).map((each) =>

@@ -10,12 +10,15 @@ export interface Rejection {
 
 /** A refusal that may be about what the commit holds, so that a commit without some of it could be accepted. */
 export class RefusedPush extends Failure {
-  /** What the remote said. */
-  readonly complaint: string;
+  /** What the remote said, without the address and the commit that git puts around it. */
+  readonly reason: string;
 
   constructor(message: string, complaint: string, details: ErrorDetails) {
     super(message, details);
-    this.complaint = complaint;
+    this.reason = complaint
+      .replaceAll("remote: ", "")
+      .replace(/\bTo .*? \[remote rejected\] \S+ -> \S+ /, "")
+      .replace(/ error: failed to push some refs.*/, "");
   }
 }
 

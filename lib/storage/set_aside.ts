@@ -48,7 +48,7 @@ async function setFirstRefusedAside(clone: Clone, name: string, push: Push): Pro
     if (refusal !== undefined && part.length === 1) {
       const refused = part[0]!;
       const adds = await recordsAddedBy(clone, name, refused);
-      saveRefusal(refused, { remote: clone.remote!, reason: refusal.complaint, adds });
+      saveRefusal(refused, { remote: clone.remote!, reason: refusal.reason, adds });
       return refused;
     }
     if (refusal !== undefined) size = Math.ceil(part.length / 2);

@@ -39,9 +39,11 @@ shellTest("an operation that the remote refuses is set aside", async (t) => {
   });
 
   await t.step("its waiter is told why, and stops", async () => {
-    const { code, stdout } = await clone.idd(["show", secret, "--wait"]);
+    const { code, stderr } = await clone.idd(["show", secret, "--wait"]);
     assertEquals(code, 1);
-    assertStringIncludes(stdout, "GH013");
+    const reason = "set aside: GH013: secrets are not allowed to be pushed (pre-receive hook declined).";
+    assertStringIncludes(stderr, reason);
+    assertStringIncludes(await clone.ok(["show", secret]), reason);
   });
 
   await t.step("a correction is published without it", async () => {
