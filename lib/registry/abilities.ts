@@ -1,4 +1,5 @@
-// The heavier parts of a command's context.
+// Implements `context.collections`, `context.checkout()` and `context.run()`. They are kept apart from the
+// rest of a command's context because they need code that most commands never load.
 import { Refusal } from "../errors.ts";
 import { host, type RunOptions } from "../host/mod.ts";
 import { withSignal } from "../host/signals.ts";
@@ -18,10 +19,11 @@ import { currentBranch, findRepository, listWorktrees } from "../storage/git/rep
 import { filesFrom } from "./files.ts";
 import type { Checkout, Collections, Context, ProcessResult } from "./types.ts";
 
+/** Gives a plugin access to collections of records. It may read any collection, but change only its own. */
 export function collectionsFor(context: Context, plugin: string | undefined): Collections {
   return {
-    async read<T extends { id: string }>(given = plugin) {
-      const name = collectionName(given);
+    async read<T extends { id: string }>(requestedName = plugin) {
+      const name = collectionName(requestedName);
       return await readCollection(await openProject(context), name) as unknown as CollectionContent<T>;
     },
     purged: async () => purgedTest(await openProject(context)),
@@ -35,36 +37,39 @@ export function collectionsFor(context: Context, plugin: string | undefined): Co
   };
 }
 
+/** Opens the code checkout that holds the current folder. Outside a repository, that is the folder itself. */
 export async function checkoutFor({ cwd }: Context): Promise<Checkout> {
   const repository = findRepository(cwd);
   const root = repository?.top ?? cwd;
+  // An earlier run may have been killed halfway through writing several files.
   await finishCheckoutWrites(root);
   return {
     ...filesFrom(root),
     update: (decide) => updateCheckout(root, decide),
     branch: async () => repository && await currentBranch(repository),
-    siblings: () =>
-      (repository ? listWorktrees(repository) : []).map(({ top }) => top!).filter((top) => top !== root),
+    siblings() {
+      const worktrees = repository ? listWorktrees(repository) : [];
+      return worktrees.map(({ top }) => top!).filter((top) => top !== root);
+    },
     fromTop: (paths) => governedPaths(paths, cwd, root),
-    commit: async () =>
-      repository &&
-      (await import("../storage/git/run.ts")).tryGit(repository, [
-        "rev-parse",
-        "--verify",
-        "--quiet",
-        "HEAD",
-      ]),
+    async commit() {
+      if (repository === undefined) return undefined;
+      const { tryGit } = await import("../storage/git/run.ts");
+      return tryGit(repository, ["rev-parse", "--verify", "--quiet", "HEAD"]);
+    },
   };
 }
 
+/** Runs a program without a shell. It is stopped if the command is interrupted, or by `options.signal`. */
 export async function runProcess(
   context: Context,
   command: string,
   args: readonly string[],
   options: RunOptions = {},
 ): Promise<ProcessResult> {
+  const parents = options.signal ? [context.signal, options.signal] : [context.signal];
   const { code, stdout, stderr } = await withSignal(
-    { parents: [context.signal, ...options.signal ? [options.signal] : []] },
+    { parents },
     (signal) => host.run(command, args, { cwd: context.cwd, ...options, signal }),
   );
   return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };

@@ -1,43 +1,55 @@
-// Strict parsing of a command's arguments, by its catalog entry.
+// Parses a command's arguments according to its catalog entry. Parsing is strict: an unknown flag, a missing
+// value or an extra argument is a usage error. The command's schema validates the values afterwards.
 import { parseJson } from "../model/json.ts";
 import { readingInput } from "../storage/files.ts";
 import type { CatalogEntry, Parameter } from "./types.ts";
 import { commonFlags, labelOf, usageError } from "./usage.ts";
 
 export interface ParsedArguments {
-  /** By member, converted but not yet validated. */
+  /** The command's own arguments by input member, converted to their types but not yet validated. */
   input: Record<string, unknown>;
+  /** The flags that idd handles for every command. */
   common: { help: boolean; json: boolean; directory?: string; branch?: string; file?: string };
 }
 
+/** Its message is the flag as it was typed. The caller catches it to suggest a flag that exists. */
 export class UnknownFlag extends Error {}
 
-interface SortedWords {
+interface SplitArguments {
   positionals: string[];
-  /** By flag. One that takes no value has an empty text for each time that it was given. */
+  /** The values given for each flag. A boolean flag has an empty string for each time that it was given. */
   values: Map<Parameter, string[]>;
 }
 
-/** A word that starts with a dash is a flag, unless it is a negative number, a flag's value or follows `--`. */
-function sortWords(words: readonly string[], flags: readonly Parameter[], entry: CatalogEntry): SortedWords {
+/** Matches `--flag`, `-f` or `--flag=value`, but not a negative number. */
+const FLAG_WORD = /^(--?[^=\d][^=]*)(?:=(.*))?$/s;
+
+/** Separates flags and their values from positional arguments. Every word after `--` is positional. */
+function splitArguments(
+  words: readonly string[],
+  flags: readonly Parameter[],
+  entry: CatalogEntry,
+): SplitArguments {
   const positionals: string[] = [];
   const values = new Map(flags.map((flag) => [flag, [] as string[]]));
-  for (let at = 0; at < words.length; at++) {
-    const word = words[at] === "-h" ? "--help" : words[at]!;
-    if (word === "--") return { positionals: [...positionals, ...words.slice(at + 1)], values };
-    const [, label, attached] = /^(--?[^=\d][^=]*)(?:=(.*))?$/s.exec(word) ?? [];
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index] === "-h" ? "--help" : words[index]!;
+    if (word === "--") return { positionals: [...positionals, ...words.slice(index + 1)], values };
+    const [, label, attachedValue] = FLAG_WORD.exec(word) ?? [];
     if (label === undefined) {
       positionals.push(word);
       continue;
     }
     const flag = flags.find((flag) => labelOf(flag) === label || `--${flag.flag}` === label);
     if (flag === undefined) throw new UnknownFlag(label);
-    let value = attached;
+    let value = attachedValue;
     if (flag.type === "boolean") {
       if (value !== undefined) throw usageError(`${label} takes no value`, entry);
     } else if (value === undefined) {
-      value = words[++at];
-      if (value === undefined || value === "--" || flags.some((other) => labelOf(other) === value)) {
+      index++;
+      value = words[index];
+      const isAnotherFlag = flags.some((other) => labelOf(other) === value);
+      if (value === undefined || value === "--" || isAnotherFlag) {
         throw usageError(`${label} needs a value`, entry);
       }
     }
@@ -46,11 +58,12 @@ function sortWords(words: readonly string[], flags: readonly Parameter[], entry:
   return { positionals, values };
 }
 
-function convert(parameter: Parameter, texts: readonly string[], entry: CatalogEntry): unknown {
+/** Converts what was typed for a parameter to its type. A repeatable parameter gives an array. */
+function convertValues(parameter: Parameter, texts: readonly string[], entry: CatalogEntry): unknown {
   const label = labelOf(parameter);
   if (texts.length > 1 && !parameter.repeatable) throw usageError(`${label} may be given only once`, entry);
   const values = texts.map((text) => {
-    // The runtime has already put this character in the place of bytes that are not UTF-8.
+    // The runtime has already replaced any bytes that are not UTF-8 with this character.
     if (text.includes("\uFFFD")) throw usageError(`${label} is not UTF-8 text`, entry);
     if (parameter.type === "boolean") return true;
     if (parameter.type === "json") return readingInput(label, () => parseJson(text));
@@ -61,27 +74,32 @@ function convert(parameter: Parameter, texts: readonly string[], entry: CatalogE
   return parameter.repeatable && values.length > 0 ? values : values[0];
 }
 
+/** Parses the words that follow a command's name. With `--help`, missing arguments are not an error. */
 export function parseArguments(words: readonly string[], entry: CatalogEntry): ParsedArguments {
-  const own = entry.parameters.filter((parameter) => parameter.flag !== undefined);
-  const shared = commonFlags(entry).filter(({ flag }) => !own.some((parameter) => parameter.flag === flag));
-  const { positionals, values } = sortWords(words, [...own, ...shared], entry);
-  const valueOf = <T>(flag: string | undefined) => {
-    const parameter = shared.find((parameter) => parameter.flag === flag);
-    return (parameter && convert(parameter, values.get(parameter)!, entry)) as T | undefined;
-  };
+  const ownFlags = entry.parameters.filter((parameter) => parameter.flag !== undefined);
+  const sharedFlags = commonFlags(entry).filter(({ flag }) =>
+    !ownFlags.some((parameter) => parameter.flag === flag)
+  );
+  const { positionals, values } = splitArguments(words, [...ownFlags, ...sharedFlags], entry);
+  function commonValue<T>(flag: string | undefined): T | undefined {
+    const parameter = sharedFlags.find((parameter) => parameter.flag === flag);
+    if (parameter === undefined) return undefined;
+    return convertValues(parameter, values.get(parameter)!, entry) as T | undefined;
+  }
   const common = {
-    help: valueOf<boolean>("help") ?? false,
-    json: valueOf<boolean>("json") ?? false,
-    directory: valueOf<string>("C"),
-    branch: valueOf<string>("branch"),
-    file: valueOf<string>("file") ?? valueOf<string>(entry.stdin?.fileFlag),
+    help: commonValue<boolean>("help") ?? false,
+    json: commonValue<boolean>("json") ?? false,
+    directory: commonValue<string>("C"),
+    branch: commonValue<string>("branch"),
+    file: commonValue<string>("file") ?? commonValue<string>(entry.stdin?.fileFlag),
   };
   const input: Record<string, unknown> = {};
   if (common.help) return { input, common };
 
   for (const parameter of entry.parameters) {
+    // A positional parameter takes the next word, or all the remaining words if it is repeatable.
     const texts = values.get(parameter) ?? positionals.splice(0, parameter.repeatable ? Infinity : 1);
-    if (texts.length > 0) input[parameter.member] = convert(parameter, texts, entry);
+    if (texts.length > 0) input[parameter.member] = convertValues(parameter, texts, entry);
     else if (parameter.required) throw usageError(`${labelOf(parameter)} is missing`, entry);
   }
   if (positionals.length > 0) throw usageError(`too many arguments for ${entry.name}`, entry);

@@ -1,4 +1,5 @@
-// The command line: from arguments to printed text and an exit code.
+// The command-line front end. It finds the command that the arguments name, parses the rest for it, reads its
+// input document if it takes one, runs it, and prints its result or its error.
 import { Refusal, toCommandError } from "../errors.ts";
 import { host } from "../host/mod.ts";
 import { resolve } from "../host/path.ts";
@@ -21,9 +22,11 @@ function printJson(value: unknown): void {
   print("stdout", JSON.stringify(value ?? null));
 }
 
-/** Runs idd and gives its exit code. */
+/** Runs idd and returns its exit code. Every error is caught and printed here. */
 export async function main(registry: Registry, args: readonly string[]): Promise<number> {
-  const wantsJson = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json");
+  // An error must be printed as JSON even if the arguments cannot be parsed, so this looks ahead for the flag.
+  const beforeDoubleDash = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  const wantsJson = beforeDoubleDash.includes("--json");
   try {
     return await Promise.race([dispatch(registry, args, wantsJson), failOnStall()]);
   } catch (thrown) {
@@ -44,34 +47,49 @@ function failOnStall(): Promise<never> {
   });
 }
 
+/** Counts the arguments before the command's name. Of the flags allowed there, two take a value. */
+function countLeadingFlags(args: readonly string[]): number {
+  let count = 0;
+  while (args[count]?.startsWith("-")) count += args[count] === "-C" || args[count] === "--branch" ? 2 : 1;
+  return count;
+}
+
+/**
+ * Loads the command that the first word names, or the first two, and returns it with the words after its
+ * name.
+ */
+async function findCommand(
+  registry: Registry,
+  words: readonly string[],
+): Promise<{ command: LoadedCommand; rest: readonly string[] } | undefined> {
+  const [first, second] = words;
+  if (first === undefined) return undefined;
+  const oneWord = first.includes(" ") ? undefined : await registry.load(first);
+  // A name is a command or a group of commands, never both.
+  if (oneWord !== undefined) return { command: oneWord, rest: words.slice(1) };
+  const twoWords = second === undefined ? undefined : await registry.load(`${first} ${second}`);
+  return twoWords && { command: twoWords, rest: words.slice(2) };
+}
+
+/** Runs the command that the arguments name, or prints help or the version. Returns the exit code. */
 async function dispatch(registry: Registry, args: readonly string[], wantsJson: boolean): Promise<number> {
-  let start = 0;
-  while (args[start]?.startsWith("-")) start += args[start] === "-C" || args[start] === "--branch" ? 2 : 1;
-  const leading = args.slice(0, start);
-  const [first, second, ...rest] = args.slice(start);
-  if (first === "help") return dispatch(registry, [...args.slice(start + 1), "--help"], wantsJson);
-  if (first === undefined && leading.some((word) => ["--version", "-V", "-v"].includes(word))) {
-    wantsJson ? printJson({ version: VERSION }) : print("stdout", VERSION);
+  const leadingFlags = args.slice(0, countLeadingFlags(args));
+  const words = args.slice(leadingFlags.length);
+  if (words[0] === "help") return dispatch(registry, [...words.slice(1), "--help"], wantsJson);
+  if (words.length === 0 && leadingFlags.some((flag) => ["--version", "-V", "-v"].includes(flag))) {
+    if (wantsJson) printJson({ version: VERSION });
+    else print("stdout", VERSION);
     return 0;
   }
-  const single = first === undefined || first.includes(" ") ? undefined : await registry.load(first);
-  // A name is a command or a group of commands, never both.
-  const grouped = single !== undefined || second === undefined
-    ? undefined
-    : await registry.load(`${first} ${second}`);
-  const command = grouped ?? single;
-  if (command !== undefined) {
-    return run(registry, command, [...leading, ...grouped ? rest : args.slice(start + 1)]);
-  }
+  const found = await findCommand(registry, words);
+  if (found !== undefined) return run(registry, found.command, [...leadingFlags, ...found.rest]);
   const { explainNoCommand } = await import("./no_command.ts");
-  print(
-    "stdout",
-    explainNoCommand(await registry.catalog(), leading, args.slice(start)),
-  );
+  print("stdout", explainNoCommand(await registry.catalog(), leadingFlags, words));
   return 0;
 }
 
-async function parse(words: readonly string[], entry: CatalogEntry): Promise<ParsedArguments> {
+/** Parses a command's arguments. For an unknown flag, the error suggests the one that was probably meant. */
+async function parseOrSuggest(words: readonly string[], entry: CatalogEntry): Promise<ParsedArguments> {
   try {
     return parseArguments(words, entry);
   } catch (error) {
@@ -84,7 +102,8 @@ async function parse(words: readonly string[], entry: CatalogEntry): Promise<Par
   }
 }
 
-async function optionalStdin(): Promise<string | undefined> {
+/** Reads a document that the caller may or may not send. Returns undefined if none came, or it is blank. */
+async function readOptionalStdin(): Promise<string | undefined> {
   if (host.isTerminal("stdin")) return undefined;
   const text = await readStdinTextIfSent();
   if (text === undefined) {
@@ -93,7 +112,10 @@ async function optionalStdin(): Promise<string | undefined> {
   return text?.trim() ? text : undefined;
 }
 
-/** The document that a command takes from standard input or `--file`, as a member of its input. */
+/**
+ * Reads the document that a command takes from standard input or `--file`. Returns an object with that one
+ * input member, or an empty object if there is no document.
+ */
 async function readDocument(
   { definition }: LoadedCommand,
   entry: CatalogEntry,
@@ -102,12 +124,12 @@ async function readDocument(
 ): Promise<object> {
   if (definition.stdin === undefined) return {};
   const { member, format, unless = [] } = definition.stdin;
-  const document = (name: string, text: string | undefined) =>
-    text === undefined
-      ? {}
-      : { [member]: format === "text" ? text : readingInput(name, () => parseJson(text)) };
+  function asInput(sourceName: string, text: string | undefined): object {
+    if (text === undefined) return {};
+    return { [member]: format === "text" ? text : readingInput(sourceName, () => parseJson(text)) };
+  }
   if (file === undefined) {
-    if (unless === "silent") return document("stdin", await optionalStdin());
+    if (unless === "silent") return asInput("stdin", await readOptionalStdin());
     if (unless === "always" || unless.some((other) => other in input)) return {};
     if (host.isTerminal("stdin")) {
       throw usageError("give the document on standard input, or with --file", entry);
@@ -116,57 +138,67 @@ async function readDocument(
   if (file === undefined || file === "-") {
     const text = readStdinText();
     if (format !== "text" && text.trim() === "") throw usageError("stdin is not JSON: it is empty", entry);
-    return document("stdin", text);
+    return asInput("stdin", text);
   }
   const text = readText(resolve(cwd, file), INPUT_BYTES, file);
   if (text === undefined) throw new Refusal(`${file} does not exist`, { code: "unreadable" });
-  return document(file, text);
+  return asInput(file, text);
 }
 
-/** Names each member as the user gave it: a flag, a position, or a member of the document. */
-function refuseInput(problems: readonly Problem[], entry: CatalogEntry, documentName: string): Refusal {
-  const lines = problems.flatMap(({ path: [member, ...inner], text }) => {
-    const parameter = entry.parameters.find((parameter) => parameter.member === member);
-    const label = parameter
-      ? labelOf(parameter)
-      : member !== undefined && inner.length === 0
-      ? documentName
-      : "";
-    // A repeated flag's values have no numbers on the command line.
-    const path = parameter?.repeatable && inner.length === 1 ? [] : inner;
-    return formatProblems([{ path, text }]).map((line) =>
-      `${label}${line.startsWith("[") ? "" : " "}${line}`.trimStart()
-    );
+/**
+ * Words one problem with the input in the terms that the user gave it: as a flag, an argument or the
+ * document.
+ */
+function describeProblem({ path, text }: Problem, entry: CatalogEntry, documentName: string): string[] {
+  const [member, ...innerPath] = path;
+  const parameter = entry.parameters.find((parameter) => parameter.member === member);
+  let label = "";
+  if (parameter !== undefined) label = labelOf(parameter);
+  else if (member !== undefined && innerPath.length === 0) label = documentName;
+  // A repeated flag's values have no indexes on the command line, so the index is left out.
+  const shownPath = parameter?.repeatable && innerPath.length === 1 ? [] : innerPath;
+  return formatProblems([{ path: shownPath, text }]).map((line) => {
+    const separator = line.startsWith("[") ? "" : " ";
+    return (label + separator + line).trimStart();
   });
-  const inArguments = problems.some(({ path }) => path[0] !== entry.stdin?.member);
-  const distinct = [...new Set(lines)];
-  return inArguments
-    ? usageError(distinct.length === 1 ? distinct[0]! : distinct, entry)
-    : new Refusal(distinct, { code: "invalid-input" });
 }
 
-/** Listening for signals takes time, so it starts when a command first asks. A second signal ends the process. */
-function interruption(): () => AbortSignal {
+/** Creates the error for invalid input. It is a usage error unless all the problems are in the document. */
+function refuseInput(problems: readonly Problem[], entry: CatalogEntry, documentName: string): Refusal {
+  const lines = [...new Set(problems.flatMap((problem) => describeProblem(problem, entry, documentName)))];
+  const isOnlyInDocument = problems.every(({ path }) => path[0] === entry.stdin?.member);
+  if (isOnlyInDocument) return new Refusal(lines, { code: "invalid-input" });
+  return usageError(lines.length === 1 ? lines[0]! : lines, entry);
+}
+
+/**
+ * Returns a function that gives the signal which Ctrl-C aborts. Listening for signals takes time, so it
+ * starts only when a command first asks. A second Ctrl-C ends the process at once.
+ */
+function lazyInterruptSignal(): () => AbortSignal {
   let controller: AbortController | undefined;
   return () => {
     if (controller === undefined) {
-      const created = controller = new AbortController();
+      const created = new AbortController();
+      controller = created;
       host.onInterrupt(() => created.signal.aborted ? host.exit(130) : created.abort());
     }
     return controller.signal;
   };
 }
 
+/** Runs one command on the words after its name, prints its result, and returns its exit code. */
 async function run(registry: Registry, command: LoadedCommand, words: readonly string[]): Promise<number> {
   const entry = describeCommand(command.definition, command.plugin);
-  const parsed = await parse(words, entry);
+  const parsed = await parseOrSuggest(words, entry);
   const { help, json, directory = ".", branch, file } = parsed.common;
   if (help) {
-    json ? printJson(entry) : print("stdout", (await import("./help.ts")).commandHelp(entry));
+    if (json) printJson(entry);
+    else print("stdout", (await import("./help.ts")).commandHelp(entry));
     return 0;
   }
   const cwd = realFolder(host.cwd(), directory);
-  const signal = interruption();
+  const signal = lazyInterruptSignal();
   const background: Parameters<Context["keepRunning"]>[] = [];
   const frontend: Frontend = {
     registry,
@@ -190,9 +222,12 @@ async function run(registry: Registry, command: LoadedCommand, words: readonly s
   }, frontend).catch((thrown) => Promise.reject(withSandboxAdvice(thrown, entry)));
   const text = json ? JSON.stringify(completed.result ?? null) : completed.render();
   if (text !== "") print("stdout", text);
-  await Promise.all(background.flatMap(([work, later]) => [
-    work,
-    later?.then((last) => last && (json ? printJson(last.result) : print("stdout", last.text))),
-  ]));
+  // A server prints its result at once and keeps running. It may have a second result to print later.
+  function printLaterResult(later: { result: unknown; text: string } | undefined): void {
+    if (later === undefined) return;
+    if (json) printJson(later.result);
+    else print("stdout", later.text);
+  }
+  await Promise.all(background.flatMap(([work, later]) => [work, later?.then(printLaterResult)]));
   return completed.exitCode;
 }

@@ -1,4 +1,5 @@
-// What a running command can do. Each ability loads its code on first use, so no command pays for another's.
+// Creates the context that a running command receives: its folder, its caller, and its access to questions,
+// files, settings and other commands. The larger parts load their code on first use, to keep start-up fast.
 import { clientOfShell } from "../agents/identity.ts";
 import { CommandError, Refusal } from "../errors.ts";
 import { findRepository } from "../storage/git/repository.ts";
@@ -17,6 +18,7 @@ export type Frontend =
   & Pick<Context, "registry" | "via" | "cwd" | "signal" | "progress">
   & Partial<Pick<Context, "branch" | "client" | "deadline" | "isOffline" | "prompt" | "keepRunning">>;
 
+/** Resolves a folder's path and its symbolic links, and refuses a path that is not a folder. */
 export function realFolder(base: string, path: string): string {
   const folder = resolve(base, path);
   if (host.stat(folder)?.kind !== "folder") {
@@ -25,6 +27,10 @@ export function realFolder(base: string, path: string): string {
   return host.realPath(folder);
 }
 
+/**
+ * `plugin` decides whose collections and settings the command uses. `invoke` is passed in because importing
+ * it would make a cycle.
+ */
 export function createContext(
   frontend: Frontend,
   plugin: string | undefined,
@@ -32,11 +38,11 @@ export function createContext(
   invoke: (name: string, input: object, frontend: Frontend) => Promise<Outcome>,
 ): Context {
   const { registry, via, cwd, branch, deadline, isOffline } = frontend;
-  const owner = plugin ?? "core";
+  const settingsOwner = plugin ?? "core";
   const abilities = () => import("./abilities.ts");
   let questions: Questionnaire | undefined;
   const collections = async () => (await abilities()).collectionsFor(context, plugin);
-  const forHooks = (name: string) => createContext(frontend, name, () => {}, invoke);
+  const contextForHooks = (name: string) => createContext(frontend, name, () => {}, invoke);
   const context: Context = {
     registry,
     via,
@@ -68,18 +74,19 @@ export function createContext(
       frontend.keepRunning(work, later);
     },
     async invoke<Result>(name: string, input: object = {}, place: { cwd?: string; branch?: string } = {}) {
-      const there = place.cwd === undefined
+      // The caller's branch applies only in the caller's own project.
+      const location = place.cwd === undefined
         ? { branch: place.branch ?? branch }
         : { cwd: realFolder(cwd, place.cwd), branch: place.branch };
       const { result, exitCode } = await invoke(name, input, {
         ...frontend,
-        ...there,
+        ...location,
         keepRunning: undefined,
       });
       return { result: result as Result, exitCode };
     },
     contributions: async (wanted) =>
-      (await import("./contributions.ts")).contributionsOf(context, forHooks, wanted),
+      (await import("./contributions.ts")).contributionsOf(context, contextForHooks, wanted),
     hasProject: () =>
       openProject(context).then(() => true, (error) => {
         if (error instanceof CommandError && error.code === "no-project") return false;
@@ -99,12 +106,12 @@ export function createContext(
     settings: {
       read() {
         const repository = findRepository(cwd);
-        return (repository && readSettings(repository).owners?.[owner]) ?? {};
+        return (repository && readSettings(repository).owners?.[settingsOwner]) ?? {};
       },
       update: (change) =>
         updateSettings(requireRepository(context), (all) => ({
           ...all,
-          owners: { ...all.owners, [owner]: change(all.owners?.[owner] ?? {}) },
+          owners: { ...all.owners, [settingsOwner]: change(all.owners?.[settingsOwner] ?? {}) },
         })),
     },
     findCredentials,

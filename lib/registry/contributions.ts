@@ -1,4 +1,5 @@
-// What plugins add to search, the viewer and `check`. One that fails is reported, and the others go on.
+// Calls the plugins' hooks, and collects what they add to search, the viewer and `idd check`. If one plugin
+// fails, its error is reported as a remark and the other plugins still run.
 import { toCommandError } from "../errors.ts";
 import { join } from "../host/path.ts";
 import type { Contributions, ContributionsWanted, Describe, Listing } from "../model/documents.ts";
@@ -7,15 +8,18 @@ import type { Hook } from "./catalog_types.ts";
 import { pluginFolder } from "./outside/installed.ts";
 import type { Context, Files, PluginDefinition } from "./types.ts";
 
-function report(context: Context, { name }: PluginDefinition, error: unknown): void {
+function reportFailure(context: Context, plugin: PluginDefinition, error: unknown): void {
   const { code, message } = toCommandError(error);
-  context.progress(`${code === "plugin" ? "" : `plugin ${name}: `}${message.split("\n")[0]}`);
+  // An error with the code "plugin" already names its plugin.
+  const prefix = code === "plugin" ? "" : `plugin ${plugin.name}: `;
+  context.progress(prefix + message.split("\n")[0]);
 }
 
-/** Gives a plugin the context for its hooks. */
+/** Creates the context that the named plugin's hooks run with. */
 type ContextOf = (plugin: string) => Context;
 
-async function fromEach<T>(
+/** Calls `hook` for each plugin that may have one of `hooks`, and joins the results. */
+async function collectFromPlugins<T>(
   context: Context,
   contextOf: ContextOf,
   hooks: readonly Hook[],
@@ -26,20 +30,23 @@ async function fromEach<T>(
     try {
       parts.push(await hook(plugin, contextOf(plugin.name)) ?? []);
     } catch (error) {
-      report(context, plugin, error);
+      reportFailure(context, plugin, error);
     }
   }
   return parts.flat();
 }
 
-/** A record that its plugin fails to describe can still be found, by what it holds. */
-function describer(context: Context, plugin: PluginDefinition): Describe {
+/**
+ * Wraps a plugin's `describe`. If that throws, the record is described by its JSON, so that search still
+ * finds it.
+ */
+function describeWithFallback(context: Context, plugin: PluginDefinition): Describe {
   let reported = false;
   return (...args) => {
     try {
       return plugin.describe!(...args);
     } catch (error) {
-      if (!reported) report(context, plugin, error);
+      if (!reported) reportFailure(context, plugin, error);
       reported = true;
       const [record] = args;
       return { kind: plugin.name, title: record.id, text: JSON.stringify(record) };
@@ -47,26 +54,34 @@ function describer(context: Context, plugin: PluginDefinition): Describe {
   };
 }
 
+/**
+ * Receives each path that the result depends on, so that the caller can tell when the result is out of date.
+ */
 type OnRead = NonNullable<ContributionsWanted["onRead"]>;
 
-function watchedFiles<T extends Files>(files: T, onRead: OnRead): T {
-  const noted = (path: string) => (onRead(files.resolve(path)), path);
+function trackFileReads<T extends Files>(files: T, onRead: OnRead): T {
+  function track(path: string): string {
+    onRead(files.resolve(path));
+    return path;
+  }
   return {
     ...files,
-    kind: (path, options) => files.kind(noted(path), options),
-    readText: (path, limit) => files.readText(noted(path), limit),
-    readJson: (path, limit) => files.readJson(noted(path), limit),
-    list: (path) => files.list(noted(path)),
+    kind: (path, options) => files.kind(track(path), options),
+    readText: (path, limit) => files.readText(track(path), limit),
+    readJson: (path, limit) => files.readJson(track(path), limit),
+    list: (path) => files.list(track(path)),
   } satisfies Files;
 }
 
-function watchedContext(context: Context, onRead: OnRead): Context {
+/** Returns the same context, except that every file that a plugin reads through it is reported. */
+function trackContextReads(context: Context, onRead: OnRead): Context {
   return Object.create(context, {
-    files: { value: watchedFiles(context.files, onRead) },
-    checkout: { value: async () => watchedFiles(await context.checkout(), onRead) },
+    files: { value: trackFileReads(context.files, onRead) },
+    checkout: { value: async () => trackFileReads(await context.checkout(), onRead) },
   });
 }
 
+/** Collects each plugin's `describe` function and its listings. `only` limits this to one of the two. */
 export async function contributionsOf(
   context: Context,
   contextOf: ContextOf,
@@ -74,18 +89,21 @@ export async function contributionsOf(
 ): Promise<Contributions> {
   const describers = new Map<string, Describe>();
   if (onRead !== undefined) {
-    const installed = pluginFolder();
+    // The result also changes when a plugin is installed, or a worktree is added or removed.
+    const pluginsFolder = pluginFolder();
     const repository = findRepository(context.cwd);
-    if (installed !== undefined) onRead(installed);
+    if (pluginsFolder !== undefined) onRead(pluginsFolder);
     if (repository !== undefined && only !== "describe") onRead(join(repository.commonDir, "worktrees"));
   }
-  const listings = await fromEach<Listing>(
+  const listings = await collectFromPlugins<Listing>(
     context,
     contextOf,
     only ? [only] : ["describe", "listings"],
-    (plugin, own) => {
-      if (plugin.describe !== undefined) describers.set(plugin.name, describer(context, plugin));
-      return only === "describe" ? [] : plugin.listings?.(onRead ? watchedContext(own, onRead) : own);
+    (plugin, pluginContext) => {
+      if (plugin.describe !== undefined) describers.set(plugin.name, describeWithFallback(context, plugin));
+      return only === "describe"
+        ? []
+        : plugin.listings?.(onRead ? trackContextReads(pluginContext, onRead) : pluginContext);
     },
   );
   const run = async (command: string, input: object, branch?: string) =>
@@ -93,6 +111,12 @@ export async function contributionsOf(
   return { describers, listings, run };
 }
 
+/** Collects the problems that the plugins' `check` hooks find. */
 export function pluginProblems(context: Context, contextOf: ContextOf): Promise<string[]> {
-  return fromEach(context, contextOf, ["check"], (plugin, own) => plugin.check?.(own));
+  return collectFromPlugins(
+    context,
+    contextOf,
+    ["check"],
+    (plugin, pluginContext) => plugin.check?.(pluginContext),
+  );
 }

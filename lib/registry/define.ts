@@ -1,7 +1,11 @@
+// The functions with which commands and plugins are declared. They are part of the public plugin API.
+// `defineCommand` and `definePlugin` return their argument unchanged, and exist so that TypeScript checks it.
 import * as v from "valibot";
 import type { CommandData, CommandDefinition, InputSchema, PluginDefinition } from "./types.ts";
 
-/** Raised when a change would break a plugin written for the former number. */
+/**
+ * The version of the plugin API. It goes up when a change would break plugins written for the previous one.
+ */
 export const API_VERSION = 1;
 
 /**
@@ -33,11 +37,12 @@ export function defineCommand<Schema extends InputSchema, Result>(
  * no input, and return an array of `{ id, title? }`, oldest first.
  */
 export function idsFrom<Schema extends v.GenericSchema>(command: string, schema: Schema): Schema {
-  // `v.metadata` would show in the JSON Schema that agents read.
+  // This is a custom step because `v.metadata` would show in the JSON Schema that agents read.
   const action = { kind: "metadata", type: "ids_from", reference: idsFrom, idsFrom: command } as const;
   return v.pipe(schema, action as v.GenericMetadata) as unknown as Schema;
 }
 
+/** A plugin as its author declares it. An "outside" plugin is one that the user installs. */
 export interface Plugin extends PluginDefinition {
   /** The `API_VERSION` that an outside plugin was written for. */
   apiVersion?: number;

@@ -1,77 +1,99 @@
-// From a command's definition to the plain data that parsing, help and completion read.
+// Turns a command's definition into its catalog entry: the plain data that argument parsing, help and
+// completion read. The parameters are found by inspecting the command's valibot input schema.
 import * as v from "valibot";
 import { Digest } from "../model/fields.ts";
 import { IdPrefix } from "../service/inputs.ts";
 import { kebabCase } from "./spelling.ts";
 import type { CatalogEntry, CommandDefinition, Parameter } from "./types.ts";
 
-/** The parts of a valibot schema that say what it takes. */
-interface Shape {
+/** The members of a valibot schema, or of a step in its pipe, that this file inspects. */
+interface SchemaNode {
   type: string;
-  wrapped?: Shape;
-  item?: Shape;
+  /** The schema inside `optional` or `nullish`. */
+  wrapped?: SchemaNode;
+  /** The schema of an array's items. */
+  item?: SchemaNode;
+  /** The choices of a picklist. */
   options?: readonly unknown[];
   default?: unknown;
-  pipe?: readonly Shape[];
-  /** On the action that `idsFrom` adds. */
+  pipe?: readonly SchemaNode[];
+  /** The command whose ids Tab offers, on the step that `idsFrom()` adds. */
   idsFrom?: string;
 }
 
+/** Schemas whose values are given as JSON on the command line. */
 const JSON_TYPES = ["object", "strict_object", "loose_object", "record", "variant", "array"];
+const OPTIONAL_TYPES = ["optional", "exact_optional", "nullish"];
 
-const unwrap = (shape: Shape): Shape => shape.wrapped ? unwrap(shape.wrapped) : shape;
-
-/** A schema with all that it is built from, outermost first: what it wraps, its item, and the steps of its pipe. */
-function partsOf(shape: Shape | undefined): Shape[] {
-  if (shape === undefined) return [];
-  return [shape, ...(shape.pipe ?? [shape.wrapped ?? shape.item]).flatMap(partsOf)];
+function unwrap(schema: SchemaNode): SchemaNode {
+  return schema.wrapped ? unwrap(schema.wrapped) : schema;
 }
 
-function descriptionOf(shape: Shape | undefined): string | undefined {
-  return shape && (v.getDescription(shape as v.GenericSchema) ?? descriptionOf(shape.wrapped));
+/** Lists a schema and everything that it is built from, outermost first. */
+function flattenSchema(schema: SchemaNode | undefined): SchemaNode[] {
+  if (schema === undefined) return [];
+  return [schema, ...(schema.pipe ?? [schema.wrapped ?? schema.item]).flatMap(flattenSchema)];
 }
 
-/** `v.title("path")` says what a member's value is. */
-function titleOf(shape: Shape | undefined): string | undefined {
-  return shape && (v.getTitle(shape as v.GenericSchema) ?? titleOf(shape.wrapped ?? shape.item));
+function descriptionOf(schema: SchemaNode | undefined): string | undefined {
+  return schema && (v.getDescription(schema as v.GenericSchema) ?? descriptionOf(schema.wrapped));
 }
 
-/** A `Digest` may be any hash, so it counts only in a member that is named as an id. */
-function questionKind(member: string, parts: readonly unknown[]): string | undefined {
+/** Finds the kind of value that a schema declares, as with `v.title("path")`. */
+function titleOf(schema: SchemaNode | undefined): string | undefined {
+  return schema && (v.getTitle(schema as v.GenericSchema) ?? titleOf(schema.wrapped ?? schema.item));
+}
+
+/**
+ * Tells whether a member takes the start of a question's id, or a whole one. A `Digest` can be any hash, so
+ * it counts only if the member is named as an id.
+ */
+function questionIdKind(member: string, parts: readonly unknown[]): string | undefined {
   if (parts.includes(IdPrefix)) return "question";
   return parts.includes(Digest) && /^id$|Id$/.test(member) ? "whole-question" : undefined;
 }
 
-function parameterOf(member: string, flag: string | undefined, shape: Shape): Parameter {
-  const inner = unwrap(shape);
-  const value = unwrap(inner.item ?? inner);
-  const { type } = value;
-  const parts = partsOf(shape);
-  const isEmptyDefault = shape.default === false || Array.isArray(shape.default) ||
-    typeof shape.default === "function";
+function valueType(schemaType: string): Parameter["type"] {
+  if (schemaType === "boolean" || schemaType === "number") return schemaType;
+  return JSON_TYPES.includes(schemaType) ? "json" : "string";
+}
+
+/** Help does not mention a default that is false, an array, or computed when the command runs. */
+function defaultForHelp({ default: value }: SchemaNode): unknown {
+  return value === false || Array.isArray(value) || typeof value === "function" ? undefined : value;
+}
+
+function describeParameter(member: string, flag: string | undefined, schema: SchemaNode): Parameter {
+  const unwrapped = unwrap(schema);
+  const singleValue = unwrap(unwrapped.item ?? unwrapped);
+  const parts = flattenSchema(schema);
   return {
     member,
     flag,
-    type: type === "boolean" || type === "number" ? type : JSON_TYPES.includes(type) ? "json" : "string",
-    required: !["optional", "exact_optional", "nullish"].includes(shape.type),
-    repeatable: inner.type === "array",
-    choices: type === "picklist" ? value.options?.map(String) : undefined,
-    takes: titleOf(shape) ?? questionKind(member, parts),
+    type: valueType(singleValue.type),
+    required: !OPTIONAL_TYPES.includes(schema.type),
+    repeatable: unwrapped.type === "array",
+    choices: singleValue.type === "picklist" ? singleValue.options?.map(String) : undefined,
+    takes: titleOf(schema) ?? questionIdKind(member, parts),
     idsFrom: parts.find((part) => part.idsFrom)?.idsFrom,
-    description: descriptionOf(shape),
-    default: isEmptyDefault ? undefined : shape.default,
+    description: descriptionOf(schema),
+    default: defaultForHelp(schema),
   };
 }
 
+/**
+ * Builds a command's catalog entry. Each input member is a flag, unless it is positional or read from
+ * standard input.
+ */
 export function describeCommand(definition: CommandDefinition, plugin?: string): CatalogEntry {
   const { name, summary, description, section, effect, needs, mcp, guide, examples } = definition;
   const { input: { entries }, positionals = [], flags = {}, stdin } = definition;
-  const flagged = Object.keys(entries).filter((member) =>
+  const flagMembers = Object.keys(entries).filter((member) =>
     !positionals.includes(member) && member !== stdin?.member
   );
   return {
     name,
-    // Help and tools end it with a full stop of their own.
+    // Help and MCP tools end the summary with a full stop of their own.
     summary: summary.replace(/\.$/, ""),
     description,
     section,
@@ -82,8 +104,10 @@ export function describeCommand(definition: CommandDefinition, plugin?: string):
     plugin,
     examples,
     parameters: [
-      ...positionals.map((member) => parameterOf(member, undefined, entries[member]!)),
-      ...flagged.map((member) => parameterOf(member, flags[member] ?? kebabCase(member), entries[member]!)),
+      ...positionals.map((member) => describeParameter(member, undefined, entries[member]!)),
+      ...flagMembers.map((member) =>
+        describeParameter(member, flags[member] ?? kebabCase(member), entries[member]!)
+      ),
     ],
     stdin: stdin &&
       { member: stdin.member, description: descriptionOf(entries[stdin.member]), fileFlag: stdin.fileFlag },

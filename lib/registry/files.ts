@@ -1,3 +1,4 @@
+// Read-only access to files, which commands get as `context.files` and as part of `context.checkout()`.
 import { host } from "../host/mod.ts";
 import { resolve } from "../host/path.ts";
 import { INPUT_BYTES } from "../limits.ts";
@@ -5,6 +6,7 @@ import { parseJson } from "../model/json.ts";
 import { readingInput, readText } from "../storage/files.ts";
 import type { Files } from "./types.ts";
 
+/** Creates a reader whose relative paths start from `root`. Its errors name a path as the caller gave it. */
 export function filesFrom(root: string): Files {
   const files: Files = {
     root,

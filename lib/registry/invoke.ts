@@ -1,4 +1,5 @@
-// The one way a command is run, whether from the command line, the viewer, MCP or another command.
+// Runs a command: checks that what it needs exists, validates its input, and calls its `run`. The command
+// line, the viewer, MCP and other commands all run commands through this file.
 import { Refusal } from "../errors.ts";
 import { forEachString } from "../model/json.ts";
 import { formatProblems, type Problem, validate } from "../model/problems.ts";
@@ -6,6 +7,7 @@ import { openProject, requireRepository } from "../service/project.ts";
 import { createContext, type Frontend } from "./context.ts";
 import type { Context, LoadedCommand, Outcome } from "./types.ts";
 
+/** How a caller supplies a command's input. */
 export interface Invocation {
   /** Called once the command's needs are met, so that a missing project is reported before input is read. */
   input(): object | Promise<object>;
@@ -13,28 +15,32 @@ export interface Invocation {
   refuse?(problems: readonly Problem[]): Refusal;
 }
 
+/** A command that has run, with its result and exit code. */
 export interface Completed extends Outcome {
   /** The result as the command line prints it. */
   render(): string;
 }
 
-/** Half of a surrogate pair, as a model's wrong `\u` escape leaves, has no UTF-8 form. */
-function brokenTextProblems(input: object): Problem[] {
+/**
+ * Finds strings with half of a surrogate pair, which UTF-8 cannot store. A model's wrong `\u` escape leaves
+ * one.
+ */
+function findLoneSurrogates(input: object): Problem[] {
   const problems: Problem[] = [];
   for (const [member, value] of Object.entries(input)) {
     forEachString(value, (text, path) => {
-      const where = path === "" ? "" : `has in ${path} `;
-      if (!text.isWellFormed()) {
-        problems.push({
-          path: [member],
-          text: `${where || "has "}half of a surrogate pair; write the character itself`,
-        });
-      }
+      if (text.isWellFormed()) return;
+      const where = path === "" ? "" : `in ${path} `;
+      problems.push({
+        path: [member],
+        text: `has ${where}half of a surrogate pair; write the character itself`,
+      });
     });
   }
   return problems;
 }
 
+/** Runs a command that is already loaded. Invalid input is refused before any of `run` executes. */
 export async function runCommand(
   command: LoadedCommand,
   invocation: Invocation,
@@ -47,10 +53,10 @@ export async function runCommand(
   if (definition.needs === "repository") requireRepository(context);
 
   const given = await invocation.input();
-  // A schema's checks and transformations are a plugin's code too.
+  // A schema's checks and transformations are a plugin's code too, so its guard reports what they throw.
   const check = () => validate(definition.input, given);
   const { output: input, problems } = command.guard?.(check) ?? check();
-  if (problems.length === 0) problems.push(...brokenTextProblems(given));
+  if (problems.length === 0) problems.push(...findLoneSurrogates(given));
   if (problems.length > 0) {
     throw invocation.refuse?.(problems) ?? new Refusal(formatProblems(problems), { code: "invalid-input" });
   }
@@ -65,7 +71,7 @@ export async function invoke(name: string, input: object, frontend: Frontend): P
   return runCommand(command, { input: () => input }, frontend);
 }
 
-/** For a plugin's hooks, which are no command and so have no exit code. */
+/** Creates a context for a plugin's hooks. They are not commands, so they cannot set an exit code. */
 export function contextFor(frontend: Frontend, plugin?: string): Context {
   return createContext(frontend, plugin, () => {}, invoke);
 }

@@ -1,25 +1,32 @@
-// For a command that acts by itself on the answers to its questions. Anyone can put other words in a question's
-// place with `ask --replaces`, so these follow a person's corrections and no other replacement.
+// Helps a plugin that asks its own questions and then acts on the answers. When a person corrects an answer,
+// the question is replaced by a revision with a new id, and these functions follow that. They follow no other
+// replacement, because anyone can put different words in a question's place with `ask --replaces`.
 import { CommandError } from "../errors.ts";
 import type { QuestionInput } from "../model/ask_input.ts";
 import type { QuestionReport, QuestionSummary } from "../model/report.ts";
 import type { Draft, Quotes } from "../model/types.ts";
 import type { Context } from "./types.ts";
 
-/** The id that `ask` gave, which stays the same however often the answer is corrected. */
+/**
+ * Returns the id that `ask` gave the question, which stays the same however often its answer is corrected.
+ */
 export function originalId({ id, original }: QuestionSummary): string {
   return original ?? id;
 }
 
-/** The question that `ask` gave this id, or its latest correction. Undefined if it was replaced or is gone. */
+/**
+ * Returns the question with this id, or its latest correction. Returns undefined if it was otherwise replaced
+ * or is gone.
+ */
 export async function latestCorrection(context: Context, id: string): Promise<QuestionReport | undefined> {
   const latest = await context.questions.latest(id);
   return latest && originalId(latest) === id ? latest : undefined;
 }
 
 /**
- * The question with the draft's key, or its latest correction. It is asked if it never was, and asked anew if it was
- * withdrawn or replaced. Attempts count from 1, and each one's key is the draft's, a slash and that number.
+ * Returns the question with the draft's key, or its latest correction. It asks the question if nobody has
+ * yet, and asks it again if it was withdrawn or replaced. Each attempt has the key `<key>/<number>`, counted
+ * from 1. `formerly` gives an attempt as it was asked before it had a key, so that it is not asked twice.
  */
 export async function ensureAsked(
   context: Context,
@@ -34,12 +41,15 @@ export async function ensureAsked(
   }
 }
 
-/** Takes an answer that has had its effect out of the agents' inbox. If that fails, it says so and goes on. */
+/**
+ * Removes an answer from the agents' inbox once it has been acted on. A failure to do so is only a remark.
+ */
 export async function markHandled(context: Context, { id, state, pending }: QuestionReport): Promise<void> {
   try {
     if (state === "answered" && pending) await context.questions.done(id);
   } catch (error) {
-    // The answer holds even if another session has claimed it, or the questionnaire cannot be written.
+    // The answer is valid even if another session has claimed it, or the questionnaire cannot be written.
+    // An exit code above 3 is not an ordinary failure, so that error is passed on.
     if (!(error instanceof CommandError) || error.exitCode > 3) throw error;
     context.progress(`the answer stays in the inbox: ${error.message}`);
   }

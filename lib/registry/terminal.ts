@@ -1,4 +1,5 @@
-// The process's three streams. Nothing else in idd prints.
+// Reads standard input, and writes to standard output and standard error. Nothing else in idd prints, so this
+// is the one place where control characters in users' text are made harmless.
 import { Refusal, systemCode } from "../errors.ts";
 import { host } from "../host/mod.ts";
 import { concatBytes, delay } from "../host/shared.ts";
@@ -6,17 +7,21 @@ import { INPUT_BYTES, overLimit } from "../limits.ts";
 import { decodeText, parseJson } from "../model/json.ts";
 import { readingInput } from "../storage/files.ts";
 
-// Control characters but tab and newline, and the marks that reorder text on a screen.
+// These are the control characters other than tab and newline, and the marks that reorder text on a screen.
 // deno-lint-ignore no-control-regex
-const UNSAFE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+const UNSAFE_CHARACTERS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
-/** The escape is JSON's, so JSON output keeps its meaning. */
+/** Uses JSON's `\uXXXX` escape, so that JSON output keeps its meaning. */
 function escapeControls(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(
-    UNSAFE,
+    UNSAFE_CHARACTERS,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }
+
+const NEWLINE = 0x0a;
+const SPACE = 0x20;
+const CLOSING_BRACE = 0x7d;
 
 let isStdoutTaken = false;
 
@@ -25,7 +30,7 @@ export function takeStdout(): void {
   isStdoutTaken = true;
 }
 
-/** A closed pipe is ignored. */
+/** Writes a line. A closed pipe, as after `idd list | head`, is not an error. */
 export function print(stream: "stdout" | "stderr", text: string, end = "\n"): void {
   if (stream === "stdout" && isStdoutTaken) return;
   try {
@@ -35,76 +40,99 @@ export function print(stream: "stdout" | "stderr", text: string, end = "\n"): vo
   }
 }
 
-class StdinText {
-  readonly #pieces: Uint8Array[] = [];
+/** Collects the chunks of standard input, and refuses input that is over the size limit. */
+class StdinBuffer {
+  readonly #chunks: Uint8Array[] = [];
   #size = 0;
 
-  /** False at the end of input. */
-  add(piece: Uint8Array | undefined): boolean {
-    if (piece === undefined) return false;
-    if ((this.#size += piece.length) > INPUT_BYTES) {
+  /** Returns false at the end of input, which the host reports as undefined. */
+  add(chunk: Uint8Array | undefined): boolean {
+    if (chunk === undefined) return false;
+    this.#size += chunk.length;
+    if (this.#size > INPUT_BYTES) {
       throw new Refusal(`stdin ${overLimit(INPUT_BYTES)}`, { code: "unreadable" });
     }
-    this.#pieces.push(piece);
+    this.#chunks.push(chunk);
     return true;
   }
 
   decode(): string {
-    return readingInput("stdin", () => decodeText(concatBytes(this.#pieces)));
+    return readingInput("stdin", () => decodeText(concatBytes(this.#chunks)));
   }
 }
 
+/** Reads standard input to its end. */
 export function readStdinText(): string {
-  const text = new StdinText();
-  while (text.add(host.readStdin()));
+  const text = new StdinBuffer();
+  let hasMore = true;
+  while (hasMore) hasMore = text.add(host.readStdin());
   return text.decode();
 }
 
-/** Returns as soon as the document is whole, since a client may leave a hook's input open. */
+function endsWithClosingBrace(bytes: Uint8Array): boolean {
+  return bytes.findLast((byte) => byte > SPACE) === CLOSING_BRACE;
+}
+
+/**
+ * Reads a JSON object, and returns as soon as it is complete: an agent's client may leave a hook's input
+ * open.
+ */
 export function readStdinJson(): unknown {
-  const text = new StdinText();
+  const text = new StdinBuffer();
   const parse = () => readingInput("stdin", () => parseJson(text.decode()));
-  for (let piece; text.add(piece = host.readStdin());) {
-    if (piece!.findLast((byte) => byte > 0x20) !== 0x7d) continue;
+  while (true) {
+    const chunk = host.readStdin();
+    if (!text.add(chunk)) break;
+    if (!endsWithClosingBrace(chunk!)) continue;
     try {
       return parse();
     } catch {
-      /* That brace closed an inner object. If the input ends here, parsing again says what is wrong. */
+      // That brace closed an inner object. If the input ends here, the parse below reports what is wrong.
     }
   }
   return parse();
 }
 
-/** Undefined if nothing starts to arrive in a moment: an agent's shell leaves standard input open for ever. */
+/**
+ * Reads standard input, or returns undefined if nothing starts to arrive within about 300 ms. An agent's
+ * shell leaves standard input open for ever, so a plain read would hang.
+ */
 export async function readStdinTextIfSent(): Promise<string | undefined> {
-  const first = host.readStdinAsync().then((piece) => ({ piece }));
-  // Several short waits, since on a busy machine one long timer can fire before input that is already there is seen.
+  const first = host.readStdinAsync().then((chunk) => ({ chunk }));
+  // On a busy machine, one long timer can fire before waiting input is noticed, so this waits in short steps.
   for (let wait = 0; wait < 10; wait++) {
     const arrived = await Promise.race([first, delay(30)]);
     if (!arrived) continue;
-    const text = new StdinText();
-    for (let { piece } = arrived; text.add(piece);) piece = await host.readStdinAsync();
+    const text = new StdinBuffer();
+    let { chunk } = arrived;
+    while (text.add(chunk)) chunk = await host.readStdinAsync();
     return text.decode();
   }
   return undefined;
 }
 
-let typed: Uint8Array = new Uint8Array();
+/**
+ * What was typed after the last line that `promptLine` returned, as when several lines are pasted at once.
+ */
+let unreadInput: Uint8Array = new Uint8Array();
 
+/**
+ * Shows a prompt on standard error, and returns the line that is entered, or undefined at the end of input.
+ */
 export async function promptLine(text: string, signal: AbortSignal): Promise<string | undefined> {
   print("stderr", text, "");
-  while (!typed.includes(0x0a)) {
-    const piece = await new Promise<Uint8Array | undefined>((resolve, reject) => {
+  while (!unreadInput.includes(NEWLINE)) {
+    const chunk = await new Promise<Uint8Array | undefined>((resolve, reject) => {
       const interrupt = () => reject(signal.reason);
       signal.addEventListener("abort", interrupt);
       host.readStdinAsync().then(resolve, reject).finally(() =>
         signal.removeEventListener("abort", interrupt)
       );
     });
-    if (piece === undefined) return undefined;
-    typed = concatBytes([typed, piece]);
+    if (chunk === undefined) return undefined;
+    unreadInput = concatBytes([unreadInput, chunk]);
   }
-  const line = typed.subarray(0, typed.indexOf(0x0a));
-  typed = typed.subarray(line.length + 1);
+  const line = unreadInput.subarray(0, unreadInput.indexOf(NEWLINE));
+  unreadInput = unreadInput.subarray(line.length + 1);
   return readingInput("that line", () => decodeText(line)).replace(/\r$/, "");
 }

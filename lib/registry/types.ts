@@ -1,4 +1,5 @@
-// The contract between idd and a command, whoever wrote it.
+// The contract between idd and a command, whether it is built in or comes from a plugin: what a command's
+// definition holds, and what the context that it runs with offers.
 import type * as v from "valibot";
 import type { RunOptions } from "../host/mod.ts";
 import type { Credential } from "../model/credentials.ts";
@@ -13,18 +14,20 @@ import type { CatalogEntry, CommandData, Hook, ShippedNames } from "./catalog_ty
 
 export type { CatalogEntry, CommandData, Example, Parameter, ToolHints } from "./catalog_types.ts";
 
+/** A valibot object schema. Its `entries` become the command's parameters. */
 export type InputSchema = v.GenericSchema<Record<string, unknown>> & {
   entries: Record<string, v.GenericSchema>;
 };
 
 /** What an MCP result tells a model beyond the command's own result. */
 export interface Advice {
-  /** What to do next. */
+  /** What the model should do next. */
   next?: string;
-  /** Members of the result that would mislead it. */
+  /** Members of the result to leave out, because they would mislead the model. */
   omit?: readonly string[];
 }
 
+/** A whole command. Its parsing, help, completion and MCP tool are all derived from this. */
 export interface CommandDefinition<Schema extends InputSchema = InputSchema, Result = unknown>
   extends CommandData {
   /** An object schema. Each member is a flag (`sessionId` is `--session-id`) unless it is named below. */
@@ -36,44 +39,50 @@ export interface CommandDefinition<Schema extends InputSchema = InputSchema, Res
   /** The member that is read from standard input, or from `--file`. */
   stdin?: {
     member: keyof Schema["entries"] & string;
-    /** JSON by default. */
+    /** How the document is read. The default is JSON. */
     format?: "json" | "text";
-    /** Standard input is left alone if one of these members is given. `always` reads only with `--file`.
-     * `silent` makes the document optional: it is read if something is being sent. */
+    /**
+     * When standard input is not read. With a list of members, it is not read if one of them is given. With
+     * `always`, the document comes only from `--file`. With `silent`, it is read only if something is being sent.
+     */
     unless?: readonly (keyof Schema["entries"] & string)[] | "always" | "silent";
     /** A second name for `--file`. */
     fileFlag?: string;
   };
-  /** Returns what `--json` prints, and never prints. */
+  /** Does the work, and returns the result that `--json` prints. It must not print anything itself. */
   run(input: v.InferOutput<Schema>, context: Context): Result | Promise<Result>;
-  /** The result as text, without a final newline. */
+  /** Returns the result as text, without a final newline. */
   render(result: Result, input: v.InferOutput<Schema>): string;
-  /** For MCP. Without it, a result that exits 3 says only "not yet". */
+  /** Adds advice to the result of an MCP call. Without it, a result that exits 3 says only "not yet". */
   advise?(result: Result): Advice | undefined;
 }
 
+/** A plugin's name, and the hooks by which it adds to search, the viewer and `idd check`. */
 export interface PluginDefinition {
-  /** Also the name of its collection, `idd/<name>.json`, and of its settings. */
+  /** The plugin's name is also the name of its collection, `idd/<name>.json`, and of its settings. */
   name: string;
   /** How search and the viewer show a record of one of its collections. Undefined hides the record.
    * `questionOf` gives the latest version of a question in the same questionnaire. */
   describe?: Describe;
-  /** Records that it keeps elsewhere, such as in the checkout, for search and the viewer. */
+  /** Lists records that the plugin keeps elsewhere, such as in the checkout, for search and the viewer. */
   listings?(context: Context): readonly Listing[] | Promise<readonly Listing[]>;
-  /** Problems for `idd check`, each as `<file>: <problem>`. */
+  /** Returns problems for `idd check`, each as `<file>: <problem>`. */
   check?(context: Context): readonly string[] | Promise<readonly string[]>;
 }
 
+/** A command whose code has been loaded. `plugin` is undefined for a built-in command. */
 export interface LoadedCommand {
   definition: CommandDefinition;
   plugin: string | undefined;
-  /** For an outside command: runs `work`, and reports what it throws as a fault of the plugin. */
+  /** Only an installed plugin's command has this. It runs `work`, and reports what it throws as a fault of the plugin. */
   guard?<T>(work: () => T): T;
 }
 
+/** Finds commands and plugins: those that ship with idd, and "outside" ones that the user has installed. */
 export interface Registry {
   /** Loads one command's code, and no other's. */
   load(name: string): Promise<LoadedCommand | undefined>;
+  /** Describes every command, without loading any. */
   catalog(): Promise<readonly CatalogEntry[]>;
   /** The plugins that add to search, the viewer or `check`. An outside one is loaded only if it has one of `hooks`. */
   plugins(hooks?: readonly Hook[]): Promise<readonly PluginDefinition[]>;
@@ -85,38 +94,44 @@ export interface Registry {
 /** A place to read text files. Relative paths start from `root`. */
 export interface Files {
   readonly root: string;
-  /** The absolute path. */
+  /** Returns the absolute path. */
   resolve(path: string): string;
-  /** A link is reported as one unless it is followed. Undefined when nothing is there. */
+  /** Tells what is at a path, or returns undefined if nothing is. Links are not followed by default. */
   kind(path: string, options?: { followLinks: boolean }): "file" | "folder" | "link" | "other" | undefined;
-  /** Undefined when absent. Refuses anything but UTF-8, and more than `limit` bytes (1 MiB by default). */
+  /** Returns undefined for a missing file. Refuses text that is not UTF-8, or is over `limit` bytes (1 MiB). */
   readText(path: string, limit?: number): string | undefined;
-  /** Parsed like an input document. Undefined when absent. */
+  /** Parses a file as strictly as an input document, or returns undefined if it is missing. */
   readJson(path: string, limit?: number): unknown;
-  /** Sorted names; none when the folder is absent. */
+  /** Returns the sorted names in a folder. A missing folder has none. */
   list(path: string): string[];
 }
 
 /** The code checkout that the command runs in; outside a repository, the current folder. */
 export interface Checkout extends Files {
-  /** Runs `decide` alone among idd's runs, then writes all that it returns or nothing. No write leaves the checkout. */
+  /**
+   * Runs `decide` under a lock that other idd processes respect, and then makes all the writes that it returns,
+   * or none. A write outside the checkout is refused.
+   */
   update(decide: () => CheckoutWrites | Promise<CheckoutWrites>): Promise<void>;
   /** The commit that is checked out, if there is one. */
   commit(): Promise<string | undefined>;
   /** The branch that is checked out, if there is one. */
   branch(): Promise<string | undefined>;
-  /** The tops of the repository's other worktrees. */
+  /** Returns the top folders of the repository's other worktrees. */
   siblings(): string[];
-  /** Files, folders or globs that were given from the current folder, as questions store theirs. */
+  /** Makes files, folders or globs relative to the checkout's top folder, which is how questions store them. */
   fromTop(paths: readonly string[]): string[];
 }
 
 export type Questions = Questionnaire;
 
+/**
+ * A collection is a list of records that a plugin keeps beside the questions, and that is synced with them.
+ */
 export interface Collections {
-  /** Gives a function that says whether a record was purged, so that an importer can skip it. */
+  /** Returns a function that says whether a record was purged, so that an importer can skip it. */
   purged(): Promise<(record: { id: string }) => boolean>;
-  /** The plugin's own collection, or another's by name. Uses no network. */
+  /** Reads the plugin's own collection, or another by its name. This uses no network. */
   read<T extends { id: string } = CollectionRecord>(name?: string): Promise<CollectionContent<T>>;
   /**
    * Changes the plugin's own collection, commits and publishes. An `exclusive` change is decided on the remote's
@@ -135,13 +150,15 @@ export interface ProcessResult {
   stderr: string;
 }
 
+/** Everything that a running command can use. */
 export interface Context extends Omit<Caller, "cwd" | "via">, Place {
+  /** The way in by which the command was called. */
   readonly via: "cli" | "mcp" | "viewer";
   /** The agent's session, from `IDD_SESSION` or the agent's own variable. */
   readonly session: string | undefined;
-  /** Asks the person at the terminal for a line, or gives undefined at the end of input. Absent with no terminal. */
+  /** Asks for a line, and returns undefined at the end of input. It is absent if there is no terminal. */
   readonly prompt: ((text: string) => Promise<string | undefined>) | undefined;
-  /** All of standard input as text, for a command that takes `-` as a path. Only on the command line. */
+  /** Reads all of standard input, for a command that takes `-` as a path. Only the command line offers it. */
   readonly readStdin: (() => string) | undefined;
   readonly registry: Registry;
   env(name: string): string | undefined;
@@ -158,13 +175,13 @@ export interface Context extends Omit<Caller, "cwd" | "via">, Place {
     input?: object,
     place?: { cwd?: string; branch?: string },
   ): Promise<Outcome<Result>>;
-  /** What all the plugins add to search, the viewer and what stands. */
+  /** Collects what all the plugins add to search, the viewer and the list of decisions. */
   contributions(wanted?: ContributionsWanted): Promise<Contributions>;
   /** Whether there is a questionnaire here, for a command that can do without one. */
   hasProject(): Promise<boolean>;
   readonly questions: Questions;
   readonly collections: Collections;
-  /** Any file, from the current folder. */
+  /** Reads any file. Relative paths start from the current folder. */
   readonly files: Files;
   checkout(): Promise<Checkout>;
   /** Runs a program with no shell. It is ended when the command is interrupted, or by `signal`. */
@@ -175,10 +192,11 @@ export interface Context extends Omit<Caller, "cwd" | "via">, Place {
     update<T extends object>(change: (settings: Partial<T>) => Partial<T>): Promise<void>;
   };
   findCredentials(text: string): Credential[];
-  /** Lowercase hexadecimal SHA-256 of a text's UTF-8. */
+  /** Returns the SHA-256 of a text's UTF-8 bytes, in lowercase hexadecimal. */
   sha256(text: string): string;
 }
 
+/** What a command that did not throw gives its caller. Exit code 1 is a failed check, and 3 is "not yet". */
 export interface Outcome<Result = unknown> {
   result: Result;
   exitCode: 0 | 1 | 3;

@@ -1,36 +1,42 @@
+// Spells a command's parameters for usage lines, help and errors, and defines the flags that every command
+// has.
 import { Refusal } from "../errors.ts";
 import { kebabCase } from "./spelling.ts";
 import type { CatalogEntry, Parameter } from "./types.ts";
 
-const own = (flag: string, type: Parameter["type"], description: string): Parameter => (
-  { member: flag, flag, type, required: false, repeatable: false, description }
-);
+function optionalFlag(flag: string, type: Parameter["type"], description: string): Parameter {
+  return { member: flag, flag, type, required: false, repeatable: false, description };
+}
 
-/** The flags that idd itself handles for a command. */
+/** Lists the flags that idd itself handles for a command, such as `--json`. */
 export function commonFlags(
   { needs, stdin, plugin }: Pick<CatalogEntry, "needs" | "stdin" | "plugin">,
 ): Parameter[] {
-  const fileFlags = stdin === undefined ? [] : ["file", ...stdin.fileFlag ? [stdin.fileFlag] : []];
-  return [
-    ...fileFlags.map((flag) => ({
-      ...own(flag, "string", "Read the document from this file; - is standard input"),
-      takes: "path",
-    })),
-    ...needs === "project" || plugin ? [own("branch", "string", "Use this branch's questionnaire")] : [],
-    own("json", "boolean", "Print the result, or the error, as JSON"),
-    own("C", "string", "Run as if in this folder"),
-    own("help", "boolean", "Show this help"),
-  ];
+  const flags: Parameter[] = [];
+  if (stdin !== undefined) {
+    const description = "Read the document from this file; - is standard input";
+    const names = stdin.fileFlag ? ["file", stdin.fileFlag] : ["file"];
+    for (const name of names) flags.push({ ...optionalFlag(name, "string", description), takes: "path" });
+  }
+  if (needs === "project" || plugin) {
+    flags.push(optionalFlag("branch", "string", "Use this branch's questionnaire"));
+  }
+  flags.push(
+    optionalFlag("json", "boolean", "Print the result, or the error, as JSON"),
+    optionalFlag("C", "string", "Run as if in this folder"),
+    optionalFlag("help", "boolean", "Show this help"),
+  );
+  return flags;
 }
 
 /** The flags that may come before a command's name. */
 export const BEFORE_COMMAND: readonly Parameter[] = [
   ...commonFlags({ needs: "project" }),
-  own("version", "boolean", "Print idd's version"),
+  optionalFlag("version", "boolean", "Print idd's version"),
 ];
 
-/** What a value is when its schema does not say: each kind, with the names or last words that mean it. */
-const KINDS = {
+/** For each kind of value, the parameter names that imply it. The last word of a longer name counts too. */
+const NAMES_BY_VALUE_KIND = {
   dir: ["C", "dir", "folder"],
   path: ["file", "path", "out", "output", "page", "parse"],
   id: ["id", "session"],
@@ -45,12 +51,21 @@ const KINDS = {
   command: ["command", "gate"],
 };
 
+/**
+ * Returns the kind of value that a parameter takes: the one that it declares, or the one that its name
+ * implies.
+ */
 export function takenBy({ takes, flag, member }: Parameter): string | undefined {
+  if (takes !== undefined) return takes;
   const name = flag ?? kebabCase(member);
-  const names = [name, name.split("-").at(-1)];
-  return takes ?? Object.entries(KINDS).find(([, words]) => words.some((word) => names.includes(word)))?.[0];
+  const lastWord = name.split("-").at(-1)!;
+  const match = Object.entries(NAMES_BY_VALUE_KIND).find(([, names]) =>
+    names.includes(name) || names.includes(lastWord)
+  );
+  return match?.[0];
 }
 
+/** Returns the word that stands for a flag's value in help, such as `path` in `--file <path>`. */
 function valueName(parameter: Parameter): string {
   if (parameter.choices !== undefined) return "choice";
   const takes = takenBy(parameter);
@@ -58,7 +73,7 @@ function valueName(parameter: Parameter): string {
   return takes ?? (parameter.type === "string" ? "text" : parameter.type);
 }
 
-/** A command's own parameters, then those of idd's flags that it does not define itself. */
+/** Lists a command's own parameters, and then the common flags that it does not define itself. */
 export function allParameters(entry: CatalogEntry): Parameter[] {
   const { parameters } = entry;
   return [
@@ -67,37 +82,43 @@ export function allParameters(entry: CatalogEntry): Parameter[] {
   ];
 }
 
+/** Returns the name by which messages refer to a parameter: `<id>`, `-C` or `--note`. */
 export function labelOf({ member, flag }: Parameter): string {
-  return flag === undefined ? `<${kebabCase(member)}>` : flag.length === 1 ? `-${flag}` : `--${flag}`;
+  if (flag === undefined) return `<${kebabCase(member)}>`;
+  return flag.length === 1 ? `-${flag}` : `--${flag}`;
 }
 
+/** Longer lists of choices are left to the parameter's description. */
+const MAX_CHOICES_LENGTH = 40;
+/** A usage line shows `[options]` if a command has more optional flags than this. */
+const MAX_LISTED_FLAGS = 3;
+
+function syntaxOfOneUse(parameter: Parameter): string {
+  const label = labelOf(parameter);
+  const choices = parameter.choices?.join("|") ?? "";
+  const showsChoices = choices !== "" && choices.length <= MAX_CHOICES_LENGTH;
+  if (parameter.flag === undefined) return showsChoices ? `<${choices}>` : label;
+  if (parameter.type === "boolean") return label;
+  return `${label} <${showsChoices ? choices : valueName(parameter)}>`;
+}
+
+/** Shows how a parameter is written, such as `--note <text>` or `<path>...`. */
 export function syntaxOf(parameter: Parameter): string {
-  const { flag, type, choices, repeatable } = parameter;
-  const listed = choices?.join("|") ?? "";
-  const value = listed !== "" && listed.length <= 40 ? `<${listed}>` : undefined;
-  const words = flag === undefined
-    ? value ?? labelOf(parameter)
-    : type === "boolean"
-    ? labelOf(parameter)
-    : `${labelOf(parameter)} ${value ?? `<${valueName(parameter)}>`}`;
-  return repeatable ? `${words}...` : words;
+  return syntaxOfOneUse(parameter) + (parameter.repeatable ? "..." : "");
 }
 
+/** Shows how a command is written, with its optional parameters in brackets. */
 export function usageLine({ name, parameters, stdin }: CatalogEntry): string {
   const optionalFlags = parameters.filter(({ flag, required }) => flag !== undefined && !required);
-  const shown = optionalFlags.length > 3
-    ? parameters.filter((parameter) => !optionalFlags.includes(parameter))
-    : parameters;
-  const words = shown.map((parameter) =>
-    parameter.required ? syntaxOf(parameter) : `[${syntaxOf(parameter)}]`
-  );
-  return [
-    "idd",
-    name,
-    ...words,
-    ...shown === parameters ? [] : ["[options]"],
-    ...stdin ? ["[--file <path>]"] : [],
-  ].join(" ");
+  const hidesFlags = optionalFlags.length > MAX_LISTED_FLAGS;
+  const words = ["idd", name];
+  for (const parameter of parameters) {
+    if (hidesFlags && optionalFlags.includes(parameter)) continue;
+    words.push(parameter.required ? syntaxOf(parameter) : `[${syntaxOf(parameter)}]`);
+  }
+  if (hidesFlags) words.push("[options]");
+  if (stdin) words.push("[--file <path>]");
+  return words.join(" ");
 }
 
 /** Plumbing commands whose names a newcomer tries first, and the everyday command that was likely meant. */
@@ -109,6 +130,9 @@ const LIKELY_MEANT = new Map([
   ["wait", "show <id> --wait"],
 ]);
 
+/**
+ * Creates the error for a wrong command line. Its hint is the command's usage line, if the command is known.
+ */
 export function usageError(problem: string | readonly string[], entry?: CatalogEntry): Refusal {
   const usage = entry === undefined
     ? "idd <command> [arguments]; `idd --help` lists the commands"

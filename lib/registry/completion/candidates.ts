@@ -1,4 +1,5 @@
-// The words that could complete a command line. A plugin's code runs only for a parameter that names `idsFrom`.
+// Finds the words that Tab offers in a shell: commands, flags, choices, and the ids of questions and other
+// records. A plugin's code runs only to list the ids for a parameter that declares `idsFrom`.
 import * as v from "valibot";
 import { AGENT_NAMES } from "../../agents/names.ts";
 import { CommandError } from "../../errors.ts";
@@ -20,10 +21,13 @@ export interface Completion {
   candidates: Candidate[];
 }
 
-const MOST_IDS = 100;
-const ABOUT_LENGTH = 72;
+const MAX_IDS = 100;
+const MAX_DESCRIPTION_LENGTH = 72;
 
-/** The questions that a command usually means. Others are offered once the typed start matches none of these. */
+/**
+ * The states of the questions that each command is usually run on. Other questions are offered only when what
+ * has been typed matches none of these.
+ */
 const USUAL_STATES: Record<string, readonly string[]> = {
   reply: ["open", "conflict"],
   answer: ["open"],
@@ -31,62 +35,83 @@ const USUAL_STATES: Record<string, readonly string[]> = {
   wait: ["open"],
 };
 
-/** Each is a command's name, then a member of its input. */
-const TAKES_ITEM = ["done id", "inbox id", "claim itemId", "release itemId"];
+/**
+ * The parameters that take the id of something in the agents' inbox, each written as "<command> <member>".
+ */
+const INBOX_ID_PARAMETERS = ["done id", "inbox id", "claim itemId", "release itemId"];
 
-const Listed = v.array(v.object({ id: v.string(), title: v.optional(v.string()) }));
+/** What a command that `idsFrom` names must return. */
+const IdList = v.array(v.object({ id: v.string(), title: v.optional(v.string()) }));
 
-const spelled = (id: string, typed: string, whole: boolean): string =>
-  whole || typed.length >= shortId(id).length ? id : shortId(id);
+/**
+ * Offers the short form of an id, unless the command needs it whole or the user has typed that much already.
+ */
+function idToOffer(id: string, typed: string, needsWholeId: boolean): string {
+  return needsWholeId || typed.length >= shortId(id).length ? id : shortId(id);
+}
 
-function placeOf({ given }: Position, context: Context): { cwd?: string; branch?: string } {
+/** Reads `-C` and `--branch` from the line. The shell has not expanded a leading `~` yet. */
+function projectLocation({ given }: Position, context: Context): { cwd?: string; branch?: string } {
   const cwd = given.get("C")?.text.replace(/^~(?=\/|$)/, () => context.env("HOME") ?? "~");
   return { cwd, branch: given.get("branch")?.text };
 }
 
-async function questionIds(position: Position, context: Context, whole: boolean): Promise<Candidate[]> {
+/** Offers the ids of questions, newest first. */
+async function questionIds(
+  position: Position,
+  context: Context,
+  needsWholeId: boolean,
+): Promise<Candidate[]> {
   const { typed, command } = position;
-  const place = placeOf(position, context);
+  const place = projectLocation(position, context);
   const { result } = await context.invoke<QuestionSummary[]>("list", { state: ["all"] }, place);
   const matching = result.filter(({ id }) => id.startsWith(typed));
   const states = Object.hasOwn(USUAL_STATES, command!.name) ? USUAL_STATES[command!.name]! : undefined;
   const usual = matching.filter(({ state }) => states?.includes(state) ?? state !== "superseded");
-  return (usual.length > 0 || typed === "" ? usual : matching).slice(-MOST_IDS).reverse()
-    .map(({ id, title }) => ({ value: spelled(id, typed, whole), about: title }));
+  const offered = usual.length > 0 || typed === "" ? usual : matching;
+  return offered.slice(-MAX_IDS).reverse()
+    .map(({ id, title }) => ({ value: idToOffer(id, typed, needsWholeId), about: title }));
 }
 
-/** The answers, thoughts and conflicts that wait for an agent. */
-async function itemIds(position: Position, context: Context, whole: boolean): Promise<Candidate[]> {
+/** Offers the ids of the answers, thoughts and conflicts in the agents' inbox. */
+async function inboxIds(position: Position, context: Context, needsWholeId: boolean): Promise<Candidate[]> {
   const { typed, given } = position;
-  const { cwd = ".", branch } = placeOf(position, context);
-  // Read directly, because the command `inbox` counts standing notes as told.
+  const { cwd = ".", branch } = projectLocation(position, context);
+  // The store is read directly, because running `inbox` would record that standing notes have been shown.
   const { store } = await openProject({ cwd: resolve(context.cwd, cwd), branch });
   return inboxItems((await store.read()).live, store.name)
     .filter(({ id, kind }) => id.startsWith(typed) && kind === (given.get("kind")?.text ?? kind))
-    .slice(0, MOST_IDS).map(({ id, title, text }) => ({
-      value: spelled(id, typed, whole),
+    .slice(0, MAX_IDS).map(({ id, title, text }) => ({
+      value: idToOffer(id, typed, needsWholeId),
       about: title ?? text,
     }));
 }
 
+/** Runs the command `name`, and offers the ids that it lists, newest first. */
 async function listedIds(name: string, position: Position, context: Context): Promise<Candidate[]> {
   const lister = (await context.registry.catalog()).find((entry) => entry.name === name);
   // Pressing Tab must change nothing.
   if (lister?.effect !== "read") return [];
-  const { result } = await context.invoke(name, {}, placeOf(position, context));
-  if (!v.is(Listed, result)) return [];
-  return result.filter(({ id }) => id.startsWith(position.typed)).slice(-MOST_IDS).reverse()
+  const { result } = await context.invoke(name, {}, projectLocation(position, context));
+  if (!v.is(IdList, result)) return [];
+  return result.filter(({ id }) => id.startsWith(position.typed)).slice(-MAX_IDS).reverse()
     .map(({ id, title }) => ({ value: id, about: title }));
 }
 
+/**
+ * Offers the option keys of the question named on the line, in the letter case that the user has begun with.
+ */
 async function optionKeys(position: Position, context: Context): Promise<Candidate[]> {
   const id = position.given.get("id")?.text;
-  const { result } = await context.invoke<QuestionReport>("show", { id }, placeOf(position, context));
-  const isLower = /^[a-z]/.test(position.typed);
-  return result.options.map(({ key, text }) => ({ value: isLower ? key.toLowerCase() : key, about: text }));
+  const { result } = await context.invoke<QuestionReport>("show", { id }, projectLocation(position, context));
+  const isLowerCase = /^[a-z]/.test(position.typed);
+  return result.options.map(({ key, text }) => ({
+    value: isLowerCase ? key.toLowerCase() : key,
+    about: text,
+  }));
 }
 
-/** The last name of a list such as `claude,co`. */
+/** Completes the last name of a comma-separated list such as `claude,co`. */
 function agentNames(typed: string): Candidate[] {
   const before = typed.split(",").slice(0, -1);
   return AGENT_NAMES.filter((name) => !before.includes(name)).map((name) => ({
@@ -94,13 +119,16 @@ function agentNames(typed: string): Candidate[] {
   }));
 }
 
-async function valuesAt(position: Position, context: Context): Promise<Candidate[]> {
+/** Lists what may be written at the cursor. The caller keeps those that match what has been typed. */
+async function candidatesAt(position: Position, context: Context): Promise<Candidate[]> {
   const { parameter, command, names } = position;
   if (parameter === undefined) return names;
   if (parameter.choices) return parameter.choices.map((value) => ({ value }));
   const takes = takenBy(parameter);
-  const slot = `${command?.name} ${parameter.member}`;
-  if (TAKES_ITEM.includes(slot)) return itemIds(position, context, parameter.member === "itemId");
+  const parameterKey = `${command?.name} ${parameter.member}`;
+  if (INBOX_ID_PARAMETERS.includes(parameterKey)) {
+    return inboxIds(position, context, parameter.member === "itemId");
+  }
   if (parameter.idsFrom) return listedIds(parameter.idsFrom, position, context);
   if (takes === "question" || takes === "whole-question") {
     return questionIds(position, context, takes !== "question");
@@ -112,6 +140,7 @@ async function valuesAt(position: Position, context: Context): Promise<Candidate
   return result.map(({ name }) => ({ value: name }));
 }
 
+/** Completes the last of `words`, which are the words after the program's name. */
 export async function complete(words: readonly string[], context: Context): Promise<Completion> {
   const position = positionIn(words, await context.registry.catalog());
   const { parameter, typed, lead } = position;
@@ -119,12 +148,13 @@ export async function complete(words: readonly string[], context: Context): Prom
   if (takes === "path" || takes === "dir") {
     return { kind: takes === "dir" ? "folders" : "files", lead, candidates: [] };
   }
-  const values = await valuesAt(position, context).catch((error) => {
-    // With no project here, or a damaged one, there is just nothing to offer.
+  const values = await candidatesAt(position, context).catch((error) => {
+    // If there is no project here, or a damaged one, Tab offers nothing and shows no error.
     if (error instanceof CommandError) return [];
     throw error;
   });
+  // Tabs and newlines separate the fields of the reply that the shell's script reads.
   const candidates = values.filter(({ value }) => value.startsWith(typed) && !/[\t\n]/.test(value))
-    .map(({ value, about }) => ({ value, about: about && clipped(about, ABOUT_LENGTH) }));
+    .map(({ value, about }) => ({ value, about: about && clipped(about, MAX_DESCRIPTION_LENGTH) }));
   return { kind: "words", lead, candidates };
 }

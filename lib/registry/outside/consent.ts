@@ -1,3 +1,4 @@
+// Asks for the user's consent before a plugin's code is run, for `idd plugin add` and `idd plugin check`.
 import type * as v from "valibot";
 import { NotYet } from "../../errors.ts";
 import { about, Text } from "../../model/fields.ts";
@@ -5,12 +6,16 @@ import { flag, isYes } from "../../service/inputs.ts";
 import type { Context } from "../types.ts";
 import { readSource, type Source } from "./source.ts";
 
+/** The input members that both commands have. */
 export const SOURCE_INPUTS = {
   path: about("The plugin's .js file, or its folder", Text),
   yes: flag("Agree to run its code, without being asked"),
 };
 
-/** The plugin's code, once the user has agreed to run exactly that. */
+/**
+ * Reads a plugin's code, and returns it once the user has agreed, at a prompt or with `--yes`. The caller
+ * runs the returned text, so a later change to the file cannot slip past the consent.
+ */
 export async function consentedSource(
   { path, yes }: v.InferOutput<v.ObjectSchema<typeof SOURCE_INPUTS, undefined>>,
   context: Pick<Context, "cwd" | "prompt">,

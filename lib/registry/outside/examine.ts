@@ -1,4 +1,5 @@
-// Learning what a plugin offers, which takes running it.
+// Finds out which commands and hooks a plugin offers, for `idd plugin check` and `idd plugin add`. The only
+// way to find out is to run the plugin's module.
 import { CommandError, Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
@@ -10,9 +11,10 @@ import type { Offer } from "./installed.ts";
 import { evaluate } from "./load.ts";
 import type { Source } from "./source.ts";
 
-/** Time for another idd to start, on top of the plugin's own. */
-const START_FACTOR = 2;
+/** A child process gets this many times the plugin's time limit, since idd itself has to start first. */
+const CHILD_TIME_FACTOR = 2;
 
+/** Runs the plugin in this process. `schemaOf` converts a command's input to JSON Schema. */
 export async function examine(
   { text, hash }: Source,
   api: object,
@@ -30,6 +32,10 @@ export async function examine(
   };
 }
 
+/**
+ * Parses the child's result. It is on the last line, because the plugin may have printed something as it
+ * loaded.
+ */
 function lastJsonLine(output: string): { error?: { message: string } } | undefined {
   try {
     return JSON.parse(output.trimEnd().split("\n").at(-1)!);
@@ -39,8 +45,8 @@ function lastJsonLine(output: string): { error?: { message: string } } | undefin
 }
 
 /**
- * The same in another process, by `idd plugin check`. Only from outside can one stop a plugin that loops for ever
- * as it loads, or notice one that ends the process.
+ * Runs the plugin in a child process, through `idd plugin check`. Only a separate process can stop a plugin
+ * that loops for ever as it loads, or notice one that exits.
  */
 export async function examineApart({ text }: Source, context: Pick<Context, "run">): Promise<Offer> {
   const folder = host.makeTempFolder("idd-plugin-");
@@ -50,17 +56,17 @@ export async function examineApart({ text }: Source, context: Pick<Context, "run
     host.writeFile(copy, text);
     const [program, ...args] = [...host.selfCommand(), "plugin", "check", copy, "--yes", "--json"];
     const running = context.run(program!, args, { signal: stop.signal });
-    const { code, stdout } = await within(timeLimitSeconds() * START_FACTOR, "it", running).catch(
+    const { code, stdout } = await within(timeLimitSeconds() * CHILD_TIME_FACTOR, "it", running).catch(
       async (error) => {
         stop.abort();
         await running.catch(() => {});
-        throw error.name === "Error" && !(error instanceof CommandError)
-          ? new Refusal(`failed to load: ${error.message}`)
-          : error;
+        const isTimeout = error.name === "Error" && !(error instanceof CommandError);
+        throw isTimeout ? new Refusal(`failed to load: ${error.message}`) : error;
       },
     );
     const reply = lastJsonLine(stdout);
     if (reply?.error) {
+      // The child's messages name the temporary copy, which means nothing to the user.
       throw new Refusal(reply.error.message.replaceAll(`${host.realPath(copy)}: `, "").split("\n"));
     }
     if (code === 0 && reply && "commands" in reply) return reply as Offer;

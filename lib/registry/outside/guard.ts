@@ -1,4 +1,5 @@
-// Wraps an outside plugin, so that its errors name it and its hooks have a time limit.
+// Wraps the commands and hooks of an installed plugin, so that its errors name it, its results are checked,
+// and its hooks have a time limit. This protects idd from a plugin's mistakes; it is not a sandbox.
 import * as v from "valibot";
 import { CommandError, Failure, toCommandError } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
@@ -7,9 +8,10 @@ import { problemsOf } from "../../model/problems.ts";
 import type { CommandDefinition } from "../types.ts";
 import type { OutsidePlugin } from "./shape.ts";
 
-const MaybeText = v.optional(v.string());
-const MaybeTexts = v.optional(v.array(v.string()));
-const Description = {
+const OptionalString = v.optional(v.string());
+const OptionalStrings = v.optional(v.array(v.string()));
+/** The members by which a plugin describes a record. `stands` is present if the record is a decision. */
+const DESCRIPTION_MEMBERS = {
   kind: v.string(),
   title: v.string(),
   text: v.string(),
@@ -18,22 +20,26 @@ const Description = {
   page: v.optional(v.function()),
   from: v.optional(Digest),
   stands: v.optional(v.object({
-    decision: MaybeText,
-    options: MaybeTexts,
-    reason: MaybeText,
-    by: MaybeText,
+    decision: OptionalString,
+    options: OptionalStrings,
+    reason: OptionalString,
+    by: OptionalString,
     unconfirmed: v.optional(v.boolean()),
-    paths: MaybeTexts,
-    branch: MaybeText,
-    session: MaybeText,
+    paths: OptionalStrings,
+    branch: OptionalString,
+    session: OptionalString,
   })),
 };
-const RETURNS = {
+/** What each of a plugin's functions must return. */
+const RESULT_SCHEMAS = {
   render: v.string(),
-  describe: v.optional(v.object(Description)),
-  listings: v.array(v.object({ id: v.string(), ...Description })),
+  describe: v.optional(v.object(DESCRIPTION_MEMBERS)),
+  listings: v.array(v.object({ id: v.string(), ...DESCRIPTION_MEMBERS })),
   check: v.array(v.string()),
 };
+
+/** A `check` hook may take this many times the usual time limit. */
+const CHECK_TIME_FACTOR = 12;
 
 /** How long a plugin may take to load, or to list its records for a search. */
 export function timeLimitSeconds(): number {
@@ -41,6 +47,9 @@ export function timeLimitSeconds(): number {
   return seconds > 0 && seconds <= 3600 ? seconds : 5;
 }
 
+/**
+ * Waits for `work`, but throws "<what> did not finish" after the time limit. The work itself is not stopped.
+ */
 export async function within<T>(
   seconds: number,
   what: string,
@@ -59,14 +68,16 @@ export async function within<T>(
 /** The name under which a plugin's code shows in stack traces. */
 export const traceName = (hash: string): string => `plugin-${hash.slice(0, 10)}.js`;
 
-/** What was thrown. Given the plugin's hash, it adds the line for the author, if the stack trace has one. */
+/** Describes what a plugin threw. Given the plugin's hash, it adds the line number from the stack trace. */
 export function explain(error: unknown, hash?: string): string {
-  if (!(error instanceof Error)) {
-    return `it threw ${typeof error === "string" ? error : "a value that is no Error"}`;
-  }
+  if (typeof error === "string") return `it threw ${error}`;
+  if (!(error instanceof Error)) return "it threw a value that is not an Error";
   const line = hash && error.stack?.split(`${traceName(hash)}:`)[1]?.match(/^\d+/)?.[0];
+  // The plugin is imported from a data URL, which would put all its code in the message.
   const message = error.message.replace(/data:text\/javascript,\S*/g, "the plugin");
-  return `${error.name === "Error" ? "" : `${error.name}: `}${message}${line ? ` (line ${line})` : ""}`;
+  const prefix = error.name === "Error" ? "" : `${error.name}: `;
+  const suffix = line ? ` (line ${line})` : "";
+  return prefix + message + suffix;
 }
 
 export interface GuardedPlugin extends OutsidePlugin {
@@ -74,9 +85,10 @@ export interface GuardedPlugin extends OutsidePlugin {
   guard<T>(work: () => T): T;
 }
 
+/** Returns the same plugin with every command and hook wrapped. */
 export function guarded(plugin: OutsidePlugin, hash: string): GuardedPlugin {
-  function rethrow(error: unknown): never {
-    // The API's errors are thrown on purpose, and an interruption is the user's.
+  function throwAsPluginFault(error: unknown): never {
+    // The API's errors are thrown on purpose, and an interruption comes from the user. Neither is a fault.
     if (error instanceof CommandError || toCommandError(error).code === "interrupted") throw error;
     throw new Failure(`plugin ${plugin.name}: ${explain(error, hash)}`, {
       code: "plugin",
@@ -87,11 +99,11 @@ export function guarded(plugin: OutsidePlugin, hash: string): GuardedPlugin {
     try {
       return work();
     } catch (error) {
-      rethrow(error);
+      throwAsPluginFault(error);
     }
   }
-  function checkResult<T>(part: keyof typeof RETURNS, value: T): T {
-    const [problem] = problemsOf(RETURNS[part], value);
+  function checkResult<T>(part: keyof typeof RESULT_SCHEMAS, value: T): T {
+    const [problem] = problemsOf(RESULT_SCHEMAS[part], value);
     if (problem !== undefined) throw new Error(`what ${part} returned is wrong: ${problem}`);
     return value;
   }
@@ -103,7 +115,7 @@ export function guarded(plugin: OutsidePlugin, hash: string): GuardedPlugin {
     try {
       return checkResult(hook, await within(seconds, hook, work()));
     } catch (error) {
-      rethrow(error);
+      throwAsPluginFault(error);
     }
   }
   const guardCommand = (command: CommandDefinition): CommandDefinition => ({
@@ -117,7 +129,7 @@ export function guarded(plugin: OutsidePlugin, hash: string): GuardedPlugin {
         JSON.stringify(result);
         return result;
       } catch (error) {
-        rethrow(error);
+        throwAsPluginFault(error);
       } finally {
         clearInterval(stayAlive);
       }
@@ -131,6 +143,7 @@ export function guarded(plugin: OutsidePlugin, hash: string): GuardedPlugin {
     commands: commands.map(guardCommand),
     describe: describe && ((...args) => guard(() => checkResult("describe", describe(...args)))),
     listings: listings && ((context) => runHook("listings", timeLimitSeconds(), () => listings(context))),
-    check: check && ((context) => runHook("check", timeLimitSeconds() * 12, () => check(context))),
+    check: check &&
+      ((context) => runHook("check", timeLimitSeconds() * CHECK_TIME_FACTOR, () => check(context))),
   };
 }

@@ -1,4 +1,5 @@
-// Adding and removing plugins. A manifest is written last and removed first, so no plugin is ever half there.
+// Adds plugins to the user's plugin folder, and removes them. Each has a manifest and a copy of its code. The
+// manifest is written last and removed first, so that a plugin is never half installed.
 import { Failure, Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
@@ -9,7 +10,11 @@ import { didYouMean } from "../suggest.ts";
 import { copyPath, installedPlugins, type Manifest, manifestPath, pluginFolder } from "./installed.ts";
 import { clashes } from "./names.ts";
 
-function changeFolder<T>(shipped: ShippedNames, change: (folder: string) => T): Promise<T> {
+/**
+ * Runs `change` while holding the plugin folder's lock, and then deletes the copies of code that are no
+ * longer used.
+ */
+function updatePluginFolder<T>(shipped: ShippedNames, change: (folder: string) => T): Promise<T> {
   const folder = pluginFolder();
   if (folder === undefined) {
     throw new Failure("there is no home folder to keep plugins in", {
@@ -25,17 +30,22 @@ function changeFolder<T>(shipped: ShippedNames, change: (folder: string) => T): 
 }
 
 function removeUnusedCopies(folder: string, shipped: ShippedNames): void {
-  const used = installedPlugins(shipped).map(({ manifest }) => manifest?.hash);
+  const usedHashes = installedPlugins(shipped).map(({ manifest }) => manifest?.hash);
   // A damaged manifest does not say which copy it uses, so all copies are kept.
-  if (used.includes(undefined)) return;
+  if (usedHashes.includes(undefined)) return;
   for (const file of host.listFolder(folder)) {
-    if (/^[0-9a-f]{64}\.js$/.test(file) && !used.includes(file.slice(0, 64))) host.remove(join(folder, file));
+    if (/^[0-9a-f]{64}\.js$/.test(file) && !usedHashes.includes(file.slice(0, 64))) {
+      host.remove(join(folder, file));
+    }
   }
 }
 
 export type Change = "added" | "updated" | "unchanged";
 
-/** What installing would do. A plugin from the same file is an update; one from another file needs `replace`. */
+/**
+ * Decides what installing would do, or refuses it. A plugin from the same file as before is an update. One
+ * with the same name from another file needs `replace`.
+ */
 function planInstall(manifest: Manifest, shipped: ShippedNames, replace: boolean): Change {
   const { name, hash, source } = manifest;
   const installed = installedPlugins(shipped);
@@ -44,23 +54,24 @@ function planInstall(manifest: Manifest, shipped: ShippedNames, replace: boolean
   if (problems.length > 0) {
     throw new Refusal(`cannot add ${name}: ${problems.join("; ")}`, { code: "name-clash" });
   }
-  const former = installed.find((other) => other.name === name);
-  if (former === undefined) return "added";
-  if (former.manifest?.hash === hash) return "unchanged";
-  if (replace || former.manifest === undefined || former.manifest.source === source) return "updated";
-  throw new Refusal(`a plugin named ${name} is already installed, from ${former.manifest.source}`, {
+  const existing = installed.find((other) => other.name === name);
+  if (existing === undefined) return "added";
+  if (existing.manifest?.hash === hash) return "unchanged";
+  if (replace || existing.manifest === undefined || existing.manifest.source === source) return "updated";
+  throw new Refusal(`a plugin named ${name} is already installed, from ${existing.manifest.source}`, {
     code: "name-clash",
     hint: "If this is a new version of it, add --replace.",
   });
 }
 
+/** Installs a plugin whose code is `text`, and returns what that changed. */
 export function install(
   manifest: Manifest,
   text: string,
   shipped: ShippedNames,
   replace: boolean,
 ): Promise<Change> {
-  return changeFolder(shipped, (folder) => {
+  return updatePluginFolder(shipped, (folder) => {
     const change = planInstall(manifest, shipped, replace);
     // The copy is written even if nothing changed, which repairs a damaged one.
     replaceFile(copyPath(folder, manifest.hash), text);
@@ -69,6 +80,7 @@ export function install(
   });
 }
 
+/** Removes an installed plugin. The records that it stored in projects stay where they are. */
 export function uninstall(name: string, shipped: ShippedNames): Promise<void> {
   const names = installedPlugins(shipped).map((plugin) => plugin.name);
   if (!names.includes(name)) {
@@ -79,5 +91,5 @@ export function uninstall(name: string, shipped: ShippedNames): Promise<void> {
       { code: "unknown-plugin", hint: "`idd plugin list` shows the installed ones." },
     );
   }
-  return changeFolder(shipped, (folder) => host.remove(manifestPath(folder, name)));
+  return updatePluginFolder(shipped, (folder) => host.remove(manifestPath(folder, name)));
 }

@@ -1,4 +1,5 @@
-// The user's plugin folder: `<name>.json` says what a plugin offers, and `<hash>.js` is the only copy that runs.
+// Reads the plugins that the user has installed. In the user's plugin folder, the manifest `<name>.json` says
+// what a plugin offers, and `<hash>.js` is the copy of its code that the user agreed to run.
 import * as v from "valibot";
 import { Failure, toCommandError } from "../../errors.ts";
 import { userDataFolder } from "../../host/data_folder.ts";
@@ -13,7 +14,7 @@ import type { CatalogEntry, Hook, ShippedNames } from "../catalog_types.ts";
 import { API_VERSION } from "../define.ts";
 import { COMMAND_NAME, nameClash, PLUGIN_NAME } from "./names.ts";
 
-/** What is learnt by running a plugin once, at installation. */
+/** What a plugin offers. idd finds this out by running the plugin once, when it is installed. */
 export interface Offer {
   name: string;
   apiVersion: number;
@@ -21,22 +22,24 @@ export interface Offer {
   commands: readonly CatalogEntry[];
 }
 
+/** The content of a plugin's `<name>.json`. */
 export interface Manifest extends Offer {
+  /** The SHA-256 of the plugin's code. */
   hash: string;
-  /** The file that was copied. */
+  /** The path of the file that the plugin was installed from. */
   source: string;
   addedAt: string;
 }
 
 export interface Installed {
   name: string;
-  /** Undefined when its file is damaged. */
+  /** This is undefined if the manifest's file is damaged. */
   manifest: Manifest | undefined;
-  /** Why it cannot be used, as far as that is known without reading its code. */
+  /** Why the plugin cannot be used, as far as that is known without reading its code. */
   problem: string | undefined;
 }
 
-const ManifestFile = v.object({
+const ManifestSchema = v.object({
   apiVersion: v.number(),
   hash: Digest,
   source: v.string(),
@@ -49,6 +52,7 @@ const ManifestFile = v.object({
   })),
 });
 
+/** Returns the folder that holds installed plugins, or undefined if the user has no home folder. */
 export function pluginFolder(): string | undefined {
   const data = userDataFolder();
   return data && join(data, "plugins");
@@ -57,14 +61,14 @@ export function pluginFolder(): string | undefined {
 export const manifestPath = (folder: string, name: string): string => join(folder, `${name}.json`);
 export const copyPath = (folder: string, hash: string): string => join(folder, `${hash}.js`);
 
+/** Explains why a plugin written for this version of the API cannot run, or returns undefined if it can. */
 export function versionProblem(version: unknown): string | undefined {
-  return version === API_VERSION
-    ? undefined
-    : `it was written for plugin API version ${
-      JSON.stringify(version)
-    }, and this idd has version ${API_VERSION}`;
+  if (version === API_VERSION) return undefined;
+  const written = JSON.stringify(version);
+  return `it was written for plugin API version ${written}, and this idd has version ${API_VERSION}`;
 }
 
+/** Creates the error for an installed plugin that cannot be used. */
 export function brokenPlugin(name: string, problem: string): Failure {
   return new Failure(`plugin ${name}: ${problem}`, {
     code: "plugin",
@@ -76,8 +80,8 @@ function readInstalled(folder: string, name: string, shipped: ShippedNames): Ins
   const path = manifestPath(folder, name);
   try {
     const json = readingInput(path, () => parseJson(readText(path, IMPORT_BYTES) ?? ""));
-    const [fault] = problemsOf(ManifestFile, json);
-    if (fault !== undefined) throw new Failure(`${path} is damaged: ${fault}`);
+    const [problem] = problemsOf(ManifestSchema, json);
+    if (problem !== undefined) throw new Failure(`${path} is damaged: ${problem}`);
     const manifest = { ...json as Manifest, name };
     return { name, manifest, problem: versionProblem(manifest.apiVersion) ?? nameClash(name, shipped) };
   } catch (error) {
@@ -85,20 +89,20 @@ function readInstalled(folder: string, name: string, shipped: ShippedNames): Ins
   }
 }
 
-/** By name. One plugin's damaged file hides no other plugin. */
+/** Lists the installed plugins in order of name. A damaged manifest affects only its own plugin. */
 export function installedPlugins(shipped: ShippedNames): Installed[] {
   const folder = pluginFolder();
   if (folder === undefined) return [];
   return host.listFolder(folder).sort()
-    .flatMap((file) =>
-      file.endsWith(".json") && PLUGIN_NAME.test(file.slice(0, -5)) ? [file.slice(0, -5)] : []
-    )
+    .filter((file) => file.endsWith(".json"))
+    .map((file) => file.slice(0, -".json".length))
+    .filter((name) => PLUGIN_NAME.test(name))
     .map((name) => readInstalled(folder, name, shipped));
 }
 
 export const hashOf = (source: string): Promise<string> => host.digest(new TextEncoder().encode(source));
 
-/** The plugin's code, if it is still what the user agreed to run. */
+/** Returns a plugin's code, after checking by its hash that it is still what the user agreed to run. */
 export async function verifiedCopy({ name, hash }: Manifest): Promise<string> {
   const path = copyPath(pluginFolder()!, hash);
   let source: string | undefined;

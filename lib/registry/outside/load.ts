@@ -1,4 +1,5 @@
-// Running a plugin's module.
+// Runs a plugin's module to get its commands and hooks, and keeps each installed plugin loaded for the life
+// of the process.
 import { CommandError, Refusal } from "../../errors.ts";
 import { importSource, onUncaughtError } from "../../host/foreign_code.ts";
 import { maskCredentials } from "../../model/credentials.ts";
@@ -7,35 +8,44 @@ import { explain, guarded, type GuardedPlugin, timeLimitSeconds, traceName, with
 import { brokenPlugin, type Manifest, verifiedCopy } from "./installed.ts";
 import { type OutsidePlugin, pluginFrom, refuseVersion } from "./shape.ts";
 
-/** Each problem is worded to follow the plugin's name or path. */
+/**
+ * Runs a plugin's code and validates what it exports. An error's message is worded to follow the plugin's
+ * name or path.
+ */
 export async function evaluate(
   source: string,
   hash: string,
   api: object,
 ): Promise<OutsidePlugin> {
-  async function start(): Promise<unknown> {
-    const { default: made, apiVersion } = await importSource(source, traceName(hash));
+  async function importAndCall(): Promise<unknown> {
+    const { default: exported, apiVersion } = await importSource(source, traceName(hash));
     // The version is checked before the call, which may crash if the code is for a later API.
     refuseVersion(apiVersion);
-    return typeof made === "function" ? made(api) : made;
+    return typeof exported === "function" ? exported(api) : exported;
   }
   try {
-    return pluginFrom(await within(timeLimitSeconds(), "it", start()));
+    return pluginFrom(await within(timeLimitSeconds(), "it", importAndCall()));
   } catch (error) {
     throw error instanceof CommandError ? error : new Refusal(`failed to load: ${explain(error, hash)}`);
   }
 }
 
-/** By hash, for a server that runs a plugin's commands many times. */
+/**
+ * The plugins that have been loaded, by the hash of their code. A server runs a plugin's commands many times.
+ */
 const loaded = new Map<string, { name: string; plugin: Promise<GuardedPlugin> }>();
 
-/** An error in a plugin's forgotten promise or timer must not end a search or a server. It has no known owner. */
+/**
+ * An error in a promise or timer that a plugin left behind must not end a search or a server. Such an error
+ * does not say where it came from, so the remark names every loaded plugin.
+ */
 function reportUncaught(error: unknown): void {
   const names = new Set(Array.from(loaded.values(), ({ name }) => name));
   const suspects = `plugin ${[...names].join(" or ")}`;
   print("stderr", maskCredentials(`idd: uncaught error, probably from ${suspects}: ${explain(error)}`));
 }
 
+/** Loads an installed plugin. Its code is checked against its hash on every call, but is run only once. */
 export async function loadInstalled(manifest: Manifest, api: object): Promise<GuardedPlugin> {
   const { name, hash } = manifest;
   const source = await verifiedCopy(manifest);

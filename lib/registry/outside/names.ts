@@ -1,4 +1,5 @@
-// Which names an outside plugin may use.
+// The rules for the names of an installed plugin and its commands. A plugin's name also names its files and
+// settings, so it must not overlap with idd's own or with another plugin's.
 import { isCoreFile } from "../../model/files.ts";
 import type { ShippedNames } from "../catalog_types.ts";
 import { firstWord } from "../spelling.ts";
@@ -9,22 +10,26 @@ export const COMMAND_NAME = new RegExp(`^(?=.{1,48}$)${WORD}(?: ${WORD})?$`);
 export const PLUGIN_NAME_RULE =
   "must be up to 30 lowercase letters, digits and single hyphens, starting with a letter";
 
-/** The owner of idd's own settings, and the collection where a merge keeps the records that lost. */
-const RESERVED = ["core", "displaced"];
+/** `core` owns idd's own settings, and `displaced` is the collection of records that lost a merge. */
+const RESERVED_NAMES = ["core", "displaced"];
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;
 
-export interface Named {
+/** The names that a plugin takes up. */
+export interface PluginNames {
   name: string;
   commands: readonly { name: string }[];
 }
 
-/** A plugin owns the collections `<name>` and `<name>-<part>`. */
-const shareCollections = (a: string, b: string): boolean =>
-  `${a}-`.startsWith(`${b}-`) || `${b}-`.startsWith(`${a}-`);
+/**
+ * A plugin owns the collections `<name>` and `<name>-<part>`, so plugins `a` and `a-b` would both own `a-b`.
+ */
+function shareCollections(a: string, b: string): boolean {
+  return `${a}-`.startsWith(`${b}-`) || `${b}-`.startsWith(`${a}-`);
+}
 
-/** Why a plugin of this name would write files or settings that are not its own. */
+/** Explains why a plugin of this name would write files or settings that are not its own, if it would. */
 export function nameClash(name: string, shipped: ShippedNames): string | undefined {
-  if (isCoreFile(name) || RESERVED.includes(name)) {
+  if (isCoreFile(name) || RESERVED_NAMES.includes(name)) {
     return `the name ${name} is reserved for idd's own records`;
   }
   if (WINDOWS_DEVICE.test(name)) return `the name ${name} cannot name a file on Windows`;
@@ -32,19 +37,35 @@ export function nameClash(name: string, shipped: ShippedNames): string | undefin
   return owner && `the name ${name} clashes with idd's own plugin ${owner}`;
 }
 
-export function clashes(plugin: Named, shipped: ShippedNames, others: readonly Named[]): string[] {
-  const wordsOf = ({ commands }: Named) => new Set(commands.map(({ name }) => firstWord(name)));
-  const words = [...wordsOf(plugin)];
-  return [
-    ...[nameClash(plugin.name, shipped) ?? []].flat(),
-    ...[...new Set([...words, plugin.name])].filter((word) => shipped.words.has(word))
-      .map((word) => `${word} is one of idd's own commands`),
-    ...others.flatMap((other) => [
-      ...shareCollections(other.name, plugin.name)
-        ? [`the name ${plugin.name} clashes with the installed plugin ${other.name}`]
-        : [],
-      ...words.filter((word) => wordsOf(other).has(word))
-        .map((word) => `${word} is a command of the installed plugin ${other.name}`),
-    ]),
-  ];
+function commandWords({ commands }: PluginNames): Set<string> {
+  return new Set(commands.map(({ name }) => firstWord(name)));
+}
+
+/**
+ * Lists every way in which a plugin's names clash with idd's own, or with those of the other installed
+ * plugins.
+ */
+export function clashes(
+  plugin: PluginNames,
+  shipped: ShippedNames,
+  others: readonly PluginNames[],
+): string[] {
+  const problems: string[] = [];
+  const nameProblem = nameClash(plugin.name, shipped);
+  if (nameProblem !== undefined) problems.push(nameProblem);
+
+  const words = commandWords(plugin);
+  for (const word of new Set([...words, plugin.name])) {
+    if (shipped.words.has(word)) problems.push(`${word} is one of idd's own commands`);
+  }
+  for (const other of others) {
+    if (shareCollections(other.name, plugin.name)) {
+      problems.push(`the name ${plugin.name} clashes with the installed plugin ${other.name}`);
+    }
+    const otherWords = commandWords(other);
+    for (const word of words) {
+      if (otherWords.has(word)) problems.push(`${word} is a command of the installed plugin ${other.name}`);
+    }
+  }
+  return problems;
 }

@@ -1,16 +1,21 @@
-// What the installed plugins add to the registry. No plugin's code is read until one of its parts is wanted.
+// Looks up the commands and hooks of the plugins that the user has installed ("outside" plugins), for the
+// registry. Lookups read only the manifests; a plugin's code is loaded when one of its commands or hooks is
+// needed.
 import { systemCode } from "../../errors.ts";
 import type { CatalogEntry, Hook } from "../catalog_types.ts";
 import { firstWord } from "../spelling.ts";
 import type { LoadedCommand, PluginDefinition, Registry } from "../types.ts";
 import { brokenPlugin, type Installed, installedPlugins, type Manifest } from "./installed.ts";
 
-async function load(registry: Registry, manifest: Manifest) {
+async function loadPlugin(registry: Registry, manifest: Manifest) {
   return (await import("./load.ts")).loadInstalled(manifest, await registry.api());
 }
 
-/** For help and search, which must go on even if the plugin folder cannot be read. */
-function usable(registry: Registry): Manifest[] {
+/**
+ * Lists the plugins that have no known problem. Help and search must work even if the plugin folder is
+ * unreadable.
+ */
+function usableManifests(registry: Registry): Manifest[] {
   try {
     return installedPlugins(registry.shippedNames()).flatMap(({ manifest, problem }) =>
       problem === undefined ? [manifest!] : []
@@ -21,40 +26,47 @@ function usable(registry: Registry): Manifest[] {
   }
 }
 
+/** Loads the installed command of this name, or returns undefined if no plugin offers it. */
 export async function outsideCommand(registry: Registry, name: string): Promise<LoadedCommand | undefined> {
   const installed = installedPlugins(registry.shippedNames());
-  const offers = ({ manifest }: Installed) => manifest?.commands.some((command) => command.name === name);
-  const owner = installed.find(offers) ??
+  const offersCommand = ({ manifest }: Installed) =>
+    manifest?.commands.some((command) => command.name === name);
+  // A damaged manifest lists no commands, so such a plugin is matched by its own name to report the damage.
+  const owner = installed.find(offersCommand) ??
     installed.find((plugin) => !plugin.manifest && plugin.name === name);
   if (owner === undefined) return undefined;
   if (owner.problem !== undefined) throw brokenPlugin(owner.name, owner.problem);
-  const { commands, guard } = await load(registry, owner.manifest!);
+  const { commands, guard } = await loadPlugin(registry, owner.manifest!);
   const definition = commands.find((command) => command.name === name);
   if (definition === undefined) throw brokenPlugin(owner.name, `it no longer offers the command ${name}`);
   return { definition, plugin: owner.name, guard };
 }
 
-/** A later idd may bring a command of the same name, and that one wins. */
+/** Lists the installed commands. If a newer idd has its own command of the same name, that one is used. */
 export function outsideCatalog(registry: Registry): CatalogEntry[] {
   const { words } = registry.shippedNames();
-  return usable(registry).flatMap(({ commands }) =>
+  return usableManifests(registry).flatMap(({ commands }) =>
     commands.filter(({ name }) => !words.has(firstWord(name)))
   );
 }
 
-/** A plugin that fails to load is given hooks that say so, and their caller goes on to the next. */
-async function hooksOf(registry: Registry, manifest: Manifest): Promise<PluginDefinition> {
+/**
+ * If a plugin fails to load, it gets hooks that throw that error, so that their caller reports it and goes
+ * on.
+ */
+async function loadHooks(registry: Registry, manifest: Manifest): Promise<PluginDefinition> {
   try {
-    return await load(registry, manifest);
+    return await loadPlugin(registry, manifest);
   } catch (error) {
     const fail = () => Promise.reject(error);
     return { name: manifest.name, listings: fail, check: fail };
   }
 }
 
+/** Loads the installed plugins that have one of the wanted hooks, or that have any hook if none is named. */
 export function outsideHooks(registry: Registry, wanted?: readonly Hook[]): Promise<PluginDefinition[]> {
-  const plugins = usable(registry).filter(({ hooks }) =>
+  const plugins = usableManifests(registry).filter(({ hooks }) =>
     hooks.some((hook) => wanted?.includes(hook) ?? true)
   );
-  return Promise.all(plugins.map((manifest) => hooksOf(registry, manifest)));
+  return Promise.all(plugins.map((manifest) => loadHooks(registry, manifest)));
 }

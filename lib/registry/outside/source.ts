@@ -1,4 +1,5 @@
-// A plugin's file, read and checked with none of it run.
+// Finds and reads the file of a plugin that is about to be installed or checked, and makes sure that it is a
+// self-contained ES module. None of the plugin's code runs here.
 import { parse, type Program } from "acorn";
 import { Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
@@ -8,8 +9,9 @@ import { isObject, parseJson } from "../../model/json.ts";
 import { exists, readingInput, readText } from "../../storage/files.ts";
 import { hashOf } from "./installed.ts";
 
+/** A plugin's code, where it was read from, and its SHA-256. */
 export interface Source {
-  /** Absolute, without links. */
+  /** The file's absolute path, with symbolic links resolved. */
   path: string;
   text: string;
   hash: string;
@@ -19,7 +21,11 @@ const BUNDLE_HINT =
   "A plugin is one ES module of JavaScript, and its default export receives the API. Compile TypeScript and " +
   "bundle other code into it, for example with `esbuild --bundle --format=esm --platform=node`.";
 
-function fileIn(folder: string, given: string): string {
+/**
+ * Finds the plugin's file in a folder: the `main` of its package.json, or a file with a conventional name.
+ * `given` is the folder as the user typed it, for error messages.
+ */
+function findEntryFile(folder: string, given: string): string {
   const name = join(given, "package.json");
   const text = readText(join(folder, "package.json"), INPUT_BYTES, name);
   const manifest = text === undefined ? undefined : readingInput(name, () => parseJson(text));
@@ -32,7 +38,17 @@ function fileIn(folder: string, given: string): string {
   });
 }
 
-function programOf(text: string, name: string): Program {
+/** Recognises both `export default x` and `export { x as default }`. */
+function isDefaultExport(statement: Program["body"][number]): boolean {
+  if (statement.type === "ExportDefaultDeclaration") return true;
+  if (statement.type !== "ExportNamedDeclaration") return false;
+  const names = statement.specifiers.map(({ exported }) =>
+    "name" in exported ? exported.name : exported.value
+  );
+  return names.includes("default");
+}
+
+function parseModule(text: string, name: string): Program {
   try {
     return parse(text, { ecmaVersion: "latest", sourceType: "module" });
   } catch (error) {
@@ -42,9 +58,12 @@ function programOf(text: string, name: string): Program {
   }
 }
 
-/** Only the one file is copied, so whatever else it imported would be missing, or run unchecked. */
+/**
+ * Only this one file is copied at installation, so any file that it imported would be missing, or run
+ * unchecked.
+ */
 function refuseUnlessSelfContained(text: string, name: string): void {
-  const { body } = programOf(text, name);
+  const { body } = parseModule(text, name);
   const imported = body.flatMap((node) => "source" in node && node.source ? [String(node.source.value)] : [])
     .filter((specifier) => !/^node:/.test(specifier));
   if (imported.length > 0) {
@@ -52,22 +71,16 @@ function refuseUnlessSelfContained(text: string, name: string): void {
       hint: BUNDLE_HINT,
     });
   }
-  const exportsDefault = body.some((node) =>
-    node.type === "ExportDefaultDeclaration" || node.type === "ExportNamedDeclaration" &&
-      node.specifiers.some(({ exported }) =>
-        ("name" in exported ? exported.name : exported.value) === "default"
-      )
-  );
-  if (!exportsDefault) throw new Refusal(`${name} has no default export`, { hint: BUNDLE_HINT });
+  if (!body.some(isDefaultExport)) throw new Refusal(`${name} has no default export`, { hint: BUNDLE_HINT });
 }
 
-/** `given` is the plugin's file, or its folder. */
+/** Reads a plugin's code. `given` is the path of its file or its folder, as the user typed it. */
 export async function readSource(cwd: string, given: string): Promise<Source> {
-  const place = resolve(cwd, given);
-  const inner = host.stat(place)?.kind === "folder" ? fileIn(place, given) : undefined;
-  const path = inner === undefined ? place : resolve(place, inner);
-  const name = inner === undefined ? given : join(given, inner);
-  // A device or a pipe could hold the read up for ever.
+  const givenPath = resolve(cwd, given);
+  const entryFile = host.stat(givenPath)?.kind === "folder" ? findEntryFile(givenPath, given) : undefined;
+  const path = entryFile === undefined ? givenPath : resolve(givenPath, entryFile);
+  const name = entryFile === undefined ? given : join(given, entryFile);
+  // Reading a device or a pipe could block for ever.
   if (host.stat(path)?.kind === "other") throw new Refusal(`${name} is not a file`, { code: "unreadable" });
   const text = readText(path, IMPORT_BYTES, name);
   if (text === undefined) throw new Refusal(`${name} does not exist`, { code: "unreadable" });

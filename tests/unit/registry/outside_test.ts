@@ -55,7 +55,7 @@ Deno.test("a malformed plugin is refused by what is wrong with it", () => {
     [taking({}, { positionals: ["who"] }), "who is not a member of input"],
     [taking({ json: v.boolean() }), "the flag --json is taken"],
     [taking({ a: v.string(), b: v.string() }, { flags: { b: "a" } }), "the flag -a is taken"],
-    [taking({ "a.b": v.string() }), "does not make a flag's name"],
+    [taking({ "a.b": v.string() }), "cannot be used as the name of a flag"],
     [taking({ a: v.array(v.string()), b: v.string() }, { positionals: ["a", "b"] }), "must come last"],
   ];
   for (const [given, message] of cases) assertThrows(() => pluginFrom(given), Refusal, message);
