@@ -1,24 +1,30 @@
-// The versions of plugins' records that lost a merge, and a person's choice about each.
+// When two clones change the same record of a plugin's collection, the merge keeps one version and puts the
+// other in the `displaced` collection. This file lists those versions, and restores or discards one for `idd
+// displaced`.
 import { Refusal } from "../errors.ts";
 import { recordsOf, withEntry } from "../model/files.ts";
 import { DISPLACED } from "../model/merge_collections.ts";
 import type { CollectionRecord, Records } from "../model/types.ts";
 import { onlyMatch } from "../service/find.ts";
 
-/** It is about one record of the collection, or about one of its other members. */
+/** A version that lost a merge. It has either `record` or `member`. */
 export interface Displaced {
   id: string;
   collection: string;
+  /** The id of the record that it is a version of. */
   record?: string;
+  /** The name of the collection's top-level member that it is a version of. */
   member?: string;
   /** The version that lost. */
   value: unknown;
 }
 
-export const displacedIn = ({ collections }: Records): readonly Displaced[] =>
-  recordsOf(DISPLACED, collections.get(DISPLACED)) as unknown as Displaced[];
+/** Lists the displaced versions that nobody has restored or discarded yet. */
+export function displacedIn({ collections }: Records): readonly Displaced[] {
+  return recordsOf(DISPLACED, collections.get(DISPLACED)) as unknown as Displaced[];
+}
 
-/** The version that the collection holds now. */
+/** Returns the version that the collection holds now, to compare with the displaced one. */
 export function currentOf({ collections }: Records, { collection, record, member }: Displaced): unknown {
   const content = collections.get(collection);
   return member === undefined
@@ -26,6 +32,10 @@ export function currentOf({ collections }: Records, { collection, record, member
     : content?.[member];
 }
 
+/**
+ * Puts a displaced version in the place of the current one. A collection's records are in the member that has
+ * its name.
+ */
 function restore(records: Records, { collection, member, value }: Displaced): Records {
   const content = records.collections.get(collection);
   const byId = new Map(recordsOf(collection, content).map((record) => [record.id, record]));
@@ -38,17 +48,23 @@ function restore(records: Records, { collection, member, value }: Displaced): Re
   return { ...records, collections: withEntry(records.collections, collection, restored) };
 }
 
-/** Takes the version whose id starts with `prefix` off the list. With `restores`, it replaces the current one. */
-export function settleDisplaced(records: Records, prefix: string, restores: boolean): Records {
-  const all = displacedIn(records);
-  const matches = all.filter(({ id }) => id.startsWith(prefix));
-  if (onlyMatch(new Map(matches.map(({ id, collection }) => [id, collection])), prefix) === undefined) {
+/**
+ * Removes the version whose id starts with `prefix` from the list. With `shouldRestore`, it also replaces the
+ * current version.
+ */
+export function settleDisplaced(records: Records, prefix: string, shouldRestore: boolean): Records {
+  const versions = displacedIn(records);
+  const matches = versions.filter(({ id }) => id.startsWith(prefix));
+  const collectionById = new Map(matches.map(({ id, collection }) => [id, collection]));
+  // `onlyMatch` throws if several ids start with the prefix.
+  if (onlyMatch(collectionById, prefix) === undefined) {
     throw new Refusal(`no displaced version has an id that starts with ${prefix}`, {
       code: "unknown-id",
       hint: "`idd displaced` lists them.",
     });
   }
-  const rest = { [DISPLACED]: all.filter((each) => each !== matches[0]) };
-  const without = { ...records, collections: withEntry(records.collections, DISPLACED, rest) };
-  return restores ? restore(without, matches[0]!) : without;
+  const chosen = matches[0]!;
+  const remaining = { [DISPLACED]: versions.filter((version) => version !== chosen) };
+  const updated = { ...records, collections: withEntry(records.collections, DISPLACED, remaining) };
+  return shouldRestore ? restore(updated, chosen) : updated;
 }

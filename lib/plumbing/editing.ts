@@ -1,9 +1,12 @@
-// How the plumbing commands change records. What they change is published by the next sync.
+// How plumbing commands such as `add` and `answer` change records. They do not publish; the next sync does.
 import type { Change } from "../model/operations.ts";
 import type { Records } from "../model/types.ts";
 import { type Caller, openProject, type Place } from "../service/project.ts";
 
-/** Gives the records as `decide` left them. */
+/**
+ * Applies `decide` to the project's records, saves the result, and returns it. `needs` says which records
+ * must be loaded for `decide` to see.
+ */
 export async function editRecords(
   caller: Caller & Place,
   needs: Pick<Change, "about" | "scope">,

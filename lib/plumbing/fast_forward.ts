@@ -1,4 +1,5 @@
-// The plumbing commands' sync: a fetch and a fast-forward, never a commit or a push.
+// Brings a data branch up to date before a plumbing command such as `count` reads it. In a worktree this is
+// only a fetch and a fast-forward: it never commits, merges or pushes.
 import { Failure } from "../errors.ts";
 import type { Project } from "../service/project.ts";
 import { BranchStore } from "../storage/branch_store.ts";
@@ -11,17 +12,22 @@ import type { Store } from "../storage/store.ts";
 import type { Task } from "../storage/task.ts";
 import { dirtyPaths, headOf, lockWorktree, moveWorktree } from "../storage/worktree.ts";
 
-/** Callers hold the folder's lock, as a workflow command's files are dirty until it commits. */
+/**
+ * Fails if the worktree has uncommitted changes. The caller must hold the worktree's lock, because another
+ * idd command's files are also uncommitted for a moment while it runs.
+ */
 async function refuseDirty(repository: Repository): Promise<void> {
   const paths = await dirtyPaths(repository);
   if (paths.length === 0) return;
-  const named = paths.slice(0, 3).join(", ") + (paths.length > 3 ? ` and ${paths.length - 3} more` : "");
+  const others = paths.length > 3 ? ` and ${paths.length - 3} more` : "";
+  const named = paths.slice(0, 3).join(", ") + others;
   throw new Failure(`the worktree is dirty, with uncommitted changes to ${named}`, {
     code: "dirty",
     hint: "Run `idd sync` to commit and publish the project's files. Commit or remove any others with git.",
   });
 }
 
+/** Fails unless the store is a git worktree on a data branch, with no uncommitted changes. */
 export async function requireCleanWorktree(store: Store): Promise<WorktreeStore> {
   const { repository } = store;
   if (repository === undefined) {
@@ -34,16 +40,20 @@ export async function requireCleanWorktree(store: Store): Promise<WorktreeStore>
   return store as WorktreeStore;
 }
 
-/** Fetches the branch into the user's repository, and gives its tip. */
+/** Fetches the branch into the user's repository, and returns the commit at its tip on the remote. */
 export async function fetchTip(clone: Clone, name: string, task: Task): Promise<string> {
   await withRemote(clone, task, () => fetchForUser(clone, task, name));
   return (await readRef(clone.repository, `refs/remotes/${await remoteName(clone)}/${name}`))!;
 }
 
+/**
+ * Moves the worktree forward to `tip`. It fails if the two have diverged, or the worktree has uncommitted
+ * changes.
+ */
 export function fastForward({ repository, name }: WorktreeStore, remote: string, tip: string): Promise<void> {
   return lockWorktree(repository, async () => {
     const head = await headOf(repository, name);
-    // A branch that is only ahead is in sync.
+    // If the local branch already contains the remote's tip, there is nothing to take in.
     if (await isAncestor(repository, tip, head)) return;
     if (!await isAncestor(repository, head, tip)) {
       throw new Failure(`${name} has diverged from ${remote}/${name} and cannot be fast-forwarded`, {
@@ -56,6 +66,10 @@ export function fastForward({ repository, name }: WorktreeStore, remote: string,
   });
 }
 
+/**
+ * Refreshes idd's own copy of the branch where `setup` has run, and otherwise fast-forwards the user's
+ * worktree.
+ */
 export async function syncBeforeReading({ store }: Project, task: Task): Promise<void> {
   if (store instanceof BranchStore) return store.refresh(task);
   const worktree = await requireCleanWorktree(store);

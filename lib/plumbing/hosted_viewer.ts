@@ -1,9 +1,12 @@
-// The addresses of the source's hosted viewer, or of one that stands in for it.
+// Builds the URLs of the hosted viewer that format 1's commands use, or of a compatible viewer that the user
+// has named. The viewer serves a page of questions, and a stream of events that tells waiters of new commits.
 import { parseRemoteUrl } from "../storage/git/remote_config.ts";
 
 export const HOSTED_VIEWER = "https://interrogation.dev";
 
-/** `viewer` is the one that the user named, with no final slash. */
+/**
+ * Returns the URL of a branch's page or event stream. `viewer` is the user's own viewer, with no final slash.
+ */
 export function viewerAddress(
   viewer: string | undefined,
   path: "" | "events",
@@ -15,8 +18,9 @@ export function viewerAddress(
 }
 
 /**
- * A viewer that the user named is asked about any repository. The hosted one knows only GitHub's, and plays no
- * part where `setup` has run.
+ * Returns the URL of a branch's event stream, or undefined if no viewer serves it. A viewer that the user
+ * named is used for any repository. The hosted one serves only GitHub's, and is not used where `setup` has
+ * run.
  */
 export function eventsAddress(
   viewer: string | undefined,

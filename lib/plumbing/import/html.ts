@@ -1,21 +1,24 @@
-// The HTML in an old page: where its scripts are, and what its questions say as text.
+// Reads the HTML of a question page made from the older template, for `idd import`. It finds the page's
+// scripts, and converts the HTML in a question's body to plain text.
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
 
 interface Listener {
-  /** `end` is just past a start tag, and at the name of an end tag. */
-  tag(name: string, opens: boolean, end: number): void;
+  /** `offset` is just past a start tag, and at the name of an end tag. */
+  tag(name: string, isStartTag: boolean, offset: number): void;
   text?(text: string): void;
 }
 
-/** The tokenizer alone is linear; the parser above it searches a stack of open elements. */
+/**
+ * Reports each tag and text. It uses only the library's tokenizer, since its parser can take quadratic time.
+ */
 function tokenize(html: string, { tag, text }: Listener): void {
-  let opening = "";
+  let startTagName = "";
   const ignore = () => {};
-  const opened = (end: number) => tag(opening, true, end + 1);
+  const reportStartTag = (end: number) => tag(startTagName, true, end + 1);
   const callbacks: TokenizerCallbacks = {
-    onopentagname: (start, end) => opening = html.slice(start, end).toLowerCase(),
-    onopentagend: opened,
-    onselfclosingtag: opened,
+    onopentagname: (start, end) => startTagName = html.slice(start, end).toLowerCase(),
+    onopentagend: reportStartTag,
+    onselfclosingtag: reportStartTag,
     onclosetag: (start, end) => tag(html.slice(start, end).toLowerCase(), false, start),
     ontext: (start, end) => text?.(html.slice(start, end)),
     ontextentity: (codePoint) => text?.(String.fromCodePoint(codePoint)),
@@ -34,52 +37,60 @@ function tokenize(html: string, { tag, text }: Listener): void {
   tokenizer.end();
 }
 
+/** A range of offsets in the page. */
 export interface Span {
   start: number;
   end: number;
 }
 
-/** The content of each script element. One that is never closed runs to the end of the page. */
-export function scriptsOf(html: string): Span[] {
+/** Finds the content of each script element. One that is never closed runs to the end of the page. */
+export function findScripts(html: string): Span[] {
   const scripts: Span[] = [];
   tokenize(html, {
-    tag(name, opens, at) {
+    tag(name, isStartTag, offset) {
       if (name !== "script") return;
       const last = scripts.at(-1);
-      if (opens) scripts.push({ start: at, end: html.length });
-      else if (last?.end === html.length) last.end = at - "</".length;
+      if (isStartTag) scripts.push({ start: offset, end: html.length });
+      else if (last?.end === html.length) last.end = offset - "</".length;
     },
   });
   return scripts;
 }
 
-/** Code becomes a span between backticks, and a run of breaks one blank line. Other tags leave their text. */
+/**
+ * Converts a body to plain text. `<code>` becomes backticks, and a run of `<p>` and `<br>` becomes one blank
+ * line. Other tags are dropped, and their text is kept.
+ */
 export function bodyText(html: string): string {
   const paragraphs: string[] = [];
-  let current = "";
-  let openCodes = 0;
+  let paragraph = "";
+  let codeDepth = 0;
   tokenize(html, {
-    text: (text) => current += text,
-    tag(name, opens) {
+    text: (text) => paragraph += text,
+    tag(name, isStartTag) {
       if (name === "p" || name === "br") {
-        paragraphs.push(current);
-        current = "";
-      } else if (name === "code" && (opens || openCodes > 0)) {
-        openCodes += opens ? 1 : -1;
-        if (openCodes === (opens ? 1 : 0)) current += "`";
+        paragraphs.push(paragraph);
+        paragraph = "";
+      } else if (name === "code" && (isStartTag || codeDepth > 0)) {
+        codeDepth += isStartTag ? 1 : -1;
+        const isOutermost = codeDepth === (isStartTag ? 1 : 0);
+        if (isOutermost) paragraph += "`";
       }
     },
   });
-  paragraphs.push(openCodes > 0 ? `${current}\`` : current);
-  return paragraphs.map((paragraph) => paragraph.trim()).filter(Boolean).join("\n\n");
+  paragraphs.push(codeDepth > 0 ? `${paragraph}\`` : paragraph);
+  return paragraphs.map((text) => text.trim()).filter(Boolean).join("\n\n");
 }
 
-const NAMED: Record<string, string> = { lt: "<", gt: ">", quot: '"', amp: "&" };
+const NAMED_REFERENCES: Record<string, string> = { lt: "<", gt: ">", quot: '"', amp: "&" };
 
-/** For text that was never markup. A number that names no character stays as it is written. */
+/**
+ * Decodes references such as `&lt;` and `&#39;` in text that has no tags. A number that is not a character's
+ * stays as it was written.
+ */
 export function decodeReferences(text: string): string {
   return text.replace(/&(?:(lt|gt|quot|amp)|#(\d+)|#[xX]([\da-fA-F]+));/g, (written, name, decimal, hex) => {
-    if (name !== undefined) return NAMED[name]!;
+    if (name !== undefined) return NAMED_REFERENCES[name]!;
     const codePoint = decimal === undefined ? parseInt(hex, 16) : Number(decimal);
     const isCharacter = codePoint > 0 && codePoint <= 0x10ffff && (codePoint < 0xd800 || codePoint > 0xdfff);
     return isCharacter ? String.fromCodePoint(codePoint) : written;

@@ -1,4 +1,5 @@
-// Filling an empty question file from an old page.
+// Implements `idd import`, which fills an empty questionnaire with the questions of an HTML page made from
+// the older template. Either all of the page's questions are imported, or none.
 import { CommandError, Refusal } from "../../errors.ts";
 import { resolve } from "../../host/path.ts";
 import { IMPORT_BYTES } from "../../limits.ts";
@@ -14,14 +15,17 @@ import type { Store } from "../../storage/store.ts";
 import { type Caller, openProject, type Place } from "../../service/project.ts";
 import { readOldPage } from "./old_page.ts";
 
-function refuseIfFilled({ questions }: Records): void {
+function refuseIfHasQuestions({ questions }: Records): void {
   if (questions.length === 0) return;
   throw new Refusal(`${filePath("questions")} already holds questions, and import never overwrites them`, {
     code: "exists",
   });
 }
 
-/** Questions that would be overwritten are reported first, even where there is no page file. */
+/**
+ * Opens the project, and refuses one that already has questions. That refusal comes first, even in a folder
+ * that lacks the page file and so is not a project.
+ */
 async function openEmptyStore(place: Place): Promise<Store> {
   const project = await openProject(place).catch((error) => {
     if (error instanceof CommandError && error.code === "no-project") return undefined;
@@ -29,9 +33,9 @@ async function openEmptyStore(place: Place): Promise<Store> {
   });
   const store = project?.store;
   const folder = store === undefined ? new Folder(place.cwd) : (store as FolderStore).folder;
-  refuseIfFilled(
-    folder ? (await folder.inspect(["questions"])).records : await (await store!.read()).including("all"),
-  );
+  // A store on a branch has no folder. A folder is only inspected, since its files need not be valid yet.
+  if (folder) refuseIfHasQuestions((await folder.inspect(["questions"])).records);
+  else refuseIfHasQuestions(await (await store!.read()).including("all"));
   if (store !== undefined) return store;
   throw new Refusal(`cannot import: there is no ${filePath("page")}, whose branch hash goes into every id`, {
     code: "no-project",
@@ -39,6 +43,7 @@ async function openEmptyStore(place: Place): Promise<Store> {
   });
 }
 
+/** Imports the page at `path`, and returns the questions that were stored. */
 export async function importQuestions(
   place: Place,
   caller: Caller,
@@ -51,14 +56,16 @@ export async function importQuestions(
   const now = caller.now();
   let questions: readonly Question[] = [];
   const decide = (before: Records): Records => {
-    refuseIfFilled(before);
+    // Another process may have added questions since the first check.
+    refuseIfHasQuestions(before);
     questions = drafts.map((draft) => newQuestion(before.page.branchHash, draft, now));
     const records = { ...before, questions };
     return validRecords({ records, problems: linkProblems(records) });
   };
   if (store instanceof FolderStore) {
     await store.folder.locked(async () => {
-      // The question file may be missing, and answers may be waiting for the very questions that now arrive.
+      // The folder may not pass `check` yet: the question file may be missing, and the answer file may
+      // already hold answers to the questions that are being imported.
       const before = await store.folder.load("core", { midway: true });
       await store.folder.save(before, decide(before));
     });

@@ -1,49 +1,53 @@
-// Reads a JavaScript array literal as data, from its tokens. Nothing is ever evaluated.
+// Reads a JavaScript array literal in an imported page as data. It works on the script's tokens and never
+// evaluates anything, so an untrusted page cannot run code.
 import { type Literal, parseExpressionAt, type TemplateLiteral } from "acorn";
 import { NESTING } from "../../limits.ts";
 import { quoteKey } from "../../model/problems.ts";
 import type { Span } from "./html.ts";
-import { Misread, type Token, tokensOf } from "./tokens.ts";
+import { ScriptError, type Token, tokenizeScript } from "./tokens.ts";
 
-/** More digits than any number needs. Converting a BigInt takes more than linear time. */
-const MOST_DIGITS = 1000;
-/** A question holds about twenty. */
-const MOST_VALUES = 10_000;
-const WORDS = new Map(Object.entries({ true: true, false: false, null: null, undefined: null }));
+/** This is more digits than any real number needs. Converting a huge BigInt takes more than linear time. */
+const MAX_DIGITS = 1000;
+/** The limit on the values in one question. A real question has about twenty. */
+const MAX_VALUES = 10_000;
+const KEYWORD_VALUES = new Map(Object.entries({ true: true, false: false, null: null, undefined: null }));
 
-/** The offset just past `const <name> =` in a script, leaving aside comments and strings. */
+/** Returns the offset just past `const <name> =` in a script. Comments and strings are not searched. */
 export function findConstant(page: string, script: Span, name: string): number | undefined {
   let afterConst = false;
   let afterName = false;
-  for (const { text, offset } of tokensOf(page, script)) {
+  for (const { text, offset } of tokenizeScript(page, script)) {
     if (afterName && text === "=") return offset + 1;
     afterName = afterConst && text === name;
     afterConst = text === "const";
   }
 }
 
-/** What one string or number token stands for. */
-function decode({ type, text, offset }: Token): unknown {
-  if (type === "NumericLiteral" && text.length > MOST_DIGITS) {
-    throw new Misread(`has a number of over ${MOST_DIGITS} digits`, offset);
+/** Returns the value of one string or number token. */
+function literalValue({ type, text, offset }: Token): unknown {
+  if (type === "NumericLiteral" && text.length > MAX_DIGITS) {
+    throw new ScriptError(`has a number of over ${MAX_DIGITS} digits`, offset);
   }
   try {
     const node = parseExpressionAt(text, 0, { ecmaVersion: "latest" }) as Literal | TemplateLiteral;
     return node.type === "Literal" ? node.value : node.quasis[0]!.value.cooked;
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    throw new Misread("has a string that is not closed, or holds an invalid escape", offset);
+    throw new ScriptError("has a string that is not closed, or holds an invalid escape", offset);
   }
 }
 
-/** Strings in any quotes, joined by `+` or not, numbers, the four words, arrays and objects. */
+/**
+ * A recursive-descent parser for literal values: strings in any quotes, which may be joined by `+`, numbers,
+ * `true`, `false`, `null`, `undefined`, arrays and objects.
+ */
 class LiteralReader {
   readonly #tokens: Iterator<Token, void>;
   #token: Token;
-  #values = 0;
+  #valueCount = 0;
 
   constructor(page: string, start: number) {
-    this.#tokens = tokensOf(page, { start, end: page.length });
+    this.#tokens = tokenizeScript(page, { start, end: page.length });
     this.#token = this.#tokens.next().value!;
   }
 
@@ -57,93 +61,101 @@ class LiteralReader {
     return token;
   }
 
-  /** Passes the next token if it is this punctuation. */
-  take(text: string): boolean {
+  /** Consumes the next token if it is this punctuation, and returns whether it was. */
+  accept(text: string): boolean {
     if (this.#token.text !== text) return false;
     this.#advance();
     return true;
   }
 
-  unexpected(wanted: string): Misread {
+  /** Creates the error for finding the current token where `wanted` should be. */
+  unexpected(wanted: string): ScriptError {
     const found = this.#token.type === "End" ? "ends" : "has something else";
-    return new Misread(`${found} where ${wanted} should be; only literal values are read`, this.offset);
+    return new ScriptError(`${found} where ${wanted} should be; only literal values are read`, this.offset);
   }
 
-  /** Stops at each item of a list whose opening bracket has been taken. */
+  /** Yields before each item of an open array or object, for the caller to read it. It consumes the commas. */
   *items(close: "]" | "}"): Generator<void> {
-    while (!this.take(close)) {
+    while (!this.accept(close)) {
       yield;
-      if (this.take(close)) return;
-      if (!this.take(",")) throw this.unexpected(`a comma or ${close}`);
+      if (this.accept(close)) return;
+      if (!this.accept(",")) throw this.unexpected(`a comma or ${close}`);
     }
   }
 
-  /** One item of the outermost array. */
-  question(): unknown {
-    this.#values = 0;
-    return this.#value(1);
+  /** Reads one item of the outermost array. */
+  readQuestion(): unknown {
+    this.#valueCount = 0;
+    return this.#readValue(1);
   }
 
   /** `depth` counts the brackets that are open. */
-  #value(depth: number): unknown {
+  #readValue(depth: number): unknown {
     const { type, text, offset } = this.#token;
-    if (++this.#values > MOST_VALUES) {
-      throw new Misread(`has a question with more than ${MOST_VALUES} values`, offset);
+    this.#valueCount++;
+    if (this.#valueCount > MAX_VALUES) {
+      throw new ScriptError(`has a question with more than ${MAX_VALUES} values`, offset);
     }
     if ((text === "[" || text === "{") && depth >= NESTING) {
-      throw new Misread(`is nested deeper than the limit of ${NESTING} levels`, offset);
+      throw new ScriptError(`is nested deeper than the limit of ${NESTING} levels`, offset);
     }
-    if (this.take("[")) return Array.from(this.items("]"), () => this.#value(depth + 1));
-    if (this.take("{")) return this.#object(depth + 1);
-    if (WORDS.has(text)) return WORDS.get(this.#advance().text);
-    if (this.take("-")) return -this.#number();
-    if (type === "NumericLiteral") return this.#number();
-    let joined = this.#string("a value");
-    while (this.take("+")) joined += this.#string("a string");
+    if (this.accept("[")) return Array.from(this.items("]"), () => this.#readValue(depth + 1));
+    if (this.accept("{")) return this.#readObject(depth + 1);
+    if (KEYWORD_VALUES.has(text)) return KEYWORD_VALUES.get(this.#advance().text);
+    if (this.accept("-")) return -this.#readNumber();
+    if (type === "NumericLiteral") return this.#readNumber();
+    let joined = this.#readString("a value");
+    while (this.accept("+")) joined += this.#readString("a string");
     return joined;
   }
 
-  #number(): number {
+  #readNumber(): number {
     if (this.#token.type !== "NumericLiteral") throw this.unexpected("a number");
-    return Number(decode(this.#advance()));
+    return Number(literalValue(this.#advance()));
   }
 
-  #string(wanted: string): string {
+  #readString(wanted: string): string {
     const { type, offset } = this.#token;
     if (type === "TemplateHead") {
-      throw new Misread("has a string that holds ${…}, which only running the page could fill in", offset);
+      throw new ScriptError(
+        "has a string that holds ${…}, which only running the page could fill in",
+        offset,
+      );
     }
     if (type !== "StringLiteral" && type !== "NoSubstitutionTemplate") throw this.unexpected(wanted);
-    return decode(this.#advance()) as string;
+    return literalValue(this.#advance()) as string;
   }
 
-  #memberName(): string {
+  #readMemberName(): string {
     const { type } = this.#token;
     if (type === "IdentifierName") return this.#advance().text;
-    if (type === "StringLiteral" || type === "NumericLiteral") return String(decode(this.#advance()));
+    if (type === "StringLiteral" || type === "NumericLiteral") return String(literalValue(this.#advance()));
     throw this.unexpected("a member's name");
   }
 
-  #object(depth: number): Record<string, unknown> {
+  #readObject(depth: number): Record<string, unknown> {
     const members = new Map<string, unknown>();
     for (const _ of this.items("}")) {
       const { offset } = this;
-      const name = this.#memberName();
-      if (!this.take(":")) throw this.unexpected("a colon");
-      if (members.has(name)) throw new Misread(`repeats the member ${quoteKey(name)} in one object`, offset);
-      members.set(name, this.#value(depth));
+      const name = this.#readMemberName();
+      if (!this.accept(":")) throw this.unexpected("a colon");
+      if (members.has(name)) {
+        throw new ScriptError(`repeats the member ${quoteKey(name)} in one object`, offset);
+      }
+      members.set(name, this.#readValue(depth));
     }
     return Object.fromEntries(members);
   }
 }
 
-/** The items of the array literal that starts at `offset`, each with its own offset. */
+/** Yields the items of the array literal that starts at `offset`, each with its own offset. */
 export function* readArray(page: string, offset: number): Generator<{ value: unknown; offset: number }> {
   const reader = new LiteralReader(page, offset);
-  if (!reader.take("[")) throw reader.unexpected("an array literal");
-  for (const _ of reader.items("]")) yield { offset: reader.offset, value: reader.question() };
+  if (!reader.accept("[")) throw reader.unexpected("an array literal");
+  for (const _ of reader.items("]")) yield { offset: reader.offset, value: reader.readQuestion() };
   const after = reader.offset;
-  if ([".", "?.", "["].some((text) => reader.take(text))) {
-    throw new Misread("computes its questions from the array; only literal values are read", after);
+  // In `[...].map(f)` or `[...][0]`, the page's questions would not be the items that were just read.
+  if ([".", "?.", "["].some((text) => reader.accept(text))) {
+    throw new ScriptError("computes its questions from the array; only literal values are read", after);
   }
 }

@@ -1,4 +1,5 @@
-// The questions of a page made from the older template, as drafts.
+// Extracts the questions from an HTML page made from the older template, which keeps them in a script as
+// `const vaQuestion = [{ sTitle, sBody, vaOpt: [{ sKey, sText, sTag }] }]`. Problems name the page's line.
 import { Refusal } from "../../errors.ts";
 import { credentialProblems } from "../../model/credentials.ts";
 import { DraftSchema } from "../../model/draft.ts";
@@ -6,15 +7,16 @@ import { questionId } from "../../model/ids.ts";
 import { forEachString, isObject } from "../../model/json.ts";
 import { formatProblems, validate } from "../../model/problems.ts";
 import type { Draft } from "../../model/types.ts";
-import { bodyText, decodeReferences, scriptsOf } from "./html.ts";
+import { bodyText, decodeReferences, findScripts } from "./html.ts";
 import { findConstant, readArray } from "./literal.ts";
-import { Misread } from "./tokens.ts";
+import { ScriptError } from "./tokens.ts";
 
-const ARRAY = "vaQuestion";
-/** Reading stops here, so that a page of nothing but faults is refused quickly. */
-const MOST_PROBLEMS = 100;
-const MOST_SCRIPTS = 100;
+const ARRAY_NAME = "vaQuestion";
+/** Reading stops after this many problems, so that a page that is all faults is refused quickly. */
+const MAX_PROBLEMS = 100;
+const MAX_SCRIPTS = 100;
 
+/** The page's name for each member of a draft. Problems are reported with the page's names. */
 const OLD_NAMES: Record<string, string> = {
   title: "sTitle",
   body: "sBody",
@@ -24,30 +26,34 @@ const OLD_NAMES: Record<string, string> = {
   tag: "sTag",
 };
 
-/** A value of the wrong type passes through, for the schema to report. */
-const converted = (value: unknown, convert: (text: string) => string): unknown =>
-  typeof value === "string" ? convert(value) : value;
+/** Converts a string. A value of another type passes through, so that the schema reports it. */
+function convertString(value: unknown, convert: (text: string) => string): unknown {
+  return typeof value === "string" ? convert(value) : value;
+}
 
-const withoutAbsent = (members: object): object =>
-  Object.fromEntries(Object.entries(members).filter(([, value]) => value !== undefined));
+function withoutUndefined(members: object): object {
+  return Object.fromEntries(Object.entries(members).filter(([, value]) => value !== undefined));
+}
 
 function convertOption(option: unknown): unknown {
   if (!isObject(option)) return option;
   const { sKey, sText, sTag } = option;
   // The old page drew no tag for an empty one.
-  const tag = sTag === "" || sTag === null ? undefined : converted(sTag, decodeReferences);
-  return withoutAbsent({ key: sKey, text: converted(sText, decodeReferences), tag });
+  const tag = sTag === "" || sTag === null ? undefined : convertString(sTag, decodeReferences);
+  return withoutUndefined({ key: sKey, text: convertString(sText, decodeReferences), tag });
 }
 
+/** Converts one of the page's questions to a draft, or lists what is wrong with it. */
 function convertQuestion(question: unknown): { draft?: Draft; problems: string[] } {
   if (!isObject(question)) return { problems: ["must be an object"] };
   const { sTitle, sBody, vaOpt } = question;
-  if (Array.isArray(vaOpt) && vaOpt.length > MOST_PROBLEMS) {
+  // Validating a huge list would report a problem for each of its items.
+  if (Array.isArray(vaOpt) && vaOpt.length > MAX_PROBLEMS) {
     return { problems: [`vaOpt must hold two to four options, not ${vaOpt.length}`] };
   }
-  const draft = withoutAbsent({
-    title: converted(sTitle, decodeReferences),
-    body: converted(sBody, bodyText),
+  const draft = withoutUndefined({
+    title: convertString(sTitle, decodeReferences),
+    body: convertString(sBody, bodyText),
     options: Array.isArray(vaOpt) ? vaOpt.map(convertOption) : vaOpt,
   });
   const problems = formatProblems(validate(DraftSchema, draft).problems);
@@ -58,36 +64,44 @@ function convertQuestion(question: unknown): { draft?: Draft; problems: string[]
     });
   }
   if (problems.length === 0) return { draft: draft as Draft, problems };
-  const inOldWords = (path: string) => path.replace(/[a-z]+/g, (name) => OLD_NAMES[name] ?? name);
-  return { problems: problems.map((problem) => problem.replace(/^\S+/, inOldWords)) };
+  // Each problem starts with the path of the member that it is about.
+  const withOldNames = (path: string) => path.replace(/[a-z]+/g, (name) => OLD_NAMES[name] ?? name);
+  return { problems: problems.map((problem) => problem.replace(/^\S+/, withOldNames)) };
 }
 
+/** Returns the offset at which the array of questions starts, or undefined if no script declares it. */
 function findArray(page: string): number | undefined {
-  const scripts = scriptsOf(page).filter(({ start, end }) => page.slice(start, end).includes(ARRAY));
+  const scripts = findScripts(page).filter(({ start, end }) => page.slice(start, end).includes(ARRAY_NAME));
   for (const [index, script] of scripts.entries()) {
-    if (index === MOST_SCRIPTS) {
-      throw new Misread(`is not among the first ${MOST_SCRIPTS} scripts that name it`, script.start);
+    if (index === MAX_SCRIPTS) {
+      throw new ScriptError(`is not among the first ${MAX_SCRIPTS} scripts that name it`, script.start);
     }
-    const offset = findConstant(page, script, ARRAY);
+    const offset = findConstant(page, script, ARRAY_NAME);
     if (offset !== undefined) return offset;
   }
 }
 
-/** Gives the line of an offset. Offsets asked for in rising order cost one pass in all. */
+/**
+ * Returns a function from an offset to its line number. Offsets in rising order take one pass over the text
+ * in all.
+ */
 function lineFinder(text: string): (offset: number) => number {
   let line = 1;
-  let at = 0;
+  let position = 0;
   return (offset) => {
-    if (offset < at) {
+    if (offset < position) {
       line = 1;
-      at = 0;
+      position = 0;
     }
-    for (; at < offset; at++) if (text[at] === "\n") line++;
+    for (; position < offset; position++) if (text[position] === "\n") line++;
     return line;
   };
 }
 
-/** All of the page's questions in order, or a refusal with a line for each problem. `name` names the page. */
+/**
+ * Returns all of the page's questions in order, or refuses with a line for each problem. `name` is the page's
+ * path, for those lines.
+ */
 export function readOldPage(page: string, name: string): Draft[] {
   const drafts: Draft[] = [];
   const problems: string[] = [];
@@ -95,26 +109,28 @@ export function readOldPage(page: string, name: string): Draft[] {
   const lineAt = lineFinder(page);
   try {
     const start = findArray(page);
-    if (start === undefined) problems.push(`${name} has no script that declares const ${ARRAY} = [...]`);
+    if (start === undefined) problems.push(`${name} has no script that declares const ${ARRAY_NAME} = [...]`);
     let number = 0;
     for (const { value, offset } of start === undefined ? [] : readArray(page, start)) {
-      const place = `${name}:${lineAt(offset)}: question ${++number}`;
-      const { draft, problems: own } = convertQuestion(value);
-      problems.push(...own.map((problem) => `${place}: ${problem}`));
+      number++;
+      const location = `${name}:${lineAt(offset)}: question ${number}`;
+      const { draft, problems: questionProblems } = convertQuestion(value);
+      problems.push(...questionProblems.map((problem) => `${location}: ${problem}`));
       if (draft !== undefined) {
+        // An id is a hash of the content, so two equal questions could not both be stored.
         const id = questionId("", draft);
         const earlier = numberById.get(id);
-        if (earlier !== undefined) problems.push(`${place}: is the same as question ${earlier}`);
+        if (earlier !== undefined) problems.push(`${location}: is the same as question ${earlier}`);
         else numberById.set(id, number);
         drafts.push(draft);
       }
-      if (problems.length < MOST_PROBLEMS) continue;
+      if (problems.length < MAX_PROBLEMS) continue;
       problems.push(`${name}: the questions after number ${number} were not read`);
       break;
     }
   } catch (error) {
-    if (!(error instanceof Misread)) throw error;
-    problems.push(`${name}:${lineAt(error.offset)}: the script with ${ARRAY} ${error.message}`);
+    if (!(error instanceof ScriptError)) throw error;
+    problems.push(`${name}:${lineAt(error.offset)}: the script with ${ARRAY_NAME} ${error.message}`);
   }
   if (problems.length > 0) throw new Refusal(problems, { code: "import" });
   return drafts;

@@ -1,4 +1,7 @@
-// How the questionnaires of a code merge stand to each other. Only ancestry counts, never their content.
+// Each code branch keeps its questionnaire on a data branch, `idd-<branch>`. For a merge of code branches,
+// this file finds out whether their data branches are published, and whether each source's has been merged
+// ("reconciled") into the target's. It compares only commits' ancestry, never the questions themselves. An
+// `Arrangement` says how this clone is set up: its remote, and whether `idd setup` has run.
 import { BranchStore } from "../../storage/branch_store.ts";
 import { localTips } from "../../storage/branches.ts";
 import { fetchedTips } from "../../storage/fetching.ts";
@@ -19,18 +22,23 @@ import {
 } from "../reconcile/arrangement.ts";
 import type { CodeMerge, CodeSide } from "./code_merge.ts";
 
+/** One side of a merge: its code branch and commit, and its data branch and commit. */
 export interface Side extends CodeSide {
   dataBranch: string | null;
-  /** Its published tip, or in a clone that does not publish, its local one. Null if there is none. */
+  /** The data branch's published tip, or its local tip if the clone does not publish. Null if it has none. */
   dataCommit: string | null;
 }
 
-/** What a review binds. */
+/**
+ * A source and the target that it is merged into. A review is valid only for these exact branches and
+ * commits.
+ */
 export interface Pair {
   source: Side;
   target: Side;
 }
 
+/** Something that has to be done before the code can be merged. */
 export interface Obstacle {
   reason: string;
   /** The command line that removes it. */
@@ -38,59 +46,81 @@ export interface Obstacle {
 }
 
 export interface Ancestry {
-  /** One for each source where either side has a data branch. */
+  /** There is a pair for each source where either side has a data branch. */
   pairs: Pair[];
   unreconciled: Obstacle[];
   unpublished: Obstacle[];
 }
 
-/** Without `setup` the data branches are the user's own, whatever they hold, and are judged in their repository. */
+/**
+ * Fetches the data branches. Where `setup` has run, they go to idd's own copy. Otherwise they are ordinary
+ * branches of the user's, and go to the user's repository whatever they hold.
+ */
 export async function fetchDataBranches({ clone, remote, isSetUp }: Arrangement, task: Task): Promise<void> {
   if (isSetUp) await new BranchStore(clone, "").refresh(task);
   else if (remote !== null) await withRemote(clone, task, () => fetchForUser(clone, task));
 }
 
-/** The commit that idd last took in or made. */
-async function keptTip({ clone }: Arrangement, name: string): Promise<string | undefined> {
+/** Returns the last commit of a data branch that idd made or fetched in this clone. */
+async function lastKnownTip({ clone }: Arrangement, name: string): Promise<string | undefined> {
   return (await localTips(clone)).get(name) ?? acceptedTip(clone, name);
 }
 
+/**
+ * Returns a data branch's published tip, or its local tip if the clone has no remote. Returns null if there
+ * is none.
+ */
 export async function dataTip(arrangement: Arrangement, name: string | null): Promise<string | null> {
   const { repository, clone, remote, isSetUp } = arrangement;
   if (name === null) return null;
   if (!isSetUp) return (await dataBranchTips(repository, remote ?? undefined)).get(name) ?? null;
-  return (remote === null ? await keptTip(arrangement, name) : (await fetchedTips(clone)).get(name)) ?? null;
+  if (remote === null) return await lastKnownTip(arrangement, name) ?? null;
+  return (await fetchedTips(clone)).get(name) ?? null;
 }
 
-export async function holds(
+/**
+ * Whether the history of `tip` contains `commit`. If there is no commit, nothing is missing, so this is true.
+ */
+export async function containsCommit(
   { repository, clone, isSetUp }: Arrangement,
   tip: string | null,
   commit: string | null | undefined,
 ): Promise<boolean> {
-  return !commit || (tip !== null && await isAncestor(isSetUp ? clone.own : repository, commit, tip));
+  if (!commit) return true;
+  if (tip === null) return false;
+  return await isAncestor(isSetUp ? clone.own : repository, commit, tip);
 }
 
-/** What this clone has of a data branch that `tip` lacks: commits, queued operations or an outbox's. */
-async function unpublishedOf(
+/**
+ * Looks for work on a data branch that this clone has and `tip` lacks: commits, queued operations, or
+ * operations that a sandboxed agent left in an outbox.
+ */
+async function findUnpublishedWork(
   arrangement: Arrangement,
   name: string | null,
   tip: string | null,
 ): Promise<Obstacle | undefined> {
   if (name === null) return undefined;
   const { repository, clone, isSetUp } = arrangement;
-  if (!await holds(arrangement, tip, await userTip(arrangement, name))) {
+  if (!await containsCommit(arrangement, tip, await userTip(arrangement, name))) {
     const step = isSetUp
       ? commandLine("idd", "sync", "-C", (await worktreeOn(repository, name))!.top!)
       : publishLine(arrangement, name);
     return { reason: `${name} has unpublished commits`, step };
   }
   if (!isSetUp) return undefined;
-  const isQueued = [...await drainOutboxes(clone), ...readQueue(clone)].some(({ branch }) => branch === name);
-  if (!isQueued && await holds(arrangement, tip, await keptTip(arrangement, name))) return undefined;
+  const operations = [...await drainOutboxes(clone), ...readQueue(clone)];
+  const isQueued = operations.some(({ branch }) => branch === name);
+  if (!isQueued && await containsCommit(arrangement, tip, await lastKnownTip(arrangement, name))) {
+    return undefined;
+  }
   return { reason: `${name} has unpublished changes`, step: publishLine(arrangement, name) };
 }
 
-export async function ancestryOf(arrangement: Arrangement, merge: CodeMerge): Promise<Ancestry> {
+/**
+ * Compares the data branch of each source with the target's, and lists what is unpublished or unreconciled.
+ */
+export async function compareDataBranches(arrangement: Arrangement, merge: CodeMerge): Promise<Ancestry> {
   const sideOf = async (code: CodeSide, dataBranch: string | null): Promise<Side> => (
     { ...code, dataBranch, dataCommit: await dataTip(arrangement, dataBranch) }
   );
@@ -104,17 +134,21 @@ export async function ancestryOf(arrangement: Arrangement, merge: CodeMerge): Pr
       await receivingBranch(arrangement, merge.target.branch, source.dataBranch ?? ""),
     );
     // A source that was reconciled and then deleted from the remote is published as part of the target.
-    const inSource = await unpublishedOf(
+    const sourceWork = await findUnpublishedWork(
       arrangement,
       source.dataBranch,
       source.dataCommit ?? target.dataCommit,
     );
-    const inTarget = await unpublishedOf(arrangement, target.dataBranch, target.dataCommit);
-    if (!(source.dataCommit ?? target.dataCommit ?? inSource ?? inTarget)) continue;
+    const targetWork = await findUnpublishedWork(arrangement, target.dataBranch, target.dataCommit);
+    const hasQuestionnaire = Boolean(source.dataCommit ?? target.dataCommit ?? sourceWork ?? targetWork);
+    if (!hasQuestionnaire) continue;
     pairs.push({ source, target });
-    for (const each of [inSource, inTarget]) if (each !== undefined) unpublished.set(each.step, each);
-    const isOnlyHere = source.dataCommit === null && inSource !== undefined;
-    if (isOnlyHere || !await holds(arrangement, target.dataCommit, source.dataCommit)) {
+    // Obstacles that the same command removes are listed once.
+    for (const obstacle of [sourceWork, targetWork]) {
+      if (obstacle !== undefined) unpublished.set(obstacle.step, obstacle);
+    }
+    const wasNeverPublished = source.dataCommit === null && sourceWork !== undefined;
+    if (wasNeverPublished || !await containsCommit(arrangement, target.dataCommit, source.dataCommit)) {
       unreconciled.push({
         reason: `${source.dataBranch} has not been reconciled into ${target.dataBranch}`,
         step: commandLine("idd", "reconcile", source.branch!),

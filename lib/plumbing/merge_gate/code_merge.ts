@@ -1,4 +1,5 @@
-// Which branch is being merged into which. Git says so in a different place at each stage, and sometimes nowhere.
+// Works out which code branches a git merge joins, for the merge hooks. Git reliably gives only the commits.
+// It keeps the branches' names in a different place at each stage of a merge, and sometimes nowhere.
 import { currentBranch, DATA_PREFIX, type Repository } from "../../storage/git/repository.ts";
 import { gitConfig, tryGit } from "../../storage/git/run.ts";
 import { host } from "../../host/mod.ts";
@@ -13,38 +14,49 @@ export interface CodeSide {
 
 export interface CodeMerge {
   target: CodeSide;
-  /** Several in an octopus merge. Empty when a branch only takes in its own upstream. */
+  /** An octopus merge has several sources. There are none when a branch only merges its own upstream. */
   sources: CodeSide[];
 }
 
-const namesPath = ({ gitDir }: Repository): string => join(gitDir, "idd", "merge-sources");
+/** The file in which `saveSourceNames` keeps "<target commit> <source commit> <branch>" for each source. */
+const sourceNamesPath = ({ gitDir }: Repository): string => join(gitDir, "idd", "merge-sources");
 
+/** Resolves a revision to a commit's id, or returns undefined if it names no commit. */
 export function commitOf(repository: Repository, revision: string): Promise<string | undefined> {
   return tryGit(repository, ["rev-parse", "--quiet", "--verify", `${revision}^{commit}`]);
 }
 
-/** While `git merge` runs, it tells its hooks each source as GITHEAD_<commit>=<what the user typed>. */
-export function announcedCommits(): string[] {
+/**
+ * Returns the commits that a running `git merge` is merging. It gives each to its hooks as an environment
+ * variable, `GITHEAD_<commit>=<what the user typed>`.
+ */
+export function commitsFromEnvironment(): string[] {
   return host.envNames().flatMap((name) =>
     /^GITHEAD_([0-9a-f]{40,64})$/i.exec(name)?.[1]?.toLowerCase() ?? []
   );
 }
 
-export function pendingCommits({ gitDir }: Repository): string[] {
+/** Returns the commits of a merge that has stopped and is waiting for `git commit`. */
+export function commitsFromMergeHead({ gitDir }: Repository): string[] {
   return readLine(join(gitDir, "MERGE_HEAD"))?.match(/^[0-9a-f]{40,64}$/gm) ?? [];
 }
 
-/** The branch that a full ref names: `origin/x` counts as `x`. */
+/** Returns the branch that a full ref names. A remote's `origin/x` counts as `x`. */
 export async function branchOfRef(repository: Repository, ref: string): Promise<string | undefined> {
   if (ref.startsWith("refs/heads/")) return ref.slice("refs/heads/".length);
   const remotes = [...(await gitConfig(repository)).keys()].flatMap((key) =>
     /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []
   );
-  const folder = remotes.map((remote) => `refs/remotes/${remote}/`).find((folder) => ref.startsWith(folder));
-  const name = folder === undefined ? /^refs\/remotes\/[^/]+\/(.+)/.exec(ref)?.[1] : ref.slice(folder.length);
+  // A remote's name may hold slashes, so the configured names are tried before assuming that it has none.
+  const prefix = remotes.map((remote) => `refs/remotes/${remote}/`).find((prefix) => ref.startsWith(prefix));
+  const name = prefix === undefined ? /^refs\/remotes\/[^/]+\/(.+)/.exec(ref)?.[1] : ref.slice(prefix.length);
   return name === "HEAD" ? undefined : name;
 }
 
+/**
+ * Lists the local and remote branches that pass a filter of `git for-each-ref`, such as
+ * `--contains=<commit>`.
+ */
 async function branchesWhere(repository: Repository, filter: string): Promise<string[]> {
   const listing = await tryGit(repository, [
     "for-each-ref",
@@ -57,58 +69,84 @@ async function branchesWhere(repository: Repository, filter: string): Promise<st
   return [...new Set(names.flatMap((name) => name ?? []))];
 }
 
-async function typedBranch(repository: Repository, typed: string | undefined): Promise<string[]> {
-  const name = typed?.replace(/[~^].*/, "");
+/** Returns the branch that a revision such as `origin/x~2` starts from, as a list of one name or none. */
+async function branchOfRevision(repository: Repository, revision: string | undefined): Promise<string[]> {
+  const name = revision?.replace(/[~^].*/, "");
   if (!name || name.startsWith("-")) return [];
   const ref = await tryGit(repository, ["rev-parse", "--quiet", "--verify", "--symbolic-full-name", name]);
-  return [await branchOfRef(repository, ref ?? "") ?? []].flat();
+  const branch = await branchOfRef(repository, ref ?? "");
+  return branch === undefined ? [] : [branch];
 }
 
-/** The evidence in order of trust. Where only the commit is known, every branch at it is taken to be a source. */
-async function branchesOf(repository: Repository, commit: string, target: CodeSide): Promise<string[]> {
-  const lines = (file: string) => readLine(join(repository.gitDir, file))?.split("\n") ?? [];
-  const after = (start: string, all: string[]) =>
-    all.flatMap((line) => line.startsWith(start) ? [line.slice(start.length)] : []);
-  const fromMessage = async () => {
-    const quoted = /^Merge (?:remote-tracking )?branch '(\S+)'(?: \(early part\))?(?: into \S+)?$/.exec(
-      lines("MERGE_MSG")[0] ?? "",
-    );
-    const named = await typedBranch(repository, quoted?.[1]);
-    const holders = named.length === 0 ? [] : await branchesWhere(repository, `--contains=${commit}`);
-    return named.filter((name) => holders.includes(name));
-  };
-  const nearest = async () => {
-    const refs = ["--refs=refs/heads/*", "--refs=refs/remotes/*"];
-    return typedBranch(
-      repository,
-      await tryGit(repository, ["name-rev", "--name-only", "--no-undefined", ...refs, commit]),
-    );
-  };
-  const evidence = [
-    () => typedBranch(repository, host.env(`GITHEAD_${commit}`)),
-    fromMessage,
-    () => after(`${target.commit} ${commit} `, readLine(namesPath(repository))?.split("\n") ?? []),
-    () => after(`${commit}\t\tbranch '`, lines("FETCH_HEAD")).map((rest) => rest.split("' of ")[0]!),
+/** Returns the rest of each line of a file that starts with `prefix`. */
+function linesAfterPrefix(path: string, prefix: string): string[] {
+  const lines = readLine(path)?.split("\n") ?? [];
+  return lines.filter((line) => line.startsWith(prefix)).map((line) => line.slice(prefix.length));
+}
+
+const MERGE_SUBJECT = /^Merge (?:remote-tracking )?branch '(\S+)'(?: \(early part\))?(?: into \S+)?$/;
+
+/**
+ * The user can write any merge message, so the branch that it names counts only if it contains the commit.
+ */
+async function branchInMergeMessage(repository: Repository, commit: string): Promise<string[]> {
+  const subject = readLine(join(repository.gitDir, "MERGE_MSG"))?.split("\n")[0] ?? "";
+  const named = await branchOfRevision(repository, MERGE_SUBJECT.exec(subject)?.[1]);
+  if (named.length === 0) return [];
+  const containing = await branchesWhere(repository, `--contains=${commit}`);
+  return named.filter((name) => containing.includes(name));
+}
+
+/** After `git pull`, FETCH_HEAD has a line of the form "<commit>\t\tbranch '<name>' of <url>". */
+function branchesInFetchHead({ gitDir }: Repository, commit: string): string[] {
+  const lines = linesAfterPrefix(join(gitDir, "FETCH_HEAD"), `${commit}\t\tbranch '`);
+  return lines.map((line) => line.split("' of ")[0]!);
+}
+
+async function nearestBranch(repository: Repository, commit: string): Promise<string[]> {
+  const refs = ["--refs=refs/heads/*", "--refs=refs/remotes/*"];
+  const revision = await tryGit(repository, ["name-rev", "--name-only", "--no-undefined", ...refs, commit]);
+  return branchOfRevision(repository, revision);
+}
+
+/**
+ * Names the branch that a merged commit came from, trying the most reliable evidence first. If only the
+ * commit is known, every branch that points at it counts as a source.
+ */
+async function findSourceBranches(
+  repository: Repository,
+  commit: string,
+  target: CodeSide,
+): Promise<string[]> {
+  const lookups = [
+    () => branchOfRevision(repository, host.env(`GITHEAD_${commit}`)),
+    () => branchInMergeMessage(repository, commit),
+    () => linesAfterPrefix(sourceNamesPath(repository), `${target.commit} ${commit} `),
+    () => branchesInFetchHead(repository, commit),
     async () =>
       (await branchesWhere(repository, `--points-at=${commit}`)).filter((name) => name !== target.branch),
-    nearest,
+    () => nearestBranch(repository, commit),
   ];
-  for (const look of evidence) {
-    const names = await look();
+  for (const lookup of lookups) {
+    const names = await lookup();
     if (names.length > 0) return names;
   }
   return [];
 }
 
-/** Undefined when `commits` is empty, on a data branch, and while a rebase replays an old merge. */
-export async function codeMergeOf(
+/**
+ * Describes the merge of `commits` into HEAD. Returns undefined if there is no code merge to check: when
+ * there are no commits, on a data branch, and while a rebase replays an old merge.
+ */
+export async function identifyMerge(
   repository: Repository,
   commits: readonly string[],
 ): Promise<CodeMerge | undefined> {
   if (commits.length === 0) return undefined;
   const branch = await currentBranch(repository) ?? null;
   const isReplay = branch === null && exists(join(repository.gitDir, "rebase-merge"));
-  const head = isReplay || branch?.startsWith(DATA_PREFIX) ? undefined : await commitOf(repository, "HEAD");
+  if (isReplay || branch?.startsWith(DATA_PREFIX)) return undefined;
+  const head = await commitOf(repository, "HEAD");
   if (head === undefined) return undefined;
   const target = { branch, commit: head };
   const upstream = (await gitConfig(repository)).get(`branch.${branch}.merge`)?.replace(/^refs\/heads\//, "");
@@ -116,7 +154,7 @@ export async function codeMergeOf(
   for (const given of commits) {
     // MERGE_HEAD may hold an annotated tag.
     const commit = await commitOf(repository, given) ?? given;
-    const names = await branchesOf(repository, commit, target);
+    const names = await findSourceBranches(repository, commit, target);
     if (names.length === 0) sources.push({ branch: null, commit });
     for (const name of names) {
       if (name !== branch && name !== upstream) sources.push({ branch: name, commit });
@@ -125,10 +163,13 @@ export async function codeMergeOf(
   return { target, sources };
 }
 
-/** After a refusal git forgets the sources' names, unless its message happens to hold them. */
-export function rememberNames(repository: Repository, { target, sources }: CodeMerge): void {
+/**
+ * Saves the sources' names for the later `git commit`. Once a hook has stopped a merge, git forgets them,
+ * unless its merge message happens to hold them.
+ */
+export function saveSourceNames(repository: Repository, { target, sources }: CodeMerge): void {
   const lines = sources.flatMap(({ branch, commit }) =>
     branch === null ? [] : [`${target.commit} ${commit} ${branch}\n`]
   );
-  replaceFile(namesPath(repository), lines.join(""), {});
+  replaceFile(sourceNamesPath(repository), lines.join(""), {});
 }

@@ -1,4 +1,7 @@
-// The gate on a code merge, the review that opens it, and the look back afterwards.
+// The rules of the git hooks that guard a merge of code branches. Before the merge commit, the branches'
+// questionnaires must be published and merged ("reconciled"), and someone must record a review of the result
+// with `idd merge-hook reviewed`. After the merge, the review is verified and removed. A review is a list of
+// pairs, each with the exact code and data commits of one source and of the target.
 import { Failure } from "../../errors.ts";
 import type { Repository } from "../../storage/git/repository.ts";
 import { tryGit } from "../../storage/git/run.ts";
@@ -9,28 +12,30 @@ import { readState, writeState } from "../../storage/files.ts";
 import { attempt, type Task } from "../../storage/task.ts";
 import { type Arrangement, arrangementOf, commandLine } from "../reconcile/arrangement.ts";
 import {
-  announcedCommits,
   type CodeMerge,
-  codeMergeOf,
   type CodeSide,
   commitOf,
-  pendingCommits,
-  rememberNames,
+  commitsFromEnvironment,
+  commitsFromMergeHead,
+  identifyMerge,
+  saveSourceNames,
 } from "./code_merge.ts";
 import {
   type Ancestry,
-  ancestryOf,
+  compareDataBranches,
+  containsCommit,
   dataTip,
   fetchDataBranches,
-  holds,
   type Obstacle,
   type Pair,
 } from "./ancestry.ts";
 
-/** Each worktree has its own merge, so its own review. */
+/**
+ * Each worktree can have its own merge in progress, so the review is kept in the worktree's own git folder.
+ */
 const reviewPath = ({ gitDir }: Repository): string => join(gitDir, "idd", "merge-review.json");
 
-/** A damaged record is no review, and the next one replaces it. */
+/** Returns the reviewed pairs. A damaged file counts as no review, and the next review replaces it. */
 function readReview(repository: Repository): Pair[] {
   try {
     const pairs = readState<{ pairs?: Pair[] } | null>(reviewPath(repository))?.pairs;
@@ -45,11 +50,16 @@ function readReview(repository: Repository): Pair[] {
 
 const nameOf = ({ branch, commit }: CodeSide): string => branch ?? `commit ${commit.slice(0, 12)}`;
 
+/** Names a merge for messages, as in "the merge of feature into main". */
 export function describeMerge({ sources, target }: CodeMerge): string {
   return `the merge of ${sources.map(nameOf).join(", ")} into ${nameOf(target)}`;
 }
 
-function blocked(merge: CodeMerge, reasons: string[], steps: string[], code: string): Failure {
+/**
+ * Creates the error that stops a merge. Its hint numbers the given steps, and then the two that finish any
+ * merge.
+ */
+function mergeBlockedError(merge: CodeMerge, reasons: string[], steps: string[], code: string): Failure {
   const numbered = [...steps, "Record the review: idd merge-hook reviewed", "Finish the merge: git commit"]
     .map((step, index) => `  ${index + 1}. ${step}`);
   return new Failure(`${describeMerge(merge)} must wait: ${reasons.join("; ")}`, {
@@ -66,40 +76,42 @@ async function requireReconciled(repository: Repository, merge: CodeMerge, task:
     const step =
       `Once ${arrangement.remote} can be reached, reconcile each source that has a questionnaire: ` +
       "idd reconcile <source>";
-    throw blocked(merge, [failure.message.replace(/\.$/, "")], [step], failure.code);
+    throw mergeBlockedError(merge, [failure.message.replace(/\.$/, "")], [step], failure.code);
   }
-  const ancestry = await ancestryOf(arrangement, merge);
+  const ancestry = await compareDataBranches(arrangement, merge);
   const { unpublished, unreconciled } = ancestry;
   if (unpublished.length + unreconciled.length === 0) return ancestry;
   const steps = [
     ...unpublished.map(({ step }) => `Publish: ${step}`),
     ...unreconciled.map(({ step }) => `Merge the questionnaires: ${step}`),
-    ...unreconciled.length === 0 ? [] : [
-      "Archive duplicate, obsolete or conflicting questions, and sync; reconcile prints the likely ones",
-    ],
   ];
+  if (unreconciled.length > 0) {
+    steps.push(
+      "Archive duplicate, obsolete or conflicting questions, and sync; reconcile prints the likely ones",
+    );
+  }
   const reasons = [...unpublished, ...unreconciled].map(({ reason }) => reason);
-  throw blocked(merge, reasons, steps, unreconciled.length > 0 ? "unreconciled" : "unpublished");
+  throw mergeBlockedError(merge, reasons, steps, unreconciled.length > 0 ? "unreconciled" : "unpublished");
 }
 
-export interface Passage {
+/** Why a commit was allowed. */
+export interface GateResult {
   passed: "no-merge" | "own-upstream" | "no-questionnaire" | "reviewed";
 }
 
-/** Returns if the commit may be made. */
+/** Runs in the two hooks before a commit. It returns if the commit may be made, and throws if it may not. */
 export async function guardCommit(
   repository: Repository,
   task: Task,
   hook: "pre-commit" | "pre-merge-commit",
-): Promise<Passage> {
-  const pending = pendingCommits(repository);
-  const merge = await codeMergeOf(
-    repository,
-    pending.length > 0 || hook === "pre-commit" ? pending : announcedCommits(),
-  );
+): Promise<GateResult> {
+  const pending = commitsFromMergeHead(repository);
+  // Git has not written MERGE_HEAD yet when `git merge` itself runs pre-merge-commit.
+  const commits = pending.length > 0 || hook === "pre-commit" ? pending : commitsFromEnvironment();
+  const merge = await identifyMerge(repository, commits);
   if (merge === undefined) return { passed: "no-merge" };
   if (merge.sources.length === 0) return { passed: "own-upstream" };
-  if (pending.length === 0) rememberNames(repository, merge);
+  if (pending.length === 0) saveSourceNames(repository, merge);
   const { pairs } = await requireReconciled(repository, merge, task);
   if (pairs.length === 0) return { passed: "no-questionnaire" };
   const review = readReview(repository);
@@ -112,15 +124,16 @@ export async function guardCommit(
   const state = source.dataCommit === null || source.dataBranch === target.dataBranch
     ? "there is nothing to reconcile"
     : `${source.dataBranch} is reconciled into ${target.dataBranch}`;
-  const lack = isOutdated ? "a branch has changed since the review" : "no review is recorded";
-  throw blocked(merge, [`${state}, but ${lack}`], [], "unreviewed");
+  const reviewProblem = isOutdated ? "a branch has changed since the review" : "no review is recorded";
+  throw mergeBlockedError(merge, [`${state}, but ${reviewProblem}`], [], "unreviewed");
 }
 
+/** Records that the merge in progress has been reviewed, provided that its questionnaires are reconciled. */
 export async function recordReview(
   repository: Repository,
   task: Task,
 ): Promise<CodeMerge & { pairs: Pair[] }> {
-  const merge = await codeMergeOf(repository, pendingCommits(repository));
+  const merge = await identifyMerge(repository, commitsFromMergeHead(repository));
   if (merge === undefined) {
     throw new Failure("no code merge is in progress, so there is nothing to review", {
       code: "no-merge",
@@ -132,19 +145,26 @@ export async function recordReview(
   return { ...merge, pairs };
 }
 
-/** Git runs no post-merge after `git commit`, so the review of an earlier merge is often still there. */
-async function isSpent(repository: Repository, { source, target }: Pair): Promise<boolean> {
+/**
+ * Whether a reviewed merge has been committed since, or its target branch is gone. Git does not run
+ * post-merge after `git commit`, so the review of a finished merge is often left behind.
+ */
+async function isReviewObsolete(repository: Repository, { source, target }: Pair): Promise<boolean> {
   const tip = target.branch === null ? undefined : await commitOf(repository, `refs/heads/${target.branch}`);
   if (tip === undefined) return true;
-  const merges = await tryGit(repository, ["log", "--merges", "--format=%P", `${target.commit}..${tip}`]) ??
-    "";
-  return merges.split("\n").map((line) => line.split(" "))
-    .some(([first, ...others]) => first === target.commit && others.includes(source.commit));
+  const log = await tryGit(repository, ["log", "--merges", "--format=%P", `${target.commit}..${tip}`]);
+  const parentsOfMerges = (log ?? "").split("\n").map((line) => line.split(" "));
+  return parentsOfMerges.some(([first, ...others]) =>
+    first === target.commit && others.includes(source.commit)
+  );
 }
 
+/** Fails if the target's data branch no longer contains the source's data commit that was reviewed. */
 async function verifyReview(arrangement: Arrangement, pairs: readonly Pair[]): Promise<void> {
   for (const { source, target } of pairs) {
-    if (await holds(arrangement, await dataTip(arrangement, target.dataBranch), source.dataCommit)) continue;
+    if (await containsCommit(arrangement, await dataTip(arrangement, target.dataBranch), source.dataCommit)) {
+      continue;
+    }
     throw new Failure(`${target.dataBranch} no longer holds the reviewed history of ${source.dataBranch}`, {
       code: "unreconciled",
       hint: `Run \`${commandLine("idd", "reconcile", source.branch!)}\`.`,
@@ -152,49 +172,59 @@ async function verifyReview(arrangement: Arrangement, pairs: readonly Pair[]): P
   }
 }
 
-export interface Aftermath {
+export interface PostMergeResult {
   /** Whether a review of this merge was found, verified and removed. */
   verified: boolean;
   unreconciled: Obstacle[];
 }
 
-export async function lookBack(repository: Repository, task: Task, squashed: boolean): Promise<Aftermath> {
+/**
+ * Runs in the post-merge hook. It verifies and removes the merge's review, and warns of questionnaires that
+ * are still unreconciled, as after a fast-forward or a squash, which the earlier hooks never see.
+ */
+export async function lookBack(
+  repository: Repository,
+  task: Task,
+  squashed: boolean,
+): Promise<PostMergeResult> {
   const parents = squashed ? [] : (await tryGit(repository, ["rev-parse", "HEAD^@"]))?.split("\n") ?? [];
-  const announced = announcedCommits();
-  const merged = announced.length > 0 ? announced : parents.slice(1);
+  const commitsBeingMerged = commitsFromEnvironment();
+  const merged = commitsBeingMerged.length > 0 ? commitsBeingMerged : parents.slice(1);
   const review = readReview(repository);
-  const current = review.filter(({ source, target }) =>
+  const reviewedPairs = review.filter(({ source, target }) =>
     target.commit === parents[0] && merged.includes(source.commit)
   );
-  const merge = await codeMergeOf(repository, merged);
+  const merge = await identifyMerge(repository, merged);
   let unreconciled: Obstacle[] = [];
-  if (current.length > 0 || merge?.sources.length) {
+  if (reviewedPairs.length > 0 || merge?.sources.length) {
     const arrangement = await arrangementOf(repository, task);
     const failure = await attempt(() => fetchDataBranches(arrangement, task));
-    if (failure !== undefined && current.length > 0) throw failure;
+    if (failure !== undefined && reviewedPairs.length > 0) throw failure;
     if (failure !== undefined) task.progress(`this may be out of date: ${failure.message}`);
-    await verifyReview(arrangement, current);
-    if (merge !== undefined) ({ unreconciled } = await ancestryOf(arrangement, merge));
+    await verifyReview(arrangement, reviewedPairs);
+    if (merge !== undefined) ({ unreconciled } = await compareDataBranches(arrangement, merge));
   }
   for (const { reason, step } of unreconciled) {
     task.progress(`the code is merged, but ${reason}. Run: ${step}`);
   }
-  // Called by hand, it leaves a merge in progress its review. When git calls it, MERGE_HEAD may linger.
-  if (announced.length === 0 && pendingCommits(repository).length > 0) {
+  // If a person runs this hook during a merge, that merge keeps its review. MERGE_HEAD alone does not show
+  // that, because it may still exist when git runs the hook.
+  if (commitsBeingMerged.length === 0 && commitsFromMergeHead(repository).length > 0) {
     return { verified: false, unreconciled };
   }
   host.remove(reviewPath(repository));
-  // A fast-forward or a squash needs no review, so a spent one says nothing about it.
+  // A review of other commits is an error, unless it is left over from a finished merge. Even then it is one
+  // if a new merge commit joins the same branches. A fast-forward or a squash needs no review.
   const madeMergeCommit = parents.slice(1).some((parent) => merged.includes(parent));
-  for (const stale of review.filter((pair) => !current.includes(pair))) {
+  for (const stale of review.filter((pair) => !reviewedPairs.includes(pair))) {
     const joinsSameBranches = madeMergeCommit && merge?.target.branch === stale.target.branch &&
       merge.sources.some(({ branch }) => branch === stale.source.branch);
-    if (!joinsSameBranches && await isSpent(repository, stale)) continue;
+    if (!joinsSameBranches && await isReviewObsolete(repository, stale)) continue;
     const reviewed = describeMerge({ sources: [stale.source], target: stale.target });
     throw new Failure(`the recorded review was for ${reviewed} at other commits, and is now dropped`, {
       code: "unreviewed",
       hint: "If that merge is still to come, review it again then.",
     });
   }
-  return { verified: current.length > 0, unreconciled };
+  return { verified: reviewedPairs.length > 0, unreconciled };
 }

@@ -1,4 +1,7 @@
-// Installing the hooks without switching off anyone else's, and telling whether they would run.
+// Installs the git hooks that guard merges, and checks that git would run them. idd adds a marked block of
+// shell lines to each script in `.githooks` and points `core.hooksPath` there, unless that would switch off
+// someone else's hooks. In a project that uses Concord (it has a concord.json), pre-commit also runs
+// Concord's gate.
 import {
   BLOCK_END,
   BLOCK_START,
@@ -20,57 +23,80 @@ import { exists, isExecutable, readText, replaceFile } from "../../storage/files
 export const HOOK_FOLDER = ".githooks";
 const SHELL_SCRIPT = /^#!.*\b(ba|da|k|z)?sh\b/;
 
-function topOf({ top, gitDir }: Repository): string {
+function requireCheckoutTop({ top, gitDir }: Repository): string {
   if (top !== undefined) return top;
   throw new Refusal(`${gitDir} is a bare repository, where nothing is merged`, {
     hint: "Run this in a checkout.",
   });
 }
 
-/** The user's `core.hooksPath`. idd gives git another on every command line, which is left out. */
+/**
+ * Returns the user's `core.hooksPath`. idd overrides that setting whenever it runs git, so a value from the
+ * command line is skipped.
+ */
 async function configuredHookFolder(repository: Repository): Promise<string | undefined> {
   const args = ["config", "--show-scope", "--type=path", "-z", "--get-all", "core.hooksPath"];
+  // The output alternates between a scope and a value.
   const fields = (await tryGit(repository, args) ?? "").split("\0");
   return fields.findLast((_, index) => index % 2 === 1 && fields[index - 1] !== "command");
 }
 
-/** Husky has git run its wrappers in `.husky/_`, and those run the user's scripts one folder up. */
+/**
+ * Returns the folder of the scripts that the user edits. Husky has git run its wrappers in `.husky/_`, and
+ * those run the scripts one folder up.
+ */
 function scriptFolder(folder: string): string {
   return basename(folder) === "_" && exists(join(folder, "h")) ? dirname(folder) : folder;
 }
 
-/** A hook may be any program, so its bytes are not held to be text. */
-function peek(path: string): string {
+/**
+ * Reads a hook, or returns "" if it is missing. A hook may be a binary, so bytes that are not UTF-8 are no
+ * error.
+ */
+function readHook(path: string): string {
   const bytes = host.stat(path)?.kind === "file" ? host.readFile(path, INPUT_BYTES) : undefined;
   return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
 }
 
-const linesOf = (script: string): string[] => script.split("\n").map((line) => line.trim());
-const commandsOf = (script: string): string[] => linesOf(script).filter((line) => /^[^#]/.test(line));
+function trimmedLines(script: string): string[] {
+  return script.split("\n").map((line) => line.trim());
+}
 
-/** What a hook's script lacks, if anything. A person may also call idd in their own words. */
-function lackOf(script: string, hook: Hook, top: string): string | undefined {
+/** Returns the lines of a script that are neither blank nor comments. */
+function commandLines(script: string): string[] {
+  return trimmedLines(script).filter((line) => line !== "" && !line.startsWith("#"));
+}
+
+/**
+ * Explains why a script would not run idd's hook, or returns undefined if it would. The script may hold idd's
+ * own block, or lines that a person wrote to call idd.
+ */
+function scriptProblem(script: string, hook: Hook, top: string): string | undefined {
   if (host.os !== "windows" && (script.startsWith("\ufeff") || script.includes("\r\n"))) {
     return "has CRLF line endings or a byte order mark, which the shell cannot run";
   }
   if (script.includes(BLOCK_START)) {
-    const isIntact = linesOf(script).join("\n").includes(linesOf(hookBlock(hook)).join("\n"));
+    const isIntact = trimmedLines(script).join("\n").includes(trimmedLines(hookBlock(hook)).join("\n"));
     return isIntact ? undefined : "holds idd's lines, but changed or out of date";
   }
   const wanted = [`merge-hook ${hook}`];
   if (hook === "pre-commit" && exists(join(top, "concord.json"))) wanted.push(CONCORD_GATE);
-  const missing = wanted.find((words) => !commandsOf(script).some((line) => line.includes(words)));
+  const missing = wanted.find((words) => !commandLines(script).some((line) => line.includes(words)));
   return missing && `does not run \`${missing.replace(/^merge/, "idd merge")}\``;
 }
 
+/**
+ * Explains why one hook in `folder` would not run idd, or returns undefined if it would. `top` is the
+ * checkout's top folder.
+ */
 function hookProblem(folder: string, hook: Hook, top: string): string | undefined {
   const path = join(folder, hook);
   const script = join(scriptFolder(folder), hook);
   const absent = [script, path].find((file) => !exists(file));
   if (absent !== undefined) return `${absent} is missing`;
   if (!isExecutable(path)) return `${path} is not executable`;
-  const lack = lackOf(peek(script), hook, top);
-  return lack && `${script} ${lack}`;
+  const problem = scriptProblem(readHook(script), hook, top);
+  return problem && `${script} ${problem}`;
 }
 
 export interface HookCheck {
@@ -79,35 +105,45 @@ export interface HookCheck {
   problems: string[];
 }
 
+/**
+ * Checks the hooks that git would run. If they are in another folder and none runs idd, the one problem
+ * reported is `core.hooksPath`.
+ */
 export async function checkHooks(repository: Repository): Promise<HookCheck> {
-  const top = topOf(repository);
+  const top = requireCheckoutTop(repository);
   const configured = await configuredHookFolder(repository);
   const folder = resolve(top, configured ?? join(repository.commonDir, "hooks"));
   const problems = HOOKS.flatMap((hook) => hookProblem(folder, hook, top) ?? []);
   if (problems.length === 0 || folder === join(top, HOOK_FOLDER)) return { folder, problems };
   const setting = configured === undefined ? "is not set" : `is ${configured}, not ${HOOK_FOLDER}`;
-  const isUsed = problems.length < HOOKS.length;
+  const someHookRunsIdd = problems.length < HOOKS.length;
   return {
     folder,
-    problems: isUsed ? problems : [`core.hooksPath ${setting}, and ${folder} lacks idd's hooks`],
+    problems: someHookRunsIdd ? problems : [`core.hooksPath ${setting}, and ${folder} lacks idd's hooks`],
   };
 }
 
 /** Whether idd's lines were ever put in this checkout's own hook folder. */
 export function hasHookFiles({ top }: Repository): boolean {
-  return top !== undefined && HOOKS.some((hook) => peek(join(top, HOOK_FOLDER, hook)).includes(BLOCK_START));
+  return top !== undefined &&
+    HOOKS.some((hook) => readHook(join(top, HOOK_FOLDER, hook)).includes(BLOCK_START));
 }
 
 /** Whether the hooks' shell lines will find an idd to run. */
 export function hooksFindIdd(repository: Repository): boolean {
-  const [separator, names] = host.os === "windows" ? [";", ["idd", "idd.exe"]] : [":", ["idd"]];
+  const isWindows = host.os === "windows";
+  const separator = isWindows ? ";" : ":";
+  const names = isWindows ? ["idd", "idd.exe"] : ["idd"];
   const onPath = (host.env("PATH") ?? "").split(separator).flatMap((folder) =>
     names.map((name) => join(folder, name))
   );
-  return [join(topOf(repository), LOCAL_BIN), ...onPath].some(isExecutable);
+  return [join(requireCheckoutTop(repository), LOCAL_BIN), ...onPath].some(isExecutable);
 }
 
-function refusalWithLines(reason: string, folder: string, top: string): Refusal {
+/**
+ * Creates the error for hooks that idd will not change. Its hint has the lines for the user to add by hand.
+ */
+function manualInstallRefusal(reason: string, folder: string, top: string): Refusal {
   const additions = HOOKS.filter((hook) => hookProblem(folder, hook, top) !== undefined).map((hook) =>
     `In ${join(scriptFolder(folder), hook)}:\n\n${hookBlock(hook)}`
   );
@@ -122,60 +158,69 @@ function refusalWithLines(reason: string, folder: string, top: string): Refusal 
   });
 }
 
-/** The hooks that setting `core.hooksPath` would switch off. idd's own pre-commit stands in for Concord's. */
-function hooksAtStake(folder: string, top: string): string[] {
-  const isConcords = (name: string) =>
+/**
+ * Lists the hooks that setting `core.hooksPath` would switch off. A pre-commit hook that only runs Concord's
+ * gate is not counted, because idd's own runs that too.
+ */
+function hooksThatWouldStop(folder: string, top: string): string[] {
+  const runsOnlyConcord = (name: string) =>
     name === "pre-commit" && exists(join(top, "concord.json")) &&
-    commandsOf(peek(join(folder, name))).every((line) =>
+    commandLines(readHook(join(folder, name))).every((line) =>
       /^set -\w+$|^(exec )?(npx |npm exec -- )?concord spec-map --gate$/.test(line)
     );
   return host.listFolder(folder).sort().filter((name) =>
-    !name.includes(".") && isExecutable(join(folder, name)) && !isConcords(name)
+    !name.includes(".") && isExecutable(join(folder, name)) && !runsOnlyConcord(name)
   );
 }
 
-/** Keeps every line of the user's. Undefined for a script that shell lines cannot be added to. */
+/**
+ * Returns the script with idd's block added after its first line, or brought up to date. All the user's lines
+ * are kept. Returns undefined if it is not a shell script, or if the block's end marker is missing.
+ */
 function withBlock(script: string, hook: Hook): string | undefined {
   const lines = (script.trim() === "" ? "#!/bin/sh\n" : script).split(/\r?\n/);
   if (!SHELL_SCRIPT.test(lines[0]!)) return undefined;
-  const [start, end] = [BLOCK_START, BLOCK_END].map((mark) =>
-    lines.findIndex((line) => line.trim() === mark)
-  );
+  const start = lines.findIndex((line) => line.trim() === BLOCK_START);
+  const end = lines.findIndex((line) => line.trim() === BLOCK_END);
   if (start === -1) return lines.toSpliced(1, 0, hookBlock(hook)).join("\n");
-  return end! < start! ? undefined : lines.toSpliced(start!, end! - start! + 1, hookBlock(hook)).join("\n");
+  if (end < start) return undefined;
+  return lines.toSpliced(start, end - start + 1, hookBlock(hook)).join("\n");
 }
 
-export interface Installed {
+export interface InstalledHooks {
   folder: string;
   /** The hooks whose files were written. */
   written: Hook[];
 }
 
-export async function installHooks(repository: Repository): Promise<Installed> {
-  const top = topOf(repository);
+/** Writes the hooks that are missing or out of date, and sets `core.hooksPath`. A refusal changes nothing. */
+export async function installHooks(repository: Repository): Promise<InstalledHooks> {
+  const top = requireCheckoutTop(repository);
   const folder = join(top, HOOK_FOLDER);
   const configured = await configuredHookFolder(repository);
   const active = resolve(top, configured ?? join(repository.commonDir, "hooks"));
   if (configured !== undefined && active !== folder) {
-    throw refusalWithLines(`core.hooksPath is already ${configured}`, active, top);
+    throw manualInstallRefusal(`core.hooksPath is already ${configured}`, active, top);
   }
-  // Forwarding to them would not do: a branch or worktree that lacks the folder would run none of them.
-  const atStake = configured === undefined ? hooksAtStake(active, top) : [];
-  if (atStake.length > 0) {
-    throw refusalWithLines(
-      `setting core.hooksPath would switch off ${atStake.join(", ")} in ${active}`,
+  // idd's hooks cannot simply call the existing ones: on a branch without `.githooks`, none would run.
+  const wouldStop = configured === undefined ? hooksThatWouldStop(active, top) : [];
+  if (wouldStop.length > 0) {
+    throw manualInstallRefusal(
+      `setting core.hooksPath would switch off ${wouldStop.join(", ")} in ${active}`,
       active,
       top,
     );
   }
-  if ((host.stat(insideCheckout(top, HOOK_FOLDER))?.kind ?? "folder") !== "folder") {
+  const existing = host.stat(insideCheckout(top, HOOK_FOLDER));
+  if (existing !== undefined && existing.kind !== "folder") {
     throw new Refusal(`${folder} is not a folder`);
   }
   const scripts = HOOKS.filter((hook) => hookProblem(folder, hook, top) !== undefined).map((hook) => {
     const path = join(folder, hook);
-    const isFile = (host.stat(path, { followLinks: false })?.kind ?? "file") === "file";
-    const script = isFile ? withBlock(readText(path, INPUT_BYTES) ?? "", hook) : undefined;
-    if (script === undefined) throw refusalWithLines(`idd cannot add its lines to ${path}`, folder, top);
+    const existingHook = host.stat(path, { followLinks: false });
+    const isAbsentOrFile = existingHook === undefined || existingHook.kind === "file";
+    const script = isAbsentOrFile ? withBlock(readText(path, INPUT_BYTES) ?? "", hook) : undefined;
+    if (script === undefined) throw manualInstallRefusal(`idd cannot add its lines to ${path}`, folder, top);
     return { hook, path, script };
   });
   for (const { path, script } of scripts) replaceFile(path, script, { durable: true, mode: 0o755 });
