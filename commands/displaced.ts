@@ -1,6 +1,6 @@
 import { about, defineCommand, Refusal, shortId, Text, v } from "../lib/api.ts";
 import { filePath } from "../lib/model/files.ts";
-import { currentOf, displacedIn, settleDisplaced } from "../lib/plumbing/displaced.ts";
+import { currentVersionOf, listDisplaced, settleDisplaced } from "../lib/plumbing/displaced.ts";
 import { editRecords } from "../lib/plumbing/editing.ts";
 import { openProject } from "../lib/service/project.ts";
 import { publish } from "../lib/service/publish.ts";
@@ -31,7 +31,7 @@ export default defineCommand({
       await publish(store, context);
     }
     const { live } = await store.read("all");
-    return displacedIn(live).map((each) => ({ ...each, current: currentOf(live, each) ?? null }));
+    return listDisplaced(live).map((each) => ({ ...each, current: currentVersionOf(live, each) ?? null }));
   },
   render: (versions) =>
     versions.map(({ id, collection, record, member, value, current }) =>

@@ -1,5 +1,5 @@
 import { about, defineCommand, v } from "../lib/api.ts";
-import { lookBack } from "../lib/plumbing/merge_gate/gate.ts";
+import { checkAfterMerge } from "../lib/plumbing/merge_gate/gate.ts";
 import { requireRepository } from "../lib/service/project.ts";
 
 export default defineCommand({
@@ -12,6 +12,6 @@ export default defineCommand({
   }),
   positionals: ["squash"],
   examples: [{ about: "In a post-merge hook", argv: ["0"] }],
-  run: ({ squash }, context) => lookBack(requireRepository(context), context, squash === "1"),
+  run: ({ squash }, context) => checkAfterMerge(requireRepository(context), context, squash === "1"),
   render: () => "",
 });

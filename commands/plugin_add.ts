@@ -1,6 +1,6 @@
 import { defineCommand, v } from "../lib/api.ts";
 import { consentedSource, SOURCE_INPUTS } from "../lib/registry/outside/consent.ts";
-import { examineApart, naming } from "../lib/registry/outside/examine.ts";
+import { examineInChildProcess, withPluginPath } from "../lib/registry/outside/examine.ts";
 import { install } from "../lib/registry/outside/install.ts";
 import { flag } from "../lib/service/inputs.ts";
 
@@ -24,7 +24,7 @@ export default defineCommand({
   async run(input, context) {
     const source = await consentedSource(input, context);
     const { path, hash, text } = source;
-    const offer = await naming(source, examineApart(source, context));
+    const offer = await withPluginPath(source, examineInChildProcess(source, context));
     const manifest = { ...offer, hash, source: path, addedAt: context.now().toISOString() };
     const change = await install(manifest, text, context.registry.shippedNames(), input.replace);
     return { name: offer.name, change, hash, source: path, commands: offer.commands.map(({ name }) => name) };

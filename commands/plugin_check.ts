@@ -1,7 +1,7 @@
 import { defineCommand, v } from "../lib/api.ts";
 import { inputSchemaOf } from "../lib/mcp/schema.ts";
 import { consentedSource, SOURCE_INPUTS } from "../lib/registry/outside/consent.ts";
-import { examine, naming } from "../lib/registry/outside/examine.ts";
+import { examine, withPluginPath } from "../lib/registry/outside/examine.ts";
 import { usageLine } from "../lib/registry/usage.ts";
 
 export default defineCommand({
@@ -16,7 +16,7 @@ export default defineCommand({
   examples: [{ about: "While writing a plugin", argv: [".", "--yes"] }],
   async run(input, context) {
     const source = await consentedSource(input, context);
-    return naming(source, examine(source, await context.registry.api(), inputSchemaOf));
+    return withPluginPath(source, examine(source, await context.registry.api(), inputSchemaOf));
   },
   render: ({ name, commands, hooks }) =>
     [

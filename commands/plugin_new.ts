@@ -1,7 +1,7 @@
 import { about, API_VERSION, defineCommand, Refusal, v } from "../lib/api.ts";
 import { host } from "../lib/host/mod.ts";
 import { join } from "../lib/host/path.ts";
-import { clashes, PLUGIN_NAME, PLUGIN_NAME_RULE } from "../lib/registry/outside/names.ts";
+import { findNameClashes, PLUGIN_NAME, PLUGIN_NAME_RULE } from "../lib/registry/outside/names.ts";
 import { pluginScaffold } from "../templates/plugin.ts";
 
 export default defineCommand({
@@ -18,7 +18,7 @@ export default defineCommand({
   positionals: ["name"],
   examples: [{ about: "Start one whose command is `idd standup`", argv: ["standup"] }],
   run({ name }, { cwd, files, registry }) {
-    const [clash] = clashes({ name, commands: [{ name }] }, registry.shippedNames(), []);
+    const [clash] = findNameClashes({ name, commands: [{ name }] }, registry.shippedNames(), []);
     if (clash !== undefined) throw new Refusal(clash, { code: "name-clash", hint: "Choose another name." });
     if (files.kind(name) !== undefined && (files.kind(name) !== "folder" || files.list(name).length > 0)) {
       throw new Refusal(`${name} already exists here`, { hint: "Choose another name, or another folder." });

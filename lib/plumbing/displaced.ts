@@ -20,12 +20,15 @@ export interface Displaced {
 }
 
 /** Lists the displaced versions that nobody has restored or discarded yet. */
-export function displacedIn({ collections }: Records): readonly Displaced[] {
+export function listDisplaced({ collections }: Records): readonly Displaced[] {
   return recordsOf(DISPLACED, collections.get(DISPLACED)) as unknown as Displaced[];
 }
 
 /** Returns the version that the collection holds now, to compare with the displaced one. */
-export function currentOf({ collections }: Records, { collection, record, member }: Displaced): unknown {
+export function currentVersionOf(
+  { collections }: Records,
+  { collection, record, member }: Displaced,
+): unknown {
   const content = collections.get(collection);
   return member === undefined
     ? recordsOf(collection, content).find(({ id }) => id === record)
@@ -53,7 +56,7 @@ function restore(records: Records, { collection, member, value }: Displaced): Re
  * current version.
  */
 export function settleDisplaced(records: Records, prefix: string, shouldRestore: boolean): Records {
-  const versions = displacedIn(records);
+  const versions = listDisplaced(records);
   const matches = versions.filter(({ id }) => id.startsWith(prefix));
   const collectionById = new Map(matches.map(({ id, collection }) => [id, collection]));
   // `onlyMatch` throws if several ids start with the prefix.

@@ -39,9 +39,9 @@ export function createContext(
 ): Context {
   const { registry, via, cwd, branch, deadline, isOffline } = frontend;
   const settingsOwner = plugin ?? "core";
-  const abilities = () => import("./abilities.ts");
+  const services = () => import("./context_services.ts");
   let questions: Questionnaire | undefined;
-  const collections = async () => (await abilities()).collectionsFor(context, plugin);
+  const collections = async () => (await services()).collectionsFor(context, plugin);
   const contextForHooks = (name: string) => createContext(frontend, name, () => {}, invoke);
   const context: Context = {
     registry,
@@ -101,8 +101,8 @@ export function createContext(
       update: async (change, options) => (await collections()).update(change, options),
     } satisfies Collections,
     files: filesFrom(cwd),
-    checkout: async () => (await abilities()).checkoutFor(context),
-    run: async (...args) => (await abilities()).runProcess(context, ...args),
+    checkout: async () => (await services()).checkoutFor(context),
+    run: async (...args) => (await services()).runProcess(context, ...args),
     settings: {
       read() {
         const repository = findRepository(cwd);

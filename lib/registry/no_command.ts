@@ -4,11 +4,11 @@ import { groupHelp, overview, topicHelp } from "./help.ts";
 import { firstWord } from "./spelling.ts";
 import { didYouMean } from "./suggest.ts";
 import type { CatalogEntry } from "./types.ts";
-import { BEFORE_COMMAND, labelOf, usageError } from "./usage.ts";
+import { FLAGS_BEFORE_COMMAND, labelOf, usageError } from "./usage.ts";
 
 /** The error for a command line that has only flags. */
 function missingCommandError(flags: readonly string[]): Refusal {
-  const known = BEFORE_COMMAND.map(labelOf);
+  const known = FLAGS_BEFORE_COMMAND.map(labelOf);
   const unknown = flags.find((word) => word.startsWith("-") && !known.includes(word.split("=")[0]!));
   if (unknown === undefined) return usageError("no command given");
   return usageError(`unknown option ${unknown}${didYouMean(unknown, known)}`);

@@ -18,7 +18,7 @@ export interface Shipped {
 
 /** Outside plugins are looked at only for a name that is not idd's own, so they cost its commands nothing. */
 export function createRegistry(shipped: Shipped, api: Registry["api"]): Registry {
-  const loadOutsideLookup = () => import("./outside/offer.ts");
+  const loadOutsideLookup = () => import("./outside/lookup.ts");
   const registry: Registry = {
     async load(name) {
       const command = shipped.commands.get(name);

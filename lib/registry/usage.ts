@@ -30,7 +30,7 @@ export function commonFlags(
 }
 
 /** The flags that may come before a command's name. */
-export const BEFORE_COMMAND: readonly Parameter[] = [
+export const FLAGS_BEFORE_COMMAND: readonly Parameter[] = [
   ...commonFlags({ needs: "project" }),
   optionalFlag("version", "boolean", "Print idd's version"),
 ];
@@ -55,7 +55,7 @@ const NAMES_BY_VALUE_KIND = {
  * Returns the kind of value that a parameter takes: the one that it declares, or the one that its name
  * implies.
  */
-export function takenBy({ takes, flag, member }: Parameter): string | undefined {
+export function valueKindOf({ takes, flag, member }: Parameter): string | undefined {
   if (takes !== undefined) return takes;
   const name = flag ?? kebabCase(member);
   const lastWord = name.split("-").at(-1)!;
@@ -68,7 +68,7 @@ export function takenBy({ takes, flag, member }: Parameter): string | undefined 
 /** Returns the word that stands for a flag's value in help, such as `path` in `--file <path>`. */
 function valueName(parameter: Parameter): string {
   if (parameter.choices !== undefined) return "choice";
-  const takes = takenBy(parameter);
+  const takes = valueKindOf(parameter);
   if (parameter.idsFrom || takes === "question" || takes === "whole-question") return "id";
   return takes ?? (parameter.type === "string" ? "text" : parameter.type);
 }

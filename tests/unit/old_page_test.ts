@@ -2,7 +2,7 @@ import { assert, assertEquals, assertThrows } from "@std/assert";
 import fc from "fast-check";
 import { Refusal } from "../../lib/errors.ts";
 import { bodyText, decodeReferences } from "../../lib/plumbing/import/html.ts";
-import { readArray } from "../../lib/plumbing/import/literal.ts";
+import { readArray } from "../../lib/plumbing/import/array_literal.ts";
 import { readOldPage } from "../../lib/plumbing/import/old_page.ts";
 import { oldPage, oldQuestion } from "../commands/plumbing/fixtures.ts";
 

@@ -8,7 +8,7 @@ import { forEachString, isObject } from "../../model/json.ts";
 import { formatProblems, validate } from "../../model/problems.ts";
 import type { Draft } from "../../model/types.ts";
 import { bodyText, decodeReferences, findScripts } from "./html.ts";
-import { findConstant, readArray } from "./literal.ts";
+import { findConstant, readArray } from "./array_literal.ts";
 import { ScriptError } from "./tokens.ts";
 
 const ARRAY_NAME = "vaQuestion";

@@ -182,7 +182,7 @@ export interface PostMergeResult {
  * Runs in the post-merge hook. It verifies and removes the merge's review, and warns of questionnaires that
  * are still unreconciled, as after a fast-forward or a squash, which the earlier hooks never see.
  */
-export async function lookBack(
+export async function checkAfterMerge(
   repository: Repository,
   task: Task,
   squashed: boolean,

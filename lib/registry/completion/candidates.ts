@@ -10,7 +10,7 @@ import type { QuestionReport, QuestionSummary } from "../../model/report.ts";
 import { clipped } from "../../model/text.ts";
 import { openProject } from "../../service/project.ts";
 import type { Context } from "../types.ts";
-import { takenBy } from "../usage.ts";
+import { valueKindOf } from "../usage.ts";
 import { type Candidate, type Position, positionIn } from "./position.ts";
 
 export interface Completion {
@@ -124,7 +124,7 @@ async function candidatesAt(position: Position, context: Context): Promise<Candi
   const { parameter, command, names } = position;
   if (parameter === undefined) return names;
   if (parameter.choices) return parameter.choices.map((value) => ({ value }));
-  const takes = takenBy(parameter);
+  const takes = valueKindOf(parameter);
   const parameterKey = `${command?.name} ${parameter.member}`;
   if (INBOX_ID_PARAMETERS.includes(parameterKey)) {
     return inboxIds(position, context, parameter.member === "itemId");
@@ -144,7 +144,7 @@ async function candidatesAt(position: Position, context: Context): Promise<Candi
 export async function complete(words: readonly string[], context: Context): Promise<Completion> {
   const position = positionIn(words, await context.registry.catalog());
   const { parameter, typed, lead } = position;
-  const takes = parameter && !parameter.choices ? takenBy(parameter) : undefined;
+  const takes = parameter && !parameter.choices ? valueKindOf(parameter) : undefined;
   if (takes === "path" || takes === "dir") {
     return { kind: takes === "dir" ? "folders" : "files", lead, candidates: [] };
   }

@@ -1,7 +1,7 @@
 // Works out what belongs at the cursor of a command line that is still being typed: a command's name, a flag,
 // or the value of some parameter. Unlike the real parser, it accepts a line that is incomplete or wrong.
 import type { CatalogEntry, Parameter } from "../catalog_types.ts";
-import { allParameters, BEFORE_COMMAND, labelOf } from "../usage.ts";
+import { allParameters, FLAGS_BEFORE_COMMAND, labelOf } from "../usage.ts";
 
 /** A word that Tab can offer, with a description for shells that show one. */
 export interface Candidate {
@@ -44,7 +44,7 @@ export function positionIn(words: readonly string[], catalog: readonly CatalogEn
   let flagAwaitingValue: Parameter | undefined;
   let positionalCount = 0;
   let isAfterDoubleDash = false;
-  const flags = () => (command ? allParameters(command) : BEFORE_COMMAND).filter(({ flag }) => flag);
+  const flags = () => (command ? allParameters(command) : FLAGS_BEFORE_COMMAND).filter(({ flag }) => flag);
   const isFlag = (word: string) => !isAfterDoubleDash && /^-(\D|$)/.test(word);
 
   /** Splits `--flag=value`. The flag is undefined if it is unknown, and the value if there is no `=`. */

@@ -6,9 +6,9 @@ import { join } from "../../host/path.ts";
 import { API_VERSION } from "../define.ts";
 import { describeCommand } from "../describe.ts";
 import type { CommandDefinition, Context } from "../types.ts";
-import { timeLimitSeconds, within } from "./guard.ts";
+import { timeLimitSeconds, withTimeLimit } from "./guard.ts";
 import type { Offer } from "./installed.ts";
-import { evaluate } from "./load.ts";
+import { evaluatePlugin } from "./load.ts";
 import type { Source } from "./source.ts";
 
 /** A child process gets this many times the plugin's time limit, since idd itself has to start first. */
@@ -20,7 +20,7 @@ export async function examine(
   api: object,
   schemaOf: (command: CommandDefinition) => Record<string, unknown>,
 ): Promise<Offer> {
-  const plugin = await evaluate(text, hash, api);
+  const plugin = await evaluatePlugin(text, hash, api);
   return {
     name: plugin.name,
     apiVersion: API_VERSION,
@@ -48,7 +48,7 @@ function lastJsonLine(output: string): { error?: { message: string } } | undefin
  * Runs the plugin in a child process, through `idd plugin check`. Only a separate process can stop a plugin
  * that loops for ever as it loads, or notice one that exits.
  */
-export async function examineApart({ text }: Source, context: Pick<Context, "run">): Promise<Offer> {
+export async function examineInChildProcess({ text }: Source, context: Pick<Context, "run">): Promise<Offer> {
   const folder = host.makeTempFolder("idd-plugin-");
   const copy = join(folder, "plugin.js");
   const stop = new AbortController();
@@ -56,7 +56,7 @@ export async function examineApart({ text }: Source, context: Pick<Context, "run
     host.writeFile(copy, text);
     const [program, ...args] = [...host.selfCommand(), "plugin", "check", copy, "--yes", "--json"];
     const running = context.run(program!, args, { signal: stop.signal });
-    const { code, stdout } = await within(timeLimitSeconds() * CHILD_TIME_FACTOR, "it", running).catch(
+    const { code, stdout } = await withTimeLimit(timeLimitSeconds() * CHILD_TIME_FACTOR, "it", running).catch(
       async (error) => {
         stop.abort();
         await running.catch(() => {});
@@ -77,7 +77,7 @@ export async function examineApart({ text }: Source, context: Pick<Context, "run
 }
 
 /** Puts the plugin's path before each problem that `work` finds with it. */
-export async function naming<T>({ path }: Source, work: Promise<T>): Promise<T> {
+export async function withPluginPath<T>({ path }: Source, work: Promise<T>): Promise<T> {
   try {
     return await work;
   } catch (error) {

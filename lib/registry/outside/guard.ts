@@ -6,7 +6,7 @@ import { host } from "../../host/mod.ts";
 import { Digest } from "../../model/fields.ts";
 import { problemsOf } from "../../model/problems.ts";
 import type { CommandDefinition } from "../types.ts";
-import type { OutsidePlugin } from "./shape.ts";
+import type { OutsidePlugin } from "./validate.ts";
 
 const OptionalString = v.optional(v.string());
 const OptionalStrings = v.optional(v.array(v.string()));
@@ -50,7 +50,7 @@ export function timeLimitSeconds(): number {
 /**
  * Waits for `work`, but throws "<what> did not finish" after the time limit. The work itself is not stopped.
  */
-export async function within<T>(
+export async function withTimeLimit<T>(
   seconds: number,
   what: string,
   work: T | Promise<T>,
@@ -69,7 +69,7 @@ export async function within<T>(
 export const traceName = (hash: string): string => `plugin-${hash.slice(0, 10)}.js`;
 
 /** Describes what a plugin threw. Given the plugin's hash, it adds the line number from the stack trace. */
-export function explain(error: unknown, hash?: string): string {
+export function describeThrown(error: unknown, hash?: string): string {
   if (typeof error === "string") return `it threw ${error}`;
   if (!(error instanceof Error)) return "it threw a value that is not an Error";
   const line = hash && error.stack?.split(`${traceName(hash)}:`)[1]?.match(/^\d+/)?.[0];
@@ -86,11 +86,11 @@ export interface GuardedPlugin extends OutsidePlugin {
 }
 
 /** Returns the same plugin with every command and hook wrapped. */
-export function guarded(plugin: OutsidePlugin, hash: string): GuardedPlugin {
+export function guardPlugin(plugin: OutsidePlugin, hash: string): GuardedPlugin {
   function throwAsPluginFault(error: unknown): never {
     // The API's errors are thrown on purpose, and an interruption comes from the user. Neither is a fault.
     if (error instanceof CommandError || toCommandError(error).code === "interrupted") throw error;
-    throw new Failure(`plugin ${plugin.name}: ${explain(error, hash)}`, {
+    throw new Failure(`plugin ${plugin.name}: ${describeThrown(error, hash)}`, {
       code: "plugin",
       hint: "Report this to the plugin's author. `idd plugin list` shows where it came from.",
     });
@@ -113,7 +113,7 @@ export function guarded(plugin: OutsidePlugin, hash: string): GuardedPlugin {
     work: () => T | Promise<T>,
   ): Promise<T> {
     try {
-      return checkResult(hook, await within(seconds, hook, work()));
+      return checkResult(hook, await withTimeLimit(seconds, hook, work()));
     } catch (error) {
       throwAsPluginFault(error);
     }

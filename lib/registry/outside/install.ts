@@ -8,7 +8,7 @@ import { withLock } from "../../storage/lock.ts";
 import type { ShippedNames } from "../catalog_types.ts";
 import { didYouMean } from "../suggest.ts";
 import { copyPath, installedPlugins, type Manifest, manifestPath, pluginFolder } from "./installed.ts";
-import { clashes } from "./names.ts";
+import { findNameClashes } from "./names.ts";
 
 /**
  * Runs `change` while holding the plugin folder's lock, and then deletes the copies of code that are no
@@ -50,7 +50,7 @@ function planInstall(manifest: Manifest, shipped: ShippedNames, replace: boolean
   const { name, hash, source } = manifest;
   const installed = installedPlugins(shipped);
   const others = installed.flatMap((other) => other.name === name ? [] : other.manifest ?? []);
-  const problems = clashes(manifest, shipped, others);
+  const problems = findNameClashes(manifest, shipped, others);
   if (problems.length > 0) {
     throw new Refusal(`cannot add ${name}: ${problems.join("; ")}`, { code: "name-clash" });
   }

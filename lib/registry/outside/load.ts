@@ -4,15 +4,22 @@ import { CommandError, Refusal } from "../../errors.ts";
 import { importSource, onUncaughtError } from "../../host/foreign_code.ts";
 import { maskCredentials } from "../../model/credentials.ts";
 import { print } from "../terminal.ts";
-import { explain, guarded, type GuardedPlugin, timeLimitSeconds, traceName, within } from "./guard.ts";
+import {
+  describeThrown,
+  type GuardedPlugin,
+  guardPlugin,
+  timeLimitSeconds,
+  traceName,
+  withTimeLimit,
+} from "./guard.ts";
 import { brokenPlugin, type Manifest, verifiedCopy } from "./installed.ts";
-import { type OutsidePlugin, pluginFrom, refuseVersion } from "./shape.ts";
+import { type OutsidePlugin, refuseVersion, validatePlugin } from "./validate.ts";
 
 /**
  * Runs a plugin's code and validates what it exports. An error's message is worded to follow the plugin's
  * name or path.
  */
-export async function evaluate(
+export async function evaluatePlugin(
   source: string,
   hash: string,
   api: object,
@@ -24,9 +31,11 @@ export async function evaluate(
     return typeof exported === "function" ? exported(api) : exported;
   }
   try {
-    return pluginFrom(await within(timeLimitSeconds(), "it", importAndCall()));
+    return validatePlugin(await withTimeLimit(timeLimitSeconds(), "it", importAndCall()));
   } catch (error) {
-    throw error instanceof CommandError ? error : new Refusal(`failed to load: ${explain(error, hash)}`);
+    throw error instanceof CommandError
+      ? error
+      : new Refusal(`failed to load: ${describeThrown(error, hash)}`);
   }
 }
 
@@ -42,7 +51,10 @@ const loaded = new Map<string, { name: string; plugin: Promise<GuardedPlugin> }>
 function reportUncaught(error: unknown): void {
   const names = new Set(Array.from(loaded.values(), ({ name }) => name));
   const suspects = `plugin ${[...names].join(" or ")}`;
-  print("stderr", maskCredentials(`idd: uncaught error, probably from ${suspects}: ${explain(error)}`));
+  print(
+    "stderr",
+    maskCredentials(`idd: uncaught error, probably from ${suspects}: ${describeThrown(error)}`),
+  );
 }
 
 /** Loads an installed plugin. Its code is checked against its hash on every call, but is run only once. */
@@ -51,9 +63,9 @@ export async function loadInstalled(manifest: Manifest, api: object): Promise<Gu
   const source = await verifiedCopy(manifest);
   if (loaded.size === 0) onUncaughtError(reportUncaught);
   if (!loaded.has(hash)) {
-    const plugin = evaluate(source, hash, api).then(
+    const plugin = evaluatePlugin(source, hash, api).then(
       // The name that was checked at installation decides whose records it may write.
-      (plugin) => guarded({ ...plugin, name }, hash),
+      (plugin) => guardPlugin({ ...plugin, name }, hash),
       (error) => Promise.reject(brokenPlugin(name, error.message)),
     );
     loaded.set(hash, { name, plugin });

@@ -45,7 +45,7 @@ function commandWords({ commands }: PluginNames): Set<string> {
  * Lists every way in which a plugin's names clash with idd's own, or with those of the other installed
  * plugins.
  */
-export function clashes(
+export function findNameClashes(
   plugin: PluginNames,
   shipped: ShippedNames,
   others: readonly PluginNames[],

@@ -2,10 +2,10 @@ import { assertEquals, assertRejects, assertThrows } from "@std/assert";
 import { CommandError, Refusal, v } from "../../../lib/api.ts";
 import { userDataFolder } from "../../../lib/host/data_folder.ts";
 import { join } from "../../../lib/host/path.ts";
-import { guarded } from "../../../lib/registry/outside/guard.ts";
-import { evaluate } from "../../../lib/registry/outside/load.ts";
-import { clashes } from "../../../lib/registry/outside/names.ts";
-import { pluginFrom } from "../../../lib/registry/outside/shape.ts";
+import { guardPlugin } from "../../../lib/registry/outside/guard.ts";
+import { evaluatePlugin } from "../../../lib/registry/outside/load.ts";
+import { findNameClashes } from "../../../lib/registry/outside/names.ts";
+import { validatePlugin } from "../../../lib/registry/outside/validate.ts";
 import { DISPLACED } from "../../../lib/model/merge_collections.ts";
 
 const command = (name: string, members = {}) => ({
@@ -23,7 +23,7 @@ const taking = (entries: v.ObjectEntries, members = {}) =>
 
 Deno.test("a module may give a command, an array of them, or a plugin", () => {
   const outline = (given: unknown) => {
-    const { name, commands } = pluginFrom(given);
+    const { name, commands } = validatePlugin(given);
     return [name, ...commands.map(({ name }) => name)];
   };
   assertEquals(outline(command("todo add")), ["todo", "todo add"]);
@@ -31,7 +31,7 @@ Deno.test("a module may give a command, an array of them, or a plugin", () => {
   assertEquals(outline([command("a"), command("b c")]), ["a", "a", "b c"]);
   assertEquals(outline({ name: "kit", apiVersion: 1, commands: [command("a")] }), ["kit", "a"]);
   assertEquals(outline({ name: "lint", check: () => [] }), ["lint"]);
-  assertEquals(pluginFrom(command("a", { section: "agents" })).commands[0].section, undefined);
+  assertEquals(validatePlugin(command("a", { section: "agents" })).commands[0].section, undefined);
 });
 
 Deno.test("a malformed plugin is refused by what is wrong with it", () => {
@@ -58,19 +58,19 @@ Deno.test("a malformed plugin is refused by what is wrong with it", () => {
     [taking({ "a.b": v.string() }), "cannot be used as the name of a flag"],
     [taking({ a: v.array(v.string()), b: v.string() }, { positionals: ["a", "b"] }), "must come last"],
   ];
-  for (const [given, message] of cases) assertThrows(() => pluginFrom(given), Refusal, message);
+  for (const [given, message] of cases) assertThrows(() => validatePlugin(given), Refusal, message);
 });
 
 Deno.test("an exported API version is refused before the plugin is called", async () => {
   const source = "export const apiVersion = 2; export default () => { throw new Error('called'); };";
-  await assertRejects(() => evaluate(source, "0", {}), Refusal, "API version 2");
+  await assertRejects(() => evaluatePlugin(source, "0", {}), Refusal, "API version 2");
 });
 
 Deno.test("no plugin gets another's commands, files or settings", () => {
   const shipped = { words: new Set(["ask", "decision"]), plugins: new Set(["decisions"]) };
   const others = [{ name: "team-kit", commands: [{ name: "team add" }] }];
   const found = (name: string, word = "free") =>
-    clashes({ name, commands: [{ name: word }] }, shipped, others);
+    findNameClashes({ name, commands: [{ name: word }] }, shipped, others);
   for (
     const name of [
       "ask",
@@ -96,7 +96,7 @@ Deno.test("a fault in any part of a command is the plugin's, and an interruption
   const boom = () => {
     throw "boom";
   };
-  const guard = (members: object) => guarded(pluginFrom(command("a", members)), "0").commands[0];
+  const guard = (members: object) => guardPlugin(validatePlugin(command("a", members)), "0").commands[0];
   const run = (members: object) => guard(members).run({}, undefined!) as Promise<unknown>;
   await assertRejects(() => run({ run: boom }), CommandError, "plugin a: it threw boom");
   await assertRejects(() => run({ run: () => 1n }), CommandError, "plugin a: TypeError");

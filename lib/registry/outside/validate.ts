@@ -153,7 +153,7 @@ function asWholePlugin(exported: UncheckedObject): UncheckedObject {
 /**
  * Validates what a plugin exported. A plugin with no name takes the first word of its first command's name.
  */
-export function pluginFrom(exported: unknown): OutsidePlugin {
+export function validatePlugin(exported: unknown): OutsidePlugin {
   if (!isObjectOrArray(exported)) {
     throw new Refusal("its default export must return a command, an array of them, or a plugin");
   }
