@@ -21,11 +21,12 @@ export function sectionsOf(decision: Decision): { heading: string; text: string 
   const options = listOf(decision.options).map(partsOf)
     .map(({ option, outcome }) => outcome ? `${option} (${outcome})` : option);
   const summary = textOf(decision.summary);
+  const isReported = deciderOf(decision) === "agent" && decision.question !== undefined;
   return Object.entries({
     Summary: oneLine(summary) === titleOf(decision) ? "" : summary,
     Context: textOf(decision.context),
     Decision: textOf(decision.decision),
-    "In the person's words": textOf(decision.user_words),
+    [isReported ? "Note, as an agent reported it" : "In the person's words"]: textOf(decision.user_words),
     Rationale: textOf(decision.rationale),
     Options: bullets(options),
     Consequences: bullets(listOf(decision.consequences).map(textOf)),

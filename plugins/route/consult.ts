@@ -5,6 +5,7 @@
 // question's key is derived from the agent's assessment, so a later run finds the question and its answer.
 import {
   type AnswerReport,
+  type Author,
   type Context,
   type Draft,
   ensureAsked,
@@ -28,6 +29,8 @@ export type Obstacle = "waiting" | "conflict" | "withdrawn" | "needs-interpretat
 export interface Consultation {
   choice?: Choice;
   chosenBy?: "person" | "flag" | "unattended";
+  /** The agent that passed the person's choice on, until a person confirms it. */
+  reportedBy?: Author;
   /** The id of the question in which the person made the choice. */
   chosenIn?: string;
   /** What the person wrote beside their choice. */
@@ -78,7 +81,7 @@ async function askAndWait(
   legacyDraft: (attempt: number) => Draft,
   context: Context,
   deadline: number | undefined,
-): Promise<{ questionId: string; answer?: AnswerReport; obstacle?: Obstacle }> {
+): Promise<{ questionId: string; answer?: AnswerReport; reportedBy?: Author; obstacle?: Obstacle }> {
   let question = await ensureAsked(context, draft, legacyDraft);
   const id = originalId(question);
   if (question.state === "open" && deadline !== undefined) {
@@ -92,7 +95,7 @@ async function askAndWait(
   if (state === "conflict" || state === "withdrawn") return { questionId, obstacle: state };
   if (state !== "answered") return { questionId, obstacle: "waiting" };
   await markHandled(context, question);
-  return { questionId, answer };
+  return { questionId, answer, reportedBy: question.reportedBy };
 }
 
 /** Treats an answer as a clarification of the request, which the agent then has to score again. */

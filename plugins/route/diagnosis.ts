@@ -22,7 +22,7 @@ import {
 
 /** The vagueness scores, and what was chosen if they were too high. */
 export interface VaguenessAudit
-  extends VaguenessScores, Pick<Consultation, "choice" | "chosenBy" | "chosenIn" | "note"> {
+  extends VaguenessScores, Pick<Consultation, "choice" | "chosenBy" | "chosenIn" | "reportedBy" | "note"> {
   /** The higher of the two scores. */
   max: number;
   /** Whether the request counts as vague. */
@@ -70,11 +70,11 @@ function summaryOf({ verdict, fired }: Routing): string {
 
 function auditVagueness(
   scores: VaguenessScores,
-  { choice, chosenBy, chosenIn, note }: Consultation,
+  { choice, chosenBy, chosenIn, reportedBy, note }: Consultation,
 ): VaguenessAudit {
   const audit = { ...scores, max: highestScore(scores), triggered: isVague(scores) };
   if (!audit.triggered) return audit;
-  return { ...audit, defaultChoice: defaultChoice(scores), choice, chosenBy, chosenIn, note };
+  return { ...audit, defaultChoice: defaultChoice(scores), choice, chosenBy, chosenIn, reportedBy, note };
 }
 
 function auditHardGate(work: Assessment, decidingStep: number): Diagnosis["hardGate"] {

@@ -3,7 +3,7 @@
 // cannot imitate a heading or a verdict.
 //
 // In the output, V1 and V4 are the two vagueness scores, and "Layer V" is the check of those scores.
-import { markdownText, shortId } from "../../lib/api.ts";
+import { markdownText, reportedByText, shortId } from "../../lib/api.ts";
 import type { Diagnosis, VaguenessAudit } from "./diagnosis.ts";
 import { CHOICE_LABELS, type NextStep, STEP } from "./rules.ts";
 
@@ -35,13 +35,14 @@ function describeEffect({ step, state }: Diagnosis, { v1, v4, choice, chosenBy }
 
 /** Says what was chosen about a vague request, and where the choice came from. */
 function describeChoice({ step, clarification }: Diagnosis, audit: VaguenessAudit): string {
-  const { choice, chosenBy, chosenIn = "" } = audit;
+  const { choice, chosenBy, chosenIn = "", reportedBy } = audit;
   if (choice === undefined) {
     if (step === STEP.disqualifiers) return "not asked";
     return clarification ? "their own words" : "none yet";
   }
+  const unconfirmed = reportedBy ? `; unconfirmed: ${markdownText(reportedByText(reportedBy))}` : "";
   const sources = {
-    person: `question ${shortId(chosenIn)}`,
+    person: `question ${shortId(chosenIn)}${unconfirmed}`,
     flag: "given with --choice",
     unattended: "unattended; nobody was asked",
   };
