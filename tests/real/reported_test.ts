@@ -8,8 +8,9 @@ for (const client of [claude, codex, gemini, opencode]) {
   Deno.test(`a reply from the shell of ${client.title} is reported by it, and is refused for a consent`, async () => {
     await using box = realSandbox(client.name);
     const { person, clone, session } = await freshClone(box, client);
-    const { id } = await clone.json(["ask"], { stdin: question("Save when?") });
-    const { consent } = (await clone.idd(["may", "push", "--ask", "--json"])).json;
+    const { id } = await person.json(["ask"], { stdin: question("Save when?") });
+    const { consent } = (await person.idd(["may", "push", "--ask", "--json"])).json;
+    await clone.ok(["setup"]);
     await session.during(async () => {
       await session.startUnattended("Build the form");
       assertStringIncludes(await session.shell(`idd reply ${id} B`), `reported by ${client.title}`);
