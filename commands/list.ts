@@ -2,9 +2,9 @@ import { about, defineCommand, v } from "../lib/api.ts";
 import { STATES } from "../lib/model/states.ts";
 import { flag, RECENT_SECONDS } from "../lib/service/inputs.ts";
 import type { Listed } from "../lib/service/listing.ts";
-import type { Reason } from "../lib/service/memory/why.ts";
+import type { ListedDecision } from "../lib/service/memory/why.ts";
 import { summaryLine } from "../lib/service/render.ts";
-import { standingTable } from "../lib/model/memory/render.ts";
+import { decisionTable } from "../lib/model/memory/render.ts";
 
 const STATE_OF = {
   decided: "answered",
@@ -35,7 +35,7 @@ export default defineCommand({
     { about: "What waits for a person?", argv: ["--state", "open"] },
     { about: "This branch's decisions, for its pull request", argv: ["--markdown"] },
   ],
-  async run({ state, askedOn, limit, markdown }, { questions }): Promise<Listed[] | Reason[]> {
+  async run({ state, askedOn, limit, markdown }, { questions }): Promise<Listed[] | ListedDecision[]> {
     await questions.refresh({ maxAgeSeconds: RECENT_SECONDS });
     const wanted = STATES.filter((name) =>
       state.length === 0 ? name !== "superseded" : state.includes(name) || state.includes("all")
@@ -46,6 +46,6 @@ export default defineCommand({
   },
   render: (rows, { markdown }) =>
     markdown
-      ? standingTable(rows as Reason[])
+      ? decisionTable(rows as ListedDecision[])
       : (rows as Listed[]).map(summaryLine).join("\n") || "idd: no questions",
 });

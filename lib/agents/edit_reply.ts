@@ -1,6 +1,6 @@
 // What an agent is told as it is about to change a file: the decisions for that file, each once a session.
 import { closingLines, decisionText } from "../model/memory/render.ts";
-import { shownKey } from "../model/memory/standing.ts";
+import { shownKey } from "../model/memory/decision.ts";
 import { Agents } from "../service/agents.ts";
 import type { Governing } from "../service/memory/governing.ts";
 import { governingEdit } from "../service/memory/shortcut.ts";

@@ -13,7 +13,7 @@ import type { Finished, TakeRequest } from "./inbox.ts";
 import { sessionOf } from "./inputs.ts";
 import type { Listed, ListFilter } from "./listing.ts";
 import type { Held } from "./memory/recall.ts";
-import type { Reason, Subject } from "./memory/why.ts";
+import type { ListedDecision, Subject } from "./memory/why.ts";
 import type { Caller, Project } from "./project.ts";
 import type { Publication } from "./publish.ts";
 import type { RefusalListener, Replied, ReplyRequest } from "./reply.ts";
@@ -138,12 +138,12 @@ export class Questionnaire {
   }
 
   /** What stands for some files, or in all, the newest first. Uses no network. */
-  async why(subject: Subject = {}): Promise<Reason[]> {
+  async why(subject: Subject = {}): Promise<ListedDecision[]> {
     return (await import("./memory/why.ts")).why(await this.#open(), this.#caller, subject);
   }
 
   /** What stands of all that was asked or decided on a code branch, by default the checkout's. The oldest first. */
-  async decidedOn(branch?: string): Promise<Reason[]> {
+  async decidedOn(branch?: string): Promise<ListedDecision[]> {
     return (await import("./memory/why.ts")).decidedOn(await this.#open(), this.#caller, branch);
   }
 

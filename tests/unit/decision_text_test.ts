@@ -4,7 +4,7 @@ import { outcomeRow } from "../../lib/model/decision_text.ts";
 import { NO_RECORDS } from "../../lib/model/files.ts";
 import { digestFrom, digestText } from "../../lib/model/memory/digest.ts";
 import { listingItem, questionItems } from "../../lib/model/memory/entries.ts";
-import { decisionText, standingTable } from "../../lib/model/memory/render.ts";
+import { decisionTable, decisionText } from "../../lib/model/memory/render.ts";
 import { newQuestion } from "../../lib/model/questions.ts";
 import { reportQuestion } from "../../lib/model/report.ts";
 import { newsText } from "../../lib/agents/news.ts";
@@ -21,7 +21,7 @@ function textsOf(choice, note, author) {
   const reported = author.tool === undefined ? undefined : true;
   const records = submitReply({ ...NO_RECORDS, questions: [question] }, { ...reply, reported }, author);
   const report = reportQuestion(records, question.id);
-  const decision = questionItems(records)[0].describe().entry.standing;
+  const decision = questionItems(records)[0].describe().entry.decision;
   const listing = {
     kind: "decision",
     id: "D-1",
@@ -37,11 +37,11 @@ function textsOf(choice, note, author) {
     why: decisionText(decision),
     digest: digestText([...digestFrom([decision]).values()]),
     "end of the digest": digestText([...digestFrom([...others, decision]).values()]),
-    table: standingTable([decision]),
+    table: decisionTable([decision]),
     list: summaryLine(report),
     show: outcomeLines(report).join("\n"),
     news: newsText(inboxItems(records, undefined)),
-    ...choice === "B" && { ledger: decisionText(listingItem(listing, report).describe().entry.standing) },
+    ...choice === "B" && { ledger: decisionText(listingItem(listing, report).describe().entry.decision) },
   };
 }
 

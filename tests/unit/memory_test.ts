@@ -1,19 +1,19 @@
 import { assert, assertEquals } from "@std/assert";
 import fc from "fast-check";
 import { digestFrom, digestText } from "../../lib/model/memory/digest.ts";
-import { standingTable } from "../../lib/model/memory/render.ts";
+import { decisionTable } from "../../lib/model/memory/render.ts";
 import { pathsNamedIn } from "../../lib/model/memory/named_paths.ts";
 import { governs } from "../../lib/model/memory/governs.ts";
 import { pathKeys, targetKeys } from "../../lib/model/memory/paths.ts";
 import { sensesOf, stemOf } from "../../lib/model/memory/senses.ts";
-import { prevailing } from "../../lib/model/memory/standing.ts";
+import { entriesInForce } from "../../lib/model/memory/decision.ts";
 import { SYNONYMS } from "../../lib/model/memory/synonyms.ts";
 import { weightedTerms } from "../../lib/model/memory/terms.ts";
 import { COUNTS } from "../../lib/model/postings.ts";
 import { renameLines, Renames } from "../../lib/service/memory/renames.ts";
 import { buildIndex, RecordIndex } from "../../lib/storage/record_index.ts";
 
-const standing = (more = {}) => ({ kind: "question", id: "a", state: "decided", title: "T", ...more });
+const decision = (more = {}) => ({ kind: "question", id: "a", state: "decided", title: "T", ...more });
 
 Deno.test("terms are stems, parts of identifiers and senses, and options weigh most", () => {
   const terms = (title, options = []) => weightedTerms({ title, options, text: "", paths: [] });
@@ -55,17 +55,17 @@ Deno.test("the index's keys find every decision that governs a path", () => {
       joined("a", "b", "x.ts", "[id]"),
       fc.boolean(),
       (pattern, path, isFolder) => {
-        const decision = standing({ paths: [pattern] });
+        const governing = decision({ paths: [pattern] });
         const target = { path, isFolder };
         assert(
-          !governs(decision, target) || targetKeys(target).some((key) => pathKeys(decision).includes(key)),
+          !governs(governing, target) || targetKeys(target).some((key) => pathKeys(governing).includes(key)),
         );
       },
     ),
     { seed: 1, numRuns: 2000 },
   );
   const governed = (pattern) =>
-    ["a/x.ts", "ab/x.ts", "a/b/x.md"].filter((path) => governs(standing({ paths: [pattern] }), { path }));
+    ["a/x.ts", "ab/x.ts", "a/b/x.md"].filter((path) => governs(decision({ paths: [pattern] }), { path }));
   assertEquals(["a", "*.md", "a/*.ts"].map(governed), [["a/x.ts", "a/b/x.md"], ["a/b/x.md"], ["a/x.ts"]]);
 });
 
@@ -95,13 +95,13 @@ Deno.test("a decided copy beats an open one, and what is replaced does not stand
   const entry = (id, progress, more = {}) => ({
     id,
     progress,
-    standing: standing({ id, title: `${id}${progress}` }),
+    decision: decision({ id, title: `${id}${progress}` }),
     ...more,
   });
-  const titles = (...entries) => prevailing(entries).map(({ standing }) => standing.title);
+  const titles = (...entries) => entriesInForce(entries).map(({ decision }) => decision.title);
   assertEquals(titles(entry("a", 2), entry("a", 0)), ["a2"]);
   assertEquals(titles(entry("b", 0, { covers: ["a"] }), entry("a", 2)), ["b0"]);
-  assertEquals(titles(entry("a", 2), entry("b", 0, { covers: ["a"], standing: undefined })), []);
+  assertEquals(titles(entry("a", 2), entry("b", 0, { covers: ["a"], decision: undefined })), []);
 });
 
 Deno.test("former names go back in time, through a swap too", () => {
@@ -112,7 +112,7 @@ Deno.test("former names go back in time, through a swap too", () => {
 Deno.test("a digest stays within 8 KiB in any script", () => {
   const many = Array.from(
     { length: 500 },
-    (_, n) => standing({ id: `${n}`, title: "設定😀".repeat(n % 90), answer: "é\n".repeat(n) }),
+    (_, n) => decision({ id: `${n}`, title: "設定😀".repeat(n % 90), answer: "é\n".repeat(n) }),
   );
   const text = digestText([...digestFrom(many).values()]);
   const bytes = new TextEncoder().encode(text).length;
@@ -120,7 +120,7 @@ Deno.test("a digest stays within 8 KiB in any script", () => {
 });
 
 Deno.test("the summary's table keeps emphasis around whole words, and no other marks", () => {
-  const cellOf = (title) => standingTable([standing({ title })]).split("\n")[4].slice(2).split(" |  |")[0];
+  const cellOf = (title) => decisionTable([decision({ title })]).split("\n")[4].slice(2).split(" |  |")[0];
   for (const kept of ["**Fast**, or *slow*", "A ~~b c~~ _d_.", "**Use `a*b`** now", "`a *b* c`"]) {
     assertEquals(cellOf(kept), kept);
   }

@@ -3,7 +3,7 @@ import { NOTE_RULE } from "../decision_text.ts";
 import { shortId } from "../ids.ts";
 import { clipped } from "../text.ts";
 import { outcomeInBrief, stateRemark } from "./render.ts";
-import { isUnconfirmed, type Standing } from "./standing.ts";
+import { type IndexedDecision, isUnconfirmed } from "./decision.ts";
 
 export interface Earlier {
   id: string;
@@ -23,7 +23,7 @@ const AT_LENGTH = 15;
 const LONG = { title: 140, answer: 120, note: 400 };
 const SHORT = { title: 80, answer: 45, note: 100 };
 
-function inBrief(decision: Standing, room: typeof LONG): Earlier {
+function inBrief(decision: IndexedDecision, room: typeof LONG): Earlier {
   const { id, state } = decision;
   const title = clipped(decision.title, room.title);
   if (state === "open") return { id, title, answer: null };
@@ -40,14 +40,14 @@ function lineOf({ id, title, answer, by }: Earlier): string {
 }
 
 /** As many as fit. */
-export function digestFrom(likeliest: Iterable<Standing>): Map<Standing, Earlier> {
-  const digest = new Map<Standing, Earlier>();
+export function digestFrom(likeliest: Iterable<IndexedDecision>): Map<IndexedDecision, Earlier> {
+  const digest = new Map<IndexedDecision, Earlier>();
   const encoder = new TextEncoder();
   let bytes = RESERVED_BYTES;
-  for (const standing of likeliest) {
-    const earlier = inBrief(standing, digest.size < AT_LENGTH ? LONG : SHORT);
+  for (const decision of likeliest) {
+    const earlier = inBrief(decision, digest.size < AT_LENGTH ? LONG : SHORT);
     if ((bytes += encoder.encode(lineOf(earlier)).length + 1) > DIGEST_BYTES) break;
-    digest.set(standing, earlier);
+    digest.set(decision, earlier);
   }
   return digest;
 }

@@ -1,4 +1,4 @@
-// Questions and plugins' listings as entries of the index of what stands.
+// Questions and plugins' listings as entries of the index of decisions.
 import { isReported } from "../activity.ts";
 import { fitOutcome, outcomeOf } from "../decision_text.ts";
 import type { Listing } from "../documents.ts";
@@ -10,7 +10,7 @@ import { States } from "../states.ts";
 import { clipped } from "../text.ts";
 import type { Records } from "../types.ts";
 import { pathsNamedIn } from "./named_paths.ts";
-import type { Entry, Standing } from "./standing.ts";
+import type { Entry, IndexedDecision } from "./decision.ts";
 import { isProcedure, recordedWording, type Wording } from "./wording.ts";
 
 export interface Described {
@@ -31,7 +31,9 @@ const SEARCHED_FOR_PATHS = 20_000;
 
 const PROGRESS = { open: 0, withdrawn: 1, answered: 2, conflict: 3, superseded: 3 };
 
-function decisionIn(report: QuestionReport): Pick<Standing, "state"> & Partial<Standing> {
+function outcomeAndDecider(
+  report: QuestionReport,
+): Pick<IndexedDecision, "state"> & Partial<IndexedDecision> {
   const { state, answer, assumed, options, kind, askedBy, answeredBy, reportedBy } = report;
   if (answer !== undefined) {
     const undisputed = reportedBy === undefined ? "decided" : "unconfirmed";
@@ -48,13 +50,13 @@ function decisionIn(report: QuestionReport): Pick<Standing, "state"> & Partial<S
   return { state: "assumed", answer: texts.join("; ") || assumed, by: askedBy?.tool ?? "an agent" };
 }
 
-export function standingOf(report: QuestionReport): Standing {
+export function decisionOf(report: QuestionReport): IndexedDecision {
   const { id, title, body, createdAt, answer, askedBy, paths = [], changed = [] } = report;
   return {
     kind: "question",
     id,
     title,
-    ...decisionIn(report),
+    ...outcomeAndDecider(report),
     context: body,
     time: answer?.time ?? createdAt,
     paths: [...new Set([...paths, ...changed])],
@@ -69,16 +71,16 @@ function withoutEmpty<T extends object>(value: T): T {
   return Object.fromEntries(members) as T;
 }
 
-function described(entry: Entry, whole: Standing, wording: Wording): Described {
+function described(entry: Entry, whole: IndexedDecision, wording: Wording): Described {
   const { sessions, answer, note, verbatim, ...facts } = whole;
   const outcome = fitOutcome({ answer, note, verbatim }, OUTCOME_ROOM) ?? { tooLong: true as const };
-  const standing: Standing = { ...facts, ...outcome };
+  const decision: IndexedDecision = { ...facts, ...outcome };
   const { title, options, text } = wording;
   const named = pathsNamedIn([title, ...options, text].join("\n").slice(0, SEARCHED_FOR_PATHS));
   for (const [member, length] of Object.entries(LONGEST) as [keyof typeof LONGEST, number][]) {
-    standing[member] &&= clipped(standing[member], length);
+    decision[member] &&= clipped(decision[member], length);
   }
-  return { entry: withoutEmpty({ ...entry, standing: withoutEmpty(standing), named, sessions }), wording };
+  return { entry: withoutEmpty({ ...entry, decision: withoutEmpty(decision), named, sessions }), wording };
 }
 
 /** One for each chain of replacements, in the order asked. */
@@ -102,7 +104,7 @@ export function questionItems(records: Records): Item[] {
       describe() {
         const entry = { id, covers, progress: PROGRESS[state] };
         if (state === "withdrawn" || isProcedure(question)) return { entry };
-        return described(entry, standingOf(reportQuestion(records, id)), recordedWording(records, question));
+        return described(entry, decisionOf(reportQuestion(records, id)), recordedWording(records, question));
       },
     };
   });
@@ -112,13 +114,20 @@ export function noteItems(records: Records): Item[] {
   return standingNotes(records).map(({ id, text, createdAt: time }) => {
     const { askedBy, withdrawnAt } = records.activity.get(id)!;
     const entry = { id, progress: withdrawnAt ? 1 : 0 };
-    const standing: Standing = { kind: "note", id, state: "decided", title: text, by: askedBy?.user, time };
+    const decision: IndexedDecision = {
+      kind: "note",
+      id,
+      state: "decided",
+      title: text,
+      by: askedBy?.user,
+      time,
+    };
     return {
       version: `${id} ${withdrawnAt}`,
       describe: () =>
         withdrawnAt
           ? { entry }
-          : described(entry, standing, { title: text, options: [], text: "", paths: [] }),
+          : described(entry, decision, { title: text, options: [], text: "", paths: [] }),
     };
   });
 }
@@ -129,7 +138,7 @@ export function listingItem(listing: Listing, source: QuestionReport | undefined
   // Of a record's copies on several branches, the one that follows the latest correction counts.
   const progress = source?.corrects === undefined ? 0 : Date.parse(source.answer?.time ?? "") || 0;
   const entry = { id, covers: source && [source.id], progress };
-  const asked = source && standingOf(source);
+  const asked = source && decisionOf(source);
   return {
     version: JSON.stringify(stands ? [listing, asked] : entry),
     describe() {

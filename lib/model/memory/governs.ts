@@ -1,7 +1,7 @@
 // Whether a decision governs a file or a folder.
 import { globToRegExp } from "@std/path/glob-to-regexp";
 import { baseOf, foldersAbove, GLOB, type Target, withoutEndSlash } from "./paths.ts";
-import type { Standing } from "./standing.ts";
+import type { IndexedDecision } from "./decision.ts";
 
 const globs = new Map<string, RegExp>();
 
@@ -27,7 +27,7 @@ function matches(pattern: string, { path, isFolder }: Target): boolean {
 }
 
 /** The target is in NFC. A word without a slash, such as `test`, is too likely a plain word to stand for a whole folder. */
-export function governs({ paths = [], named = [] }: Standing, target: Target): boolean {
+export function governs({ paths = [], named = [] }: IndexedDecision, target: Target): boolean {
   return paths.some((pattern) => matches(pattern.normalize(), target)) ||
     named.some((name) => name.includes("/") ? matches(name, target) : name === target.path);
 }

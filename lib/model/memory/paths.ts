@@ -1,5 +1,5 @@
 // The keys under which the index files a decision's paths. Paths start at the top of the repository, and have forward slashes.
-import { keyOf, type Standing } from "./standing.ts";
+import { type IndexedDecision, keyOf } from "./decision.ts";
 
 export const GLOB = /[*?[{]/;
 
@@ -36,7 +36,7 @@ function keysOf(pattern: string): number[] {
   return ending ? [...keys, withinKey(base), atKey(`${base}/*${ending}`)] : [...keys, atKey(base)];
 }
 
-export function pathKeys({ paths = [], named = [] }: Standing): number[] {
+export function pathKeys({ paths = [], named = [] }: IndexedDecision): number[] {
   return [...paths, ...named].flatMap(keysOf);
 }
 

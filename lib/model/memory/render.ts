@@ -3,33 +3,33 @@ import { NOTE_RULE, outcomeLine, reportedByText, type Room, TOO_LONG } from "../
 import { shortId } from "../ids.ts";
 import { markdownText } from "../markdown/escape.ts";
 import { oneLine } from "../text.ts";
-import { type Firmness, type Standing } from "./standing.ts";
+import { type DecisionState, type IndexedDecision } from "./decision.ts";
 
-type Shown = Standing & { governs?: readonly string[] };
+type Shown = IndexedDecision & { governs?: readonly string[] };
 
 const MOST_FILES = 5;
 
-const VERBS: Partial<Record<Firmness, string>> = { open: "Asked", assumed: "Assumed" };
+const VERBS: Partial<Record<DecisionState, string>> = { open: "Asked", assumed: "Assumed" };
 
 /** What a reader must know of a decision's state. Empty for one that a person made and nobody disputes. */
-function stateText(decision: Standing): string {
+function stateText(decision: IndexedDecision): string {
   if (decision.state === "assumed") return "assumed, unconfirmed";
   return decision.state === "decided" ? "" : decision.state;
 }
 
 /** The state, with the agent that reported the answer: "unconfirmed: reported by Claude Code". */
-export function stateRemark(decision: Standing): string {
+export function stateRemark(decision: IndexedDecision): string {
   const state = stateText(decision);
   return decision.reportedBy === undefined ? state : `${state}: ${reportedByText(decision.reportedBy)}`;
 }
 
 /** The choice and its note on one line, or neither. Empty where the title says it all. */
-export function outcomeInBrief(decision: Standing, room: Room): string {
+export function outcomeInBrief(decision: IndexedDecision, room: Room): string {
   return decision.tooLong ? TOO_LONG : outcomeLine(decision, room);
 }
 
 /** Such as "Decided by Ana on 2027-01-31 (fix/login)." */
-function originSentence({ kind, state, by, reportedBy, time, branch }: Standing): string {
+function originSentence({ kind, state, by, reportedBy, time, branch }: IndexedDecision): string {
   const verb = kind === "note" ? "A standing note" : VERBS[state] ?? "Decided";
   const decided = by ? `${verb} by ${by}` : verb;
   const who = reportedBy ? `An answer ${reportedByText(reportedBy)}` : decided;
@@ -39,7 +39,7 @@ function originSentence({ kind, state, by, reportedBy, time, branch }: Standing)
   return oneLine(`${who}${when}${where}${isAnonymous ? "; the record does not say by whom" : ""}.`);
 }
 
-function headingOf(decision: Standing): string {
+function headingOf(decision: IndexedDecision): string {
   const { kind, id, title } = decision;
   const kindName = kind === "question" || kind === "note" ? "" : oneLine(kind);
   const marks = [kindName, stateText(decision)].filter(Boolean).join("; ");
@@ -74,7 +74,7 @@ export function decisionText(
 }
 
 /** The lines that end a list of these decisions. */
-export function closingLines(decisions: readonly Standing[]): string[] {
+export function closingLines(decisions: readonly IndexedDecision[]): string[] {
   return decisions.some(({ note }) => note) ? [NOTE_RULE] : [];
 }
 
@@ -100,7 +100,7 @@ function cell(text: string): string {
   return shown + literal(line.slice(end));
 }
 
-function tableRow(decision: Standing): string {
+function tableRow(decision: IndexedDecision): string {
   const { id, title, answer = "", note = "", reason = "", by = "", reportedBy, tooLong } = decision;
   const state = stateText(decision);
   const outcome = [cell(tooLong ? TOO_LONG : answer), state && `_(${state})_`].filter(Boolean).join(" ");
@@ -110,7 +110,7 @@ function tableRow(decision: Standing): string {
   return `| ${[cell(title), outcome, remarks, who, name].join(" | ")} |`;
 }
 
-export function standingTable(all: readonly Standing[]): string {
+export function decisionTable(all: readonly IndexedDecision[]): string {
   if (all.length === 0) return "No decisions.";
   const head = [
     "## Decisions",

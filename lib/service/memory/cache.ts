@@ -1,10 +1,10 @@
-// The files of the index of what stands.
+// The files of the index of decisions.
 // An index is named after its content, so checkouts and branches share them. All of it can be made again.
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import type { Described, Item } from "../../model/memory/entries.ts";
 import { pathKeys } from "../../model/memory/paths.ts";
-import { branchKey, type Entry, keyOf, withTraces } from "../../model/memory/standing.ts";
+import { branchKey, type Entry, keyOf, withTraces } from "../../model/memory/decision.ts";
 import { lengthOf, weightedTerms } from "../../model/memory/terms.ts";
 import { memoryFolder } from "../../storage/clone.ts";
 import { exists, ifWritable, replaceFile } from "../../storage/files.ts";
@@ -18,13 +18,13 @@ const FORGET_MS = 7 * 24 * 3600_000;
 
 export function toIndexed({ entry, wording }: Described): Indexed<Entry> {
   const { id, covers = [] } = entry;
-  const standing = withTraces(entry);
+  const decision = withTraces(entry);
   const counts = wording ? weightedTerms(wording) : new Map();
   const keys = [id, ...covers].map(keyOf);
-  if (standing !== undefined) keys.push(...pathKeys(standing));
-  if (standing?.branch !== undefined) keys.push(branchKey(standing.branch));
-  const length = standing === undefined ? 0 : lengthOf(counts);
-  const time = standing?.paths ?? standing?.named ? Date.parse(standing.time ?? "") || undefined : undefined;
+  if (decision !== undefined) keys.push(...pathKeys(decision));
+  if (decision?.branch !== undefined) keys.push(branchKey(decision.branch));
+  const length = decision === undefined ? 0 : lengthOf(counts);
+  const time = decision?.paths ?? decision?.named ? Date.parse(decision.time ?? "") || undefined : undefined;
   return { record: entry, keys: new Set(keys), counts, length, time };
 }
 

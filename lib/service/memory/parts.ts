@@ -1,4 +1,4 @@
-// Each checkout has a list of the parts of its index of what stands, and each part names its index files.
+// Each checkout has a list of the parts of its index of decisions, and each part names its index files.
 import { basename, join } from "../../host/path.ts";
 import { memoryFolder } from "../../storage/clone.ts";
 import { readCache } from "../../storage/files.ts";
@@ -21,8 +21,11 @@ export interface Part {
 
 export type Parts = Readonly<Record<string, Part>>;
 
+/** Raise this when the entries of the index change their form. */
+const LAYOUT = 2;
+
 /** Versions are compared as they are, since loading the runtime's cryptography takes longer than that. */
-export const versionFrom = (...facts: unknown[]): string => [VERSION, ...facts].join(" ");
+export const versionFrom = (...facts: unknown[]): string => [VERSION, LAYOUT, ...facts].join(" ");
 
 export const sealedVersion = ({ source }: View): string =>
   versionFrom(source?.files.map(([, version]) => version));

@@ -1,4 +1,4 @@
-// What plugins hold that stands: in their collections, and in the checkout's files.
+// Plugins' decisions: in their collections, and in the checkout's files.
 import { collectionListings, latestReport, type Listing } from "../../model/documents.ts";
 import { digestsIn } from "../../model/ids.ts";
 import { type Item, listingItem } from "../../model/memory/entries.ts";

@@ -1,7 +1,7 @@
 // Before a question reaches a person: what was decided earlier, and whether the asker has seen it.
 import { digestFrom, type Earlier } from "../../model/memory/digest.ts";
 import { likeliestFirst } from "../../model/memory/likelihood.ts";
-import { keyOf, shownKey, type Standing } from "../../model/memory/standing.ts";
+import { type IndexedDecision, keyOf, shownKey } from "../../model/memory/decision.ts";
 import { weightedTerms } from "../../model/memory/terms.ts";
 import { wordingOf } from "../../model/memory/wording.ts";
 import type { Draft } from "../../model/types.ts";
@@ -20,14 +20,14 @@ export interface Held {
 
 const HELD_ONCE = "held once";
 
-export function* likeliest(memory: Memory, drafts: readonly Draft[]): Generator<Standing> {
+export function* likeliest(memory: Memory, drafts: readonly Draft[]): Generator<IndexedDecision> {
   const list = new IndexList(memory.indexes);
   const seen = new Set<string>();
   for (const number of likeliestFirst(list, drafts.map(wordingOf).map(weightedTerms))) {
     const { id } = list.record(number);
-    const standing = seen.has(id) ? undefined : memory.get(id);
+    const decision = seen.has(id) ? undefined : memory.get(id);
     seen.add(id);
-    if (standing !== undefined) yield standing;
+    if (decision !== undefined) yield decision;
   }
 }
 
@@ -53,8 +53,8 @@ export async function hold(
   const titles = drafts.map(({ title }) => `held ${keyOf(title.normalize())}`);
   if (titles.every((title) => known.has(title)) || (once && known.has(HELD_ONCE))) return undefined;
   const digest = digestFrom(likeliest((await updateMemory(project, reading, caller)).memory, drafts));
-  const unseen = [...digest.keys()].filter((standing) =>
-    !known.has(shownKey(standing)) && !standing.sessions?.some((name) => sessions.includes(name))
+  const unseen = [...digest.keys()].filter((decision) =>
+    !known.has(shownKey(decision)) && !decision.sessions?.some((name) => sessions.includes(name))
   );
   if (unseen.length === 0) return undefined;
   // Callers that name no session share nothing but the titles. Where nothing can be noted, a hold would never end.

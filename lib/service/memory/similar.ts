@@ -3,7 +3,7 @@
 import { host } from "../../host/mod.ts";
 import { dirname, join } from "../../host/path.ts";
 import { extended, likeliestFirst } from "../../model/memory/likelihood.ts";
-import type { Entry } from "../../model/memory/standing.ts";
+import type { Entry } from "../../model/memory/decision.ts";
 import { type Terms, weightedTerms } from "../../model/memory/terms.ts";
 import { isProcedure, recordedWording, wordingVersion } from "../../model/memory/wording.ts";
 import { questionsById } from "../../model/questions.ts";
@@ -64,17 +64,17 @@ function savedQuestions(path: string, sources: readonly Source[]): Questions | u
   return { indexes, unindexed: lacking.map(([records, question]) => unindexedOf(records, question, recent)) };
 }
 
-/** The closest first. Some may no longer stand. */
+/** The closest first. Some may no longer be in force. */
 export function* closestIds({ indexes, unindexed }: Questions, question: Terms): Generator<string> {
   const list = new IndexList(indexes);
   const all = extended(list, unindexed.map(({ terms }) => terms));
   for (const number of likeliestFirst(all, [question], LIKELY_ENOUGH)) {
     if (number >= list.lengths.length) yield unindexed[number - list.lengths.length]!.id;
-    else if (list.record(number).standing?.kind === "question") yield list.record(number).id;
+    else if (list.record(number).decision?.kind === "question") yield list.record(number).id;
   }
 }
 
-async function firstStanding(
+async function firstInForce(
   project: Project,
   reading: Reading,
   ids: Iterable<string>,
@@ -111,7 +111,7 @@ export async function similarTo(
   ifWritable(() => host.writeFile(recentPath(path), JSON.stringify(Object.fromEntries(recent))));
   return Promise.all(
     asked.map(({ id, terms }) =>
-      firstStanding(project, reading, closestIds(earlier, terms), new Set([id, replaced]))
+      firstInForce(project, reading, closestIds(earlier, terms), new Set([id, replaced]))
     ),
   );
 }

@@ -1,4 +1,4 @@
-// Brings the index of what stands up to date. Only what has changed is read, so the cost does not grow.
+// Brings the index of decisions up to date. Only what has changed is read, so the cost does not grow.
 import { fromPlain } from "../../model/items.ts";
 import { type Item, noteItems, questionItems } from "../../model/memory/entries.ts";
 import { wordingVersion } from "../../model/memory/wording.ts";
@@ -72,7 +72,7 @@ function pluginPart(
   });
 }
 
-/** Over every questionnaire of the repository, where the project's own has the last word. Uses no network. */
+/** Over every questionnaire of the repository, of which the project's own wins a tie. Uses no network. */
 export async function updateMemory(
   project: Project,
   reading: Reading,

@@ -1,8 +1,8 @@
-// What stands for some files, for a branch's changes, or in the whole project.
+// The decisions in force for some files, for a branch's changes, or in the whole project.
 import { Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import { branchKey, newestFirst, type Reason as Listed, type Standing } from "../../model/memory/standing.ts";
+import { branchKey, type Decision, type IndexedDecision, newestFirst } from "../../model/memory/decision.ts";
 import { memoryFolder } from "../../storage/clone.ts";
 import { DATA_PREFIX } from "../../storage/git/repository.ts";
 import { Reading } from "../find.ts";
@@ -22,19 +22,19 @@ export interface Subject {
   diff?: string;
 }
 
-export interface Reason extends Listed {
+export interface ListedDecision extends Decision {
   /** Which of the files and folders that were asked about it governs. */
   governs?: string[];
 }
 
-const asReason = ({ sessions: _, named: __, ...reason }: Standing): Reason => reason;
+const withoutTraces = ({ sessions: _, named: __, ...decision }: IndexedDecision): ListedDecision => decision;
 
 /** The newest first. Uses no network. */
 export async function why(
   project: Project,
   caller: Caller,
   { paths = [], diff }: Subject,
-): Promise<Reason[]> {
+): Promise<ListedDecision[]> {
   const { checkout, store } = project;
   const repository = checkout?.top === undefined ? undefined : checkout;
   const cwd = caller.cwd ?? repository?.top ?? "/";
@@ -77,17 +77,17 @@ export async function why(
   if (found.length === 0 && absent.length > 0) {
     caller.progress(`there is no ${absent.join(", ")} in this checkout`);
   }
-  return found.map(asReason);
+  return found.map(withoutTraces);
 }
 
 /** What was decided on a code branch, by default the checkout's, the oldest first. */
-export async function decidedOn(project: Project, caller: Caller, given?: string): Promise<Reason[]> {
+export async function decidedOn(project: Project, caller: Caller, given?: string): Promise<ListedDecision[]> {
   const { memory } = await updateMemory(project, new Reading(project), caller);
   const { codeBranch, store } = project;
   const branch = given ?? codeBranch;
-  let found: Standing[];
+  let found: IndexedDecision[];
   if (given !== undefined || (branch !== undefined && store.name !== DATA_PREFIX + branch)) {
-    found = memory.withKeys([branchKey(branch!)]).filter((standing) => standing.branch === branch);
+    found = memory.withKeys([branchKey(branch!)]).filter((decision) => decision.branch === branch);
   } else {
     // The questionnaire is the branch's own, so all that it holds belongs to the branch.
     const own = new Set((await listQuestions(project)).map(({ id }) => id));
@@ -95,5 +95,5 @@ export async function decidedOn(project: Project, caller: Caller, given?: string
       question === undefined || own.has(question)
     );
   }
-  return newestFirst(found.filter(({ kind }) => kind !== "note")).reverse().map(asReason);
+  return newestFirst(found.filter(({ kind }) => kind !== "note")).reverse().map(withoutTraces);
 }

@@ -1,4 +1,4 @@
-// One view of what stands: answers, open questions, standing notes, and what plugins have recorded.
+// Decisions of every kind in one form: answers, open questions, standing notes, and what plugins have recorded.
 import type { Outcome } from "../decision_text.ts";
 import type { Author } from "../types.ts";
 
@@ -6,17 +6,17 @@ import type { Author } from "../types.ts";
  * `unconfirmed` is an agent's own decision, a proposal or a reported answer. `assumed` is an open question that an
  * agent has gone past.
  */
-export type Firmness = "decided" | "unconfirmed" | "assumed" | "disputed" | "open";
+export type DecisionState = "decided" | "unconfirmed" | "assumed" | "disputed" | "open";
 
 /** Whether an agent decided, assumed or reported it, and no person has yet. */
-export const isUnconfirmed = ({ state }: Reason): boolean => state === "unconfirmed" || state === "assumed";
+export const isUnconfirmed = ({ state }: Decision): boolean => state === "unconfirmed" || state === "assumed";
 
 /** As `why` lists it. */
-export interface Reason extends Outcome {
+export interface Decision extends Outcome {
   /** `question`, `note`, or a plugin's kind, such as `decision`. */
   kind: string;
   id: string;
-  state: Firmness;
+  state: DecisionState;
   title: string;
   /** Set in place of `answer` and `note` when they are too long for the index. The record itself has them. */
   tooLong?: true;
@@ -44,7 +44,7 @@ interface Traces {
   sessions?: readonly string[];
 }
 
-export type Standing = Reason & Traces;
+export type IndexedDecision = Decision & Traces;
 
 /** One version of an item, as the index keeps it. The same item can be sealed, live and on several branches. */
 export interface Entry extends Traces {
@@ -53,32 +53,32 @@ export interface Entry extends Traces {
   covers?: readonly string[];
   /** Of two versions, the one that has gone further counts, and otherwise the later. */
   progress: number;
-  /** Absent once it no longer stands. */
-  standing?: Reason;
+  /** Absent once it is no longer in force. */
+  decision?: Decision;
 }
 
-export const withTraces = ({ standing, named, sessions }: Entry): Standing | undefined =>
-  standing && { ...standing, named, sessions };
+export const withTraces = ({ decision, named, sessions }: Entry): IndexedDecision | undefined =>
+  decision && { ...decision, named, sessions };
 
-/** Those that stand, of entries that are given the earliest first. */
-export function prevailing(entries: readonly Entry[]): Entry[] {
+/** Picks the entries that are in force. They must be given the earliest first. */
+export function entriesInForce(entries: readonly Entry[]): Entry[] {
   const latest = new Map<string, Entry>();
   const covered = new Set<string>();
   entries.forEach((entry) => {
     if (entry.progress >= (latest.get(entry.id)?.progress ?? 0)) latest.set(entry.id, entry);
   });
   latest.forEach(({ covers }) => covers?.forEach((id) => covered.add(id)));
-  return [...latest.values()].filter(({ id, standing }) => standing && !covered.has(id));
+  return [...latest.values()].filter(({ id, decision }) => decision && !covered.has(id));
 }
 
 /** Of equals, the one that was listed later. */
-export function newestFirst<T extends Reason>(all: readonly T[]): T[] {
+export function newestFirst<T extends Decision>(all: readonly T[]): T[] {
   const timed = all.map((item) => ({ item, time: Date.parse(item.time ?? "") || 0 }));
   return timed.reverse().sort((a, b) => b.time - a.time).map(({ item }) => item);
 }
 
 /** Names what an item says now, so that a session is shown it once, and again when it changes. */
-export function shownKey({ id, state, answer = "", note = "" }: Standing): string {
+export function shownKey({ id, state, answer = "", note = "" }: IndexedDecision): string {
   return [id, `${state} ${answer}${note}`].map((part) => keyOf(part).toString(36)).join("-");
 }
 
