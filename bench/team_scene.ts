@@ -184,7 +184,7 @@ export async function inScene(
     const { people: known } = new Team(join(folder, "data"));
     const people: Person[] = [];
     for (let number = 0; number < PEOPLE; number++) {
-      const { code } = await known.invite(`Person ${number}`, { "*": "write" });
+      const { code } = await known.invite(`Person ${number}`);
       people.push(new Person(server.url, (await known.redeem(code))!.key));
     }
     if ((await people[0]!.call<Inbox>("inbox")).open !== REPOSITORIES * OPEN) {

@@ -1,7 +1,7 @@
 import { about, defineCommand, flag, Text, v } from "../lib/api.ts";
 import { PortNumber, reachOf } from "../lib/server/address.ts";
 import { contributorFor } from "../lib/server/contributions.ts";
-import { FORGE_KINDS, forgeSettingsOf, SECRET_VARIABLE } from "../lib/server/team/forge_settings.ts";
+import { FORGE_KINDS, forgeSettingsOf, SECRET_VARIABLE } from "../lib/server/team/auth/forge_settings.ts";
 import { DATA_INPUT, teamAt } from "../lib/server/team/inputs.ts";
 import { TEAM_PORT } from "../lib/server/team/team.ts";
 import { publicAddress } from "../lib/service/clone_settings.ts";
@@ -30,7 +30,7 @@ export default defineCommand({
       v.optional(Text),
     ),
     noticeHost: about(
-      "A host that people may have notices sent to, besides ntfy.sh, Slack and Discord",
+      "A host that people may have notifications sent to, besides ntfy.sh, Slack and Discord",
       v.optional(v.array(Text), []),
     ),
     takeOver: flag("Become the server of repositories whose page names another"),
@@ -49,7 +49,7 @@ export default defineCommand({
     const { startTeamServer } = await import("../lib/server/team/serve.ts");
     const { url, serving } = await startTeamServer(teamAt(context, data), context, {
       port,
-      noticeHosts: noticeHost,
+      notificationHosts: noticeHost,
       takeOver,
       reach: reachOf(host),
       publicUrl: publicUrl === undefined ? undefined : publicAddress("--public-url", publicUrl),

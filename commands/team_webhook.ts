@@ -1,6 +1,5 @@
 import { defineCommand, flag, v } from "../lib/api.ts";
 import { DATA_INPUT, teamAt } from "../lib/server/team/inputs.ts";
-import { USUAL_ADDRESS } from "../lib/server/team/team.ts";
 import { WEBHOOK_PATH, webhookSecret } from "../lib/server/team/webhook.ts";
 
 export default defineCommand({
@@ -17,7 +16,7 @@ export default defineCommand({
   async run({ rotate, data }, context) {
     const team = teamAt(context, data);
     const secret = await webhookSecret(team, { rotate });
-    return { url: (team.server.read().address ?? USUAL_ADDRESS) + WEBHOOK_PATH, secret };
+    return { url: team.address() + WEBHOOK_PATH, secret };
   },
   render: ({ url, secret }) => `Add a webhook for push events, with\n  URL:    ${url}\n  Secret: ${secret}`,
 });

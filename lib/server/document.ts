@@ -1,4 +1,4 @@
-// The HTML around a page's script.
+// Builds the HTML documents that the server sends: the one around the app's script, and pages that show a message.
 import { escape } from "@std/html/entities";
 
 export interface Assets {
@@ -6,7 +6,7 @@ export interface Assets {
   style: string;
   /** A second script, which colours code. */
   highlighter: string;
-  /** As a content security policy names them. */
+  /** The hashes of the three, in the form that a content security policy takes. */
   highlighterHash: string;
   scriptHash: string;
   styleHash: string;
@@ -18,7 +18,7 @@ const ICON = encodeURIComponent(
     `<circle cx="16" cy="16" r="3.5" fill="#fff"/></svg>`,
 );
 
-/** Nothing runs or loads but the page's own script and styles. */
+/** Returns a content security policy under which nothing runs or loads but the page's own script and styles. */
 export function policyFor({ scriptHash, highlighterHash, styleHash }: Assets, images = ""): string {
   return `default-src 'none'; script-src ${scriptHash} ${highlighterHash}; style-src ${styleHash}; img-src data: ${images}; ` +
     "base-uri 'none'; form-action 'none'";
@@ -42,7 +42,7 @@ ${body}
 `;
 }
 
-/** The script finds `data` with `pageData`. With no `<` in it, no text can end its element. */
+/** The app's page. Its script reads `data` with `pageData`. Each `<` is escaped, so no text can end that element. */
 export function scriptedDocument(title: string, assets: Assets, data: unknown, head = ""): string {
   return htmlDocument(
     title,
@@ -54,9 +54,9 @@ export function scriptedDocument(title: string, assets: Assets, data: unknown, h
   );
 }
 
-/** Why a link led nowhere. Backticks in the hint mark code, and `control` is HTML. */
-export function noticeDocument({ style }: Assets, message: string, hint = "", control = ""): string {
+/** A page that shows only a message. Backticks in the hint mark code, and `controls` is HTML. */
+export function messageDocument({ style }: Assets, message: string, hint = "", controls = ""): string {
   const advice = escape(hint).replace(/`([^`]+)`/g, "<code>$1</code>");
-  const body = `<main class="empty alone"><h1>${escape(message)}</h1><p>${advice}</p>${control}</main>`;
+  const body = `<main class="empty alone"><h1>${escape(message)}</h1><p>${advice}</p>${controls}</main>`;
   return htmlDocument(message, `<style>${style}</style>`, body);
 }

@@ -1,4 +1,5 @@
-// The sending end of the event stream. Events say that something changed, never what.
+// The server's end of the event stream (server-sent events). An event says only that something has changed, never
+// what, so a subscriber learns nothing that it could not load.
 import type { Context } from "hono";
 import { ownTurn } from "../host/turns.ts";
 import type { Gate, Visitor } from "./gate.ts";
@@ -6,155 +7,196 @@ import { refuse } from "./http.ts";
 import type { Hub } from "./hub.ts";
 import type { Served } from "./served.ts";
 
-export const MOST_STREAMS = 1000;
-/** Proxies drop a connection that is silent for a minute. */
-const COMMENT_EVERY_MS = 20_000;
+export const MAX_STREAMS = 1000;
+/** Anybody can read a public repository's key, so clones must leave room for people's pages. */
+export const MAX_CLONE_STREAMS = 800;
+/** On a team server, this is the share of one repository's key or of one person. */
+export const MAX_STREAMS_PER_OWNER = 200;
+/** Proxies drop a connection that is silent for a minute, so an idle stream gets a comment this often. */
+const KEEP_ALIVE_MS = 20_000;
 const CHECK_EVERY_MS = 500;
-/** A reader that is this many events behind already has reason to look, so more are dropped. */
-const MOST_QUEUED = 16;
-/** Each event makes a page load its list. So pages are told one after another, and other requests get in between. */
+/** A subscriber that is this many events behind already has reason to reload, so further events are dropped. */
+const MAX_QUEUED_EVENTS = 16;
+/** Each event makes a page load its list. Pages are told one after another, so that other requests get in between. */
 const BETWEEN_PAGES_MS = 2;
-const INVALIDATE = "event: invalidate\ndata: {}\n\n";
+const INVALIDATE_EVENT = "event: invalidate\ndata: {}\n\n";
+const KEEP_ALIVE_COMMENT = ":\n\n";
 
-export interface Reader {
+export interface Subscriber {
   visitor: Visitor;
-  /** The repository that it names, if any, and those that this means for the visitor. */
+  /** The repository that the request names, if any. */
   repo?: string;
+  /** The repositories that the request covers and the visitor may read. */
   chosen: readonly Served[];
-  /** The tag of a clone. Each event costs it a fetch, so it hears only that the remote has moved. */
-  clone?: string;
+  /**
+   * Set for a clone, as opposed to a page. Each event costs it a fetch, so it is told only when the remote has moved.
+   * Its tag keeps it from being told of its own pushes.
+   */
+  clone?: { repository: string; tag: string };
 }
 
-interface Stream extends Omit<Reader, "chosen"> {
+interface Stream extends Omit<Subscriber, "chosen"> {
   controller: ReadableStreamDefaultController<Uint8Array>;
-  /** The visitor's when it was opened. */
-  standing: string | undefined;
-  /** By name, those that it reports on. */
+  /** The visitor's access version when the stream was opened. */
+  accessVersion: string | undefined;
+  /** The repositories that it reports on, by name. */
   repositories: Map<string, Served>;
-  push?: boolean;
-  sentAt: number;
+  /** The value of `push` in the last `ready` event that it was sent. */
+  lastPush?: boolean;
+  lastSentAt: number;
+}
+
+/** Returns whose share a stream counts against. The user of a personal viewer has no share, only the overall limit. */
+function ownerOf({ clone, visitor }: Pick<Subscriber, "clone" | "visitor">): string | undefined {
+  if (clone !== undefined) return `repository ${clone.repository}`;
+  return visitor.person && `person ${visitor.person.id}`;
 }
 
 export class EventStreams {
   readonly #hub: Hub;
   readonly #gate: Gate;
   readonly #streams = new Set<Stream>();
-  /** The pages that have yet to hear of a change, in the order in which they will. */
-  readonly #behind = new Set<Stream>();
-  #telling: ReturnType<typeof setTimeout> | undefined;
+  /** The pages that have yet to be told of a change, in the order in which they will be. */
+  readonly #pendingPages = new Set<Stream>();
+  #nextPageTimer: ReturnType<typeof setTimeout> | undefined;
   #gateVersion: string | undefined;
-  #stop: (() => void) | undefined;
+  /** Set while any stream is open. */
+  #stopWatching: (() => void) | undefined;
 
   constructor(hub: Hub, gate: Gate) {
     this.#hub = hub;
     this.#gate = gate;
   }
 
-  respond(c: Context, reader: Reader): Response {
+  respond(c: Context, subscriber: Subscriber): Response {
     const headers = { "content-type": "text/event-stream", "x-accel-buffering": "no" };
     if (c.req.method === "HEAD") return c.body(null, 200, headers);
-    if (this.#streams.size < MOST_STREAMS) return c.body(this.#open(reader), 200, headers);
-    return refuse(c, 503, "busy", `${MOST_STREAMS} event streams are open`, "Close some, or poll.");
+    if (this.#hasRoomFor(subscriber)) return c.body(this.#open(subscriber), 200, headers);
+    return refuse(c, 503, "busy", "Too many event streams are open", "Close some, or poll.");
   }
 
-  /** Says that the repository's remote has moved, to every clone but the one that moved it. */
-  tellClones({ name }: Served, mover?: string): void {
+  /** Tells a repository's clones that its remote has moved, except for the clone that moved it. */
+  notifyClones({ name }: Served, senderTag?: string): void {
     for (const stream of this.#streams) {
-      const isTold = stream.clone !== undefined && (!mover || stream.clone !== mover);
-      if (isTold && stream.visitor.roleIn(name) !== undefined) this.#send(stream, INVALIDATE);
+      if (stream.clone === undefined || (senderTag && stream.clone.tag === senderTag)) continue;
+      if (stream.visitor.roleIn(name) !== undefined) this.#send(stream, INVALIDATE_EVENT);
     }
-  }
-
-  #open({ visitor, repo, chosen, clone }: Reader): ReadableStream<Uint8Array> {
-    if (this.#stop === undefined) {
-      const unlisten = this.#hub.listen((repository) => this.#tell(repository));
-      const timer = setInterval(() => this.#check(), CHECK_EVERY_MS);
-      this.#stop = () => (unlisten(), clearInterval(timer));
-    }
-    const repositories = new Map(chosen.map((repository) => [repository.name, repository]));
-    let stream: Stream;
-    return new ReadableStream({
-      start: (controller) => {
-        stream = { controller, visitor, standing: visitor.standing(), repo, clone, repositories, sentAt: 0 };
-        this.#streams.add(stream);
-        this.#send(stream, "");
-      },
-      cancel: () => this.#forget(stream),
-    }, { highWaterMark: MOST_QUEUED });
   }
 
   close(): void {
     for (const stream of this.#streams) this.#end(stream);
   }
 
-  /** A visitor who may still see something connects again, and is admitted anew. */
-  #endOutdated(): void {
+  #hasRoomFor(subscriber: Subscriber): boolean {
+    const streams = [...this.#streams];
+    if (streams.length >= MAX_STREAMS) return false;
+    if (subscriber.clone && streams.filter(({ clone }) => clone).length >= MAX_CLONE_STREAMS) return false;
+    const owner = ownerOf(subscriber);
+    return owner === undefined ||
+      streams.filter((each) => ownerOf(each) === owner).length < MAX_STREAMS_PER_OWNER;
+  }
+
+  #open({ visitor, repo, chosen, clone }: Subscriber): ReadableStream<Uint8Array> {
+    this.#stopWatching ??= this.#startWatching();
+    const repositories = new Map(chosen.map((repository) => [repository.name, repository]));
+    const accessVersion = visitor.accessVersion();
+    let stream: Stream;
+    return new ReadableStream({
+      start: (controller) => {
+        stream = { controller, visitor, accessVersion, repo, clone, repositories, lastSentAt: 0 };
+        this.#streams.add(stream);
+        this.#send(stream);
+      },
+      cancel: () => this.#remove(stream),
+    }, { highWaterMark: MAX_QUEUED_EVENTS });
+  }
+
+  /** Follows changes to the repositories and to people's access. Returns a function that stops doing so. */
+  #startWatching(): () => void {
+    const stopListening = this.#hub.listen((repository) => this.#onRepositoryChanged(repository));
+    const timer = setInterval(() => {
+      this.#endStreamsWithChangedAccess();
+      this.#keepAlive();
+    }, CHECK_EVERY_MS);
+    return () => {
+      stopListening();
+      clearInterval(timer);
+    };
+  }
+
+  /** A visitor who still has some access connects again, and is admitted with their new roles. */
+  #endStreamsWithChangedAccess(): void {
     const version = this.#gate.version();
     if (version === this.#gateVersion) return;
     this.#gateVersion = version;
     for (const stream of this.#streams) {
-      if (stream.standing === undefined || stream.visitor.standing() !== stream.standing) this.#end(stream);
+      const { accessVersion, visitor } = stream;
+      if (accessVersion === undefined || visitor.accessVersion() !== accessVersion) this.#end(stream);
     }
   }
 
-  #check(): void {
-    this.#endOutdated();
-    const silentSince = Date.now() - COMMENT_EVERY_MS;
-    for (const stream of this.#streams) if (stream.sentAt < silentSince) this.#send(stream, ":\n\n");
-  }
-
-  #tell(repository: Served): void {
-    this.#endOutdated();
+  #keepAlive(): void {
+    const idleSince = Date.now() - KEEP_ALIVE_MS;
     for (const stream of this.#streams) {
-      // A clone's key comes with the repository, not from the gate.
-      if (stream.clone !== undefined && stream.visitor.standing() === undefined) this.#end(stream);
-      const isMeant = this.#hub.isSingle || !stream.repo || repository.isNamed(stream.repo);
-      if (!isMeant || stream.visitor.roleIn(repository.name) === undefined) continue;
+      if (stream.lastSentAt < idleSince) this.#send(stream, KEEP_ALIVE_COMMENT);
+    }
+  }
+
+  #onRepositoryChanged(repository: Served): void {
+    this.#endStreamsWithChangedAccess();
+    for (const stream of this.#streams) {
+      // A clone's key is stored in the repository, so it can change without the gate's version changing.
+      if (stream.clone !== undefined && stream.visitor.accessVersion() === undefined) this.#end(stream);
+      const isSubscribed = this.#hub.isSingle || !stream.repo || repository.isNamed(stream.repo);
+      if (!isSubscribed || stream.visitor.roleIn(repository.name) === undefined) continue;
       stream.repositories.set(repository.name, repository);
-      if (stream.clone === undefined) this.#behind.add(stream);
-      else this.#send(stream, "");
+      if (stream.clone === undefined) this.#pendingPages.add(stream);
+      else this.#send(stream);
     }
-    if (this.#telling === undefined) this.#tellNextPage();
+    if (this.#nextPageTimer === undefined) this.#notifyNextPage();
   }
 
-  #tellNextPage(): void {
-    const [stream] = this.#behind;
-    this.#telling = stream && setTimeout(() => ownTurn().then(() => this.#tellNextPage()), BETWEEN_PAGES_MS);
+  #notifyNextPage(): void {
+    const [stream] = this.#pendingPages;
+    this.#nextPageTimer = undefined;
     if (stream === undefined) return;
-    this.#behind.delete(stream);
-    this.#send(stream, INVALIDATE);
+    this.#nextPageTimer = setTimeout(() => ownTurn().then(() => this.#notifyNextPage()), BETWEEN_PAGES_MS);
+    this.#pendingPages.delete(stream);
+    this.#send(stream, INVALIDATE_EVENT);
   }
 
-  /** A waiter stops polling on `push: true`, so that is said only while news of its repository does get here. */
-  #pushes({ repo, repositories }: Stream): boolean {
-    const isReported = (repository: Served) =>
-      repository.isInSync &&
-      (!repo || repository.isNamed(repo) || (this.#hub.isSingle && !repository.heading.repository));
-    return repositories.size > 0 && [...repositories.values()].every(isReported);
+  /** A waiting agent stops polling on `push: true`, so that is sent only while the server would see every change. */
+  #canPush({ repo, repositories }: Stream): boolean {
+    const isCovered = (repository: Served) => {
+      const isOnlyAndUnnamed = this.#hub.isSingle && !repository.heading.repository;
+      return repository.isInSync && (!repo || repository.isNamed(repo) || isOnlyAndUnnamed);
+    };
+    return repositories.size > 0 && [...repositories.values()].every(isCovered);
   }
 
-  #send(stream: Stream, event: string): void {
+  /** Sends `text`, preceded by a `ready` event if the value of `push` has changed. */
+  #send(stream: Stream, text = ""): void {
     if (stream.controller.desiredSize! <= 0) return;
-    const push = this.#pushes(stream);
-    if (push !== stream.push) {
-      event = `retry: 1000\nevent: ready\ndata: ${JSON.stringify({ push })}\n\n${event}`;
-    }
-    if (event === "") return;
-    stream.push = push;
-    stream.sentAt = Date.now();
-    stream.controller.enqueue(new TextEncoder().encode(event));
+    const push = this.#canPush(stream);
+    const ready = push === stream.lastPush
+      ? ""
+      : `retry: 1000\nevent: ready\ndata: ${JSON.stringify({ push })}\n\n`;
+    if (ready === "" && text === "") return;
+    stream.lastPush = push;
+    stream.lastSentAt = Date.now();
+    stream.controller.enqueue(new TextEncoder().encode(ready + text));
   }
 
   #end(stream: Stream): void {
-    this.#forget(stream);
+    this.#remove(stream);
     stream.controller.close();
   }
 
-  #forget(stream: Stream): void {
+  #remove(stream: Stream): void {
     this.#streams.delete(stream);
-    this.#behind.delete(stream);
+    this.#pendingPages.delete(stream);
     if (this.#streams.size > 0) return;
-    this.#stop?.();
-    this.#stop = undefined;
+    this.#stopWatching?.();
+    this.#stopWatching = undefined;
   }
 }

@@ -1,17 +1,18 @@
-// Who is let in, and to what. A viewer's token and a team's people are the two kinds of gate.
+// A gate decides who a request comes from, and what they may do. `idd serve` has one that checks a token
+// (token_gate.ts), and a team server has one that knows people (team/auth/gate.ts).
 import type { Context, Hono } from "hono";
 
 export type Role = "read" | "write";
 
 export interface Visitor {
-  /** Who has signed in, and what tells them from a namesake. Undefined for the machine's own user. */
+  /** The person who has signed in. It is undefined for the machine's own user. */
   person?: { id: string; name: string };
-  /** Why they see less than they should. */
+  /** Explains why they see less than they should at the moment. */
   problem?: string;
-  /** Undefined where the visitor may see nothing. */
+  /** Returns undefined for a repository that the visitor may not see. */
   roleIn(repository: string): Role | undefined;
-  /** Differs once they have been signed out, or may see other repositories. */
-  standing(): string | undefined;
+  /** Changes when they are signed out or their roles change, so that their event stream can be ended. */
+  accessVersion(): string | undefined;
 }
 
 export interface Admission {
@@ -22,7 +23,7 @@ export interface Admission {
    * page keeps in its own origin's storage.
    */
   reach: "shell" | "records";
-  /** For a browser that has just signed in. */
+  /** The key to records, for a browser that has just signed in. */
   key?: string;
   /** A `Set-Cookie` header that keeps it signed in. */
   cookie: string;
@@ -38,6 +39,6 @@ export interface Gate {
   admit(request: Request): Admission | undefined;
   /** Tells someone who was not admitted what they can do. */
   turnAway(c: Context): Response;
-  /** Differs whenever some visitor's standing may. Cheap enough to poll. */
+  /** Changes whenever any visitor's access may have changed. It is cheap enough to poll. */
   version(): string | undefined;
 }

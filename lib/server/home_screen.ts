@@ -1,4 +1,4 @@
-// What a phone needs to put the page on its home screen, and to show its notifications. A browser asks for these
+// What a phone needs to put the page on its home screen, and to show its notifications. A browser may ask for these
 // without cookies, so they are open to all, and say nothing of any repository.
 import { Hono } from "hono";
 import { ICONS } from "../../templates/icons.ts";
@@ -6,13 +6,15 @@ import { ICONS } from "../../templates/icons.ts";
 /** For the page's content security policy. */
 export const HOME_SCREEN_POLICY = "manifest-src 'self'; worker-src 'self'";
 
-export const HOME_SCREEN_HEAD = `<link rel="manifest" href="manifest.webmanifest">
+/** A browser sends no cookies for the manifest unless told to, and a proxy with its own login would refuse that. */
+export const HOME_SCREEN_HEAD =
+  `<link rel="manifest" href="manifest.webmanifest" crossorigin="use-credentials">
 <link rel="apple-touch-icon" href="icon-192.png">
 <meta name="theme-color" content="#ffffff" media="(prefers-color-scheme: light)">
 <meta name="theme-color" content="#16171b" media="(prefers-color-scheme: dark)">
 `;
 
-/** Its addresses are relative, so it holds under any path. */
+/** Its addresses are relative, so it works under any path. */
 const MANIFEST = {
   name: "idd",
   description: "Your agents' questions",

@@ -7,7 +7,7 @@ import { Refusal } from "../errors.ts";
 import { decodeText, parseJson } from "../model/json.ts";
 import { formatProblems, validate } from "../model/problems.ts";
 import { readingInput } from "../storage/files.ts";
-import { noticeDocument } from "./document.ts";
+import { messageDocument } from "./document.ts";
 import type { Visit } from "./visit.ts";
 
 /** The environment of a route for those who have signed in. */
@@ -24,7 +24,7 @@ export function refuse(
   hint?: string,
 ): Response {
   if (c.req.header("accept")?.includes("text/html")) {
-    return c.html(noticeDocument(assets, message, hint), status);
+    return c.html(messageDocument(assets, message, hint), status);
   }
   return c.json({ error: { code, message, hint: hint ?? null } }, status);
 }

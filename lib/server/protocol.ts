@@ -187,7 +187,7 @@ export interface BatchDone extends Done {
 export interface NoticeSettings {
   host?: string;
   onlyMine: boolean;
-  /** Why their latest notice failed. */
+  /** Why their latest notification failed. */
   failure?: string;
   allowedHosts: string[];
 }

@@ -27,7 +27,7 @@ Deno.test("on a phone, a person says where their notices go, and tries it", asyn
 
   await address.fill("http://127.0.0.1:1/ann");
   await press("Save");
-  await shows("This server sends no notices to http://127.0.0.1:1");
+  await shows("This server sends no notifications to http://127.0.0.1:1");
   await assertAccessible(page);
   await assertFitsWidth(page);
   await address.fill(`${service.origin}/ann`);

@@ -118,6 +118,20 @@ Deno.test("a team's server", async (t) => {
       await page.getByRole("button", { name: "Cy" }).click();
       await page.getByRole("button", { name: "Sign out" }).click();
       await page.getByText("Not signed in").waitFor();
+      // A page without a script sends no more requests.
+      assertEquals(await page.locator("script").count(), 0);
     },
   );
+
+  await t.step("on a phone that is signed out, a pasted invitation signs the person in", async () => {
+    const { page, problems } = await openPage(browser, server.url, PHONE);
+    await page.getByText("This is idd").waitFor();
+    await assertAccessible(page);
+    await assertFitsWidth(page);
+    await page.getByLabel("Paste it here").fill(await server.invite("Eve"));
+    await page.getByRole("button", { name: "Continue" }).tap();
+    await page.getByRole("button", { name: "Continue as Eve" }).tap();
+    await page.locator(".row").first().waitFor({ state: "attached" });
+    assertEquals(problems, []);
+  });
 });

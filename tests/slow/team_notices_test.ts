@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { REMIND_AFTER_MS } from "../../lib/server/team/occasions.ts";
+import { REMIND_AFTER_MS } from "../../lib/server/team/notifications/triggers.ts";
 import { noticeService } from "../support/notices.ts";
 import { draft, sandbox, until } from "../support/sandbox.ts";
 import { serveTeam } from "../support/team.ts";
@@ -42,7 +42,7 @@ Deno.test("a team server sends each person's notices", async (t) => {
         assertEquals([settings.host, /s3cret/.test(JSON.stringify(settings))], [service.host, false]);
       }
       await bo.call("notices/test", {});
-      assertEquals(await next(1), ["/bo idd: a test: Your notices will arrive here."]);
+      assertEquals(await next(1), ["/bo idd: a test: Your notifications will arrive here."]);
     },
   );
 
@@ -80,7 +80,7 @@ Deno.test("a team server sends each person's notices", async (t) => {
   await t.step("a refused notice outlasts a kill, and a blocked agent brings one reminder", async () => {
     service.replies.push({ status: 429, headers: { "retry-after": "3" } });
     ada.start(["ask", "--wait"], { stdin: draft("Blocking?") });
-    await until(() => server.running.stderr.includes("a notice to Ann failed"), "the log");
+    await until(() => server.running.stderr.includes("a notification to Ann failed"), "the log");
     const restart = async (change = () => {}) => {
       await server.running.kill();
       change();

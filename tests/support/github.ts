@@ -19,7 +19,13 @@ export function standInGitHub(repositories: Record<string, StandInRepository>) {
   const codes = new Map();
   const access = new Map<string, string>();
   const refresh = new Map<string, string>();
-  const state = { isRateLimited: false, scopes: [] as (string | undefined)[] };
+  const state = {
+    /** While this is set, every API request hits the secondary rate limit, with these headers. */
+    rateLimitHeaders: undefined as Record<string, string> | undefined,
+    /** The logins that have no SSO session with the repositories' organization. */
+    withoutSso: new Set<string>(),
+    scopes: [] as (string | undefined)[],
+  };
   const logins: string[] = [];
   const app = new Hono();
 
@@ -64,8 +70,12 @@ export function standInGitHub(repositories: Record<string, StandInRepository>) {
   app.use("/api/v3/*", async (c, next) => {
     const login = access.get(c.req.header("authorization")?.replace("Bearer ", ""));
     if (login === undefined) return c.json({ message: "Bad credentials" }, 401);
-    if (state.isRateLimited) {
-      return c.json({ message: "API rate limit exceeded" }, 403, { "x-ratelimit-remaining": "0" });
+    if (state.rateLimitHeaders) {
+      return c.json({ message: "You have exceeded a secondary rate limit." }, 403, state.rateLimitHeaders);
+    }
+    if (state.withoutSso.has(login) && c.req.path.startsWith("/api/v3/repos/")) {
+      const message = "Resource protected by organization SAML enforcement.";
+      return c.json({ message }, 403, { "x-github-sso": "required; url=https://github.test/orgs/acme/sso" });
     }
     if (!logins.includes(login)) logins.push(login);
     c.set("login", login);

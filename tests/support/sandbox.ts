@@ -220,6 +220,7 @@ export class Sandbox extends Folder {
       HOME: home,
       USERPROFILE: home,
       GIT_CONFIG_NOSYSTEM: "1",
+      DENO_NO_UPDATE_CHECK: "1",
       GIT_ALLOW_PROTOCOL: "file",
       // A busy machine must not pass for a silent remote.
       IDD_GIT_TIMEOUT: "60",

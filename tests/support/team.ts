@@ -1,6 +1,6 @@
 // A running `idd team serve`, and people who use it.
 import { assertEquals } from "@std/assert/equals";
-import { CHECK_EVERY_MS } from "../../lib/server/team/accounts.ts";
+import { CHECK_EVERY_MS } from "../../lib/server/team/auth/forge_accounts.ts";
 import { People } from "../../lib/server/team/people.ts";
 import { type Folder, type RunOptions, until } from "./sandbox.ts";
 
@@ -52,7 +52,7 @@ export async function accept(link: string, base: string, send: Send = fetch) {
 export async function recheck(box: Folder) {
   const people = new People(box.at(TEAM_DATA).path);
   const longAgo = Date.now() - CHECK_EVERY_MS;
-  for (const { id } of people.list().filter(({ account }) => account)) {
+  for (const { id } of people.list().filter(({ account, sessions }) => account && sessions.length > 0)) {
     await people.change(id, (person) => ({ ...person, account: { ...person.account!, checkedAt: longAgo } }));
   }
   await until(

@@ -2,7 +2,7 @@ import { assert, assertEquals, assertThrows } from "@std/assert";
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { Refusal } from "../../lib/errors.ts";
-import { audienceOf } from "../../lib/server/team/occasions.ts";
+import { recipientsOf } from "../../lib/server/team/notifications/triggers.ts";
 import { notificationAddress } from "../../lib/service/clone_settings.ts";
 import { retryAfterMs } from "../../lib/host/http.ts";
 import { webhookChannel, webhookRequest } from "../../lib/notify/channels/webhook.ts";
@@ -187,6 +187,6 @@ Deno.test("the queue of notifications", async (t) => {
 
 Deno.test("a notification knows its addressee as the For me filter does, and prefers a whole name", () => {
   const readers = ["Ana Lima", "Bo", "Bo Li"].map((name) => ({ name, notices: { onlyMine: true } }));
-  const told = (addressee) => audienceOf({ key: "asked", addressee }, readers).map(({ name }) => name);
+  const told = (addressee) => recipientsOf({ key: "asked", addressee }, readers).map(({ name }) => name);
   assertEquals(["@ana", "bo", "Cy", undefined].map(told), [["Ana Lima"], ["Bo"], [], []]);
 });

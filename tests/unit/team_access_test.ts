@@ -1,7 +1,7 @@
 // Every route of a team server, for every role. A new route fails here until it has a sample.
 import { assert, assertEquals } from "@std/assert";
 import { reachOf } from "../../lib/server/address.ts";
-import { forgeSettingsOf } from "../../lib/server/team/forge_settings.ts";
+import { forgeSettingsOf } from "../../lib/server/team/auth/forge_settings.ts";
 import { teamServer } from "../../lib/server/team/serve.ts";
 import { Team } from "../../lib/server/team/team.ts";
 import { png } from "../support/images.ts";
@@ -12,6 +12,8 @@ import { serveTeam } from "../support/team.ts";
 /** These need no session: they hold no record, or have a credential of their own, and their own tests. */
 const WITHOUT_SESSION = [
   "GET /healthz",
+  "GET /join",
+  "POST /join",
   "GET /join/:code",
   "POST /join/:code",
   "GET /sign-in",

@@ -1,8 +1,10 @@
 import { assertEquals, assertMatch, assertRejects, assertStringIncludes, assertThrows } from "@std/assert";
-import { Forge } from "../../lib/server/team/forge.ts";
-import { forgeSettingsOf } from "../../lib/server/team/forge_settings.ts";
-import { EVERY, People } from "../../lib/server/team/people.ts";
-import { RateLimit } from "../../lib/server/team/rate_limit.ts";
+import { retryDelayMs } from "../../lib/server/team/auth/forge_accounts.ts";
+import { ForgeUnavailable, RateLimited } from "../../lib/server/team/auth/forge_errors.ts";
+import { nameOnForge } from "../../lib/server/team/auth/forge_remote.ts";
+import { forgeSettingsOf } from "../../lib/server/team/auth/forge_settings.ts";
+import { People } from "../../lib/server/team/people.ts";
+import { networkOf, RateLimit } from "../../lib/server/team/rate_limit.ts";
 import { APP, standInGitHub } from "../support/github.ts";
 import { sandbox, until } from "../support/sandbox.ts";
 import { accept, recheck, serveTeam, signedInBy, TEAM_DATA } from "../support/team.ts";
@@ -108,14 +110,46 @@ Deno.test("signing in", async (t) => {
     },
   );
 
-  await t.step("a forge that does not answer signs nobody out, but its old word lapses", async () => {
-    github.isRateLimited = true;
-    const [{ id }] = people.list();
+  await t.step("somebody who lost access is suspended, and their session works when it is back", async () => {
+    const listed = await box.json(["team", "list"]);
+    assertEquals(Object.fromEntries(listed.people.map(({ name, suspended }) => [name, suspended])), {
+      ada: undefined,
+      bo: "no-access",
+      dee: "grant-ended",
+    });
+    assertEquals(listed.repositories.filter(({ notOnForge }) => notOnForge).map(({ name }) => name), [
+      "acme/secrets",
+    ]);
+    repositories["acme/site"].collaborators = { bo: "read" };
+    await recheck(box);
+    assertEquals(await rolesOf(bo), ["acme/site read"]);
+    assertEquals(await rolesOf(signedInBy(await signIn("dee"), server.url)), ["acme/shop read"]);
+  });
+
+  await t.step("somebody without an SSO session is told to start one", async () => {
+    github.withoutSso.add("sam");
+    assertStringIncludes((await signIn("sam")).page, "Your organization requires single sign-on");
+    await until(() => server.running.stderr.includes("sam was not let in, as their organization"), "the log");
+  });
+
+  await t.step("a revoked user cannot sign in until that is undone, nor be invited by accident", async () => {
+    await box.ok(["team", "revoke", "Bo"]);
+    assertStringIncludes((await signIn("bo")).page, "access was revoked");
+    assertStringIncludes(await box.ok(["team", "list"]), "bo  revoked");
+    assertEquals((await box.idd(["team", "invite", "bo", "--json"])).json.error.code, "taken");
+    await box.ok(["team", "revoke", "bo", "--undo"]);
+    assertEquals(await rolesOf(signedInBy(await signIn("bo"), server.url)), ["acme/site read"]);
+  });
+
+  await t.step("a rate limit signs nobody out, but unconfirmed access ends after a while", async () => {
+    github.rateLimitHeaders = {};
+    const { id } = people.list().find(({ name }) => name === "ada");
     await people.change(id, (person) => ({ ...person, account: { ...person.account, checkedAt: 1 } }));
     await until(() => server.running.stderr.includes("cannot check the access of ada"));
     const { repositories, problems } = await ada.call("inbox");
-    assertEquals([repositories, problems.length], [[], 1]);
-    const secrets = [APP.secret, ...Object.values(people.list()[0].account.tokens)];
+    assertEquals({ repositories, problems: problems.length }, { repositories: [], problems: 1 });
+    assertStringIncludes(server.running.stderr, "(rate limit); trying again in 60 seconds");
+    const secrets = [APP.secret, ...Object.values(people.withId(id).account.tokens)];
     assertEquals(secrets.filter((secret) => server.running.stderr.includes(secret)), []);
   });
 
@@ -131,8 +165,24 @@ Deno.test("signing in", async (t) => {
     assertEquals((await eve.request("api/inbox")).status, 401);
   });
 
+  await t.step("a pasted link leads to its invitation on this server, and other text nowhere", async () => {
+    const link = await server.invite("Gus");
+    const { pathname } = new URL(link);
+    const paste = async (text) => {
+      const body = new URLSearchParams({ link: text });
+      const response = await fetch(`${server.url}join`, { method: "POST", body, redirect: "manual" });
+      await response.body?.cancel();
+      return response.headers.get("location") ?? response.status;
+    };
+    for (const text of [` ${link}\n`, `Here: <${link}>.`, `https://old.test${pathname}`, pathname.slice(6)]) {
+      assertEquals(await paste(text), pathname, text);
+    }
+    assertEquals(await paste("https://elsewhere.test/"), 400);
+    assertEquals(await paste("x".repeat(10_000)), 413);
+  });
+
   await t.step("an invitation expires, and too many tries must wait", async () => {
-    const { code } = await people.invite("Flo", { [EVERY]: "write" });
+    const { code } = await people.invite("Flo");
     const { id } = people.invitedBy(code);
     await people.change(
       id,
@@ -148,35 +198,65 @@ Deno.test("signing in", async (t) => {
   });
 });
 
-Deno.test("a git URL counts only if it leads to the forge", () => {
-  const namesAt = (forgeUrl, urls) => {
-    const forge = new Forge(forgeSettingsOf({ forge: "github", forgeUrl, clientId: "id" }, "secret"));
-    return urls.map((url) => forge.nameOf(url));
-  };
-  const here = ["https://GitHub.com/a/b.git/", "git@github.com:a/b.git", "ssh://git@ssh.github.com:443/a/b"];
+Deno.test("a git URL counts only if it leads to the forge", async () => {
+  const resolveAlias = (alias) => Promise.resolve({ work: "github.com", lab: "gitlab.test" }[alias]);
+  const namesAt = (forgeUrl = "https://github.com", urls) =>
+    Promise.all(urls.map((url) => nameOnForge(new URL(forgeUrl), url, resolveAlias)));
+  const here = [
+    "https://GitHub.com/a/b.git/",
+    "git@github.com:a/b.git",
+    "ssh://git@ssh.github.com:443/a/b",
+    "git@work:a/b",
+  ];
   const elsewhere = [
     "https://github.com.test/a/b",
     "https://github.com:8443/a/b",
     "https://github.com/x/a/b",
     "/a/b",
+    "git@lab:a/b",
   ];
-  assertEquals(namesAt(undefined, [...here, ...elsewhere]), [
+  assertEquals(await namesAt(undefined, [...here, ...elsewhere]), [
     ...here.map(() => "a/b"),
     ...elsewhere.map(() => undefined),
   ]);
   assertEquals(
-    namesAt("https://home.test/git", ["https://home.test/git/a/b", "home.test:a/b", "https://home.test/a/b"]),
+    await namesAt("https://home.test/git/", [
+      "https://home.test/git/a/b",
+      "home.test:a/b",
+      "https://home.test/a/b",
+    ]),
     ["a/b", "a/b", undefined],
   );
   assertThrows(() => forgeSettingsOf({ forge: "gitea", clientId: "id" }, "secret"), Error, "--forge-url");
   assertThrows(() => forgeSettingsOf({ forge: "github", clientId: "id" }, " "), Error, "IDD_CLIENT_SECRET");
 });
 
+Deno.test("a forge is left alone for as long as it asks, and longer with each rate limit", () => {
+  const limited = (headers) => new RateLimited("GitHub", new Headers(headers));
+  const quota = {
+    date: new Date(1e12).toUTCString(),
+    "x-ratelimit-remaining": "0",
+    "x-ratelimit-reset": "1000000900",
+  };
+  assertEquals({
+    asked: retryDelayMs(limited({ "retry-after": "3600" }), 1),
+    quota: retryDelayMs(limited(quota), 1),
+    first: retryDelayMs(limited({}), 1),
+    third: retryDelayMs(limited({}), 3),
+    outage: retryDelayMs(new ForgeUnavailable("GitHub", 502), 3),
+  }, { asked: 3_600_000, quota: 900_000, first: 60_000, third: 240_000, outage: 30_000 });
+});
+
 Deno.test("tries are counted by address, and by network for IPv6", () => {
-  const limit = new RateLimit();
+  const limit = new RateLimit(20);
   for (let n = 1; n <= 20; n++) {
-    ["192.0.2.1", `2001:db8::${n}:0:0:1`].forEach((address) => limit.count(address));
+    ["192.0.2.1", `2001:db8::${n}:0:0:1`].forEach((address) => limit.count(networkOf(address)));
   }
   const addresses = ["192.0.2.1", "192.0.2.2", "2001:db8:0:0::9", "2001:db8:0:1::9"];
-  assertEquals(addresses.map((address) => limit.secondsFor(address) > 0), [true, false, true, false]);
+  assertEquals(addresses.map((address) => limit.secondsToWait(networkOf(address)) > 0), [
+    true,
+    false,
+    true,
+    false,
+  ]);
 });

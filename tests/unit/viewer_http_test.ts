@@ -4,7 +4,7 @@ import { Refusal } from "../../lib/errors.ts";
 import { NO_RECORDS } from "../../lib/model/files.ts";
 import { newQuestion } from "../../lib/model/questions.ts";
 import { reachOf } from "../../lib/server/address.ts";
-import { MOST_STREAMS } from "../../lib/server/events.ts";
+import { MAX_STREAMS } from "../../lib/server/events.ts";
 import { Hub } from "../../lib/server/hub.ts";
 import { keyFor, newTicket } from "../../lib/server/keys.ts";
 import { assemble } from "../../lib/server/server.ts";
@@ -214,7 +214,7 @@ Deno.test("the stream promises push only while it is true, and ends when the tok
 
 Deno.test("streams are limited, and a closed one makes room", async () => {
   await using app = viewer();
-  const [first] = await Promise.all(Array.from({ length: MOST_STREAMS }, () => app.send("/events", BEARER)));
+  const [first] = await Promise.all(Array.from({ length: MAX_STREAMS }, () => app.send("/events", BEARER)));
   assertEquals(await app.status("/events", BEARER), 503);
   await first.body.cancel();
   assertEquals(await app.status("/events", BEARER), 200);

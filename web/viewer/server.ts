@@ -58,6 +58,8 @@ export async function request<T>(path: string, body?: object): Promise<T> {
     return content;
   }
   const { code, message, hint } = content?.error ?? {};
+  // Leaving for the sign-in page takes the questions off the screen, and ends this tab's requests. Drafts are stored.
+  if (code === "signed-out") location.replace(`join${location.search}`);
   if (message && response!.status === 503 && code !== "interrupted") {
     throw new Trouble("failed", "The viewer could not read or write the questions", hint ?? "", message);
   }

@@ -1,4 +1,4 @@
-// What all the `idd team` commands take.
+// The `--data` option, which every `idd team` command has.
 import * as v from "valibot";
 import { about, Text } from "../../model/fields.ts";
 import { teamFolder } from "./folder.ts";
@@ -8,6 +8,7 @@ export const DATA_INPUT = {
   data: about("The server's data folder (default: idd/team in your own data folder)", v.optional(Text)),
 };
 
+/** Opens the team's data in the folder that `--data` names, or in the default one. */
 export function teamAt({ cwd }: { cwd: string }, data: string | undefined): Team {
   return new Team(teamFolder(cwd, data));
 }

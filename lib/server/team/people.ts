@@ -1,95 +1,77 @@
-// Who may use a team server. Invitations and sessions are kept only as hashes.
+// The people who may use a team server, as stored in `people.json`: inviting, signing in and revoking them.
 import { Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
-import { refuseCredentials } from "../../model/credentials.ts";
-import type { Admission, Role } from "../gate.ts";
+import type { Admission } from "../gate.ts";
 import { keyFor } from "../keys.ts";
 import { StateFile } from "./folder.ts";
+import {
+  activeSessions,
+  applyRightsChange,
+  DAY_MS,
+  type ForgeAccount,
+  hasName,
+  INVITATION_DAYS,
+  normalizeName,
+  parseName,
+  type Person,
+  type RevokedPerson,
+  type RightsChange,
+  type Roles,
+  type Session,
+  unexpiredInvitations,
+} from "./person.ts";
 
-export const INVITATION_DAYS = 7;
-const LONGEST_NAME = 100;
-const MOST_SESSIONS = 20;
-/** In `roles`: every repository, those that are added later included. */
-export const EVERY = "*";
+const MAX_SESSIONS = 20;
+/** For this long after an invitation was accepted, the same page may send its form again. */
+const RESUBMIT_WITHIN_MS = 10 * 60_000;
 
-export interface Tokens {
-  access: string;
-  refresh?: string;
+interface PeopleFile {
+  people: readonly Person[];
+  revoked: readonly RevokedPerson[];
 }
 
-export interface Account {
-  /** The forge's address, and its id for the person. */
-  forge: string;
-  id: string;
-  tokens: Tokens;
-  /** When the forge last said what they may do, and of which repositories it was asked. */
-  checkedAt: number;
-  checked: readonly string[];
+/** A session that a secret belongs to, and how much that secret opens. */
+export interface FoundSession {
+  person: Person;
+  session: Session;
+  reach: Admission["reach"];
 }
 
-export interface Session {
-  /** The hashes of the two secrets: the one that opens the page, and the one that opens records. */
-  shell: string;
-  records: string;
-  startedAt: number;
+/** Derives a session's weaker secret, which opens no records, from its key. */
+export const shellKeyOf = (key: string): string => keyFor(key, "shell");
+
+function newPerson(name: string): Person {
+  return { id: host.randomHex(8), name, roles: {}, invitations: [], sessions: [] };
 }
 
-export interface Person {
-  /** Random, so that nothing of someone who was revoked passes to a later namesake. */
-  id: string;
-  name: string;
-  /** By a repository's id, or `EVERY`. */
-  roles: Readonly<Record<string, Role>>;
-  invitations: readonly { hash: string; expiresAt: number }[];
-  sessions: readonly Session[];
-  /** For someone who signed in through a forge. */
-  account?: Account;
-  /** Where their notices go. */
-  notices?: { address: string; format?: string; onlyMine?: boolean };
+function withNewSession(person: Person, key: string): Person {
+  const now = Date.now();
+  const session = {
+    shell: host.sha256(shellKeyOf(key)),
+    records: host.sha256(key),
+    startedAt: now,
+    usedAt: now,
+  };
+  return { ...person, sessions: [...activeSessions(person), session].slice(-MAX_SESSIONS) };
 }
 
-export const invitationLink = (base: string, code: string): string => `${base}join/${code}`;
-
-export const shellKeyOf = (records: string): string => keyFor(records, "shell");
-
-const hashOf = (secret: string): string => host.sha256(secret);
-const isNamed = ({ name }: Person, other: string): boolean => name.toLowerCase() === other.toLowerCase();
-const tidy = (name: string): string => name.normalize("NFC").trim().replace(/\s+/g, " ");
-
-function checkedName(given: string): string {
-  const name = tidy(given);
-  if (name === "" || name.length > LONGEST_NAME || /[\p{Cc}\u202a-\u202e\u2066-\u2069]/u.test(name)) {
-    throw new Refusal(
-      `a person's name is 1 to ${LONGEST_NAME} characters, none of them a control character`,
-      {
-        code: "invalid-input",
-      },
-    );
-  }
-  refuseCredentials(name, "the name");
-  return name;
+/** Adds the person, or replaces the one who has their id. */
+function withPerson(file: PeopleFile, person: Person): PeopleFile {
+  return { ...file, people: [...file.people.filter(({ id }) => id !== person.id), person] };
 }
 
-function withSession(person: Person, records: string): Person {
-  const session = { shell: hashOf(shellKeyOf(records)), records: hashOf(records), startedAt: Date.now() };
-  return { ...person, sessions: [...person.sessions, session].slice(-MOST_SESSIONS) };
+function holdsInvitation(person: Person, code: string): boolean {
+  return unexpiredInvitations(person).some(({ hash }) => hash === host.sha256(code));
 }
-
-const newPerson = (name: string): Person => ({
-  id: host.randomHex(8),
-  name,
-  roles: {},
-  invitations: [],
-  sessions: [],
-});
 
 export class People {
-  readonly #file: StateFile<{ people: readonly Person[] }>;
+  readonly #file: StateFile<PeopleFile>;
 
   constructor(folder: string) {
-    this.#file = new StateFile(folder, "people.json", { people: [] as readonly Person[] });
+    this.#file = new StateFile<PeopleFile>(folder, "people.json", { people: [], revoked: [] });
   }
 
+  /** Changes whenever the file does. */
   version(): string | undefined {
     return this.#file.version();
   }
@@ -98,98 +80,169 @@ export class People {
     return this.#file.read().people;
   }
 
-  /** Changes the first who matches. `change` gets undefined if nobody does, and gives undefined for nobody. */
-  async #update(
-    matches: (person: Person) => boolean,
-    change: (person: Person | undefined) => Person | undefined,
-  ): Promise<Person | undefined> {
-    let after: Person | undefined;
-    await this.#file.update((state) => {
-      const before = state.people.find(matches);
-      after = change(before);
-      if (after === before) return state;
-      return { people: [...state.people.filter((person) => person !== before), ...after ? [after] : []] };
-    });
-    return after;
+  /** The forge accounts that may not sign in. */
+  listBlocked(): readonly RevokedPerson[] {
+    return this.#file.read().revoked.filter(({ account }) => account !== undefined);
   }
 
-  /** `roles` replace those of an earlier invitation, on every device. */
+  withId(id: string | undefined): Person | undefined {
+    return this.list().find((person) => person.id === id);
+  }
+
+  /** Makes an invitation. Someone who was invited before keeps their rights, except for what `change` names. */
   async invite(
-    given: string,
-    roles: Person["roles"],
-  ): Promise<{ name: string; code: string; expiresAt: number }> {
-    const name = checkedName(given);
+    givenName: string,
+    change: RightsChange = {},
+  ): Promise<{ person: Person; code: string; expiresAt: number }> {
+    const name = parseName(givenName);
     const code = host.randomHex(20);
-    const expiresAt = Date.now() + INVITATION_DAYS * 86_400_000;
-    const invited = await this.#update(
-      (each) => !each.account && isNamed(each, name),
-      (person = newPerson(name)) => {
-        const current = person.invitations.filter((each) => each.expiresAt > Date.now());
-        return { ...person, roles, invitations: [...current, { hash: hashOf(code), expiresAt }] };
-      },
-    );
-    return { name: invited!.name, code, expiresAt };
+    const expiresAt = Date.now() + INVITATION_DAYS * DAY_MS;
+    const isThem = (each: Person | RevokedPerson) => each.account === undefined && hasName(each, name);
+    const { people } = await this.#file.update((file) => {
+      const existing = file.people.find(isThem);
+      const currentRoles = (existing ?? file.revoked.find(isThem))?.roles;
+      if (currentRoles === undefined) refuseImpliedRights(file, name, change);
+      const person = existing ?? newPerson(name);
+      return withPerson({ ...file, revoked: file.revoked.filter((each) => !isThem(each)) }, {
+        ...person,
+        roles: applyRightsChange(change, currentRoles),
+        invitations: [...unexpiredInvitations(person), { hash: host.sha256(code), expiresAt }],
+      });
+    });
+    return { person: people.find(isThem)!, code, expiresAt };
   }
 
-  /** Whom the code would sign in. Looking does not use it up. */
+  /** Returns whom an invitation's code would sign in, without using it up. */
   invitedBy(code: string): Person | undefined {
     return this.list().find((person) => holdsInvitation(person, code));
   }
 
-  /** Uses an invitation up, and gives the new session's key. Of two who race, one gets it. */
-  async redeem(code: string): Promise<{ person: Person; key: string } | undefined> {
-    const key = host.randomHex(32);
-    const person = await this.#update((each) => holdsInvitation(each, code), (person) => {
-      const invitations = person?.invitations.filter(({ hash }) => hash !== hashOf(code)) ?? [];
-      return person && withSession({ ...person, invitations }, key);
-    });
-    return person && { person, key };
-  }
-
-  /** Starts a session for someone whom a forge has vouched for, and gives its key. */
-  async signIn(
-    name: string,
-    account: Account,
-    roles: Person["roles"],
-  ): Promise<string> {
-    const key = host.randomHex(32);
-    const isSame = (each: Person) => each.account?.forge === account.forge && each.account.id === account.id;
-    await this.#update(
-      isSame,
-      (person = newPerson(name)) => withSession({ ...person, name, account, roles }, key),
-    );
-    return key;
-  }
-
-  /** Somebody who has been revoked meanwhile stays so. */
-  async change(id: string, change: (person: Person) => Person | undefined): Promise<void> {
-    await this.#update((each) => each.id === id, (person) => person && change(person));
-  }
-
-  /** Removes all of that name, with their sessions and invitations. */
-  async revoke(given: string): Promise<Person[]> {
-    const name = tidy(given);
-    const revoked = this.list().filter((person) => isNamed(person, name));
-    if (revoked.length === 0) {
-      throw new Refusal(`nobody here is named ${name}`, {
-        code: "unknown-person",
-        hint: "`idd team list` has the names.",
+  /**
+   * Uses an invitation up, and returns the key of the new session. Of two browsers that race, one gets it.
+   *
+   * On a double tap, a browser sends the form twice and discards the first reply. So the key is derived from `nonce`,
+   * a secret of that one page, and a repeated request gets the session that the first one started.
+   */
+  async redeem(
+    code: string,
+    nonce: string = host.randomHex(32),
+  ): Promise<{ person: Person; key: string } | undefined> {
+    const key = keyFor(nonce, `invitation ${code}`);
+    // Looking first spares the lock when somebody is guessing codes.
+    if (this.invitedBy(code) !== undefined) {
+      await this.#file.update((file) => {
+        const person = file.people.find((each) => holdsInvitation(each, code));
+        if (person === undefined) return file;
+        const invitations = person.invitations.filter(({ hash }) => hash !== host.sha256(code));
+        return withPerson(file, withNewSession({ ...person, invitations }, key));
       });
     }
-    await this.#file.update(({ people }) => ({ people: people.filter((person) => !isNamed(person, name)) }));
-    return revoked;
+    const found = this.findSession(key);
+    if (found === undefined || Date.now() - found.session.startedAt > RESUBMIT_WITHIN_MS) return undefined;
+    return { person: found.person, key };
   }
 
-  /** Whose session a secret belongs to. Comparing hashes tells a clock nothing of the secret. */
-  holderOf(secret: string): { person: Person; session: Session; reach: Admission["reach"] } | undefined {
-    const hash = hashOf(secret);
+  /** Starts a session for someone whom a forge has vouched for. Returns its key, or undefined if they are revoked. */
+  async signIn(name: string, account: ForgeAccount, roles: Roles): Promise<string | undefined> {
+    const key = host.randomHex(32);
+    const isThem = (each: Person | RevokedPerson) =>
+      each.account?.forge === account.forge && each.account.id === account.id;
+    const { revoked } = await this.#file.update((file) => {
+      if (file.revoked.some(isThem)) return file;
+      const person = file.people.find(isThem) ?? newPerson(name);
+      return withPerson(file, withNewSession({ ...person, name, account, roles, suspended: undefined }, key));
+    });
+    return revoked.some(isThem) ? undefined : key;
+  }
+
+  /** Changes a person. Does nothing if they have been revoked meanwhile. */
+  async change(id: string, change: (person: Person) => Person): Promise<void> {
+    await this.#file.update((file) => {
+      const before = file.people.find((person) => person.id === id);
+      const after = before && change(before);
+      return after === undefined || after === before ? file : withPerson(file, after);
+    });
+  }
+
+  /** Removes everybody of that name, with their sessions and invitations, and blocks their forge accounts. */
+  async revoke(name: string): Promise<Person[]> {
+    let removed: Person[] = [];
+    await this.#file.update((file) => {
+      removed = file.people.filter((person) => hasName(person, name));
+      if (removed.length === 0) {
+        throw new Refusal(`nobody here is named ${normalizeName(name)}`, {
+          code: "unknown-person",
+          hint: "`idd team list` has the names.",
+        });
+      }
+      return {
+        ...file,
+        people: file.people.filter((person) => !removed.includes(person)),
+        revoked: [...file.revoked, ...removed.map(toRevoked)],
+      };
+    });
+    return removed;
+  }
+
+  /** Lets the blocked forge accounts of that name sign in again, and returns them. */
+  async unblock(name: string): Promise<RevokedPerson[]> {
+    let unblocked: RevokedPerson[] = [];
+    await this.#file.update((file) => {
+      unblocked = file.revoked.filter((each) => each.account !== undefined && hasName(each, name));
+      if (unblocked.length === 0) {
+        throw new Refusal(`no revoked forge account is named ${normalizeName(name)}`, {
+          code: "unknown-person",
+          hint: "`idd team list` has the names. Somebody who came by invitation needs only a new invitation.",
+        });
+      }
+      return { ...file, revoked: file.revoked.filter((each) => !unblocked.includes(each)) };
+    });
+    return unblocked;
+  }
+
+  /** Finds the active session that a secret belongs to. Hashes are compared, so timing reveals nothing of it. */
+  findSession(secret: string): FoundSession | undefined {
+    const hash = host.sha256(secret);
     for (const person of this.list()) {
-      const session = person.sessions.find(({ shell, records }) => shell === hash || records === hash);
+      if (person.suspended) continue;
+      const session = activeSessions(person).find(({ shell, records }) => shell === hash || records === hash);
       if (session) return { person, session, reach: session.records === hash ? "records" : "shell" };
+    }
+  }
+
+  /** Records that a session is in use. The file is written at most once a day for each session. */
+  async markUsed({ person, session }: FoundSession): Promise<void> {
+    if (Date.now() - (session.usedAt ?? 0) < DAY_MS) return;
+    await this.change(person.id, (current) => ({
+      ...current,
+      sessions: current.sessions.map((each) =>
+        each.records === session.records ? { ...each, usedAt: Date.now() } : each
+      ),
+    }));
+  }
+
+  /** Starts the idle time of the sessions that release 0.2.0 stored, which have no time of last use. */
+  async migrateSessions(): Promise<void> {
+    for (const person of this.list()) {
+      for (const session of person.sessions) {
+        if (session.usedAt === undefined) await this.markUsed({ person, session, reach: "records" });
+      }
     }
   }
 }
 
-function holdsInvitation({ invitations }: Person, code: string): boolean {
-  return invitations.some(({ hash, expiresAt }) => hash === hashOf(code) && expiresAt > Date.now());
+function toRevoked({ name, roles, account }: Person): RevokedPerson {
+  return account === undefined
+    ? { name, roles }
+    : { name, account: { forge: account.forge, id: account.id } };
+}
+
+/** A first invitation gives every right by default, which would widen those of a forge's user of the same name. */
+function refuseImpliedRights({ people, revoked }: PeopleFile, name: string, change: RightsChange): void {
+  const forge = [...people, ...revoked].find((each) => hasName(each, name))?.account?.forge;
+  if (forge === undefined || (change.role !== undefined && change.repositoryIds !== undefined)) return;
+  throw new Refusal(`${name} is a user of ${forge}, and needs no invitation to sign in on another device`, {
+    code: "taken",
+    hint: "To invite them anyway, give --repo or --all-repos, and --read-only or --read-write.",
+  });
 }

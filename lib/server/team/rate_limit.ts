@@ -1,33 +1,43 @@
-// Limits how often one address may try to sign in.
-const MOST_TRIES = 20;
+// Limits how often something may happen in a minute, separately for each key, such as an address or a repository.
 const WINDOW_MS = 60_000;
-const MOST_ADDRESSES = 10_000;
-
-/** One IPv6 customer has a whole network of addresses. */
-function networkOf(address: string): string {
-  const url = `http://[${address}]`;
-  if (address.includes(".") || !URL.canParse(url)) return address;
-  const [start = "", end = ""] = new URL(url).hostname.slice(1, -1).split("::");
-  const groupsIn = (text: string) => text.split(":").filter(Boolean);
-  const zeros = Array(8 - groupsIn(start).length - groupsIn(end).length).fill("0");
-  return [...groupsIn(start), ...zeros, ...groupsIn(end)].slice(0, 4).join(":");
-}
+/** The oldest key is forgotten beyond this number, so that memory stays bounded. */
+const MAX_KEYS = 10_000;
 
 export class RateLimit {
-  readonly #windows = new Map<string, { endsAt: number; tries: number }>();
+  readonly #perMinute: number;
+  readonly #windows = new Map<string, { endsAt: number; count: number }>();
 
-  /** How long the address must wait. Zero if it may try now. */
-  secondsFor(address: string): number {
-    const { endsAt = 0, tries = 0 } = this.#windows.get(networkOf(address)) ?? {};
-    return tries < MOST_TRIES ? 0 : Math.max(Math.ceil((endsAt - Date.now()) / 1000), 0);
+  constructor(perMinute: number) {
+    this.#perMinute = perMinute;
   }
 
-  count(address: string): void {
-    const network = networkOf(address);
-    const window = this.#windows.get(network);
-    if (window !== undefined && window.endsAt > Date.now()) return void window.tries++;
-    this.#windows.delete(network);
-    this.#windows.set(network, { endsAt: Date.now() + WINDOW_MS, tries: 1 });
-    if (this.#windows.size > MOST_ADDRESSES) this.#windows.delete(this.#windows.keys().next().value!);
+  /** Returns 0 if the key is within its limit. */
+  secondsToWait(key: string): number {
+    const window = this.#windows.get(key);
+    if (window === undefined || window.count < this.#perMinute) return 0;
+    return Math.max(Math.ceil((window.endsAt - Date.now()) / 1000), 0);
   }
+
+  count(key: string): void {
+    const window = this.#windows.get(key);
+    if (window !== undefined && window.endsAt > Date.now()) {
+      window.count++;
+      return;
+    }
+    // Deleting first moves the key to the end of the map, which keeps the oldest window at its start.
+    this.#windows.delete(key);
+    this.#windows.set(key, { endsAt: Date.now() + WINDOW_MS, count: 1 });
+    if (this.#windows.size > MAX_KEYS) this.#windows.delete(this.#windows.keys().next().value!);
+  }
+}
+
+/** Returns the key for an IP address. One IPv6 customer has a whole /64 network, so that counts as one address. */
+export function networkOf(address: string): string {
+  const url = `http://[${address}]`;
+  if (address.includes(".") || !URL.canParse(url)) return address;
+  const [before = "", after = ""] = new URL(url).hostname.slice(1, -1).split("::");
+  const leading = before.split(":").filter(Boolean);
+  const trailing = after.split(":").filter(Boolean);
+  const zeros = Array(8 - leading.length - trailing.length).fill("0");
+  return [...leading, ...zeros, ...trailing].slice(0, 4).join(":");
 }

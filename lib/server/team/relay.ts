@@ -1,135 +1,192 @@
-// Passing word of each push on to the clones that listen. They sign in with no session: the data branch has their key.
-import { type Context, Hono } from "hono";
+// Tells a repository's clones at once when one of its data branches has moved. The server learns of a push from the
+// clone that made it, from the forge's webhook, or from its own fetch. Clones have no session: they authenticate with
+// the repository's key, which they read from the data branch.
+import { type Context, Hono, type Next } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import * as v from "valibot";
 import { overLimit } from "../../limits.ts";
-import { type Clone, openClone } from "../../storage/clone.ts";
+import { openClone } from "../../storage/clone.ts";
 import { DATA_PREFIX } from "../../storage/git/repository.ts";
-import { acceptedNames, acceptedTip } from "../../storage/snapshot.ts";
 import { CLONE_HEADER, type Move, offeredServer } from "../../storage/team_server.ts";
 import type { EventStreams } from "../events.ts";
+import type { Visitor } from "../gate.ts";
 import { bodyOf, refuse } from "../http.ts";
 import type { Hub } from "../hub.ts";
 import { isSame } from "../keys.ts";
 import type { Served } from "../served.ts";
+import { dataBranchTipsOf } from "./bare_copy.ts";
+import { RateLimit } from "./rate_limit.ts";
 import type { Team } from "./team.ts";
-import { isAbout, isSigned, readPush, WEBHOOK_PATH } from "./webhook.ts";
+import {
+  continuesHistory,
+  hasValidSignature,
+  namesRepository,
+  parsePushEvent,
+  type PushEvent,
+  WEBHOOK_PATH,
+} from "./webhook.ts";
 
-const ANNOUNCEMENT_BYTES = 4096;
-const WEBHOOK_BYTES = 5 * 1024 * 1024;
-/** A forge's webhook comes seconds after the clone's own announcement, and is known by the commit. */
-const MOST_REMEMBERED = 200;
+const MAX_ANNOUNCEMENT_BYTES = 4096;
+const MAX_WEBHOOK_BYTES = 5 * 1024 * 1024;
+/** Each announcement makes the server and every listening clone fetch, and a public repository's key is public. */
+export const ANNOUNCEMENTS_PER_MINUTE = 120;
+/** One push is often reported twice, by its clone and by the webhook, so this many recent ones are remembered. */
+const MAX_RECENT_MOVES = 200;
 
 const Announcement = v.object({ branch: v.string(), commit: v.optional(v.string()) });
 
-interface Relayed {
+/** What the relay knows about one repository. */
+interface RepositoryState {
   served: Served;
   key: string | undefined;
-  /** By data branch, as the server's copy last had them. */
+  /** The commit of each data branch in the server's copy. */
   tips: Map<string, string | undefined>;
-  /** The moves that listeners have been told of, the oldest first. */
-  told: Set<string>;
+  /** The moves that clones have been told of, oldest first. */
+  recentMoves: Set<string>;
+  /** The name that the forge's webhook has been seen to use for it, if that is not the name in its URL. */
+  renamedTo?: string;
 }
 
-const limitedTo = (maxSize: number) =>
-  bodyLimit({ maxSize, onError: (c) => refuse(c, 413, "too-large", `The request ${overLimit(maxSize)}`) });
+function limitBodyTo(maxSize: number) {
+  return bodyLimit({
+    maxSize,
+    onError: (c) => refuse(c, 413, "too-large", `The request ${overLimit(maxSize)}`),
+  });
+}
 
-export function tipsOf(copy: Clone): Map<string, string | undefined> {
-  return new Map(acceptedNames(copy).map((name) => [name, acceptedTip(copy, name)]));
+/** Remembers a move, and returns false if clones have been told of it already. A deletion always counts as new. */
+function rememberIfNew({ recentMoves }: RepositoryState, { branch, commit }: Move): boolean {
+  if (commit === undefined) return true;
+  const move = `${commit} ${branch}`;
+  if (recentMoves.has(move)) return false;
+  recentMoves.add(move);
+  if (recentMoves.size > MAX_RECENT_MOVES) recentMoves.delete(recentMoves.values().next().value!);
+  return true;
 }
 
 export class Relay {
   readonly #team: Team;
   readonly #hub: Hub;
   readonly #streams: EventStreams;
-  /** By name. */
-  readonly #relayed = new Map<string, Relayed>();
+  /** By the repository's name. */
+  readonly #states = new Map<string, RepositoryState>();
+  readonly #announcements = new RateLimit(ANNOUNCEMENTS_PER_MINUTE);
 
   constructor(team: Team, hub: Hub, streams: EventStreams) {
     this.#team = team;
     this.#hub = hub;
     this.#streams = streams;
-    hub.listen((served) => this.#look(served));
+    hub.listen((served) => this.#onCopyChanged(served));
   }
 
-  /** These come before the gate, and pass on a request for events that has no key. */
+  /** These routes need no session, so they must come before the gate. */
   routes(): Hono {
     return new Hono()
-      .get("/events", async (c, next) => {
-        const relayed = await this.#admit(c);
-        if (relayed === undefined) return await next();
-        const { served, key } = relayed;
-        const isCurrent = () => this.#relayed.get(served.name)?.key === key;
-        return this.#streams.respond(c, {
-          visitor: {
-            roleIn: (name) => name === served.name && isCurrent() ? "read" : undefined,
-            standing: () => isCurrent() ? "listening" : undefined,
-          },
-          chosen: [served],
-          clone: c.req.header(CLONE_HEADER) ?? "",
-        });
-      })
-      .post("/announce", limitedTo(ANNOUNCEMENT_BYTES), async (c) => {
-        const relayed = await this.#admit(c);
-        if (relayed === undefined) return refuse(c, 401, "signed-out", "That is no repository's key");
-        this.#hear(relayed, await bodyOf(c, Announcement), c.req.header(CLONE_HEADER));
-        return c.body(null, 204);
-      })
-      .post(`/${WEBHOOK_PATH}`, limitedTo(WEBHOOK_BYTES), async (c) => {
-        const body = await c.req.arrayBuffer();
-        if (!await isSigned(c.req.raw, body, this.#team.server.read().webhookSecret)) {
-          const hint = "Give the forge the secret that `idd team webhook` prints.";
-          return refuse(c, 401, "bad-signature", "The signature is missing or wrong", hint);
-        }
-        const push = readPush(body);
-        for (const hosted of this.#team.repositories.list()) {
-          const relayed = this.#relayed.get(hosted.name);
-          if (push && relayed && isAbout(hosted, push.fullName)) this.#hear(relayed, push.move);
-        }
-        return c.body(null, 204);
-      });
+      .get("/events", (c, next) => this.#openStream(c, next))
+      .post("/announce", limitBodyTo(MAX_ANNOUNCEMENT_BYTES), (c) => this.#receiveAnnouncement(c))
+      .post(`/${WEBHOOK_PATH}`, limitBodyTo(MAX_WEBHOOK_BYTES), (c) => this.#receiveWebhook(c));
   }
 
-  async #admit(c: Context): Promise<Relayed | undefined> {
+  /** Returns the repository whose key the request carries. */
+  async #authenticate(c: Context): Promise<RepositoryState | undefined> {
     const given = /^Bearer +(\S+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
     if (given === undefined) return undefined;
+    // This loads a repository that has only just been added.
     await this.#hub.repositories();
-    return [...this.#relayed.values()].find(({ key }) => key !== undefined && isSame(given, key));
+    return [...this.#states.values()].find(({ key }) => key !== undefined && isSame(given, key));
   }
 
-  /** Listeners are told at once, so that they fetch while the server does. */
-  #hear(relayed: Relayed, { branch, commit }: Move, from?: string): void {
-    if (!branch.startsWith(DATA_PREFIX) || relayed.tips.get(branch) === commit) return;
-    if (!this.#isNews(relayed, { branch, commit })) return;
-    this.#streams.tellClones(relayed.served, from);
-    for (const clone of relayed.served.clones) clone.hearOfChange();
+  async #openStream(c: Context, next: Next): Promise<Response | void> {
+    const state = await this.#authenticate(c);
+    // A request without a repository's key may come from a person's page, so it goes on to the gate.
+    if (state === undefined) return await next();
+    const { served, key } = state;
+    const isKeyCurrent = () => this.#states.get(served.name)?.key === key;
+    const visitor: Visitor = {
+      roleIn: (name) => name === served.name && isKeyCurrent() ? "read" : undefined,
+      accessVersion: () => isKeyCurrent() ? "listening" : undefined,
+    };
+    const clone = { repository: served.name, tag: c.req.header(CLONE_HEADER) ?? "" };
+    return this.#streams.respond(c, { visitor, chosen: [served], clone });
   }
 
-  #isNews({ told }: Relayed, { branch, commit }: Move): boolean {
-    if (commit === undefined) return true;
-    const move = `${commit} ${branch}`;
-    if (told.has(move)) return false;
-    told.add(move);
-    if (told.size > MOST_REMEMBERED) told.delete(told.values().next().value!);
-    return true;
+  async #receiveAnnouncement(c: Context): Promise<Response> {
+    const state = await this.#authenticate(c);
+    if (state === undefined) {
+      return refuse(c, 401, "signed-out", "That is not the key of any repository here");
+    }
+    const seconds = this.#announcements.secondsToWait(state.served.name);
+    if (seconds > 0) {
+      c.header("retry-after", String(seconds));
+      const hint = "The server will find the push when it next polls.";
+      return refuse(c, 429, "too-many", "This repository has announced too many pushes", hint);
+    }
+    this.#announcements.count(state.served.name);
+    this.#relayMove(state, await bodyOf(c, Announcement), c.req.header(CLONE_HEADER));
+    return c.body(null, 204);
   }
 
-  /** Tells of what nobody announced: the server's own pushes, and what its polling found. */
-  #look(served: Served): void {
-    const hosted = this.#team.repositories.list().find(({ name }) => name === served.name);
-    if (hosted === undefined) return void this.#relayed.delete(served.name);
-    const copy = openClone(this.#team.repositories.copyOf(hosted));
-    const before = this.#relayed.get(served.name);
-    const relayed = {
+  async #receiveWebhook(c: Context): Promise<Response> {
+    const body = await c.req.arrayBuffer();
+    if (!await hasValidSignature(c.req.raw, body, this.#team.server.read().webhookSecret)) {
+      const hint = "Give the forge the secret that `idd team webhook` prints.";
+      return refuse(c, 401, "bad-signature", "The signature is missing or wrong", hint);
+    }
+    const push = parsePushEvent(body);
+    if (push !== undefined) {
+      for (const state of this.#targetsOf(push)) this.#relayMove(state, push.move);
+    }
+    return c.body(null, 204);
+  }
+
+  /** Finds the repositories that a webhook is about: by name or, after a rename on the forge, by their commits. */
+  #targetsOf(push: PushEvent): RepositoryState[] {
+    const named = this.#team.repositories.list()
+      .filter((repository) => namesRepository(push, repository))
+      .flatMap(({ name }) => this.#states.get(name) ?? []);
+    if (named.length > 0) return named;
+
+    const renamed = [...this.#states.values()].filter(({ renamedTo, tips }) =>
+      renamedTo === push.fullName || continuesHistory(push, tips)
+    );
+    // The name is remembered, since the first push to a new branch has no earlier commit to go by.
+    for (const state of renamed) state.renamedTo = push.fullName;
+    return renamed;
+  }
+
+  /** Clones are told before the server has fetched, so that they fetch at the same time. */
+  #relayMove(state: RepositoryState, move: Move, senderTag?: string): void {
+    if (!move.branch.startsWith(DATA_PREFIX) || state.tips.get(move.branch) === move.commit) return;
+    if (!rememberIfNew(state, move)) return;
+    this.#streams.notifyClones(state.served, senderTag);
+    for (const clone of state.served.clones) clone.hearOfChange();
+  }
+
+  /** Tells clones of the moves that nobody reported: the server's own pushes, and those that its polling found. */
+  #onCopyChanged(served: Served): void {
+    const repository = this.#team.repositories.list().find(({ name }) => name === served.name);
+    if (repository === undefined) {
+      this.#states.delete(served.name);
+      return;
+    }
+    const copy = openClone(this.#team.repositories.copyOf(repository));
+    const previous = this.#states.get(served.name);
+    const state: RepositoryState = {
+      recentMoves: new Set(),
+      ...previous,
       served,
       key: offeredServer(copy)?.key,
-      tips: tipsOf(copy),
-      told: before?.told ?? new Set(),
+      tips: dataBranchTipsOf(copy),
     };
-    this.#relayed.set(served.name, relayed);
-    const branches = new Set([...relayed.tips.keys(), ...before?.tips.keys() ?? []]);
-    const moves = [...branches].map((branch) => ({ branch, commit: relayed.tips.get(branch) }))
-      .filter(({ branch, commit }) => commit !== before?.tips.get(branch));
-    if (moves.filter((move) => this.#isNews(relayed, move)).length > 0) this.#streams.tellClones(served);
+    this.#states.set(served.name, state);
+
+    let hasNewMove = false;
+    for (const branch of new Set([...state.tips.keys(), ...previous?.tips.keys() ?? []])) {
+      const commit = state.tips.get(branch);
+      if (commit !== previous?.tips.get(branch) && rememberIfNew(state, { branch, commit })) {
+        hasNewMove = true;
+      }
+    }
+    if (hasNewMove) this.#streams.notifyClones(served);
   }
 }

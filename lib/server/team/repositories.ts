@@ -1,53 +1,56 @@
-// The repositories that a team server hosts. Each is a bare copy that fetches only the data branches.
+// The repositories that a team server hosts, as listed in `repositories.json`: adding, inspecting and removing them.
+// The server keeps a bare copy of each (see bare_copy.ts).
 import { Failure, Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { join, resolve } from "../../host/path.ts";
 import { type Caller, projectOf } from "../../service/project.ts";
-import { setUp } from "../../service/setup.ts";
 import { openClone, readRemoteState } from "../../storage/clone.ts";
-import { exists, readLine, replaceFile } from "../../storage/files.ts";
+import { exists } from "../../storage/files.ts";
 import { parseRemoteUrl, withoutCredentials } from "../../storage/git/remote_config.ts";
-import { DATA_PREFIX, type Repository } from "../../storage/git/repository.ts";
-import { git, runGitIn, tryGit } from "../../storage/git/run.ts";
+import type { Repository } from "../../storage/git/repository.ts";
 import { readQueue, readSetAside } from "../../storage/queue.ts";
 import { recoverBranches, type Recovered, type Remedy } from "../../storage/recovery.ts";
 import { withRemote } from "../../storage/remote.ts";
-import { updateSettings } from "../../storage/settings.ts";
 import { attempt } from "../../storage/task.ts";
-import { makePrivateFolder, StateFile } from "./folder.ts";
-import { releasePage } from "./page_address.ts";
+import { createCopy } from "./bare_copy.ts";
+import { StateFile } from "./folder.ts";
+import { clearServerUrl } from "./server_url.ts";
 
-export interface Hosted {
+export interface HostedRepository {
   name: string;
-  /** Without credentials. */
+  /** Its git URL, without credentials. */
   url: string;
-  /** The name of its copy's folder. A repository that is removed and added again has another. */
+  /** The name of its copy's folder. A repository that is removed and added again gets a new id. */
   id: string;
 }
 
-const NAME = /^[\p{L}\p{N}_.~-]+(\/[\p{L}\p{N}_.~-]+)*$/u;
-const LONGEST_NAME = 200;
+const VALID_NAME = /^[\p{L}\p{N}_.~-]+(\/[\p{L}\p{N}_.~-]+)*$/u;
+const MAX_NAME_LENGTH = 200;
 
 const isSameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 
 export class Repositories {
-  readonly #copies: string;
-  readonly #file: StateFile<{ repositories: readonly Hosted[] }>;
+  readonly #copiesFolder: string;
+  readonly #file: StateFile<{ repositories: readonly HostedRepository[] }>;
 
   constructor(folder: string) {
-    this.#copies = join(folder, "repositories");
-    this.#file = new StateFile(folder, "repositories.json", { repositories: [] as readonly Hosted[] });
+    this.#copiesFolder = join(folder, "repositories");
+    this.#file = new StateFile(folder, "repositories.json", {
+      repositories: [] as readonly HostedRepository[],
+    });
   }
 
+  /** Changes whenever the list does. */
   version(): string {
     return this.#file.version() ?? "";
   }
 
-  list(): readonly Hosted[] {
+  list(): readonly HostedRepository[] {
     return this.#file.read().repositories;
   }
 
-  named(name: string): Hosted {
+  /** Returns the repository of that name, in any letter case, or throws. */
+  named(name: string): HostedRepository {
     const all = this.list();
     const found = all.find((hosted) => isSameName(hosted.name, name.trim()));
     if (found !== undefined) return found;
@@ -59,17 +62,18 @@ export class Repositories {
     });
   }
 
-  copyOf({ id }: Pick<Hosted, "id">): Repository {
-    const gitDir = join(this.#copies, `${id}.git`);
+  /** Returns where the server's bare copy of a repository is. */
+  copyOf({ id }: Pick<HostedRepository, "id">): Repository {
+    const gitDir = join(this.#copiesFolder, `${id}.git`);
     return { top: undefined, gitDir, commonDir: gitDir };
   }
 
-  hasCopy(hosted: Hosted): boolean {
+  hasCopy(hosted: HostedRepository): boolean {
     return exists(join(this.copyOf(hosted).gitDir, "HEAD"));
   }
 
-  /** How its copy stood at the last contact with the remote. */
-  conditionOf(hosted: Hosted): { unpublished: number; problems: string[] } {
+  /** Returns how many changes are not published yet, and what went wrong at the last contact with the remote. */
+  conditionOf(hosted: HostedRepository): { unpublished: number; problems: string[] } {
     const clone = openClone(this.copyOf(hosted));
     const { outage, problems = {}, refusals = {} } = readRemoteState(clone);
     const texts = [outage, ...Object.values(problems), ...Object.values(refusals)].flatMap((problem) => {
@@ -86,7 +90,7 @@ export class Repositories {
     return { unpublished: readQueue(clone).length, problems: texts };
   }
 
-  #refuseTaken(all: readonly Hosted[], { name, url }: Hosted): void {
+  #refuseDuplicate(all: readonly HostedRepository[], { name, url }: HostedRepository): void {
     const other = all.find((hosted) => hosted.url === url || isSameName(hosted.name, name));
     if (other === undefined) return;
     throw new Refusal(`${other.url} is hosted already, as ${other.name}`, {
@@ -95,21 +99,23 @@ export class Repositories {
     });
   }
 
-  /** Nothing is left behind if it fails. `created` says that the remote had no questionnaire, and has one now. */
+  /** Starts hosting a repository, and leaves nothing behind on failure. `created` means that it had no questionnaire. */
   async add(
-    given: string,
-    wanted: string | undefined,
+    givenUrl: string,
+    givenName: string | undefined,
     caller: Caller & { cwd: string },
-  ): Promise<Hosted & { created: boolean }> {
-    const url = exists(resolve(caller.cwd, given)) ? resolve(caller.cwd, given) : given.trim();
+  ): Promise<HostedRepository & { created: boolean }> {
+    const localPath = resolve(caller.cwd, givenUrl);
+    const url = exists(localPath) ? localPath : givenUrl.trim();
     if (!/[:/\\]/.test(url) || url.startsWith("-")) {
-      throw new Refusal(`${given} is neither a git URL nor a folder`, {
+      throw new Refusal(`${givenUrl} is neither a git URL nor a folder`, {
         hint: "Give what `git clone` takes.",
       });
     }
     const parts = parseRemoteUrl(url);
-    const name = wanted?.trim() ?? (parts.host === undefined ? parts.name.split("/").at(-1)! : parts.name);
-    if (!NAME.test(name) || name.length > LONGEST_NAME) {
+    const defaultName = parts.host === undefined ? parts.name.split("/").at(-1)! : parts.name;
+    const name = givenName?.trim() ?? defaultName;
+    if (!VALID_NAME.test(name) || name.length > MAX_NAME_LENGTH) {
       throw new Refusal(`${JSON.stringify(name)} cannot be a repository's name`, {
         code: "invalid-input",
         hint:
@@ -118,11 +124,11 @@ export class Repositories {
     }
     const hosted = { name, url: withoutCredentials(url), id: host.randomHex(8) };
     const copy = this.copyOf(hosted);
-    this.#refuseTaken(this.list(), hosted);
+    this.#refuseDuplicate(this.list(), hosted);
     try {
-      const created = await makeCopy(copy, url, name, caller);
+      const created = await createCopy(copy, { url, name }, caller);
       await this.#file.update(({ repositories }) => {
-        this.#refuseTaken(repositories, hosted);
+        this.#refuseDuplicate(repositories, hosted);
         return { repositories: [...repositories, hosted] };
       });
       return { ...hosted, created };
@@ -132,8 +138,8 @@ export class Repositories {
     }
   }
 
-  /** An answer that only this copy holds is published first, and stops the removal if it cannot be. */
-  async remove(name: string, caller: Caller, { force = false } = {}): Promise<Hosted> {
+  /** Stops hosting a repository. Answers that only the copy holds are published first; if that fails, so does this. */
+  async remove(name: string, caller: Caller, { force = false } = {}): Promise<HostedRepository> {
     const hosted = this.named(name);
     const copy = this.copyOf(hosted);
     const publish = async () => {
@@ -151,25 +157,19 @@ export class Repositories {
       });
     };
     await publish();
-    const failure = exists(copy.gitDir) && await attempt(() => releasePage(openClone(copy), caller));
+    const failure = exists(copy.gitDir) && await attempt(() => clearServerUrl(openClone(copy), caller));
     if (failure) caller.progress(`its page still names this server: ${failure.message}`);
     // Somebody may have answered meanwhile.
     await publish();
     await this.#file.update(({ repositories }) => ({
       repositories: repositories.filter(({ id }) => id !== hosted.id),
     }));
-    // A running server that is fetching would note the outcome in the copy, and so bring its folders back.
-    const aside = `${copy.gitDir}.removed`;
-    const moveAside = () => Promise.resolve(host.rename(copy.gitDir, aside));
-    if (exists(copy.gitDir) && await attempt(() => withRemote(openClone(copy), caller, moveAside))) {
-      await moveAside();
-    }
-    host.remove(aside);
+    await deleteCopy(copy, caller);
     return hosted;
   }
 
-  /** Work that outlasts a removal may make some folders again. A copy that is still hosted, or whole, stays. */
-  discardRemains(hosted: Hosted): void {
+  /** Deletes the folders that unfinished work made again after a removal. A hosted or complete copy is left alone. */
+  deleteLeftovers(hosted: HostedRepository): void {
     if (!this.hasCopy(hosted) && !this.list().some(({ id }) => id === hosted.id)) {
       host.remove(this.copyOf(hosted).gitDir);
     }
@@ -193,40 +193,16 @@ export class Repositories {
   }
 }
 
-/** Messages name a remote as git knows it, so it gets the repository's name where git allows that. */
-async function addRemote(copy: Repository, name: string, url: string): Promise<string> {
-  const isAllowed = !name.startsWith("-") &&
-    await tryGit(copy, ["check-ref-format", `refs/remotes/${name}/branch`]) !== undefined;
-  const remote = isAllowed ? name : "origin";
-  await git(copy, ["remote", "add", "--no-tags", "-t", `${DATA_PREFIX}*`, "--", remote, url]);
-  return remote;
-}
-
-async function makeCopy(
-  copy: Repository,
-  url: string,
-  name: string,
-  { signal, progress, now }: Caller,
-): Promise<boolean> {
-  const cwd = copy.gitDir;
-  const config = join(cwd, "config");
-  makePrivateFolder(join(cwd, "..", ".."));
-  makePrivateFolder(cwd);
-  const { code, complaint } = await runGitIn(cwd, ["init", "--quiet", "--bare", "--template="]);
-  if (code !== 0) throw new Failure(`cannot make a copy in ${cwd}: ${complaint}`, { code: "git" });
-  // The URL may hold a password, and git keeps a file's mode when it edits it.
-  replaceFile(config, `${readLine(config)}\n`, { mode: 0o600 });
-  const remote = await addRemote(copy, name, url);
-  const caller = { cwd, branch: undefined, signal, progress, now, keepsInSync: true, isBackground: true };
-  const { action, unpublishedBecause } = await setUp(caller, {
-    remote,
-    title: `${name}: open questions`,
-  });
-  if (unpublishedBecause !== undefined) {
-    throw new Failure(`cannot host ${withoutCredentials(url)}: ${unpublishedBecause.split(". ", 1)[0]}`, {
-      hint: "This user's git must be able to fetch from it and push to it, with no prompt.",
-    });
+/**
+ * A running server records the outcome of each fetch in the copy, which would bring its folders back. So the copy is
+ * moved away while holding the lock on its remote, or without the lock if that cannot be had.
+ */
+async function deleteCopy(copy: Repository, caller: Caller): Promise<void> {
+  const trash = `${copy.gitDir}.removed`;
+  const moveToTrash = () => Promise.resolve(host.rename(copy.gitDir, trash));
+  if (exists(copy.gitDir)) {
+    const failure = await attempt(() => withRemote(openClone(copy), caller, moveToTrash));
+    if (failure !== undefined) await moveToTrash();
   }
-  await updateSettings(copy, (settings) => ({ ...settings, server: undefined }));
-  return action === "created";
+  host.remove(trash);
 }

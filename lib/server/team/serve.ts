@@ -1,102 +1,139 @@
-// Starting a team server.
+// Puts a team server together from its parts, and starts it.
 import { toCommandError } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import type { Caller } from "../../service/project.ts";
 import { listenOn, type Reach } from "../address.ts";
+import type { EventStreams } from "../events.ts";
 import { Hub, type Members } from "../hub.ts";
 import { cloneOrigin, type Contributor } from "../own_clones.ts";
 import { assemble, type Assembled } from "../server.ts";
 import { Site } from "../site.ts";
-import { Accounts } from "./accounts.ts";
-import { entranceOf } from "./entrance.ts";
-import { Forge } from "./forge.ts";
-import type { ForgeSettings } from "./forge_settings.ts";
-import { Sessions, TeamGate } from "./gate.ts";
-import { Outreach, type OutreachOptions } from "./outreach.ts";
+import { Forge } from "./auth/forge.ts";
+import { ForgeAccounts } from "./auth/forge_accounts.ts";
+import type { ForgeSettings } from "./auth/forge_settings.ts";
+import { TeamGate } from "./auth/gate.ts";
+import { Sessions } from "./auth/sessions.ts";
+import { createSignIn } from "./auth/sign_in_routes.ts";
+import { AllowedHosts } from "./notifications/allowed_hosts.ts";
+import { Notifier } from "./notifications/notifier.ts";
+import { notificationRoutes } from "./notifications/routes.ts";
+import { Relay } from "./relay.ts";
+import { ServerUrlKeeper } from "./server_url_keeper.ts";
 import type { Team } from "./team.ts";
 
-export interface TeamOptions extends OutreachOptions {
+export interface TeamOptions {
+  /** The address to listen on, and the names by which others reach it. */
   reach: Reach;
-  /** Where a proxy serves it. */
+  /** The address at which a reverse proxy serves it. */
   publicUrl?: URL;
   forge?: ForgeSettings;
+  /** The hosts to which people may have notifications sent, besides the well-known services. */
+  notificationHosts?: readonly string[];
+  /** Write this server's address into a repository even if that names another server. */
+  takeOver?: boolean;
+  /** Supplies what plugins add to the page. */
   contributor: Contributor;
   log(line: string): void;
 }
 
-function membersOf({ repositories }: Team, contributor: Contributor): Members {
-  const origins = () =>
-    repositories.list().map((hosted) => {
-      const origin = {
-        ...cloneOrigin(repositories.copyOf(hosted), contributor),
-        hosts: hosted.url,
-        onDropped: () => repositories.discardRemains(hosted),
-      };
-      return [hosted.name, [origin]] as const;
-    });
-  return { version: () => repositories.version(), list: () => Promise.resolve(new Map(origins())) };
+interface TeamServerParts extends Assembled {
+  hub: Hub;
+  notifier: Notifier;
+  accounts: ForgeAccounts | undefined;
+  report(bug: unknown): void;
 }
 
-/** A bug's message may quote a question, so the log gets only its kind and where it arose. */
-function whereabouts(bug: unknown): string {
+/** Tells the hub which repositories to serve: one bare copy for each that is hosted. */
+function hubMembersOf({ repositories }: Team, contributor: Contributor): Members {
+  const listOrigins = () =>
+    repositories.list().map((repository) => {
+      const origin = {
+        ...cloneOrigin(repositories.copyOf(repository), contributor),
+        hosts: repository.url,
+        onDropped: () => repositories.deleteLeftovers(repository),
+      };
+      return [repository.name, [origin]] as const;
+    });
+  return { version: () => repositories.version(), list: () => Promise.resolve(new Map(listOrigins())) };
+}
+
+/** A bug's message may quote a question, so the log gets only the error's name and its stack frames. */
+function describeBug(bug: unknown): string {
   const frames = toCommandError(bug).message.split("\n").filter((line) => /^\s+at .*:\d+:\d+\)?$/.test(line));
   return [`a bug (${(bug as Error | undefined)?.name}); please report it`, ...frames].join("\n");
 }
 
-/** Says when a repository falls out of sync, and when it is back. */
-function logTroubles({ repositories }: Team, hub: Hub, log: TeamOptions["log"]): void {
-  const troubles = new Map<string, string | undefined>();
-  hub.listen(({ name, clones: [clone] }) => {
-    const { trouble } = clone!;
-    if (trouble === troubles.get(name) || !repositories.list().some((hosted) => hosted.name === name)) return;
-    troubles.set(name, trouble);
-    log(
-      trouble === undefined
-        ? `${name} is in sync again`
-        : `${name} is out of sync (${trouble}); see \`idd team list\``,
-    );
+/** Logs when a repository falls out of sync with its remote, and when it is in sync again. */
+function logSyncChanges({ repositories }: Team, hub: Hub, log: TeamOptions["log"]): void {
+  const lastTroubles = new Map<string, string | undefined>();
+  hub.listen(({ name, clones }) => {
+    const { trouble } = clones[0]!;
+    if (trouble === lastTroubles.get(name)) return;
+    if (!repositories.list().some((repository) => repository.name === name)) return;
+    lastTroubles.set(name, trouble);
+    if (trouble === undefined) log(`${name} is in sync again`);
+    else log(`${name} is out of sync (${trouble}); see \`idd team list\``);
   });
 }
 
-/** The server, without a socket. */
-export function teamServer(
-  team: Team,
-  caller: Caller,
-  { reach, publicUrl, forge, contributor, log, ...options }: TeamOptions,
-): Assembled & { hub: Hub; outreach: Outreach } {
-  const site = new Site(reach.others, publicUrl);
+/** Builds the server's routes and parts, without opening a socket. */
+export function teamServer(team: Team, caller: Caller, options: TeamOptions): TeamServerParts {
+  const { log } = options;
+  const report = (bug: unknown) => log(describeBug(bug));
+  const site = new Site(options.reach.others, options.publicUrl);
+
   const sessions = new Sessions(team, site);
-  const report = (bug: unknown) => log(whereabouts(bug));
-  const accounts = forge && new Accounts(team, new Forge(forge), log);
-  const gate = new TeamGate(team, sessions, entranceOf({ team, site, sessions, accounts, log }));
-  const hub = new Hub(membersOf(team, contributor), report);
-  logTroubles(team, hub, log);
-  accounts?.run(caller.signal, report);
-  const outreach = new Outreach({ team, hub, log, report }, caller, options);
-  const addedRoutes = outreach.routes.bind(outreach);
-  return { ...assemble({ site, gate, hub, addedRoutes, report, log }, caller), hub, outreach };
+  const accounts = options.forge && new ForgeAccounts(team, new Forge(options.forge), log);
+  const gate = new TeamGate(team, sessions, createSignIn({ team, site, sessions, accounts, log }), log);
+
+  const hub = new Hub(hubMembersOf(team, options.contributor), report);
+  logSyncChanges(team, hub, log);
+
+  const allowedHosts = new AllowedHosts(options.notificationHosts ?? []);
+  const notifier = new Notifier({ team, hub, allowedHosts, log, report }, caller);
+  const addedRoutes = (streams: EventStreams) => ({
+    open: new Relay(team, hub, streams).routes(),
+    api: notificationRoutes(team, notifier, allowedHosts),
+  });
+  return {
+    ...assemble({ site, gate, hub, addedRoutes, report, log }, caller),
+    hub,
+    notifier,
+    accounts,
+    report,
+  };
 }
 
-/** Serves until the caller's signal aborts. */
+/** Starts listening. `serving` resolves when the caller's signal has aborted and all work has stopped. */
 export async function startTeamServer(
   team: Team,
   caller: Caller,
   options: TeamOptions & { port: number },
 ): Promise<{ url: string; serving: Promise<void> }> {
   host.keepHeapSmall();
-  const { reach, publicUrl, port, log } = options;
-  const { handler, serve, outreach } = teamServer(team, caller, options);
-  // A damaged file is better named now than at the first request.
-  const count = team.repositories.list().length;
-  team.people.list();
+  const { reach, publicUrl, port, takeOver = false, log } = options;
+  const { signal } = caller;
+  const { handler, serve, hub, notifier, accounts, report } = teamServer(team, caller, options);
+  // Both files are read here, so that a damaged one is reported at the start and not at the first request.
+  const repositoryCount = team.repositories.list().length;
+  await team.people.migrateSessions();
+
   const server = await listenOn(reach.hostname, port, handler);
   const url = publicUrl?.href ?? `http://${reach.others()[0] ?? reach.local}:${server.port}/`;
-  await team.server.update((state) => ({ ...state, address: url })).catch(async (error) => {
+  try {
+    // The forge may differ from the last run's, so the repositories that are not on it are worked out anew.
+    await team.server.update((state) => ({ ...state, address: url, notOnForge: undefined }));
+  } catch (error) {
     await server.close();
     throw error;
-  });
-  log(`listening on ${reach.hostname} port ${server.port}; repositories: ${count}`);
-  const serving = serve(server);
-  const { ended } = await outreach.start(url);
-  return { url, serving: Promise.all([serving, ended]).then(() => log("stopped")) };
+  }
+  log(`listening on ${reach.hostname} port ${server.port}; repositories: ${repositoryCount}`);
+
+  const answering = serve(server);
+  accounts?.run(signal, report);
+  const urlKeeper = new ServerUrlKeeper({ team, hub, url, takeOver, signal, log, report });
+  const urlsWritten = urlKeeper.start();
+  const notifying = notifier.run(url).then(() => urlKeeper.finishWrites());
+  await urlsWritten;
+  return { url, serving: Promise.all([answering, notifying]).then(() => log("stopped")) };
 }

@@ -1,25 +1,29 @@
-// All that a team's data folder holds.
+// A team server's stored state: its repositories, its people and its own settings, all in one data folder.
 import { LOOPBACK } from "../../service/viewer_access.ts";
 import type { Role } from "../gate.ts";
 import { StateFile } from "./folder.ts";
-import { EVERY, People, type Person } from "./people.ts";
-import { type Hosted, Repositories } from "./repositories.ts";
+import { People } from "./people.ts";
+import { ALL_REPOSITORIES, isAccessUnconfirmed, type Person } from "./person.ts";
+import { type HostedRepository, Repositories } from "./repositories.ts";
 
 export const TEAM_PORT = 8750;
-export const USUAL_ADDRESS = `http://${LOOPBACK}:${TEAM_PORT}/`;
-/** A forge's word counts for this long, should the forge stop answering. */
-const TRUSTED_MS = 15 * 60_000;
+const DEFAULT_ADDRESS = `http://${LOOPBACK}:${TEAM_PORT}/`;
 
-export function hasLapsed({ account }: Person): boolean {
-  return account !== undefined && Date.now() - account.checkedAt > TRUSTED_MS;
+/** The content of `server.json`, through which the server and the `idd team` commands share what they know. */
+export interface ServerState {
+  /** The address that the server had when it last started. */
+  address?: string;
+  /** The secret with which forges sign their webhooks. */
+  webhookSecret?: string;
+  /** The ids of the repositories whose git URL does not lead to the forge that people sign in through. */
+  notOnForge?: readonly string[];
 }
 
 export class Team {
   readonly folder: string;
   readonly repositories: Repositories;
   readonly people: People;
-  /** The address that the server last gave out, for invitations, and what forges sign webhooks with. */
-  readonly server: StateFile<{ address?: string; webhookSecret?: string }>;
+  readonly server: StateFile<ServerState>;
 
   constructor(folder: string) {
     this.folder = folder;
@@ -28,13 +32,17 @@ export class Team {
     this.server = new StateFile(folder, "server.json", {});
   }
 
-  /** Those in which a person has a role, with that role. */
-  accessOf(person: Person): (Hosted & { role: Role })[] {
-    const { roles } = person;
-    if (hasLapsed(person)) return [];
-    return this.repositories.list().flatMap((hosted) => {
-      const role = roles[hosted.id] ?? roles[EVERY];
-      return role === undefined ? [] : [{ ...hosted, role }];
+  /** The server's address, for links that commands print. It ends in a slash. */
+  address(): string {
+    return this.server.read().address ?? DEFAULT_ADDRESS;
+  }
+
+  /** Returns the repositories that a person may use now, each with their role in it. */
+  accessOf(person: Person): (HostedRepository & { role: Role })[] {
+    if (isAccessUnconfirmed(person)) return [];
+    return this.repositories.list().flatMap((repository) => {
+      const role = person.roles[repository.id] ?? person.roles[ALL_REPOSITORIES];
+      return role === undefined ? [] : [{ ...repository, role }];
     });
   }
 }

@@ -1,8 +1,10 @@
 // HTTP requests follow the proxy variables, on both runtimes. Every address here is on loopback.
 import { assertEquals, assertStringIncludes } from "@std/assert";
+import { APP, standInGitHub } from "../../support/github.ts";
 import { loopbackProxy } from "../../support/proxy.ts";
 import { noticeService } from "../../support/notices.ts";
 import { DENO_IDD, draft, NODE_IDD, sandbox } from "../../support/sandbox.ts";
+import { serveTeam } from "../../support/team.ts";
 
 const RUNTIMES = { Node: NODE_IDD, Deno: DENO_IDD };
 
@@ -49,6 +51,30 @@ for (const [runtime, program] of Object.entries(RUNTIMES)) {
       assertEquals(proxied, []);
       assertStringIncludes(stderr, "the notification failed");
     });
+
+    await t.step(
+      "a team server reaches the forge's OAuth endpoint and its API through the proxy",
+      async () => {
+        await using github = standInGitHub({});
+        using forgeProxy = await loopbackProxy(github.url);
+        const forgeUrl = github.url.replace("127.0.0.1", "127.0.0.2");
+        const flags = ["--port", "0", "--forge", "github", "--forge-url", forgeUrl, "--client-id", APP.id];
+        const env = { IDD_CLIENT_SECRET: APP.secret, HTTP_PROXY: forgeProxy.url };
+        const server = await serveTeam(box, flags, { env, program });
+        const follow = async (url, headers = {}) => {
+          const response = await fetch(url, { headers, redirect: "manual" });
+          return { page: await response.text(), ...Object.fromEntries(response.headers) };
+        };
+        const started = await follow(`${server.url}sign-in`);
+        const granted = await follow(`${started.location.replace(forgeUrl, github.url)}&login=ada`);
+        const { page } = await follow(granted.location, { cookie: started["set-cookie"].split(";")[0] });
+        assertStringIncludes(page, "does not know any of its repositories to be on GitHub");
+        assertEquals(forgeProxy.requests, [
+          `POST ${forgeUrl}/login/oauth/access_token`,
+          `GET ${forgeUrl}/api/v3/user`,
+        ]);
+      },
+    );
 
     await t.step("this machine is always reached directly", async () => {
       const { proxied, delivered } = await ask(`${service.origin}/topic`, { HTTP_PROXY: proxy.url });

@@ -120,6 +120,26 @@ Deno.test("a team server wakes every kind of waiter", async (t) => {
     assertEquals((await waiter.result).json.answer.choice, "A");
   });
 
+  await t.step("the webhook of a repository that was renamed on the forge still wakes a waiter", async () => {
+    const id = await ask("Renamed?");
+    const waiter = ada.start(["show", id, "--wait", "--json"]);
+    await isListening(ada);
+    await until(async () => (await ann.call("inbox")).rows[0]?.blocked, "the waiter's mark");
+    const before = await remote.git("rev-parse", "idd-main");
+    await old.ok(["reply", id, "A"]);
+    const after = await remote.git("rev-parse", "idd-main");
+    const push = JSON.stringify({
+      ref: "refs/heads/idd-main",
+      before,
+      after,
+      repository: { full_name: "acme/store" },
+    });
+    const { secret } = await box.json(["team", "webhook"]);
+    const signature = createHmac("sha256", secret).update(push).digest("hex");
+    await post("webhook", { "x-hub-signature-256": `sha256=${signature}` }, push);
+    assertEquals((await waiter.result).json.answer.choice, "A");
+  });
+
   await t.step(
     "a day-old key is renewed at the next change, and a waiter goes on with the new one",
     async () => {

@@ -1,25 +1,37 @@
-// Which forge people sign in through.
-import { Refusal } from "../../errors.ts";
-import { publicAddress } from "../../service/clone_settings.ts";
+// Reads the options of `idd team serve` that name the forge through which people sign in.
+import { Refusal } from "../../../errors.ts";
+import { publicAddress } from "../../../service/clone_settings.ts";
 
 export const FORGE_KINDS = ["github", "gitea", "forgejo"] as const;
-/** Not a flag, as a machine's other users can read a command line. */
+type ForgeKind = typeof FORGE_KINDS[number];
+
+export const FORGE_LABELS: Record<ForgeKind, string> = {
+  github: "GitHub",
+  gitea: "Gitea",
+  forgejo: "Forgejo",
+};
+
+/** The secret is not a flag, because a machine's other users can read a command line. */
 export const SECRET_VARIABLE = "IDD_CLIENT_SECRET";
 
 export interface ForgeSettings {
-  kind: typeof FORGE_KINDS[number];
-  /** It ends in a slash. */
+  kind: ForgeKind;
+  /** The forge's address, which ends in a slash. */
   url: URL;
+  /** The credentials of the OAuth application that the operator registered there. */
   clientId: string;
   clientSecret: string;
 }
 
+interface ForgeFlags {
+  forge?: ForgeKind;
+  forgeUrl?: string;
+  clientId?: string;
+}
+
+/** Returns undefined if no forge is named, and throws if the options are incomplete. */
 export function forgeSettingsOf(
-  { forge: kind, forgeUrl, clientId }: {
-    forge?: ForgeSettings["kind"];
-    forgeUrl?: string;
-    clientId?: string;
-  },
+  { forge: kind, forgeUrl, clientId }: ForgeFlags,
   secret: string | undefined,
 ): ForgeSettings | undefined {
   if (kind === undefined) {

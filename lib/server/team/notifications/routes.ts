@@ -1,0 +1,78 @@
+// The routes under /api with which a person sets and tests where their notifications go. The address is a secret, so
+// only its host is ever sent back.
+import { Hono } from "hono";
+import * as v from "valibot";
+import { Refusal } from "../../../errors.ts";
+import { WEBHOOK_FORMATS } from "../../../notify/channels/webhook_format.ts";
+import { bodyOf, type Visited } from "../../http.ts";
+import type { NoticeSettings } from "../../protocol.ts";
+import type { Visit } from "../../visit.ts";
+import type { Person } from "../person.ts";
+import { RateLimit } from "../rate_limit.ts";
+import type { Team } from "../team.ts";
+import type { AllowedHosts } from "./allowed_hosts.ts";
+import type { Notifier } from "./notifier.ts";
+
+const MAX_ADDRESS_LENGTH = 2000;
+const TESTS_PER_MINUTE = 20;
+
+const SettingsChange = v.strictObject({
+  /** Null turns notifications off. If it is left out, the address stays as it is. */
+  address: v.optional(v.nullable(v.pipe(v.string(), v.maxLength(MAX_ADDRESS_LENGTH)))),
+  format: v.optional(v.picklist(WEBHOOK_FORMATS)),
+  onlyMine: v.optional(v.boolean()),
+});
+
+export function notificationRoutes(
+  team: Team,
+  notifier: Notifier,
+  allowedHosts: AllowedHosts,
+): Hono<Visited> {
+  const tests = new RateLimit(TESTS_PER_MINUTE);
+  const routes = new Hono<Visited>();
+
+  function personOf({ visitor }: Visit): Person {
+    const person = team.people.withId(visitor.person?.id);
+    if (person !== undefined) return person;
+    throw new Refusal("Only a person can have notifications", { code: "forbidden" });
+  }
+
+  function settingsOf({ id, notices }: Person): NoticeSettings {
+    return {
+      host: notices && new URL(notices.address).host,
+      onlyMine: notices?.onlyMine ?? false,
+      failure: notifier.lastFailures.get(id),
+      allowedHosts: allowedHosts.origins.map((origin) => new URL(origin).host),
+    };
+  }
+
+  routes.get("/notices", (c) => c.json(settingsOf(personOf(c.var.visit))));
+
+  routes.post("/notices", async (c) => {
+    const { address, format, onlyMine } = await bodyOf(c, SettingsChange);
+    const { id } = personOf(c.var.visit);
+    const newTarget = typeof address === "string"
+      ? { address: allowedHosts.parseAddress(address).href, format }
+      : undefined;
+    await team.people.change(id, (person) => {
+      const target = newTarget ?? person.notices;
+      if (address === null || target === undefined) return { ...person, notices: undefined };
+      return { ...person, notices: { ...target, onlyMine: onlyMine ?? person.notices?.onlyMine } };
+    });
+    if (address !== undefined) notifier.lastFailures.delete(id);
+    return c.json(settingsOf(personOf(c.var.visit)));
+  });
+
+  routes.post("/notices/test", async (c) => {
+    const person = personOf(c.var.visit);
+    if (person.notices === undefined) throw new Refusal("You have set no address", { code: "invalid-input" });
+    if (tests.secondsToWait(person.id) > 0) {
+      throw new Refusal("You have sent too many tests", { code: "too-many", hint: "Try again in a minute." });
+    }
+    tests.count(person.id);
+    await notifier.sendTest(person.id, person.notices);
+    return c.json(settingsOf(person));
+  });
+
+  return routes;
+}
