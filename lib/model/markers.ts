@@ -6,6 +6,8 @@ import { isObject } from "./json.ts";
 export type Markers = Readonly<Record<string, readonly string[]>>;
 
 export const MARKERS_PATH = "idd/_purged.json";
+/** Lists the commits that purges have replaced. */
+export const REPLACED_PATH = "idd/_replaced.txt";
 export const NO_MARKERS: Markers = {};
 
 /** A question, a thought, a conflict or a plugin's record. */

@@ -10,7 +10,7 @@ const ACCEPTED_REFS = "refs/accepted/";
 
 const acceptedRef = (name: string): string => ACCEPTED_REFS + flatName(name);
 
-/** This file exists once the clone has published something to the branch. */
+/** This file exists once the clone has committed something to the branch. */
 const writtenFile = ({ folder }: Clone, name: string): string => join(folder, "written", flatName(name));
 
 /** The commits, by data branch. */

@@ -1,21 +1,17 @@
 // A questionnaire as a commit holds it.
 import { Failure } from "../errors.ts";
 import { deltaBetween } from "../model/delta.ts";
-import { fileName, filePath, NO_RECORDS, STOP_FILE } from "../model/files.ts";
+import { fileName, NO_RECORDS } from "../model/files.ts";
 import { overlay, toPlain } from "../model/items.ts";
 import { isMarkers, type Markers, MARKERS_PATH, NO_MARKERS } from "../model/markers.ts";
 import type { Action, Carried } from "../model/operations.ts";
+import { isOtherFile } from "../model/other_files.ts";
 import { isSealedPath } from "../model/sealing.ts";
 import type { Records } from "../model/types.ts";
 import { checkFile, decodeSealed, inspect, unreadable, validRecords } from "./codec.ts";
 import { changedPaths, readFiles, readTree, type Tree } from "./git/objects.ts";
 import { type Repository, tryGit } from "./git/run.ts";
-import { parseLeniently, REPLACED_PATH } from "./purged_history.ts";
-
-export function isOtherFile(path: string): boolean {
-  const isIddsOwn = [filePath(STOP_FILE), MARKERS_PATH, REPLACED_PATH].includes(path);
-  return fileName(path) === undefined && !isSealedPath(path) && !isIddsOwn;
-}
+import { parseLeniently } from "./purged_history.ts";
 
 /** The purge markers that a commit holds. Throws if their file is invalid. */
 export async function readMarkers(repository: Repository, commit: string): Promise<Markers> {

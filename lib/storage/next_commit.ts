@@ -13,20 +13,21 @@ import {
   MARKERS_PATH,
   markersBeyond,
   NO_MARKERS,
+  REPLACED_PATH,
   uniteMarkers,
 } from "../model/markers.ts";
 import { type Change, changeOf, type Scope } from "../model/operations.ts";
+import { isOtherFile } from "../model/other_files.ts";
 import { withoutMarked } from "../model/purging.ts";
 import { isSealedPath, sealedContent, sealedPath, sealOldest } from "../model/sealing.ts";
 import type { Records } from "../model/types.ts";
 import { applyQueued } from "./branches.ts";
 import type { Clone } from "./clone.ts";
-import { isOtherFile } from "./commits.ts";
 import { identityIn } from "./git/identity.ts";
 import { type CommitPlan, readTree } from "./git/objects.ts";
 import { knownMarkers } from "./known_markers.ts";
 import { queueWithoutPurged, viewWithoutPurged } from "./purge_filter.ts";
-import { bringsPurged, REPLACED_PATH, replacedList } from "./purged_history.ts";
+import { bringsPurged, replacedList } from "./purged_history.ts";
 import type { Queued } from "./queue.ts";
 import { OPERATIONS_TRAILER, type Snapshot, viewOf } from "./snapshot.ts";
 import { View } from "./view.ts";

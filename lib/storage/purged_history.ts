@@ -1,11 +1,9 @@
 // A purge replaces a branch's history by one commit. That commit lists the commits that it replaces, so that a clone
 // can tell a purge, which it follows, from a rewrite that has lost something.
 import { host } from "../host/mod.ts";
-import { type Identified, type Markers, markerTest, recordsWithin } from "../model/markers.ts";
+import { type Identified, type Markers, markerTest, recordsWithin, REPLACED_PATH } from "../model/markers.ts";
 import { readFiles } from "./git/objects.ts";
 import { git, isAncestor, type Repository, textOf, tryGit } from "./git/run.ts";
-
-export const REPLACED_PATH = "idd/_replaced.txt";
 
 /** Names the published commit of which a commit is this clone's purged copy. */
 const COPY_TRAILER = "Purged-copy-of:";

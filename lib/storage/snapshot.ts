@@ -111,10 +111,8 @@ export function savedSnapshot(clone: Clone, name: string): Snapshot | undefined 
 /** With a remote, this accepts the snapshot's commit, and callers hold the remote's lock. */
 export function saveSnapshot(clone: Clone, name: string, snapshot: Snapshot): void {
   rememberMarkers(clone, snapshot.markers ?? NO_MARKERS);
-  if (clone.remote !== undefined) {
-    if (snapshot.wasWritten) noteWrittenTo(clone, name);
-    writeAcceptedRef(clone, name, snapshot.commit);
-  }
+  if (snapshot.wasWritten) noteWrittenTo(clone, name);
+  if (clone.remote !== undefined) writeAcceptedRef(clone, name, snapshot.commit);
   cacheSnapshot(clone, name, snapshot);
 }
 

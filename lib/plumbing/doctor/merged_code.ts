@@ -4,10 +4,16 @@ import { git, gitBytes, isAncestor, OFFLINE, tryGit } from "../../storage/git/ru
 import { NO_RECORDS } from "../../model/files.ts";
 import { counted } from "../../model/text.ts";
 import { hasWrittenTo } from "../../storage/accepted_tips.ts";
+import { savedSnapshot } from "../../storage/snapshot.ts";
 import { commandLine } from "../reconcile/arrangement.ts";
 import type { Examined } from "./data_branches.ts";
 import type { Survey } from "./survey.ts";
 import { missingFrom } from "./work_items.ts";
+
+/** Release 0.2.0 noted this only in the snapshot. */
+function wasWritten({ clone }: Survey, name: string): boolean {
+  return hasWrittenTo(clone, name) || savedSnapshot(clone, name)?.wasWritten === true;
+}
 
 /** Of the commits that touch one of a branch's files, this many are compared with it. */
 const SQUASH_CANDIDATES = "50";
@@ -111,7 +117,7 @@ export async function examineMerges(
     const line = commandLine("idd", "reconcile", branch, ...into === current ? [] : ["--into", into]);
     if (!isGone) {
       findings.problem("unreconciled", `${branch} is merged into ${into}, but ${lack}`, `Run \`${line}\`.`);
-    } else if (survey.local.has(source.name) || hasWrittenTo(survey.clone, source.name)) {
+    } else if (survey.local.has(source.name) || wasWritten(survey, source.name)) {
       findings.problem("unreconciled", `the code branch ${branch} is gone, and ${lack}`, `Run \`${line}\`.`);
     } else {
       // Another clone may have the code branch, and not have pushed it yet.
