@@ -10,9 +10,9 @@ export default defineCommand({
   name: "config",
   summary: "Show or change this clone's settings",
   description:
-    "Settings are never synced. notify-url is where `ask` posts a notice: an ntfy topic or a chat's webhook; " +
+    "Settings are never synced. notify-url is where `ask` posts a notification: an ntfy topic or a chat's webhook; " +
     "IDD_NOTIFY_URL overrides it. notify-format (ntfy, slack or discord) is for an address that does not show " +
-    "which it is. public-url is the address of a viewer behind a proxy, for the links in notices. " +
+    "which it is. public-url is the address of a viewer behind a proxy, for the links in notifications. " +
     "The others are on or off: bridge records what agents ask through their own question tools, " +
     "bridge-context adds what the model wrote just before, bridge-plans " +
     "adds Claude Code's plans, and away sends to the viewer what Gemini CLI would ask in its terminal.",

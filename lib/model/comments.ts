@@ -57,7 +57,7 @@ export function commentsFor(thread: readonly Comment[], session: string | undefi
   return thread.slice(thread.findLastIndex(isOthers) + 1).filter(({ from }) => from === "person");
 }
 
-/** What a notice says of a comment. Asking back concerns only the agent. */
+/** What a notification says of a comment. Asking back concerns only the agent. */
 export function reasonToTell({ from, to }: Pick<Comment, "from" | "to">): string | undefined {
   if (to !== undefined) return "handed over";
   return from === "agent" ? "the agent has replied" : undefined;

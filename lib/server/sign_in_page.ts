@@ -96,7 +96,7 @@ export function signedOutPage(
   routes.get("/join", (c) => {
     const viewer = site.baseFor(c.req.raw).pathname + new URL(c.req.url).search;
     return show(c, 401, advice, [
-      `<p>Signed in since? <a href="${escape(viewer)}">Open the questions</a></p>`,
+      `<p>Already signed in? <a href="${escape(viewer)}">Open the questions</a></p>`,
     ]);
   });
   routes.post("/join", limitFormSize, async (c) => {

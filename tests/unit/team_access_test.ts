@@ -48,6 +48,7 @@ function samplesFor({ asked: [first, second, third], decision }) {
     "POST /api/withdraw": { write: { id: third.id } },
     "POST /api/think": { write: { text: "Hello", at: TIME } },
     "POST /api/rule": { write: { id: `decision:${decision.id}`, ...answer } },
+    "POST /api/refused": { body: { id, action: "retry" }, status: 404 },
     "POST /api/sync": { body: {} },
     "POST /api/notices": { body: { address: null } },
     "POST /api/notices/test": { body: {}, status: 400 },
@@ -124,7 +125,8 @@ Deno.test("every route, for every role", async (t) => {
     assertEquals(others, homeScreen, "Give each new route a sample");
     for (const route of [...homeScreen, ...WITHOUT_SESSION]) {
       const request = { path: `${route.split(" /")[1]}?`, body: route.startsWith("POST") ? {} : undefined };
-      assert(!/vault/i.test((await send({}, request)).text), route);
+      // The signed-out page repeats the query in its links, so that must not name the repository.
+      assert(!/vault/i.test((await send({}, request, "")).text), route);
     }
   });
 

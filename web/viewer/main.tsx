@@ -10,7 +10,7 @@ import { List } from "./list.tsx";
 import { Details, Empty } from "./parts.tsx";
 import type { Row } from "../../lib/server/protocol.ts";
 import { currentRoute, go, isOnShow, queryOf, type Route, toRow, useRoute } from "./route.ts";
-import { forge, own, reload } from "./server.ts";
+import { own, reload } from "./server.ts";
 import { useSheet } from "./sheet.ts";
 import { Sidebar } from "./sidebar.tsx";
 import { rowKey } from "./steady_rows.ts";
@@ -77,9 +77,6 @@ function App(): VNode | null {
         <main class="alone">
           <Empty icon="logo" heading={trouble.message} text={trouble.hint}>
             <Details text={trouble.details} />
-            {forge && trouble.kind === "signed-out" && (
-              <a class="button primary" href={`sign-in${location.search}`}>Sign in with {forge}</a>
-            )}
           </Empty>
         </main>
       )

@@ -3,7 +3,7 @@ import { assertEquals, assertStringIncludes } from "@std/assert";
 import { APP, standInGitHub } from "../../support/github.ts";
 import { loopbackProxy } from "../../support/proxy.ts";
 import { noticeService } from "../../support/notices.ts";
-import { DENO_IDD, draft, NODE_IDD, sandbox } from "../../support/sandbox.ts";
+import { DENO_IDD, draft, NODE_IDD, sandbox, until } from "../../support/sandbox.ts";
 import { serveTeam } from "../../support/team.ts";
 
 const RUNTIMES = { Node: NODE_IDD, Deno: DENO_IDD };
@@ -75,6 +75,21 @@ for (const [runtime, program] of Object.entries(RUNTIMES)) {
         ]);
       },
     );
+
+    await t.step("an event stream goes through the proxy", async () => {
+      const { agent } = await box.team("agent");
+      const { id } = await agent.json(["ask"], { stdin: draft("Streamed?") });
+      const env = { IDD_VIEWER_URL: `http://${behindProxy}`, HTTP_PROXY: proxy.url };
+      const waiter = agent.start(["wait", id, "3600"], { env, program });
+      await until(
+        () => proxy.requests.some((each) => each.startsWith(`GET http://${behindProxy}/events`)),
+        "the stream",
+      );
+      await waiter.kill("SIGTERM");
+      await waiter.result;
+      proxy.requests.length = 0;
+      service.attempts.length = 0;
+    });
 
     await t.step("this machine is always reached directly", async () => {
       const { proxied, delivered } = await ask(`${service.origin}/topic`, { HTTP_PROXY: proxy.url });

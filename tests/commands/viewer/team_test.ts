@@ -67,7 +67,10 @@ Deno.test("team", async (t) => {
 
       const before = await remote.git("rev-parse", "idd-main");
       await agent.ok(["think", "Regretted"]);
-      await ada.call("sync", {});
+      await until(
+        async () => (await ada.call("inbox?view=thoughts")).rows.some(({ title }) => title === "Regretted"),
+        "the server to have the thought",
+      );
       await remote.git("update-ref", "refs/heads/idd-main", before);
       assertMatch((await operator.idd(["team", "adopt", "acme/shop"])).stderr, /Regretted[^]*--yes/);
       assertEquals((await operator.json(["team", "adopt", "acme/shop", "--yes"])).adopted, ["idd-main"]);
