@@ -134,21 +134,23 @@ Deno.test("questions of every shape", async (t) => {
   await t.step(
     "are not confirmed against a draft or an ask-back, and a withdrawn one fails no other",
     async () => {
-      const stdin = Array.from({ length: 60 }, (_, index) => draft(`Assumed ${index}?`));
+      const stdin = Array.from({ length: 100 }, (_, index) => draft(`Assumed ${index}?`));
+      const oldest = await ask("Oldest?", {}, "--assume", "B");
       const [drafted, askedBack, withdrawn] = await project.json(["ask", "--assume", "B"], { stdin });
       await viewer.call("comment", { id: askedBack.id, text: "Why?" });
       await visit(drafted.id);
       await page.getByRole("radio", { name: "On click" }).check();
       await page.getByRole("link", { name: "Back to the list" }).click();
       await press("Confirm…");
+      await shows("the other 1", "dialog");
       const held = await hold("replies");
-      await press("Confirm 58");
+      await press("Confirm 98");
       await held.route;
       await viewer.call("withdraw", { id: withdrawn.id });
       await (await held.route).continue();
-      await shows(/Confirmed 57 assumptions, but not:\s+“Assumed 2\?”.*withdrawn/, "dialog");
+      await shows(/Confirmed 97 assumptions, but not:\s+“Assumed 2\?”.*withdrawn/, "dialog");
       const { rows } = await viewer.call("inbox?view=assumed");
-      assertEquals(rows.map(({ id }) => id).sort(), [drafted.id, askedBack.id].sort());
+      assertEquals(rows.map(({ id }) => id).sort(), [drafted.id, askedBack.id, oldest].sort());
     },
   );
   assertEquals(problems, []);

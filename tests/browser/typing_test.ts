@@ -109,7 +109,7 @@ Deno.test("typing in the viewer", async (t) => {
       const place = await article.getByRole("textbox").boundingBox();
       await viewer.call("reply", { id: first.id, choice: "A", note: "" });
       const reworded = await ask("Two, more clearly?", {}, "--replaces", second.id);
-      await shows("has been replaced");
+      await shows("has been replaced", ".sheet > footer");
       await shows("Someone answered first");
       assertEquals(Math.round((await article.getByRole("textbox").boundingBox()).y - place.y) || 0, 0);
       await keyboard.type("just ask back");
@@ -221,7 +221,7 @@ Deno.test("typing in the viewer", async (t) => {
     await Promise.all([visit(id), visit(id, other)]);
     assertEquals(await notes(), { here: "Here", there: "There" });
     await press("Submit");
-    await other.getByText("Someone answered first").waitFor();
+    await other.getByText("Someone answered first").first().waitFor();
     assertEquals(await answerTo(id), { choice: "", note: "Here" });
     assertEquals(await otherNote.inputValue(), "There");
     assertEquals({ bystander: await answerTo(bystander), problems }, { bystander: undefined, problems: [] });

@@ -59,8 +59,10 @@ for (const engine of ENGINE_NAMES) {
       await browser.goto(`${viewer.origin}/?id=${id.slice(0, 16)}`);
       await find("main h2", "By keyboard?");
       await press(KEYS.down);
+      for (const letter of "box") await press(letter);
       await press(KEYS.control, KEYS.enter);
-      assertEquals((await answerTo(id)).choice, "A");
+      const { choice, note } = await answerTo(id);
+      assertEquals({ choice, note }, { choice: "A", note: "box" });
     });
 
     await t.step("nothing is cut off, and a filter filters", async () => {

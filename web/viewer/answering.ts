@@ -178,8 +178,11 @@ export function useAnswering(
 
   const submit = () => {
     if (saving !== undefined) return;
-    if (Date.now() - movedOnAt < REPEAT_MS) return void (movedOnAt = Date.now());
     const ready = forms.filter(({ isReady }) => isReady);
+    if (ready.length > 0 && Date.now() - movedOnAt < REPEAT_MS) {
+      movedOnAt = Date.now();
+      return say("This is the next question. Check its draft, then submit again.");
+    }
     if (ready.length > 0) return send(ready);
     const currentId = currentRoute().id!;
     const unfinished = forms.filter(({ isUnfinished }) => isUnfinished);

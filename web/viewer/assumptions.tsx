@@ -103,7 +103,7 @@ function ConfirmDialog({ onClose }: { onClose(): void }): VNode {
                 <Line text={row.title} />
               </span>
               <span class="description">
-                {remark && <span class="tag">{remark} ·</span>}
+                {remark && <span class="tag">{`${remark} · `}</span>}
                 <Line text={row.excerpt} />
               </span>
             </span>

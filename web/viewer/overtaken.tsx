@@ -1,6 +1,7 @@
 // What the page says when a question has changed under a draft, and the ways on that it offers.
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import type { State } from "../../lib/model/states.ts";
 import { joinTexts } from "../answer_form.ts";
 import { Note } from "../question.tsx";
 import type { Answering, Form } from "./answering.ts";
@@ -13,7 +14,8 @@ interface NoticeProps {
   answering: Answering;
 }
 
-const EVENTS = {
+/** What to say of a form that was overtaken, by the state that its question is now in. */
+export const EVENTS: Record<State, string> = {
   open: "",
   answered: "Someone answered first.",
   conflict: "Others have answered, and they disagree.",

@@ -6,7 +6,9 @@ import { counted } from "../../lib/model/text.ts";
 import type { Item } from "../../lib/server/protocol.ts";
 import { isTextField } from "../typing.ts";
 import { type Answering, type Form, useAnswering } from "./answering.ts";
+import { isOnRecord } from "./drafts.ts";
 import { keepFocus, KEYS, useKeys } from "./keys.ts";
+import { EVENTS } from "./overtaken.tsx";
 import { Keys, Problem } from "./parts.tsx";
 import { QuestionPane } from "./question_pane.tsx";
 import { currentRoute } from "./route.ts";
@@ -125,7 +127,12 @@ export function QuestionGroup({ sheet, item, now, onDone }: GroupProps): VNode {
             <button type="button" class="button primary" onMouseDown={keepFocus} onClick={answering.submit}>
               {submitLabel(answering, current ?? forms[0])} <Keys>{KEYS.submit}</Keys>
             </button>
-            <span class="quiet" dir="auto">{submitSummary(forms)}</span>
+            <span class="quiet" dir="auto">
+              {submitSummary(forms)}
+              {/* The notice under the form may be out of view. */}
+              {current?.isShown && current.isOvertaken && !isOnRecord(current.draft.sent, current.question) &&
+                <b>{EVENTS[current.question.state]}</b>}
+            </span>
           </div>
         </footer>
       )}

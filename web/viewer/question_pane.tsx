@@ -163,6 +163,7 @@ export function QuestionPane({ item, form, answering, isCurrent, position, now }
         </p>
       )}
       <Thread question={question} now={now} />
+      <EarlierDraft form={form} answering={answering} />
       {isSettling && (
         <>
           <p class="history">
@@ -180,7 +181,6 @@ export function QuestionPane({ item, form, answering, isCurrent, position, now }
         : state !== "conflict" && <Outcome question={question} now={now} isReadOnly={item.isReadOnly} />}
       <div role="status">
         {isShown && <OvertakenNotice form={form} answering={answering} />}
-        <EarlierDraft form={form} answering={answering} />
         {isChanging && form.isUnfinished && state !== "withdrawn" && (
           <p class="history">The earlier answer stays on record, and the agents get yours as a correction.</p>
         )}

@@ -6,7 +6,7 @@ import { Markdown } from "../markdown.tsx";
 import { useDraft } from "../storage.ts";
 import { Line } from "../text.tsx";
 import { personalKey } from "./drafts.ts";
-import { Problem } from "./parts.tsx";
+import { Button, Problem } from "./parts.tsx";
 import { linkTo } from "./route.ts";
 import { act, type Trouble } from "./server.ts";
 import { confirmDone, say } from "./toast.tsx";
@@ -25,7 +25,7 @@ function useAction(): {
   return { ...state, run };
 }
 
-function Ruling({ id, choices }: { id: string; choices: NonNullable<RecordPage["choices"]> }): VNode {
+function Ruling({ id, choices }: { id: string; choices: RecordPage["choices"] }): VNode | null {
   const [note = "", setNote] = useDraft<string>(personalKey(`ruling ${id}`));
   const { isSaving, problem, run } = useAction();
   const rule = (choice: string) =>
@@ -34,6 +34,8 @@ function Ruling({ id, choices }: { id: string; choices: NonNullable<RecordPage["
       setNote(undefined);
       done.accepted ? confirmDone("Recorded", done) : say("Somebody else ruled first. See Conflicts.");
     });
+  // If someone else rules first, a note that is being written stays until its author discards it.
+  if (choices === undefined && note === "") return null;
   return (
     <fieldset class="ruling" disabled={isSaving}>
       <textarea
@@ -43,8 +45,10 @@ function Ruling({ id, choices }: { id: string; choices: NonNullable<RecordPage["
         value={note}
         onInput={(event) => setNote(event.currentTarget.value || undefined)}
       />
+      {!choices && !isSaving && <p class="callout">This has been ruled on. Your note has not been sent.</p>}
       <div class="actions">
-        {Object.entries(choices).map(([key, label], at) => (
+        {!choices && <Button onClick={() => setNote(undefined)}>Discard mine</Button>}
+        {Object.entries(choices ?? {}).map(([key, label], at) => (
           <button
             key={key}
             type="button"
@@ -96,7 +100,7 @@ export function RecordPane({ item, page }: { item: Item; page: RecordPage }): VN
           <Markdown text={text} />
         </section>
       ))}
-      {choices && !item.isReadOnly && <Ruling id={item.id} choices={choices} />}
+      {!item.isReadOnly && <Ruling id={item.id} choices={choices} />}
     </article>
   );
 }
