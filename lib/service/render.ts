@@ -158,9 +158,7 @@ export function outcomeLines(report: QuestionReport & { refused?: true }): strin
   const setAside = report.refused ? [] : report.setAside ?? [];
   const { id, state, answer, formerAnswer, conflicts = [], replacedBy, revised, withdrawalNote, assumed } =
     report;
-  const lines = (report.setAside ?? []).map((each) =>
-    `Not published: ${whySetAside(each)}. ${remedyFor(each)}`
-  );
+  const lines = setAside.map((each) => `Not published: ${whySetAside(each)}. ${remedyFor(each)}`);
   if (assumed) lines.push(`Nobody has answered. Meanwhile the agent goes on with ${oneLine(assumed)}.`);
   if (replacedBy) lines.push(`${revised ? REVISION_TEXTS[revised] : "Replaced by"} ${shortId(replacedBy)}.`);
   if (state === "withdrawn") {
