@@ -3,7 +3,7 @@ import { Failure, Refusal } from "../errors.ts";
 import { resolve } from "../host/path.ts";
 import { dataBranches } from "../storage/branches.ts";
 import type { Clone } from "../storage/clone.ts";
-import { fetchedTips } from "../storage/fetching.ts";
+import { fetchedTips } from "../storage/fetched_refs.ts";
 import { exists } from "../storage/files.ts";
 import { pushUrlOf, withoutCredentials } from "../storage/git/remote_config.ts";
 import {
@@ -15,7 +15,8 @@ import {
   type Repository,
 } from "../storage/git/repository.ts";
 import { git, gitConfig, tryGit } from "../storage/git/run.ts";
-import { fetchTips, remoteHead, remoteName, withRemote } from "../storage/remote.ts";
+import { fetchTips } from "../storage/fetch_tips.ts";
+import { remoteHead, remoteName, withRemote } from "../storage/remote.ts";
 import { attempt, type Task } from "../storage/task.ts";
 
 export interface DestinationRequest {

@@ -15,6 +15,7 @@ import {
   type Repository,
   repositoryAt,
 } from "../storage/git/repository.ts";
+import { renameOldNames } from "../storage/old_names.ts";
 import type { Store } from "../storage/store.ts";
 import { attempt, type Task } from "../storage/task.ts";
 import { isKeptCurrent } from "../storage/team_server.ts";
@@ -120,6 +121,7 @@ export function isOld({ defaultBranch, id, folder }: Clone): boolean {
 /** The clone, with whatever an earlier release stored there taken over. */
 export async function currentClone(repository: Repository, task: Task = unattended()): Promise<Clone> {
   const clone = openClone(repository);
+  await renameOldNames(clone);
   if (!isOld(clone)) return clone;
   const failure = await attempt(async () =>
     (await import("../storage/upgrade.ts")).upgradeClone(repository, task)

@@ -15,7 +15,7 @@ import {
   SilentRemote,
   throwProblem,
 } from "../storage/clone.ts";
-import { fetchedTips } from "../storage/fetching.ts";
+import { fetchedTips } from "../storage/fetched_refs.ts";
 import { markedRemote, markKey } from "../storage/git/remote_config.ts";
 import {
   currentBranch,

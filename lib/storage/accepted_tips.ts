@@ -2,8 +2,9 @@
 // it is the only way to notice that the remote has lost something. Only holders of the remote's lock move it.
 import { host } from "../host/mod.ts";
 import { dirname, join } from "../host/path.ts";
+import { flatName } from "./branch_names.ts";
 import type { Clone } from "./clone.ts";
-import { exists, flatName, readLine, replaceFile } from "./files.ts";
+import { exists, readLine, replaceFile } from "./files.ts";
 import { readRefFiles } from "./git/repository.ts";
 
 const ACCEPTED_REFS = "refs/accepted/";

@@ -14,16 +14,16 @@ import {
   type Problem,
   problemOf,
   readRemoteState,
-  REMOTE_REFS,
 } from "./clone.ts";
+import { fetchedTips } from "./fetched_refs.ts";
 import { readMarkers } from "./commits.ts";
-import { DATA_PREFIX, readRefs } from "./git/repository.ts";
+import { DATA_PREFIX } from "./git/repository.ts";
 import { tryGit } from "./git/run.ts";
 import { knownMarkers, noteCleanUpDue } from "./known_markers.ts";
 import { acceptMarkers, TooManyPurged } from "./purge_following.ts";
 import { buildsOn } from "./purged_history.ts";
 import { dequeue, readQueue } from "./queue.ts";
-import { fetchTips } from "./remote.ts";
+import { fetchTips } from "./fetch_tips.ts";
 import { restoreDropped } from "./restoring.ts";
 import {
   acceptedNames,
@@ -139,10 +139,6 @@ async function takeIn(clone: Clone, name: string, tips: ReadonlyMap<string, stri
   if (heir === undefined || tip !== undefined) noteCleanUpDue(clone);
   await forgetBranch(clone, name, heir);
   if (tip !== undefined) await adoptTip(clone, name, tip);
-}
-
-export function fetchedTips({ own }: Clone): Promise<Map<string, string>> {
-  return readRefs(own, REMOTE_REFS);
 }
 
 /**

@@ -142,11 +142,6 @@ export function makeIgnoredFolder(path: string, LinkError?: typeof Failure): voi
   host.writeFile(ignore, "*\n");
 }
 
-/** A name for one file or folder, from a branch name. */
-export function flatName(name: string): string {
-  return name.replace(/[%/<>|"]/g, (char) => `%${char.charCodeAt(0).toString(16).toUpperCase()}`);
-}
-
 /** Not a link, and this user's. */
 export function isOwn(path: string, kind: "file" | "folder"): boolean {
   const info = host.stat(path, { followLinks: false });

@@ -10,22 +10,15 @@ import {
   problemOf,
   provideOwnRepository,
   readRemoteState,
-  REMOTE_REFS,
   SilentRemote,
 } from "./clone.ts";
-import { exists, ifWritable } from "./files.ts";
+import { refspecOf, WILDCARD_REFSPEC } from "./fetched_refs.ts";
+import { ifWritable } from "./files.ts";
 import { identityVariables } from "./git/identity.ts";
 import type { CommitPlan } from "./git/objects.ts";
 import { markedRemote, pushUrlOf, remoteVariables, withoutCredentials } from "./git/remote_config.ts";
-import { DATA_PREFIX, dataBranchTips, holdsPage, mainCheckout, readRefs } from "./git/repository.ts";
-import {
-  type GitResult,
-  type Repository,
-  runGit,
-  stayOffline,
-  STREAM_LARGE_FILES,
-  textOf,
-} from "./git/run.ts";
+import { mainCheckout } from "./git/repository.ts";
+import { type GitResult, type Repository, runGit, stayOffline, textOf } from "./git/run.ts";
 import { withLock } from "./lock.ts";
 import { uploadAllowanceMs } from "./patience.ts";
 import { failureOf, type Rejection, rejectionOf } from "./rejections.ts";
@@ -34,7 +27,6 @@ import { updateSettings } from "./settings.ts";
 import type { Task } from "./task.ts";
 import { announceMove, prepareAnnouncement } from "./team_server.ts";
 
-const REFSPEC = `+refs/heads/${DATA_PREFIX}*:${REMOTE_REFS}${DATA_PREFIX}*`;
 /** A command that has met an outage does not try again within this time. */
 const OUTAGE_MS = 10_000;
 /** Once a fetch has reported progress the remote is at work, and git says nothing while it packs one large file. */
@@ -148,15 +140,23 @@ function throwIfShellIsToBlame(clone: Clone, { code, complaint }: GitResult): vo
   throw clone.outage.error;
 }
 
+export interface ContactOptions {
+  /** The repository that git runs in. By default, idd's own. */
+  repository?: Repository;
+  /** Tells git which ref to update after a push. */
+  refspec?: string;
+  input?: string;
+}
+
 /** Runs git from the main checkout, where a remote's relative path starts. Callers hold the remote's lock. */
-async function contact(
+export async function contact(
   clone: Clone,
   task: Task,
   args: readonly string[],
-  repository: Repository = clone.own,
+  { repository = clone.own, refspec = WILDCARD_REFSPEC, input }: ContactOptions = {},
 ): Promise<GitResult> {
   const env = repository === clone.own
-    ? await remoteVariables(clone.repository, (await remoteName(clone))!, REFSPEC)
+    ? await remoteVariables(clone.repository, (await remoteName(clone))!, refspec)
     : {};
   return withSignal({ parents: [task.signal], limitMs: silenceMs(task) }, async (signal, renew) => {
     let notedAt = 0;
@@ -184,7 +184,7 @@ async function contact(
     try {
       noteContact();
       const cwd = mainCheckout(clone.repository);
-      const result = await runGit(repository, args, { cwd, env, signal, onOutput });
+      const result = await runGit(repository, args, { cwd, env, input, signal, onOutput });
       throwIfShellIsToBlame(clone, result);
       return result;
     } catch (error) {
@@ -197,20 +197,24 @@ async function contact(
   });
 }
 
+export function fetchFailure(clone: Clone, remote: string, complaint: string): CommandError {
+  return noteOutage(clone, failureOf("fetch from", withoutCredentials(remote), rejectionOf(complaint)));
+}
+
 /** Gives git's output. `remote` is for the error. */
-async function readRemote(
+export async function readRemote(
   clone: Clone,
   task: Task,
   remote: string,
   args: readonly string[],
-  into?: Repository,
+  options?: ContactOptions,
 ) {
-  const { code, stdout, complaint } = await contact(clone, task, args, into);
+  const { code, stdout, complaint } = await contact(clone, task, args, options);
   if (code === 0) return textOf(stdout);
-  throw noteOutage(clone, failureOf("fetch from", withoutCredentials(remote), rejectionOf(complaint)));
+  throw fetchFailure(clone, remote, complaint);
 }
 
-function noteReached(clone: Clone, { isBackground }: Task, name: string): void {
+export function noteReached(clone: Clone, { isBackground }: Task, name: string): void {
   noteRemoteState(clone, { name, outage: undefined, ...!isBackground && { reachedAt: Date.now() } });
 }
 
@@ -221,64 +225,9 @@ export async function remoteHead(clone: Clone, task: Task, remote: string): Prom
     task,
     remote,
     ["ls-remote", "--symref", "--", remote, "HEAD"],
-    clone.repository,
+    { repository: clone.repository },
   );
   return /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1];
-}
-
-/** Code branches with a data branch's name. Fetching one would copy the project's whole history. */
-async function foreignBranches({ repository, own }: Clone, remote: string): Promise<string[]> {
-  const known = await readRefs(own, REMOTE_REFS);
-  const foreign: string[] = [];
-  for (const [name, tip] of await dataBranchTips(repository, remote)) {
-    if (!known.has(name) && await holdsPage(repository, tip) === false) foreign.push(name);
-  }
-  return foreign;
-}
-
-const FETCH = [
-  "fetch",
-  "--progress",
-  "--no-tags",
-  "--no-prune-tags",
-  "--no-write-fetch-head",
-  "--no-recurse-submodules",
-  "--no-auto-gc",
-  "--prune",
-];
-
-/** Fetches every data branch into idd's own repository. */
-export async function fetchTips(clone: Clone, task: Task): Promise<void> {
-  const remote = (await remoteName(clone))!;
-  const skipped = (await foreignBranches(clone, remote)).map((name) => `^refs/heads/${name}`);
-  // What was taken over from a shallow or partial clone lacks its history.
-  const deepen = exists(join(clone.own.gitDir, "shallow")) ? ["--unshallow"] : [];
-  const args = [
-    "-c",
-    "fetch.unpackLimit=1",
-    ...STREAM_LARGE_FILES,
-    ...FETCH,
-    ...deepen,
-    "--",
-    remote,
-    REFSPEC,
-    ...skipped,
-  ];
-  await readRemote(clone, task, remote, args);
-  noteReached(clone, task, remote);
-}
-
-/** Fetches a data branch, or all of them, into the user's repository, for those who keep them by hand. */
-export async function fetchForUser(
-  clone: Clone,
-  task: Task,
-  name: string = `${DATA_PREFIX}*`,
-): Promise<void> {
-  const remote = (await remoteName(clone))!;
-  const refspec = `+refs/heads/${name}:refs/remotes/${remote}/${name}`;
-  // A partial clone would otherwise go to the network whenever a file is read.
-  const args = [...FETCH, "--no-filter", "--refmap=", "--", remote, refspec];
-  await readRemote(clone, task, remote, args, clone.repository);
 }
 
 /** Moves the remote's branch to `commit`, or deletes it, only if it is at `from`. So no push undoes a purge. */
@@ -305,7 +254,9 @@ export async function pushCommit(
     "--no-signed",
   ];
   const args = [...push, `--force-with-lease=${ref}:${from}`, "--", remote, `${commit}:${ref}`];
-  const { code, complaint } = await contact(clone, task, args).finally(prepareAnnouncement(clone));
+  const { code, complaint } = await contact(clone, task, args, { refspec: refspecOf(name) }).finally(
+    prepareAnnouncement(clone),
+  );
   if (code === 0) {
     clone.unannounced = { branch: name, commit: commit || undefined };
     return void noteReached(clone, task, remote);

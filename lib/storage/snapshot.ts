@@ -16,9 +16,11 @@ import {
   readAcceptedRefs,
   writeAcceptedRef,
 } from "./accepted_tips.ts";
-import { type Clone, LOCAL_REFS, REMOTE_REFS } from "./clone.ts";
-import { flatName, ifWritable, readCache, writeCache } from "./files.ts";
-import { readRef } from "./git/repository.ts";
+import { flatName, oldFlatName } from "./branch_names.ts";
+import { type Clone, LOCAL_REFS } from "./clone.ts";
+import { fetchedTips } from "./fetched_refs.ts";
+import { ifWritable, readCache, writeCache } from "./files.ts";
+import { readRef, readRefs } from "./git/repository.ts";
 import { rememberMarkers } from "./known_markers.ts";
 import { View } from "./view.ts";
 
@@ -53,8 +55,13 @@ export function snapshotFolder({ folder, remote }: Pick<Clone, "folder" | "remot
 /** The clone as it was while it had a remote, for the snapshots of that time. */
 export const asPublishing = (clone: Clone): Clone => ({ ...clone, remote: clone.remote ?? "" });
 
-export const snapshotPath = (clone: Clone, name: string): string =>
-  join(snapshotFolder(clone), `${flatName(name)}.json`);
+/** A file under its name from 0.2.0 serves until it is renamed. Only a listing shows a name's true case. */
+export function snapshotPath(clone: Clone, name: string): string {
+  const folder = snapshotFolder(clone);
+  const file = `${flatName(name)}.json`;
+  const oldFile = `${oldFlatName(name)}.json`;
+  return join(folder, oldFile !== file && host.listFolder(folder).includes(oldFile) ? oldFile : file);
+}
 
 export const cacheFolder = ({ folder }: Clone, name: string): string => join(folder, "cache", flatName(name));
 
@@ -193,7 +200,8 @@ export async function acceptedSnapshot(clone: Clone, name: string): Promise<Snap
 
 async function localSnapshot(clone: Clone, name: string): Promise<Snapshot | undefined> {
   const saved = savedSnapshot(clone, name);
-  const commit = await readRef(clone.own, localRef(name));
+  const commit = await readRef(clone.own, localRef(name)) ??
+    (await readRefs(clone.own, LOCAL_REFS)).get(oldFlatName(name));
   // A clone that has stopped publishing goes on from what it last accepted.
   if (commit === undefined) return acceptedSnapshot(clone, name);
   if (commit === saved?.commit) return saved;
@@ -207,7 +215,7 @@ export async function readSnapshot(clone: Clone, name: string): Promise<Snapshot
   if (clone.remote === undefined) return localSnapshot(clone, name);
   const accepted = await acceptedSnapshot(clone, name);
   if (accepted !== undefined) return accepted;
-  const fetched = await readRef(clone.own, REMOTE_REFS + name);
+  const fetched = (await fetchedTips(clone)).get(name);
   return fetched === undefined ? undefined : reloadSnapshot(clone, name, fetched);
 }
 

@@ -4,7 +4,7 @@ import { deleteAcceptedRef } from "./accepted_tips.ts";
 import { localTips } from "./branches.ts";
 import { type Clone, noteRemoteState, REMOTE_REFS } from "./clone.ts";
 import { editBetween, mergeBase } from "./commits.ts";
-import { readRef } from "./git/repository.ts";
+import { fetchedTips } from "./fetched_refs.ts";
 import { deleteRefs, git, tryGit } from "./git/run.ts";
 import { dequeue, enqueueFirst } from "./queue.ts";
 import {
@@ -22,7 +22,7 @@ import {
 export async function queueLocalCommits(clone: Clone): Promise<void> {
   const local = { ...clone, remote: undefined };
   for (const [name, commit] of await localTips(clone)) {
-    const published = acceptedTip(clone, name) ?? await readRef(clone.own, REMOTE_REFS + name);
+    const published = acceptedTip(clone, name) ?? (await fetchedTips(clone)).get(name);
     const base = await mergeBase(clone.own, commit, published);
     dequeue(clone, (await readSnapshot(local, name))?.applied ?? []);
     if (base !== commit) enqueueFirst(clone, name, await editBetween(clone.own, { base, commit, published }));

@@ -16,11 +16,13 @@ import { isOtherFile } from "../model/other_files.ts";
 import { findSameQuestion, newQuestion } from "../model/questions.ts";
 import type { Records } from "../model/types.ts";
 import { dataBranches, localTips, readBranch } from "./branches.ts";
-import { type Clone, oldSetupLock, openClone, provideOwnRepository, REMOTE_REFS } from "./clone.ts";
+import { flatName, oldFlatName } from "./branch_names.ts";
+import { type Clone, oldSetupLock, openClone, provideOwnRepository } from "./clone.ts";
+import { fetchedRef } from "./fetched_refs.ts";
 import { validRecords } from "./codec.ts";
 import { carriedFiles, mergeBase, readBase, readWhole } from "./commits.ts";
 import { adoptTip } from "./fetching.ts";
-import { exists, flatName, readState } from "./files.ts";
+import { exists, readState } from "./files.ts";
 import { Folder } from "./folder.ts";
 import { readTree } from "./git/objects.ts";
 import { markKey } from "./git/remote_config.ts";
@@ -46,13 +48,13 @@ import { worktreeOn } from "./user_branch.ts";
 import { copyFromUser, reviewEdits } from "./worktree.ts";
 
 const oldWorktree = (repository: Repository, name: string): string =>
-  join(mainCheckout(repository), ".idd", flatName(name));
+  join(mainCheckout(repository), ".idd", oldFlatName(name));
 
 /** Starts from a commit that the user's git has fetched, so that the branch can be read without the remote. */
 async function seedSnapshot(clone: Clone, name: string, commit: string, wasWritten: boolean): Promise<void> {
   if (acceptedTip(clone, name) !== undefined) return;
   await attempt(async () => {
-    await copyFromUser(clone, commit, REMOTE_REFS + name);
+    await copyFromUser(clone, commit, fetchedRef(name));
     await adoptTip(clone, name, commit);
     saveSnapshot(clone, name, { ...(await acceptedSnapshot(clone, name))!, wasWritten });
   });
@@ -70,7 +72,7 @@ export async function seedFromTracking(clone: Clone): Promise<void> {
 
 /** The last commit of the branch that is known to be on the remote. */
 async function publishedCommit({ repository, folder, remote }: Clone, name: string, head: string) {
-  const noted = readState<{ published?: string }>(join(folder, "published", `${flatName(name)}.json`))
+  const noted = readState<{ published?: string }>(join(folder, "published", `${oldFlatName(name)}.json`))
     ?.published;
   return await mergeBase(repository, head, noted) ??
     await mergeBase(repository, head, (await dataBranchTips(repository, remote)).get(name));

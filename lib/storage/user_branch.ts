@@ -4,14 +4,16 @@ import { lostRecords } from "../model/lost_records.ts";
 import { hasMarkers } from "../model/markers.ts";
 import { type Action, type Change, changeOf } from "../model/operations.ts";
 import { markedIds, purgeAction, withoutMarked } from "../model/purging.ts";
+import { flatName } from "./branch_names.ts";
 import { BranchStore } from "./branch_store.ts";
 import { type Clone, openClone } from "./clone.ts";
 import { editBetween, mergeBase, readBase, readWhole } from "./commits.ts";
 import { rewritten } from "./fetching.ts";
-import { flatName, holdsQuestionnaire, readLine, replaceFile } from "./files.ts";
+import { holdsQuestionnaire, readLine, replaceFile } from "./files.ts";
 import { currentBranch, listWorktrees, readRef } from "./git/repository.ts";
 import { git, gitConfig, isAncestor, type Repository, tryGit } from "./git/run.ts";
 import { knownMarkers } from "./known_markers.ts";
+import { renameOldNames } from "./old_names.ts";
 import { SCRATCH_REFS } from "./packing.ts";
 import { publishBranch } from "./publisher.ts";
 import { buildsOn } from "./purged_history.ts";
@@ -39,7 +41,9 @@ export async function worktreeOn(repository: Repository, name: string): Promise<
 export async function branchOfWorktree(worktree: Repository, name: string): Promise<UserBranch> {
   const upstream = (await gitConfig(worktree)).get(`branch.${name}.remote`);
   const usual = await readRef(worktree, `refs/remotes/origin/${name}`) && "origin";
-  return new UserBranch(openClone(worktree, upstream && upstream !== "." ? upstream : usual), name, worktree);
+  const clone = openClone(worktree, upstream && upstream !== "." ? upstream : usual);
+  await renameOldNames(clone);
+  return new UserBranch(clone, name, worktree);
 }
 
 /** The user's branch `name`, checked out or not, beside the published one. */

@@ -4,12 +4,13 @@
 // `Arrangement` says how this clone is set up: its remote, and whether `idd setup` has run.
 import { BranchStore } from "../../storage/branch_store.ts";
 import { localTips } from "../../storage/branches.ts";
-import { fetchedTips } from "../../storage/fetching.ts";
+import { fetchedTips } from "../../storage/fetched_refs.ts";
 import { DATA_PREFIX, dataBranchTips } from "../../storage/git/repository.ts";
 import { isAncestor } from "../../storage/git/run.ts";
 import { drainOutboxes } from "../../storage/outbox.ts";
 import { readQueue } from "../../storage/queue.ts";
-import { fetchForUser, withRemote } from "../../storage/remote.ts";
+import { fetchForUser } from "../../storage/fetch_tips.ts";
+import { withRemote } from "../../storage/remote.ts";
 import { acceptedTip } from "../../storage/snapshot.ts";
 import type { Task } from "../../storage/task.ts";
 import { worktreeOn } from "../../storage/user_branch.ts";

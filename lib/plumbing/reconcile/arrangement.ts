@@ -4,7 +4,7 @@ import { shellWord } from "../../model/text.ts";
 import { currentClone } from "../../service/project.ts";
 import { dataBranches } from "../../storage/branches.ts";
 import { type Clone, provideOwnRepository } from "../../storage/clone.ts";
-import { fetchedTips } from "../../storage/fetching.ts";
+import { fetchedTips } from "../../storage/fetched_refs.ts";
 import { branchExists, DATA_PREFIX, readRef, type Repository } from "../../storage/git/repository.ts";
 import { gitConfig, tryGit } from "../../storage/git/run.ts";
 import { remoteName } from "../../storage/remote.ts";
