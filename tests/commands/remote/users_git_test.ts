@@ -32,7 +32,7 @@ shellTest(
     await ask(clone, "Which port?");
     assertEquals((await published(remote, "questions")).length, 1);
     const refs = await clone.at(".git/idd/repository.git").git("for-each-ref", "--format=%(refname)");
-    assertEquals(refs.split("\n").filter((ref) => !/^refs\/(remote|scratch)\//.test(ref)), []);
+    assertEquals(refs.split("\n").filter((ref) => !/^refs\/(remote|accepted|scratch)\//.test(ref)), []);
   },
 );
 
