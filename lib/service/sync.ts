@@ -131,7 +131,7 @@ async function sendUntilNoneWaits(project: Project, signal: AbortSignal): Promis
 }
 
 /**
- * Keeps trying for as long as something is unpublished and the remote is merely out of reach, or a notice waits to
+ * Keeps trying for as long as something is unpublished and the remote is merely out of reach, or a notification waits to
  * be sent. One process at a time does each.
  */
 export async function publishInBackground(project: Project, { signal }: Task): Promise<void> {

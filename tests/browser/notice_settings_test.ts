@@ -5,7 +5,7 @@ import { assertAccessible, assertFitsWidth, openPage, PHONE } from "../support/p
 import { sandbox, until } from "../support/sandbox.ts";
 import { serveTeam } from "../support/team.ts";
 
-Deno.test("on a phone, a person says where their notices go, and tries it", async () => {
+Deno.test("on a phone, a person says where their notifications go, and tries it", async () => {
   await using box = sandbox();
   await using service = noticeService({ status: 403 });
   await using browser = await launchBrowser();

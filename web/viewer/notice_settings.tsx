@@ -93,7 +93,7 @@ export function NoticeDialog({ isNotifying, onToggle, onClose }: NoticeDialogPro
         {settings?.host && (
           <>
             <p>
-              Notices go to your address at <b>{settings.host}</b>.
+              Notifications go to your address at <b>{settings.host}</b>.
             </p>
             <label class="setting">
               <input
@@ -114,7 +114,9 @@ export function NoticeDialog({ isNotifying, onToggle, onClose }: NoticeDialogPro
             <p class="aside" role="status">{test === "sent" && "The test was sent."}</p>
           </>
         )}
-        <Problem problem={problem ?? (settings?.failure && `The last notice failed: ${settings.failure}.`)} />
+        <Problem
+          problem={problem ?? (settings?.failure && `The last notification failed: ${settings.failure}.`)}
+        />
       </div>
       <div class="actions">
         <button type="button" class="button apart" onClick={closeDialog}>Close</button>
