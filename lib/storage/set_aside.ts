@@ -3,7 +3,8 @@
 // A remote does not say which part of a push it objects to, or whether it objects to every push. So after a refusal:
 // 1. A commit that changes nothing is pushed. If that is refused too, content is not the cause and all stays queued.
 // 2. The queue is pushed in ever smaller parts, until one operation is refused on its own.
-// 3. That operation is set aside, and the rest is pushed. If that is refused, the search starts again.
+// 3. The remote may have begun to refuse everything meanwhile, so the empty commit and that operation are tried again.
+// 4. That operation is set aside, and the rest is pushed. If that is refused, the search starts again.
 import type { Change } from "../model/operations.ts";
 import { recordIds, recordsNamedBy } from "../model/set_aside.ts";
 import { applyQueued, readPending } from "./branches.ts";
@@ -39,17 +40,21 @@ async function recordsAddedBy(clone: Clone, name: string, queued: Queued): Promi
 }
 
 /** Publishes the queue up to the first operation that is refused on its own, and sets that one aside. */
-async function setFirstRefusedAside(clone: Clone, name: string, push: Push): Promise<Queued | undefined> {
+async function setFirstRefusedAside(clone: Clone, name: string, push: Push): Promise<void> {
   let { queued } = await readPending(clone, name);
   let size = Math.ceil(queued.length / 2);
   while (queued.length > 0) {
     const part = queued.slice(0, size);
-    const refusal = await refusalOf(push({ only: part.map(({ operation }) => operation.id) }));
+    const pushPart = () => refusalOf(push({ only: part.map(({ operation }) => operation.id) }));
+    let refusal = await pushPart();
+    if (refusal !== undefined && part.length === 1) {
+      await push({ only: [], change: EMPTY_CHANGE });
+      refusal = await pushPart();
+    }
     if (refusal !== undefined && part.length === 1) {
       const refused = part[0]!;
       const adds = await recordsAddedBy(clone, name, refused);
-      saveRefusal(refused, { remote: clone.remote!, reason: refusal.reason, adds });
-      return refused;
+      return saveRefusal(refused, { remote: clone.remote!, reason: refusal.reason, adds });
     }
     if (refusal !== undefined) size = Math.ceil(part.length / 2);
     queued = (await readPending(clone, name)).queued;
@@ -64,7 +69,6 @@ export async function pushAroundRefusals(
   push: Push,
 ): Promise<void> {
   const pushPart: Push = (part) => push({ ...part, seals: how.seals });
-  let lastSetAside: Queued | undefined;
   while (true) {
     const refusal = await refusalOf(push(how));
     if (refusal === undefined) return;
@@ -74,11 +78,7 @@ export async function pushAroundRefusals(
     const test = snapshot === undefined
       ? { only: [queued[0]!.operation.id] }
       : { only: [], change: EMPTY_CHANGE };
-    if (await refusalOf(pushPart(test)) !== undefined) {
-      // The remote may have begun to refuse everything during the search.
-      if (lastSetAside !== undefined) saveRefusal(lastSetAside, undefined);
-      throw refusal;
-    }
-    lastSetAside = await setFirstRefusedAside(clone, name, pushPart);
+    if (await refusalOf(pushPart(test)) !== undefined) throw refusal;
+    await setFirstRefusedAside(clone, name, pushPart);
   }
 }

@@ -27,8 +27,8 @@ function insist(folder: Folder, args: string[], isDone = ({ code }) => code === 
 
 /** One clone purges a question, while another is offline and comments on it. Nobody tells the others. */
 export function purgeWhileOffline({ clones }: Scene, { id, text }: Secret, turn: number) {
-  const purging = clones[1 + turn % 2];
-  const away = clones[3 + turn % (clones.length - 3)];
+  const purging = clones[1];
+  const away = clones[2 + turn % (clones.length - 2)];
   return offline(away, async () => {
     await away.idd(["comment", id, `More about ${text}`]);
     // A purge whose reply was lost has worked all the same.
@@ -45,6 +45,8 @@ export async function loseBranch({ box, remote, clones }: Scene, how: "deleted" 
   const recent = (await remote.git("rev-list", "--first-parent", "-4", "idd-main")).split("\n");
   const update = how === "deleted" ? ["-d", "refs/heads/idd-main"] : ["refs/heads/idd-main", recent.at(-1)!];
   await remote.git("-c", "core.filesRefLockTimeout=10000", "update-ref", ...update);
+  // A deleted branch takes its markers with it, so a copy that knows of the last purge has to go first.
+  if (how === "deleted") await insist(clones[1], ["sync", "--republish"]);
   await Promise.all([
     ...clones.map((clone) => insist(clone, ["sync", "--republish"])),
     insist(box, ["team", "republish", "soak/shop"]),

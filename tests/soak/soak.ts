@@ -1,5 +1,5 @@
 // Many agents and people in many clones, under faults. What idd acknowledged must be there at the end.
-import { assert, assertEquals } from "@std/assert";
+import { assert, assertEquals, equal } from "@std/assert";
 import { seededRandom } from "../../bench/random.ts";
 import { delay } from "../../lib/host/shared.ts";
 import { holds, setHook } from "../support/remotes.ts";
@@ -248,7 +248,13 @@ export async function soak({ seed, clones: cloneCount, agents, operations, fault
   for (const clone of clones) {
     assertEquals(await clone.ok(["check"]), "idd: ok");
     assertEquals((await clone.json(["sync"])).commit, tip);
-    assertEquals(await listedIn(clone), listed);
+    const rows = await listedIn(clone);
+    assertEquals(
+      rows.filter((row) => !listed.some((other) => equal(row, other))),
+      [],
+      `only ${clone.path} lists these`,
+    );
+    assertEquals(rows.map(({ id }) => id), listed.map(({ id }) => id));
     assertEquals(await holds(clone, "Secret number"), false, `${clone.path} holds purged text`);
   }
   // Read with no help from idd: each sealed file has a member for each live file.
