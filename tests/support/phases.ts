@@ -5,7 +5,7 @@ import { Refusal } from "../../lib/errors.ts";
 import { createContext } from "../../lib/registry/context.ts";
 import { invoke } from "../../lib/registry/invoke.ts";
 import { createRegistry } from "../../lib/registry/registry.ts";
-import type { Report } from "../../plugins/discuss/interview/report.ts";
+import type { Report } from "../../plugins/discuss/interview/report/report.ts";
 import { BRANCH_HASH, type Folder, type Sandbox } from "./sandbox.ts";
 
 export const ROADMAP = ["Catalog", "Search", "Sign in", "Carts"].map((name, index) =>

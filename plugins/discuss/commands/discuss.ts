@@ -1,8 +1,12 @@
+// `idd discuss`: interviews a person about one phase of the project's roadmap. The interview settles the
+// phase's gray areas (open decisions) and its Definition of Done (the checks that say when it is finished).
+// The agent runs the command repeatedly, and sends what each run asks for as a JSON document.
 import { about, defineCommand, flag, Refusal, Text, v, WAIT_INPUTS } from "../../../lib/api.ts";
-import { UncheckedDocument } from "../interview/reading.ts";
-import { renderReport } from "../interview/report.ts";
+import { UncheckedDocument } from "../interview/document/parse.ts";
+import type { InterviewMode } from "../interview/record.ts";
+import { renderReport } from "../interview/report/report.ts";
 import { discuss } from "../interview/run.ts";
-import { words } from "../jdi/words.ts";
+import { textSchema } from "../text_schema.ts";
 
 export default defineCommand({
   name: "discuss",
@@ -25,7 +29,10 @@ export default defineCommand({
   input: v.strictObject({
     phase: about("The phase's slug or position", Text),
     document: about("The JSON that the last run asked for, if it asked", v.optional(UncheckedDocument)),
-    brief: about("The text of a card or issue that is the phase's main input", v.optional(words(65_536))),
+    brief: about(
+      "The text of a card or issue that is the phase's main input",
+      v.optional(textSchema(65_536)),
+    ),
     dod: about(
       "auto_only: defer what only a person can check to the pull request's review",
       v.optional(v.picklist(["auto_only"])),
@@ -57,8 +64,13 @@ export default defineCommand({
     },
   ],
   run({ brief, dod, auto, ...request }, context) {
-    const mode = { ...brief && { brief }, ...dod && { autoOnly: true }, ...auto && { auto } };
-    if (request.abandon && (request.again || request.document || Object.keys(mode).length > 0)) {
+    // A flag that is left out keeps the value that the interview has stored, so it gets no member here.
+    const mode: Partial<InterviewMode> = {};
+    if (brief) mode.brief = brief;
+    if (dod) mode.autoOnly = true;
+    if (auto) mode.auto = true;
+    const hasOtherInput = request.again || request.document || Object.keys(mode).length > 0;
+    if (request.abandon && hasOtherInput) {
       throw new Refusal("--abandon takes no document, and none of --again, --auto, --brief and --dod");
     }
     return discuss({ ...request, mode }, context);

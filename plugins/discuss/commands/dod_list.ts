@@ -1,7 +1,59 @@
-import { about, defineCommand, Text, v } from "../../../lib/api.ts";
+// `idd dod list`: prints a Definition of Done (DoD), the list of items that must be true when a phase is
+// finished. A command checks an "auto" item, a person confirms a "manual" one, and a "deferred" one is left
+// to the review of the pull request.
+import { about, type Context, defineCommand, Text, v } from "../../../lib/api.ts";
 import { readDod, readPhaseDod } from "../jdi/context_file.ts";
-import { withMarkdown } from "../jdi/text.ts";
-import type { ItemKind } from "../jdi/dod.ts";
+import type { DodItem, ItemKind } from "../jdi/dod.ts";
+import { withMarkdown } from "../jdi/markdown_text.ts";
+
+interface ListedItem {
+  text: string;
+  verify: string | null;
+  evidence?: string;
+}
+
+interface ListedDod {
+  auto: ListedItem[];
+  manual: ListedItem[];
+  deferred?: ListedItem[];
+}
+
+/** Reads the items of a phase, or of a Markdown file if `phaseOrPath` looks like a path. */
+async function readItems(phaseOrPath: string, context: Context): Promise<DodItem[]> {
+  const kind = context.files.kind(phaseOrPath, { followLinks: true });
+  // A script or a source folder may have the same name as a phase, so existing is not enough to make it a
+  // path.
+  const isPath = /[\\/]|\.(?:md|markdown)$/i.test(phaseOrPath) ||
+    (kind === "file" && phaseOrPath.includes("."));
+  if (!isPath) return readPhaseDod(await withMarkdown(await context.checkout()), phaseOrPath).items;
+  const path = kind === "folder" ? `${phaseOrPath}/CONTEXT.md` : phaseOrPath;
+  return readDod(await withMarkdown(context.files), path);
+}
+
+function itemsOfKind(items: readonly DodItem[], kind: ItemKind): ListedItem[] {
+  return items.filter((item) => item.kind === kind).map(({ text, command, evidence }) => ({
+    text,
+    verify: command ?? null,
+    evidence: kind === "manual" ? evidence : undefined,
+  }));
+}
+
+function renderDod({ auto, manual, deferred }: ListedDod): string {
+  const lines = [`Auto-verifiable: ${auto.length}`];
+  for (const { text, verify } of auto) {
+    lines.push(`- ${text}`, verify === null ? "  (no command)" : `  $ ${verify}`);
+  }
+  lines.push(`Manual: ${manual.length}`);
+  for (const { text, evidence } of manual) {
+    lines.push(`- ${text}`);
+    if (evidence) lines.push(`  Evidence: ${evidence}`);
+  }
+  if (deferred) {
+    lines.push(`Deferred: ${deferred.length}`);
+    for (const { text } of deferred) lines.push(`- ${text}`);
+  }
+  return lines.join("\n");
+}
 
 export default defineCommand({
   name: "dod list",
@@ -16,32 +68,14 @@ export default defineCommand({
     { about: "A phase's own items", argv: ["saved-carts"] },
     { about: "The baseline that every phase inherits", argv: [".jdi/PROJECT.md", "--json"] },
   ],
-  async run({ phase }, context) {
-    const kind = context.files.kind(phase, { followLinks: true });
-    // A slug stays a slug beside a script or a source folder of that name.
-    const isPath = /[\\/]|\.(?:md|markdown)$/i.test(phase) || (kind === "file" && phase.includes("."));
-    const items = isPath
-      ? readDod(await withMarkdown(context.files), kind === "folder" ? `${phase}/CONTEXT.md` : phase)
-      : readPhaseDod(await withMarkdown(await context.checkout()), phase).items;
-    const listed = (wanted: ItemKind) =>
-      items.filter(({ kind }) => kind === wanted).map(({ text, command, evidence }) => ({
-        text,
-        verify: command ?? null,
-        evidence: wanted === "manual" ? evidence : undefined,
-      }));
-    const deferred = listed("deferred");
+  async run({ phase }, context): Promise<ListedDod> {
+    const items = await readItems(phase, context);
+    const deferred = itemsOfKind(items, "deferred");
     return {
-      auto: listed("auto"),
-      manual: listed("manual"),
-      deferred: deferred.length ? deferred : undefined,
+      auto: itemsOfKind(items, "auto"),
+      manual: itemsOfKind(items, "manual"),
+      deferred: deferred.length > 0 ? deferred : undefined,
     };
   },
-  render: ({ auto, manual, deferred }) =>
-    [
-      `Auto-verifiable: ${auto.length}`,
-      ...auto.map(({ text, verify }) => `- ${text}\n  ${verify === null ? "(no command)" : `$ ${verify}`}`),
-      `Manual: ${manual.length}`,
-      ...manual.map(({ text, evidence }) => `- ${text}${evidence ? `\n  Evidence: ${evidence}` : ""}`),
-      ...deferred ? [`Deferred: ${deferred.length}`, ...deferred.map(({ text }) => `- ${text}`)] : [],
-    ].join("\n"),
+  render: renderDod,
 });

@@ -1,20 +1,39 @@
+// `idd dod verify`: checks whether a phase is finished. It runs the commands of the phase's Definition of
+// Done (DoD), and then asks a person to confirm the items that no command can check.
 import { about, clipped, defineCommand, oneLine, Text, v, WAIT_INPUTS } from "../../../lib/api.ts";
-import { type Verification, verifyPhase } from "../verify/verify.ts";
+import { type Verification, type VerifiedItem, verifyPhase } from "../verify/verify.ts";
 
-const SHOWN_LINES = 15;
-const RANGE = "must be more than 0 and at most 86400";
+const SHOWN_OUTPUT_LINES = 15;
+const TIME_LIMIT_RANGE = "must be more than 0 and at most 86400";
 
-function itemLines(item: Verification["items"][number]): string[] {
-  const { status, text, reason, at } = item;
-  const output = "output" in item && item.output?.trim()
-    ? item.output.trimEnd().split("\n").slice(-SHOWN_LINES)
-    : [];
-  return [
-    `${status.padEnd(15)} ${clipped(text, 100)}`,
-    ...reason ? [`  ${at}: ${clipped(reason, 400)}`] : [],
-    ..."condition" in item && item.condition ? [`  note: ${oneLine(item.condition)}`] : [],
-    ...output.map((line) => `  | ${line}`),
-  ];
+function itemLines(item: VerifiedItem): string[] {
+  const lines = [`${item.status.padEnd(15)} ${clipped(item.text, 100)}`];
+  if (item.reason) lines.push(`  ${item.at}: ${clipped(item.reason, 400)}`);
+  if ("condition" in item && item.condition) lines.push(`  note: ${oneLine(item.condition)}`);
+  if ("output" in item && item.output?.trim()) {
+    const lastLines = item.output.trimEnd().split("\n").slice(-SHOWN_OUTPUT_LINES);
+    lines.push(...lastLines.map((line) => `  | ${line}`));
+  }
+  return lines;
+}
+
+/** An item with a `condition` has been answered, and waits for the agent instead. */
+function waitsForPerson(item: VerifiedItem): boolean {
+  return item.status === "MANUAL_REQUIRED" && Boolean(item.question) && !item.condition;
+}
+
+function renderVerification({ phase, verdict, items }: Verification): string {
+  const lines = items.flatMap(itemLines);
+  if (items.every(({ status }) => status === "DEFERRED")) {
+    lines.push("The Definition of Done has no item to check.");
+  }
+  if (items.some(waitsForPerson)) {
+    lines.push(
+      `The person answers in the viewer or with \`idd reply\`. Next: idd dod verify ${phase} --wait`,
+    );
+  }
+  lines.push(verdict);
+  return lines.join("\n");
 }
 
 export default defineCommand({
@@ -31,7 +50,10 @@ export default defineCommand({
     phase: about("The phase's slug or position", Text),
     timeLimit: about(
       "Seconds that each command may take",
-      v.optional(v.pipe(v.number(), v.gtValue(0, RANGE), v.maxValue(86_400, RANGE)), 1800),
+      v.optional(
+        v.pipe(v.number(), v.gtValue(0, TIME_LIMIT_RANGE), v.maxValue(86_400, TIME_LIMIT_RANGE)),
+        1800,
+      ),
     ),
     ...WAIT_INPUTS,
   }),
@@ -43,20 +65,11 @@ export default defineCommand({
       argv: ["saved-carts", "--time-limit", "300", "--wait"],
     },
   ],
-  async run({ phase, timeLimit, ...waiting }, context) {
-    const verification = await verifyPhase(phase, timeLimit, waiting, context);
-    if (verification.verdict !== "APPROVED") context.setExitCode(verification.verdict === "BLOCKED" ? 1 : 3);
+  async run({ phase, timeLimit, ...waitFlags }, context) {
+    const verification = await verifyPhase(phase, timeLimit, waitFlags, context);
+    if (verification.verdict === "BLOCKED") context.setExitCode(1);
+    if (verification.verdict === "APPROVED_PENDING_MANUAL") context.setExitCode(3);
     return verification;
   },
-  render: ({ phase, verdict, items }) =>
-    [
-      ...items.flatMap(itemLines),
-      ...items.every(({ status }) => status === "DEFERRED")
-        ? ["The Definition of Done has no item to check."]
-        : [],
-      ...items.some((item) => item.status === "MANUAL_REQUIRED" && item.question && !item.condition)
-        ? [`The person answers in the viewer or with \`idd reply\`. Next: idd dod verify ${phase} --wait`]
-        : [],
-      verdict,
-    ].join("\n"),
+  render: renderVerification,
 });

@@ -1,27 +1,37 @@
-// Reading an interview's questions as they now stand.
+// Reads the current answers to an interview's questions. They are keyed by step, which is a question's place
+// in the interview, such as "decision-2".
+//
+// A step is "borrowed" if version 0.1.0 found that someone else had asked the same question, and used that
+// answer.
 import { type Context, type QuestionReport, shortId } from "../../../lib/api.ts";
-import type { Replies } from "../replies.ts";
-import { KEYS } from "./document.ts";
-import type { Interview } from "./record.ts";
-import type { Answer, Answers } from "./steps.ts";
+import { QuestionTracker } from "../question_tracker.ts";
+import { OPTION_KEYS } from "./document/schema.ts";
+import { grayAreaOfStep, type Interview } from "./record.ts";
+import type { Answer, Answers } from "./script/types.ts";
 
-/** A question's `data`. */
+/** The `data` of a question that an interview asks. */
 export interface StepData {
   phase: string;
+  /** The interview's id and start time. */
   interview: string;
   /** A digest of what the question is about. */
   subject: string;
+  /** The texts of the items that the question numbers. */
   listed?: string[];
 }
 
-/** By step. A step whose question was replaced or purged has none. */
-export type Reports = Map<string, QuestionReport>;
+/** The latest version of each step's question. A step whose question was replaced or purged has none. */
+export type ReportsByStep = Map<string, QuestionReport>;
 
-/** Someone else's question has keys of its own, so its answer is matched to the gray area's options. */
-function borrowedAnswer({ grayAreas = [] }: Interview, step: string, { id, answer }: QuestionReport): Answer {
-  const { options = [] } = grayAreas.find((_, index) => step === `decision-${index + 1}`) ?? {};
-  const choice = KEYS[options.indexOf(answer!.text)] ?? "";
-  return { id: shortId(id), choice, note: answer!.note || (choice ? "" : answer!.text) };
+/**
+ * A borrowed question has its own option keys, so its answer is matched to the gray area's options by text.
+ * An answer that matches none of them is treated as a note.
+ */
+function borrowedAnswer(interview: Interview, step: string, { id, answer }: QuestionReport): Answer {
+  const options = grayAreaOfStep(interview, step)?.options ?? [];
+  const choice = OPTION_KEYS[options.indexOf(answer!.text)] ?? "";
+  const unmatchedText = choice ? "" : answer!.text;
+  return { id: shortId(id), choice, note: answer!.note || unmatchedText };
 }
 
 function ownAnswer({ id, answer, data }: QuestionReport): Answer {
@@ -29,16 +39,17 @@ function ownAnswer({ id, answer, data }: QuestionReport): Answer {
   return { id: shortId(id), choice: answer!.choice, note, listed: (data as StepData | undefined)?.listed };
 }
 
+/** Returns each step's question, and its answer unless the question is simply open. */
 export async function readAnswers(
   interview: Interview,
-  replies: Replies,
+  tracker: QuestionTracker,
   context: Context,
-): Promise<{ reports: Reports; answers: Answers }> {
-  const reports: Reports = new Map();
+): Promise<{ reports: ReportsByStep; answers: Answers }> {
+  const reports: ReportsByStep = new Map();
   const answers = new Map<string, Answer | "withdrawn" | "unsettled">();
   for (const [step, id] of Object.entries(interview.questions)) {
     const isBorrowed = interview.borrowed.includes(step);
-    const report = await (isBorrowed ? context.questions.latest(id) : replies.read(id));
+    const report = await (isBorrowed ? context.questions.latest(id) : tracker.read(id));
     if (report === undefined) continue;
     reports.set(step, report);
     if (report.state === "answered") {

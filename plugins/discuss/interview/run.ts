@@ -1,219 +1,203 @@
-// One run of `idd discuss`: find or start the interview, take the document, advance, report.
+// One run of `idd discuss`, which interviews a person about a phase. A run finds or starts the phase's
+// interview, takes in the agent's document (the JSON that the previous run asked for), asks whatever is due,
+// and reports what comes next. When nothing is left to ask, it writes the outcome to the files under .jdi.
 import { type Checkout, type Context, Refusal } from "../../../lib/api.ts";
-import { type Criterion, readBaseline } from "../jdi/context_file.ts";
-import { readDecisions, standingOf } from "../jdi/decision_log.ts";
-import { parseDod } from "../jdi/dod.ts";
-import { contextPathOf, findPhase, readRoadmap, type RoadmapEntry } from "../jdi/roadmap.ts";
-import { type MarkdownFiles, withMarkdown } from "../jdi/text.ts";
-import { Replies, type WaitFlags } from "../replies.ts";
-import { accept } from "./accept.ts";
-import { advance, markAnswersHandled, retire, withdrawOrphans, withdrawRetired } from "./advance.ts";
-import { fullBriefing, shortBriefing } from "./briefing.ts";
-import { nextForAgent, nextForPerson } from "./next.ts";
-import { type Position, positionOf } from "./position.ts";
-import { readDocument } from "./reading.ts";
-import { type Interview, interviewsOf, type Mode, newInterview, updateInterview } from "./record.ts";
-import type { Report } from "./report.ts";
-import { versionOf } from "./versions.ts";
-import { writeOutcome } from "./write.ts";
+import { readBaseline } from "../jdi/context_file.ts";
+import { decisionsInForce, readDecisions } from "../jdi/decision_log.ts";
+import { type MarkdownFiles, withMarkdown } from "../jdi/markdown_text.ts";
+import { contextPathOf, findPhase, type Phase, readRoadmap, type RoadmapEntry } from "../jdi/roadmap.ts";
+import { QuestionTracker, type WaitFlags } from "../question_tracker.ts";
+import { advance, markAnswersHandled, retireSteps, withdrawOrphans, withdrawRetired } from "./advance.ts";
+import { versionOf } from "./context_versions.ts";
+import { acceptDocument, type ProjectKnowledge } from "./document/accept.ts";
+import { parseDocument } from "./document/parse.ts";
+import { Document } from "./document/schema.ts";
+import { type Interview, type InterviewMode, interviewsOf, newInterview, updateInterview } from "./record.ts";
+import {
+  abandonedReport,
+  agentTurnReport,
+  alreadyDiscussedReport,
+  finishedReport,
+  reportBase,
+  waitingReport,
+} from "./report/build_report.ts";
+import type { Report } from "./report/report.ts";
+import { type InterviewState, readInterviewState } from "./state.ts";
+import { writeOutcome } from "./write_outcome.ts";
 
-export interface Request extends WaitFlags {
+/** The command's input. */
+export interface DiscussRequest extends WaitFlags {
+  /** The phase's slug or position. */
   phase: string;
   document?: unknown;
-  /** Only what the caller named. */
-  mode: Partial<Mode>;
+  /** Only the settings that the caller gave on this run. */
+  mode: Partial<InterviewMode>;
   again: boolean;
   abandon: boolean;
 }
 
-const FLAGS = { auto: "--auto", autoOnly: "--dod", brief: "--brief" } as const;
+const FLAG_BY_SETTING = { auto: "--auto", autoOnly: "--dod", brief: "--brief" } as const;
 
-class Run {
-  readonly #replies: Replies;
-  #skipped: string[] = [];
-
-  constructor(
-    readonly request: Request,
-    readonly phase: RoadmapEntry,
-    readonly checkout: MarkdownFiles<Checkout>,
-    readonly context: Context,
-  ) {
-    this.#replies = new Replies(context, request);
-  }
-
-  async report(): Promise<Report> {
-    const { request: { document, mode, again, abandon }, phase, checkout, context } = this;
-    await context.questions.refresh();
-    const all = await interviewsOf(context, phase.slug);
-    const latest = all.at(-1);
-    if (abandon) return this.#abandon(latest);
-    const path = contextPathOf(checkout, phase);
-    const existing = checkout.readText(path);
-    // If a new interview is abandoned before it writes, the one before it holds again.
-    const inForce = all.findLast(({ abandoned, written }) => !abandoned || written);
-    let interview = inForce?.abandoned || (again && inForce?.written) ? undefined : inForce;
-    if (interview === undefined) {
-      await withdrawOrphans(phase, this.#replies, context);
-      if (existing && !again) return this.#discussedBefore(path, existing);
-      interview = newInterview(phase.slug, latest, { auto: false, autoOnly: false, ...mode }, context.now());
-      if (existing) interview.versions.push(versionOf(existing, context));
-    }
-    const began: Mode = interview;
-    const changed = (Object.keys(mode) as (keyof Mode)[]).filter((name) => mode[name] !== began[name]);
-    if (changed.length > 0 && interview.grayAreas !== undefined) {
-      throw new Refusal(changed.map((name) => `${FLAGS[name]} differs from how this interview began`), {
-        hint: interview.written
-          ? "--again starts a new one."
-          : "Leave it out to go on, or end this one with --abandon.",
-      });
-    }
-    // Flags are remembered, so that the next command line can be the same for everyone.
-    const remembers = changed.length > 0 ||
-      (interview !== inForce && (again || Object.keys(mode).length > 0));
-    if (document !== undefined) interview = await this.#take(document, interview);
-    else if (remembers) interview = await updateInterview(context, interview, () => mode);
-    return this.#describe(await advance(interview, phase, this.#replies, context));
-  }
-
-  async #take(given: unknown, interview: Interview): Promise<Interview> {
-    const reading = readDocument(given);
-    const { document, faults } = reading;
-    const { checkout, context, request: { mode } } = this;
-    const digest = context.sha256(JSON.stringify(faults.length === 0 ? document : given));
-    if (interview.received.includes(digest)) return interview;
-    if (interview.written && document.grayAreas) throw this.#alreadyDiscussed();
-    const { need } = await positionOf(interview, this.#replies, this.context);
-    const namesakes = (document.grayAreas ?? [])
-      .map(({ title }) => context.questions.list({ state: ["answered"], title }));
-    const known = {
-      phase: this.phase,
-      baseline: readBaseline(checkout),
-      decisions: document.grayAreas ? standingOf(readDecisions(checkout)) : [],
-      questions: (await Promise.all(namesakes)).flat(),
-    };
-    return updateInterview(context, interview, (stored) => {
-      if (stored.received.includes(digest)) return {};
-      const { change, skipped } = accept(reading, { ...stored, ...mode }, need, known, checkout.markdown);
-      this.#skipped = skipped;
-      return { ...mode, ...change, received: [...stored.received, digest] };
-    });
-  }
-
-  #alreadyDiscussed(): Refusal {
-    return new Refusal(`phase ${this.phase.slug} has been discussed`, {
-      code: "discussed",
-      hint: "--again holds a new interview, which replaces its CONTEXT.md.",
-    });
-  }
-
-  async #abandon(interview: Interview | undefined): Promise<Report> {
-    const { slug } = this.phase;
-    if (interview === undefined) throw new Refusal(`phase ${slug} has no interview to abandon`);
-    const position = await positionOf(interview, this.#replies, this.context);
-    const open = Object.keys(interview.questions).filter((step) =>
-      position.reports.get(step)?.state === "open"
-    );
-    await withdrawRetired(await retire(interview, open, this.context, { abandoned: true }), this.#replies);
-    await markAnswersHandled(
-      position,
-      this.context,
-      (step) => !interview.written && !position.earlier.reports.has(step),
-    );
-    const instructions = "The interview is abandoned, and no file was changed. Its answers stay on record.";
-    return {
-      ...this.#summary([]),
-      status: "abandoned",
-      next: { instructions, command: `idd discuss ${slug}` },
-    };
-  }
-
-  /** A CONTEXT.md that no interview of this questionnaire wrote. */
-  #discussedBefore(path: string, source: string): Report {
-    if (this.request.document !== undefined) throw this.#alreadyDiscussed();
-    const items = (parseDod(source, path, this.checkout.markdown) ?? []).filter(({ kind }) =>
-      kind !== "deferred"
-    );
-    const summary = this.#summary(
-      items.map(({ kind, text, command, evidence }) =>
-        kind === "auto" ? { text, verify: command ?? "" } : { text, evidence }
-      ),
-    );
-    const instructions =
-      "The phase was discussed before. --again holds a new interview, which replaces that file.";
-    return {
-      ...summary,
-      status: "done",
-      path,
-      next: { instructions, command: `idd dod list ${this.phase.slug}` },
-    };
-  }
-
-  #summary(
-    items: Criterion[],
-    deferred: Criterion[] = [],
-    decisions: string[] = [],
-  ): Omit<Report, "status" | "next"> {
-    const { position, slug, name, goal } = this.phase;
-    const auto = items.filter(({ verify }) => verify !== undefined);
-    return {
-      phase: { position, slug, name, goal },
-      decisions: decisions.map((text) => ({ text })),
-      dod: { auto, manual: items.filter((item) => !auto.includes(item)), deferred },
-      skipped: this.#skipped,
-      warnings: [],
-    };
-  }
-
-  async #describe(position: Position): Promise<Report> {
-    const { interview, need, gathered, reports } = position;
-    const { phase, checkout, context } = this;
-    const summary = this.#summary(gathered.items, gathered.deferred, Object.values(gathered.decisions));
-    if (need === undefined) {
-      const { path, decisions, warnings } = await writeOutcome(checkout, phase, position, context);
-      await markAnswersHandled(position, context);
-      const next = {
-        instructions:
-          "Commit the files under .jdi, then plan and build the phase. Check it when it is built.",
-        command: `idd dod verify ${phase.slug}`,
-      };
-      return {
-        ...summary,
-        status: "done",
-        path,
-        decisions: decisions.map(({ id, text }) => ({ id, text })),
-        warnings,
-        next,
-      };
-    }
-    if (need.kind === "answer") {
-      const question = reports.get(need.step)!;
-      const { id, title, options, state } = question;
-      context.setExitCode(3);
-      const status = state === "conflict" ? "conflict" : "waiting";
-      return {
-        ...summary,
-        status,
-        question: { id, title, options },
-        next: nextForPerson(question, phase.slug),
-      };
-    }
-    const next = nextForAgent(need, interview, checkout.markdown);
-    if (need.kind === "review") {
-      const changed = need.changed.map(({ was, now }) => ({ was, now }));
-      return { ...summary, status: "needs-review", changed, listed: need.listed, next };
-    }
-    if ("id" in need) {
-      const { question, item, chosen, words, listed } = need;
-      return { ...summary, status: "needs-form", said: { question, item, chosen, words }, listed, next };
-    }
-    const briefing = need.kind === "gray-areas"
-      ? fullBriefing(checkout, phase, interview.brief)
-      : shortBriefing(checkout, interview.brief);
-    return { ...summary, status: `needs-${need.kind}`, context: briefing, next };
-  }
+/** What all parts of a run work with. */
+interface Run {
+  request: DiscussRequest;
+  phase: RoadmapEntry;
+  checkout: MarkdownFiles<Checkout>;
+  tracker: QuestionTracker;
+  context: Context;
 }
 
-export async function discuss(request: Request, context: Context): Promise<Report> {
+function alreadyDiscussedError({ slug }: Phase): Refusal {
+  return new Refusal(`phase ${slug} has been discussed`, {
+    code: "discussed",
+    hint: "--again holds a new interview, which replaces its CONTEXT.md.",
+  });
+}
+
+/** Returns the interview to continue, or undefined if a new one has to start. */
+function interviewToContinue(interviews: readonly Interview[], again: boolean): Interview | undefined {
+  // An interview that was abandoned before it wrote anything is ignored, so the one before it counts again.
+  const latest = interviews.findLast(({ abandoned, written }) => !abandoned || written);
+  if (latest?.abandoned || (again && latest?.written)) return undefined;
+  return latest;
+}
+
+/**
+ * Returns whether the flags change the interview's settings. Throws if they do and it is too late for that.
+ */
+function checkModeChange(interview: Interview, mode: Partial<InterviewMode>): boolean {
+  const given = Object.keys(mode) as (keyof InterviewMode)[];
+  const changed = given.filter((setting) => mode[setting] !== interview[setting]);
+  if (changed.length === 0) return false;
+  if (interview.grayAreas === undefined) return true;
+  throw new Refusal(
+    changed.map((setting) => `${FLAG_BY_SETTING[setting]} differs from how this interview began`),
+    {
+      hint: interview.written
+        ? "--again starts a new one."
+        : "Leave it out to go on, or end this one with --abandon.",
+    },
+  );
+}
+
+/** Reads what the project has settled already, as far as it can bear on the document. */
+async function readProjectKnowledge(
+  { grayAreas }: Document,
+  { phase, checkout, context }: Run,
+): Promise<ProjectKnowledge> {
+  const baseline = readBaseline(checkout);
+  if (grayAreas === undefined) return { phase, baseline, decisions: [], questions: [] };
+  const decisions = decisionsInForce(readDecisions(checkout));
+  const withSameTitle = await Promise.all(
+    grayAreas.map(({ title }) => context.questions.list({ state: ["answered"], title })),
+  );
+  return { phase, baseline, decisions, questions: withSameTitle.flat() };
+}
+
+/**
+ * Stores what the agent's document adds to the interview. A document that was sent before changes nothing.
+ */
+async function takeDocument(
+  interview: Interview,
+  run: Run,
+): Promise<{ interview: Interview; skipped: string[] }> {
+  const { request, phase, checkout, tracker, context } = run;
+  const parsed = parseDocument(request.document);
+  const { document, schemaProblems } = parsed;
+  const digest = context.sha256(JSON.stringify(schemaProblems.length === 0 ? document : request.document));
+  if (interview.received.includes(digest)) return { interview, skipped: [] };
+  if (interview.written && document.grayAreas) throw alreadyDiscussedError(phase);
+
+  const { need } = await readInterviewState(interview, tracker, context);
+  const known = await readProjectKnowledge(document, run);
+  let skipped: string[] = [];
+  const updated = await updateInterview(context, interview, (stored) => {
+    if (stored.received.includes(digest)) return {};
+    const accepted = acceptDocument(parsed, { ...stored, ...request.mode }, need, known, checkout.markdown);
+    skipped = accepted.skipped;
+    return { ...request.mode, ...accepted.change, received: [...stored.received, digest] };
+  });
+  return { interview: updated, skipped };
+}
+
+/** Ends the interview and withdraws its open questions. */
+async function abandon(interview: Interview | undefined, { phase, tracker, context }: Run): Promise<Report> {
+  if (interview === undefined) throw new Refusal(`phase ${phase.slug} has no interview to abandon`);
+  const state = await readInterviewState(interview, tracker, context);
+  const openSteps = Object.keys(interview.questions).filter((step) =>
+    state.reports.get(step)?.state === "open"
+  );
+  const abandoned = await retireSteps(interview, openSteps, context, { abandoned: true });
+  await withdrawRetired(abandoned, tracker);
+  // Corrections to decisions that are already in the files stay in the inbox, since they still have to be
+  // applied.
+  await markAnswersHandled(state, context, (step) => !interview.written && !state.earlier.reports.has(step));
+  return abandonedReport(phase);
+}
+
+/** Writes the files if the interview is finished, and otherwise says whose turn it is. */
+async function conclude(
+  state: InterviewState,
+  skipped: string[],
+  { phase, checkout, context }: Run,
+): Promise<Report> {
+  const { interview, need, outcome, reports } = state;
+  const base = reportBase(phase, outcome, skipped);
+  if (need === undefined) {
+    const written = await writeOutcome(checkout, phase, state, context);
+    await markAnswersHandled(state, context);
+    return finishedReport(base, written);
+  }
+  if (need.kind === "answer") {
+    context.setExitCode(3);
+    return waitingReport(base, reports.get(need.step)!);
+  }
+  return agentTurnReport(base, need, interview, phase, checkout);
+}
+
+/**
+ * Takes in the request's document or flags, and moves the interview forward. `isNew` means that it is not
+ * stored yet.
+ */
+async function continueInterview(interview: Interview, isNew: boolean, run: Run): Promise<Report> {
+  const { request: { document, mode, again }, phase, tracker, context } = run;
+  const changesMode = checkModeChange(interview, mode);
+  const startsWithFlags = isNew && (again || Object.keys(mode).length > 0);
+  let skipped: string[] = [];
+  if (document !== undefined) {
+    const taken = await takeDocument(interview, run);
+    interview = taken.interview;
+    skipped = taken.skipped;
+  } else if (changesMode || startsWithFlags) {
+    // The flags are stored, so that any agent can continue the interview with the same plain command line.
+    interview = await updateInterview(context, interview, () => mode);
+  }
+  const state = await advance(interview, phase, tracker, context);
+  return await conclude(state, skipped, run);
+}
+
+/** Runs the command once. */
+export async function discuss(request: DiscussRequest, context: Context): Promise<Report> {
   const checkout = await withMarkdown(await context.checkout());
-  return new Run(request, findPhase(readRoadmap(checkout), request.phase), checkout, context).report();
+  const phase = findPhase(readRoadmap(checkout), request.phase);
+  const run = { request, phase, checkout, tracker: new QuestionTracker(context, request), context };
+  await context.questions.refresh();
+  const interviews = await interviewsOf(context, phase.slug);
+  if (request.abandon) return await abandon(interviews.at(-1), run);
+
+  const path = contextPathOf(checkout, phase);
+  const existingText = checkout.readText(path);
+  const current = interviewToContinue(interviews, request.again);
+  if (current !== undefined) return await continueInterview(current, false, run);
+
+  await withdrawOrphans(phase, run.tracker, context);
+  if (existingText && !request.again) {
+    if (request.document !== undefined) throw alreadyDiscussedError(phase);
+    return alreadyDiscussedReport(phase, path, existingText, checkout.markdown);
+  }
+  const mode = { auto: false, autoOnly: false, ...request.mode };
+  const interview = newInterview(phase.slug, interviews.at(-1), mode, context.now());
+  // With --again, the new interview may replace the CONTEXT.md that is there now.
+  if (existingText) interview.versions.push(versionOf(existingText, context));
+  return await continueInterview(interview, true, run);
 }

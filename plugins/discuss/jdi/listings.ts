@@ -1,50 +1,99 @@
+// Turns the files under .jdi into listings, the entries that search and the viewer show. There is one for
+// each entry of the decision log, and one for each phase's CONTEXT.md.
 import { clipped, CommandError, type Files, type Listing, type QuestionReport } from "../../../lib/api.ts";
-import { type LoggedDecision, readDecisions, SUPERSEDES, TAKEN_BACK } from "./decision_log.ts";
-import { type MarkdownFiles, withMarkdown, withoutSections } from "./text.ts";
+import { type LoggedDecision, readDecisions, RETIREMENT_TEXT, SUPERSEDES_SUFFIX } from "./decision_log.ts";
+import { type MarkdownFiles, withMarkdown, withoutSections } from "./markdown_text.ts";
+import { PHASE_FOLDERS } from "./roadmap.ts";
 
-const KIND = "phase-decision";
+const DECISION_KIND = "phase-decision";
+const TITLE_LENGTH = 120;
 
-/** The latest version of the question that a logged decision's text came from. */
-export type SourceOf = (text: string) => QuestionReport | undefined;
+/** Returns the latest version of the question that a logged decision came from, given the decision's text. */
+export type FindSourceQuestion = (text: string) => QuestionReport | undefined;
 
-function decisionListings(logged: readonly LoggedDecision[], sourceOf: SourceOf): Listing[] {
-  const successors = new Map(logged.map(({ id, text }) => [SUPERSEDES.exec(text)?.[1], id]));
-  return logged.map(({ id, text: whole, date, phase }) => {
-    const text = whole.replace(SUPERSEDES, "");
-    const successor = successors.get(id);
-    const former = SUPERSEDES.exec(whole)?.[1];
-    const source = successor === undefined ? sourceOf(text) : undefined;
-    // The person has changed their answer, and the interview has not been run since.
-    const correction = source?.pending && source.formerAnswer ? source.answer : undefined;
-    const now = correction && [correction.text, correction.note].filter(Boolean).join(": ");
-    const isOver = successor !== undefined || text.startsWith(TAKEN_BACK);
-    const links = Object.entries({ "Replaced by": successor, Replaces: former })
-      .flatMap(([label, other]) => other === undefined ? [] : [{ label, kind: KIND, id: other }]);
-    return {
-      kind: KIND,
-      id,
-      title: clipped(text, 120),
-      text: `${whole}\n${id}`,
-      time: date && `${date}T00:00:00Z`,
-      status: successor !== undefined ? "superseded" : now ? "corrected" : undefined,
-      stands: isOver
-        ? undefined
-        : { decision: now ? `Corrected to: ${now}` : text.length > 120 ? text : undefined },
-      from: source?.id,
-      page: () => ({
-        facts: { Phase: phase, "Decided by": source?.answeredBy?.user, "Corrected to": now },
-        sections: text.length > 120 ? [{ text }] : [],
-        links: [...links, ...source ? [{ label: "From the question", kind: "question", id: source.id }] : []],
-      }),
-    };
-  });
+/**
+ * Returns the person's new answer, if they changed it and the interview has not yet been run again to log
+ * that.
+ */
+function unloggedCorrection(question: QuestionReport | undefined): string | undefined {
+  if (!question?.pending || !question.formerAnswer || !question.answer) return undefined;
+  return [question.answer.text, question.answer.note].filter(Boolean).join(": ");
 }
 
-/** The locked decisions, and what else each phase's CONTEXT.md says. A file that cannot be read hides no other. */
+function decisionListing(
+  { id, text: fullText, date, phase }: LoggedDecision,
+  replacedBy: string | undefined,
+  findSource: FindSourceQuestion,
+): Listing {
+  const text = fullText.replace(SUPERSEDES_SUFFIX, "");
+  const replaces = SUPERSEDES_SUFFIX.exec(fullText)?.[1];
+  const source = replacedBy === undefined ? findSource(text) : undefined;
+  const correction = unloggedCorrection(source);
+  const exceedsTitle = text.length > TITLE_LENGTH;
+  const isInForce = replacedBy === undefined && !text.startsWith(RETIREMENT_TEXT);
+
+  let status: string | undefined;
+  // The title already shows a short decision in full.
+  let decision = exceedsTitle ? text : undefined;
+  if (replacedBy !== undefined) {
+    status = "superseded";
+  } else if (correction) {
+    status = "corrected";
+    decision = `Corrected to: ${correction}`;
+  }
+
+  const links: { label: string; kind: string; id: string }[] = [];
+  if (replacedBy !== undefined) links.push({ label: "Replaced by", kind: DECISION_KIND, id: replacedBy });
+  if (replaces !== undefined) links.push({ label: "Replaces", kind: DECISION_KIND, id: replaces });
+  if (source) links.push({ label: "From the question", kind: "question", id: source.id });
+
+  return {
+    kind: DECISION_KIND,
+    id,
+    title: clipped(text, TITLE_LENGTH),
+    text: `${fullText}\n${id}`,
+    time: date && `${date}T00:00:00Z`,
+    status,
+    stands: isInForce ? { decision } : undefined,
+    from: source?.id,
+    page: () => ({
+      facts: { Phase: phase, "Decided by": source?.answeredBy?.user, "Corrected to": correction },
+      sections: exceedsTitle ? [{ text }] : [],
+      links,
+    }),
+  };
+}
+
+function decisionListings(files: MarkdownFiles, findSource: FindSourceQuestion): Listing[] {
+  const logged = readDecisions(files);
+  const successorById = new Map(logged.map(({ id, text }) => [SUPERSEDES_SUFFIX.exec(text)?.[1], id]));
+  return logged.map((decision) => decisionListing(decision, successorById.get(decision.id), findSource));
+}
+
+function contextListings(files: MarkdownFiles): Listing[] {
+  const listings: Listing[] = [];
+  for (const parent of PHASE_FOLDERS) {
+    for (const id of files.list(parent)) {
+      const source = files.readText(`${parent}/${id}/CONTEXT.md`);
+      if (source === undefined) continue;
+      listings.push({
+        kind: "phase-context",
+        id,
+        title: clipped(/^# (.*)/.exec(source)?.[1] ?? id, TITLE_LENGTH),
+        // Each decision has a listing of its own, so search would otherwise find it twice.
+        text: withoutSections(source, /^locked decisions/i, files.markdown).replace(/^# .*/, ""),
+        page: () => ({ sections: [{ text: source.replace(/^# .*/, "") }] }),
+      });
+    }
+  }
+  return listings;
+}
+
+/** Returns all listings. A file that cannot be read is reported to `warn` and skipped. */
 export async function listingsOf(
   checkout: Files,
-  remark: (text: string) => void,
-  sourceOf: SourceOf = () => undefined,
+  warn: (text: string) => void,
+  findSource: FindSourceQuestion = () => undefined,
 ): Promise<Listing[]> {
   const files: MarkdownFiles = {
     ...await withMarkdown(checkout),
@@ -53,23 +102,10 @@ export async function listingsOf(
         return checkout.readText(path, limit);
       } catch (error) {
         if (!(error instanceof CommandError)) throw error;
-        remark(`left out: ${error.message}`);
+        warn(`left out: ${error.message}`);
       }
     },
   };
-  const contexts = [".jdi/phases", ".jdi/archive"].flatMap((parent) =>
-    files.list(parent).flatMap((id) => {
-      const source = files.readText(`${parent}/${id}/CONTEXT.md`);
-      if (source === undefined) return [];
-      return [{
-        kind: "phase-context",
-        id,
-        title: clipped(/^# (.*)/.exec(source)?.[1] ?? id, 120),
-        // Search finds a locked decision by itself.
-        text: withoutSections(source, /^locked decisions/i, files.markdown).replace(/^# .*/, ""),
-        page: () => ({ sections: [{ text: source.replace(/^# .*/, "") }] }),
-      }];
-    })
-  );
-  return [...decisionListings(readDecisions(files), sourceOf), ...contexts];
+  const contexts = contextListings(files);
+  return [...decisionListings(files, findSource), ...contexts];
 }

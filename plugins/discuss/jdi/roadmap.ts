@@ -1,157 +1,217 @@
-// The phases of a project, in each of the three generations of the .jdi layout.
+// Reads the roadmap: the project's phases, each a unit of planned work with a goal. The files are in the .jdi
+// folder, whose layout comes from the planning tool jdi and has changed twice. idd reads all three
+// generations of it.
 import { Failure, type Files, type MarkdownLine, oneLine, Refusal } from "../../../lib/api.ts";
-import { type MarkdownFiles, wordsOf } from "./text.ts";
+import { type MarkdownFiles, normalizeWords } from "./markdown_text.ts";
 
-export const ROADMAP = ".jdi/ROADMAP.md";
+/** The list of phases in the first two generations. */
+export const ROADMAP_FILE = ".jdi/ROADMAP.md";
+/** The folder with a file for each phase, in the third generation. */
 export const ROADMAP_FOLDER = ".jdi/roadmap";
+/** The folders that hold a subfolder for each phase: first the current phases, then the archived ones. */
+export const PHASE_FOLDERS = [".jdi/phases", ".jdi/archive"];
 
-/** 1 numbers its folders and decisions; 2 names them; 3 keeps a file for each entry and generates the lists. */
+/**
+ * The version of the layout. The first numbers its folders and decisions, the second names them by slug, and
+ * the third also keeps each entry in a file of its own.
+ */
 export type Generation = 1 | 2 | 3;
 
+/** A phase of the roadmap. */
 export interface Phase {
   position: number;
-  /** Without a number in front. */
+  /** The phase's short name, without any number in front. */
   slug: string;
   name: string;
   goal: string;
 }
 
+/** A phase, with the details of how the roadmap stores it. */
 export interface RoadmapEntry extends Phase {
-  /** The slug as the roadmap has it. */
-  spelling: string;
-  /** Generation 3: the rank that the entry asks for. */
+  /** The slug as the roadmap writes it, which may start with a number. */
+  writtenSlug: string;
+  /** In the third generation, the number by which the entries are sorted. */
   order?: number;
-  /** Generations 1 and 2: the entry's last line in the roadmap. */
+  /** In the first two generations, the number of the entry's last line in ROADMAP.md. */
   lastLine?: number;
 }
 
 const PHASE_HEADING = /^(?:phase|fase) (\d{1,6}(?:\.\d{1,3})?) ?(?:[:.—–-] ?|$)(.*)$/is;
-const FIELD = /^\s*(?:[-*+]\s+)?\*{0,2}(slug|goal)\*{0,2} ?:(?:\*\*)?(.*)$/is;
+const SLUG_OR_GOAL_FIELD = /^\s*(?:[-*+]\s+)?\*{0,2}(slug|goal)\*{0,2} ?:(?:\*\*)?(.*)$/is;
 
-export const isFolder = (files: Files, path: string): boolean =>
-  files.kind(path, { followLinks: true }) === "folder";
-
-export function generationOf(files: Files): Generation {
-  if (isFolder(files, ROADMAP_FOLDER)) return 3;
-  const state = files.readText(".jdi/STATE.md");
-  if (state === undefined) return 2;
-  return Number(/schema_version\W{1,8}(\d+)/i.exec(state)?.[1] ?? 1) < 2 ? 1 : 2;
+function hasRoadmapFolder(files: Files): boolean {
+  return files.kind(ROADMAP_FOLDER, { followLinks: true }) === "folder";
 }
 
-function fieldsIn(lines: Iterable<MarkdownLine>): { slug?: string; goal?: string } {
+/** Works out which generation the project uses. A new project gets the second. */
+export function generationOf(files: Files): Generation {
+  if (hasRoadmapFolder(files)) return 3;
+  const state = files.readText(".jdi/STATE.md");
+  if (state === undefined) return 2;
+  const schemaVersion = Number(/schema_version\W{1,8}(\d+)/i.exec(state)?.[1] ?? 1);
+  return schemaVersion < 2 ? 1 : 2;
+}
+
+/** Reads an entry's Slug and Goal lines. The goal may wrap onto further lines. */
+function parseFields(lines: Iterable<MarkdownLine>): { slug?: string; goal?: string } {
   const fields: Record<string, string> = {};
-  let open: string | undefined;
+  let currentLabel: string | undefined;
   for (const { text, quoted } of lines) {
-    const [, label, value] = quoted ? [] : FIELD.exec(text) ?? [];
-    if (label !== undefined) fields[open = label.toLowerCase()] = value!;
-    else if (open === "goal" && !quoted && /^\s*[^\s*+#-]/.test(text)) fields.goal += ` ${text}`;
-    else open = undefined;
+    const match = quoted ? null : SLUG_OR_GOAL_FIELD.exec(text);
+    const isPlainText = !quoted && /^\s*[^\s*+#-]/.test(text);
+    if (match) {
+      currentLabel = match[1]!.toLowerCase();
+      fields[currentLabel] = match[2]!;
+    } else if (currentLabel === "goal" && isPlainText) {
+      fields.goal += ` ${text}`;
+    } else {
+      currentLabel = undefined;
+    }
   }
   return fields;
 }
 
-function entryOf(
-  position: number,
-  name: string,
-  lines: Iterable<MarkdownLine>,
-  fileName?: string,
-): RoadmapEntry {
-  const { slug, goal = "" } = fieldsIn(lines);
-  const spelling = fileName ??
-    (slug?.replaceAll("`", "").trim().split(/\s/)[0] || wordsOf(name).replaceAll(" ", "-"));
-  const bare = fileName ?? spelling.replace(/^\d+-(?=.)/, "");
-  return { position, slug: bare, name: name || bare, goal: oneLine(goal), spelling };
+/**
+ * A phase's heading in ROADMAP.md, with the lines from that heading to the next of the same or a higher
+ * level.
+ */
+interface PhaseSection {
+  position: number;
+  name: string;
+  level: number;
+  lines: MarkdownLine[];
 }
 
-function parseRoadmap(source: Iterable<MarkdownLine>): RoadmapEntry[] {
-  const blocks: { position: number; name: string; lines: MarkdownLine[] }[] = [];
-  let lines: MarkdownLine[] | undefined;
-  for (const line of source) {
-    const [, position, name] = PHASE_HEADING.exec(line.heading?.title ?? "") ?? [];
-    if (position !== undefined) {
-      blocks.push({ position: Number(position), name: name!, lines: lines = [line] });
-    } else if (line.heading && line.heading.level <= (lines?.[0]?.heading?.level ?? 0)) lines = undefined;
-    else lines?.push(line);
+function entryOfSection({ position, name, lines }: PhaseSection): RoadmapEntry {
+  const fields = parseFields(lines);
+  const slugField = fields.slug?.replaceAll("`", "").trim().split(/\s/)[0];
+  const writtenSlug = slugField || normalizeWords(name).replaceAll(" ", "-");
+  const slug = writtenSlug.replace(/^\d+-(?=.)/, "");
+  const lastLine = lines.findLast(({ text }) => text.trim() !== "")!.number;
+  return { position, slug, name: name || slug, goal: oneLine(fields.goal ?? ""), writtenSlug, lastLine };
+}
+
+function parseRoadmapFile(lines: Iterable<MarkdownLine>): RoadmapEntry[] {
+  const sections: PhaseSection[] = [];
+  let current: PhaseSection | undefined;
+  for (const line of lines) {
+    const { heading } = line;
+    const match = heading && PHASE_HEADING.exec(heading.title);
+    if (match) {
+      current = { position: Number(match[1]), name: match[2]!, level: heading.level, lines: [line] };
+      sections.push(current);
+    } else if (heading && current && heading.level <= current.level) {
+      current = undefined;
+    } else {
+      current?.lines.push(line);
+    }
   }
-  return blocks.map(({ position, name, lines }) => ({
-    ...entryOf(position, name, lines),
-    lastLine: lines.findLast(({ text }) => text.trim() !== "")!.number,
-  }));
+  return sections.map(entryOfSection);
 }
 
-function frontMatter(source: string, key: string): string {
+/** Returns the value of a key in a file's YAML front matter, without its quotes, or "" if there is none. */
+function frontMatterValue(source: string, key: string): string {
   const value = new RegExp(`^${key}:(.*)$`, "im").exec(source)?.[1]?.trim() ?? "";
   if (/^'.*'$/.test(value)) return value.slice(1, -1).replaceAll("''", "'");
   return /^".*"$/.test(value) ? value.slice(1, -1).replace(/\\(["\\])/g, "$1") : value;
 }
 
-function readEntryFiles(files: MarkdownFiles): RoadmapEntry[] {
-  return files.list(ROADMAP_FOLDER).filter((name) => /^(?![_.]|LEGACY).*\.md$/.test(name)).map((name) => {
-    const path = `${ROADMAP_FOLDER}/${name}`;
-    const source = files.readText(path) ?? "";
-    const order = Number(frontMatter(source, "order") || NaN);
-    if (!Number.isFinite(order)) {
-      throw new Failure(`${path} needs a number after "order:" in its front matter`);
-    }
-    return {
-      ...entryOf(0, frontMatter(source, "name"), files.markdown.linesOf(source), name.slice(0, -3)),
-      order,
-    };
-  }).sort((a, b) => a.order - b.order || (a.slug < b.slug ? -1 : 1))
-    .map((entry, index) => ({ ...entry, position: index + 1 }));
+/** Reads one phase's file. Its position is known only after all entries have been sorted. */
+function readEntryFile(
+  files: MarkdownFiles,
+  fileName: string,
+): Omit<RoadmapEntry, "position"> & { order: number } {
+  const path = `${ROADMAP_FOLDER}/${fileName}`;
+  const source = files.readText(path) ?? "";
+  const order = Number(frontMatterValue(source, "order") || NaN);
+  if (!Number.isFinite(order)) throw new Failure(`${path} needs a number after "order:" in its front matter`);
+  const slug = fileName.slice(0, -".md".length);
+  const name = frontMatterValue(source, "name") || slug;
+  const { goal = "" } = parseFields(files.markdown.linesOf(source));
+  return { slug, name, goal: oneLine(goal), writtenSlug: slug, order };
 }
 
+function readRoadmapFolder(files: MarkdownFiles): RoadmapEntry[] {
+  const fileNames = files.list(ROADMAP_FOLDER).filter((name) => /^(?![_.]|LEGACY).*\.md$/.test(name));
+  const entries = fileNames.map((name) => readEntryFile(files, name));
+  entries.sort((a, b) => a.order - b.order || (a.slug < b.slug ? -1 : 1));
+  return entries.map((entry, index) => ({ position: index + 1, ...entry }));
+}
+
+/** Returns the project's phases, or none if it has no roadmap. */
 export function readRoadmap(files: MarkdownFiles): RoadmapEntry[] {
-  return isFolder(files, ROADMAP_FOLDER)
-    ? readEntryFiles(files)
-    : parseRoadmap(files.markdown.linesOf(files.readText(ROADMAP) ?? ""));
+  if (hasRoadmapFolder(files)) return readRoadmapFolder(files);
+  return parseRoadmapFile(files.markdown.linesOf(files.readText(ROADMAP_FILE) ?? ""));
 }
 
-/** By slug, or by position. */
-export function findPhase(roadmap: readonly RoadmapEntry[], wanted: string): RoadmapEntry {
-  const name = wanted.toLowerCase();
-  const number = /^\d+(\.\d+)?$/.test(wanted) ? Number(wanted) : undefined;
-  const found = roadmap.filter(({ slug, spelling, position }) =>
-    position === number || slug.toLowerCase() === name || spelling.toLowerCase() === name
+const MAX_SLUGS_IN_HINT = 20;
+
+function phaseNotFound(roadmap: readonly RoadmapEntry[], slugOrPosition: string): Refusal {
+  const howToAdd = "Add it with `idd phase add <slug> --goal <text>`.";
+  const slugs = roadmap.slice(-MAX_SLUGS_IN_HINT).map(({ slug }) => slug).join(", ");
+  if (slugs === "") {
+    return new Refusal(`phase ${slugOrPosition} not found: there is no roadmap with phases under .jdi`, {
+      code: "no-phase",
+      hint: howToAdd,
+    });
+  }
+  const ellipsis = roadmap.length > MAX_SLUGS_IN_HINT ? "…, " : "";
+  return new Refusal(`phase ${slugOrPosition} not found`, {
+    code: "no-phase",
+    hint: `The roadmap has ${ellipsis}${slugs}. ${howToAdd}`,
+  });
+}
+
+/** Finds a phase by its slug, in any letter case, or by its position. Throws unless exactly one matches. */
+export function findPhase(roadmap: readonly RoadmapEntry[], slugOrPosition: string): RoadmapEntry {
+  const wantedSlug = slugOrPosition.toLowerCase();
+  const wantedPosition = /^\d+(\.\d+)?$/.test(slugOrPosition) ? Number(slugOrPosition) : undefined;
+  const matches = roadmap.filter(({ slug, writtenSlug, position }) =>
+    position === wantedPosition || slug.toLowerCase() === wantedSlug ||
+    writtenSlug.toLowerCase() === wantedSlug
   );
-  if (found.length > 1) {
-    const entries = found.map(({ position, spelling }) => `${position} (${spelling})`).join(", ");
-    throw new Failure(`the roadmap has more than one phase ${wanted}: ${entries}`);
+  if (matches.length > 1) {
+    const entries = matches.map(({ position, writtenSlug }) => `${position} (${writtenSlug})`).join(", ");
+    throw new Failure(`the roadmap has more than one phase ${slugOrPosition}: ${entries}`);
   }
-  if (found.length === 0) {
-    const add = "Add it with `idd phase add <slug> --goal <text>`.";
-    const known = roadmap.slice(-20).map(({ slug }) => slug).join(", ");
-    throw new Refusal(
-      `phase ${wanted} not found${known ? "" : ": there is no roadmap with phases under .jdi"}`,
-      {
-        code: "no-phase",
-        hint: known ? `The roadmap has ${roadmap.length > 20 ? "…, " : ""}${known}. ${add}` : add,
-      },
-    );
+  const [phase] = matches;
+  if (phase === undefined) throw phaseNotFound(roadmap, slugOrPosition);
+  // The slug becomes part of paths, ids and suggested command lines, so it must be safe in all of them.
+  if (!/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,99}$/u.test(phase.writtenSlug)) {
+    throw new Failure(`the slug of phase ${phase.position} must be letters, digits and hyphens`);
   }
-  // The slug becomes part of paths, ids and suggested command lines.
-  if (!/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,99}$/u.test(found[0]!.spelling)) {
-    throw new Failure(`the slug of phase ${found[0]!.position} must be letters, digits and hyphens`);
-  }
-  return found[0]!;
+  return phase;
 }
 
-export const numbered = ({ position, slug }: Phase): string => `${String(position).padStart(2, "0")}-${slug}`;
+/** Returns the slug as the first generation writes it, such as 03-saved-carts. */
+export const numberedSlug = ({ position, slug }: Phase): string =>
+  `${String(position).padStart(2, "0")}-${slug}`;
 
-/** Where the phase's CONTEXT.md is, or is to be. */
-export function contextPathOf(files: Files, phase: RoadmapEntry): string {
-  for (const parent of [".jdi/phases", ".jdi/archive"]) {
-    const names = files.list(parent);
-    const exact = [phase.slug, phase.spelling, numbered(phase)].find((name) => names.includes(name));
-    // Only a number may come first: `user-auth` is another phase than `auth`.
-    const found = exact ? [exact] : names.filter((name) => name.replace(/^[\d.]+-/, "") === phase.slug);
-    if (found.length > 1) {
-      throw new Failure(`${parent} has several folders for ${phase.slug}: ${found.join(", ")}`);
-    }
-    if (found.length === 1) return `${parent}/${found[0]}/CONTEXT.md`;
+function findPhaseFolder(files: Files, parent: string, phase: RoadmapEntry): string | undefined {
+  const names = files.list(parent);
+  const exact = [phase.slug, phase.writtenSlug, numberedSlug(phase)].find((name) => names.includes(name));
+  if (exact) return exact;
+  // Only a number may come before the slug, because `user-auth` is a different phase from `auth`.
+  const matches = names.filter((name) => name.replace(/^[\d.]+-/, "") === phase.slug);
+  if (matches.length > 1) {
+    throw new Failure(`${parent} has several folders for ${phase.slug}: ${matches.join(", ")}`);
   }
-  const isBare = phase.spelling === phase.slug;
-  return `.jdi/phases/${
-    generationOf(files) !== 1 ? phase.slug : isBare ? numbered(phase) : phase.spelling
-  }/CONTEXT.md`;
+  return matches[0];
+}
+
+function newFolderName(files: Files, phase: RoadmapEntry): string {
+  if (generationOf(files) !== 1) return phase.slug;
+  const isNumbered = phase.writtenSlug !== phase.slug;
+  return isNumbered ? phase.writtenSlug : numberedSlug(phase);
+}
+
+/**
+ * Returns the path of the phase's CONTEXT.md, which holds the outcome of its interview and may not exist yet.
+ */
+export function contextPathOf(files: Files, phase: RoadmapEntry): string {
+  for (const parent of PHASE_FOLDERS) {
+    const folder = findPhaseFolder(files, parent, phase);
+    if (folder !== undefined) return `${parent}/${folder}/CONTEXT.md`;
+  }
+  return `.jdi/phases/${newFolderName(files, phase)}/CONTEXT.md`;
 }

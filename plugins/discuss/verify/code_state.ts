@@ -1,20 +1,23 @@
-// What a person's confirmation holds for: a commit, and what differs from it in the checkout.
+// Identifies the exact state of the code: a commit, plus a digest of the uncommitted changes. When a person
+// confirms an item of a Definition of Done, the confirmation holds only for that state.
 import { type Checkout, type Context, Failure } from "../../../lib/api.ts";
 
+/** The code that a confirmation is about. */
 export interface CodeState {
   commit: string;
   /** A digest of the uncommitted changes, if there are any. */
   changes?: string;
 }
 
-interface Settings {
-  /** Untracked files that Verify commands have created, such as reports. They are no part of the code. */
+/** What this plugin remembers in the clone between runs. */
+interface CloneSettings {
+  /** Untracked files that the checks' commands created, such as reports. They do not count as code. */
   byproducts: string[];
 }
 
-/** A questionnaire kept in the checkout, which asking changes. */
-const QUESTIONNAIRE = ":(exclude,glob)**/idd/*.json";
-const PHASE_PAPERS = ":(exclude).jdi";
+/** A questionnaire may be kept in the checkout, and asking for a confirmation would then change the state. */
+const EXCLUDE_QUESTIONNAIRE = ":(exclude,glob)**/idd/*.json";
+const EXCLUDE_PLANNING_FILES = ":(exclude).jdi";
 
 async function git(checkout: Checkout, context: Context, args: string[], input?: string): Promise<string> {
   const options = { cwd: checkout.root, input };
@@ -23,25 +26,40 @@ async function git(checkout: Checkout, context: Context, args: string[], input?:
   return stdout;
 }
 
-/** By path, each file's hash. A link or a nested repository counts by its name alone. */
-async function untracked(
+/**
+ * Maps each untracked path to its file's hash. A link or a nested repository gets "", so only its name
+ * counts.
+ */
+async function hashUntrackedFiles(
   checkout: Checkout,
   context: Context,
   pathspecs: string[],
 ): Promise<Map<string, string>> {
-  const listing = ["ls-files", "--others", "--exclude-standard", "-z", "--", ...pathspecs];
-  const paths = (await git(checkout, context, listing)).split("\0").slice(0, -1);
+  const listing = await git(checkout, context, [
+    "ls-files",
+    "--others",
+    "--exclude-standard",
+    "-z",
+    "--",
+    ...pathspecs,
+  ]);
+  const paths = listing.split("\0").slice(0, -1);
+  const hashByPath = new Map(paths.map((path) => [path, ""]));
+
+  // `hash-object` reads one path from each line, so it cannot take a path with a line break.
   const files = paths.filter((path) => !/[\r\n]/.test(path) && checkout.kind(path) === "file");
-  const hashing = ["hash-object", "--no-filters", "--stdin-paths"];
-  const hashes = files.length === 0
-    ? []
-    : (await git(checkout, context, hashing, files.map((path) => `./${path}\n`).join(""))).split("\n");
-  const found = new Map(paths.map((path) => [path, ""]));
-  files.forEach((path, index) => found.set(path, hashes[index]!));
-  return found;
+  if (files.length === 0) return hashByPath;
+  const input = files.map((path) => `./${path}\n`).join("");
+  const output = await git(checkout, context, ["hash-object", "--no-filters", "--stdin-paths"], input);
+  const hashes = output.split("\n");
+  for (const [index, path] of files.entries()) hashByPath.set(path, hashes[index]!);
+  return hashByPath;
 }
 
-/** With full blob names, even a binary file's changes are told apart. */
+/**
+ * Returns the changes to tracked files. `--full-index` makes different changes to a binary file give
+ * different patches.
+ */
 function patchSince(
   checkout: Checkout,
   context: Context,
@@ -51,32 +69,41 @@ function patchSince(
   return git(checkout, context, ["diff-index", "--patch", "--full-index", commit, "--", ...pathspecs]);
 }
 
-/** Changes with the commit and with every file that git does not ignore, the Definition of Done included. */
+/**
+ * Returns a digest that changes with the commit and with any file that git does not ignore, including the
+ * Definition of Done itself. Returns undefined if there is no commit yet.
+ */
 export async function checkoutDigest(checkout: Checkout, context: Context): Promise<string | undefined> {
   const commit = await checkout.commit();
   if (commit === undefined) return undefined;
-  const patch = await patchSince(checkout, context, commit, [QUESTIONNAIRE]);
-  return context.sha256([commit, patch, ...await untracked(checkout, context, [QUESTIONNAIRE])].join("\0"));
+  const patch = await patchSince(checkout, context, commit, [EXCLUDE_QUESTIONNAIRE]);
+  const untracked = await hashUntrackedFiles(checkout, context, [EXCLUDE_QUESTIONNAIRE]);
+  return context.sha256([commit, patch, ...untracked].join("\0"));
 }
 
-/** Call it before the commands run, and what it returns after them. */
-export async function watchCode(
+/**
+ * Looks at the checkout before the checks' commands run. Call the returned function after they have run: it
+ * returns the code's state, leaving out the untracked files that the commands created or changed.
+ */
+export async function beginCodeState(
   checkout: Checkout,
   commit: string,
   context: Context,
 ): Promise<() => Promise<CodeState>> {
-  const code = [QUESTIONNAIRE, PHASE_PAPERS];
-  const patch = await patchSince(checkout, context, commit, code);
-  const before = await untracked(checkout, context, code);
+  const codeOnly = [EXCLUDE_QUESTIONNAIRE, EXCLUDE_PLANNING_FILES];
+  const patch = await patchSince(checkout, context, commit, codeOnly);
+  const before = await hashUntrackedFiles(checkout, context, codeOnly);
   return async () => {
-    const after = await untracked(checkout, context, code);
-    const known = new Set(context.settings.read<Settings>().byproducts);
-    const byproducts = [...after.keys()].filter((path) => known.has(path) || !before.has(path));
-    if (byproducts.some((path) => !known.has(path))) {
-      await context.settings.update<Settings>((settings) => ({ ...settings, byproducts }));
+    const after = await hashUntrackedFiles(checkout, context, codeOnly);
+    const knownByproducts = new Set(context.settings.read<CloneSettings>().byproducts);
+    const byproducts = [...after.keys()].filter((path) => knownByproducts.has(path) || !before.has(path));
+    if (byproducts.some((path) => !knownByproducts.has(path))) {
+      await context.settings.update<CloneSettings>((settings) => ({ ...settings, byproducts }));
     }
-    const added = [...before].filter(([path, hash]) => !known.has(path) && after.get(path) === hash);
-    const changes = patch + added.join("\0");
+    const untrackedCode = [...before].filter(([path, hash]) =>
+      !knownByproducts.has(path) && after.get(path) === hash
+    );
+    const changes = patch + untrackedCode.join("\0");
     return { commit, changes: changes === "" ? undefined : context.sha256(changes) };
   };
 }

@@ -2,8 +2,8 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import fc from "fast-check";
 import { newInterview } from "../../../plugins/discuss/interview/record.ts";
-import type { Report } from "../../../plugins/discuss/interview/report.ts";
-import { replay } from "../../../plugins/discuss/interview/script.ts";
+import type { Report } from "../../../plugins/discuss/interview/report/report.ts";
+import { replay } from "../../../plugins/discuss/interview/script/replay.ts";
 import { area, CONTEXT, item, Shop } from "../../support/phases.ts";
 import { sandbox } from "../../support/sandbox.ts";
 
@@ -40,11 +40,11 @@ Deno.test("every option that the person chose is decided, wherever they stopped"
       const answers = new Map(
         keys.map((choice, index) => [`decision-${index + 1}`, { id: `${index}`, choice, note: "" }]),
       );
-      const { gathered, need } = replay(interview, answers);
+      const { outcome, need } = replay(interview, answers);
       const expected = keys.flatMap((key, index) =>
         key === "D" ? [] : `${"abcde"[index]} — ${grayAreas[0].options["ABC".indexOf(key)]}`
       );
-      assertEquals(Object.values(gathered.decisions), expected);
+      assertEquals(Object.values(outcome.decisions), expected);
       assertEquals(need.kind, keys.length === 5 || keys.includes("D") ? "candidates" : "answer");
     }),
     { seed: 1, numRuns: 200 },

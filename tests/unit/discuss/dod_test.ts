@@ -2,11 +2,11 @@ import { assert, assertEquals, assertThrows } from "@std/assert";
 import fc from "fast-check";
 import { marked } from "marked";
 import { problemsOf, Refusal } from "../../../lib/api.ts";
-import { commandIn, Item } from "../../../plugins/discuss/interview/document.ts";
+import { commandIn, Item } from "../../../plugins/discuss/interview/document/schema.ts";
 import { renderContext } from "../../../plugins/discuss/jdi/context_file.ts";
 import { parseDod } from "../../../plugins/discuss/jdi/dod.ts";
-import { inline } from "../../../plugins/discuss/jdi/text.ts";
-import { readCheck } from "../../../plugins/discuss/jdi/verify_line.ts";
+import { escapeInline } from "../../../plugins/discuss/jdi/markdown_text.ts";
+import { parseVerifyLine } from "../../../plugins/discuss/jdi/verify_line.ts";
 import { markdown } from "../../support/markdown.ts";
 
 const read = (source: string) =>
@@ -94,7 +94,9 @@ Deno.test("a Verify gives a command only where there is no doubt", () => {
     'grep -q "the end" x': 'grep -q "the end" x',
     "test -f README.md": "test -f README.md",
   };
-  for (const [value, command] of Object.entries(commands)) assertEquals(readCheck(value).command, command);
+  for (const [value, command] of Object.entries(commands)) {
+    assertEquals(parseVerifyLine(value).command, command);
+  }
   for (
     const value of [
       ...[
@@ -113,7 +115,7 @@ Deno.test("a Verify gives a command only where there is no doubt", () => {
         "make sure",
       ],
     ]
-  ) assertEquals(readCheck(value).command, undefined, value);
+  ) assertEquals(parseVerifyLine(value).command, undefined, value);
 });
 
 Deno.test("criteria that are not bullets are not overlooked", () => {
@@ -181,7 +183,7 @@ Deno.test("any text is read or refused, and a command is always one line of it",
 });
 
 Deno.test("whatever anyone wrote, CONTEXT.md reads back as its items and has only its own headings", () => {
-  const text = hostile(6).filter((text) => inline(text) !== "");
+  const text = hostile(6).filter((text) => escapeInline(text) !== "");
   const texts = fc.array(text, { maxLength: 2 });
   const verify = text.filter((verify) => problemsOf(Item, { text: "a", verify }).length === 0).map(commandIn);
   const items = fc.array(fc.record({ text, verify: fc.option(verify, { nil: undefined }), evidence: text }), {
@@ -194,7 +196,9 @@ Deno.test("whatever anyone wrote, CONTEXT.md reads back as its items and has onl
         decisions: [{ id: "D-1", text: word }],
         ...{ refs: list, todos: list, notes: [word], items, deferred: [{ text: word, evidence: word }] },
       });
-      const expected = items.map(({ text, verify }) => [verify ? "auto" : "manual", inline(text), verify]);
+      const expected = items.map((
+        { text, verify },
+      ) => [verify ? "auto" : "manual", escapeInline(text), verify]);
       assertEquals(read(source), expected.toSorted(([a], [b]) => a!.localeCompare(b!)));
       const html = marked.parse(source, { async: false });
       assertEquals(html.match(/<h\d>|<!--/g)!.join(""), "<h1><h2><h2><h2><h2><h2><h3><h3><h2><h2>");

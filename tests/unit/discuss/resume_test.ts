@@ -1,6 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
 import type { Context } from "../../../lib/api.ts";
-import type { Document } from "../../../plugins/discuss/interview/document.ts";
+import { Document } from "../../../plugins/discuss/interview/document/schema.ts";
 import { discuss } from "../../../plugins/discuss/interview/run.ts";
 import { area, item, Shop } from "../../support/phases.ts";
 import { sandbox } from "../../support/sandbox.ts";

@@ -1,4 +1,6 @@
-// Reading the person's answers for a command that acts on them by itself.
+// Reads, waits for and withdraws the questions that `idd discuss` and `idd dod verify` ask. These commands
+// act on an answer at once, so by default an answer counts only after it has been published to the shared
+// branch.
 import {
   CommandError,
   type Context,
@@ -8,40 +10,50 @@ import {
   shortId,
 } from "../../lib/api.ts";
 
+/** The command's flags for waiting. */
 export interface WaitFlags {
   wait: boolean;
+  /** The most seconds to wait, over all of the run's questions together. */
   timeout?: number;
+  /** Whether to act on an answer that only this clone has so far. */
   acceptUnpublished: boolean;
 }
 
-export class Replies {
+/** Follows questions during one run of a command. All of its waits share one deadline. */
+export class QuestionTracker {
   readonly #context: Context;
-  readonly #waiting: WaitFlags;
+  readonly #flags: WaitFlags;
   #deadline: number | undefined;
-  /** How many waits have ended with their question no longer open. */
+  /** How many waits have ended because their question was no longer open. */
   endedWaits = 0;
 
-  constructor(context: Context, waiting: WaitFlags) {
+  constructor(context: Context, flags: WaitFlags) {
     this.#context = context;
-    this.#waiting = waiting;
+    this.#flags = flags;
   }
 
-  /** The plugin's question with this id, or its latest correction. Undefined if it was replaced or is gone. */
+  /**
+   * Returns the question with this id, or its latest correction. Returns undefined if it was replaced or
+   * purged.
+   */
   async read(id: string): Promise<QuestionReport | undefined> {
     const question = await latestCorrection(this.#context, id);
     const published = question && await this.asPublished(question);
     return published && originalId(published) === id ? published : undefined;
   }
 
-  /** Until its answer is published, another clone's could still beat it, so the question is reported as open. */
+  /**
+   * Reports an answered question as open until its answer is published, because another clone's answer could
+   * still win.
+   */
   async asPublished(question: QuestionReport): Promise<QuestionReport> {
-    if (!question.pending || this.#waiting.acceptUnpublished) return question;
+    if (!question.pending || this.#flags.acceptUnpublished) return question;
     return await this.#context.questions.wait(question.id, { timeoutSeconds: 0 });
   }
 
-  /** True once the question is no longer open; false at once unless the caller asked to wait. */
+  /** Waits if the flags ask for it, and returns true if the wait ended with the question no longer open. */
   async waitFor(question: QuestionReport): Promise<boolean> {
-    const { wait, timeout, acceptUnpublished } = this.#waiting;
+    const { wait, timeout, acceptUnpublished } = this.#flags;
     if (!wait && timeout === undefined) return false;
     this.#deadline ??= Date.now() + (timeout ?? Infinity) * 1000;
     const timeoutSeconds = timeout === undefined
@@ -53,11 +65,15 @@ export class Replies {
       acceptUnpublished,
       untilComment: true,
     });
-    if (state !== "open") this.endedWaits++;
-    return state !== "open";
+    if (state === "open") return false;
+    this.endedWaits++;
+    return true;
   }
 
-  /** If the person answers first, the answer stays on record and in the inbox. */
+  /**
+   * Withdraws a question. If a person has just answered it, the answer stays on record and in the agents'
+   * inbox.
+   */
   async withdraw(id: string): Promise<void> {
     try {
       await this.#context.questions.withdraw(id);
