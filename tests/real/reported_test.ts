@@ -1,10 +1,11 @@
 // What a model answers from its client's shell is recorded as that agent's word.
 import { assertEquals, assertObjectMatch, assertStringIncludes } from "@std/assert";
+import { BRANCH_HASH, until } from "../support/sandbox.ts";
 import { claude, codex, gemini, opencode } from "./support/clients.ts";
-import { freshClone, question } from "./support/scenarios.ts";
+import { freshClone, question, reviewHooks } from "./support/scenarios.ts";
 import { realSandbox } from "./support/session.ts";
 
-for (const client of [claude, codex, gemini, opencode]) {
+for (const client of [claude, gemini, opencode]) {
   Deno.test(`a reply from the shell of ${client.title} is reported by it, and is refused for a consent`, async () => {
     await using box = realSandbox(client.name);
     const { person, clone, session } = await freshClone(box, client);
@@ -21,3 +22,24 @@ for (const client of [claude, codex, gemini, opencode]) {
     assertEquals((await person.json(["reply", id, "A"])).state, "answered");
   });
 }
+
+Deno.test("Codex's model reports an answer, and a person's `!` command there confirms it", async () => {
+  await using box = realSandbox("codex");
+  const { clone, session } = await freshClone(box, codex);
+  // Codex's sandbox keeps the model from writing in the git folder, so the questions are in a plain folder.
+  clone.write("notes/README.md", "");
+  const notes = clone.at("notes");
+  await notes.ok(["init", "Notes", BRANCH_HASH]);
+  const { id } = await notes.json(["ask"], { stdin: question("Save when?") });
+  await session.during(async () => {
+    await session.open();
+    await reviewHooks(session, "skip");
+    await session.prompt("Build the form");
+    assertStringIncludes(await session.shell(`idd -C notes reply ${id} B`), "reported by Codex");
+    await session.endTurn();
+    await session.terminal.shows(codex.ready);
+    await session.terminal.press("-l", "!");
+    await session.terminal.submit(`idd -C notes reply ${id.slice(0, 10)} B`);
+    await until(async () => (await notes.json(["show", id])).revised === "confirmed", "the confirmation");
+  });
+});
