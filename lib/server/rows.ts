@@ -4,6 +4,7 @@ import { threadOf } from "../model/comments.ts";
 import { latestRevision, revisionKind } from "../model/corrections.ts";
 import { keyedOutcomeOf, outcomeRow, reportedByText, withAttribution } from "../model/decision_text.ts";
 import { inlineText, proseOf } from "../model/markdown/text.ts";
+import { sameVerdict } from "../model/options.ts";
 import { questionsById } from "../model/questions.ts";
 import { reportAnswer, reportAssumption, summarize } from "../model/report.ts";
 import { claimKey } from "../model/sessions.ts";
@@ -71,9 +72,10 @@ function answersExcerpt(
   if (lines.length === 0) return undefined;
   if (states.state(id) !== "superseded") return lines.join(" · or ");
   const latest = latestRevision(records, id);
-  const revised = latest === id ? undefined : revisionKind(records, id, latest);
-  if (revised === undefined || revised === "corrected") return `Earlier answer: ${lines[0]}`;
-  return `${revised === "settled" ? "Settled" : "Confirmed"}: ${lineOf(states.decision(latest)!, latest)}`;
+  const isKept = latest !== id && sameVerdict(accepted!, states.decision(latest));
+  if (!isKept) return `Earlier answer: ${lines[0]}`;
+  const label = revisionKind(records, id, latest) === "settled" ? "Settled" : "Confirmed";
+  return `${label}: ${lineOf(accepted!, latest)}`;
 }
 
 function questionRow(source: Holder, question: Question): Omit<Row, "id" | "view"> {

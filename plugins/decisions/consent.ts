@@ -110,9 +110,12 @@ export async function statusOfConsent(context: Context, consent: Consent): Promi
 /** Whether the person was shown what the action would do now. */
 function wasShown(subject: Subject, { consent, question }: ConsentStatus): boolean {
   if (consent.shown !== undefined) return consent.shown === subject.shown;
-  // For a request of an earlier release, only its question tells. Release 0.1.0 showed just the commit, with no key.
-  if (question === undefined || question.askedBy?.branch !== subject.branch) return false;
-  return question.key === undefined ||
+  // For a request of an earlier release, only its question tells.
+  if (question === undefined) return false;
+  // Release 0.1.0 asked with no key, and showed nothing but the commit.
+  if (question.key === undefined) return true;
+  const askedOn = question.askedBy?.branch ?? subject.branch;
+  return askedOn === subject.branch &&
     question.body.includes(`${subject.particulars.join("\n\n")}\n\nYou are`);
 }
 

@@ -265,6 +265,8 @@ Deno.test("an answer to a question that took a plan's place approves no plan", a
   assertEquals((await project.json(["show", other.id])).pending, true);
 
   const { hook, id } = await propose();
+  const fromShell = await project.idd(["reply", id, "A"], { env: { CLAUDE_CODE_SESSION_ID: "s" } });
+  assertStringIncludes(fromShell.stderr, "is the approval of a plan");
   await project.ok(["reply", id, "A"]);
   assertStringIncludes((await hook.result).stdout, '"allow"');
 });
