@@ -1,8 +1,8 @@
 // Backlog.md, the nearest tool, holding the same records as tasks. It is installed for the benchmark only.
 import { host } from "../lib/host/mod.ts";
 import { join } from "../lib/host/path.ts";
-import { withoutX } from "../lib/model/options.ts";
-import type { Draft } from "../lib/model/types.ts";
+import { withoutX } from "../lib/model/records/options.ts";
+import type { Draft } from "../lib/model/records/types.ts";
 import { npm } from "../scripts/artifacts.ts";
 import { execute } from "./measure.ts";
 

@@ -1,8 +1,8 @@
 // What a questionnaire's history adds to a colleague's `git clone`.
 import { host } from "../lib/host/mod.ts";
 import { join } from "../lib/host/path.ts";
-import { openProject } from "../lib/service/project.ts";
-import { Questionnaire } from "../lib/service/questionnaire.ts";
+import { openProject } from "../lib/project/project.ts";
+import { Questionnaire } from "../lib/questions/questionnaire.ts";
 import { execute, inScratchFolder, percentile, printTable } from "./measure.ts";
 import { generatedDraft } from "./records.ts";
 import { Site } from "./site.ts";

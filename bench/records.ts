@@ -1,10 +1,10 @@
 // Generated records, sized like real ones: about 1 kB each as stored.
 import { host } from "../lib/host/mod.ts";
 import { join } from "../lib/host/path.ts";
-import { formatJson } from "../lib/model/json.ts";
-import { withoutX } from "../lib/model/options.ts";
-import { newQuestion } from "../lib/model/questions.ts";
-import type { Draft, Question } from "../lib/model/types.ts";
+import { formatJson } from "../lib/model/format/json.ts";
+import { withoutX } from "../lib/model/records/options.ts";
+import { newQuestion } from "../lib/model/records/questions.ts";
+import type { Draft, Question } from "../lib/model/records/types.ts";
 import { seededRandom } from "./random.ts";
 
 const SYLLABLES = "ba ce di fo gu ha ke li mo nu pa re si to vu wa xe yi zo lan ter ing con pro".split(" ");

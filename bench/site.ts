@@ -1,7 +1,7 @@
 // A repository with a filled questionnaire or ledger, as the benchmarks use it.
 import { host } from "../lib/host/mod.ts";
 import { basename, dirname, join } from "../lib/host/path.ts";
-import type { Question } from "../lib/model/types.ts";
+import type { Question } from "../lib/model/records/types.ts";
 import { execute } from "./measure.ts";
 import { ANSWER_TIME, fillLedger, fillQuestionnaire, generatedDraft } from "./records.ts";
 

@@ -2,10 +2,10 @@
 import { host } from "../lib/host/mod.ts";
 import { join } from "../lib/host/path.ts";
 import { delay } from "../lib/host/shared.ts";
-import { formatJson } from "../lib/model/json.ts";
+import { formatJson } from "../lib/model/format/json.ts";
 import type { Inbox } from "../lib/server/protocol.ts";
 import { Team } from "../lib/server/team/team.ts";
-import { readEvents } from "../lib/service/event_stream.ts";
+import { readEvents } from "../lib/sync/event_stream.ts";
 import { ENVIRONMENT, execute, type Row } from "./measure.ts";
 import { fillQuestionnaire } from "./records.ts";
 

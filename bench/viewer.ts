@@ -3,7 +3,7 @@ import type { Browser, Page } from "playwright-core";
 import { textOf } from "../lib/storage/git/run.ts";
 import { host } from "../lib/host/mod.ts";
 import { delay } from "../lib/host/shared.ts";
-import { readEvents } from "../lib/service/event_stream.ts";
+import { readEvents } from "../lib/sync/event_stream.ts";
 import type { Done, Inbox } from "../lib/server/protocol.ts";
 import { launchBrowser } from "../tests/support/browser.ts";
 

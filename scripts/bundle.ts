@@ -80,7 +80,10 @@ function onFirstCall(file: string, library: string, functions: readonly string[]
 
 // Both libraries build tables as they load, and most runs call neither.
 const lateHashing = onFirstCall("lib/host/deno.ts", "@noble/hashes/sha2.js", ["sha256"]);
-const lateJsonErrors = onFirstCall("lib/model/json.ts", "jsonc-parser", ["printParseErrorCode", "visit"]);
+const lateJsonErrors = onFirstCall("lib/model/format/json.ts", "jsonc-parser", [
+  "printParseErrorCode",
+  "visit",
+]);
 
 const API_IMPORT = /^import \{([^}]*)\} from "[./]*\/(?:lib\/)?api\.ts";/m;
 

@@ -15,7 +15,9 @@ function namesIn(folder: string): string[] {
 
 export function shippedCommands(): Promise<{ path: string; entry: CatalogEntry }[]> {
   const files = [
-    ...namesIn("commands").map((file) => ({ path: `commands/${file}`, plugin: undefined })),
+    ...namesIn("commands").flatMap((group) =>
+      namesIn(`commands/${group}`).map((file) => ({ path: `commands/${group}/${file}`, plugin: undefined }))
+    ),
     ...namesIn("plugins").flatMap((plugin) =>
       namesIn(`plugins/${plugin}/commands`).map((file) => ({
         path: `plugins/${plugin}/commands/${file}`,

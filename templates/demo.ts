@@ -1,5 +1,5 @@
 // What `idd demo` asks: the questions of two agents that work on a small web shop.
-import type { QuestionInput } from "../lib/model/ask_input.ts";
+import type { QuestionInput } from "../lib/model/operations/ask_input.ts";
 
 export const DEMO_TITLE = "Demo shop";
 

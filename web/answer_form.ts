@@ -1,7 +1,7 @@
 // What a person has entered for one question, and how each edit changes it. The viewer and the built page share it.
-import type { QuestionReport } from "../lib/model/report.ts";
-import { keysOf } from "../lib/model/source_form.ts";
-import type { Verdict } from "../lib/model/types.ts";
+import type { QuestionReport } from "../lib/model/records/report.ts";
+import { keysOf } from "../lib/model/format/format_1.ts";
+import type { Verdict } from "../lib/model/records/types.ts";
 
 /** A note that was written for a choice which is no longer selected. */
 export interface SetAsideNote {

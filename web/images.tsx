@@ -1,7 +1,7 @@
 // A question's images. Each fits the page until it is tapped, and then shows at its own size.
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Attachment } from "../lib/model/types.ts";
+import type { Attachment } from "../lib/model/records/types.ts";
 
 /** Gives the image's bytes in base 64; undefined if they are not at hand. */
 export type LoadImage = (image: Attachment) => Promise<string | undefined>;

@@ -2,11 +2,11 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { hasFence } from "../lib/model/markdown/plain.ts";
-import { X_OPTION } from "../lib/model/options.ts";
-import type { AnswerReport, QuestionReport } from "../lib/model/report.ts";
-import { keysOf } from "../lib/model/source_form.ts";
-import type { State } from "../lib/model/states.ts";
-import type { Option, Verdict } from "../lib/model/types.ts";
+import { X_OPTION } from "../lib/model/records/options.ts";
+import type { AnswerReport, QuestionReport } from "../lib/model/records/report.ts";
+import { keysOf } from "../lib/model/format/format_1.ts";
+import type { State } from "../lib/model/records/states.ts";
+import type { Option, Verdict } from "../lib/model/records/types.ts";
 import { type AnswerForm, takeNoteBack, withChoice, withValue } from "./answer_form.ts";
 import { CodeBlock } from "./code.tsx";
 import { Markdown, ShortMarkdown } from "./markdown.tsx";

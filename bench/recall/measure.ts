@@ -1,18 +1,18 @@
 // How often the digest holds the decision that a question repeats. The texts beside this file are model-written and
 // model-labelled. A line is "title | body | options"; a repeat starts with the number of its decision's line.
 // The untuned set was written once the ranking was final, without sight of it. Tune on the other one only.
-import { NO_RECORDS } from "../../lib/model/files.ts";
-import { questionItems } from "../../lib/model/memory/entries.ts";
-import { digestFrom } from "../../lib/model/memory/digest.ts";
-import { weightedTerms } from "../../lib/model/memory/terms.ts";
-import { wordingOf } from "../../lib/model/memory/wording.ts";
-import { newQuestion } from "../../lib/model/questions.ts";
-import type { Draft } from "../../lib/model/types.ts";
-import { toIndexed } from "../../lib/service/memory/cache.ts";
-import { Memory } from "../../lib/service/memory/memory.ts";
-import { likeliest } from "../../lib/service/memory/recall.ts";
-import { closestIds, MOST_SIMILAR } from "../../lib/service/memory/similar.ts";
-import { buildIndex, RecordIndex } from "../../lib/storage/record_index.ts";
+import { NO_RECORDS } from "../../lib/model/format/files.ts";
+import { questionItems } from "../../lib/memory/decisions/entries.ts";
+import { digestFrom } from "../../lib/memory/search/digest.ts";
+import { weightedTerms } from "../../lib/memory/search/terms.ts";
+import { wordingOf } from "../../lib/memory/search/wording.ts";
+import { newQuestion } from "../../lib/model/records/questions.ts";
+import type { Draft } from "../../lib/model/records/types.ts";
+import { toIndexed } from "../../lib/memory/index/cache.ts";
+import { Memory } from "../../lib/memory/decisions/memory.ts";
+import { likeliest } from "../../lib/memory/search/recall.ts";
+import { closestIds, MOST_SIMILAR } from "../../lib/memory/search/similar.ts";
+import { buildIndex, RecordIndex } from "../../lib/storage/index/record_index.ts";
 
 export interface Asked {
   title: string;

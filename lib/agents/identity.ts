@@ -1,9 +1,9 @@
 // Which coding agent a command runs under, as its client's variables tell.
 import { cloneFolder, findRepository } from "../storage/git/repository.ts";
 import { host } from "../host/mod.ts";
-import type { Author } from "../model/types.ts";
-import { Agents } from "../service/agents.ts";
-import type { Client } from "../service/project.ts";
+import type { Author } from "../model/records/types.ts";
+import { Agents } from "../presence/agents.ts";
+import type { Client } from "../project/project.ts";
 import { AGENT_TITLES } from "./names.ts";
 
 /** Where a hook adds the session to a tool's arguments, for clients that do not tell their servers. */

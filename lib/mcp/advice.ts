@@ -1,8 +1,8 @@
 // What a model should do next about a question that a tool has given it.
-import { NOTE_RULE } from "../model/decision_text.ts";
-import { answerAuthor, type QuestionReport } from "../model/report.ts";
-import { isQuestionSetAside } from "../model/set_aside_report.ts";
-import type { Author } from "../model/types.ts";
+import { NOTE_RULE } from "../model/records/decision_text.ts";
+import { answerAuthor, type QuestionReport } from "../model/records/report.ts";
+import { isQuestionSetAside } from "../model/records/set_aside_report.ts";
+import type { Author } from "../model/records/types.ts";
 import type { Advice } from "../registry/types.ts";
 
 export const TOOL_TIMEOUT = "Seconds. Best left out";

@@ -1,5 +1,5 @@
 // A tool's arguments as the model meant them. The command's own schema then validates the result.
-import { isObject, parseJson } from "../model/json.ts";
+import { isObject, parseJson } from "../model/format/json.ts";
 
 /** The keywords of JSON Schema that say what a value is. */
 export interface Schema {

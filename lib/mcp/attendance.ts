@@ -1,13 +1,13 @@
 // The server lives as long as its client. So it is the heartbeat of the sessions that call it, and it wakes
 // Codex's, whose hooks may not have been reviewed yet.
 import { AGENT_TITLES } from "../agents/names.ts";
-import { noteAgent } from "../agents/sightings.ts";
-import { queueInCodex, wakeOnNews } from "../agents/waking.ts";
+import { noteAgent } from "../agents/hooks/sightings.ts";
+import { queueInCodex, wakeOnNews } from "../agents/hooks/waking.ts";
 import { toCommandError } from "../errors.ts";
 import { cloneFolder, findRepository } from "../storage/git/repository.ts";
-import { Agents } from "../service/agents.ts";
-import { agentsOf } from "../service/offers.ts";
-import { type Client, openProject, type Project } from "../service/project.ts";
+import { Agents } from "../presence/agents.ts";
+import { agentsOf } from "../questions/offers.ts";
+import { type Client, openProject, type Project } from "../project/project.ts";
 
 const now = (): Date => new Date();
 

@@ -2,10 +2,10 @@
 // go out, and the answers come in. While there is nothing to sync, it leaves the remote alone.
 import { toCommandError } from "../errors.ts";
 import { delay } from "../host/shared.ts";
-import { States } from "../model/states.ts";
-import { openProject, type Place, type Project } from "../service/project.ts";
-import { syncProject } from "../service/watch.ts";
-import { BranchStore } from "../storage/branch_store.ts";
+import { States } from "../model/records/states.ts";
+import { openProject, type Place, type Project } from "../project/project.ts";
+import { syncProject } from "../sync/watch.ts";
+import { BranchStore } from "../storage/branch/branch_store.ts";
 import { exists } from "../storage/files.ts";
 
 const LOOK_EVERY_MS = 1000;

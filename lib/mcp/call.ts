@@ -3,10 +3,10 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { Failure, Refusal, toCommandError } from "../errors.ts";
 import { overLimit } from "../limits.ts";
-import { maskCredentials } from "../model/credentials.ts";
-import { NOTE_RULE } from "../model/decision_text.ts";
-import { isObject } from "../model/json.ts";
-import { formatProblems, type Problem } from "../model/problems.ts";
+import { maskCredentials } from "../model/text/credentials.ts";
+import { NOTE_RULE } from "../model/records/decision_text.ts";
+import { isObject } from "../model/format/json.ts";
+import { formatProblems, type Problem } from "../model/format/problems.ts";
 import { isTool } from "../registry/catalog_types.ts";
 import type { Frontend } from "../registry/context.ts";
 import { runCommand } from "../registry/invoke.ts";

@@ -3,9 +3,9 @@ import * as v from "valibot";
 import { clientOfShell, SESSION_MEMBER } from "../agents/identity.ts";
 import { AGENT_TITLES } from "../agents/names.ts";
 import { host } from "../host/mod.ts";
-import { SessionId } from "../model/fields.ts";
-import { oneLine } from "../model/text.ts";
-import type { Client } from "../service/project.ts";
+import { SessionId } from "../model/records/fields.ts";
+import { oneLine } from "../model/text/text.ts";
+import type { Client } from "../project/project.ts";
 
 /** What a request says of its sender. */
 export interface Sender {

@@ -8,7 +8,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { host } from "../host/mod.ts";
 import { INPUT_BYTES, overLimit } from "../limits.ts";
-import { decodeText, isObject, parseJson, Unreadable } from "../model/json.ts";
+import { decodeText, isObject, parseJson, Unreadable } from "../model/format/json.ts";
 import { type Line, LineSplitter, requestIdIn } from "./lines.ts";
 
 export class LineTransport implements Transport {

@@ -1,6 +1,6 @@
 // A notification is a short message that tells a person of questions. This file words it, the same for every channel.
-import { shortId } from "../model/ids.ts";
-import { clipped } from "../model/text.ts";
+import { shortId } from "../model/records/ids.ts";
+import { clipped } from "../model/text/text.ts";
 
 const MAX_TITLES = 3;
 const MAX_TITLE_LENGTH = 140;

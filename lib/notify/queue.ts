@@ -4,7 +4,7 @@
 import { systemCode } from "../errors.ts";
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
-import { digestOf } from "../model/ids.ts";
+import { digestOf } from "../model/records/ids.ts";
 import { exists, readLine, writeState } from "../storage/files.ts";
 import type { Task } from "../storage/task.ts";
 import type { Channel, DeliveryFailure } from "./channel.ts";

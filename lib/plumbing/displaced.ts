@@ -2,10 +2,10 @@
 // other in the `displaced` collection. This file lists those versions, and restores or discards one for `idd
 // displaced`.
 import { Refusal } from "../errors.ts";
-import { recordsOf, withEntry } from "../model/files.ts";
-import { DISPLACED } from "../model/merge_collections.ts";
-import type { CollectionRecord, Records } from "../model/types.ts";
-import { onlyMatch } from "../service/find.ts";
+import { recordsOf, withEntry } from "../model/format/files.ts";
+import { DISPLACED } from "../model/merge/merge_collections.ts";
+import type { CollectionRecord, Records } from "../model/records/types.ts";
+import { onlyMatch } from "../project/find.ts";
 
 /** A version that lost a merge. It has either `record` or `member`. */
 export interface Displaced {

@@ -1,7 +1,7 @@
 // How plumbing commands such as `add` and `answer` change records. They do not publish; the next sync does.
-import type { Change } from "../model/operations.ts";
-import type { Records } from "../model/types.ts";
-import { type Caller, openProject, type Place } from "../service/project.ts";
+import type { Change } from "../model/operations/operations.ts";
+import type { Records } from "../model/records/types.ts";
+import { type Caller, openProject, type Place } from "../project/project.ts";
 
 /**
  * Applies `decide` to the project's records, saves the result, and returns it. `needs` says which records

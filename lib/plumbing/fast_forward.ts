@@ -1,17 +1,17 @@
 // Brings a data branch up to date before a plumbing command such as `count` reads it. In a worktree this is
 // only a fetch and a fast-forward: it never commits, merges or pushes.
 import { Failure } from "../errors.ts";
-import type { Project } from "../service/project.ts";
-import { BranchStore } from "../storage/branch_store.ts";
+import type { Project } from "../project/project.ts";
+import { BranchStore } from "../storage/branch/branch_store.ts";
 import { type Clone, openClone } from "../storage/clone.ts";
-import type { WorktreeStore } from "../storage/folder_store.ts";
+import type { WorktreeStore } from "../storage/folder/folder_store.ts";
 import { readRef, type Repository } from "../storage/git/repository.ts";
 import { isAncestor } from "../storage/git/run.ts";
-import { fetchForUser } from "../storage/fetch_tips.ts";
-import { remoteName, withRemote } from "../storage/remote.ts";
+import { fetchForUser } from "../storage/remote/fetch_tips.ts";
+import { remoteName, withRemote } from "../storage/remote/remote.ts";
 import type { Store } from "../storage/store.ts";
 import type { Task } from "../storage/task.ts";
-import { dirtyPaths, headOf, lockWorktree, moveWorktree } from "../storage/worktree.ts";
+import { dirtyPaths, headOf, lockWorktree, moveWorktree } from "../storage/folder/worktree.ts";
 
 /**
  * Fails if the worktree has uncommitted changes. The caller must hold the worktree's lock, because another

@@ -1,6 +1,6 @@
 // Parses a command's arguments according to its catalog entry. Parsing is strict: an unknown flag, a missing
 // value or an extra argument is a usage error. The command's schema validates the values afterwards.
-import { parseJson } from "../model/json.ts";
+import { parseJson } from "../model/format/json.ts";
 import { readingInput } from "../storage/files.ts";
 import type { CatalogEntry, Parameter } from "./types.ts";
 import { commonFlags, labelOf, usageError } from "./usage.ts";

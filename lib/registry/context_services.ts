@@ -3,17 +3,17 @@
 import { Refusal } from "../errors.ts";
 import { host, type RunOptions } from "../host/mod.ts";
 import { withSignal } from "../host/signals.ts";
-import { ownsCollection } from "../model/files.ts";
-import type { CollectionContent } from "../model/types.ts";
+import { ownsCollection } from "../model/format/files.ts";
+import type { CollectionContent } from "../model/records/types.ts";
 import {
   type CollectionChange,
   collectionName,
   purgedTest,
   readCollection,
   updateCollection,
-} from "../service/collections.ts";
-import { governedPaths } from "../service/governed_paths.ts";
-import { openProject } from "../service/project.ts";
+} from "../questions/collections.ts";
+import { governedPaths } from "../memory/files/governed_paths.ts";
+import { openProject } from "../project/project.ts";
 import { finishCheckoutWrites, updateCheckout } from "../storage/checkout.ts";
 import { currentBranch, findRepository, listWorktrees } from "../storage/git/repository.ts";
 import { filesFrom } from "./files.ts";

@@ -2,7 +2,7 @@
 // fails, its error is reported as a remark and the other plugins still run.
 import { toCommandError } from "../errors.ts";
 import { join } from "../host/path.ts";
-import type { Contributions, ContributionsWanted, Describe, Listing } from "../model/documents.ts";
+import type { Contributions, ContributionsWanted, Describe, Listing } from "../model/records/documents.ts";
 import { findRepository } from "../storage/git/repository.ts";
 import type { Hook } from "./catalog_types.ts";
 import { pluginFolder } from "./outside/installed.ts";

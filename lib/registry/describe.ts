@@ -1,8 +1,8 @@
 // Turns a command's definition into its catalog entry: the plain data that argument parsing, help and
 // completion read. The parameters are found by inspecting the command's valibot input schema.
 import * as v from "valibot";
-import { Digest } from "../model/fields.ts";
-import { IdPrefix } from "../service/inputs.ts";
+import { Digest } from "../model/records/fields.ts";
+import { IdPrefix } from "../questions/inputs.ts";
 import { kebabCase } from "./spelling.ts";
 import type { CatalogEntry, CommandDefinition, Parameter } from "./types.ts";
 

@@ -2,7 +2,7 @@
 import { host } from "../host/mod.ts";
 import { resolve } from "../host/path.ts";
 import { INPUT_BYTES } from "../limits.ts";
-import { parseJson } from "../model/json.ts";
+import { parseJson } from "../model/format/json.ts";
 import { readingInput, readText } from "../storage/files.ts";
 import type { Files } from "./types.ts";
 

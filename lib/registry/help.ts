@@ -1,6 +1,6 @@
 // Builds the text of `idd --help`, of `idd help <topic>` and of each command's `--help` from the catalog. The
 // generated command reference uses the same sections and wording.
-import { shellWord } from "../model/text.ts";
+import { shellWord } from "../model/text/text.ts";
 import { firstWord } from "./spelling.ts";
 import type { CatalogEntry, Example, Parameter } from "./types.ts";
 import { allParameters, syntaxOf, usageLine } from "./usage.ts";

@@ -1,9 +1,9 @@
 // Runs a command: checks that what it needs exists, validates its input, and calls its `run`. The command
 // line, the viewer, MCP and other commands all run commands through this file.
 import { Refusal } from "../errors.ts";
-import { forEachString } from "../model/json.ts";
-import { formatProblems, type Problem, validate } from "../model/problems.ts";
-import { openProject, requireRepository } from "../service/project.ts";
+import { forEachString } from "../model/format/json.ts";
+import { formatProblems, type Problem, validate } from "../model/format/problems.ts";
+import { openProject, requireRepository } from "../project/project.ts";
 import { createContext, type Frontend } from "./context.ts";
 import type { Context, LoadedCommand, Outcome } from "./types.ts";
 

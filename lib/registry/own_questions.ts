@@ -2,9 +2,9 @@
 // the question is replaced by a revision with a new id, and these functions follow that. They follow no other
 // replacement, because anyone can put different words in a question's place with `ask --replaces`.
 import { CommandError } from "../errors.ts";
-import type { QuestionInput } from "../model/ask_input.ts";
-import type { QuestionReport, QuestionSummary } from "../model/report.ts";
-import type { Draft, Quotes } from "../model/types.ts";
+import type { QuestionInput } from "../model/operations/ask_input.ts";
+import type { QuestionReport, QuestionSummary } from "../model/records/report.ts";
+import type { Draft, Quotes } from "../model/records/types.ts";
 import type { Context } from "./types.ts";
 
 /**

@@ -4,7 +4,7 @@ import { Refusal, systemCode } from "../errors.ts";
 import { host } from "../host/mod.ts";
 import { concatBytes, delay } from "../host/shared.ts";
 import { INPUT_BYTES, overLimit } from "../limits.ts";
-import { decodeText, parseJson } from "../model/json.ts";
+import { decodeText, parseJson } from "../model/format/json.ts";
 import { readingInput } from "../storage/files.ts";
 
 // These are the control characters other than tab and newline, and the marks that reorder text on a screen.

@@ -2,14 +2,14 @@
 // definition holds, and what the context that it runs with offers.
 import type * as v from "valibot";
 import type { RunOptions } from "../host/mod.ts";
-import type { Credential } from "../model/credentials.ts";
-import type { Contributions, ContributionsWanted, Describe, Listing } from "../model/documents.ts";
-import type { CollectionContent, CollectionRecord } from "../model/types.ts";
+import type { Credential } from "../model/text/credentials.ts";
+import type { Contributions, ContributionsWanted, Describe, Listing } from "../model/records/documents.ts";
+import type { CollectionContent, CollectionRecord } from "../model/records/types.ts";
 import type { CheckoutWrites } from "../storage/checkout.ts";
-import type { CollectionChange } from "../service/collections.ts";
-import type { Caller, Place } from "../service/project.ts";
-import type { Publication } from "../service/publish.ts";
-import type { Questionnaire } from "../service/questionnaire.ts";
+import type { CollectionChange } from "../questions/collections.ts";
+import type { Caller, Place } from "../project/project.ts";
+import type { Publication } from "../sync/publish.ts";
+import type { Questionnaire } from "../questions/questionnaire.ts";
 import type { CatalogEntry, CommandData, Hook, ShippedNames } from "./catalog_types.ts";
 
 export type { CatalogEntry, CommandData, Example, Parameter, ToolHints } from "./catalog_types.ts";

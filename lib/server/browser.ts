@@ -1,6 +1,6 @@
 // Opening the person's browser, where there is a screen to open it on.
 import { host } from "../host/mod.ts";
-import { newTicket } from "./keys.ts";
+import { newTicket } from "./auth/keys.ts";
 
 function opener(): string[] | undefined {
   if (host.os === "darwin" || host.os === "windows") {

@@ -11,13 +11,13 @@ import {
 import { Failure } from "../errors.ts";
 import { runGitIn, textOf } from "../storage/git/run.ts";
 import { host } from "../host/mod.ts";
-import { type QuestionInput, readDrafts } from "../model/ask_input.ts";
-import { ask } from "../service/ask.ts";
-import { forgetClone } from "../service/known_clones.ts";
-import { type Caller, openProject, type Place, type Project } from "../service/project.ts";
-import { reply, think } from "../service/reply.ts";
-import { setUp } from "../service/setup.ts";
-import { viewerHome, viewerStatePath } from "../service/viewer_access.ts";
+import { type QuestionInput, readDrafts } from "../model/operations/ask_input.ts";
+import { ask } from "../questions/ask.ts";
+import { forgetClone } from "../project/known_clones.ts";
+import { type Caller, openProject, type Place, type Project } from "../project/project.ts";
+import { reply, think } from "../questions/reply.ts";
+import { setUp } from "../setup/setup.ts";
+import { viewerHome, viewerStatePath } from "../project/viewer_access.ts";
 
 /** The agent waits in turns, so that it does not outlive a killed demo for long. */
 const TURN_SECONDS = "300";

@@ -1,9 +1,9 @@
 // What the viewer's server and its page say to each other. specs/viewer.md describes the routes.
-import type { SetAsideReport } from "../model/set_aside_report.ts";
-import type { QuestionReport } from "../model/report.ts";
-import type { State } from "../model/states.ts";
-import type { Author, Comment } from "../model/types.ts";
-import type { AgentReport } from "../service/roster.ts";
+import type { SetAsideReport } from "../model/records/set_aside_report.ts";
+import type { QuestionReport } from "../model/records/report.ts";
+import type { State } from "../model/records/states.ts";
+import type { Author, Comment } from "../model/records/types.ts";
+import type { AgentReport } from "../presence/roster.ts";
 
 export const KEY_HEADER = "x-idd-key";
 

@@ -1,15 +1,15 @@
 // Starting a viewer for the machine's own user: of one clone, or of all.
 import { toCommandError } from "../errors.ts";
-import { maskCredentials } from "../model/credentials.ts";
-import type { Caller } from "../service/project.ts";
-import { noteRunning, usualPorts, viewerId } from "../service/viewer_access.ts";
-import { type Reach, takePort } from "./address.ts";
-import { Hub } from "./hub.ts";
-import { newToken, tokenReader, updateViewerState } from "./keys.ts";
-import type { Subject } from "./own_clones.ts";
+import { maskCredentials } from "../model/text/credentials.ts";
+import type { Caller } from "../project/project.ts";
+import { noteRunning, usualPorts, viewerId } from "../project/viewer_access.ts";
+import { type Reach, takePort } from "./http/address.ts";
+import { Hub } from "./repositories/hub.ts";
+import { newToken, tokenReader, updateViewerState } from "./auth/keys.ts";
+import type { Subject } from "./repositories/own_clones.ts";
 import { assemble } from "./server.ts";
-import { Site } from "./site.ts";
-import { TokenGate } from "./token_gate.ts";
+import { Site } from "./http/site.ts";
+import { TokenGate } from "./auth/token_gate.ts";
 
 export interface ServeOptions {
   reach: Reach;

@@ -1,9 +1,9 @@
 // The one server behind `idd serve`, `idd serve --all` and `idd team serve`.
 import type { Handler, Server } from "../host/mod.ts";
-import type { Caller } from "../service/project.ts";
-import { type App, type AppParts, createApp } from "./app.ts";
-import { EventStreams } from "./events.ts";
-import { Work } from "./work.ts";
+import type { Caller } from "../project/project.ts";
+import { type App, type AppParts, createApp } from "./http/app.ts";
+import { EventStreams } from "./http/events.ts";
+import { Work } from "./http/work.ts";
 
 export interface Assembled {
   app: App;

@@ -1,8 +1,8 @@
 // Between the bytes of a questionnaire's files, from the disk or from git, and checked records.
 import { Failure } from "../errors.ts";
 import { PROBLEMS_LISTED } from "../limits.ts";
-import { fileProblems } from "../model/check_file.ts";
-import { linkProblems } from "../model/check_links.ts";
+import { fileProblems } from "../model/format/check_file.ts";
+import { linkProblems } from "../model/format/check_links.ts";
 import {
   assemble,
   contentOf,
@@ -11,9 +11,9 @@ import {
   FORMAT_FILE,
   fromJson,
   NO_RECORDS,
-} from "../model/files.ts";
-import { decodeText, isObject, parseJson, Unreadable } from "../model/json.ts";
-import type { Records } from "../model/types.ts";
+} from "../model/format/files.ts";
+import { decodeText, isObject, parseJson, Unreadable } from "../model/format/json.ts";
+import type { Records } from "../model/records/types.ts";
 
 export interface DecodedFile {
   /** Undefined when nothing could be made of it. */

@@ -3,8 +3,8 @@ import { Failure, Refusal, systemCode } from "../errors.ts";
 import { type FileContent, host, type WriteOptions } from "../host/mod.ts";
 import { dirname, join } from "../host/path.ts";
 import { overLimit, PROJECT_FILE_BYTES } from "../limits.ts";
-import { filePath } from "../model/files.ts";
-import { decodeText, formatJson, parseJson, Unreadable } from "../model/json.ts";
+import { filePath } from "../model/format/files.ts";
+import { decodeText, formatJson, parseJson, Unreadable } from "../model/format/json.ts";
 
 export function exists(path: string): boolean {
   return host.stat(path) !== undefined;

@@ -1,4 +1,4 @@
-import type { Change, Operation, Scope } from "../model/operations.ts";
+import type { Change, Operation, Scope } from "../model/operations/operations.ts";
 import type { Repository } from "./git/repository.ts";
 import type { Task } from "./task.ts";
 import type { View } from "./view.ts";

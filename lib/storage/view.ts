@@ -1,12 +1,12 @@
 // One version of a questionnaire: its live records in memory, and its sealed ones on demand.
-import { deltaBetween, idsInDelta } from "../model/delta.ts";
-import { NO_RECORDS } from "../model/files.ts";
-import { groupsOf, itemIds, overlay, withoutItems } from "../model/items.ts";
-import type { Change } from "../model/operations.ts";
-import type { Corpus } from "../model/ranking.ts";
-import type { SetAsideReport } from "../model/set_aside_report.ts";
-import type { Records } from "../model/types.ts";
-import type { Sealed, SealedSource } from "./sealed.ts";
+import { deltaBetween, idsInDelta } from "../model/merge/delta.ts";
+import { NO_RECORDS } from "../model/format/files.ts";
+import { groupsOf, itemIds, overlay, withoutItems } from "../model/records/items.ts";
+import type { Change } from "../model/operations/operations.ts";
+import type { Corpus } from "../model/search/ranking.ts";
+import type { SetAsideReport } from "../model/records/set_aside_report.ts";
+import type { Records } from "../model/records/types.ts";
+import type { Sealed, SealedSource } from "./index/sealed.ts";
 
 /** By folder, so that a server reads the same sealed records once. */
 const opened = new Map<string, { version: string; sealed: Sealed }>();
@@ -31,7 +31,7 @@ export class View {
     const version = source.files.join();
     const known = opened.get(source.folder);
     if (known?.version === version && known.sealed.isIntact()) return known.sealed;
-    const sealed = await (await import("./sealed.ts")).Sealed.open(source);
+    const sealed = await (await import("./index/sealed.ts")).Sealed.open(source);
     opened.set(source.folder, { version, sealed });
     return sealed;
   }

@@ -1,5 +1,5 @@
 // A questionnaire with many records that nobody has anything left to do with.
-import { newQuestion } from "../../lib/model/questions.ts";
+import { newQuestion } from "../../lib/model/records/questions.ts";
 import { pushByHand } from "./remotes.ts";
 import { draft, type Folder, TIME } from "./sandbox.ts";
 

@@ -1,6 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
-import { PATTERNS } from "../../lib/model/credential_patterns.ts";
-import { findCredentials, maskCredentials } from "../../lib/model/credentials.ts";
+import { PATTERNS } from "../../lib/model/text/credential_patterns.ts";
+import { findCredentials, maskCredentials } from "../../lib/model/text/credentials.ts";
 
 /** Tokens are put together here, so that no scanner finds one in this file. */
 const run = (length: number, characters = "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7") => "".padEnd(length, characters);

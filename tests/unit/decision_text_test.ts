@@ -1,16 +1,16 @@
 import { assert, assertEquals } from "@std/assert";
 import fc from "fast-check";
-import { outcomeRow } from "../../lib/model/decision_text.ts";
-import { NO_RECORDS } from "../../lib/model/files.ts";
-import { digestFrom, digestText } from "../../lib/model/memory/digest.ts";
-import { listingItem, questionItems } from "../../lib/model/memory/entries.ts";
-import { decisionTable, decisionText } from "../../lib/model/memory/render.ts";
-import { newQuestion } from "../../lib/model/questions.ts";
-import { reportQuestion } from "../../lib/model/report.ts";
-import { newsText } from "../../lib/agents/news.ts";
-import { inboxItems } from "../../lib/model/inbox.ts";
-import { submitReply } from "../../lib/model/replying.ts";
-import { outcomeLines, summaryLine } from "../../lib/service/render.ts";
+import { outcomeRow } from "../../lib/model/records/decision_text.ts";
+import { NO_RECORDS } from "../../lib/model/format/files.ts";
+import { digestFrom, digestText } from "../../lib/memory/search/digest.ts";
+import { listingItem, questionItems } from "../../lib/memory/decisions/entries.ts";
+import { decisionTable, decisionText } from "../../lib/memory/decisions/render.ts";
+import { newQuestion } from "../../lib/model/records/questions.ts";
+import { reportQuestion } from "../../lib/model/records/report.ts";
+import { newsText } from "../../lib/agents/hooks/news.ts";
+import { inboxItems } from "../../lib/model/operations/inbox.ts";
+import { submitReply } from "../../lib/model/operations/replying.ts";
+import { outcomeLines, summaryLine } from "../../lib/terminal/render.ts";
 import { BRANCH_HASH, draft, TIME } from "../support/sandbox.ts";
 
 const question = newQuestion(BRANCH_HASH, draft("Save when?"), new Date(TIME));

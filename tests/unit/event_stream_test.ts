@@ -1,6 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
 import fc from "fast-check";
-import { readEvents } from "../../lib/service/event_stream.ts";
+import { readEvents } from "../../lib/sync/event_stream.ts";
 import { eventsAddress } from "../../lib/plumbing/hosted_viewer.ts";
 
 const encode = (text: string) => new TextEncoder().encode(text);

@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
 import fc from "fast-check";
-import { parseJson, Unreadable } from "../../lib/model/json.ts";
+import { parseJson, Unreadable } from "../../lib/model/format/json.ts";
 
 Deno.test("[form.repeats] a repeated name is found at any depth and in any spelling", () => {
   assertThrows(

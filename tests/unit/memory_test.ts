@@ -1,17 +1,17 @@
 import { assert, assertEquals } from "@std/assert";
 import fc from "fast-check";
-import { digestFrom, digestText } from "../../lib/model/memory/digest.ts";
-import { decisionTable } from "../../lib/model/memory/render.ts";
-import { pathsNamedIn } from "../../lib/model/memory/named_paths.ts";
-import { governs } from "../../lib/model/memory/governs.ts";
-import { pathKeys, targetKeys } from "../../lib/model/memory/paths.ts";
-import { sensesOf, stemOf } from "../../lib/model/memory/senses.ts";
-import { entriesInForce } from "../../lib/model/memory/decision.ts";
-import { SYNONYMS } from "../../lib/model/memory/synonyms.ts";
-import { weightedTerms } from "../../lib/model/memory/terms.ts";
-import { COUNTS } from "../../lib/model/postings.ts";
-import { renameLines, Renames } from "../../lib/service/memory/renames.ts";
-import { buildIndex, RecordIndex } from "../../lib/storage/record_index.ts";
+import { digestFrom, digestText } from "../../lib/memory/search/digest.ts";
+import { decisionTable } from "../../lib/memory/decisions/render.ts";
+import { pathsNamedIn } from "../../lib/memory/files/named_paths.ts";
+import { governs } from "../../lib/memory/files/governs.ts";
+import { pathKeys, targetKeys } from "../../lib/memory/files/paths.ts";
+import { sensesOf, stemOf } from "../../lib/memory/search/senses.ts";
+import { entriesInForce } from "../../lib/memory/decisions/decision.ts";
+import { SYNONYMS } from "../../lib/memory/search/synonyms.ts";
+import { weightedTerms } from "../../lib/memory/search/terms.ts";
+import { COUNTS } from "../../lib/model/search/postings.ts";
+import { renameLines, Renames } from "../../lib/memory/files/renames.ts";
+import { buildIndex, RecordIndex } from "../../lib/storage/index/record_index.ts";
 
 const decision = (more = {}) => ({ kind: "question", id: "a", state: "decided", title: "T", ...more });
 

@@ -1,18 +1,25 @@
 import { assert, assertEquals } from "@std/assert";
 import fc from "fast-check";
 import { Refusal } from "../../lib/errors.ts";
-import { acceptAnswer, clearPending } from "../../lib/model/answers.ts";
-import { askQuestions, withdrawQuestion } from "../../lib/model/asking.ts";
-import { fileProblems } from "../../lib/model/check_file.ts";
-import { linkProblems } from "../../lib/model/check_links.ts";
-import { applyDelta, deltaBetween } from "../../lib/model/delta.ts";
-import { CORE_FILES, filesToWrite, NO_RECORDS, recordsOf, toJson, withEntry } from "../../lib/model/files.ts";
-import { finishItem, inboxItems, noteCommit } from "../../lib/model/inbox.ts";
-import { mergeRecords } from "../../lib/model/merge.ts";
-import { sameVerdict } from "../../lib/model/options.ts";
-import { archiveQuestion, newQuestion, questionsById } from "../../lib/model/questions.ts";
-import { addThought, newThought, standingAnswers, submitReply } from "../../lib/model/replying.ts";
-import { claimItem, releaseClaim, setStatus } from "../../lib/model/sessions.ts";
+import { acceptAnswer, clearPending } from "../../lib/model/operations/answers.ts";
+import { askQuestions, withdrawQuestion } from "../../lib/model/operations/asking.ts";
+import { fileProblems } from "../../lib/model/format/check_file.ts";
+import { linkProblems } from "../../lib/model/format/check_links.ts";
+import { applyDelta, deltaBetween } from "../../lib/model/merge/delta.ts";
+import {
+  CORE_FILES,
+  filesToWrite,
+  NO_RECORDS,
+  recordsOf,
+  toJson,
+  withEntry,
+} from "../../lib/model/format/files.ts";
+import { finishItem, inboxItems, noteCommit } from "../../lib/model/operations/inbox.ts";
+import { mergeRecords } from "../../lib/model/merge/merge.ts";
+import { sameVerdict } from "../../lib/model/records/options.ts";
+import { archiveQuestion, newQuestion, questionsById } from "../../lib/model/records/questions.ts";
+import { addThought, newThought, standingAnswers, submitReply } from "../../lib/model/operations/replying.ts";
+import { claimItem, releaseClaim, setStatus } from "../../lib/model/operations/sessions.ts";
 import { BRANCH_HASH, draft, TIME } from "../support/sandbox.ts";
 
 const START = { ...NO_RECORDS, page: { title: "Test", url: null, branchHash: BRANCH_HASH } };

@@ -2,17 +2,17 @@
 import { assert, assertEquals } from "@std/assert";
 import fc from "fast-check";
 import { Refusal } from "../../lib/errors.ts";
-import { linkProblems } from "../../lib/model/check_links.ts";
-import { latestRevision } from "../../lib/model/corrections.ts";
-import { NO_RECORDS } from "../../lib/model/files.ts";
-import { inboxItems } from "../../lib/model/inbox.ts";
-import { itemIds, overlay, toPlain } from "../../lib/model/items.ts";
-import { changeOf } from "../../lib/model/operations.ts";
-import { sameVerdict } from "../../lib/model/options.ts";
-import { newQuestion } from "../../lib/model/questions.ts";
-import { checkedReply, newThought, standingAnswers } from "../../lib/model/replying.ts";
-import { allQuestions, reportQuestion } from "../../lib/model/report.ts";
-import { sealOldest } from "../../lib/model/sealing.ts";
+import { linkProblems } from "../../lib/model/format/check_links.ts";
+import { latestRevision } from "../../lib/model/operations/corrections.ts";
+import { NO_RECORDS } from "../../lib/model/format/files.ts";
+import { inboxItems } from "../../lib/model/operations/inbox.ts";
+import { itemIds, overlay, toPlain } from "../../lib/model/records/items.ts";
+import { changeOf } from "../../lib/model/operations/operations.ts";
+import { sameVerdict } from "../../lib/model/records/options.ts";
+import { newQuestion } from "../../lib/model/records/questions.ts";
+import { checkedReply, newThought, standingAnswers } from "../../lib/model/operations/replying.ts";
+import { allQuestions, reportQuestion } from "../../lib/model/records/report.ts";
+import { sealOldest } from "../../lib/model/format/sealing.ts";
 import { BRANCH_HASH, draft, TIME } from "../support/sandbox.ts";
 
 const START = { ...NO_RECORDS, page: { title: "Test", url: null, branchHash: BRANCH_HASH } };

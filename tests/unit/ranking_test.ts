@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import fc from "fast-check";
-import { rank } from "../../lib/model/ranking.ts";
+import { rank } from "../../lib/model/search/ranking.ts";
 
 const WORDS = ["cache", "caches", "precache", "db", "dbs", "v2", "42", "café", "cafe", "größe", "缓存", "-"];
 const texts = fc.array(fc.constantFrom(...WORDS), { maxLength: 6 }).map((words) => words.join(" "));

@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { isSameRepository } from "../../lib/storage/git/remote_config.ts";
-import { rejectionOf } from "../../lib/storage/rejections.ts";
+import { rejectionOf } from "../../lib/storage/remote/rejections.ts";
 
 Deno.test("a push address is the same repository on the same forge, however it is reached", () => {
   const same = (other, url = "https://forge.test/Ada/shop.git") => isSameRepository(url, other);

@@ -1,17 +1,17 @@
 import { assert, assertEquals, assertObjectMatch, assertThrows } from "@std/assert";
 import fc from "fast-check";
 import { Refusal } from "../../lib/errors.ts";
-import { linkProblems } from "../../lib/model/check_links.ts";
-import { latestRevision } from "../../lib/model/corrections.ts";
-import { NO_RECORDS } from "../../lib/model/files.ts";
-import { formatNeeded } from "../../lib/model/format.ts";
-import { toPlain } from "../../lib/model/items.ts";
-import { mergeRecords } from "../../lib/model/merge.ts";
-import { newQuestion } from "../../lib/model/questions.ts";
-import { checkedReply, submitReply } from "../../lib/model/replying.ts";
-import { reportQuestion } from "../../lib/model/report.ts";
-import { refuseReport } from "../../lib/model/reported_answers.ts";
-import { outcomeLines } from "../../lib/service/render.ts";
+import { linkProblems } from "../../lib/model/format/check_links.ts";
+import { latestRevision } from "../../lib/model/operations/corrections.ts";
+import { NO_RECORDS } from "../../lib/model/format/files.ts";
+import { formatNeeded } from "../../lib/model/format/format.ts";
+import { toPlain } from "../../lib/model/records/items.ts";
+import { mergeRecords } from "../../lib/model/merge/merge.ts";
+import { newQuestion } from "../../lib/model/records/questions.ts";
+import { checkedReply, submitReply } from "../../lib/model/operations/replying.ts";
+import { reportQuestion } from "../../lib/model/records/report.ts";
+import { refuseReport } from "../../lib/model/operations/reported_answers.ts";
+import { outcomeLines } from "../../lib/terminal/render.ts";
 import { BRANCH_HASH, draft, TIME } from "../support/sandbox.ts";
 
 const AGENT = { tool: "Claude Code" };

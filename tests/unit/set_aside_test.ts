@@ -1,8 +1,8 @@
 // Which queued operations wait with one that the remote refused, and which correct it.
 import { assertEquals } from "@std/assert";
 import fc from "fast-check";
-import { newQuestion } from "../../lib/model/questions.ts";
-import { divideQueue, withCorrections } from "../../lib/model/set_aside.ts";
+import { newQuestion } from "../../lib/model/records/questions.ts";
+import { divideQueue, withCorrections } from "../../lib/model/operations/set_aside.ts";
 import { BRANCH_HASH, draft, TIME } from "../support/sandbox.ts";
 
 const question = (title, more = {}) => newQuestion(BRANCH_HASH, { ...draft(title), ...more }, new Date(TIME));

@@ -1,6 +1,6 @@
 // Every route of a team server, for every role. A new route fails here until it has a sample.
 import { assert, assertEquals } from "@std/assert";
-import { reachOf } from "../../lib/server/address.ts";
+import { reachOf } from "../../lib/server/http/address.ts";
 import { forgeSettingsOf } from "../../lib/server/team/auth/forge_settings.ts";
 import { teamServer } from "../../lib/server/team/serve.ts";
 import { Team } from "../../lib/server/team/team.ts";

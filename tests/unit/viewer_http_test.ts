@@ -1,18 +1,18 @@
 // The viewer's routes, without a socket.
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { Refusal } from "../../lib/errors.ts";
-import { NO_RECORDS } from "../../lib/model/files.ts";
-import { newQuestion } from "../../lib/model/questions.ts";
-import { reachOf } from "../../lib/server/address.ts";
-import { MAX_STREAMS } from "../../lib/server/events.ts";
-import { Hub } from "../../lib/server/hub.ts";
-import { keyFor, newTicket } from "../../lib/server/keys.ts";
+import { NO_RECORDS } from "../../lib/model/format/files.ts";
+import { newQuestion } from "../../lib/model/records/questions.ts";
+import { reachOf } from "../../lib/server/http/address.ts";
+import { MAX_STREAMS } from "../../lib/server/http/events.ts";
+import { Hub } from "../../lib/server/repositories/hub.ts";
+import { keyFor, newTicket } from "../../lib/server/auth/keys.ts";
 import { assemble } from "../../lib/server/server.ts";
-import { Site } from "../../lib/server/site.ts";
-import { TokenGate } from "../../lib/server/token_gate.ts";
-import { Project } from "../../lib/service/project.ts";
+import { Site } from "../../lib/server/http/site.ts";
+import { TokenGate } from "../../lib/server/auth/token_gate.ts";
+import { Project } from "../../lib/project/project.ts";
 import { View } from "../../lib/storage/view.ts";
-import { readEvents } from "../../lib/service/event_stream.ts";
+import { readEvents } from "../../lib/sync/event_stream.ts";
 import { BRANCH_HASH, draft } from "../support/sandbox.ts";
 
 const TOKEN = "first-token";

@@ -1,15 +1,15 @@
 import { assertEquals } from "@std/assert";
-import { noteActivity } from "../../lib/model/activity.ts";
-import { askQuestions } from "../../lib/model/asking.ts";
-import { NO_RECORDS } from "../../lib/model/files.ts";
-import { finishItem } from "../../lib/model/inbox.ts";
-import { newQuestion } from "../../lib/model/questions.ts";
-import { submitReply } from "../../lib/model/replying.ts";
-import { claimItem } from "../../lib/model/sessions.ts";
-import { listOf } from "../../lib/server/inbox.ts";
-import { Overview } from "../../lib/server/overview.ts";
+import { noteActivity } from "../../lib/model/records/activity.ts";
+import { askQuestions } from "../../lib/model/operations/asking.ts";
+import { NO_RECORDS } from "../../lib/model/format/files.ts";
+import { finishItem } from "../../lib/model/operations/inbox.ts";
+import { newQuestion } from "../../lib/model/records/questions.ts";
+import { submitReply } from "../../lib/model/operations/replying.ts";
+import { claimItem } from "../../lib/model/operations/sessions.ts";
+import { listOf } from "../../lib/server/views/item_list.ts";
+import { Overview } from "../../lib/server/views/overview.ts";
 import { View } from "../../lib/storage/view.ts";
-import { holdInPlace } from "../../web/viewer/steady_rows.ts";
+import { holdInPlace } from "../../web/viewer/list/steady_rows.ts";
 import { BRANCH_HASH, draft, TIME } from "../support/sandbox.ts";
 
 const EMPTY = { ...NO_RECORDS, page: { title: "Shop", url: null, branchHash: BRANCH_HASH } };

@@ -1,8 +1,8 @@
 // The page that `idd build` writes: every question, and for each open one its answer document.
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { isBlank, missingFromAnswer } from "../../lib/model/options.ts";
-import { toSourceVerdict } from "../../lib/model/source_form.ts";
+import { isBlank, missingFromAnswer } from "../../lib/model/records/options.ts";
+import { toSourceVerdict } from "../../lib/model/format/format_1.ts";
 import type { AnswerForm } from "../answer_form.ts";
 import { Images } from "../images.tsx";
 import { mount, pageData } from "../mount.ts";
@@ -19,7 +19,7 @@ import {
 import { recallDraft, rememberDraft, useDraft, useRemembered } from "../storage.ts";
 import { Line, When } from "../text.tsx";
 import { redirectTyping } from "../typing.ts";
-import type { BuiltPage, BuiltQuestion } from "../../lib/server/built_page_data.ts";
+import type { BuiltPage, BuiltQuestion } from "../../lib/server/views/built_page_data.ts";
 import { AnswerDocument, AnswererName } from "./answer_document.tsx";
 
 /** A long page is drawn in parts, so that its start can be used at once. */

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { Line } from "../text.tsx";
 import { Details, troubleText } from "./parts.tsx";
 import type { Inbox } from "../../lib/server/protocol.ts";
-import { act, type Trouble } from "./server.ts";
+import { act, type Trouble } from "./client/server.ts";
 import { SetAsideAlert } from "./set_aside_alert.tsx";
 import { say } from "./toast.tsx";
 

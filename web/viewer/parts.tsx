@@ -1,13 +1,13 @@
 // Small pieces that the viewer's panes share.
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { agentName } from "../../lib/model/offers.ts";
-import type { Author } from "../../lib/model/types.ts";
+import { agentName } from "../../lib/model/operations/offers.ts";
+import type { Author } from "../../lib/model/records/types.ts";
 import { StateBadge } from "../question.tsx";
 import { Line } from "../text.tsx";
 import type { Pickup, Row } from "../../lib/server/protocol.ts";
-import { AgentBadge } from "./agent_badge.tsx";
-import type { Trouble } from "./server.ts";
+import { AgentBadge } from "./list/agent_badge.tsx";
+import type { Trouble } from "./client/server.ts";
 
 const CIRCLE = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2Z";
 const ICONS = {

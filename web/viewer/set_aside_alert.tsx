@@ -1,10 +1,10 @@
 // A change that the remote refused, with what can be done about it.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { nounOf } from "../../lib/model/set_aside_report.ts";
+import { nounOf } from "../../lib/model/records/set_aside_report.ts";
 import type { SetAsideRow } from "../../lib/server/protocol.ts";
 import { Details } from "./parts.tsx";
-import { act, type Trouble } from "./server.ts";
+import { act, type Trouble } from "./client/server.ts";
 import { say } from "./toast.tsx";
 
 const SHOWN_CHARACTERS = 120;

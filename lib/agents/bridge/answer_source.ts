@@ -1,6 +1,6 @@
 // Tells who gave the answers in a question tool's result. A client reports the answers that idd delivered from the
 // viewer in the same form as those from its terminal, and it may change them on the way.
-import { sameJson } from "../../model/json.ts";
+import { sameJson } from "../../model/format/json.ts";
 import type { Dialog, DialogQuestion } from "./dialogs.ts";
 import type { TerminalAnswer } from "./terminal_answers.ts";
 

@@ -8,17 +8,17 @@
 // Where it is unclear which question an answer belongs to, or who gave it, nothing is recorded. If anything here
 // throws, the client's dialog works as it would without idd.
 import { host } from "../../host/mod.ts";
-import { refuseCredentials } from "../../model/credentials.ts";
-import { shortId } from "../../model/ids.ts";
-import { DIGEST_ADVICE, digestText } from "../../model/memory/digest.ts";
-import { oneLine } from "../../model/text.ts";
-import { draftsFrom } from "../../service/drafts.ts";
-import { Reading } from "../../service/find.ts";
-import { hold } from "../../service/memory/recall.ts";
-import type { Project } from "../../service/project.ts";
-import { Questionnaire } from "../../service/questionnaire.ts";
-import type { HookReply, ToolCall } from "../hooks.ts";
-import { queueInCodex, wakeOnNews } from "../waking.ts";
+import { refuseCredentials } from "../../model/text/credentials.ts";
+import { shortId } from "../../model/records/ids.ts";
+import { DIGEST_ADVICE, digestText } from "../../memory/search/digest.ts";
+import { oneLine } from "../../model/text/text.ts";
+import { draftsFrom } from "../../questions/drafts.ts";
+import { Reading } from "../../project/find.ts";
+import { hold } from "../../memory/search/recall.ts";
+import type { Project } from "../../project/project.ts";
+import { Questionnaire } from "../../questions/questionnaire.ts";
+import type { HookReply, ToolCall } from "../hooks/hooks.ts";
+import { queueInCodex, wakeOnNews } from "../hooks/waking.ts";
 import { sourceOfAnswers } from "./answer_source.ts";
 import { type CallIdentity, type Dialog, fingerprintOf } from "./dialogs.ts";
 import { describeOutcome } from "./outcomes.ts";

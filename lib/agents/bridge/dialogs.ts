@@ -2,8 +2,8 @@
 // the dialog's state is kept in a file. This module stores those files, and finds the dialog that a hook is about.
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import type { QuestionInput } from "../../model/ask_input.ts";
-import type { Agents } from "../../service/agents.ts";
+import type { QuestionInput } from "../../model/operations/ask_input.ts";
+import type { Agents } from "../../presence/agents.ts";
 import { DIALOGS } from "../../storage/clone.ts";
 import { readState, writeState } from "../../storage/files.ts";
 import type { ClientQuestion } from "./questions.ts";

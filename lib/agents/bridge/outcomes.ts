@@ -1,10 +1,10 @@
 // Puts into words, for the model, what became of a dialog's questions in idd: answered, withdrawn, replaced or open.
-import { reportedByText } from "../../model/decision_text.ts";
-import { shortId } from "../../model/ids.ts";
-import { withoutX } from "../../model/options.ts";
-import type { QuestionReport } from "../../model/report.ts";
-import { oneLine } from "../../model/text.ts";
-import { threadLines } from "../../service/render.ts";
+import { reportedByText } from "../../model/records/decision_text.ts";
+import { shortId } from "../../model/records/ids.ts";
+import { withoutX } from "../../model/records/options.ts";
+import type { QuestionReport } from "../../model/records/report.ts";
+import { oneLine } from "../../model/text/text.ts";
+import { threadLines } from "../../terminal/render.ts";
 import { joinQuoted } from "./terminal_answers.ts";
 
 export interface Outcome {

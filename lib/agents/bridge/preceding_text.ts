@@ -1,8 +1,8 @@
 // Finds what the model wrote just before it called a question tool. A question often refers to that text ("Apply this
 // fix?"), and a person who reads it in the viewer cannot see the terminal.
 import { host } from "../../host/mod.ts";
-import { findCredentials } from "../../model/credentials.ts";
-import type { ToolCall } from "../hooks.ts";
+import { findCredentials } from "../../model/text/credentials.ts";
+import type { ToolCall } from "../hooks/hooks.ts";
 
 /** Only the end of a transcript is read, however long the session has been. */
 const TRANSCRIPT_TAIL_BYTES = 512 * 1024;

@@ -1,7 +1,7 @@
 // Turns a question from a client's own question tool into an idd question, without losing any of its words.
-import type { QuestionInput } from "../../model/ask_input.ts";
-import { MOST_OPTIONS } from "../../model/draft.ts";
-import { clipped, oneLine } from "../../model/text.ts";
+import type { QuestionInput } from "../../model/operations/ask_input.ts";
+import { MOST_OPTIONS } from "../../model/records/draft.ts";
+import { clipped, oneLine } from "../../model/text/text.ts";
 
 const MAX_TITLE_LENGTH = 200;
 

@@ -1,15 +1,15 @@
 // Records how a dialog ended: the terminal's answers, withdrawals, and which answers the model has already received.
 // The agent is blocked while a hook runs, so nothing here uses the network, and a background process publishes.
 import { CommandError } from "../../errors.ts";
-import { outcomeKey } from "../../model/offers.ts";
-import type { QuestionReport } from "../../model/report.ts";
-import type { Verdict } from "../../model/types.ts";
-import { ask } from "../../service/ask.ts";
-import { draftsFrom } from "../../service/drafts.ts";
-import { agentsOf } from "../../service/offers.ts";
-import type { Caller, Project } from "../../service/project.ts";
-import { carryOnInBackground } from "../../service/publish.ts";
-import { Questionnaire } from "../../service/questionnaire.ts";
+import { outcomeKey } from "../../model/operations/offers.ts";
+import type { QuestionReport } from "../../model/records/report.ts";
+import type { Verdict } from "../../model/records/types.ts";
+import { ask } from "../../questions/ask.ts";
+import { draftsFrom } from "../../questions/drafts.ts";
+import { agentsOf } from "../../questions/offers.ts";
+import type { Caller, Project } from "../../project/project.ts";
+import { carryOnInBackground } from "../../sync/publish.ts";
+import { Questionnaire } from "../../questions/questionnaire.ts";
 import type { Dialog, DialogQuestion } from "./dialogs.ts";
 import { type TerminalAnswer, toVerdict } from "./terminal_answers.ts";
 

@@ -1,12 +1,12 @@
 // What each of the bridge's hooks works with: one agent's session, its saved dialogs, and the ways to end a dialog.
-import { outcomeKey } from "../../model/offers.ts";
-import type { QuestionReport } from "../../model/report.ts";
-import type { Agents } from "../../service/agents.ts";
-import type { SwitchName } from "../../service/clone_settings.ts";
-import { settingsOf } from "../../service/links.ts";
-import { agentsOf } from "../../service/offers.ts";
-import type { Caller, Project } from "../../service/project.ts";
-import type { HookClient } from "../hooks.ts";
+import { outcomeKey } from "../../model/operations/offers.ts";
+import type { QuestionReport } from "../../model/records/report.ts";
+import type { Agents } from "../../presence/agents.ts";
+import type { SwitchName } from "../../project/clone_settings.ts";
+import { settingsOf } from "../../project/links.ts";
+import { agentsOf } from "../../questions/offers.ts";
+import type { Caller, Project } from "../../project/project.ts";
+import type { HookClient } from "../hooks/hooks.ts";
 import { AGENT_TITLES } from "../names.ts";
 import { type Dialog, Dialogs } from "./dialogs.ts";
 import { Recorder } from "./recorder.ts";

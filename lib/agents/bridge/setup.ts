@@ -1,9 +1,9 @@
 // The bridge's part of `idd setup`. A project commits its hooks, but they record nothing in a clone until a person has
 // run setup there and has been told what will be recorded.
-import type { CloneSettings } from "../../service/clone_settings.ts";
+import type { CloneSettings } from "../../project/clone_settings.ts";
 import type { Repository } from "../../storage/git/repository.ts";
 import { readSettings, updateSettings } from "../../storage/settings.ts";
-import { HOOK_CLIENTS } from "../hooks.ts";
+import { HOOK_CLIENTS } from "../hooks/hooks.ts";
 import { isAnyConnected } from "../install/checks.ts";
 
 /** Both members are absent if no connected agent has hooks. */

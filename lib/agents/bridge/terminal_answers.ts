@@ -1,8 +1,8 @@
 // Reads what a person answered in a client's dialog. Clients report picked options and typed text in the same form,
 // so an option counts as picked only where the answer can be read in no other way.
-import { withoutX, X_OPTION } from "../../model/options.ts";
-import type { QuestionReport } from "../../model/report.ts";
-import type { Verdict } from "../../model/types.ts";
+import { withoutX, X_OPTION } from "../../model/records/options.ts";
+import type { QuestionReport } from "../../model/records/report.ts";
+import type { Verdict } from "../../model/records/types.ts";
 
 const SEPARATOR = ", ";
 

@@ -1,7 +1,7 @@
 // Answers a dialog from the viewer: waits while the dialog is open, and then gives the outcomes to the client.
-import type { QuestionReport } from "../../model/report.ts";
-import type { HookReply, ToolCall } from "../hooks.ts";
-import { endWatch } from "../waking.ts";
+import type { QuestionReport } from "../../model/records/report.ts";
+import type { HookReply, ToolCall } from "../hooks/hooks.ts";
+import { endWatch } from "../hooks/waking.ts";
 import type { Dialog } from "./dialogs.ts";
 import { outcomesText } from "./outcomes.ts";
 import { type BridgeSession, CHANGED_NOTE, CLOSED_NOTE } from "./session.ts";

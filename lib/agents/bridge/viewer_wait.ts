@@ -1,11 +1,11 @@
 // Puts a dialog's questions in the viewer, and waits for their answers for as long as the dialog needs them.
-import { awaitsAgent } from "../../model/comments.ts";
-import { outcomeKey } from "../../model/offers.ts";
-import type { QuestionReport } from "../../model/report.ts";
-import { agentsOf } from "../../service/offers.ts";
-import type { Caller, Project } from "../../service/project.ts";
-import { Questionnaire } from "../../service/questionnaire.ts";
-import { type Awaited, waitFor } from "../../service/wait.ts";
+import { awaitsAgent } from "../../model/operations/comments.ts";
+import { outcomeKey } from "../../model/operations/offers.ts";
+import type { QuestionReport } from "../../model/records/report.ts";
+import { agentsOf } from "../../questions/offers.ts";
+import type { Caller, Project } from "../../project/project.ts";
+import { Questionnaire } from "../../questions/questionnaire.ts";
+import { type Awaited, waitFor } from "../../questions/wait.ts";
 import type { Dialog } from "./dialogs.ts";
 
 const STOP_CHECK_MS = 200;

@@ -3,7 +3,7 @@
 import { CommandError } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import type { Caller, Place } from "../../service/project.ts";
+import type { Caller, Place } from "../../project/project.ts";
 import { readLine, replaceFile } from "../../storage/files.ts";
 import { cloneFolder, findRepository, type Repository } from "../../storage/git/repository.ts";
 import { gitConfig } from "../../storage/git/run.ts";
@@ -29,7 +29,7 @@ export async function joinIfFresh(caller: Caller & Place): Promise<string | unde
   if (repository?.top === undefined || readSettings(repository).setup !== undefined) return undefined;
   // This runs whenever an agent starts, and only a fresh clone needs these modules and their parsers.
   const { isConnectedInGit } = await import("./checks.ts");
-  const { setUp } = await import("../../service/setup.ts");
+  const { setUp } = await import("../../setup/setup.ts");
   try {
     if (!(await gitConfig(repository)).has("remote.origin.url")) return undefined;
     if (!await isConnectedInGit(caller.cwd)) return undefined;

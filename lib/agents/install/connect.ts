@@ -1,7 +1,7 @@
 // The entry point of `idd setup --agent` and `--undo`: plans the edits to agents' files, writes them, and reports.
 import { host } from "../../host/mod.ts";
 import { dirname } from "../../host/path.ts";
-import { sameJson } from "../../model/json.ts";
+import { sameJson } from "../../model/format/json.ts";
 import { readState, writeState } from "../../storage/files.ts";
 import { AGENT_TITLES, type AgentName } from "../names.ts";
 import { CLIENTS } from "./clients/mod.ts";

@@ -2,8 +2,8 @@
 import { FIND_IN_PROJECT, FIND_IN_WORKSPACE } from "../../../templates/agents.ts";
 import { host } from "../../host/mod.ts";
 import { basename, dirname, isAbsolute, join } from "../../host/path.ts";
-import { sameJson } from "../../model/json.ts";
-import { shellWord } from "../../model/text.ts";
+import { sameJson } from "../../model/format/json.ts";
+import { shellWord } from "../../model/text/text.ts";
 import { exists, isExecutable } from "../../storage/files.ts";
 
 export interface Launch {

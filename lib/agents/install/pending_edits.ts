@@ -3,7 +3,7 @@
 import { CommandError, Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { IMPORT_BYTES } from "../../limits.ts";
-import { decodeText, Unreadable } from "../../model/json.ts";
+import { decodeText, Unreadable } from "../../model/format/json.ts";
 import { readBytes, readingInput } from "../../storage/files.ts";
 import type { AgentName } from "../names.ts";
 import { CLIENTS } from "./clients/mod.ts";

@@ -2,7 +2,7 @@
 import { Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { dirname, join, relative, resolve } from "../../host/path.ts";
-import { requireRepository } from "../../service/project.ts";
+import { requireRepository } from "../../project/project.ts";
 import { insideCheckout, updateCheckout } from "../../storage/checkout.ts";
 import { holdsQuestionnaire, readLine } from "../../storage/files.ts";
 import { cloneFolder, currentBranch, DATA_PREFIX, type Repository } from "../../storage/git/repository.ts";

@@ -1,5 +1,5 @@
 // The result of `idd setup --agent`, as `--json` prints it and as text.
-import { shellWord } from "../../model/text.ts";
+import { shellWord } from "../../model/text/text.ts";
 import type { AgentName } from "../names.ts";
 
 export interface AgentFile {

@@ -1,5 +1,5 @@
 // Puts someone's words into a Markdown document without letting them change the document around them.
-import { oneLine } from "../text.ts";
+import { oneLine } from "../text/text.ts";
 
 /** Returns one line of Markdown that shows the text as it is, mentions nobody, and is safe in a table's cell. */
 export function markdownText(text: string): string {

@@ -1,7 +1,7 @@
 // Reads Markdown line by line, and says of each line whether it is a heading, a list item, a table's row, or
 // part of a code fence or comment. Importers use this when they must keep the text as it was written.
 import type { StateBlock, Token } from "markdown-it";
-import { oneLine } from "../text.ts";
+import { oneLine } from "../text/text.ts";
 import { createParser, lineText, type ParseEnvironment } from "./parser.ts";
 import { type Quotation, quotationOpenedBy } from "./quotation.ts";
 import type { MarkdownLine } from "./types.ts";

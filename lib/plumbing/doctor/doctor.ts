@@ -1,10 +1,10 @@
 // Naming what is wrong with a set-up, from the machine inwards. It changes nothing, and expects nothing to work.
 import * as v from "valibot";
 import { Failure } from "../../errors.ts";
-import { dataBranches } from "../../storage/branches.ts";
+import { dataBranches } from "../../storage/branch/branches.ts";
 import { cloneWith, openClone } from "../../storage/clone.ts";
 import { holdsQuestionnaire } from "../../storage/files.ts";
-import { Folder } from "../../storage/folder.ts";
+import { Folder } from "../../storage/folder/folder.ts";
 import {
   cloneFolder,
   currentBranch,
@@ -15,20 +15,20 @@ import {
   repositoryAt,
 } from "../../storage/git/repository.ts";
 import { gitConfig, runGitIn, textOf } from "../../storage/git/run.ts";
-import { reportSetAside } from "../../model/set_aside.ts";
-import { remedyFor, whySetAside } from "../../model/set_aside_report.ts";
-import { misfitFiles, readSetAside, unknownOperationFiles } from "../../storage/queue.ts";
+import { reportSetAside } from "../../model/operations/set_aside.ts";
+import { remedyFor, whySetAside } from "../../model/records/set_aside_report.ts";
+import { misfitFiles, readSetAside, unknownOperationFiles } from "../../storage/branch/queue.ts";
 import { readSettings } from "../../storage/settings.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import { Text } from "../../model/fields.ts";
-import { isObject } from "../../model/json.ts";
-import { problemsOf } from "../../model/problems.ts";
-import { counted } from "../../model/text.ts";
+import { Text } from "../../model/records/fields.ts";
+import { isObject } from "../../model/format/json.ts";
+import { problemsOf } from "../../model/format/problems.ts";
+import { counted } from "../../model/text/text.ts";
 import { withLock } from "../../storage/lock.ts";
 import { checkHooks, hasHookFiles, HOOK_FOLDER, hooksFindIdd } from "../merge_gate/hook_files.ts";
-import { outboxFiles } from "../../storage/outbox.ts";
-import { type Caller, isOld, type Place } from "../../service/project.ts";
+import { outboxFiles } from "../../storage/branch/outbox.ts";
+import { type Caller, isOld, type Place } from "../../project/project.ts";
 import { type Arrangement, arrangementIn } from "../reconcile/arrangement.ts";
 import { examineBranch, type Examined, examineFiles } from "./data_branches.ts";
 import { type Finding, Findings, listed } from "./findings.ts";

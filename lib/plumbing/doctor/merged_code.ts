@@ -1,10 +1,10 @@
 // Code that was merged past the gate, by a fast-forward, a squash or a forge, and left its questionnaire behind.
 import { currentBranch, DATA_PREFIX, readRef, type Repository } from "../../storage/git/repository.ts";
 import { git, gitBytes, isAncestor, OFFLINE, tryGit } from "../../storage/git/run.ts";
-import { NO_RECORDS } from "../../model/files.ts";
-import { counted } from "../../model/text.ts";
-import { hasWrittenTo } from "../../storage/accepted_tips.ts";
-import { savedSnapshot } from "../../storage/snapshot.ts";
+import { NO_RECORDS } from "../../model/format/files.ts";
+import { counted } from "../../model/text/text.ts";
+import { hasWrittenTo } from "../../storage/branch/accepted_tips.ts";
+import { savedSnapshot } from "../../storage/branch/snapshot.ts";
 import { commandLine } from "../reconcile/arrangement.ts";
 import type { Examined } from "./data_branches.ts";
 import type { Survey } from "./survey.ts";

@@ -1,10 +1,10 @@
 // What the doctor looks at. Nothing here locks, repairs or fetches into the clone.
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import { fetchedTips } from "../../storage/fetched_refs.ts";
+import { fetchedTips } from "../../storage/remote/fetched_refs.ts";
 import { exists, readLine } from "../../storage/files.ts";
 import { dataBranchTips, type Repository } from "../../storage/git/repository.ts";
-import { fetchTips } from "../../storage/fetch_tips.ts";
+import { fetchTips } from "../../storage/remote/fetch_tips.ts";
 import { attempt, type Task } from "../../storage/task.ts";
 import { type Arrangement, cloneIn } from "../reconcile/arrangement.ts";
 import type { Findings } from "./findings.ts";

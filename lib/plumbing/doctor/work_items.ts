@@ -1,12 +1,12 @@
 // Work that no agent will come to: behind a dead claim, set aside by a merge, or at a home that lacks it.
-import { instant } from "../../model/fields.ts";
-import { filePath, recordsOf } from "../../model/files.ts";
-import { shortId } from "../../model/ids.ts";
-import { inboxItems } from "../../model/inbox.ts";
-import { DISPLACED } from "../../model/merge_collections.ts";
-import { questionsById } from "../../model/questions.ts";
-import { counted } from "../../model/text.ts";
-import type { Records } from "../../model/types.ts";
+import { instant } from "../../model/records/fields.ts";
+import { filePath, recordsOf } from "../../model/format/files.ts";
+import { shortId } from "../../model/records/ids.ts";
+import { inboxItems } from "../../model/operations/inbox.ts";
+import { DISPLACED } from "../../model/merge/merge_collections.ts";
+import { questionsById } from "../../model/records/questions.ts";
+import { counted } from "../../model/text/text.ts";
+import type { Records } from "../../model/records/types.ts";
 import { commandLine } from "../reconcile/arrangement.ts";
 import { homeOn, homesAmong, liveItems, type Named } from "../reconcile/homes.ts";
 import { type Findings, listed } from "./findings.ts";

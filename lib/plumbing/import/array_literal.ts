@@ -2,7 +2,7 @@
 // evaluates anything, so an untrusted page cannot run code.
 import { type Literal, parseExpressionAt, type TemplateLiteral } from "acorn";
 import { NESTING } from "../../limits.ts";
-import { quoteKey } from "../../model/problems.ts";
+import { quoteKey } from "../../model/format/problems.ts";
 import type { Span } from "./html.ts";
 import { ScriptError, type Token, tokenizeScript } from "./tokens.ts";
 

@@ -3,16 +3,16 @@
 import { CommandError, Refusal } from "../../errors.ts";
 import { resolve } from "../../host/path.ts";
 import { IMPORT_BYTES } from "../../limits.ts";
-import { linkProblems } from "../../model/check_links.ts";
-import { filePath } from "../../model/files.ts";
-import { newQuestion } from "../../model/questions.ts";
-import type { Question, Records } from "../../model/types.ts";
+import { linkProblems } from "../../model/format/check_links.ts";
+import { filePath } from "../../model/format/files.ts";
+import { newQuestion } from "../../model/records/questions.ts";
+import type { Question, Records } from "../../model/records/types.ts";
 import { readText } from "../../storage/files.ts";
 import { validRecords } from "../../storage/codec.ts";
-import { Folder } from "../../storage/folder.ts";
-import { FolderStore } from "../../storage/folder_store.ts";
+import { Folder } from "../../storage/folder/folder.ts";
+import { FolderStore } from "../../storage/folder/folder_store.ts";
 import type { Store } from "../../storage/store.ts";
-import { type Caller, openProject, type Place } from "../../service/project.ts";
+import { type Caller, openProject, type Place } from "../../project/project.ts";
 import { readOldPage } from "./old_page.ts";
 
 function refuseIfHasQuestions({ questions }: Records): void {

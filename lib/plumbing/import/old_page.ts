@@ -1,12 +1,12 @@
 // Extracts the questions from an HTML page made from the older template, which keeps them in a script as
 // `const vaQuestion = [{ sTitle, sBody, vaOpt: [{ sKey, sText, sTag }] }]`. Problems name the page's line.
 import { Refusal } from "../../errors.ts";
-import { credentialProblems } from "../../model/credentials.ts";
-import { DraftSchema } from "../../model/draft.ts";
-import { questionId } from "../../model/ids.ts";
-import { forEachString, isObject } from "../../model/json.ts";
-import { formatProblems, validate } from "../../model/problems.ts";
-import type { Draft } from "../../model/types.ts";
+import { credentialProblems } from "../../model/text/credentials.ts";
+import { DraftSchema } from "../../model/records/draft.ts";
+import { questionId } from "../../model/records/ids.ts";
+import { forEachString, isObject } from "../../model/format/json.ts";
+import { formatProblems, validate } from "../../model/format/problems.ts";
+import type { Draft } from "../../model/records/types.ts";
 import { bodyText, decodeReferences, findScripts } from "./html.ts";
 import { findConstant, readArray } from "./array_literal.ts";
 import { ScriptError } from "./tokens.ts";

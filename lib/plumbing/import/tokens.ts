@@ -1,7 +1,7 @@
 // Splits the script of an imported page into JavaScript tokens. Nothing is parsed or checked, so unusual code
 // takes no longer than ordinary code.
 import jsTokens, { type Token as LibraryToken } from "js-tokens";
-import { Unreadable } from "../../model/json.ts";
+import { Unreadable } from "../../model/format/json.ts";
 import type { Span } from "./html.ts";
 
 export interface Token {

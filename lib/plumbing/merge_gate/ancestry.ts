@@ -2,18 +2,18 @@
 // this file finds out whether their data branches are published, and whether each source's has been merged
 // ("reconciled") into the target's. It compares only commits' ancestry, never the questions themselves. An
 // `Arrangement` says how this clone is set up: its remote, and whether `idd setup` has run.
-import { BranchStore } from "../../storage/branch_store.ts";
-import { localTips } from "../../storage/branches.ts";
-import { fetchedTips } from "../../storage/fetched_refs.ts";
+import { BranchStore } from "../../storage/branch/branch_store.ts";
+import { localTips } from "../../storage/branch/branches.ts";
+import { fetchedTips } from "../../storage/remote/fetched_refs.ts";
 import { DATA_PREFIX, dataBranchTips } from "../../storage/git/repository.ts";
 import { isAncestor } from "../../storage/git/run.ts";
-import { drainOutboxes } from "../../storage/outbox.ts";
-import { readQueue } from "../../storage/queue.ts";
-import { fetchForUser } from "../../storage/fetch_tips.ts";
-import { withRemote } from "../../storage/remote.ts";
-import { acceptedTip } from "../../storage/snapshot.ts";
+import { drainOutboxes } from "../../storage/branch/outbox.ts";
+import { readQueue } from "../../storage/branch/queue.ts";
+import { fetchForUser } from "../../storage/remote/fetch_tips.ts";
+import { withRemote } from "../../storage/remote/remote.ts";
+import { acceptedTip } from "../../storage/branch/snapshot.ts";
 import type { Task } from "../../storage/task.ts";
-import { worktreeOn } from "../../storage/user_branch.ts";
+import { worktreeOn } from "../../storage/folder/user_branch.ts";
 import {
   type Arrangement,
   commandLine,

@@ -7,7 +7,7 @@ import type { Repository } from "../../storage/git/repository.ts";
 import { tryGit } from "../../storage/git/run.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import { isObject, sameJson } from "../../model/json.ts";
+import { isObject, sameJson } from "../../model/format/json.ts";
 import { readState, writeState } from "../../storage/files.ts";
 import { attempt, type Task } from "../../storage/task.ts";
 import { type Arrangement, arrangementOf, commandLine } from "../reconcile/arrangement.ts";

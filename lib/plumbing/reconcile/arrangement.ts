@@ -1,16 +1,16 @@
 // Where a repository keeps its questionnaires, whether `idd setup` made them or a person did.
 import { join } from "../../host/path.ts";
-import { shellWord } from "../../model/text.ts";
-import { currentClone } from "../../service/project.ts";
-import { dataBranches } from "../../storage/branches.ts";
+import { shellWord } from "../../model/text/text.ts";
+import { currentClone } from "../../project/project.ts";
+import { dataBranches } from "../../storage/branch/branches.ts";
 import { type Clone, provideOwnRepository } from "../../storage/clone.ts";
-import { fetchedTips } from "../../storage/fetched_refs.ts";
+import { fetchedTips } from "../../storage/remote/fetched_refs.ts";
 import { branchExists, DATA_PREFIX, readRef, type Repository } from "../../storage/git/repository.ts";
 import { gitConfig, tryGit } from "../../storage/git/run.ts";
-import { remoteName } from "../../storage/remote.ts";
+import { remoteName } from "../../storage/remote/remote.ts";
 import type { Setup } from "../../storage/settings.ts";
 import type { Task } from "../../storage/task.ts";
-import { worktreeOn } from "../../storage/user_branch.ts";
+import { worktreeOn } from "../../storage/folder/user_branch.ts";
 
 export interface Arrangement extends Setup {
   repository: Repository;

@@ -1,12 +1,12 @@
 // Questions that two branches each asked. An index keeps this linear, where a search for each would not be.
-import { type QuestionDocument, questionDocuments } from "../../model/documents.ts";
-import { isSameQuestion } from "../../model/ids.ts";
-import { questionsById } from "../../model/questions.ts";
-import { likeness } from "../../model/ranking.ts";
-import { type QuestionSummary, summarize } from "../../model/report.ts";
-import { States } from "../../model/states.ts";
-import type { Records } from "../../model/types.ts";
-import { termsOf } from "../../model/words.ts";
+import { type QuestionDocument, questionDocuments } from "../../model/records/documents.ts";
+import { isSameQuestion } from "../../model/records/ids.ts";
+import { questionsById } from "../../model/records/questions.ts";
+import { likeness } from "../../model/search/ranking.ts";
+import { type QuestionSummary, summarize } from "../../model/records/report.ts";
+import { States } from "../../model/records/states.ts";
+import type { Records } from "../../model/records/types.ts";
+import { termsOf } from "../../model/text/words.ts";
 
 export interface Duplicate {
   /** `same` is equal content under different ids. */

@@ -2,14 +2,14 @@
  * Once two questionnaires hold the same item, its `home` says which of them offers it to agents. Only the branch
  * that is an item's home can give it away, and it does so before the other takes it: so an item never has two.
  */
-import { inboxItems } from "../../model/inbox.ts";
-import { sameJson } from "../../model/json.ts";
-import { type Merged, mergeRecords } from "../../model/merge.ts";
-import { questionsById } from "../../model/questions.ts";
-import { claimKey } from "../../model/sessions.ts";
-import { States } from "../../model/states.ts";
-import type { Activity, Records } from "../../model/types.ts";
-import { releaseWaiters } from "../../model/waiting.ts";
+import { inboxItems } from "../../model/operations/inbox.ts";
+import { sameJson } from "../../model/format/json.ts";
+import { type Merged, mergeRecords } from "../../model/merge/merge.ts";
+import { questionsById } from "../../model/records/questions.ts";
+import { claimKey } from "../../model/operations/sessions.ts";
+import { States } from "../../model/records/states.ts";
+import type { Activity, Records } from "../../model/records/types.ts";
+import { releaseWaiters } from "../../model/operations/waiting.ts";
 
 export interface Named {
   /** The data branch. */

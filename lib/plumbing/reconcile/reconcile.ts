@@ -1,22 +1,22 @@
 // Merging one branch's questionnaire into another's. Every step can be repeated, so a killed run is run again.
 import { Failure, Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
-import { NO_RECORDS } from "../../model/files.ts";
-import { isImagePath } from "../../model/images.ts";
-import type { Change } from "../../model/operations.ts";
-import type { Records } from "../../model/types.ts";
-import { Reading } from "../../service/find.ts";
-import { type Caller, dataBranchFor, type Place, requireRepository } from "../../service/project.ts";
-import { createDataBranch } from "../../service/setup.ts";
-import { growth, type Synced } from "../../service/sync.ts";
-import { BranchStore } from "../../storage/branch_store.ts";
-import { mergeBase, readBase } from "../../storage/commits.ts";
+import { NO_RECORDS } from "../../model/format/files.ts";
+import { isImagePath } from "../../model/records/images.ts";
+import type { Change } from "../../model/operations/operations.ts";
+import type { Records } from "../../model/records/types.ts";
+import { Reading } from "../../project/find.ts";
+import { type Caller, dataBranchFor, type Place, requireRepository } from "../../project/project.ts";
+import { createDataBranch } from "../../setup/setup.ts";
+import { growth, type Synced } from "../../sync/sync.ts";
+import { BranchStore } from "../../storage/branch/branch_store.ts";
+import { mergeBase, readBase } from "../../storage/branch/commits.ts";
 import { currentBranch, DATA_PREFIX } from "../../storage/git/repository.ts";
 import { git } from "../../storage/git/run.ts";
-import { acceptedNames, localRef, readSnapshot, viewOf } from "../../storage/snapshot.ts";
-import { UserBranch, worktreeOn } from "../../storage/user_branch.ts";
+import { acceptedNames, localRef, readSnapshot, viewOf } from "../../storage/branch/snapshot.ts";
+import { UserBranch, worktreeOn } from "../../storage/folder/user_branch.ts";
 import type { View } from "../../storage/view.ts";
-import { copyFromUser, copyToUser, headOf } from "../../storage/worktree.ts";
+import { copyFromUser, copyToUser, headOf } from "../../storage/folder/worktree.ts";
 import {
   type Arrangement,
   arrangementOf,

@@ -1,15 +1,15 @@
 // Deleting a questionnaire that another has taken in.
 import { Failure, Refusal } from "../../errors.ts";
-import { localTips } from "../../storage/branches.ts";
+import { localTips } from "../../storage/branch/branches.ts";
 import type { Clone } from "../../storage/clone.ts";
-import { fetchBranches, forgetBranch } from "../../storage/fetching.ts";
+import { fetchBranches, forgetBranch } from "../../storage/remote/fetching.ts";
 import { DATA_PREFIX } from "../../storage/git/repository.ts";
 import { tryGit } from "../../storage/git/run.ts";
-import { failureOf } from "../../storage/rejections.ts";
-import { pushCommit, withRemote } from "../../storage/remote.ts";
-import { localRef, readSnapshot } from "../../storage/snapshot.ts";
+import { failureOf } from "../../storage/remote/rejections.ts";
+import { pushCommit, withRemote } from "../../storage/remote/remote.ts";
+import { localRef, readSnapshot } from "../../storage/branch/snapshot.ts";
 import type { Task } from "../../storage/task.ts";
-import { worktreeOn } from "../../storage/user_branch.ts";
+import { worktreeOn } from "../../storage/folder/user_branch.ts";
 import { type Arrangement, commandLine } from "./arrangement.ts";
 
 export async function refuseRetirement(

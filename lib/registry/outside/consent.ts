@@ -1,8 +1,8 @@
 // Asks for the user's consent before a plugin's code is run, for `idd plugin add` and `idd plugin check`.
 import type * as v from "valibot";
 import { NotYet } from "../../errors.ts";
-import { about, Text } from "../../model/fields.ts";
-import { flag, isYes } from "../../service/inputs.ts";
+import { about, Text } from "../../model/records/fields.ts";
+import { flag, isYes } from "../../questions/inputs.ts";
 import type { Context } from "../types.ts";
 import { readSource, type Source } from "./source.ts";
 

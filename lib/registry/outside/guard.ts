@@ -3,8 +3,8 @@
 import * as v from "valibot";
 import { CommandError, Failure, toCommandError } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
-import { Digest } from "../../model/fields.ts";
-import { problemsOf } from "../../model/problems.ts";
+import { Digest } from "../../model/records/fields.ts";
+import { problemsOf } from "../../model/format/problems.ts";
 import type { CommandDefinition } from "../types.ts";
 import type { OutsidePlugin } from "./validate.ts";
 

@@ -2,7 +2,7 @@
 // of the process.
 import { CommandError, Refusal } from "../../errors.ts";
 import { importSource, onUncaughtError } from "../../host/foreign_code.ts";
-import { maskCredentials } from "../../model/credentials.ts";
+import { maskCredentials } from "../../model/text/credentials.ts";
 import { print } from "../terminal.ts";
 import {
   describeThrown,

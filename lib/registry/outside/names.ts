@@ -1,6 +1,6 @@
 // The rules for the names of an installed plugin and its commands. A plugin's name also names its files and
 // settings, so it must not overlap with idd's own or with another plugin's.
-import { isCoreFile } from "../../model/files.ts";
+import { isCoreFile } from "../../model/format/files.ts";
 import type { ShippedNames } from "../catalog_types.ts";
 import { firstWord } from "../spelling.ts";
 

@@ -5,7 +5,7 @@ import { Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { basename, join, resolve } from "../../host/path.ts";
 import { IMPORT_BYTES, INPUT_BYTES } from "../../limits.ts";
-import { isObject, parseJson } from "../../model/json.ts";
+import { isObject, parseJson } from "../../model/format/json.ts";
 import { exists, readingInput, readText } from "../../storage/files.ts";
 import { hashOf } from "./installed.ts";
 

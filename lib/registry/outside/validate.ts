@@ -2,8 +2,8 @@
 // command, an array of commands, or a whole plugin.
 import * as v from "valibot";
 import { Refusal } from "../../errors.ts";
-import { Text } from "../../model/fields.ts";
-import { problemsOf } from "../../model/problems.ts";
+import { Text } from "../../model/records/fields.ts";
+import { problemsOf } from "../../model/format/problems.ts";
 import { API_VERSION } from "../define.ts";
 import { describeCommand } from "../describe.ts";
 import { firstWord } from "../spelling.ts";

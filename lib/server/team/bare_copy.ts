@@ -2,15 +2,15 @@
 import { Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import type { Caller } from "../../service/project.ts";
-import { setUp } from "../../service/setup.ts";
+import type { Caller } from "../../project/project.ts";
+import { setUp } from "../../setup/setup.ts";
 import type { Clone } from "../../storage/clone.ts";
 import { readLine, replaceFile } from "../../storage/files.ts";
 import { withoutCredentials } from "../../storage/git/remote_config.ts";
 import { DATA_PREFIX, type Repository } from "../../storage/git/repository.ts";
 import { git, runGitIn, tryGit } from "../../storage/git/run.ts";
 import { updateSettings } from "../../storage/settings.ts";
-import { acceptedNames, acceptedTip } from "../../storage/snapshot.ts";
+import { acceptedNames, acceptedTip } from "../../storage/branch/snapshot.ts";
 import { makePrivateFolder } from "./folder.ts";
 
 /** Git's messages, on a fetch and on a push, for a remote that uses another hash function. */

@@ -1,6 +1,6 @@
 // The `--data` option, which every `idd team` command has.
 import * as v from "valibot";
-import { about, Text } from "../../model/fields.ts";
+import { about, Text } from "../../model/records/fields.ts";
 import { teamFolder } from "./folder.ts";
 import { Team } from "./team.ts";
 

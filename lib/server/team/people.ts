@@ -1,8 +1,8 @@
 // The people who may use a team server, as stored in `people.json`: inviting, signing in and revoking them.
 import { Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
-import type { Admission } from "../gate.ts";
-import { keyFor } from "../keys.ts";
+import type { Admission } from "../auth/gate.ts";
+import { keyFor } from "../auth/keys.ts";
 import { StateFile } from "./folder.ts";
 import {
   activeSessions,

@@ -1,7 +1,7 @@
 // What a team server stores about a person, and the rules for their roles, invitations and sessions.
 import { Refusal } from "../../errors.ts";
-import { refuseCredentials } from "../../model/credentials.ts";
-import type { Role } from "../gate.ts";
+import { refuseCredentials } from "../../model/text/credentials.ts";
+import type { Role } from "../auth/gate.ts";
 
 export const DAY_MS = 86_400_000;
 export const INVITATION_DAYS = 7;

@@ -3,14 +3,14 @@
 import { Failure, Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { join, resolve } from "../../host/path.ts";
-import { type Caller, projectOf } from "../../service/project.ts";
+import { type Caller, projectOf } from "../../project/project.ts";
 import { openClone, readRemoteState } from "../../storage/clone.ts";
 import { exists } from "../../storage/files.ts";
 import { parseRemoteUrl, withoutCredentials } from "../../storage/git/remote_config.ts";
 import type { Repository } from "../../storage/git/repository.ts";
-import { readQueue, readSetAside } from "../../storage/queue.ts";
-import { recoverBranches, type Recovered, type Remedy } from "../../storage/recovery.ts";
-import { withRemote } from "../../storage/remote.ts";
+import { readQueue, readSetAside } from "../../storage/branch/queue.ts";
+import { recoverBranches, type Recovered, type Remedy } from "../../storage/remote/recovery.ts";
+import { withRemote } from "../../storage/remote/remote.ts";
 import { attempt } from "../../storage/task.ts";
 import { createCopy } from "./bare_copy.ts";
 import { StateFile } from "./folder.ts";

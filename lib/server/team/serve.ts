@@ -1,13 +1,13 @@
 // Puts a team server together from its parts, and starts it.
 import { toCommandError } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
-import type { Caller } from "../../service/project.ts";
-import { listenOn, type Reach } from "../address.ts";
-import type { EventStreams } from "../events.ts";
-import { Hub, type Members } from "../hub.ts";
-import { cloneOrigin, type Contributor } from "../own_clones.ts";
+import type { Caller } from "../../project/project.ts";
+import { listenOn, type Reach } from "../http/address.ts";
+import type { EventStreams } from "../http/events.ts";
+import { Hub, type Members } from "../repositories/hub.ts";
+import { cloneOrigin, type Contributor } from "../repositories/own_clones.ts";
 import { assemble, type Assembled } from "../server.ts";
-import { Site } from "../site.ts";
+import { Site } from "../http/site.ts";
 import { Forge } from "./auth/forge.ts";
 import { ForgeAccounts } from "./auth/forge_accounts.ts";
 import type { ForgeSettings } from "./auth/forge_settings.ts";

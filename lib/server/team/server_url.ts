@@ -1,16 +1,16 @@
 // Writes the team server's URL into a repository's `page.json`, where `idd setup` finds it, together with the key that
 // lets the repository's clones use the server's event stream. Both are on the default branch's data branch.
 import { host } from "../../host/mod.ts";
-import type { Change } from "../../model/operations.ts";
-import type { Records } from "../../model/types.ts";
-import { BranchStore } from "../../storage/branch_store.ts";
+import type { Change } from "../../model/operations/operations.ts";
+import type { Records } from "../../model/records/types.ts";
+import { BranchStore } from "../../storage/branch/branch_store.ts";
 import type { Clone } from "../../storage/clone.ts";
 import { DATA_PREFIX } from "../../storage/git/repository.ts";
 import { git } from "../../storage/git/run.ts";
 import { readSettings, updateSettings } from "../../storage/settings.ts";
-import { acceptedSnapshot } from "../../storage/snapshot.ts";
+import { acceptedSnapshot } from "../../storage/branch/snapshot.ts";
 import type { Task } from "../../storage/task.ts";
-import { KEY_PATH, offeredServer } from "../../storage/team_server.ts";
+import { KEY_PATH, offeredServer } from "../../storage/remote/team_server.ts";
 import { DAY_MS } from "./person.ts";
 
 /** The server fetches each repository as it starts, and a fetch this recent need not be repeated. */

@@ -4,7 +4,7 @@ import { delay } from "../../host/shared.ts";
 import { withSignal } from "../../host/signals.ts";
 import { openClone } from "../../storage/clone.ts";
 import { attempt, type Task } from "../../storage/task.ts";
-import type { Hub } from "../hub.ts";
+import type { Hub } from "../repositories/hub.ts";
 import { dataBranchTipsOf } from "./bare_copy.ts";
 import type { HostedRepository } from "./repositories.ts";
 import { isKeyDue, renewKey, writeServerUrl } from "./server_url.ts";

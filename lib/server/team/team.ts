@@ -1,6 +1,6 @@
 // A team server's stored state: its repositories, its people and its own settings, all in one data folder.
-import { LOOPBACK } from "../../service/viewer_access.ts";
-import type { Role } from "../gate.ts";
+import { LOOPBACK } from "../../project/viewer_access.ts";
+import type { Role } from "../auth/gate.ts";
 import { StateFile } from "./folder.ts";
 import { People } from "./people.ts";
 import { ALL_REPOSITORIES, isAccessUnconfirmed, type Person } from "./person.ts";

@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { host } from "../../host/mod.ts";
 import { parseRemoteUrl } from "../../storage/git/remote_config.ts";
-import type { Move } from "../../storage/team_server.ts";
+import type { Move } from "../../storage/remote/team_server.ts";
 import type { HostedRepository } from "./repositories.ts";
 import type { Team } from "./team.ts";
 

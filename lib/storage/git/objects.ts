@@ -3,7 +3,7 @@ import { Failure } from "../../errors.ts";
 import { type FileContent } from "../../host/mod.ts";
 import { concatBytes, toBytes } from "../../host/shared.ts";
 import { overLimit, PROJECT_FILE_BYTES } from "../../limits.ts";
-import type { Carried } from "../../model/operations.ts";
+import type { Carried } from "../../model/operations/operations.ts";
 import type { Identity } from "./identity.ts";
 import { git, gitBytes, type Repository, runGit, STREAM_LARGE_FILES, textOf } from "./run.ts";
 

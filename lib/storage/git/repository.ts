@@ -2,7 +2,7 @@
 // for this would cost more than most commands do.
 import { host } from "../../host/mod.ts";
 import { basename, dirname, join, resolve } from "../../host/path.ts";
-import { filePath } from "../../model/files.ts";
+import { filePath } from "../../model/format/files.ts";
 import { exists, readLine } from "../files.ts";
 import type { Repository } from "./run.ts";
 

@@ -3,7 +3,7 @@ import { Failure, systemCode } from "../../errors.ts";
 import { host, type RunOptions } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { withSignal } from "../../host/signals.ts";
-import { maskCredentials } from "../../model/credentials.ts";
+import { maskCredentials } from "../../model/text/credentials.ts";
 import { outwaitLock } from "./abandoned_locks.ts";
 
 export interface Repository {

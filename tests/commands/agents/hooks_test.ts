@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertMatch, assertNotMatch, assertStringIncludes } from "@std/assert";
-import { Agents } from "../../../lib/service/agents.ts";
+import { Agents } from "../../../lib/presence/agents.ts";
 import { png } from "../../support/images.ts";
 import { connect, QUESTION } from "../../support/mcp.ts";
 import { draft, type Folder, sandbox, until } from "../../support/sandbox.ts";

@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { newQuestion } from "../../../lib/model/questions.ts";
+import { newQuestion } from "../../../lib/model/records/questions.ts";
 import { connect } from "../../support/mcp.ts";
 import { BRANCH_HASH, draft, sandbox } from "../../support/sandbox.ts";
 

@@ -1,9 +1,9 @@
 import { assert, assertEquals, assertMatch, assertRejects, assertStringIncludes } from "@std/assert";
-import { newQuestion } from "../../../lib/model/questions.ts";
+import { newQuestion } from "../../../lib/model/records/questions.ts";
 import { openClone } from "../../../lib/storage/clone.ts";
 import { findRepository } from "../../../lib/storage/git/repository.ts";
-import { leaveInOutbox } from "../../../lib/storage/outbox.ts";
-import { newOperation } from "../../../lib/storage/queue.ts";
+import { leaveInOutbox } from "../../../lib/storage/branch/outbox.ts";
+import { newOperation } from "../../../lib/storage/branch/queue.ts";
 import { connect, QUESTION } from "../../support/mcp.ts";
 import { addPlugin, commandSource, pluginSource, usePluginFolder } from "../../support/plugins.ts";
 import { draft, sandbox, until } from "../../support/sandbox.ts";

@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { shortId } from "../../../lib/model/ids.ts";
+import { shortId } from "../../../lib/model/records/ids.ts";
 import { offline } from "../../support/remotes.ts";
 import { noticeService } from "../../support/notices.ts";
 import { draft, sandbox, until } from "../../support/sandbox.ts";

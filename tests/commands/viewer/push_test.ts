@@ -1,8 +1,8 @@
 // Waking by push. Polling is set to an hour, so nothing here can pass by polling unless it says so.
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { createHmac } from "node:crypto";
-import { readEvents } from "../../../lib/service/event_stream.ts";
-import { KEY_PATH } from "../../../lib/storage/team_server.ts";
+import { readEvents } from "../../../lib/sync/event_stream.ts";
+import { KEY_PATH } from "../../../lib/storage/remote/team_server.ts";
 import { connect } from "../../support/mcp.ts";
 import { FAST_POLL, published } from "../../support/remotes.ts";
 import { draft, type Folder, sandbox, until } from "../../support/sandbox.ts";

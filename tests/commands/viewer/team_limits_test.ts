@@ -1,8 +1,8 @@
 // What a team server hosts, and how much of it one repository's key can take.
 import { assertEquals } from "@std/assert";
-import { MAX_STREAMS_PER_OWNER } from "../../../lib/server/events.ts";
+import { MAX_STREAMS_PER_OWNER } from "../../../lib/server/http/events.ts";
 import { ANNOUNCEMENTS_PER_MINUTE } from "../../../lib/server/team/relay.ts";
-import { KEY_PATH } from "../../../lib/storage/team_server.ts";
+import { KEY_PATH } from "../../../lib/storage/remote/team_server.ts";
 import { sandbox, until } from "../../support/sandbox.ts";
 import { serveTeam } from "../../support/team.ts";
 

@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
-import { sortedJson } from "../../../lib/model/json.ts";
+import { sortedJson } from "../../../lib/model/format/json.ts";
 import { offline, published } from "../../support/remotes.ts";
 import { draft, sandbox } from "../../support/sandbox.ts";
 

@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
-import { newQuestion } from "../../../lib/model/questions.ts";
+import { newQuestion } from "../../../lib/model/records/questions.ts";
 import { answerDocument, BRANCH_HASH, draft, sandbox } from "../../support/sandbox.ts";
 
 Deno.test("search ranks questions, answers, thoughts and plugins' records, in CJK too", async () => {

@@ -1,6 +1,6 @@
 // What must work in every client.
 import { assert, assertEquals, assertMatch, assertNotMatch, assertStringIncludes } from "@std/assert";
-import { Agents } from "../../../lib/service/agents.ts";
+import { Agents } from "../../../lib/presence/agents.ts";
 import { type Folder, type Sandbox, until } from "../../support/sandbox.ts";
 import type { Client } from "./clients.ts";
 import { realSandbox, Session } from "./session.ts";

@@ -1,5 +1,5 @@
 // A program on a real terminal, in a tmux server of its own.
-import { shellWord } from "../../../lib/model/text.ts";
+import { shellWord } from "../../../lib/model/text/text.ts";
 import { type Folder, until } from "../../support/sandbox.ts";
 
 export const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
-import { isOffered } from "../../../lib/model/offers.ts";
-import { Agents } from "../../../lib/service/agents.ts";
+import { isOffered } from "../../../lib/model/operations/offers.ts";
+import { Agents } from "../../../lib/presence/agents.ts";
 import { sandbox } from "../../support/sandbox.ts";
 
 function clocked(folder: string) {

@@ -8,7 +8,7 @@ import {
   splitUnquoted,
   toVerdict,
 } from "../../../lib/agents/bridge/terminal_answers.ts";
-import { readDrafts } from "../../../lib/model/ask_input.ts";
+import { readDrafts } from "../../../lib/model/operations/ask_input.ts";
 
 const inputOf = (text, labels = [], more = {}) =>
   toQuestionInput({ text, options: labels.map((label) => ({ label })), ...more });

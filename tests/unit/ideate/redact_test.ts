@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { findCredentials } from "../../../lib/model/credentials.ts";
+import { findCredentials } from "../../../lib/model/text/credentials.ts";
 import { readIdentity } from "../../../plugins/ideate/redaction/identity.ts";
 import { redactionRulesFor } from "../../../plugins/ideate/redaction/personal_details.ts";
 import { redact } from "../../../plugins/ideate/redaction/redact.ts";

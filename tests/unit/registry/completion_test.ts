@@ -3,7 +3,7 @@ import fc from "fast-check";
 import catalog from "../../../commands/_catalog.ts";
 import { bashWords } from "../../../lib/registry/completion/bash_words.ts";
 import { complete } from "../../../lib/registry/completion/candidates.ts";
-import { shellWord } from "../../../lib/model/text.ts";
+import { shellWord } from "../../../lib/model/text/text.ts";
 import type { Context } from "../../../lib/registry/types.ts";
 
 const [OPEN, ANSWERED, OLD] = ["a", "b", "c"].map((digit) => digit.repeat(64));

@@ -6,7 +6,7 @@ import { guardPlugin } from "../../../lib/registry/outside/guard.ts";
 import { evaluatePlugin } from "../../../lib/registry/outside/load.ts";
 import { findNameClashes } from "../../../lib/registry/outside/names.ts";
 import { validatePlugin } from "../../../lib/registry/outside/validate.ts";
-import { DISPLACED } from "../../../lib/model/merge_collections.ts";
+import { DISPLACED } from "../../../lib/model/merge/merge_collections.ts";
 
 const command = (name: string, members = {}) => ({
   name,

@@ -1,5 +1,5 @@
 // The table of the question tools that the bridge handles, by client and by the client's name for the tool.
-import type { HookClient } from "../../hooks.ts";
+import type { HookClient } from "../../hooks/hooks.ts";
 import { askUserQuestion, exitPlanMode } from "./claude.ts";
 import { requestUserInput, requestUserInputAsync } from "./codex.ts";
 import { askUser } from "./gemini.ts";

@@ -1,8 +1,8 @@
 // What the bridge needs to know about a client's own question tool, and the input format that most of them share.
 import * as v from "valibot";
 import { Refusal } from "../../../errors.ts";
-import type { QuestionReport } from "../../../model/report.ts";
-import type { HookReply, ToolCall } from "../../hooks.ts";
+import type { QuestionReport } from "../../../model/records/report.ts";
+import type { HookReply, ToolCall } from "../../hooks/hooks.ts";
 import type { TranscriptReader } from "../preceding_text.ts";
 import type { ClientQuestion } from "../questions.ts";
 import type { TerminalAnswer } from "../terminal_answers.ts";

@@ -3,7 +3,7 @@
 // To add a client:
 // 1. Add its name and title to lib/agents/names.ts.
 // 2. Describe its configuration files in a new file in this folder, and add it to the table below.
-// 3. If it has hooks, list them in lib/agents/hooks.ts, and its question tools in lib/agents/bridge/tools/.
+// 3. If it has hooks, list them in lib/agents/hooks/hooks.ts, and its question tools in lib/agents/bridge/tools/.
 import type { AgentName } from "../../names.ts";
 import { claude } from "./claude.ts";
 import type { AgentClient } from "./client.ts";

@@ -1,7 +1,7 @@
 // Where OpenCode keeps its MCP servers, plugins, skills and instructions. A plugin takes the place of hooks.
 import { OPENCODE_PLUGIN_HEADER, openCodePlugin } from "../../../../templates/opencode_plugin.ts";
 import { join } from "../../../host/path.ts";
-import { isObject } from "../../../model/json.ts";
+import { isObject } from "../../../model/format/json.ts";
 import { exists } from "../../../storage/files.ts";
 import { SESSION_MEMBER } from "../../identity.ts";
 import { valueAt } from "../editing/jsonc.ts";

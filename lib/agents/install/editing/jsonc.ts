@@ -10,7 +10,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
-import { Unreadable } from "../../../model/json.ts";
+import { Unreadable } from "../../../model/format/json.ts";
 import { lineEndingOf } from "./marked_block.ts";
 
 const DEFAULT_INDENT = "  ";

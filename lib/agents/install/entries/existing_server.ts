@@ -1,5 +1,5 @@
 // Decides what to do with an MCP server named idd that a configuration file already has, in JSON or in TOML.
-import { isObject, Unreadable } from "../../../model/json.ts";
+import { isObject, Unreadable } from "../../../model/format/json.ts";
 import { isGeneratedCommand } from "../launch.ts";
 import type { Warn } from "./entry.ts";
 

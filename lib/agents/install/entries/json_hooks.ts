@@ -1,9 +1,9 @@
 // Adds and removes the hooks that call `idd agent-hook` in a client's JSON settings. Claude Code, Codex and Gemini CLI
 // share one layout: { hooks: { <client's event>: [ { matcher, hooks: [ { type, command, … } ] } ] } }.
 import type { JSONPath } from "jsonc-parser";
-import { isObject } from "../../../model/json.ts";
-import { shellWord } from "../../../model/text.ts";
-import { CLIENT_HOOKS, type HookDefinition } from "../../hooks.ts";
+import { isObject } from "../../../model/format/json.ts";
+import { shellWord } from "../../../model/text/text.ts";
+import { CLIENT_HOOKS, type HookDefinition } from "../../hooks/hooks.ts";
 import { editJson, valueAt, withoutValue, withValue } from "../editing/jsonc.ts";
 import { joinFlags } from "../launch.ts";
 import type { InstallTarget } from "../scope.ts";

@@ -1,7 +1,7 @@
 // Adds and removes the MCP server named idd in Codex's config.toml. Codex and other tools move or drop comments when
 // they save that file, so the server is recognised by its tables and its command. The markers are only for people.
 import { parse, stringify, TomlError } from "smol-toml";
-import { isObject, sameJson, Unreadable } from "../../../model/json.ts";
+import { isObject, sameJson, Unreadable } from "../../../model/format/json.ts";
 import {
   blockBody,
   findBlock,

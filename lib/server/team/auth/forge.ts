@@ -1,7 +1,7 @@
 // Asks GitHub, Gitea or Forgejo who somebody is, and which repositories they may read or write. The three have the
 // same API for this.
 import { httpFetch } from "../../../host/http.ts";
-import type { Role } from "../../gate.ts";
+import type { Role } from "../../auth/gate.ts";
 import type { DenialReason, OAuthTokens, Roles } from "../person.ts";
 import { FORGE_TIMEOUT_MS, ForgeUnavailable, GrantEnded, isRateLimit, RateLimited } from "./forge_errors.ts";
 import { ForgeOAuth } from "./forge_oauth.ts";

@@ -3,8 +3,8 @@
 import { type Context, Hono } from "hono";
 import { getCookie } from "hono/cookie";
 import { CommandError } from "../../../errors.ts";
-import { linkButton, pasteLinkForm, showSignInPage } from "../../sign_in_page.ts";
-import type { Site } from "../../site.ts";
+import { linkButton, pasteLinkForm, showSignInPage } from "../../auth/sign_in_page.ts";
+import type { Site } from "../../http/site.ts";
 import { DENIAL_TEXTS, type DenialReason } from "../person.ts";
 import type { Forge } from "./forge.ts";
 import type { ForgeAccounts } from "./forge_accounts.ts";

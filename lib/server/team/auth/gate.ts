@@ -1,6 +1,6 @@
 // Decides who a request to a team server comes from, and which repositories they may use.
 import type { Hono } from "hono";
-import type { Admission, Gate, Role, Visitor } from "../../gate.ts";
+import type { Admission, Gate, Role, Visitor } from "../../auth/gate.ts";
 import { activeSessions, isAccessUnconfirmed, type Person, type Session } from "../person.ts";
 import type { Team } from "../team.ts";
 import type { Sessions } from "./sessions.ts";

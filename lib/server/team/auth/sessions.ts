@@ -1,9 +1,9 @@
 // Connects a team server's sessions to HTTP: finds the session of a request, and makes the cookies for one.
 import { parse } from "hono/utils/cookie";
-import { viewerId } from "../../../service/viewer_access.ts";
-import type { Admission } from "../../gate.ts";
+import { viewerId } from "../../../project/viewer_access.ts";
+import type { Admission } from "../../auth/gate.ts";
 import { KEY_HEADER } from "../../protocol.ts";
-import type { Site } from "../../site.ts";
+import type { Site } from "../../http/site.ts";
 import { type FoundSession, shellKeyOf } from "../people.ts";
 import type { Team } from "../team.ts";
 

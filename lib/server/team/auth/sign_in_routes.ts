@@ -1,8 +1,8 @@
 // The routes that sign people in to a team server, by invitation or through a forge, and out of it again.
 import { type Context, Hono, type Next } from "hono";
 import { host } from "../../../host/mod.ts";
-import type { Gate } from "../../gate.ts";
-import { refuse } from "../../http.ts";
+import type { Gate } from "../../auth/gate.ts";
+import { refuse } from "../../http/http.ts";
 import {
   formField,
   limitFormSize,
@@ -10,8 +10,8 @@ import {
   showSignInPage,
   signedOutPage,
   submitButton,
-} from "../../sign_in_page.ts";
-import type { Site } from "../../site.ts";
+} from "../../auth/sign_in_page.ts";
+import type { Site } from "../../http/site.ts";
 import { INVITATION_DAYS, invitedRole } from "../person.ts";
 import { networkOf, RateLimit } from "../rate_limit.ts";
 import type { Team } from "../team.ts";

@@ -1,11 +1,11 @@
 // Finds the triggers in a repository that nobody has been notified of yet. The ones that have been handled are recorded
 // in `told.json`, in the folder of the server's copy.
 import { join } from "../../../host/path.ts";
-import { States } from "../../../model/states.ts";
+import { States } from "../../../model/records/states.ts";
 import type { Clone } from "../../../storage/clone.ts";
 import { readState, writeState } from "../../../storage/files.ts";
-import { acceptedTip, savedSnapshot } from "../../../storage/snapshot.ts";
-import type { Served } from "../../served.ts";
+import { acceptedTip, savedSnapshot } from "../../../storage/branch/snapshot.ts";
+import type { Served } from "../../repositories/served.ts";
 import { DAY_MS } from "../person.ts";
 import { type Trigger, triggersOf } from "./triggers.ts";
 

@@ -1,6 +1,6 @@
 // The rules for when an open question causes a notification on a team server, and who gets it.
-import { addresseeOf, isAddressedTo, reasonToTell, threadOf } from "../../../model/comments.ts";
-import type { Question, Records } from "../../../model/types.ts";
+import { addresseeOf, isAddressedTo, reasonToTell, threadOf } from "../../../model/operations/comments.ts";
+import type { Question, Records } from "../../../model/records/types.ts";
 import type { Person } from "../person.ts";
 
 export const REMIND_AFTER_MS = 15 * 60_000;

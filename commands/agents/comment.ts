@@ -1,0 +1,39 @@
+import { about, defineCommand, v } from "../../lib/api.ts";
+import { adviceOn } from "../../lib/mcp/advice.ts";
+import { IdPrefix, isPerson, Session } from "../../lib/questions/inputs.ts";
+import { summaryLine, threadLines } from "../../lib/terminal/render.ts";
+
+export default defineCommand({
+  name: "comment",
+  summary: "Ask back, explain, or hand a question over",
+  description:
+    "A comment decides nothing, and the question stays open. A person's comment wakes the agent that " +
+    "asked, which replies in the same thread.",
+  section: "agents",
+  effect: "write",
+  needs: "project",
+  mcp: {
+    description: "Reply to a person's comment. It decides nothing.",
+    members: { id: "", text: "" },
+    destructive: false,
+  },
+  input: v.strictObject({
+    id: about("The question's id, or its start", IdPrefix),
+    text: about("Markdown", v.optional(v.string())),
+    to: about("Hand it over to this person", v.optional(v.string())),
+    session: Session,
+  }),
+  positionals: ["id", "text"],
+  examples: [
+    { about: "Ask back", argv: ["3fa9c1", "How many customers would this affect?"] },
+    { about: "Hand it over", argv: ["3fa9c1", "Billing is yours", "--to", "Ana"] },
+  ],
+  run: ({ text = "", ...request }, context) =>
+    context.questions.comment({
+      ...request,
+      text,
+      byPerson: request.session === undefined && isPerson(context),
+    }),
+  advise: adviceOn,
+  render: (question) => [summaryLine(question), ...threadLines(question)].join("\n"),
+});

@@ -1,0 +1,17 @@
+import { defineCommand, v } from "../../lib/api.ts";
+import { guideText } from "../../templates/guide.ts";
+
+export default defineCommand({
+  name: "guide",
+  summary: "Print the instructions for agents",
+  section: "agents",
+  effect: "read",
+  needs: "nothing",
+  mcp: { description: "How to write a good question, wait, and act on answers.", hidden: ["cwd"] },
+  input: v.strictObject({}),
+  examples: [{ about: "At the start of a session", argv: [] }],
+  run: async (_, { registry }) => ({
+    guide: guideText((await registry.catalog()).flatMap(({ name, guide }) => guide ? [{ name, guide }] : [])),
+  }),
+  render: ({ guide }) => guide,
+});

@@ -1,0 +1,103 @@
+import { HOOK_CLIENTS, HOOK_EVENTS, hookOutput, type HookReply } from "../../lib/agents/hooks/hooks.ts";
+import { about, type Context, defineCommand, flag, Refusal, SessionId, v } from "../../lib/api.ts";
+import { toCommandError } from "../../lib/errors.ts";
+import { host } from "../../lib/host/mod.ts";
+import { realFolder } from "../../lib/registry/context.ts";
+import { readStdinJson } from "../../lib/registry/terminal.ts";
+
+const Input = v.strictObject({
+  event: about("Which hook", v.picklist(HOOK_EVENTS)),
+  client: about("Whose hook", v.optional(v.picklist(HOOK_CLIENTS), "claude")),
+  noJoin: flag("In a fresh clone, do not join origin's questionnaire"),
+});
+
+/** The clients agree on these names. */
+const Payload = v.object({
+  session_id: v.nullish(SessionId),
+  cwd: v.nullish(v.string(), "."),
+  source: v.nullish(v.string(), "startup"),
+  transcript_path: v.nullish(v.string(), ""),
+  agent_id: v.nullish(v.string(), ""),
+  prompt: v.nullish(v.string(), ""),
+  tool_name: v.nullish(v.string()),
+  tool_use_id: v.nullish(v.string()),
+  tool_response: v.optional(v.unknown()),
+  tool_input: v.nullish(v.looseObject({}), {}),
+  /** Only from idd's plugin for OpenCode. */
+  preceding_text: v.optional(v.string()),
+});
+
+async function respond(
+  { event, client, noJoin }: v.InferOutput<typeof Input>,
+  context: Context,
+): Promise<HookReply> {
+  const payload = v.safeParse(Payload, host.isTerminal("stdin") ? {} : readStdinJson());
+  if (!payload.success) throw new Refusal("stdin is not the input of a hook");
+  const { session_id, cwd, source, prompt, transcript_path: transcript } = payload.output;
+  const { tool_name: name, tool_use_id: id, tool_input: input, tool_response: response } = payload.output;
+  const session = session_id ?? context.session;
+  if (session === undefined) throw new Refusal("stdin names no session_id");
+  const { branch, deadline, signal, progress, now, contributions } = context;
+  const caller = {
+    cwd: realFolder(context.cwd, cwd),
+    branch,
+    deadline,
+    signal,
+    progress,
+    now,
+    contributions,
+  };
+  const subagent = payload.output.agent_id;
+  if (event === "edit") {
+    const { decisionsAtEdit } = await import("../../lib/agents/hooks/edit_hook.ts");
+    return await decisionsAtEdit({ client, session, subagent, input, caller }) ?? {};
+  }
+  const { HOOK_HANDLERS } = await import("../../lib/agents/hooks/hook_events.ts");
+  const precedingText = payload.output.preceding_text;
+  const tool = name ? { name, id: id ?? undefined, input, response, precedingText } : undefined;
+  return await HOOK_HANDLERS[event]({
+    client,
+    session,
+    source,
+    transcript,
+    subagent,
+    prompt,
+    tool,
+    caller,
+    joins: !noJoin,
+  }) ??
+    {};
+}
+
+export default defineCommand({
+  name: "agent-hook",
+  summary: "Answer one of a coding agent's hooks",
+  description:
+    "`idd setup --agent` installs the calls. They tell idd which agents are at work, tell an agent of its " +
+    "inbox and its answers, and bridge its own question tool. It reads the hook's JSON on standard input, and whatever goes wrong it exits 0, so " +
+    "that it never blocks an agent. Only `wake` differs: it prints an answer when one comes, or else exits 3.",
+  section: "plumbing",
+  effect: "write",
+  needs: "nothing",
+  input: Input,
+  positionals: ["event"],
+  examples: [{
+    about: "What would a new session be told?",
+    argv: ["start"],
+    stdin: { session_id: "example" },
+  }],
+  async run(input, context) {
+    const reply = await respond(input, context).catch((thrown): HookReply => {
+      // Hooks that are installed for a user run in every folder.
+      const { code, message } = toCommandError(thrown);
+      if (code !== "no-project") context.progress(message);
+      return {};
+    });
+    if (input.event === "wake" && reply.context === undefined) context.setExitCode(3);
+    return hookOutput(input.client, input.event, reply);
+  },
+  render(output, { event }) {
+    if (event === "wake") return (output as HookReply).context ?? "";
+    return Object.keys(output).length === 0 ? "" : JSON.stringify(output);
+  },
+});

@@ -1,0 +1,41 @@
+import { defineCommand, Refusal, v } from "../../lib/api.ts";
+import { counted, tally } from "../../lib/model/text/text.ts";
+import { flag } from "../../lib/questions/inputs.ts";
+import { openProject } from "../../lib/project/project.ts";
+
+export default defineCommand({
+  name: "sync",
+  summary: "Merge with the remote, and publish what this clone holds",
+  description:
+    "Merges record by record, so there is never a conflict to resolve by hand. It also publishes what " +
+    "plumbing commands changed and what sandboxed agents left in an outbox. Invalid data on either side " +
+    "is refused, and local work is kept.",
+  section: "setup",
+  effect: "write",
+  needs: "project",
+  input: v.strictObject({
+    republish: flag("After the remote branch was rewritten or deleted: put back what it lost"),
+    adoptRemote: flag("After it was rewritten: accept that, and name the records that would be lost"),
+    yes: flag("With either of those: drop the records that only this clone has"),
+    background: flag("First keep trying, for up to an hour, while the remote is out of reach"),
+  }),
+  examples: [{ about: "After working offline", argv: [] }],
+  async run({ republish, adoptRemote, yes, background }, context) {
+    if (republish && adoptRemote) throw new Refusal("--republish and --adopt-remote exclude each other");
+    if (background) {
+      await (await import("../../lib/sync/sync.ts")).publishInBackground(await openProject(context), context);
+    }
+    if (republish) return context.questions.sync("republish", { yes });
+    return context.questions.sync(adoptRemote ? "adopt-remote" : undefined, { yes });
+  },
+  render({ branch, remote, pushed, received, dropped = [] }) {
+    const news = tally(received);
+    const done = [
+      ...news ? [`new: ${news}`] : [],
+      ...dropped.length > 0 ? [`dropped ${counted(dropped.length, "record")}`] : [],
+      ...pushed ? ["pushed local changes"] : [],
+    ];
+    const where = remote === null ? "is committed, and kept in this clone only" : `is in sync with ${remote}`;
+    return `${branch} ${where}${done.length > 0 ? ` (${done.join("; ")})` : ""}`;
+  },
+});

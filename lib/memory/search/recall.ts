@@ -1,0 +1,64 @@
+// Before a question reaches a person: what was decided earlier, and whether the asker has seen it.
+import { digestFrom, type Earlier } from "./digest.ts";
+import { likeliestFirst } from "./likelihood.ts";
+import { type IndexedDecision, keyOf, shownKey } from "../decisions/decision.ts";
+import { weightedTerms } from "./terms.ts";
+import { wordingOf } from "./wording.ts";
+import type { Draft } from "../../model/records/types.ts";
+import { IndexList } from "../../storage/index/record_index.ts";
+import type { Reading } from "../../project/find.ts";
+import { agentsOf } from "../../questions/offers.ts";
+import type { Caller, Project } from "../../project/project.ts";
+import type { Memory } from "../decisions/memory.ts";
+import { updateMemory } from "../index/update.ts";
+
+/** A question that was not recorded, so that its asker reads the earlier decisions first. */
+export interface Held {
+  state: "unasked";
+  earlier: Earlier[];
+}
+
+const HELD_ONCE = "held once";
+
+export function* likeliest(memory: Memory, drafts: readonly Draft[]): Generator<IndexedDecision> {
+  const list = new IndexList(memory.indexes);
+  const seen = new Set<string>();
+  for (const number of likeliestFirst(list, drafts.map(wordingOf).map(weightedTerms))) {
+    const { id } = list.record(number);
+    const decision = seen.has(id) ? undefined : memory.get(id);
+    seen.add(id);
+    if (decision !== undefined) yield decision;
+  }
+}
+
+export interface Holding {
+  /** The new questions. */
+  drafts: readonly Draft[];
+  /** The asker's names; the first is the one that its hooks know. */
+  sessions: readonly string[];
+  /** Hold no more than once in the session. */
+  once: boolean;
+}
+
+/** Undefined when the questions should go through. */
+export async function hold(
+  project: Project,
+  reading: Reading,
+  caller: Caller,
+  { drafts, sessions, once }: Holding,
+): Promise<Held | undefined> {
+  const agents = agentsOf(project, caller);
+  const [session = ""] = sessions;
+  const known = agents.remembered(session);
+  const titles = drafts.map(({ title }) => `held ${keyOf(title.normalize())}`);
+  if (titles.every((title) => known.has(title)) || (once && known.has(HELD_ONCE))) return undefined;
+  const digest = digestFrom(likeliest((await updateMemory(project, reading, caller)).memory, drafts));
+  const unseen = [...digest.keys()].filter((decision) =>
+    !known.has(shownKey(decision)) && !decision.sessions?.some((name) => sessions.includes(name))
+  );
+  if (unseen.length === 0) return undefined;
+  // Callers that name no session share nothing but the titles. Where nothing can be noted, a hold would never end.
+  const marks = session === "" ? titles : [...titles, ...unseen.map(shownKey), ...once ? [HELD_ONCE] : []];
+  const noted = await agents.remember(session, marks);
+  return noted.length === 0 ? undefined : { state: "unasked", earlier: [...digest.values()] };
+}

@@ -1,0 +1,196 @@
+// What can be said of one file alone. check_links.ts has the rules between files.
+import * as v from "valibot";
+import { PROBLEMS_LISTED } from "../../limits.ts";
+import { referenceTo } from "./details.ts";
+import { Commenter, DetailsSchema, DraftSchema } from "../records/draft.ts";
+import { ClaimKind, Digest, SessionId, Text, Time } from "../records/fields.ts";
+import { DETAILS_FILE, FORMAT_FILE } from "./files.ts";
+import { NEWEST_FORMAT } from "./format.ts";
+import { conflictId, hasRightId, thoughtId } from "../records/ids.ts";
+import { isObject } from "./json.ts";
+import { problemsOf, quoteKey, TOO_MANY } from "./problems.ts";
+import type { Conflict, HistoryEntry, Question, Thought } from "../records/types.ts";
+
+const Page = v.strictObject({ title: Text, url: v.nullable(Text), branchHash: Digest });
+const QuestionSchema = v.strictObject({
+  id: Digest,
+  branchHash: Digest,
+  ...DraftSchema.entries,
+  createdAt: Time,
+});
+export const AnswerSchema = v.strictObject({ choice: v.string(), note: v.string(), time: Time });
+const Entry = v.strictObject({
+  questionId: Digest,
+  question: QuestionSchema,
+  replacedBy: Digest,
+  time: Time,
+});
+const ConflictSchema = v.object({ id: Digest, questionId: Digest, ...AnswerSchema.entries });
+const ThoughtSchema = v.strictObject({ id: Digest, branchHash: Digest, text: Text, createdAt: Time });
+const Status = v.strictObject({ blocked: v.boolean(), updatedAt: Time });
+const Claim = v.strictObject({ sessionId: SessionId, claimedAt: Time, heartbeatAt: v.optional(Time) });
+const ClaimKey = v.pipe(
+  v.string(),
+  v.regex(new RegExp(`^(${ClaimKind.options.join("|")}):[0-9a-f]{64}$`), "must be <kind>:<item-id>"),
+);
+export const AuthorSchema = v.object({
+  session: v.optional(SessionId),
+  clientSession: v.optional(SessionId),
+  tool: v.optional(Text),
+  user: v.optional(Text),
+  branch: v.optional(Text),
+});
+// `v.record` would pass an array, and skip a session that is named `__proto__`.
+const Waiting = v.custom(
+  (waiting) =>
+    isObject(waiting) &&
+    Object.entries(waiting).every(([id, time]) => v.is(SessionId, id) && v.is(Time, time)),
+  "must be an object of times by session id",
+);
+const Comment = v.object({
+  id: Text,
+  from: Commenter,
+  by: AuthorSchema,
+  text: v.string(),
+  to: v.optional(Text),
+  time: Time,
+});
+const Activity = v.object({
+  askedBy: v.optional(AuthorSchema),
+  answeredBy: v.optional(AuthorSchema),
+  reportedBy: v.optional(AuthorSchema),
+  markdown: v.optional(v.literal(true)),
+  batch: v.optional(Text),
+  quotes: v.optional(v.record(Text, Text)),
+  comments: v.optional(v.array(Comment)),
+  handledAt: v.optional(Time),
+  withdrawnAt: v.optional(Time),
+  withdrawalNote: v.optional(Text),
+  dismissedAt: v.optional(Time),
+  commits: v.optional(v.array(Text)),
+  changed: v.optional(v.array(Text)),
+  standing: v.optional(v.literal(true)),
+  dismisses: v.optional(Digest),
+  givenAt: v.optional(Time),
+  corrects: v.optional(Digest),
+  waiting: v.optional(Waiting),
+  home: v.optional(Text),
+});
+const CollectionRecord = v.object({ id: Text });
+
+type Check = (value: unknown) => string[];
+
+function problemsOfEach<T>(records: readonly T[], check: (record: T, index: number) => string[]): string[] {
+  const problems: string[] = [];
+  for (let index = 0; index < records.length; index++) {
+    for (const problem of check(records[index]!, index)) {
+      if (problems.push(problem) > PROBLEMS_LISTED) return problems.with(-1, TOO_MANY);
+    }
+  }
+  return problems;
+}
+
+/** Checks an array of records, each named in a problem by its id. */
+function listOf<T>(
+  noun: string,
+  schema: v.GenericSchema,
+  idMember: string,
+  rules: (record: T) => string[],
+): Check {
+  return (list) => {
+    if (!Array.isArray(list)) return ["must be a JSON array"];
+    const seen = new Set<string>();
+    return problemsOfEach(list, (record, index) => {
+      const problems = problemsOf(schema, record);
+      if (!isObject(record)) return [`${noun} at index ${index}: must be an object`];
+      problems.push(...rules(record as T));
+      const id = record[idMember];
+      if (typeof id !== "string") return problems.map((problem) => `${noun} at index ${index}: ${problem}`);
+      if (seen.has(id)) problems.push(`${idMember} is shared with an earlier ${noun}`);
+      seen.add(id);
+      return problems.map((problem) => `${noun} ${quoteKey(id)}: ${problem}`);
+    });
+  };
+}
+
+function keyedBy(noun: string, key: v.GenericSchema, schema: v.GenericSchema): Check {
+  return (object) => {
+    if (!isObject(object)) return ["must be a JSON object"];
+    return problemsOfEach(Object.entries(object), ([name, record]) =>
+      [
+        ...problemsOf(key, name).map((problem) => `its name ${problem}`),
+        ...(isObject(record) ? problemsOf(schema, record) : ["must be an object"]),
+      ].map((problem) => `${noun} ${quoteKey(name)}: ${problem}`));
+  };
+}
+
+const areStrings = (...values: unknown[]): boolean => values.every((value) => typeof value === "string");
+
+/** An id is only compared with content that can be hashed; the schema reports the rest. */
+function questionIdProblems(question: Question): string[] {
+  const { id, branchHash, title, body, options } = question;
+  const hashable = areStrings(id, branchHash, title, body) && Array.isArray(options) &&
+    options.every((option) => areStrings(option?.key, option?.text));
+  return hashable && !hasRightId(question) ? ["id differs from the hash of its branchHash and content"] : [];
+}
+
+function historyProblems({ questionId, question }: HistoryEntry): string[] {
+  if (!isObject(question)) return [];
+  const problems = questionIdProblems(question).map((problem) => `question.${problem}`);
+  return question.id === questionId ? problems : [...problems, "question.id differs from questionId"];
+}
+
+function thoughtProblems({ id, branchHash, createdAt, text }: Thought): string[] {
+  const wrong = areStrings(id, branchHash, createdAt, text) && id !== thoughtId(branchHash, createdAt, text);
+  return wrong ? ["id differs from the digest of its branchHash, createdAt and text"] : [];
+}
+
+function conflictProblems(conflict: Conflict): string[] {
+  const { id, questionId, choice, note, time } = conflict;
+  const wrong = areStrings(id, questionId, choice, note, time) && id !== conflictId(questionId, conflict);
+  return wrong ? ["id differs from the digest of its questionId, choice, note and time"] : [];
+}
+
+function formatProblems(file: unknown): string[] {
+  const format = isObject(file) ? file.format : undefined;
+  if (!Number.isInteger(format)) return ['must be a JSON object with a whole number "format"'];
+  return format as number > NEWEST_FORMAT
+    ? [`is in format ${format}, which is newer than this idd: upgrade idd`]
+    : [];
+}
+
+function detailsProblems(all: unknown): string[] {
+  if (!isObject(all)) return ["must be a JSON object"];
+  return problemsOfEach(Object.entries(all), ([reference, details]) =>
+    [
+      ...isObject(details) ? problemsOf(DetailsSchema, details) : ["must be an object"],
+      ...referenceTo(details) === reference ? [] : ["its name differs from its digest"],
+    ].map((problem) => `details ${quoteKey(reference)}: ${problem}`));
+}
+
+const CHECKS = new Map<string, Check>([
+  [FORMAT_FILE, formatProblems],
+  [DETAILS_FILE, detailsProblems],
+  ["page", (page) => isObject(page) ? problemsOf(Page, page) : ["must be a JSON object"]],
+  ["questions", listOf("question", QuestionSchema, "id", questionIdProblems)],
+  ["history", listOf("entry", Entry, "questionId", historyProblems)],
+  ["answers", keyedBy("answer", v.string(), AnswerSchema)],
+  ["pending", keyedBy("answer", v.string(), AnswerSchema)],
+  ["conflicts", listOf("conflict", ConflictSchema, "id", conflictProblems)],
+  ["thoughts", listOf("thought", ThoughtSchema, "id", thoughtProblems)],
+  ["status", keyedBy("session", SessionId, Status)],
+  ["claims", keyedBy("claim", ClaimKey, Claim)],
+  ["activity", keyedBy("item", Digest, Activity)],
+]);
+
+function collectionProblems(name: string, collection: unknown): string[] {
+  if (!isObject(collection) || !Array.isArray(collection[name])) {
+    return [`must be a JSON object whose member "${name}" is an array of records`];
+  }
+  return listOf("record", CollectionRecord, "id", () => [])(collection[name]);
+}
+
+/** Each way that the parsed content of `idd/<name>.json` departs from its format. */
+export function fileProblems(name: string, content: unknown): string[] {
+  return CHECKS.get(name)?.(content) ?? collectionProblems(name, content);
+}

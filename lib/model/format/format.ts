@@ -1,0 +1,21 @@
+// Which format a questionnaire needs. A release refuses a higher format than its own, and says "upgrade idd".
+import type { Records } from "../records/types.ts";
+
+/** The lowest format that has a format file. Release 0.2.0 reads no higher one. */
+export const BASE_FORMAT = 2;
+/** The highest format that this release reads. */
+export const NEWEST_FORMAT = 3;
+
+/**
+ * One test for each thing that release 0.2.0 would misread. A test is given the live records and the collections
+ * that are being written, so it sees a record at least in the commit that adds it.
+ */
+const NEEDS_FORMAT_3: readonly ((records: Records) => boolean)[] = [
+  // It would show an answer that an agent reported as a person's decision.
+  ({ activity }) => [...activity.values()].some(({ reportedBy }) => reportedBy !== undefined),
+];
+
+/** The lowest format that can hold these records. `hasPurges` says whether purge markers are stored beside them. */
+export function formatNeeded(records: Records, { hasPurges = false } = {}): number {
+  return hasPurges || NEEDS_FORMAT_3.some((test) => test(records)) ? NEWEST_FORMAT : BASE_FORMAT;
+}

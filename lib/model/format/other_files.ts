@@ -1,0 +1,10 @@
+// The files of a data branch that are not idd's to write, such as a README. Commits carry them along unchanged.
+import { fileName, filePath, STOP_FILE } from "./files.ts";
+import { MARKERS_PATH, REPLACED_PATH } from "../operations/markers.ts";
+import { isSealedPath } from "./sealing.ts";
+
+const BOOKKEEPING_PATHS = [filePath(STOP_FILE), MARKERS_PATH, REPLACED_PATH];
+
+export function isOtherFile(path: string): boolean {
+  return fileName(path) === undefined && !isSealedPath(path) && !BOOKKEEPING_PATHS.includes(path);
+}

@@ -1,0 +1,57 @@
+// Which inbox items are offered to which agent. An answer belongs to the agent that asked.
+import type { Author, Verdict } from "../records/types.ts";
+
+/** The agent that an offer is for, and what its clone knows of other agents and of branches. */
+export interface Recipient {
+  session: string;
+  /** Its code branch. */
+  branch: string | undefined;
+  isAlive(session: string): boolean;
+  branchExists(name: string): boolean;
+}
+
+interface Offerable {
+  kind: string;
+  owner: string | null;
+  askedBy?: Author;
+  /** Set on a thought that says why a question was dismissed, which belongs to the asker as an answer does. */
+  dismisses?: string;
+}
+
+/** An agent that chose a name for itself is still known to its hooks by its client's. */
+function namesOf({ session, clientSession }: Author = {}): string[] {
+  return [session, clientSession].filter((name) => name !== undefined);
+}
+
+export function isAskedBy(askedBy: Author | undefined, session: string): boolean {
+  return namesOf(askedBy).includes(session);
+}
+
+/** Whether the claim is the session's, under either of the asker's names. */
+export function isHeldBy({ owner, askedBy }: Omit<Offerable, "kind">, session: string): boolean {
+  return owner === session || (owner !== null && isAskedBy(askedBy, owner) && isAskedBy(askedBy, session));
+}
+
+/** Its own answers, thoughts, and answers that were left behind on its branch or on one that is no more. */
+export function isOffered(item: Offerable, recipient: Recipient): boolean {
+  const { kind, owner, askedBy, dismisses } = item;
+  const branch = askedBy?.branch;
+  if (owner !== null) return isHeldBy(item, recipient.session);
+  if ((kind === "thought" && dismisses === undefined) || isAskedBy(askedBy, recipient.session)) return true;
+  if (namesOf(askedBy).some((name) => recipient.isAlive(name))) return false;
+  return branch === undefined || branch === recipient.branch || !recipient.branchExists(branch);
+}
+
+/** Names one outcome of a question, or one comment on it, so that an agent is shown it once, and is shown a later one too. */
+export function outcomeKey(
+  { id, state, answer, comment }: { id: string; state?: string; answer?: Verdict; comment?: { id: string } },
+): string {
+  if (comment !== undefined) return `comment ${comment.id}`;
+  return JSON.stringify([id, state === "conflict", answer?.choice, answer?.note, answer?.value]);
+}
+
+/** An agent as people know it: "Claude Code on fix/login". A session's name serves only if someone chose it. */
+export function agentName({ tool, session, branch }: Author = {}): string {
+  const chosen = session === undefined || /[0-9a-f]{8}/.test(session) ? undefined : session;
+  return `${tool ?? chosen ?? "An agent"}${branch === undefined ? "" : ` on ${branch}`}`;
+}

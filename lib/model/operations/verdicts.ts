@@ -1,0 +1,65 @@
+// What a person gives as an answer, checked against the question and put as it is stored.
+import { Refusal } from "../../errors.ts";
+import { refuseCredentials } from "../text/credentials.ts";
+import { matchKey, missingFromAnswer, sameVerdict, withX, X_OPTION } from "../records/options.ts";
+import { quoteKey } from "../format/problems.ts";
+import { fromSourceVerdict, toSourceVerdict } from "../format/format_1.ts";
+import type { Answer, Question, Verdict } from "../records/types.ts";
+
+/** Several keys are given as `choices`, or in `choice` with commas between them. */
+export interface Given extends Partial<Verdict> {
+  choices?: readonly string[];
+}
+
+/** An answer as a report shows it. */
+export type Seen = Verdict & { time: string };
+
+function refuse(message: string, hint?: string): never {
+  throw new Refusal(message, { hint });
+}
+
+function chosenKeys({ kind, options }: Question, { choice = "", choices }: Given): string[] {
+  const offered = withX(options).map(({ key }) => key);
+  const typed = choices ?? (offered.includes(matchKey(options, choice)) ? [choice] : choice.split(/[,\s]+/));
+  const keys = new Set(typed.filter((key) => key !== "").map((key) => matchKey(options, key)));
+  if ([...keys].some((key) => !offered.includes(key))) {
+    if (kind === "text") refuse("this question has no options", "Give your answer with --text.");
+    const unknown = kind === "many" || choices ? [...keys].find((key) => !offered.includes(key))! : choice;
+    refuse(
+      `choice ${quoteKey(unknown)} is not one of the question's options: ${offered.map(quoteKey).join(", ")}`,
+    );
+  }
+  if (keys.size > 1 && kind !== "many") refuse(`this question takes one option, not ${keys.size}`);
+  if (keys.size > 1 && keys.has(X_OPTION.key)) {
+    refuse("X cannot be chosen with other options", "Add a --note instead.");
+  }
+  return offered.filter((key) => keys.has(key));
+}
+
+export function storedAnswer(question: Question, given: Given): Omit<Answer, "time"> {
+  const { note = "" } = given;
+  const value = given.value?.replaceAll("\r\n", "\n").trim() || undefined;
+  refuseCredentials({ note, text: value });
+  const choice = chosenKeys(question, given).join(",");
+  if (value !== undefined && question.kind !== "text") {
+    refuse("this question has options, and takes no text", "Choose one, or give your words with --note.");
+  }
+  if (value !== undefined && choice !== "") refuse("X cannot be given with a text");
+  if (missingFromAnswer({ choice, note, value }) !== undefined) {
+    const lacksText = question.kind === "text" && choice === "";
+    throw new Refusal(
+      lacksText
+        ? "the answer is blank"
+        : `${choice || "an answer without an option"} needs a note that explains`,
+      { code: "blank-answer", hint: `Give one with ${lacksText ? "--text" : "--note"}.` },
+    );
+  }
+  return toSourceVerdict(question, { choice, note, value });
+}
+
+/** The stored answer that a person saw a report of. It is not among `standing` if they saw it in another clone. */
+export function storedSeen(question: Question, seen: Seen, standing: readonly Answer[]): Answer {
+  const isSeen = (answer: Answer) =>
+    answer.time === seen.time && sameVerdict(fromSourceVerdict(question, answer), seen);
+  return standing.find(isSeen) ?? { ...toSourceVerdict(question, seen), time: seen.time };
+}

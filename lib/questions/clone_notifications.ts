@@ -1,0 +1,86 @@
+// Decides what a clone sends to its own `notify-url`, and hands that to the notification queue.
+import { host } from "../host/mod.ts";
+import { questionsById } from "../model/records/questions.ts";
+import { summarize } from "../model/records/report.ts";
+import { isQuestionSetAside } from "../model/records/set_aside_report.ts";
+import { States } from "../model/records/states.ts";
+import type { DeliveryFailure } from "../notify/channel.ts";
+import { webhookChannel } from "../notify/channels/webhook.ts";
+import { type Composed, NotificationQueue } from "../notify/queue.ts";
+import { attempt, type Task } from "../storage/task.ts";
+import { notificationAddress } from "../project/clone_settings.ts";
+import { Reading } from "../project/find.ts";
+import { linkTo, notificationFolder, settingsOf, viewersOf } from "../project/links.ts";
+import type { Project } from "../project/project.ts";
+import { usualAddress, viewerHome } from "../project/viewer_access.ts";
+
+/** Builds the notification for those of the questions that are still open. */
+async function compose(project: Project, ids: readonly string[], reason?: string): Promise<Composed> {
+  const settings = settingsOf(project);
+  const fromVariable = host.env("IDD_NOTIFY_URL")?.trim();
+  const configured = fromVariable || settings["notify-url"];
+  // The process that queued the notification may have had the variable, so another may yet send it.
+  if (configured === undefined) return "later";
+  const address = notificationAddress(fromVariable ? "IDD_NOTIFY_URL" : "notify-url", configured);
+
+  const { running, away, isAwayElsewhere } = viewersOf(project);
+  const reading = new Reading(project);
+  const questions = [];
+  for (const id of ids) {
+    const found = await reading.lookUp(id);
+    if (found === undefined || States.of(found.records).state(id) !== "open") continue;
+    if (isQuestionSetAside(found)) continue;
+    // A viewer on another machine can show only what has been published.
+    if (isAwayElsewhere && !questionsById((await found.store.readPublished()).live).has(id)) return "later";
+    questions.push(summarize(found.records, questionsById(found.records).get(id)!));
+  }
+  if (questions.length === 0) return undefined;
+
+  const viewer = away ?? running;
+  return {
+    channel: webhookChannel(address, settings["notify-format"]),
+    notification: {
+      project: (await reading.own()).view.live.page.title,
+      reason,
+      questions,
+      link: linkTo(viewer ?? usualAddress(viewerHome(project)), questions[0]!.id),
+      isViewerStopped: viewer === undefined,
+    },
+  };
+}
+
+export interface SendResult {
+  failure: DeliveryFailure | undefined;
+  /** True if the queue still holds notifications, which need another attempt. */
+  isWaiting: boolean;
+}
+
+/** Queues a notification of the questions in `ids`, if there are any, and then sends all that is due. */
+export async function sendNotifications(
+  project: Project,
+  task: Task,
+  ids: readonly string[] = [],
+  reason?: string,
+): Promise<SendResult> {
+  const queue = new NotificationQueue(notificationFolder(project));
+  const queueAndSend = async (): Promise<DeliveryFailure | undefined> => {
+    const delivery = ids.length === 0 ? undefined : await compose(project, ids, reason);
+    if (delivery !== undefined) {
+      const writeFailure = await attempt(() => Promise.resolve(queue.add({ reason }, ids)));
+      // Where the queue cannot be written, as in some sandboxes, the notification gets this one attempt.
+      if (writeFailure !== undefined) {
+        if (delivery === "later") return { reason: "it is not published" };
+        return await delivery.channel.send(delivery.notification, task);
+      }
+    }
+    const attempts = await queue.sendDue((envelope, due) => compose(project, due, envelope.reason), task);
+    return attempts[0]?.failure;
+  };
+
+  let failure: DeliveryFailure | undefined;
+  const error = await attempt(async () => {
+    failure = await queueAndSend();
+  });
+  if (error !== undefined) return { failure: { reason: error.message }, isWaiting: false };
+  return { failure, isWaiting: !queue.isEmpty() };
+}

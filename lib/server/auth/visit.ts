@@ -1,0 +1,263 @@
+// One request's way to the records. Routes have no other, so what a visitor may see and do is decided here.
+import { Failure, Refusal } from "../../errors.ts";
+import { ownTurn } from "../../host/turns.ts";
+import { maskCredentials } from "../../model/text/credentials.ts";
+import { subjectIn } from "../../memory/decisions/query.ts";
+import { nounOf, type SetAsideReport } from "../../model/records/set_aside_report.ts";
+import { personOf, type Publication } from "../../sync/publish.ts";
+import { Questionnaire } from "../../questions/questionnaire.ts";
+import { resolveSetAside, type SetAsideAction } from "../../questions/set_aside.ts";
+import { entryId, type Source } from "../views/entries.ts";
+import type { Visitor } from "./gate.ts";
+import type { Hub } from "../repositories/hub.ts";
+import { headingOver, listOf, type Query } from "../views/item_list.ts";
+import type { Live } from "../repositories/live.ts";
+import type { Done, Inbox, Item, SetAsideRow } from "../protocol.ts";
+import type { Overview } from "../views/overview.ts";
+import type { Match } from "../views/search.ts";
+import type { Served } from "../repositories/served.ts";
+import type { Work } from "../http/work.ts";
+
+/** The questionnaire that holds an item, or that of a code branch. With neither, the repository's shared one. */
+export interface Target {
+  id?: string;
+  branch?: string;
+}
+
+export interface Place {
+  repository: Served;
+  clone: Live;
+  source: Source;
+}
+
+/** What a visitor may not see is refused in the same words as what does not exist. */
+export function unknownItem(): Refusal {
+  return new Refusal("Nothing here has that id", {
+    code: "unknown-id",
+    hint: "It may have been removed. If it was asked elsewhere a moment ago, it will appear here by itself.",
+  });
+}
+
+/**
+ * Tells the clone how publishing went, and gives the reason if it failed. A change that is set aside fails the request
+ * instead, so that the page keeps the form open for a correction.
+ */
+async function notePublication(clone: Live, publication: Publication): Promise<string | undefined> {
+  const { refused, setAside, unpublishedBecause } = publication;
+  const refusedChange = refused && setAside?.[0];
+  await clone.notePublication(refusedChange ? undefined : unpublishedBecause);
+  if (!refusedChange) return unpublishedBecause && maskCredentials(unpublishedBecause);
+  throw new Refusal(`The remote refused the ${nounOf(refusedChange)}: ${refusedChange.reason}`, {
+    code: "set-aside",
+    hint: "It is set aside, and no agent gets it. Correct it and send it again.",
+  });
+}
+
+export class Visit {
+  readonly visitor: Visitor;
+  readonly #hub: Hub;
+  readonly #work: Work;
+  readonly #repo: string | undefined;
+
+  /** `repo` is the repository that the request names. */
+  constructor(visitor: Visitor, hub: Hub, work: Work, repo?: string) {
+    this.visitor = visitor;
+    this.#hub = hub;
+    this.#work = work;
+    this.#repo = hub.isSingle ? undefined : repo || undefined;
+  }
+
+  /** Those that the visitor may see. */
+  async visible(): Promise<Served[]> {
+    return (await this.#hub.repositories()).filter(({ name }) => this.visitor.roleIn(name) !== undefined);
+  }
+
+  /** Of those, the one that the request names, or else all. */
+  async chosen(): Promise<Served[]> {
+    return this.#chosenAmong(await this.visible());
+  }
+
+  #chosenAmong(visible: Served[]): Served[] {
+    const repo = this.#repo;
+    if (repo === undefined) return visible;
+    const exact = visible.filter(({ name }) => name === repo);
+    return exact.length > 0 ? exact : visible.filter((repository) => repository.isNamed(repo));
+  }
+
+  #isReadOnly({ name }: Served): true | undefined {
+    return this.visitor.roleIn(name) !== "write" || undefined;
+  }
+
+  /** The name that the visitor's answers carry. */
+  async name(): Promise<string> {
+    const clone = (await this.chosen())[0]?.clones[0];
+    return this.visitor.person?.name ?? (clone && (await personOf(await clone.open(undefined), {})).user) ??
+      "";
+  }
+
+  async inbox(query: Query): Promise<Inbox> {
+    const visible = await this.visible();
+    const chosen = this.#chosenAmong(visible);
+    const overviews = await Promise.all(visible.map((repository) => repository.overview()));
+    const shown = overviews.filter((_, at) => chosen.includes(visible[at]!));
+    const list = await listOf(shown, overviews, {
+      ...query,
+      given: await this.#standing(chosen, shown, query),
+    });
+    const setAside = this.#setAsideIn(visible).map(({ row }) => row);
+    if (setAside.length > 0) list.setAside = setAside;
+    if (this.#hub.isSingle) return { ...visible[0]!.heading, ...list };
+    const repositories = visible.map((repository, at) => ({
+      name: repository.name,
+      open: overviews[at]!.count("open"),
+      isChosen: chosen.includes(repository),
+      isReadOnly: this.#isReadOnly(repository),
+    }));
+    const heading = headingOver(chosen);
+    const { person, problem } = this.visitor;
+    if (problem !== undefined) heading.problems.push(problem);
+    return { ...heading, ...list, person: person?.name, personId: person?.id, repositories };
+  }
+
+  /** The remote may have refused a text because it holds a secret, so on a team server only its author reads it. */
+  #setAsideIn(repositories: readonly Served[]): { row: SetAsideRow; clone: Live }[] {
+    const { person } = this.visitor;
+    const rowOf = (repository: Served, report: SetAsideReport): SetAsideRow => {
+      const repo = repository.name || undefined;
+      const isOwn = person === undefined || report.by.user === person.name;
+      if (isOwn) return { ...report, repo, mayResolve: !this.#isReadOnly(repository) };
+      return { ...report, repo, text: undefined, reason: "", mayResolve: false };
+    };
+    return repositories.flatMap((repository) =>
+      repository.clones.flatMap((clone) =>
+        clone.sources.flatMap(({ view }) => view.setAside).map((report) => (
+          { row: rowOf(repository, report), clone }
+        ))
+      )
+    );
+  }
+
+  /** Retries or discards one of the visitor's changes that the remote refused. */
+  async resolveSetAside(id: string, action: SetAsideAction): Promise<Done> {
+    const found = this.#setAsideIn(await this.chosen()).find(({ row }) => row.id === id);
+    if (found === undefined) throw unknownItem();
+    if (!found.row.mayResolve) {
+      throw new Refusal("Only its author can retry or discard this, with write access", {
+        code: "forbidden",
+      });
+    }
+    const { store } = await found.clone.open();
+    const publication = await this.#work.run(
+      this.visitor.person?.name,
+      (caller) => resolveSetAside(store, caller, id, action),
+    );
+    return { id, unpublishedBecause: await notePublication(found.clone, publication) };
+  }
+
+  /** What stands, where the search asks for that. */
+  async #standing(chosen: Served[], overviews: Overview[], { search }: Query): Promise<Match[] | undefined> {
+    const subject = subjectIn(search);
+    const found: Match[] = [];
+    if (subject === undefined) return undefined;
+    for (const [at, overview] of overviews.entries()) {
+      const clone = chosen[at]!.clones[0]!;
+      if (clone.withheld.length > 0) continue;
+      // A path or a branch that is half typed, or that is another repository's, has no decisions.
+      const reasons = await this.#call(clone, undefined, (questions) => questions.why(subject))
+        .catch((error) => error instanceof Refusal ? [] : Promise.reject(error));
+      for (const { kind, id } of reasons) {
+        const placed = overview.placed(kind === "note" ? id : entryId({ kind, id }));
+        if (placed !== undefined) found.push({ overview, placed });
+      }
+    }
+    return found;
+  }
+
+  /** Where to look for an item. The named repository comes first, as a fork has the same ids. */
+  async #candidates(): Promise<Served[]> {
+    return [...new Set([...await this.chosen(), ...await this.visible()])];
+  }
+
+  async item(id: string): Promise<Item | undefined> {
+    for (const repository of await this.#candidates()) {
+      const item = await (await repository.overview()).item(id);
+      if (item) return { ...item, isReadOnly: this.#isReadOnly(repository) };
+    }
+  }
+
+  /** The one questionnaire that the request means. */
+  async place(target: Target): Promise<Place> {
+    const places: Place[] = [];
+    const chosen = await this.chosen();
+    for (const repository of chosen) {
+      const source = (await repository.overview()).sourceFor(target);
+      const clone = repository.clones.find(({ key }) => key === source?.clone);
+      if (source && clone) places.push({ repository, clone, source });
+    }
+    if (places.length === 1) return places[0]!;
+    if (places.length > 1) {
+      throw new Refusal("Several repositories may be meant", {
+        code: "ambiguous",
+        hint: "Choose one first.",
+      });
+    }
+    if (target.id !== undefined) throw unknownItem();
+    if (chosen.length === 0) {
+      throw new Refusal("There is no such repository here", { code: "unknown-repository" });
+    }
+    throw new Failure(chosen[0]!.heading.problems[0] ?? "its questionnaire cannot be read");
+  }
+
+  async #call<T>(
+    clone: Live,
+    name: string | undefined,
+    call: (questions: Questionnaire) => Promise<T>,
+  ): Promise<T> {
+    const project = await clone.open(name);
+    return this.#work.run(
+      this.visitor.person?.name,
+      (caller) =>
+        call(
+          new Questionnaire(() => Promise.resolve(project), { ...caller, contributions: clone.contribute }),
+        ),
+    );
+  }
+
+  /** Calls the service to read. */
+  async read<T>(target: Target, call: (questions: Questionnaire, place: Place) => Promise<T>): Promise<T> {
+    const place = await this.place(target);
+    const [withheld] = place.clone.withheld;
+    // The service reads across a repository's questionnaires, so it would show the withheld one too.
+    if (withheld !== undefined) throw new Failure(withheld, { code: "purged" });
+    return this.#call(place.clone, place.source.name, (questions) => call(questions, place));
+  }
+
+  /** Syncs at once the clones that are out of sync, and fails if one still is. It records nothing. */
+  async retry(): Promise<void> {
+    const clones = (await this.chosen()).flatMap(({ clones }) => clones).filter(({ trouble }) => trouble);
+    await Promise.all(clones.map(async (clone) => {
+      await this.#call(clone, undefined, (questions) => questions.sync());
+      await clone.notePublication(undefined);
+    }));
+  }
+
+  /** Calls the service to write, in the visitor's name. */
+  async change(
+    target: Target,
+    call: (questions: Questionnaire, place: Place) => Promise<Partial<Done> & Publication>,
+  ): Promise<Partial<Done>> {
+    await ownTurn();
+    const place = await this.place(target);
+    if (this.#isReadOnly(place.repository)) {
+      throw new Refusal(`You may read ${place.repository.name}, but not write to it`, {
+        code: "forbidden",
+        hint: "Ask for write access.",
+      });
+    }
+    place.clone.makeWay();
+    const outcome = await this.#call(place.clone, place.source.name, (questions) => call(questions, place));
+    const unpublishedBecause = await notePublication(place.clone, outcome);
+    for (const other of place.repository.clones) if (other !== place.clone) other.hearOfChange();
+    return { id: outcome.id, accepted: outcome.accepted, unpublishedBecause };
+  }
+}

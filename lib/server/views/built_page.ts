@@ -1,0 +1,57 @@
+// The questionnaire as one file that needs no server.
+import assets from "../../../templates/generated/page.ts";
+import type { BuiltPage, BuiltQuestion } from "./built_page_data.ts";
+import { policyFor, scriptedDocument } from "../http/document.ts";
+import { readSettings } from "../../storage/settings.ts";
+import { join } from "../../host/path.ts";
+import { reportQuestion } from "../../model/records/report.ts";
+import { toBase64 } from "../../model/records/images.ts";
+import type { Attachment, Records } from "../../model/records/types.ts";
+import { storedImage } from "../../questions/attachments.ts";
+import type { Store } from "../../storage/store.ts";
+import { replaceFile } from "../../storage/files.ts";
+import type { Project } from "../../project/project.ts";
+
+async function imagesOf(store: Store, attachments: readonly Attachment[]): Promise<Record<string, string>> {
+  const images: Record<string, string> = {};
+  for (const attachment of attachments) {
+    const bytes = await storedImage(store, attachment);
+    if (bytes !== undefined) images[attachment.sha256] = toBase64(bytes);
+  }
+  return images;
+}
+
+/** The file gets passed around, so it holds what it draws and no more: no names, sessions or branches. */
+async function builtQuestion(store: Store, records: Records, id: string): Promise<BuiltQuestion> {
+  const report = reportQuestion(records, id);
+  const { state, answer, conflicts, attachments } = report;
+  const { title, body, markdown, kind, options, assume, createdAt } = report;
+  return {
+    ...{ id, state, title, body, markdown, kind, options, assume, attachments, createdAt, answer },
+    conflicts: conflicts?.map(({ answeredBy: _, reportedBy: __, ...conflict }) => conflict),
+    hasBlank: (answer === undefined && records.answers.has(id)) || undefined,
+    images: state === "open" && attachments ? await imagesOf(store, attachments) : undefined,
+  };
+}
+
+async function builtPage(store: Store, openFirst: boolean): Promise<string> {
+  const records = await (await store.read()).including("all");
+  const questions: BuiltQuestion[] = [];
+  for (const { id } of records.questions) questions.push(await builtQuestion(store, records, id));
+  if (openFirst) questions.sort((a, b) => Number(b.state === "open") - Number(a.state === "open"));
+  const page: BuiltPage = { title: records.page.title, questions };
+  const policy = `<meta http-equiv="Content-Security-Policy" content="${policyFor(assets)}">\n`;
+  const hasCode = questions.some(({ body, options }) =>
+    [body, ...options.map(({ preview = "" }) => preview)].some((text) => /(```|~~~) ?\w/.test(text))
+  );
+  const colours = hasCode ? `<script>${assets.highlighter}</script>\n` : "";
+  return scriptedDocument(page.title, assets, page, policy + colours);
+}
+
+/** Gives the file's path. Files that are kept without `setup` are drawn in the order that they were given. */
+export async function writeBuiltPage({ store, checkout }: Project): Promise<string> {
+  const openFirst = checkout !== undefined && readSettings(checkout).setup !== undefined;
+  const path = join(store.scratch, "page.html");
+  replaceFile(path, await builtPage(store, openFirst), {});
+  return path;
+}

@@ -1,0 +1,24 @@
+// A plugin's record as the viewer shows it, with its links leading to what the viewer holds.
+import type { Listing } from "../../model/records/documents.ts";
+import { entryId } from "./entries.ts";
+import type { RecordPage, Reference } from "../protocol.ts";
+
+export async function recordPage(
+  { page }: Listing,
+  references: (ids: readonly string[]) => Promise<Reference[]>,
+): Promise<RecordPage | undefined> {
+  if (page === undefined) return undefined;
+  const { facts = {}, sections, links = [], ask } = page();
+  const titles = new Map((await references(links.map(entryId))).map(({ id, title }) => [id, title]));
+  return {
+    facts: Object.entries(facts).filter((fact): fact is [string, string] => Boolean(fact[1])),
+    sections,
+    links: links.map((link) => {
+      const id = entryId(link);
+      const title = titles.get(id);
+      const name = link.kind === "question" ? undefined : link.id;
+      return { label: link.label, name, ...title !== undefined && { id, title } };
+    }).filter(({ id, name }) => id ?? name),
+    choices: ask?.choices,
+  };
+}

@@ -1,0 +1,141 @@
+// An entry as a row of the list.
+import { attributionOf } from "../../model/records/activity.ts";
+import { threadOf } from "../../model/operations/comments.ts";
+import { latestRevision, revisionKind } from "../../model/operations/corrections.ts";
+import {
+  keyedOutcomeOf,
+  outcomeRow,
+  reportedByText,
+  withAttribution,
+} from "../../model/records/decision_text.ts";
+import { inlineText, proseOf } from "../../model/markdown/text.ts";
+import { sameVerdict } from "../../model/records/options.ts";
+import { questionsById } from "../../model/records/questions.ts";
+import { reportAnswer, reportAssumption, summarize } from "../../model/records/report.ts";
+import { claimKey } from "../../model/operations/sessions.ts";
+import { States } from "../../model/records/states.ts";
+import { oneLine } from "../../model/text/text.ts";
+import type { Answer, Question, Records } from "../../model/records/types.ts";
+import { agentIn, agentRow } from "./agent_entries.ts";
+import type { Entry, Holder } from "./entries.ts";
+import type { Pickup, Row } from "../protocol.ts";
+
+const ROW_TEXT_LENGTH = 200;
+/** How much Markdown is read for a row's words. */
+const EXCERPT_SOURCE = 1000;
+
+function brief(text: string): string {
+  const start = text.slice(0, ROW_TEXT_LENGTH).replace(/[\ud800-\udbff]$/, "");
+  return oneLine(start) + (text.length > ROW_TEXT_LENGTH ? "…" : "");
+}
+
+/** A title is often the text's own start, whole or cut short. */
+function afterTitle(text: string, title: string): string {
+  const start = title.replace(/…$/, "");
+  return text.startsWith(start)
+    ? title.slice(start.length) + text.slice(start.length).trimStart()
+    : text.trimStart();
+}
+
+function pickupOf(source: Holder, kind: "answer" | "thought", id: string): Pickup {
+  const { records } = source;
+  if (records.activity.get(id)?.handledAt !== undefined) return { stage: "handled" };
+  const session = records.claims.get(claimKey(kind, id))?.sessionId;
+  if (session !== undefined) return { stage: "claimed", session, agent: agentIn(source, session) };
+  return { stage: kind === "thought" || records.pending.has(id) ? "pending" : "handled" };
+}
+
+/** The ids of the questions that this one has replaced, directly or not. */
+export function replacedIds(records: Records, id: string): string[] | undefined {
+  const states = States.of(records);
+  const ids = records.history.map(({ question }) => question.id)
+    .filter((earlierId) => earlierId !== id && states.latest(earlierId) === id);
+  return ids.length === 0 ? undefined : ids;
+}
+
+function answersExcerpt(
+  records: Records,
+  question: Question,
+  wording: (text: string) => string,
+): string | undefined {
+  const { id } = question;
+  const states = States.of(records);
+  const lineOf = (stored: Answer, item: string) => {
+    const answer = reportAnswer(question, stored);
+    const line = outcomeRow(keyedOutcomeOf({ ...answer, text: answer.value ?? wording(answer.text) }));
+    const author = attributionOf(records, item);
+    // The end of a row may be cut off, so a warning goes at its start.
+    return author.reportedBy
+      ? `(unconfirmed) ${line} (${reportedByText(author.reportedBy)})`
+      : withAttribution(line, author);
+  };
+  const accepted = states.decision(id);
+  const lines = accepted === undefined ? [] : [lineOf(accepted, id)];
+  if (states.state(id) === "conflict") {
+    for (const conflict of states.conflicts(id)) lines.push(lineOf(conflict, conflict.id));
+  }
+  if (lines.length === 0) return undefined;
+  if (states.state(id) !== "superseded") return lines.join(" · or ");
+  const latest = latestRevision(records, id);
+  const isKept = latest !== id && sameVerdict(accepted!, states.decision(latest));
+  if (!isKept) return `Earlier answer: ${lines[0]}`;
+  const label = revisionKind(records, id, latest) === "settled" ? "Settled" : "Confirmed";
+  return `${label}: ${lineOf(accepted!, latest)}`;
+}
+
+function questionRow(source: Holder, question: Question): Omit<Row, "id" | "view"> {
+  const { records, published, presence } = source;
+  const { id, title, body, createdAt } = question;
+  const { state, to, assumed, askedBack } = summarize(records, question);
+  const answer = States.of(records).decision(id);
+  const { askedBy, withdrawalNote, markdown } = records.activity.get(id) ?? {};
+  const wording = (text: string) => markdown ? inlineText(text.slice(0, EXCERPT_SOURCE)) : text;
+  const outcome = assumed === undefined
+    ? withdrawalNote
+    : `Assuming ${assumed}: ${wording(reportAssumption(question)!.text)}`;
+  const hasReplied = state === "open" && threadOf(records, id).at(-1)?.from === "agent";
+  const publishedState = published &&
+    (questionsById(published).has(id) ? States.of(published).state(id) : null);
+  return {
+    kind: "question",
+    title: brief(title),
+    excerpt: answersExcerpt(records, question, wording) ??
+      brief(outcome ?? (markdown ? proseOf(body.slice(0, EXCERPT_SOURCE)) : body)),
+    time: answer?.time ?? createdAt,
+    askedBy,
+    state,
+    to: state === "open" ? to : undefined,
+    assumed,
+    replaces: state === "open" ? replacedIds(records, id) : undefined,
+    lastWord: askedBack ? "person" : hasReplied ? "agent" : undefined,
+    pickup: state === "answered" ? pickupOf(source, "answer", id) : undefined,
+    agent: state === "open" ? agentIn(source, presence.waiting.get(id)?.[0] ?? askedBy?.session) : undefined,
+    unpublished: published && publishedState !== state,
+  };
+}
+
+export function rowOf(entry: Entry): Row {
+  const placed = { id: entry.id, view: entry.view, blocked: entry.blocked || undefined };
+  if (entry.kind === "question") return { ...placed, ...questionRow(entry.source, entry.question) };
+  if (entry.kind === "agent") return { ...placed, ...agentRow(entry.agent) };
+  const { kind, id, title, text, note, time, status } = entry.listing;
+  const rest = afterTitle(text, title);
+  // A plugin's text is Markdown, and may end in the id, so that search finds it. The row shows that by itself.
+  const start = brief(
+    entry.kind === "record" ? proseOf(rest.slice(0, EXCERPT_SOURCE).replace(`\n${id}`, "")) : rest,
+  );
+  const excerpt = note === undefined ? start : outcomeRow({ answer: start, note });
+  const warning = entry.listing.stands?.unconfirmed ? "(unconfirmed) " : "";
+  const row = { ...placed, kind, title: brief(title), excerpt: warning + excerpt, time, status };
+  if (entry.kind === "record") return { ...row, recordId: id };
+  const { records, published } = entry.source;
+  const { askedBy, standing, withdrawnAt } = records.activity.get(entry.id) ?? {};
+  return {
+    ...row,
+    askedBy,
+    ...standing
+      ? { standing: !withdrawnAt, status: withdrawnAt ? "withdrawn" : "standing" }
+      : { pickup: pickupOf(entry.source, "thought", entry.id) },
+    unpublished: published && !published.thoughts.some(({ id }) => id === entry.id),
+  };
+}

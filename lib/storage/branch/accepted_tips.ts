@@ -1,0 +1,56 @@
+// The commit of each data branch that this clone has accepted from the remote. It is a ref, and no cache, because
+// it is the only way to notice that the remote has lost something. Only holders of the remote's lock move it.
+import { host } from "../../host/mod.ts";
+import { dirname, join } from "../../host/path.ts";
+import { flatName } from "./branch_names.ts";
+import type { Clone } from "../clone.ts";
+import { exists, readLine, replaceFile } from "../files.ts";
+import { readRefFiles } from "../git/repository.ts";
+
+const ACCEPTED_REFS = "refs/accepted/";
+
+const acceptedRef = (name: string): string => ACCEPTED_REFS + flatName(name);
+
+/** This file exists once the clone has committed something to the branch. */
+const writtenFile = ({ folder }: Clone, name: string): string => join(folder, "written", flatName(name));
+
+/** The commits, by data branch. */
+export function readAcceptedRefs({ own }: Clone): Map<string, string> {
+  const refs = [...readRefFiles(own, ACCEPTED_REFS)];
+  return new Map(refs.map(([name, commit]) => [decodeURIComponent(name), commit]));
+}
+
+export function readAcceptedRef(clone: Clone, name: string): string | undefined {
+  return readLine(join(clone.own.gitDir, acceptedRef(name))) ?? readAcceptedRefs(clone).get(name);
+}
+
+/** Writes the ref as git would. Starting `git update-ref` would add a process to every question and answer. */
+export function writeAcceptedRef({ own }: Clone, name: string, commit: string): void {
+  const path = join(own.gitDir, acceptedRef(name));
+  // Git would take a temporary file inside `refs/` for a ref.
+  const staged = join(own.gitDir, `accepted-${Math.random().toString(36).slice(2)}`);
+  host.makeFolder(dirname(path));
+  try {
+    host.writeFile(staged, `${commit}\n`, { durable: true });
+    host.rename(staged, path);
+  } catch (error) {
+    host.remove(staged);
+    throw error;
+  }
+}
+
+export async function deleteAcceptedRef(clone: Clone, name: string): Promise<void> {
+  if (readAcceptedRef(clone, name) !== undefined) {
+    const { git } = await import("../git/run.ts");
+    await git(clone.own, ["update-ref", "-d", acceptedRef(name)]);
+  }
+  host.remove(writtenFile(clone, name));
+}
+
+export function hasWrittenTo(clone: Clone, name: string): boolean {
+  return exists(writtenFile(clone, name));
+}
+
+export function noteWrittenTo(clone: Clone, name: string): void {
+  if (!hasWrittenTo(clone, name)) replaceFile(writtenFile(clone, name), "");
+}

@@ -1,0 +1,127 @@
+// An outbox lies where a sandboxed agent, or a commit, can put anything. So only an agent's own deeds leave it.
+import * as v from "valibot";
+import { Failure } from "../../errors.ts";
+import { dirname, relative } from "../../host/path.ts";
+import { IMAGE_BYTES } from "../../limits.ts";
+import { AnswerSchema, AuthorSchema, fileProblems } from "../../model/format/check_file.ts";
+import { credentialProblems } from "../../model/text/credentials.ts";
+import { sideOf } from "../../model/merge/delta.ts";
+import { CommentText, Person } from "../../model/records/draft.ts";
+import { Digest, SessionId, Text, Time } from "../../model/records/fields.ts";
+import { filesToWrite, NO_RECORDS, toJson } from "../../model/format/files.ts";
+import { fromBase64, isImagePath } from "../../model/records/images.ts";
+import { isObject } from "../../model/format/json.ts";
+import type { Operation } from "../../model/operations/operations.ts";
+import { problemsOf } from "../../model/format/problems.ts";
+import type { Clone } from "../clone.ts";
+import { exists, isOwn, readState } from "../files.ts";
+import { DATA_PREFIX, findRepository } from "../git/repository.ts";
+import { git } from "../git/run.ts";
+import type { Queued } from "./queue.ts";
+
+/** What plumbing other than `answer` changes. */
+const AGENTS_FILES = v.picklist(["questions", "history", "status", "claims", "pending"]);
+const Side = v.record(v.picklist([...AGENTS_FILES.options, "answers", "conflicts"]), v.unknown());
+const common = { id: v.pipe(v.string(), v.regex(/^[0-9a-f]{16}$/)), actor: AuthorSchema, time: Time };
+
+const EncodedImage = v.pipe(
+  v.string(),
+  v.maxLength(Math.ceil(IMAGE_BYTES / 3) * 4),
+  v.check((text) => text.length % 4 === 0 && /^[A-Za-z0-9+/]+={0,2}$/.test(text), "must be base 64"),
+);
+
+const AgentOperation = v.variant("kind", [
+  v.strictObject({
+    ...common,
+    kind: v.literal("ask"),
+    questions: v.pipe(v.array(v.custom(isObject)), v.nonEmpty()),
+    replaces: v.optional(Digest),
+    markdown: v.optional(v.literal(true)),
+    quotes: v.optional(v.record(Text, Text)),
+    images: v.optional(v.record(v.pipe(v.string(), v.check(isImagePath)), EncodedImage)),
+  }),
+  v.strictObject({
+    ...common,
+    kind: v.literal("comment"),
+    item: Digest,
+    from: v.literal("agent"),
+    text: CommentText,
+    to: v.optional(Person),
+  }),
+  v.strictObject({ ...common, kind: v.literal("withdraw"), item: Digest, note: v.optional(Text) }),
+  v.strictObject({
+    ...common,
+    kind: v.literal("done"),
+    item: Digest,
+    saw: v.optional(AnswerSchema),
+    commit: v.optional(v.strictObject({ id: Text, files: v.array(Text) })),
+  }),
+  v.strictObject({
+    ...common,
+    kind: v.literal("wait"),
+    session: SessionId,
+    ids: v.array(Digest),
+    stopped: v.array(Digest),
+  }),
+  v.strictObject({
+    ...common,
+    kind: v.literal("edit"),
+    delta: v.strictObject({ before: Side, after: Side }),
+  }),
+], "is not something that an agent does");
+
+/** Why the operation may not pass through an outbox. */
+export function outboxProblems(operation: Operation): string[] {
+  const problems = problemsOf(AgentOperation, operation);
+  if (problems.length > 0) return problems;
+  const files = operation.kind === "ask"
+    ? { questions: operation.questions }
+    : operation.kind === "edit"
+    ? operation.delta.after
+    : {};
+  try {
+    const stored = [...filesToWrite(NO_RECORDS, sideOf(files))];
+    problems.push(...stored.flatMap(([name, content]) => fileProblems(name, toJson(content))));
+    const { answers, conflicts, pending } = sideOf(files);
+    if (answers.size + conflicts.length + pending.size > 0) problems.push("holds an answer");
+  } catch {
+    problems.push("holds malformed records");
+  }
+  const images = Object.values(operation.kind === "ask" && operation.images || {})
+    .map((image) => new TextDecoder().decode(fromBase64(image)));
+  return [...problems, ...credentialProblems({ ...operation, images })];
+}
+
+async function isTracked(path: string): Promise<boolean> {
+  const repository = findRepository(dirname(path));
+  return repository?.top !== undefined &&
+    await git(repository, ["ls-files", "--", `:(literal,icase)${relative(repository.top, path)}`]) !== "";
+}
+
+/** Why a file in an outbox is not to be read at all. */
+export async function placeProblems(path: string): Promise<string[]> {
+  if (!isOwn(path, "file")) return ["is a link, or another user's"];
+  return await isTracked(path) ? ["is tracked by git"] : [];
+}
+
+/** The operation in a file, or why it stays there. Undefined if another run has taken it. */
+export async function readOutboxFile(clone: Clone, path: string): Promise<Queued | string | undefined> {
+  const [misplaced] = await placeProblems(path);
+  if (misplaced !== undefined) return exists(path) ? misplaced : undefined;
+  try {
+    const file = readState<Queued & { clone: unknown }>(path);
+    if (file === undefined) return undefined;
+    if (file?.clone !== clone.id) return "was not written in this clone";
+    const { branch, operation } = file;
+    const [problem] = outboxProblems(operation);
+    if (!String(branch).startsWith(DATA_PREFIX)) return "names no data branch";
+    if (problem !== undefined) return problem;
+    // The queue knows an operation by its file's name, and could never let go of a misnamed one.
+    return path.endsWith(`-${operation.id}.json`)
+      ? { path, branch, operation }
+      : "is not named after its operation";
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return "is not JSON, or is too large";
+  }
+}

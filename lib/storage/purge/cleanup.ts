@@ -1,0 +1,87 @@
+// The second half of following a purge: the branches and files that still hold what the accepted markers name.
+import { host } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { hasMarkers, type Markers, markersBeyond } from "../../model/operations/markers.ts";
+import { markedIds } from "../../model/operations/purging.ts";
+import { type Clone, readRemoteState } from "../clone.ts";
+import { writeCommit } from "../git/objects.ts";
+import { isCleanUpDue, knownMarkers, noteCleanUpDone } from "./known_markers.ts";
+import { removeCaches } from "./leftovers.ts";
+import { nextCommit, type Publishing } from "../branch/next_commit.ts";
+import { pruneUnreachable, SCRATCH_REFS } from "../branch/packing.ts";
+import { advance } from "../branch/publisher.ts";
+import { purgedCopyMessage } from "./purged_history.ts";
+import { queueFolder } from "../branch/queue.ts";
+import { withRemote } from "../remote/remote.ts";
+import {
+  acceptedNames,
+  asPublishing,
+  loadSnapshot,
+  readSnapshot,
+  saveSnapshot,
+  type Snapshot,
+  snapshotFolder,
+  wholeRecords,
+} from "../branch/snapshot.ts";
+import { attempt, type Task } from "../task.ts";
+
+/** A rewrite leaves the queue for later, so that nothing in it can get the rewrite refused. */
+export const REWRITE: Publishing = { startsAnew: true, only: [] };
+
+/** Deletes the copies of removed text that are left in caches, in half-written files and in git's objects. */
+async function removeLeftovers(clone: Clone): Promise<void> {
+  removeCaches(clone);
+  const snapshotFolders = [asPublishing(clone), { ...clone, remote: undefined }].map(snapshotFolder);
+  for (const folder of [queueFolder(clone), ...snapshotFolders]) {
+    for (const name of host.listFolder(folder)) if (name.endsWith(".new")) host.remove(join(folder, name));
+  }
+  await pruneUnreachable(clone);
+}
+
+/** The remote has lost this branch's commit, so the clone's copy of it is purged without a push. */
+async function purgeAcceptedCopy(clone: Clone, name: string, snapshot: Snapshot): Promise<void> {
+  const next = await nextCommit(clone, name, { snapshot, queued: [] }, REWRITE, () => {});
+  const plan = { ...next!.plan, message: await purgedCopyMessage(clone.own, snapshot.commit) };
+  const written = await writeCommit(clone.own, `${SCRATCH_REFS}purged`, plan, { force: true });
+  const purged = await loadSnapshot(clone, name, written!.commit);
+  saveSnapshot(clone, name, { ...purged!, wasWritten: snapshot.wasWritten });
+}
+
+/** Rewrites each branch that still holds a purged record, as one does when a purge was cut short. */
+async function purgeRemainingBranches(clone: Clone, markers: Markers, task: Task): Promise<void> {
+  for (const name of hasMarkers(markers) ? acceptedNames(clone) : []) {
+    const snapshot = await readSnapshot(clone, name);
+    if (snapshot === undefined) continue;
+    if (markedIds(await wholeRecords(clone, name, snapshot), markers).size === 0) continue;
+    const problem = readRemoteState(clone).problems?.[name];
+    if (problem?.code === "purged") await purgeAcceptedCopy(clone, name, snapshot);
+    // A damaged branch is checked again when its repaired tip is taken in.
+    if (problem !== undefined) continue;
+    const failure = await attempt(() => advance(clone, name, task, REWRITE));
+    if (failure?.code === "unreachable") throw failure;
+    task.progress(
+      failure === undefined
+        ? `removed a purged record from ${name}`
+        : `${name} still holds a purged record: ${failure.message}`,
+    );
+  }
+}
+
+/** Callers hold the remote's lock. */
+export async function cleanUpIfDue(clone: Clone, task: Task): Promise<void> {
+  if (!isCleanUpDue(clone)) return;
+  const markers = knownMarkers(clone);
+  if (clone.remote !== undefined) await purgeRemainingBranches(clone, markers, task);
+  await removeLeftovers(clone);
+  // A rewrite that lost a race has fetched, and may have met another purge.
+  if (!hasMarkers(markersBeyond(knownMarkers(clone), markers))) noteCleanUpDone(clone);
+}
+
+/** For a command that has met a purge on its way. It does not fail over this, and a later one tries again. */
+export async function tryCleanUp(clone: Clone, task: Task): Promise<void> {
+  const work = () => cleanUpIfDue(clone, task);
+  const failure = await attempt(() => withRemote(clone, task, work, () => !isCleanUpDue(clone)));
+  if (failure !== undefined) {
+    task.progress(`removed text stays in this clone until a later sync: ${failure.message}`);
+  }
+}

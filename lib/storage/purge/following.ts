@@ -1,0 +1,75 @@
+// Following a purge begins here: a clone that meets new markers keeps them, and purges its queue. purge_cleanup.ts
+// does the rest.
+import { Failure } from "../../errors.ts";
+import { host } from "../../host/mod.ts";
+import { hasMarkers, type Markers, markersBeyond, markerTest } from "../../model/operations/markers.ts";
+import { allRecordsOf, markedIds, markedIdsInAction, purgeAction } from "../../model/operations/purging.ts";
+import type { Records } from "../../model/records/types.ts";
+import { readBranch } from "../branch/branches.ts";
+import type { Clone } from "../clone.ts";
+import { readLine } from "../files.ts";
+import { knownMarkers, noteCleanUpDue, rememberMarkers } from "./known_markers.ts";
+import { removeDialogs } from "./leftovers.ts";
+import { misfitFiles, readQueue, saveRefusal } from "../branch/queue.ts";
+import { acceptedNames } from "../branch/snapshot.ts";
+
+/** Anybody who can push can write markers, so a clone gives up no more records than this without being asked. */
+const MOST_PURGED_UNASKED = 20;
+
+export class TooManyPurged extends Failure {
+  constructor({ remote }: Clone, name: string, count: number) {
+    super(`${remote}/${name} has purged ${count} records that this clone holds, too many to follow unasked`, {
+      code: "purged",
+      hint: "Run `idd sync --adopt-remote` to see them. Nothing is removed until you add --yes.",
+    });
+  }
+}
+
+/** Removes the records, and what was done to them, from the operations that are not published. */
+export function purgeQueue(clone: Clone, ids: ReadonlySet<string>): void {
+  if (ids.size === 0) return;
+  for (const queued of readQueue(clone)) {
+    const operation = purgeAction(queued.operation, ids);
+    if (operation === undefined) host.remove(queued.path);
+    else if (operation !== queued.operation) saveRefusal({ ...queued, operation }, queued.refusal);
+  }
+  for (const path of misfitFiles(clone)) {
+    const text = readLine(path) ?? "";
+    if ([...ids].some((id) => text.includes(id))) host.remove(path);
+  }
+}
+
+/** The records of each questionnaire that the clone has accepted, with its queue applied. */
+async function heldRecords(clone: Clone): Promise<Records[]> {
+  const held: Records[] = [];
+  for (const name of acceptedNames(clone)) {
+    held.push(await (await readBranch(clone, name, "all")).including("all"));
+  }
+  return held;
+}
+
+/**
+ * Takes on the markers of the remote's branch `name`. This must come before the branch's new tip is accepted, since
+ * a queued answer or comment can be recognised only through the old tip's record.
+ */
+export async function acceptMarkers(
+  clone: Clone,
+  name: string,
+  markers: Markers,
+  { isConfirmed = false } = {},
+): Promise<void> {
+  if (!hasMarkers(markers)) return;
+  const unknown = markersBeyond(markers, knownMarkers(clone));
+  if (!hasMarkers(unknown)) return;
+  const held = await heldRecords(clone);
+  const named = new Set(held.flatMap(allRecordsOf).filter(markerTest(unknown)).map(({ id }) => id));
+  if (named.size > MOST_PURGED_UNASKED && !isConfirmed) throw new TooManyPurged(clone, name, named.size);
+  const ids = new Set([
+    ...held.flatMap((records) => [...markedIds(records, unknown)]),
+    ...readQueue(clone).flatMap(({ operation }) => [...markedIdsInAction(operation, unknown)]),
+  ]);
+  if (held.length > 0) noteCleanUpDue(clone);
+  for (const records of held) removeDialogs(clone, records, ids);
+  purgeQueue(clone, ids);
+  rememberMarkers(clone, unknown);
+}

@@ -1,0 +1,39 @@
+// The purge markers that this clone has met on any branch. They outlast the branch that they came from.
+import { host } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import {
+  hasMarkers,
+  type Markers,
+  markersBeyond,
+  NO_MARKERS,
+  uniteMarkers,
+} from "../../model/operations/markers.ts";
+import type { Clone } from "../clone.ts";
+import { exists, readState, writeState } from "../files.ts";
+
+const markersFile = ({ folder }: Clone): string => join(folder, "purged.json");
+
+export function knownMarkers(clone: Clone): Markers {
+  return readState<Markers>(markersFile(clone)) ?? NO_MARKERS;
+}
+
+export function rememberMarkers(clone: Clone, markers: Markers): void {
+  if (!hasMarkers(markers)) return;
+  const known = knownMarkers(clone);
+  if (hasMarkers(markersBeyond(markers, known))) writeState(markersFile(clone), uniteMarkers(known, markers));
+}
+
+/** This file exists while the clone may still hold removed text, so that the next run finishes a killed one's work. */
+const cleanUpFile = ({ folder }: Clone): string => join(folder, "purging");
+
+export function isCleanUpDue(clone: Clone): boolean {
+  return exists(cleanUpFile(clone));
+}
+
+export function noteCleanUpDue(clone: Clone): void {
+  host.writeFile(cleanUpFile(clone), "", { durable: true });
+}
+
+export function noteCleanUpDone(clone: Clone): void {
+  host.remove(cleanUpFile(clone));
+}

@@ -1,0 +1,50 @@
+// The refs in idd's own repository that hold each data branch's tip as it was last fetched.
+//
+// One refspec with a wildcard fetches all data branches, but it copies their names as they are. Where a name has a
+// capital, the remote's branches are listed first, and each one that has moved is fetched into its escaped ref.
+import { host } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { escapeCapitals, unescapeName } from "../branch/branch_names.ts";
+import { type Clone, REMOTE_REFS } from "../clone.ts";
+import { readLine } from "../files.ts";
+import { DATA_PREFIX, readRefs } from "../git/repository.ts";
+
+export const WILDCARD_REFSPEC = `+refs/heads/${DATA_PREFIX}*:${REMOTE_REFS}${DATA_PREFIX}*`;
+
+export const fetchedRef = (name: string): string => REMOTE_REFS + escapeCapitals(name);
+
+export const refspecOf = (name: string): string => `+refs/heads/${name}:${fetchedRef(name)}`;
+
+export function fitsWildcard(names: Iterable<string>): boolean {
+  return [...names].every((name) => escapeCapitals(name) === name);
+}
+
+/** The commits, by data branch. */
+export async function fetchedTips({ own }: Clone): Promise<Map<string, string>> {
+  const refs = [...await readRefs(own, REMOTE_REFS)];
+  return new Map(refs.map(([stored, commit]) => [unescapeName(stored), commit]));
+}
+
+/** The branches that the last fetch met, by their true names. The refs cannot show those on a disk that ignores case. */
+export function takeFetchedNames({ own }: Clone): string[] {
+  const path = join(own.gitDir, "FETCH_HEAD");
+  const lines = readLine(path) ?? "";
+  host.remove(path);
+  return Array.from(lines.matchAll(/\tbranch '(\S+)' of /g), ([, name]) => name!);
+}
+
+/** The data branches and their commits in the output of `git ls-remote`. */
+export function parseListing(listing: string): Map<string, string> {
+  const branches = Array.from(listing.matchAll(/^(\w+)\trefs\/heads\/(.+)$/gm));
+  const data = branches.filter(([, , name]) => name!.startsWith(DATA_PREFIX));
+  return new Map(data.map(([, commit, name]) => [name!, commit!]));
+}
+
+/** Deletes every fetched ref but those of `names`. That includes any that the wildcard wrote with a capital. */
+export async function keepFetchedRefs({ own }: Clone, names: Iterable<string>): Promise<void> {
+  const { git } = await import("../git/run.ts");
+  const wanted = new Set(Array.from(names, fetchedRef));
+  for (const stored of (await readRefs(own, REMOTE_REFS)).keys()) {
+    if (!wanted.has(REMOTE_REFS + stored)) await git(own, ["update-ref", "-d", REMOTE_REFS + stored]);
+  }
+}

@@ -1,0 +1,81 @@
+// Why a remote turned a fetch or a push down. Git says so only in words.
+import { type ErrorDetails, Failure } from "../../errors.ts";
+import { remedyFor, type SetAsideReport, whySetAside } from "../../model/records/set_aside_report.ts";
+
+export interface Rejection {
+  /** `race`: the branch is not where it was. `fault`: it may pass. The others last until a person acts. */
+  cause: "race" | "fault" | "login" | "permission" | "signature" | "size" | "rule" | "pushurl";
+  complaint: string;
+}
+
+/** A refusal that may be about what the commit holds, so that a commit without some of it could be accepted. */
+export class RefusedPush extends Failure {
+  /** What the remote said, without the address and the commit that git puts around it. */
+  readonly reason: string;
+
+  constructor(message: string, complaint: string, details: ErrorDetails) {
+    super(message, details);
+    this.reason = complaint
+      .replaceAll("remote: ", "")
+      .replace(/\bTo .*? \[remote rejected\] \S+ -> \S+ /, "")
+      .replace(/ error: failed to push some refs.*/, "");
+  }
+}
+
+/** What a command recorded is set aside, or waits with something that is. All else has been published. */
+export class SetAsideFailure extends Failure {
+  readonly setAside: SetAsideReport[];
+
+  constructor(setAside: SetAsideReport[]) {
+    super(whySetAside(setAside[0]!), { code: "set-aside", hint: remedyFor(setAside[0]!) });
+    this.setAside = setAside;
+  }
+}
+
+/** The first that matches counts. Git ends a branch's line with the reason, in brackets. */
+const CAUSES: [Rejection["cause"], RegExp][] = [
+  [
+    "race",
+    /\[rejected\]|\((failed to (update ref|lock)|cannot lock ref|incorrect old value|reference already)/,
+  ],
+  ["size", /exceeds maximum allowed size|(HTTP|error:) 413\b|Entity Too Large/i],
+  ["fault", /unpacker error|Internal Server Error|connect to host/],
+  ["signature", /^(?=.*\[remote rejected\]).*\b((un)?signed|signatures?|unverified)\b/i],
+  // The words of a hook can be anything, "not allowed to" included, so they do not decide the cause.
+  ["rule", /\[remote rejected\]/],
+  [
+    "login",
+    /Authentication failed|could not read (Username|Password)|Permission denied \(|Host key verif|error: 401/,
+  ],
+  [
+    "permission",
+    /error: 403|repository.* not found|permission.* denied|denied to|not (allowed|authorized) to/i,
+  ],
+  ["permission", /write access|read.only/i],
+];
+
+/** The branch's `name` is left out of the search, as it may hold any word. */
+export function rejectionOf(complaint: string, name = ""): Rejection {
+  const [cause = "fault"] = CAUSES.find(([, words]) => words.test(complaint.replaceAll(name, ""))) ?? [];
+  return { cause, complaint: complaint.replace(/ Please make sure you have.*/, "") };
+}
+
+export function failureOf(verb: string, remote: string, { cause, complaint }: Rejection): Failure {
+  const message = `cannot ${verb} ${remote}: ${complaint}`;
+  if (cause === "race" || cause === "fault") return new Failure(message, { code: "unreachable" });
+  const elsewhere = "or publish elsewhere with `idd setup --remote <url>`";
+  const remedy = {
+    login: `Sign in, so that git reaches ${remote} without a prompt`,
+    permission: `Get read and write access to ${remote}, ${elsewhere}`,
+    signature: "Make `git commit -S` work without a prompt, with a key that the remote knows",
+    size: `Have the remote's size limit raised, ${elsewhere}`,
+    rule:
+      `Have the remote's rules allow this on the idd-* branches and give you write access to them, ${elsewhere}`,
+    pushurl: "Name one repository for both with `idd setup --remote <url>`",
+  }[cause];
+  const code = cause === "login" ? "login-refused" : "push-refused";
+  const details = { code, hint: `${remedy}; then run \`idd sync\`.` };
+  // A secret scanner may speak of signatures too.
+  const mayBeContent = cause === "size" || cause === "rule" || cause === "signature";
+  return mayBeContent ? new RefusedPush(message, complaint, details) : new Failure(message, details);
+}

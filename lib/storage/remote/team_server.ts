@@ -1,0 +1,102 @@
+// The team server that a questionnaire names in its page's `url`. A clone contacts it only once `setup` has adopted it.
+import { httpFetch } from "../../host/http.ts";
+import { host } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { afterTime, withSignal } from "../../host/signals.ts";
+import { type Clone, readRemoteState } from "../clone.ts";
+import { ifWritable, replaceFile } from "../files.ts";
+import { DATA_PREFIX } from "../git/repository.ts";
+import { readSettings } from "../settings.ts";
+import { savedSnapshot, type Snapshot } from "../branch/snapshot.ts";
+
+/** A file of random content. Its git object id is the key to the server's events, so whoever can read the branch has it. */
+export const KEY_PATH = "idd/_events-key.txt";
+export const CLONE_HEADER = "x-idd-clone";
+
+/** Loading the HTTP client takes a while, and must not delay the push. */
+const GIT_STARTED_MS = 20;
+const ANSWER_WITHIN_MS = 1500;
+/** A server that has let an announcement time out is left alone for this long, so that it slows few commands. */
+const SILENT_FOR_MS = 60_000;
+/** A process that listens to the server touches a file regularly. It counts as gone when the file is this old. */
+const LISTENER_GONE_MS = 3000;
+
+export interface TeamServer {
+  /** It ends in a slash. */
+  address: string;
+  key: string;
+}
+
+/** A data branch's new tip. A deleted branch has none. */
+export interface Move {
+  branch: string;
+  commit?: string;
+}
+
+export function serverIn(snapshot: Snapshot | undefined): TeamServer | undefined {
+  const given = snapshot?.records.page.url;
+  const key = snapshot?.objects[KEY_PATH];
+  if (!given || key === undefined || !URL.canParse(given)) return undefined;
+  const { protocol, origin, pathname } = new URL(given);
+  return /^https?:$/.test(protocol) ? { address: origin + pathname.replace(/\/?$/, "/"), key } : undefined;
+}
+
+/** The server that the default branch's questionnaire names. */
+export function offeredServer(clone: Clone): (TeamServer & { isAdopted: boolean }) | undefined {
+  if (clone.remote === undefined) return undefined;
+  const server = serverIn(savedSnapshot(clone, DATA_PREFIX + clone.defaultBranch));
+  return server && { ...server, isAdopted: server.address === readSettings(clone.repository).server };
+}
+
+export function adoptedServer(clone: Clone): TeamServer | undefined {
+  const server = offeredServer(clone);
+  return server?.isAdopted ? server : undefined;
+}
+
+/** The server uses the clone's tag only to spare it the echo of its own announcements. */
+export function headersFor({ key }: TeamServer, { id = "" }: Clone): Record<string, string> {
+  return { authorization: `Bearer ${key}`, [CLONE_HEADER]: host.sha256(id).slice(0, 16) };
+}
+
+/** Sends a request to the adopted server. A failure is ignored, because the server also polls the remote. */
+async function callServer(clone: Clone, path: string, move?: Move): Promise<void> {
+  const server = adoptedServer(clone);
+  const silence = join(clone.folder, "server-silent");
+  if (server === undefined || isRecent(silence, SILENT_FOR_MS)) return;
+  const headers = { ...headersFor(server, clone), "content-type": "application/json" };
+  const request = move && { method: "POST", headers, body: JSON.stringify(move) };
+  await withSignal({ parents: [], limitMs: ANSWER_WITHIN_MS }, async (signal) => {
+    // Only a response that has been read leaves its connection open for the next request.
+    await httpFetch(server.address + path, { ...request, redirect: "manual", signal })
+      .then(({ body }) => body?.pipeTo(new WritableStream()))
+      .catch(() => {});
+    if (move && signal.aborted && !hasListener(clone)) ifWritable(() => replaceFile(silence, "", {}));
+  });
+}
+
+/** Opens a connection while git pushes, so that the announcement is quick. Returns a function that cancels this. */
+export function prepareAnnouncement(clone: Clone): () => void {
+  return afterTime(GIT_STARTED_MS, () => callServer(clone, "healthz").catch(() => {}));
+}
+
+export function announceMove(clone: Clone, move: Move): Promise<void> {
+  return callServer(clone, "announce", move);
+}
+
+function isRecent(path: string, withinMs: number): boolean {
+  return Math.abs(Date.now() - (host.stat(path)?.modifiedMs ?? 0)) < withinMs;
+}
+
+const listenerFile = ({ folder }: Pick<Clone, "folder">): string => join(folder, "listening");
+
+const hasListener = (clone: Clone): boolean => isRecent(listenerFile(clone), LISTENER_GONE_MS);
+
+/** Tells the clone's other processes whether a stream is up, and all that it reported has been fetched. */
+export function noteListening(clone: Pick<Clone, "folder">, isCaughtUp: boolean): void {
+  ifWritable(() => isCaughtUp ? host.writeFile(listenerFile(clone), ".") : host.remove(listenerFile(clone)));
+}
+
+/** Whether a process of this clone would have heard of any change to the branch, and fetched it. */
+export function isKeptCurrent(clone: Clone, name: string): boolean {
+  return hasListener(clone) && readRemoteState(clone).problems?.[name] === undefined;
+}
