@@ -44,7 +44,10 @@ const asciiJson = (value: unknown): string =>
   );
 
 export function buildIndex<T>(all: readonly Indexed<T>[]): Uint8Array {
-  const keys: number[] = [], ends = [0], json: Uint8Array[] = [], holders = new Map<string, number[]>();
+  const keys: number[] = [];
+  const ends = [0];
+  const json: Uint8Array[] = [];
+  const holders = new Map<string, number[]>();
   all.forEach((indexed, number) => {
     for (const key of indexed.keys) keys.push(key * RECORDS + number);
     for (const [word, count] of indexed.counts) {
@@ -54,7 +57,8 @@ export function buildIndex<T>(all: readonly Indexed<T>[]): Uint8Array {
     json.push(toBytes(`${asciiJson(indexed.record)},`));
     ends.push(ends.at(-1)! + json.at(-1)!.length);
   });
-  const words = [...holders.keys()].sort(), postings = words.flatMap((word) => holders.get(word)!);
+  const words = [...holders.keys()].sort();
+  const postings = words.flatMap((word) => holders.get(word)!);
   let end = 0;
   const lines = words.map((word) =>
     `\n${word} ${(end += holders.get(word)!.length) - holders.get(word)!.length}`
@@ -159,8 +163,8 @@ export class RecordIndex<T> {
 
   /** Those of the word, or of every word that starts with it. `of` is how many words the caller will look up. */
   postings(word: string, isWhole: boolean, of: number): Uint32Array {
-    const words = this.#words ??= decoder.decode(this.#read("words")),
-      start = isWhole ? `\n${word} ` : `\n${word}`;
+    const words = this.#words ??= decoder.decode(this.#read("words"));
+    const start = isWhole ? `\n${word} ` : `\n${word}`;
     // The last line has no word, and says where the postings end.
     let first = 0;
     for (let high = words.lastIndexOf("\n", words.length - 2); first < high;) {
@@ -173,7 +177,8 @@ export class RecordIndex<T> {
     if (beyond === first) return NONE;
     const postingAt = (line: number) =>
       parseInt(words.slice(words.indexOf(" ", line), words.indexOf("\n", line + 1)));
-    const from = postingAt(first), to = postingAt(beyond);
+    const from = postingAt(first);
+    const to = postingAt(beyond);
     if (this.#header.postings[1] > of * BYTES_OF_A_READ) {
       return asNumbers(this.#read("postings", 4 * from, 4 * to));
     }
