@@ -1,18 +1,28 @@
-// Requests to other repositories. A request is filed here first, and arrives there as a thought.
+// Sends requests to peers, which are other repositories on this machine that a person has declared by name
+// and path.
+//
+// A request is first filed in this repository, so that it is never lost. It is then delivered as a thought (a
+// note in the peer's inbox, made with `idd think`), and counts as handled once that thought has left the
+// peer's inbox.
 import { clipped, type Context, oneLine, Refusal, v } from "../../lib/api.ts";
-import { attempt } from "./attempt.ts";
-import { REQUESTS } from "./decision.ts";
+import { errorFrom } from "./error_from.ts";
 
+/** The collection of the filed requests. It is apart from the ledger, which holds nothing but decisions. */
+const REQUESTS_COLLECTION = "decisions-requests";
+
+/** Validates the name by which agents refer to a peer. */
 export const PeerName = v.pipe(
   v.string(),
   v.regex(/^[A-Za-z0-9][\w.-]{0,63}$/, "must be up to 64 letters, digits, periods, underscores or hyphens"),
 );
 
+/** This clone's settings for peers. They are never synced. */
 export interface PeerSettings {
-  /** Absolute paths by name. Declaring a path is the consent to write there. */
+  /** The absolute path of each peer, by name. Declaring a path gives idd permission to write there. */
   peers: Record<string, string>;
 }
 
+/** A request as it is stored. */
 export interface PeerRequest {
   id: string;
   peer: string;
@@ -20,116 +30,164 @@ export interface PeerRequest {
   from: string;
   text: string;
   filedAt: string;
-  /** Its id in the peer's inbox, once delivered. */
+  /** The id of the thought in the peer's inbox, once the request is delivered. */
   thought?: string;
   handled?: true;
 }
 
-export interface Tracked extends PeerRequest {
+/** A request with its state. It is "held" while its peer is declared but it has not been delivered. */
+export interface TrackedRequest extends PeerRequest {
   state: "undeclared" | "held" | "delivered" | "handled";
-  /** What stands in the way. It may name a path, so it is never stored. */
+  /** Why the request cannot go further. It may name a path of this machine, so it is never stored. */
   problem?: string;
 }
 
-export function peersOf(context: Context): Map<string, string> {
+/** Returns the path of each declared peer, by name. */
+export function readPeers(context: Context): Map<string, string> {
   return new Map(Object.entries(context.settings.read<PeerSettings>().peers ?? {}));
 }
 
-/** The same text to the same peer is the same request, until that has been handled. */
+/**
+ * Stores a request without delivering it. The same text to the same peer is the same request, until that is
+ * handled.
+ */
 export async function fileRequest(context: Context, peer: string, text: string) {
-  const from = (await context.checkout()).root.split(/[\\/]/).at(-1)!;
+  const checkout = await context.checkout();
+  const from = checkout.root.split(/[\\/]/).at(-1)!;
   let id = "";
   let created = false;
   const publication = await context.collections.update<PeerRequest>(({ records }) => {
-    const same = records.filter((request) => request.peer === peer && request.text === text);
-    created = same.every(({ handled }) => handled);
-    id = created
-      ? `REQ-${context.sha256(JSON.stringify([peer, text, same.length])).slice(0, 12)}`
-      : same.at(-1)!.id;
-    return created
-      ? { records: [...records, { id, peer, from, text, filedAt: context.now().toISOString() }] }
-      : undefined;
-  }, { name: REQUESTS });
+    const identical = records.filter((request) => request.peer === peer && request.text === text);
+    created = identical.every(({ handled }) => handled);
+    if (!created) {
+      id = identical.at(-1)!.id;
+      return undefined;
+    }
+    const digest = context.sha256(JSON.stringify([peer, text, identical.length]));
+    id = `REQ-${digest.slice(0, 12)}`;
+    return { records: [...records, { id, peer, from, text, filedAt: context.now().toISOString() }] };
+  }, { name: REQUESTS_COLLECTION });
   return { id, created, ...publication };
 }
 
-/** An empty folder inside another repository would otherwise pass for that repository. */
+/**
+ * Throws unless `path` is the top of a project. A folder inside another repository would otherwise pass for
+ * that repository.
+ */
 function requireProjectAt({ files }: Context, path: string): void {
   if (files.kind(`${path}/.git`) === undefined && files.kind(`${path}/idd/page.json`) === undefined) {
     throw new Refusal(`${path} ${files.kind(path) ? "is not the top of a repository" : "does not exist"}`);
   }
 }
 
-/** A thought's id follows from its time and text, so delivering a request twice leaves one thought. */
+/**
+ * Returns the thought's id. That id depends only on the time and the text, so delivering twice leaves one
+ * thought.
+ */
 async function deliver(context: Context, cwd: string, { id, from, text, filedAt }: PeerRequest) {
   const thought = { text: [`Request ${id} from ${from}: ${text}`], at: filedAt };
   return (await context.invoke<{ id: string }>("think", thought, { cwd })).result.id;
 }
 
-async function handledThoughts(context: Context, cwd: string): Promise<Set<string>> {
-  const ids = async (command: string, input: object) =>
-    (await context.invoke<{ id: string }[]>(command, input, { cwd })).result.map(({ id }) => id);
-  // In this order, a thought that arrives in between is not taken for one that has left the inbox.
-  const handled = new Set(await ids("thoughts", { nosync: true }));
-  for (const id of await ids("inbox", {})) handled.delete(id);
+/** Returns the ids of the peer's thoughts that are no longer in its inbox. */
+async function handledThoughtIds(context: Context, cwd: string): Promise<Set<string>> {
+  async function idsListedBy(command: string, input: object): Promise<string[]> {
+    const { result } = await context.invoke<{ id: string }[]>(command, input, { cwd });
+    return result.map(({ id }) => id);
+  }
+  // The inbox is read second, so a thought that arrives between the two reads is not mistaken for a handled
+  // one.
+  const handled = new Set(await idsListedBy("thoughts", { nosync: true }));
+  for (const id of await idsListedBy("inbox", {})) handled.delete(id);
   return handled;
 }
 
-/** Brings one peer's requests up to date in place, and gives what stopped that. */
-async function visit(context: Context, path: string, requests: PeerRequest[], delivers: boolean) {
-  const failure = await attempt(async () => {
-    requireProjectAt(context, path);
-    const delivered = requests.filter(({ thought }) => thought !== undefined);
-    for (const request of delivers ? requests : []) request.thought ??= await deliver(context, path, request);
-    const handled = delivered.length > 0 ? await handledThoughts(context, path) : undefined;
-    for (const request of delivered) if (handled!.has(request.thought!)) request.handled = true;
-  });
-  return failure && oneLine(failure.message);
+/**
+ * Delivers one peer's requests if `delivers` is set, and checks which of those delivered before are handled.
+ * It changes the requests in place, so that the progress made before a failure is kept.
+ */
+async function contactPeer(
+  context: Context,
+  path: string,
+  requests: PeerRequest[],
+  delivers: boolean,
+): Promise<void> {
+  requireProjectAt(context, path);
+  const deliveredBefore = requests.filter(({ thought }) => thought !== undefined);
+  if (delivers) {
+    for (const request of requests) request.thought ??= await deliver(context, path, request);
+  }
+  if (deliveredBefore.length === 0) return;
+  const handledIds = await handledThoughtIds(context, path);
+  for (const request of deliveredBefore) {
+    if (handledIds.has(request.thought!)) request.handled = true;
+  }
 }
 
-/** Every request, after noting which have been handled and, if it `delivers`, delivering those that are held. */
+/** Stores which requests have been delivered or handled, if that differs from what was `stored` before. */
+async function saveProgress(
+  context: Context,
+  stored: readonly PeerRequest[],
+  updated: readonly PeerRequest[],
+): Promise<void> {
+  const updatedById = new Map(updated.map((request) => [request.id, request]));
+  function withProgress(request: PeerRequest): PeerRequest {
+    const { thought = request.thought, handled = request.handled } = updatedById.get(request.id) ?? {};
+    const isUnchanged = thought === request.thought && handled === request.handled;
+    return isUnchanged ? request : { ...request, thought, handled };
+  }
+  if (stored.every((request) => withProgress(request) === request)) return;
+  await context.collections.update<PeerRequest>(({ records }) => ({ records: records.map(withProgress) }), {
+    name: REQUESTS_COLLECTION,
+  });
+}
+
+function withState(
+  request: PeerRequest,
+  isDeclared: boolean,
+  deliveryProblem: string | undefined,
+): TrackedRequest {
+  if (request.handled) return { ...request, state: "handled" };
+  const name = request.peer;
+  const problem = isDeclared
+    ? deliveryProblem
+    : `${name} is not a peer of this clone; a person can declare it with \`idd peer add ${name} <path>\``;
+  if (request.thought !== undefined) return { ...request, state: "delivered", problem };
+  return { ...request, state: isDeclared ? "held" : "undeclared", problem };
+}
+
+/**
+ * Brings the requests up to date and returns them: all of them, or those to `peer`. It notes which have been
+ * handled and, if `delivers` is set, delivers those that are held. A peer that cannot be reached does not
+ * make it fail.
+ */
 export async function trackRequests(
   context: Context,
   { delivers, peer }: { delivers: boolean; peer?: string },
-): Promise<Tracked[]> {
-  const { records } = await context.collections.read<PeerRequest>(REQUESTS);
-  const requests = records.filter((request) => (peer ?? request.peer) === request.peer)
-    .map((request) => ({ ...request }));
-  const peers = peersOf(context);
-  const problems = new Map<string, string | undefined>();
+): Promise<TrackedRequest[]> {
+  const { records } = await context.collections.read<PeerRequest>(REQUESTS_COLLECTION);
+  const selected = records.filter((request) => peer === undefined || request.peer === peer);
+  // Stored records must never be changed in place, so `contactPeer` gets copies.
+  const requests = selected.map((request) => ({ ...request }));
+  const peers = readPeers(context);
+  const problemByPeer = new Map<string, string>();
   for (const [name, path] of peers) {
-    const open = requests.filter((request) => request.peer === name && !request.handled);
-    if (open.length > 0) problems.set(name, await visit(context, path, open, delivers));
+    const outstanding = requests.filter((request) => request.peer === name && !request.handled);
+    if (outstanding.length === 0) continue;
+    const error = await errorFrom(() => contactPeer(context, path, outstanding, delivers));
+    if (error !== undefined) problemByPeer.set(name, oneLine(error.message));
   }
-  const byId = new Map(requests.map((request) => [request.id, request]));
-  const progressed = (stored: PeerRequest) => {
-    const { thought = stored.thought, handled = stored.handled } = byId.get(stored.id) ?? {};
-    return thought === stored.thought && handled === stored.handled
-      ? stored
-      : { ...stored, thought, handled };
-  };
-  if (records.some((stored) => progressed(stored) !== stored)) {
-    await context.collections.update<PeerRequest>(({ records }) => ({ records: records.map(progressed) }), {
-      name: REQUESTS,
-    });
-  }
-  return requests.map((request): Tracked => {
-    if (request.handled) return { ...request, state: "handled" };
-    const name = request.peer;
-    const isDeclared = peers.has(name);
-    return {
-      ...request,
-      state: request.thought !== undefined ? "delivered" : isDeclared ? "held" : "undeclared",
-      problem: isDeclared
-        ? problems.get(name)
-        : `${name} is not a peer of this clone; a person can declare it with \`idd peer add ${name} <path>\``,
-    };
-  });
+  await saveProgress(context, records, requests);
+  return requests.map((request) =>
+    withState(request, peers.has(request.peer), problemByPeer.get(request.peer))
+  );
 }
 
-export const notHandled = ({ state }: Tracked): boolean => state !== "handled";
+/** Whether the peer has yet to handle the request. */
+export const isOutstanding = ({ state }: TrackedRequest): boolean => state !== "handled";
 
-export function requestLines({ id, state, peer, text, problem }: Tracked): string {
+/** Describes a request in one line, with its problem on a second line if it has one. */
+export function renderRequest({ id, state, peer, text, problem }: TrackedRequest): string {
   const line = `${id}  ${state}  to ${peer}: ${clipped(text, 80)}`;
   return problem === undefined ? line : `${line}\n    ${problem}`;
 }

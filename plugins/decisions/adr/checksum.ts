@@ -1,13 +1,20 @@
-// The checksum that opens an exported file's front matter, by which idd knows that nobody has edited the file.
+// The checksum in the front matter of an ADR (architecture decision record) that idd exported. It lets idd
+// tell whether anyone has edited the file since, and so whether it may overwrite the file.
 
-export type Hash = (text: string) => string;
+/** Returns the SHA-256 of a text, in hexadecimal. */
+export type HashFunction = (text: string) => string;
 
-export function withChecksum(text: string, hash: Hash): string {
+/** Adds the checksum of `text` as the first line of its front matter. */
+export function withChecksum(text: string, hash: HashFunction): string {
   return text.replace("---\n", `---\nidd-checksum: "${hash(text).slice(0, 16)}"\n`);
 }
 
-export function isAsExported(text: string, hash: Hash): boolean {
-  // Git may have changed the line ends.
-  const saved = text.replaceAll("\r\n", "\n");
-  return saved.startsWith("---\n") && withChecksum(saved.replace(/^idd-checksum: .*\n/m, ""), hash) === saved;
+/**
+ * Whether the file is exactly as idd exported it, apart from its line endings, which git may have changed.
+ */
+export function hasValidChecksum(fileText: string, hash: HashFunction): boolean {
+  const text = fileText.replaceAll("\r\n", "\n");
+  if (!text.startsWith("---\n")) return false;
+  const withoutChecksum = text.replace(/^idd-checksum: .*\n/m, "");
+  return withChecksum(withoutChecksum, hash) === text;
 }

@@ -1,193 +1,261 @@
-// Reading an architecture decision record: Nygard's form, MADR 2 to 4, log4brains, and what idd exports.
-import { isObject, type Markdown, type MarkdownLine, oneLine, Refusal } from "../../../lib/api.ts";
-import { type Decision, idsIn, isNumber, numberIn, withoutUndefined } from "../decision.ts";
-import { type Field, fieldsIn, labelled, statementsIn, statementsOf, withoutEmphasis } from "./fields.ts";
-import { type Succession, successionIn } from "./links.ts";
-import { itemsOf, joinLines, type Section, sectionsOf, splitFrontMatter } from "./sections.ts";
-import { chosenIn, readStatus } from "./status.ts";
-import { ENGLISH_PARTS, type FieldName, FIELDS, type Part, PARTS, wordOf } from "./vocabulary.ts";
-import { asPlainText } from "./write.ts";
+// Parses one ADR (architecture decision record) into a ledger entry. It reads Nygard's form, MADR 2 to 4,
+// log4brains, and the files that idd exports, which keep the entry's other members as JSON in their front
+// matter.
+//
+// An ADR has fields (labelled values such as its status and date) and parts (sections of prose such as its
+// context and decision). Its opening is the text up to the first section after the title.
+import { isObject, type Markdown, oneLine, Refusal } from "../../../lib/api.ts";
+import {
+  isBareNumber,
+  leadingNumber,
+  type LedgerEntry,
+  referencedIds,
+  withoutUndefined,
+} from "../ledger/entry.ts";
+import { type Field, fieldsIn, statementsOfLine, statementsOfLines, withoutEmphasis } from "./fields.ts";
+import { asPlainText } from "./madr.ts";
+import { type Parts, sortIntoParts } from "./parts.ts";
+import { baseName, toReferenceMember } from "./references.ts";
+import { joinLines, listItemsOf, type Section, splitFrontMatter, splitIntoSections } from "./sections.ts";
+import { type ParsedStatus, readStatus, selectedStatements } from "./status.ts";
+import { findSupersession, type Supersession } from "./supersession.ts";
+import { FIELD_BY_LABEL, type FieldName, normalizeLabel, type Part, PART_BY_HEADING } from "./vocabulary.ts";
 
+/** A parsed ADR. */
 export interface Adr {
-  decision: Decision;
-  /** Where its links point, from its own folder. Absent from a file that idd exported. */
-  links?: Succession;
-  /** What could not be read. */
+  decision: LedgerEntry;
+  /** Its references to other ADRs, relative to its own folder. Absent if idd exported the file. */
+  links?: Supersession;
+  /** What could not be understood, for a person to check. */
   warnings: string[];
 }
 
-const METADATA_HEADING = /^(?:meta ?(?:data|information)?|元数据|元信息|基本信息|メタデータ|メタ情報)$/;
 const LINKS_HEADING = /^(?:links|more information|references|related(?: \w+)?)$/;
 
-const textsOf = (lines: readonly MarkdownLine[]): string[] => lines.map(({ text }) => text);
-
-/** A heading such as `Status` or `Date: 2026-03-02` makes a field of its section. */
-function fieldOfSection({ heading, prose }: Section): Field | undefined {
-  const { label = wordOf(heading), value = "" } = labelled(heading) ?? {};
-  const name = FIELDS.get(label);
-  // Under "Data" or "State" an English ADR describes its design.
-  if (name === undefined || label === "data" || label === "state") return undefined;
-  return { name, lines: [...statementsOf(value), ...statementsIn(prose)], own: [] };
-}
-
-/** Sorts the sections after the title into the parts of a decision. A subsection goes with its section. */
-function partsOf(sections: readonly Section[], names: ReadonlyMap<string, Part>) {
-  const parts = new Map<Part, string[]>();
-  const fields: Field[] = [];
-  const outer: { level: number; part: Part }[] = [];
-  for (const section of sections) {
-    const { level, heading, lines } = section;
-    while ((outer.at(-1)?.level ?? 0) >= level) outer.pop();
-    const parent = outer.at(-1)?.part;
-    const isOutermost = parent === undefined || parent === "status";
-    const field = isOutermost ? fieldOfSection(section) : undefined;
-    const named = field?.name === "status" && names === PARTS ? "status" : names.get(wordOf(heading));
-    const opens = named !== undefined && !parts.has(named) && (isOutermost || parent === "decision");
-    const part = opens ? named : isOutermost ? "more" : parent;
-    outer.push({ level, part });
-    if (!parts.has(part)) parts.set(part, []);
-    const text = joinLines(textsOf(lines));
-    parts.get(part)!.push(opens ? text : `${"#".repeat(level)} ${heading}\n\n${text}`.trimEnd());
-    if (field !== undefined && (opens || field.name !== "status")) fields.push(field);
-    else if (part === "status") fields.push({ name: "status", lines: statementsIn(section.prose), own: [] });
-    if (isOutermost && (part === "status" || METADATA_HEADING.test(wordOf(heading)))) {
-      for (const inner of fieldsIn(section.prose)) fields.push(inner);
-    }
-  }
-  const text = (part: Part) => parts.get(part)?.filter(Boolean).join("\n\n") ?? "";
-  return { text, fields, hasDecision: parts.has("decision") };
-}
-
-/** The members that an export keeps in its front matter. */
-function exportedMembers(json: string | undefined, name: string): Record<string, unknown> | undefined {
+/** Parses the `idd` value of an exported file's front matter. Returns undefined for a file that has none. */
+function parseExportedMembers(
+  json: string | undefined,
+  fileName: string,
+): Record<string, unknown> | undefined {
   if (json === undefined) return undefined;
   try {
     const members = JSON.parse(json);
     if (isObject(members)) return members;
-  } catch { /* Refused below. */ }
-  throw new Refusal(`${name}: idd in the front matter must be a JSON object on one line`);
+  } catch {
+    // Invalid JSON gets the same error as JSON that is not an object.
+  }
+  throw new Refusal(`${fileName}: idd in the front matter must be a JSON object on one line`);
 }
 
-/** A bare number is the record's only if a full stop follows it, or the file has it too: "3 replicas" stays. */
-function withoutNumber(title: string, fileName: string): string {
-  const [start = "", prefix, digits = "", mark] =
-    /^[*[]{0,2}(ADR[-_ #]{0,2})?(\d{1,8})[*\]]{0,2}(?:\s?([.:：—–-])\*{0,2}(?:\s|(?<=：))|\s)\s*(?=\S)/i.exec(
-      title,
-    ) ?? [];
-  const isOwn = digits[0] === "0" || mark === "." || (mark && Number(digits) === numberIn(fileName));
-  return prefix || isOwn ? title.slice(start.length) : title;
+/**
+ * Captures an "ADR" prefix, the digits and the punctuation at the start of a title such as "ADR-7: Use DNS".
+ */
+const TITLE_NUMBER =
+  /^[*[]{0,2}(ADR[-_ #]{0,2})?(\d{1,8})[*\]]{0,2}(?:\s?([.:：—–-])\*{0,2}(?:\s|(?<=：))|\s)\s*(?=\S)/i;
+
+/**
+ * Removes the ADR's own number from its title. A number that is part of the sentence, as in "3 replicas",
+ * stays.
+ */
+function withoutAdrNumber(title: string, fileName: string): string {
+  const [matched = "", prefix, digits = "", punctuation] = TITLE_NUMBER.exec(title) ?? [];
+  const matchesFileName = punctuation !== undefined && Number(digits) === leadingNumber(fileName);
+  const isAdrNumber = prefix !== undefined || digits.startsWith("0") || punctuation === "." ||
+    matchesFileName;
+  return isAdrNumber ? title.slice(matched.length) : title;
 }
 
-/** A record that a link names may be named by its number too. */
+/** Removes repeated references, including a bare number for an ADR that a link also names. */
 function withoutRepeats(references: readonly string[]): string[] {
-  const linked = new Set(references.filter((each) => !isNumber(each)).map((each) => numberIn(nameOf(each))));
-  return [...new Set(references)].filter((each) => !(isNumber(each) && linked.has(numberIn(each))));
+  const links = references.filter((reference) => !isBareNumber(reference));
+  const linkedNumbers = new Set(links.map((link) => leadingNumber(baseName(link))));
+  const repeatsLink = (reference: string) =>
+    isBareNumber(reference) && linkedNumbers.has(leadingNumber(reference));
+  return [...new Set(references)].filter((reference) => !repeatsLink(reference));
 }
 
-function linksOf(fields: readonly Field[], mentions: readonly MarkdownLine[]): Succession {
-  const found = fields.flatMap(({ name, lines }) => {
-    if (name === "status") return successionIn(chosenIn(lines));
-    if (name !== "supersedes" && name !== "superseded_by") return [];
-    return lines.map((line) => successionIn([`${name.replace("_", " ")} ${line}`]));
-  });
-  const inFields = new Set(fields.flatMap(({ own }) => own));
-  found.push(successionIn(chosenIn(statementsIn(mentions.filter((line) => !inFields.has(line)))), true));
-  const all = (member: "supersedes" | "superseded_by") =>
-    withoutRepeats(found.flatMap((each) => each[member]));
+function supersessionInField({ name, lines }: Field): Supersession[] {
+  if (name === "status") return [findSupersession(selectedStatements(lines))];
+  if (name !== "supersedes" && name !== "superseded_by") return [];
+  // The label may be in any language, so the English phrase is put in front of each value.
+  return lines.map((line) => findSupersession([`${name.replace("_", " ")} ${line}`]));
+}
+
+/** Combines what the fields, the opening and any section of links say about supersession. */
+function readSupersession({ opening, body }: Outline, fields: readonly Field[]): Supersession {
+  const linkSections = body.filter(({ heading }) => LINKS_HEADING.test(normalizeLabel(heading)));
+  const fieldLines = new Set(fields.flatMap(({ sourceLines }) => sourceLines));
+  const lines = [...opening, ...linkSections].flatMap(({ prose }) => prose);
+  const statements = statementsOfLines(lines.filter((line) => !fieldLines.has(line)));
+  const found = [
+    ...fields.flatMap(supersessionInField),
+    findSupersession(selectedStatements(statements), { onlyAtStart: true }),
+  ];
   const extents = found.map(({ extent }) => extent);
   return {
-    supersedes: all("supersedes"),
-    superseded_by: all("superseded_by"),
+    supersedes: withoutRepeats(found.flatMap(({ supersedes }) => supersedes)),
+    superseded_by: withoutRepeats(found.flatMap(({ superseded_by }) => superseded_by)),
     extent: extents.includes("whole") ? "whole" : extents.find(Boolean),
   };
 }
 
-/** As the ledger keeps references: none, one, or an array. */
-export function asMember(references: readonly string[]): string | string[] | undefined {
-  const distinct = [...new Set(references)];
-  return distinct.length > 1 ? distinct : distinct[0];
+/** A file divided at its headings. */
+interface Outline {
+  title: string;
+  /** The text before the first heading, and the text under the title. */
+  opening: Section[];
+  body: Section[];
 }
 
-export const nameOf = (path: string): string => path.split(/[\\/]/).at(-1)!;
+/**
+ * The first heading is the title, unless the front matter has one or the heading is that of a part, such as
+ * "Context".
+ */
+function isTitleHeading(
+  { level, heading }: Section,
+  hasFrontMatterTitle: boolean,
+  isExported: boolean,
+): boolean {
+  if (level > 1 && hasFrontMatterTitle) return false;
+  if (isExported || !PART_BY_HEADING.has(normalizeLabel(heading))) return true;
+  // "# 7. Context" is the title of an ADR that happens to be about a context.
+  return level === 1 && /\d/.test(heading);
+}
 
-/** Undefined for Markdown that has no title, or nothing that marks it as an ADR. */
-export function parseAdr(fileName: string, source: string, markdown: Markdown): Adr | undefined {
-  const { values, body } = splitFrontMatter(source.split(/\r\n?|\n/).map((line) => line.trimEnd()));
-  const exported = exportedMembers(values.get("idd"), fileName);
-  const sections = sectionsOf(markdown.linesOf(body.join("\n")));
-  const top = sections[1];
-  const hasTitle = top !== undefined && (top.level === 1 || !values.get("title")) &&
-    (exported !== undefined ||
-      !(PARTS.has(wordOf(top.heading)) && (top.level > 1 || !/\d/.test(top.heading))));
-  const title = oneLine(hasTitle ? top.heading : values.get("title") ?? "");
-  const opening = sections.slice(0, hasTitle ? 2 : 1);
-  const rest = sections.slice(opening.length);
+function outlineOf(sections: Section[], frontMatterTitle: string, isExported: boolean): Outline {
+  const firstHeaded = sections[1];
+  if (firstHeaded !== undefined && isTitleHeading(firstHeaded, frontMatterTitle !== "", isExported)) {
+    return { title: oneLine(firstHeaded.heading), opening: sections.slice(0, 2), body: sections.slice(2) };
+  }
+  return { title: oneLine(frontMatterTitle), opening: sections.slice(0, 1), body: sections.slice(1) };
+}
 
-  const parts = partsOf(rest, exported ? ENGLISH_PARTS : PARTS);
-  const { text } = parts;
-  const openingLines = opening.flatMap(({ prose }) => prose);
-  const openingFields = fieldsIn(openingLines);
-  const fields: Field[] = [
-    ...[...values].flatMap(([key, value]) => {
-      const name = FIELDS.get(wordOf(key));
-      return name === undefined || value === "" ? [] : { name, lines: statementsOf(value), own: [] };
-    }),
-    ...openingFields,
-    ...parts.fields,
-  ];
-  const first = (wanted: FieldName) => fields.find(({ name, lines }) => name === wanted && lines.length > 0);
-  const statuses = fields.filter(({ name }) => name === "status").map(({ lines }) => lines);
-  const isAdr = exported || parts.hasDecision || first("status") || numberIn(fileName) !== undefined;
-  if (title === "" || !isAdr) return undefined;
+function frontMatterFields(frontMatter: ReadonlyMap<string, string>): Field[] {
+  const fields: Field[] = [];
+  for (const [key, value] of frontMatter) {
+    const name = FIELD_BY_LABEL.get(normalizeLabel(key));
+    if (name !== undefined && value !== "") {
+      fields.push({ name, lines: statementsOfLine(value), sourceLines: [] });
+    }
+  }
+  return fields;
+}
 
-  // The ledger keeps these in members of their own. Every other line of the opening stays in the text.
-  const taken = new Set((["status", "date", "deciders"] as const).flatMap((name) => first(name)?.own ?? []));
-  const intro = joinLines(textsOf(opening.flatMap(({ lines }) => lines).filter((line) => !taken.has(line))));
-  const items = (part: Part) => text(part) === "" ? undefined : itemsOf(text(part), markdown);
-  const prose = {
+/** Returns the first field with this name that has a value. */
+function firstField(fields: readonly Field[], wanted: FieldName): Field | undefined {
+  return fields.find(({ name, lines }) => name === wanted && lines.length > 0);
+}
+
+/** Returns the entry's members that hold prose. */
+function readProse({ opening }: Outline, parts: Parts, fields: readonly Field[], markdown: Markdown) {
+  // These fields get members of their own. Every other line of the opening becomes part of the context.
+  const storedSeparately = ["status", "date", "deciders"] as const;
+  const fieldLines = new Set(storedSeparately.flatMap((name) => firstField(fields, name)?.sourceLines ?? []));
+  const introLines = opening.flatMap(({ lines }) => lines).filter((line) => !fieldLines.has(line));
+  const intro = joinLines(introLines.map(({ text }) => text));
+
+  const text = (part: Part) => parts.textOf(part) || undefined;
+  const items = (part: Part) =>
+    text(part) === undefined ? undefined : listItemsOf(parts.textOf(part), markdown);
+  return {
     context: [intro, text("context")].filter(Boolean).join("\n\n") || undefined,
     options: items("options"),
-    decision: text("decision") || undefined,
-    user_words: text("user_words") || undefined,
-    rationale: text("rationale") || undefined,
+    decision: text("decision"),
+    user_words: text("user_words"),
+    rationale: text("rationale"),
     consequences: items("consequences"),
-    more: text("more") || undefined,
+    more: text("more"),
   };
-  const date = withoutEmphasis(first("date")?.lines[0] ?? "").trim();
-  const created_at = /\d/.test(date) ? date : undefined;
-  const id = idsIn(fileName)[0]!;
-  if (exported !== undefined) {
-    const shown = exported.markup === "markdown" ? { title, ...prose } : asPlainText({ title, ...prose });
-    const status = values.get("status")?.toLowerCase().replace(/^(superseded) by .*/s, "$1") || undefined;
-    const decision = { id, ...exported, status, created_at: values.get("date") || undefined, ...shown };
-    return { decision: withoutUndefined(decision), warnings: [] };
-  }
+}
 
-  const linkLines = rest.filter(({ heading }) => LINKS_HEADING.test(wordOf(heading))).flatMap(({ prose }) =>
-    prose
-  );
-  const links = linksOf(fields, [...openingLines, ...linkLines]);
-  const { status, warning } = readStatus(statuses, links);
-  const notes = text("status") || (first("status")?.lines.join("\n") ?? "");
+type Prose = ReturnType<typeof readProse>;
+
+/**
+ * Rebuilds the entry that idd exported, from its JSON members and from the text, which someone may have
+ * edited.
+ */
+function exportedAdr(
+  fileName: string,
+  members: Record<string, unknown>,
+  frontMatter: ReadonlyMap<string, string>,
+  text: Prose & { title: string },
+): Adr {
+  const status = frontMatter.get("status")?.toLowerCase().replace(/^(superseded) by .*/s, "$1");
   const decision = withoutUndefined({
-    id,
-    title: withoutNumber(title, fileName),
-    status,
-    created_at,
-    superseded_by: asMember(links.superseded_by.map(nameOf)),
-    supersedes: asMember(links.supersedes.map(nameOf)),
-    deciders: first("deciders")?.lines.map(withoutEmphasis).join(", "),
-    status_notes: warning || /\S\s+\S/.test(notes.toLowerCase().replace(status ?? "", "x"))
-      ? notes || undefined
-      : undefined,
+    id: referencedIds(fileName)[0]!,
+    ...members,
+    status: status || undefined,
+    created_at: frontMatter.get("date") || undefined,
+    ...members.markup === "markdown" ? text : asPlainText(text),
+  });
+  return { decision, warnings: [] };
+}
+
+/** Returns the status as it was written, if that says more than `status` does or could not be understood. */
+function statusNotes(written: string, { status, warning }: ParsedStatus): string | undefined {
+  const withStatusAsOneWord = written.toLowerCase().replace(status ?? "", "x");
+  const saysMore = /\S\s+\S/.test(withStatusAsOneWord);
+  if (written === "" || !(warning || saysMore)) return undefined;
+  return written;
+}
+
+function handWrittenAdr(
+  fileName: string,
+  outline: Outline,
+  parts: Parts,
+  fields: readonly Field[],
+  prose: Prose,
+): Adr {
+  const links = readSupersession(outline, fields);
+  const statusFields = fields.filter(({ name }) => name === "status");
+  const parsedStatus = readStatus(statusFields.map(({ lines }) => lines), links);
+  const writtenStatus = parts.textOf("status") || (firstField(fields, "status")?.lines.join("\n") ?? "");
+  const date = withoutEmphasis(firstField(fields, "date")?.lines[0] ?? "").trim();
+  const decision = withoutUndefined({
+    id: referencedIds(fileName)[0]!,
+    title: withoutAdrNumber(outline.title, fileName),
+    status: parsedStatus.status,
+    // A date with no digit is a template's placeholder, such as YYYY-MM-DD.
+    created_at: /\d/.test(date) ? date : undefined,
+    superseded_by: toReferenceMember(links.superseded_by.map(baseName)),
+    supersedes: toReferenceMember(links.supersedes.map(baseName)),
+    deciders: firstField(fields, "deciders")?.lines.map(withoutEmphasis).join(", "),
+    status_notes: statusNotes(writtenStatus, parsedStatus),
     ...prose,
     markup: "markdown",
     source_file: fileName,
   });
-  const lacksSuccessor = status === "superseded" && links.superseded_by.length === 0;
-  const warnings = [
-    warning,
-    lacksSuccessor && "it is superseded, but no link or number says by which record",
+
+  const warnings: string[] = [];
+  if (parsedStatus.warning !== undefined) warnings.push(parsedStatus.warning);
+  if (parsedStatus.status === "superseded" && links.superseded_by.length === 0) {
+    warnings.push("it is superseded, but no link or number says by which record");
+  }
+  return { decision, links, warnings };
+}
+
+/** Parses a Markdown file. Returns undefined if it has no title, or nothing that marks it as an ADR. */
+export function parseAdr(fileName: string, source: string, markdown: Markdown): Adr | undefined {
+  const lines = source.split(/\r\n?|\n/).map((line) => line.trimEnd());
+  const { values: frontMatter, body } = splitFrontMatter(lines);
+  const exportedMembers = parseExportedMembers(frontMatter.get("idd"), fileName);
+  const isExported = exportedMembers !== undefined;
+  const sections = splitIntoSections(markdown.linesOf(body.join("\n")));
+  const outline = outlineOf(sections, frontMatter.get("title") ?? "", isExported);
+  const parts = sortIntoParts(outline.body, isExported);
+  const fields = [
+    ...frontMatterFields(frontMatter),
+    ...fieldsIn(outline.opening.flatMap(({ prose }) => prose)),
+    ...parts.fields,
   ];
-  return { decision, links, warnings: warnings.filter((text) => typeof text === "string") };
+
+  const hasStatus = firstField(fields, "status") !== undefined;
+  const isAdr = isExported || parts.hasDecision || hasStatus || leadingNumber(fileName) !== undefined;
+  if (outline.title === "" || !isAdr) return undefined;
+
+  const prose = readProse(outline, parts, fields, markdown);
+  if (isExported) {
+    return exportedAdr(fileName, exportedMembers, frontMatter, { title: outline.title, ...prose });
+  }
+  return handWrittenAdr(fileName, outline, parts, fields, prose);
 }

@@ -1,84 +1,103 @@
-// An ADR's front matter, sections and lists.
+// Splits the Markdown of an ADR (architecture decision record) into its front matter, its sections and their
+// list items.
 import type { Markdown, MarkdownLine } from "../../../lib/api.ts";
 
+/** A heading with the lines up to the next heading of any level. */
 export interface Section {
-  /** 0 for what comes before the first heading. */
+  /** The heading's level, or 0 for the text before the first heading. */
   level: number;
   heading: string;
   /** What follows the heading, as written. */
   lines: MarkdownLine[];
-  /** Those of the lines that are outside code and comments. */
+  /** The lines that are outside code blocks and comments. */
   prose: MarkdownLine[];
 }
 
-export const isBlank = (line: string): boolean => line.trim() === "";
+const isBlankLine = (line: string): boolean => line.trim() === "";
 
+/** Joins lines into a text, without blank lines at its start or end. */
 export function joinLines(lines: readonly string[]): string {
-  return lines.slice(Math.max(lines.findIndex((line) => !isBlank(line)), 0)).join("\n").trimEnd();
+  const firstWithText = lines.findIndex((line) => !isBlankLine(line));
+  return lines.slice(Math.max(firstWithText, 0)).join("\n").trimEnd();
 }
 
-/** A fence or comment that is never closed is closed at the end, so that sections can be put in another order. */
-export function sectionsOf(lines: Iterable<MarkdownLine>): Section[] {
+/**
+ * Splits lines at their headings. A code fence or comment that is never closed gets its closing line added,
+ * because it would otherwise swallow other sections when an export puts them in a different order.
+ */
+export function splitIntoSections(lines: Iterable<MarkdownLine>): Section[] {
   const sections: Section[] = [{ level: 0, heading: "", lines: [], prose: [] }];
-  let closer: string | undefined;
+  let missingClosingLine: string | undefined;
   for (const line of lines) {
     const { quoted, unclosed, heading, isUnderline } = line;
     const section = sections.at(-1)!;
-    closer ??= unclosed;
-    if (quoted || closer !== undefined) section.lines.push(line);
+    missingClosingLine ??= unclosed;
+    if (quoted || missingClosingLine !== undefined) section.lines.push(line);
     else if (heading) sections.push({ level: heading.level, heading: heading.title, lines: [], prose: [] });
     else if (!isUnderline) {
       section.lines.push(line);
       section.prose.push(line);
     }
   }
-  if (closer !== undefined) sections.at(-1)!.lines.push({ text: closer, number: 0, quoted: true });
+  if (missingClosingLine !== undefined) {
+    sections.at(-1)!.lines.push({ text: missingClosingLine, number: 0, quoted: true });
+  }
   return sections;
 }
 
-/** The items of a text that is nothing but a list. Any other text is one item. */
-export function itemsOf(source: string, markdown: Markdown): string[] {
+/** Returns the items of a text that is nothing but a list. Any other text is returned as a single item. */
+export function listItemsOf(source: string, markdown: Markdown): string[] {
   const items: string[][] = [];
-  let width = 0;
+  let markerWidth = 0;
   let afterBlank = false;
   for (const { text, item } of markdown.linesOf(source)) {
     const indent = text.length - text.trimStart().length;
     if (item !== undefined) {
       items.push([item]);
-      width = text.length - item.length;
+      markerWidth = text.length - item.length;
     } else if (items.length === 0 || (afterBlank && indent === 0 && text !== "")) return [source];
-    else items.at(-1)!.push(text.slice(Math.min(indent, width)));
+    else items.at(-1)!.push(text.slice(Math.min(indent, markerWidth)));
     afterBlank = text === "";
   }
   return items.map(joinLines);
 }
 
-function scalarOf(text: string): string {
-  const quoted = /^"(?:[^"\\]|\\.){0,4096}"/.exec(text)?.[0];
-  if (quoted !== undefined) return quoted.slice(1, -1).replace(/\\(["\\])/g, "$1");
+/**
+ * Reads a YAML value as text, without its quotes or its comment. Null, and the marker of a multi-line text,
+ * give "".
+ */
+function parseScalar(text: string): string {
+  const doubleQuoted = /^"(?:[^"\\]|\\.){0,4096}"/.exec(text)?.[0];
+  if (doubleQuoted !== undefined) return doubleQuoted.slice(1, -1).replace(/\\(["\\])/g, "$1");
   if (text.startsWith("'") && text.lastIndexOf("'") > 0) {
     return text.slice(1, text.lastIndexOf("'")).replaceAll("''", "'");
   }
+  // A "#" inside the JSON that idd exports does not start a comment.
   const plain = text.startsWith("{") ? text : text.split(/(?:^|\s)#/, 1)[0]!.trim();
   return /^(null|~|[|>][-+]?)$/.test(plain) ? "" : plain;
 }
 
 /**
- * The front matter's top-level values, as text. A YAML parser would refuse what ADR templates tell people to
- * write there, such as an unquoted link or a colon in a title.
+ * Returns the front matter's top-level values as text, by key in lower case, and the lines after it. A list's
+ * entries are joined with commas. This is not a YAML parser, because one would reject what ADR templates tell
+ * people to write there, such as an unquoted link or a colon in a title.
  */
 export function splitFrontMatter(lines: readonly string[]): { values: Map<string, string>; body: string[] } {
-  const start = lines.findIndex((line) => !isBlank(line));
-  const end = lines[start] === "---"
-    ? lines.findIndex((line, at) => at > start && (line === "---" || line === "..."))
-    : -1;
-  const parts = new Map<string, string[]>();
-  let value: string[] = [];
-  for (const line of lines.slice(start + 1, Math.max(end, 0))) {
-    const key = /^(\p{L}[\p{L}\w -]{0,40}):/u.exec(line);
-    if (key !== null) parts.set(key[1]!.trim().toLowerCase(), value = []);
-    value.push(scalarOf(line.slice(key?.[0].length).trim().replace(/^- /, "")));
+  const start = lines.findIndex((line) => !isBlankLine(line));
+  const end = lines.findIndex((line, index) => index > start && (line === "---" || line === "..."));
+  if (lines[start] !== "---" || end === -1) return { values: new Map(), body: [...lines] };
+
+  const piecesByKey = new Map<string, string[]>();
+  let pieces: string[] = [];
+  for (const line of lines.slice(start + 1, end)) {
+    const [keyWithColon = "", key] = /^(\p{L}[\p{L}\w -]{0,40}):/u.exec(line) ?? [];
+    if (key !== undefined) {
+      pieces = [];
+      piecesByKey.set(key.trim().toLowerCase(), pieces);
+    }
+    const value = line.slice(keyWithColon.length).trim().replace(/^- /, "");
+    pieces.push(parseScalar(value));
   }
-  const values = new Map([...parts].map(([key, texts]) => [key, texts.filter(Boolean).join(", ")]));
+  const values = new Map([...piecesByKey].map(([key, texts]) => [key, texts.filter(Boolean).join(", ")]));
   return { values, body: lines.slice(end + 1) };
 }

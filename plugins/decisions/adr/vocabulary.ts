@@ -1,15 +1,19 @@
-// The words that ADRs use for their fields, sections and statuses, in the languages that idd reads.
+// The words that ADRs (architecture decision records) use for their fields, sections and statuses, in each
+// language that idd reads. Every table maps a word in lower case to its meaning.
 
-/** A map from each of the comma-separated words to its key. */
-function meanings<Meaning extends string>(words: Record<Meaning, string>): Map<string, Meaning> {
-  return new Map(
-    Object.entries<string>(words).flatMap(([meaning, list]) =>
-      list.split(/,\s+/).map((word) => [word, meaning as Meaning] as const)
-    ),
-  );
+/**
+ * Turns lists of comma-separated words, keyed by their meaning, into a map from each word to that meaning.
+ */
+function meaningByWord<Meaning extends string>(wordLists: Record<Meaning, string>): Map<string, Meaning> {
+  const meanings = new Map<string, Meaning>();
+  for (const [meaning, list] of Object.entries<string>(wordLists)) {
+    for (const word of list.split(/,\s+/)) meanings.set(word, meaning as Meaning);
+  }
+  return meanings;
 }
 
-export const FIELDS = meanings({
+/** The labels of the fields, which are values such as "Status: accepted". */
+export const FIELD_BY_LABEL = meaningByWord({
   status:
     `status, state, current status, decision status, adr status, 状态, 狀態, 当前状态, 决策状态, ステータス, 状態,
     상태, estado, statut, stato, статус`,
@@ -20,10 +24,11 @@ export const FIELDS = meanings({
     置き換え先`,
   supersedes: "supersedes, supercedes, replaces, 取代, 替代, 置き換え対象, 置き換え元",
 });
-export type FieldName = NonNullable<ReturnType<typeof FIELDS.get>>;
+/** A field that idd reads. */
+export type FieldName = NonNullable<ReturnType<typeof FIELD_BY_LABEL.get>>;
 
 /** The headings that an export writes, and their usual variants. */
-export const ENGLISH_PARTS = meanings({
+export const PART_BY_ENGLISH_HEADING = meaningByWord({
   status: "status",
   context: "context, context and problem statement",
   options: "considered options, options considered",
@@ -32,11 +37,13 @@ export const ENGLISH_PARTS = meanings({
   rationale: "rationale",
   user_words: "in the person's words",
 });
-export type Part = NonNullable<ReturnType<typeof ENGLISH_PARTS.get>> | "more";
+/** A part of a ledger entry that a section can fill. "more" takes the sections that fit no other part. */
+export type Part = NonNullable<ReturnType<typeof PART_BY_ENGLISH_HEADING.get>> | "more";
 
-export const PARTS = new Map<string, Part>([
-  ...ENGLISH_PARTS,
-  ...meanings({
+/** The headings of the sections, in every language. */
+export const PART_BY_HEADING = new Map<string, Part>([
+  ...PART_BY_ENGLISH_HEADING,
+  ...meaningByWord({
     context: "背景, 上下文, コンテキスト, 文脈, 배경, 맥락, kontext, contexto, contexte, contesto, контекст",
     options: "备选方案, 候选方案, 検討した選択肢, 選択肢",
     decision:
@@ -48,16 +55,17 @@ export const PARTS = new Map<string, Part>([
   }),
 ]);
 
-/** Statuses that are stored in the file's own word. */
-const ENGLISH =
+/** These statuses are stored as the file has them. */
+const ENGLISH_STATUSES =
   `draft, proposed, pending, open, in review, under review, in discussion, under discussion, in progress,
   accepted, approved, adopted, agreed, decided, active, final, implemented, done, completed, amended, partially accepted,
   partially implemented, on hold, deferred, postponed, rejected, declined, withdrawn, abandoned, cancelled, reverted,
   deprecated, obsolete, retired, archived, replaced, superseded, partly superseded, partially superseded`;
 
-export const STATUSES = new Map<string, string>([
-  ...ENGLISH.split(/,\s+/).map((word) => [word, word] as const),
-  ...meanings({
+/** Every known status. One in another language is stored in English. */
+export const STATUS_BY_WORD = new Map<string, string>([
+  ...ENGLISH_STATUSES.split(/,\s+/).map((word) => [word, word] as const),
+  ...meaningByWord({
     draft: "草案, 草稿, 下書き, ドラフト, 초안, entwurf, borrador, rascunho, brouillon, черновик",
     proposed:
       `提议, 已提议, 提议中, 提議, 提案, 提案中, 提案済み, 제안, 제안됨, vorgeschlagen, propuesto, propuesta, proposto,
@@ -79,12 +87,17 @@ export const STATUSES = new Map<string, string>([
   }),
 ]);
 
-/** What people write in a field that has nothing to say. */
-export const NOTHING =
+/** Matches what people write in a field that has no value, such as "n/a" or a dash. */
+export const EMPTY_VALUE =
   /^[^\p{L}\p{N}]*(?:$|(?:n\/?a|none|nothing|no|not|nil|null|false|tbd|无|無|なし|없음)(?![\p{L}\p{N}]))/iu;
 
-/** A label or a heading as the maps have it: in lower case, with no number, emoji or translation around it. */
-export function wordOf(label: string): string {
-  return label.slice(0, 100).normalize().toLowerCase().replace(/^[^\p{L}]+/u, "").split(/[(（/]/, 1)[0]!
-    .replace(/[\s_*`:：-]+/g, " ").trim();
+/**
+ * Brings a label or heading into the tables' form: lower case, with no number, emoji or translation around
+ * it.
+ */
+export function normalizeLabel(label: string): string {
+  const lowerCase = label.slice(0, 100).normalize().toLowerCase();
+  const fromFirstLetter = lowerCase.replace(/^[^\p{L}]+/u, "");
+  const withoutTranslation = fromFirstLetter.split(/[(（/]/, 1)[0]!;
+  return withoutTranslation.replace(/[\s_*`:：-]+/g, " ").trim();
 }

@@ -1,3 +1,5 @@
+// `idd decision add`: records a decision as an entry of the ledger, the project's list of decisions. Its
+// members come from flags, from a JSON object, or from an answered question.
 import {
   about,
   type Context,
@@ -10,55 +12,136 @@ import {
   Refusal,
   v,
 } from "../../../lib/api.ts";
-import { autonomyOf } from "../autonomy.ts";
+import { readAutonomy } from "../consent/autonomy.ts";
+import {
+  createLookup,
+  type LedgerLookup,
+  readLedger,
+  restoreIfSuccessorRejected,
+} from "../ledger/current_state.ts";
 import {
   BY_AGENT,
   BY_PERSON,
-  type Decision,
-  NEW_LEDGER,
+  type LedgerEntry,
+  NEW_LEDGER_MEMBERS,
   statusOf,
   titleOf,
   withoutUndefined,
-} from "../decision.ts";
-import { findDecision, newDecisionId, replacing, supersede } from "../ledger.ts";
-import { findSame, fromAnswer, NewDecision, Options, Words } from "../new_decision.ts";
-import { lookupFor, readLedger, restored } from "../current.ts";
+} from "../ledger/entry.ts";
+import { findEntry, newEntryId } from "../ledger/ids.ts";
+import { findDuplicate, membersFromAnswer, NewEntry, NonBlankText, Options } from "../ledger/new_entry.ts";
+import { supersede, withEntryUpdated } from "../ledger/status_changes.ts";
 
-type Members = Partial<Decision>;
+type Members = Partial<LedgerEntry>;
 
+/** The ledger has its own words for the two deciders that the command line offers. */
+function storedDecider(decidedBy: Members["decided_by"]): Members["decided_by"] {
+  if (decidedBy === "person") return BY_PERSON;
+  if (decidedBy === "agent") return BY_AGENT;
+  return decidedBy;
+}
+
+/** Merges the JSON object with the flags, which take priority, and validates the result. */
 function readMembers(document: unknown, flags: Members, hasQuestion: boolean): Members {
   if (!isObject(document)) throw new Refusal("the decision must be a JSON object", { code: "invalid-input" });
   const members = { ...document, ...withoutUndefined(flags) };
-  const problems = problemsOf(NewDecision, members);
-  const by = members.decided_by;
-  const decidedBy = by === "person" ? BY_PERSON : by === "agent" ? BY_AGENT : by;
-  if (!hasQuestion && (members.title ?? members.summary ?? members.decision) === undefined) {
-    problems.push("title is missing (or give summary, decision or --from)");
-  }
+  const problems = problemsOf(NewEntry, members);
+  const decidedBy = storedDecider(members.decided_by);
   if (hasQuestion) {
-    const own = ["decision", "options", "user_words"].filter((member) => member in members);
-    if (decidedBy === BY_AGENT) own.push("decided_by");
-    problems.push(
-      ...own.map((member) => `${member} comes from the person's answer; leave it out with --from`),
-    );
+    const reserved = ["decision", "options", "user_words"].filter((member) => member in members);
+    if (decidedBy === BY_AGENT) reserved.push("decided_by");
+    for (const member of reserved) {
+      problems.push(`${member} comes from the person's answer; leave it out with --from`);
+    }
+  } else if ((members.title ?? members.summary ?? members.decision) === undefined) {
+    problems.push("title is missing (or give summary, decision or --from)");
   }
   if (problems.length > 0) throw new Refusal(problems, { code: "invalid-input" });
   return withoutUndefined({ ...members, decided_by: decidedBy });
 }
 
-/** The ids of the earlier versions of a corrected question. */
-async function earlierVersions(
+/** Returns the ids of the earlier versions of a question whose answer has been corrected. */
+async function earlierVersionIds(
   context: Context,
   question: QuestionReport | undefined,
 ): Promise<Set<unknown>> {
   const ids = new Set<unknown>();
-  for (let id; (id = question?.corrects) && !ids.has(id); question = await context.questions.get(id)) {
+  let id = question?.corrects;
+  while (id && !ids.has(id)) {
     ids.add(id);
+    const earlier = await context.questions.get(id);
+    id = earlier?.corrects;
   }
   return ids;
 }
 
-async function questionNamed(context: Context, id: string): Promise<QuestionReport> {
+/** Builds the entry from the given members and the question's answer, and fills in the defaults. */
+async function buildEntry(
+  context: Context,
+  given: Members,
+  question: QuestionReport | undefined,
+  now: Date,
+): Promise<LedgerEntry> {
+  const stated = { ...question && membersFromAnswer(question), ...given };
+  const checkout = await context.checkout();
+  return withoutUndefined({
+    id: newEntryId(now),
+    ...stated,
+    paths: given.paths && checkout.fromTop(given.paths as string[]),
+    code_branch: await checkout.branch(),
+    status: stated.status ?? "accepted",
+    decided_by: stated.decided_by ?? BY_AGENT,
+    autonomy_tier: stated.autonomy_tier ?? readAutonomy(context).tier,
+    created_at: stated.created_at ?? now.toISOString(),
+    created_from_session: stated.created_from_session ?? context.session,
+  });
+}
+
+/**
+ * Stores a new entry unless the ledger has a duplicate of it, and returns whichever is stored. That entry
+ * replaces the one that `supersedes` names, and any that were made from earlier answers to the same question.
+ */
+async function addEntry(
+  context: Context,
+  given: Members,
+  question: QuestionReport | undefined,
+  supersedes: string | undefined,
+) {
+  const now = context.now();
+  const newEntry = await buildEntry(context, given, question, now);
+  const earlierQuestionIds = await earlierVersionIds(context, question);
+  let lookup: LedgerLookup | undefined;
+  if (supersedes !== undefined) {
+    const { records } = await context.collections.read<LedgerEntry>();
+    lookup = await createLookup(context, records);
+  }
+  // Version 0.1.0 copied more of a question's body into `context`, so that member may differ in a duplicate.
+  const ignoredMembers = question !== undefined && given.context === undefined ? ["context"] : [];
+
+  let entry = newEntry;
+  let replaced: LedgerEntry[] = [];
+  const publication = await context.collections.update<LedgerEntry>(({ records, members }) => {
+    if (records.length === 0) members = { ...NEW_LEDGER_MEMBERS, ...members };
+    entry = findDuplicate(records, newEntry, ignoredMembers) ?? newEntry;
+    const named = supersedes === undefined ? [] : [findEntry(records, supersedes)];
+    const outdated = records.filter((old) =>
+      earlierQuestionIds.has(old.question) && statusOf(old) !== "superseded"
+    );
+    replaced = [...new Set([...named, ...outdated])];
+    for (const old of replaced) {
+      const current = lookup ? restoreIfSuccessorRejected(old, lookup) : old;
+      records = withEntryUpdated(records, supersede(current, entry, now, records));
+    }
+    return { members, records: entry === newEntry ? [...records, newEntry] : records };
+  });
+  for (const { id } of replaced) {
+    if (id !== supersedes) context.progress(`this supersedes ${id}`);
+  }
+  return { entry, created: entry === newEntry, publication };
+}
+
+/** Returns the latest version of the question whose id starts with `id`. */
+async function findQuestion(context: Context, id: string): Promise<QuestionReport> {
   await context.questions.refresh();
   const question = await context.questions.latest(id);
   if (question !== undefined) return question;
@@ -84,22 +167,22 @@ export default defineCommand({
   },
   guide: "records a decision and its reasons; `--from <id>` starts from an answer.",
   input: v.strictObject({
-    title: about("The decision, in one line", v.optional(Words)),
-    decision: about("What was decided, in full", v.optional(Words)),
-    rationale: about("Why", v.optional(Words)),
+    title: about("The decision, in one line", v.optional(NonBlankText)),
+    decision: about("What was decided, in full", v.optional(NonBlankText)),
+    rationale: about("Why", v.optional(NonBlankText)),
     options: about("An option that was considered", v.optional(Options)),
-    consequences: about("Something that follows from it", v.optional(v.array(Words))),
-    links: about("A related id or address", v.optional(v.array(Words))),
-    paths: about("A file, folder or glob that it governs", v.optional(v.array(Words))),
-    status: about("Such as proposed (default: accepted)", v.optional(Words)),
-    decidedBy: about("Who decided (default: agent)", NewDecision.entries.decided_by),
+    consequences: about("Something that follows from it", v.optional(v.array(NonBlankText))),
+    links: about("A related id or address", v.optional(v.array(NonBlankText))),
+    paths: about("A file, folder or glob that it governs", v.optional(v.array(NonBlankText))),
+    status: about("Such as proposed (default: accepted)", v.optional(NonBlankText)),
+    decidedBy: about("Who decided (default: agent)", NewEntry.entries.decided_by),
     from: about(
       "An answered question, which gives the choice, the rejected options and the person's words",
       v.optional(IdPrefix),
     ),
     supersedes: about(
       "The id of a decision that this one replaces",
-      v.optional(idsFrom("decision list", Words)),
+      v.optional(idsFrom("decision list", NonBlankText)),
     ),
     record: about(
       "Without --title, --decision or --from: a JSON object in the ledger's form",
@@ -118,46 +201,15 @@ export default defineCommand({
   ],
   async run({ record = {}, from, supersedes, decidedBy, ...flags }, context) {
     const given = readMembers(record, { ...flags, decided_by: decidedBy }, from !== undefined);
-    const question = from === undefined ? undefined : await questionNamed(context, from);
-    const stated = { ...question && fromAnswer(question), ...given };
-    const corrected = await earlierVersions(context, question);
-    const now = context.now();
-    const checkout = await context.checkout();
-    const lookup = supersedes === undefined
-      ? undefined
-      : await lookupFor(context, (await context.collections.read<Decision>()).records);
-    const fresh: Decision = withoutUndefined({
-      id: newDecisionId(now),
-      ...stated,
-      paths: given.paths && checkout.fromTop(given.paths as string[]),
-      code_branch: await checkout.branch(),
-      status: stated.status ?? "accepted",
-      decided_by: stated.decided_by ?? BY_AGENT,
-      autonomy_tier: stated.autonomy_tier ?? autonomyOf(context).tier,
-      created_at: stated.created_at ?? now.toISOString(),
-      created_from_session: stated.created_from_session ?? context.session,
-    });
-    // The question's id settles its body, of which version 0.1.0 copied more than is shown now.
-    const copied = question !== undefined && given.context === undefined ? ["context"] : [];
-    let decision = fresh;
-    let replaced: Decision[] = [];
-    const publication = await context.collections.update<Decision>(({ records, members }) => {
-      if (records.length === 0) members = { ...NEW_LEDGER, ...members };
-      decision = findSame(records, fresh, copied) ?? fresh;
-      const outdated = records.filter((old) => corrected.has(old.question) && statusOf(old) !== "superseded");
-      replaced = [
-        ...new Set([...supersedes === undefined ? [] : [findDecision(records, supersedes)], ...outdated]),
-      ];
-      for (const old of replaced) {
-        records = replacing(records, supersede(lookup ? restored(old, lookup) : old, decision, now, records));
-      }
-      return { members, records: decision === fresh ? [...records, fresh] : records };
-    });
-    const created = decision === fresh;
-    for (const { id } of replaced) if (id !== supersedes) context.progress(`this supersedes ${id}`);
-    // A person may have rejected it since.
-    if (decision.ratification) decision = findDecision((await readLedger(context)).records, decision.id);
-    return { ...decision, title: titleOf(decision), status: statusOf(decision), created, ...publication };
+    const question = from === undefined ? undefined : await findQuestion(context, from);
+    const { entry: stored, created, publication } = await addEntry(context, given, question, supersedes);
+    let entry = stored;
+    if (stored.ratification) {
+      // The entry was recorded before and put to a person, who may have rejected it since.
+      const { records } = await readLedger(context);
+      entry = findEntry(records, stored.id);
+    }
+    return { ...entry, title: titleOf(entry), status: statusOf(entry), created, ...publication };
   },
   render: ({ id, status, created }) => `${id}  ${status}${created ? "" : " (recorded before)"}`,
 });

@@ -1,6 +1,15 @@
+// `idd autonomy`: shows or sets this clone's tier (how much agents may do without asking) and its gate (the
+// command that has to pass before they ship anything).
 import { about, defineCommand, flag, Refusal, v } from "../../../lib/api.ts";
-import { type Autonomy, autonomyOf, TIERS } from "../autonomy.ts";
-import { Words } from "../new_decision.ts";
+import { type Autonomy, readAutonomy, TIERS } from "../consent/autonomy.ts";
+import { NonBlankText } from "../ledger/new_entry.ts";
+
+function renderAutonomy({ tier, gate }: Autonomy): string {
+  const withoutGate = tier === "autonomous"
+    ? "none; agents cannot ship unasked until you set one with --gate"
+    : "none";
+  return `tier: ${tier}\ngate: ${gate ?? withoutGate}`;
+}
 
 export default defineCommand({
   name: "autonomy",
@@ -12,7 +21,7 @@ export default defineCommand({
   needs: "repository",
   input: v.strictObject({
     tier: about("The tier to set", v.optional(v.picklist(TIERS))),
-    gate: about("A shell command that exits 0 when the work is fit to ship", v.optional(Words)),
+    gate: about("A shell command that exits 0 when the work is fit to ship", v.optional(NonBlankText)),
     noGate: flag("Remove the gate command"),
   }),
   positionals: ["tier"],
@@ -21,7 +30,7 @@ export default defineCommand({
     { about: "Let agents ship whatever passes the tests", argv: ["autonomous", "--gate", "npm test"] },
   ],
   async run({ tier, gate, noGate }, context) {
-    if (gate !== undefined && noGate) throw new Refusal("--gate and --no-gate exclude each other");
+    if (gate !== undefined && noGate) throw new Refusal("give either --gate or --no-gate, not both");
     if (tier !== undefined || gate !== undefined || noGate) {
       await context.settings.update<Autonomy>((settings) => ({
         ...settings,
@@ -29,11 +38,7 @@ export default defineCommand({
         gate: noGate ? undefined : gate ?? settings.gate,
       }));
     }
-    return autonomyOf(context);
+    return readAutonomy(context);
   },
-  render: ({ tier, gate }) =>
-    `tier: ${tier}\ngate: ${
-      gate ??
-        (tier === "autonomous" ? "none; agents cannot ship unasked until you set one with --gate" : "none")
-    }`,
+  render: renderAutonomy,
 });

@@ -1,3 +1,5 @@
+// `idd decision export`: prints the ledger (the project's list of recorded decisions) as JSON, or writes each
+// entry as a MADR file (Markdown architecture decision record).
 import {
   about,
   type Context,
@@ -9,17 +11,23 @@ import {
   v,
 } from "../../../lib/api.ts";
 import { readAdrFolder } from "../adr/folder.ts";
-import type { Decision } from "../decision.ts";
-import { type ExportPlan, planExport } from "../exporting.ts";
-import { readLedger } from "../current.ts";
+import { type ExportPlan, planExport } from "../import_export/plan_export.ts";
+import { readLedger } from "../ledger/current_state.ts";
+import type { LedgerEntry } from "../ledger/entry.ts";
 
 const DEFAULT_FOLDER = "docs/decisions";
 
-type Exported = Omit<ExportPlan, "writes" | "refreshes"> & { written: string[] };
+/** The result of an export to MADR files. `written` holds the paths of the new and the updated files. */
+type MadrResult = Pick<ExportPlan, "unchanged" | "conflicts"> & { written: string[] };
 
-async function exportMadr(context: Context, decisions: readonly Decision[], out?: string): Promise<Exported> {
+async function exportMadr(
+  context: Context,
+  decisions: readonly LedgerEntry[],
+  out?: string,
+): Promise<MadrResult> {
   const checkout = await context.checkout();
   const markdown = await loadMarkdown();
+  // The default folder is relative to the top of the checkout, but --out is relative to the current folder.
   const files = out === undefined ? checkout : context.files;
   const folder = out ?? DEFAULT_FOLDER;
   if ((files.kind(folder, { followLinks: true }) ?? "folder") !== "folder") {
@@ -29,14 +37,10 @@ async function exportMadr(context: Context, decisions: readonly Decision[], out?
   let plan: ExportPlan;
   let texts: [path: string, text: string][] = [];
   await checkout.update(() => {
-    plan = planExport(
-      decisions,
-      readAdrFolder(files, folder, markdown),
-      files.list(folder),
-      { files, checkout, hash: context.sha256, markdown },
-    );
-    texts = [...plan.refreshes];
-    for (const [name, text] of plan.writes) texts.push([pathOf(name), text]);
+    const environment = { files, checkout, hash: context.sha256, markdown };
+    plan = planExport(decisions, readAdrFolder(files, folder, markdown), files.list(folder), environment);
+    texts = [...plan.updatedFiles];
+    for (const [name, text] of plan.newFiles) texts.push([pathOf(name), text]);
     return Object.fromEntries(texts.map(([path, text]) => [files.resolve(path), text]));
   });
   const { unchanged, conflicts } = plan!;
@@ -44,18 +48,14 @@ async function exportMadr(context: Context, decisions: readonly Decision[], out?
   return { written: texts.map(([path]) => path), unchanged, conflicts };
 }
 
-function renderExported({ written, unchanged, conflicts }: Exported): string {
-  return [
-    ...written.map((path) => `wrote ${path}`),
-    ...conflicts.map(({ id, path, members }) =>
-      oneLine(
-        `kept ${path}: it differs from ${id} in ${
-          members.join(", ")
-        }; import it, or delete it to write it anew`,
-      )
-    ),
-    `${written.length} written, ${unchanged.length} unchanged, ${conflicts.length} in conflict`,
-  ].join("\n");
+function renderMadrResult({ written, unchanged, conflicts }: MadrResult): string {
+  const lines = written.map((path) => `wrote ${path}`);
+  for (const { id, path, members } of conflicts) {
+    const difference = `it differs from ${id} in ${members.join(", ")}`;
+    lines.push(oneLine(`kept ${path}: ${difference}; import it, or delete it to write it anew`));
+  }
+  lines.push(`${written.length} written, ${unchanged.length} unchanged, ${conflicts.length} in conflict`);
+  return lines.join("\n");
 }
 
 export default defineCommand({
@@ -68,7 +68,7 @@ export default defineCommand({
   effect: "write",
   needs: "project",
   input: v.strictObject({
-    format: about("What to give", v.optional(v.picklist(["json", "madr"]), "json")),
+    format: about("The output format", v.optional(v.picklist(["json", "madr"]), "json")),
     out: about(`With madr: a folder in the checkout (default: ${DEFAULT_FOLDER})`, v.optional(Text)),
   }),
   examples: [
@@ -83,5 +83,5 @@ export default defineCommand({
     return format === "json" ? { ...members, decisions: records } : exportMadr(context, records, out);
   },
   render: (result, { format }) =>
-    format === "json" ? JSON.stringify(result, null, 2) : renderExported(result as Exported),
+    format === "json" ? JSON.stringify(result, null, 2) : renderMadrResult(result as MadrResult),
 });

@@ -1,3 +1,6 @@
+// `idd decision import`: adds decisions to the ledger (the project's list of recorded decisions) from another
+// ledger's JSON, or from ADRs (architecture decision records) in Markdown. The input is validated in full
+// before anything is stored.
 import {
   about,
   type Context,
@@ -11,50 +14,55 @@ import {
   v,
 } from "../../../lib/api.ts";
 import { type AdrFile, MARKDOWN_FILE, OTHER_DOCUMENT, readAdrFile, readAdrFolder } from "../adr/folder.ts";
-import { identify } from "../adr/identity.ts";
-import { type Decision, NEW_LEDGER } from "../decision.ts";
-import { type Imported, importInto, type Incoming } from "../importing.ts";
-import { readLedger } from "../current.ts";
-import { decisionProblems, ledgerProblems } from "../schema.ts";
+import { identifyAdrs } from "../adr/identify.ts";
+import { importInto, type ImportResult, type ImportSource } from "../import_export/import_entries.ts";
+import { readLedger } from "../ledger/current_state.ts";
+import { type LedgerEntry, NEW_LEDGER_MEMBERS } from "../ledger/entry.ts";
+import { entryProblems, ledgerProblems } from "../ledger/schema.ts";
 
-interface Source {
-  /** An ADR's id depends on what the ledger holds. */
-  incomingFor(records: readonly Decision[], members: Readonly<Record<string, unknown>>): Incoming;
+/** What was read from the given path. */
+interface LoadedInput {
+  /** Returns what to import, given the ledger's current content, on which the ADRs' ids depend. */
+  incomingFor(records: readonly LedgerEntry[], members: Readonly<Record<string, unknown>>): ImportSource;
   files: readonly AdrFile[];
 }
 
-function readLedgerFile({ files }: Context, path: string): Source {
+function readLedgerFile({ files }: Context, path: string): LoadedInput {
   const ledger = files.readJson(path, IMPORT_BYTES);
   const problems = ledgerProblems(ledger);
   if (problems.length > 0) {
     throw new Refusal(problems.map((problem) => `${path}: ${problem}`), { code: "invalid-input" });
   }
-  const { decisions, ...members } = ledger as { decisions: Decision[] };
+  const { decisions, ...members } = ledger as { decisions: LedgerEntry[] };
   return { incomingFor: () => ({ decisions, members }), files: [] };
 }
 
-function refuseUnfit(context: Context, path: string, files: readonly AdrFile[]): void {
-  const problems = files.flatMap(({ path, adr, problem }) => {
-    if (adr === undefined) return problem ?? [];
-    const credentials = Object.entries(adr.decision).flatMap(([member, value]) =>
-      context.findCredentials([value].flat().join("\n")).map(({ kind }) => `${member} holds ${kind}`)
-    );
-    return [...decisionProblems(adr.decision), ...credentials].map((problem) => `${path}: ${problem}`);
-  });
-  if (problems.length > 0) throw new Refusal(problems, { code: "invalid-input" });
-  if (!files.some(({ adr }) => adr !== undefined)) {
-    const reasons = files.slice(0, 20).map(({ path, skipped }) => `${path}: ${skipped}`);
-    throw new Refusal([`found no ADR in ${path}`, ...reasons], {
-      hint:
-        "An ADR is a Markdown file with a title, and a status, a Decision section or a number in its name.",
-    });
+function fileProblems(context: Context, { path, adr, problem }: AdrFile): string[] {
+  if (adr === undefined) return problem === undefined ? [] : [problem];
+  const problems = entryProblems(adr.decision);
+  for (const [member, value] of Object.entries(adr.decision)) {
+    const text = [value].flat().join("\n");
+    for (const { kind } of context.findCredentials(text)) problems.push(`${member} holds ${kind}`);
   }
+  return problems.map((found) => `${path}: ${found}`);
 }
 
-async function readSource(context: Context, path: string): Promise<Source> {
+/** Throws if any file is unreadable, is invalid or holds a credential, or if none of the files is an ADR. */
+function assertImportable(context: Context, path: string, files: readonly AdrFile[]): void {
+  const problems = files.flatMap((file) => fileProblems(context, file));
+  if (problems.length > 0) throw new Refusal(problems, { code: "invalid-input" });
+  if (files.some(({ adr }) => adr !== undefined)) return;
+  const reasons = files.slice(0, 20).map((file) => `${file.path}: ${file.skipped}`);
+  throw new Refusal([`found no ADR in ${path}`, ...reasons], {
+    hint: "An ADR is a Markdown file with a title, and a status, a Decision section or a number in its name.",
+  });
+}
+
+/** Reads a folder or a document as ADRs, and any other file as a JSON ledger. */
+async function loadInput(context: Context, path: string): Promise<LoadedInput> {
   const kind = context.files.kind(path, { followLinks: true });
   if (kind === undefined) throw new Refusal(`${path} does not exist`, { code: "unreadable" });
-  // A ledger may be saved as a .txt file.
+  // A JSON ledger may have been saved as a .txt file, so that extension does not make it a document.
   const isDocument = MARKDOWN_FILE.test(path) || (OTHER_DOCUMENT.test(path) && !/\.txt$/i.test(path));
   if (kind !== "folder" && !isDocument) return readLedgerFile(context, path);
   const markdown = await loadMarkdown();
@@ -62,12 +70,12 @@ async function readSource(context: Context, path: string): Promise<Source> {
   const files = kind === "folder"
     ? readAdrFolder(tools.files, path, markdown)
     : [readAdrFile(tools.files, path, markdown)];
-  refuseUnfit(context, path, files);
+  assertImportable(context, path, files);
   return {
     files,
     incomingFor: (records, members) => ({
-      adrs: identify(files, records, tools),
-      members: records.length === 0 ? { ...NEW_LEDGER, ...members } : {},
+      adrs: identifyAdrs(files, records, tools),
+      members: records.length === 0 ? { ...NEW_LEDGER_MEMBERS, ...members } : {},
       tools,
     }),
   };
@@ -78,13 +86,13 @@ export default defineCommand({
   summary: "Take a JSON ledger, or ADRs, into the ledger",
   description:
     "Reads ADRs in Nygard's form, MADR 2 to 4 and log4brains; an ADR's id is its file's name. Importing " +
-    "again adds what is new, and follows an ADR that has changed. A record that has changed in the ledger " +
+    "again adds what is new, and follows an ADR that has changed. An entry that has changed in the ledger " +
     "too is reported and left as it is; the rest is imported, and the exit code is 1.",
   effect: "write",
   needs: "project",
   input: v.strictObject({
     path: about("A JSON ledger, a Markdown ADR, or a folder of ADRs", Text),
-    overwrite: flag("In a conflict, replace the ledger's record with the file's"),
+    overwrite: flag("In a conflict, replace the ledger's entry with the file's"),
   }),
   positionals: ["path"],
   examples: [{ about: "A folder of ADRs", argv: ["docs/adr"] }, {
@@ -92,12 +100,12 @@ export default defineCommand({
     argv: ["decisions.json"],
   }],
   async run({ path, overwrite }, context) {
-    const { incomingFor, files } = await readSource(context, path);
+    const { incomingFor, files } = await loadInput(context, path);
     await context.questions.refresh();
     const answered = (await readLedger(context)).records;
     const isPurged = await context.collections.purged();
-    let imported: Imported;
-    const publication = await context.collections.update<Decision>((before) => {
+    let imported: ImportResult;
+    const publication = await context.collections.update<LedgerEntry>((before) => {
       const after = importInto(before, incomingFor(before.records, before.members), {
         answered,
         overwrite,
@@ -108,17 +116,18 @@ export default defineCommand({
     });
     if (imported!.conflicts.length > 0) context.setExitCode(1);
     const skipped = files.filter(({ skipped }) => skipped).map(({ path }) => path);
+    // An ADR's remarks are its warnings. Any other file has one remark, the reason that it was skipped.
     const remarks = files.flatMap(({ path, skipped, adr }) =>
       (adr?.warnings ?? [skipped!]).map((remark) => ({ path, remark }))
     );
     return { ...imported!, skipped, remarks, ...publication };
   },
   render({ added, updated, unchanged, purged, conflicts, skipped, remarks }) {
-    const passedOver = new Set(skipped);
+    const skippedPaths = new Set(skipped);
     const updates = updated.length > 0 ? `${updated.length} updated, ` : "";
     return [
       ...remarks.map(({ path, remark }) =>
-        `${passedOver.has(path) ? "skipped" : "check"} ${path}: ${remark}`
+        `${skippedPaths.has(path) ? "skipped" : "check"} ${path}: ${remark}`
       ),
       ...purged.map(({ id, path }) => `skipped ${path ?? id}: it was purged`),
       ...updated.map(({ id, members }) => `updated ${id}: ${members.join(", ")}`),

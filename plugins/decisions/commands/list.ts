@@ -1,8 +1,24 @@
+// `idd decision list`: lists the entries of the ledger, the project's list of recorded decisions.
 import { about, defineCommand, flag, v } from "../../../lib/api.ts";
-import { statusOf, titleOf } from "../decision.ts";
-import { readLedger } from "../current.ts";
-import { isUnratified } from "../ratification.ts";
-import { decisionLine } from "../render.ts";
+import { readLedger } from "../ledger/current_state.ts";
+import { type LedgerEntry, statusOf, titleOf } from "../ledger/entry.ts";
+import { isUnratified } from "../ledger/ratification.ts";
+import { entryLine } from "../ledger/render.ts";
+
+/** Keeps the members that are useful in a list. `idd decision show` gives the rest. */
+function summaryOf(entry: LedgerEntry) {
+  return {
+    id: entry.id,
+    title: titleOf(entry),
+    status: statusOf(entry),
+    decided_by: entry.decided_by,
+    autonomy_tier: entry.autonomy_tier,
+    created_at: entry.created_at,
+    supersedes: entry.supersedes,
+    superseded_by: entry.superseded_by,
+    ratification: entry.ratification,
+  };
+}
 
 export default defineCommand({
   name: "decision list",
@@ -13,7 +29,7 @@ export default defineCommand({
   mcp: { description: "List the ledger's decisions. There may be thousands: set `limit`, or use `search`." },
   input: v.strictObject({
     status: about("Only decisions with this status", v.optional(v.array(v.string()), [])),
-    unratified: flag("Only agents' own standing decisions that no person has ruled on"),
+    unratified: flag("Only agents' own decisions that are in force and unconfirmed"),
     limit: about("Only this many, the newest", v.optional(v.pipe(v.number(), v.integer(), v.minValue(1)))),
   }),
   examples: [
@@ -23,33 +39,16 @@ export default defineCommand({
   async run({ status, unratified, limit = Infinity }, context) {
     const wanted = status.map((name) => name.toLowerCase());
     const { records } = await readLedger(context);
-    const matching = records.filter((one) => wanted.length === 0 || wanted.includes(statusOf(one) ?? ""));
+    const matching = records.filter((entry) => wanted.length === 0 || wanted.includes(statusOf(entry) ?? ""));
     if (matching.length === 0) {
-      const inUse = [...new Set(records.flatMap((one) => statusOf(one) ?? []))];
+      // Imported ledgers have statuses of their own, which the caller may not know.
+      const inUse = [...new Set(records.flatMap((entry) => statusOf(entry) ?? []))];
       if (inUse.length > 0) context.progress(`the statuses in use are ${inUse.slice(0, 20).join(", ")}`);
     }
-    return matching
-      .filter((decision) => !unratified || isUnratified(decision))
-      .slice(-limit)
-      .map((decision) => {
-        const { id, decided_by, autonomy_tier, created_at, supersedes, superseded_by, ratification } =
-          decision;
-        const title = titleOf(decision);
-        const status = statusOf(decision);
-        return {
-          id,
-          title,
-          status,
-          decided_by,
-          autonomy_tier,
-          created_at,
-          supersedes,
-          superseded_by,
-          ratification,
-        };
-      });
+    const selected = unratified ? matching.filter(isUnratified) : matching;
+    return selected.slice(-limit).map(summaryOf);
   },
   render: (decisions, { status, unratified }) =>
-    decisions.map(decisionLine).join("\n") ||
+    decisions.map(entryLine).join("\n") ||
     `idd: no ${status.length > 0 || unratified ? "such " : ""}decisions`,
 });

@@ -1,3 +1,6 @@
+// `idd may`: tells an agent whether it may take an action, such as a push, right now. The answer is yes if
+// the clone's autonomy tier allows the action, or if a person has consented to it. A person's yes is used up
+// by the call that reports it.
 import {
   about,
   type Author,
@@ -11,22 +14,29 @@ import {
   v,
   WAIT_INPUTS,
 } from "../../../lib/api.ts";
-import { attempt } from "../attempt.ts";
-import { autonomyOf, HARD_FLOOR, ruleOn, runGate, SHIPPING } from "../autonomy.ts";
 import {
-  consentsAt,
+  ALWAYS_ASK_ACTIONS,
+  checkPermission,
+  readAutonomy,
+  runGate,
+  SHIPPING_ACTIONS,
+} from "../consent/autonomy.ts";
+import {
   type ConsentState,
   type ConsentStatus,
+  describeAction,
   latestConsent,
   noteCode,
+  type ProposedAction,
   requestConsent,
+  requestsAtCommit,
   statusOfConsent,
-  type Subject,
-  subjectOf,
   useConsent,
   withNoteRead,
-} from "../consent.ts";
+} from "../consent/consent.ts";
+import { errorFrom } from "../error_from.ts";
 
+/** What the result says for each state of a request for consent. */
 const EXPLANATIONS: Record<ConsentState, { reason: string; hint?: string }> = {
   granted: { reason: "a person said yes, for this once" },
   conditional: {
@@ -49,6 +59,7 @@ const OUTDATED = {
   hint: "Ask anew with --ask.",
 };
 
+/** The `consent` member of the result. `request` is the id of the request for consent. */
 interface ConsentReport {
   state: ConsentState;
   request: string;
@@ -57,7 +68,7 @@ interface ConsentReport {
   /** The person who answered. */
   answeredBy?: Author;
   note?: string;
-  /** What `--noted` takes. */
+  /** The code to pass to `--noted`, which shows that the note has been read. */
   noteCode?: string;
 }
 
@@ -66,11 +77,16 @@ interface ConsentOptions {
   again: boolean;
   wait: boolean;
   timeout: number | undefined;
+  noted: string | undefined;
 }
 
+/**
+ * Finds the request for consent to this action, or makes one if the flags ask for that, and waits if they say
+ * so.
+ */
 async function seekConsent(
   context: Context,
-  subject: Subject,
+  subject: ProposedAction,
   reason: string,
   { ask, again, wait, timeout }: ConsentOptions,
 ): Promise<ConsentStatus | undefined> {
@@ -79,9 +95,12 @@ async function seekConsent(
     await context.questions.refresh();
     status = await latestConsent(context, subject);
   }
-  // A no holds, or an agent that polls with --ask would ask until the person gave in.
-  const closed = again ? ["used", "lapsed", "declined", "conflict", "conditional"] : ["used", "lapsed"];
-  if (ask && (status === undefined || closed.includes(status.state))) {
+  // Only --again asks after a no. Otherwise an agent that polls with --ask would keep asking until the person
+  // gave in.
+  const statesToAskAgain = again
+    ? ["used", "lapsed", "declined", "conflict", "conditional"]
+    : ["used", "lapsed"];
+  if (ask && (status === undefined || statesToAskAgain.includes(status.state))) {
     status = await requestConsent(context, subject, reason, status?.consent);
   }
   if (wait && status?.state === "open") {
@@ -96,19 +115,80 @@ async function seekConsent(
   return status;
 }
 
-async function hintWithoutConsent(context: Context, subject: Subject): Promise<string> {
-  const other = (await consentsAt(context, subject)).findLast(({ usedAt }) => usedAt === undefined);
-  if (other === undefined) return "Put it to a person with --ask.";
-  const asked = other.about ? `with --about ${JSON.stringify(other.about)}` : "without --about";
+/** The agent may have asked already with a different `--about`, and then the hint says so. */
+async function hintWithoutConsent(context: Context, subject: ProposedAction): Promise<string> {
+  const requests = await requestsAtCommit(context, subject);
+  const unused = requests.findLast(({ usedAt }) => usedAt === undefined);
+  if (unused === undefined) return "Put it to a person with --ask.";
+  const asked = unused.about ? `with --about ${JSON.stringify(unused.about)}` : "without --about";
   return `This was asked ${asked}. Say the same, or put this to a person with --ask.`;
+}
+
+/** The members of the result that a person's consent adds to the tier's answer, or overrides. */
+interface ConsentResult {
+  allowed?: boolean;
+  reason?: string;
+  hint?: string;
+  consent?: ConsentReport;
+}
+
+/** `tierReason` says why the tier did not allow the action. */
+function resultOf(status: ConsentStatus, tierReason: string): ConsentResult {
+  const { state, consent: { id, commit }, question } = status;
+  const { reason, hint } = status.isOutdated ? OUTDATED : EXPLANATIONS[state];
+  return {
+    allowed: state === "granted",
+    reason: state === "granted" ? reason : `${tierReason}; ${reason}`,
+    hint,
+    consent: {
+      state,
+      request: id,
+      commit,
+      question: question?.id,
+      answeredBy: question?.answeredBy,
+      note: question?.answer?.note || question?.withdrawalNote,
+      noteCode: state === "conditional" ? noteCode(question!) : undefined,
+    },
+  };
+}
+
+/** Looks for a person's consent to the action, and uses it up if it is granted and still applies. */
+async function decideByConsent(
+  context: Context,
+  subject: ProposedAction,
+  tierReason: string,
+  options: ConsentOptions,
+): Promise<ConsentResult> {
+  const found = await seekConsent(context, subject, tierReason, options);
+  if (found === undefined) return { hint: await hintWithoutConsent(context, subject) };
+  let status = withNoteRead(found, options.noted);
+  if (status.state !== "granted") return resultOf(status, tierReason);
+
+  // The checkout may have changed during the wait or the fetch.
+  const current = await describeAction(context, subject.action, subject.about);
+  if (current.commit !== subject.commit) {
+    return { ...OUTDATED, reason: "the yes is for a commit that is no longer checked out" };
+  }
+  if (current.shown !== subject.shown) return OUTDATED;
+
+  const error = await errorFrom(async () => {
+    status = await useConsent(context, status.consent, options.noted);
+  });
+  if (error === undefined) return resultOf(status, tierReason);
+  return {
+    reason: `a person said yes, but its use cannot be recorded: ${error.message}`,
+    hint: "Run this again when the remote can be reached.",
+  };
 }
 
 export default defineCommand({
   name: "may",
   summary: "Find out whether you may commit, push, publish or do something drastic",
   description: "Exits 0 if you may go ahead now, and 3 with the reason if not. The autonomous tier covers " +
-    `${SHIPPING.join(", ")} while the gate command is green. ` +
-    `No tier covers ${HARD_FLOOR.join(", ")} or any other action. With --ask a person is asked: their yes ` +
+    `${SHIPPING_ACTIONS.join(", ")} while the gate command is green. ` +
+    `No tier covers ${
+      ALWAYS_ASK_ACTIONS.join(", ")
+    } or any other action. With --ask a person is asked: their yes ` +
     "makes one later call succeed, while the commit, branch, destination and files are as they were shown, so " +
     "call this just before you act. " +
     "A yes with a note exits 3 until you give the code that is shown with the note.",
@@ -117,7 +197,7 @@ export default defineCommand({
   needs: "nothing",
   input: v.strictObject({
     action: about(
-      `One of ${[...SHIPPING, ...HARD_FLOOR].join(", ")}, or your own word`,
+      `One of ${[...SHIPPING_ACTIONS, ...ALWAYS_ASK_ACTIONS].join(", ")}, or your own word`,
       v.pipe(v.string(), v.regex(/^(?=\S)[^\p{C}`]{1,100}$/u, "must be a name of up to 100 characters")),
     ),
     about: about(
@@ -142,55 +222,25 @@ export default defineCommand({
   async run({ action, about = "", again, noted, timeout, ...flags }, context) {
     const ask = flags.ask || again;
     const wait = flags.wait || timeout !== undefined;
-    const autonomy = autonomyOf(context);
+    const autonomy = readAutonomy(context);
     // Another command can invoke this one over MCP, which must never run a stored command.
     const gate = context.via === "cli" ? (command: string) => runGate(context, command) : undefined;
-    const ruling = { action, tier: autonomy.tier, ...await ruleOn(action, autonomy, gate) };
-    const conclude = (
-      more: { allowed?: boolean; reason?: string; hint?: string; consent?: ConsentReport },
-    ) => {
-      const result = { ...ruling, ...more };
-      if (!result.allowed) context.setExitCode(3);
-      return result;
-    };
-    if (ruling.allowed || (!ask && !await context.hasProject())) return conclude({});
+    const permission = await checkPermission(action, autonomy, gate);
 
-    const subject = await subjectOf(context, action, oneLine(about));
-    let status = await seekConsent(context, subject, ruling.reason, { ask, again, wait, timeout });
-    if (status === undefined) return conclude({ hint: await hintWithoutConsent(context, subject) });
-    status = withNoteRead(status, noted);
-    if (status.state === "granted") {
-      // The checkout may have changed during the wait or the fetch.
-      const current = await subjectOf(context, action, subject.about);
-      if (current.commit !== subject.commit) {
-        return conclude({ ...OUTDATED, reason: "the yes is for a commit that is no longer checked out" });
-      }
-      if (current.shown !== subject.shown) return conclude(OUTDATED);
-      const { consent } = status;
-      const failure = await attempt(async () => status = await useConsent(context, consent, noted));
-      if (failure !== undefined) {
-        return conclude({
-          reason: `a person said yes, but its use cannot be recorded: ${failure.message}`,
-          hint: "Run this again when the remote can be reached.",
-        });
-      }
+    let byConsent: ConsentResult = {};
+    if (!permission.allowed && (ask || await context.hasProject())) {
+      const subject = await describeAction(context, action, oneLine(about));
+      byConsent = await decideByConsent(context, subject, permission.reason, {
+        ask,
+        again,
+        wait,
+        timeout,
+        noted,
+      });
     }
-    const { state, consent: { id, commit }, question } = status;
-    const { reason, hint } = status.isOutdated ? OUTDATED : EXPLANATIONS[state];
-    return conclude({
-      allowed: state === "granted",
-      reason: state === "granted" ? reason : `${ruling.reason}; ${reason}`,
-      hint,
-      consent: {
-        state,
-        request: id,
-        commit,
-        question: question?.id,
-        answeredBy: question?.answeredBy,
-        note: question?.answer?.note || question?.withdrawalNote,
-        noteCode: state === "conditional" ? noteCode(question!) : undefined,
-      },
-    });
+    const result = { action, tier: autonomy.tier, ...permission, ...byConsent };
+    if (!result.allowed) context.setExitCode(3);
+    return result;
   },
   render: ({ allowed, reason, gate, consent, hint }) =>
     [

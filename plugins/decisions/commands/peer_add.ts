@@ -1,5 +1,7 @@
+// `idd peer add`: declares a peer, which is another repository on this machine whose agents' inbox this clone
+// may send requests to.
 import { about, defineCommand, Text, v } from "../../../lib/api.ts";
-import { notHandled, PeerName, type PeerSettings, requestLines, trackRequests } from "../peers.ts";
+import { isOutstanding, PeerName, type PeerSettings, renderRequest, trackRequests } from "../peers.ts";
 
 export default defineCommand({
   name: "peer add",
@@ -25,7 +27,7 @@ export default defineCommand({
       context.progress(`${path} does not exist; requests are held until it does`);
     }
     const requests = await trackRequests(context, { delivers: true, peer: name });
-    return { name, path, requests: requests.filter(notHandled) };
+    return { name, path, requests: requests.filter(isOutstanding) };
   },
-  render: ({ name, path, requests }) => [`${name}  ${path}`, ...requests.map(requestLines)].join("\n"),
+  render: ({ name, path, requests }) => [`${name}  ${path}`, ...requests.map(renderRequest)].join("\n"),
 });

@@ -1,5 +1,7 @@
+// `idd peer list`: lists this clone's peers (the other repositories that it sends requests to), and the state
+// of its requests. It counts as a write because it records which requests have been handled.
 import { defineCommand, flag, v } from "../../../lib/api.ts";
-import { notHandled, peersOf, requestLines, trackRequests } from "../peers.ts";
+import { isOutstanding, readPeers, renderRequest, trackRequests } from "../peers.ts";
 
 export default defineCommand({
   name: "peer list",
@@ -13,13 +15,13 @@ export default defineCommand({
   async run({ all }, context) {
     const requests = await trackRequests(context, { delivers: false });
     return {
-      peers: [...peersOf(context)].map(([name, path]) => ({ name, path })),
-      requests: all ? requests : requests.filter(notHandled),
+      peers: [...readPeers(context)].map(([name, path]) => ({ name, path })),
+      requests: all ? requests : requests.filter(isOutstanding),
     };
   },
   render: ({ peers, requests }) =>
     [
       peers.map(({ name, path }) => `${name}  ${path}`).join("\n") || "idd: no peers",
-      requests.map(requestLines).join("\n") || "idd: no outstanding requests",
+      requests.map(renderRequest).join("\n") || "idd: no outstanding requests",
     ].join("\n\n"),
 });

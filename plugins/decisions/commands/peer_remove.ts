@@ -1,5 +1,6 @@
+// `idd peer remove`: forgets the path of a peer (another repository that this clone sends requests to).
 import { about, defineCommand, Refusal, v } from "../../../lib/api.ts";
-import { PeerName, type PeerSettings, peersOf } from "../peers.ts";
+import { PeerName, type PeerSettings, readPeers } from "../peers.ts";
 
 export default defineCommand({
   name: "peer remove",
@@ -11,7 +12,7 @@ export default defineCommand({
   positionals: ["name"],
   examples: [{ about: "Forget a neighbour", argv: ["billing"] }],
   async run({ name }, context) {
-    if (!peersOf(context).has(name)) {
+    if (!readPeers(context).has(name)) {
       throw new Refusal(`${name} is not a peer of this clone`, {
         hint: "Run `idd peer list` for the names.",
       });

@@ -1,5 +1,7 @@
+// `idd peer retry`: tries again to deliver the requests that could not reach their peer (another repository
+// on this machine).
 import { defineCommand, v } from "../../../lib/api.ts";
-import { notHandled, requestLines, trackRequests } from "../peers.ts";
+import { isOutstanding, renderRequest, trackRequests } from "../peers.ts";
 
 export default defineCommand({
   name: "peer retry",
@@ -10,9 +12,9 @@ export default defineCommand({
   input: v.strictObject({}),
   examples: [{ about: "After a peer's disk is back", argv: [] }],
   async run(_, context) {
-    const requests = (await trackRequests(context, { delivers: true })).filter(notHandled);
+    const requests = (await trackRequests(context, { delivers: true })).filter(isOutstanding);
     if (requests.some(({ state }) => state !== "delivered")) context.setExitCode(3);
     return requests;
   },
-  render: (requests) => requests.map(requestLines).join("\n") || "idd: no outstanding requests",
+  render: (requests) => requests.map(renderRequest).join("\n") || "idd: no outstanding requests",
 });

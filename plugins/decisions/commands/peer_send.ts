@@ -1,7 +1,10 @@
+// `idd peer send`: files a request for a peer (another repository on this machine), and delivers it to the
+// inbox of that repository's agents if it can be reached.
 import { about, type Context, defineCommand, Refusal, v } from "../../../lib/api.ts";
-import { fileRequest, PeerName, requestLines, trackRequests } from "../peers.ts";
+import { fileRequest, PeerName, renderRequest, trackRequests } from "../peers.ts";
 
-async function send(context: Context, name: string, text: string) {
+/** Files the request, and then tries to deliver every request that is held, including this one. */
+async function fileAndDeliver(context: Context, name: string, text: string) {
   const filed = await fileRequest(context, name, text);
   const requests = await trackRequests(context, { delivers: true });
   return { ...requests.find(({ id }) => id === filed.id)!, ...filed };
@@ -28,12 +31,13 @@ export default defineCommand({
   async run({ name, text: words }, context) {
     const text = words.join(" ").trim();
     if (text === "") throw new Refusal("a request needs some text");
-    let request = await send(context, name, text);
-    // Only now is it known that the earlier request with this text has been handled.
-    if (request.state === "handled") request = await send(context, name, text);
+    let request = await fileAndDeliver(context, name, text);
+    // The text matched an earlier request, which has only now turned out to be handled, so a new one is
+    // filed.
+    if (request.state === "handled") request = await fileAndDeliver(context, name, text);
     if (request.thought === undefined) context.progress(`${request.id} is filed, but not delivered`);
     return request;
   },
   render: (request) =>
-    requestLines(request) + (request.created ? "" : "\n    filed before, and not yet handled"),
+    renderRequest(request) + (request.created ? "" : "\n    filed before, and not yet handled"),
 });

@@ -1,3 +1,5 @@
+// `idd decision ratify`: asks a person to confirm or reject a decision that an agent recorded in the ledger,
+// and writes their answer into the ledger entry.
 import {
   about,
   type Context,
@@ -6,6 +8,7 @@ import {
   idsFrom,
   markHandled,
   originalId,
+  type QuestionReport,
   Refusal,
   shortId,
   Text,
@@ -13,24 +16,108 @@ import {
   v,
   WAIT_INPUTS,
 } from "../../../lib/api.ts";
-import { lookupFor, ratificationOf, replacedBy, restored } from "../current.ts";
-import { deciderOf, type Decision, statusOf } from "../decision.ts";
-import { findDecision, replacing } from "../ledger.ts";
-import { isRatificationOf, isReworded, ratificationDraft, withAnswer } from "../ratification.ts";
+import {
+  createLookup,
+  entriesReplacedBy,
+  ratificationQuestion,
+  restoreIfSuccessorRejected,
+} from "../ledger/current_state.ts";
+import { deciderOf, type LedgerEntry, type Ratification, statusOf } from "../ledger/entry.ts";
+import { findEntry } from "../ledger/ids.ts";
+import {
+  isRatificationOf,
+  isReworded,
+  ratificationDraft,
+  withRatificationAnswer,
+} from "../ledger/ratification.ts";
+import { withEntryUpdated } from "../ledger/status_changes.ts";
 
-async function revise(context: Context, id: string, change: (decision: Decision) => Decision) {
-  let revised: Decision;
-  await context.collections.update<Decision>(({ records }) => ({
-    records: replacing(records, revised = change(findDecision(records, id))),
-  }));
-  return revised!;
+/** Applies `change` to the stored entry, and returns the result. */
+async function updateEntry(
+  context: Context,
+  id: string,
+  change: (entry: LedgerEntry) => LedgerEntry,
+): Promise<LedgerEntry> {
+  let updated: LedgerEntry;
+  await context.collections.update<LedgerEntry>(({ records }) => {
+    updated = change(findEntry(records, id));
+    return { records: withEntryUpdated(records, updated) };
+  });
+  return updated!;
+}
+
+/** Whether a question that was asked before can still ratify the entry as it is worded now. */
+function isStillValid(entry: LedgerEntry, question: QuestionReport): boolean {
+  return question.state !== "withdrawn" && isRatificationOf(entry, question) && !isReworded(entry, question);
+}
+
+/** Finds the entry and its ratification question, and asks a new question if it has no valid one. */
+async function ensureQuestion(
+  context: Context,
+  givenId: string,
+): Promise<{ entry: LedgerEntry; question: QuestionReport }> {
+  const { records } = await context.collections.read<LedgerEntry>();
+  const lookup = await createLookup(context, records);
+  const entry = findEntry(records, givenId);
+  if (deciderOf(entry) === "person") {
+    throw new Refusal(`a person decided ${entry.id}, so it needs no ratifying`);
+  }
+  const existing = ratificationQuestion(entry, lookup);
+  if (existing !== undefined && isStillValid(entry, existing)) return { entry, question: existing };
+
+  if (statusOf(restoreIfSuccessorRejected(entry, lookup)) === "superseded") {
+    throw new Refusal(`${entry.id} is superseded`, { code: "superseded" });
+  }
+  const question = await ensureAsked(context, ratificationDraft(entry, entriesReplacedBy(entry, records)));
+  const ratification = { question: originalId(question) };
+  const updated = await updateEntry(
+    context,
+    entry.id,
+    (stored) => withRatificationAnswer({ ...stored, ratification }, question),
+  );
+  return { entry: updated, question };
+}
+
+/** The command's result. `question` is the question's id, and `state` is that question's state. */
+interface RatifyResult extends Pick<Ratification, "question" | "outcome" | "note"> {
+  id: string;
+  status: string | null;
+  state: string;
+}
+
+/** Writes the question's answer, if it has one, into the entry. */
+async function recordAnswer(
+  context: Context,
+  entry: LedgerEntry,
+  question: QuestionReport,
+): Promise<RatifyResult> {
+  const { id } = entry;
+  if (!isRatificationOf(entry, question)) {
+    // Someone replaced the question with a different one during the wait.
+    context.setExitCode(3);
+    return { id, status: statusOf(entry), question: entry.ratification!.question, state: "superseded" };
+  }
+  if (question.state !== "open") {
+    entry = await updateEntry(context, id, (stored) => withRatificationAnswer(stored, question));
+  }
+  const { outcome, note } = entry.ratification!;
+  // A rejection or a note asks something of an agent, so only a plain yes leaves the inbox here.
+  if (outcome === "ratified" && note === undefined) await markHandled(context, question);
+  return { id, status: statusOf(entry), question: question.id, state: question.state, outcome, note };
+}
+
+function renderResult({ id, question, state, outcome, note }: RatifyResult): string {
+  const withoutOutcome = state === "answered" ? "neither ratified nor rejected" : state;
+  const lines = [`${id}  ${outcome ?? withoutOutcome}`, `question: ${question}`];
+  if (note !== undefined) lines.push(`note: ${note}`);
+  return lines.join("\n");
 }
 
 export default defineCommand({
   name: "decision ratify",
   summary: "Put an agent's decision to a person",
   description:
-    "Asks whether the decision stands. The answer counts as soon as this clone has it. Run this again, " +
+    "Asks a person to confirm or reject it. The answer counts as soon as this clone has it. Run this again, " +
     "or with --wait, to write the answer into the ledger's file. A rejection stays in the inbox until an agent has " +
     "undone the work.",
   effect: "write",
@@ -44,50 +131,14 @@ export default defineCommand({
   examples: [{ about: "Ask, and go on working", argv: ["DEC-008"] }],
   async run({ id: given, wait, timeout }, context) {
     await context.questions.refresh();
-    const { records } = await context.collections.read<Decision>();
-    const lookup = await lookupFor(context, records);
-    let decision = findDecision(records, given);
-    const { id } = decision;
-    if (deciderOf(decision) === "person") {
-      throw new Refusal(`a person decided ${id}, so it needs no ratifying`);
-    }
-    let question = ratificationOf(decision, lookup);
-    if (
-      question === undefined || question.state === "withdrawn" || !isRatificationOf(decision, question) ||
-      isReworded(decision, question)
-    ) {
-      if (statusOf(restored(decision, lookup)) === "superseded") {
-        throw new Refusal(`${id} is superseded`, { code: "superseded" });
-      }
-      const asked = question = await ensureAsked(
-        context,
-        ratificationDraft(decision, replacedBy(decision, records)),
-      );
-      const ratification = { question: originalId(asked) };
-      decision = await revise(context, id, (stored) => withAnswer({ ...stored, ratification }, asked));
-    }
+    const { entry, question: asked } = await ensureQuestion(context, given);
+    let question = asked;
     if ((wait || timeout !== undefined) && question.state === "open") {
       context.progress(`waiting for an answer to ${shortId(question.id)}: ${question.title}`, "status");
       question = await context.questions.wait(question.id, { timeoutSeconds: timeout, untilComment: true });
       if (question.state === "open") context.setExitCode(3);
     }
-    const latest = question;
-    if (!isRatificationOf(decision, latest)) {
-      context.setExitCode(3);
-      return {
-        id,
-        status: statusOf(decision),
-        question: decision.ratification!.question,
-        state: "superseded",
-      };
-    }
-    if (latest.state !== "open") decision = await revise(context, id, (stored) => withAnswer(stored, latest));
-    const { outcome, note } = decision.ratification!;
-    if (outcome === "ratified" && note === undefined) await markHandled(context, latest);
-    return { id, status: statusOf(decision), question: latest.id, state: latest.state, outcome, note };
+    return await recordAnswer(context, entry, question);
   },
-  render: ({ id, question, state, outcome, note }) =>
-    `${id}  ${
-      outcome ?? (state === "answered" ? "neither ratified nor rejected" : state)
-    }\nquestion: ${question}${note === undefined ? "" : `\nnote: ${note}`}`,
+  render: renderResult,
 });

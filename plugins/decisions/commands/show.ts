@@ -1,8 +1,9 @@
+// `idd decision show`: prints one entry of the ledger, the project's list of recorded decisions.
 import { about, defineCommand, idsFrom, Text, v } from "../../../lib/api.ts";
-import { statusOf, titleOf } from "../decision.ts";
-import { findDecision } from "../ledger.ts";
-import { readLedger, replacedBy } from "../current.ts";
-import { decisionText } from "../render.ts";
+import { entriesReplacedBy, readLedger } from "../ledger/current_state.ts";
+import { statusOf, titleOf } from "../ledger/entry.ts";
+import { findEntry } from "../ledger/ids.ts";
+import { entryText } from "../ledger/render.ts";
 
 export default defineCommand({
   name: "decision show",
@@ -17,14 +18,15 @@ export default defineCommand({
   examples: [{ about: "An imported ADR, by its number", argv: ["0007"] }],
   async run({ id }, context) {
     const { records } = await readLedger(context);
-    const decision = findDecision(records, id);
-    const replaced = replacedBy(decision, records);
+    const decision = findEntry(records, id);
+    // When idd supersedes an entry, only the older one names the other, so this direction is looked up.
+    const replacedIds = entriesReplacedBy(decision, records).map((replaced) => replaced.id);
     return {
       ...decision,
       title: titleOf(decision),
       status: statusOf(decision),
-      supersedes: decision.supersedes ?? (replaced.length > 0 ? replaced.map(({ id }) => id) : undefined),
+      supersedes: decision.supersedes ?? (replacedIds.length > 0 ? replacedIds : undefined),
     };
   },
-  render: decisionText,
+  render: entryText,
 });

@@ -1,7 +1,10 @@
+// `idd decision supersede`: marks one entry of the ledger (the project's list of recorded decisions) as
+// replaced by another.
 import { about, defineCommand, idsFrom, Text, v } from "../../../lib/api.ts";
-import type { Decision } from "../decision.ts";
-import { findDecision, replacing, supersede } from "../ledger.ts";
-import { readLedger, restored } from "../current.ts";
+import { readLedger, restoreIfSuccessorRejected } from "../ledger/current_state.ts";
+import type { LedgerEntry } from "../ledger/entry.ts";
+import { findEntry } from "../ledger/ids.ts";
+import { supersede, withEntryUpdated } from "../ledger/status_changes.ts";
 
 export default defineCommand({
   name: "decision supersede",
@@ -10,7 +13,7 @@ export default defineCommand({
   effect: "write",
   needs: "project",
   input: v.strictObject({
-    old: about("The decision that no longer stands", idsFrom("decision list", Text)),
+    old: about("The decision that is replaced", idsFrom("decision list", Text)),
     new: about("The decision that takes its place", idsFrom("decision list", Text)),
   }),
   positionals: ["old", "new"],
@@ -18,15 +21,13 @@ export default defineCommand({
   async run(given, context) {
     await context.questions.refresh();
     const { records, lookup } = await readLedger(context);
-    const { id } = findDecision(records, given.old);
-    const by = findDecision(records, given.new);
-    const publication = await context.collections.update<Decision>(({ records }) => ({
-      records: replacing(
-        records,
-        supersede(restored(findDecision(records, id), lookup), by, context.now(), records),
-      ),
-    }));
-    return { id, status: "superseded", superseded_by: by.id, ...publication };
+    const { id } = findEntry(records, given.old);
+    const successor = findEntry(records, given.new);
+    const publication = await context.collections.update<LedgerEntry>(({ records }) => {
+      const old = restoreIfSuccessorRejected(findEntry(records, id), lookup);
+      return { records: withEntryUpdated(records, supersede(old, successor, context.now(), records)) };
+    });
+    return { id, status: "superseded", superseded_by: successor.id, ...publication };
   },
   render: ({ id, superseded_by }) => `${id}  superseded by ${superseded_by}`,
 });

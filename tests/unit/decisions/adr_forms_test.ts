@@ -2,7 +2,7 @@
 import { assertEquals } from "@std/assert";
 import { readAdrFolder } from "../../../plugins/decisions/adr/folder.ts";
 import { parseAdr } from "../../../plugins/decisions/adr/parse.ts";
-import { findDecision } from "../../../plugins/decisions/ledger.ts";
+import { findEntry } from "../../../plugins/decisions/ledger/ids.ts";
 import { markdown } from "../../support/markdown.ts";
 
 const read = (text) =>
@@ -163,7 +163,7 @@ Deno.test("templates and other formats are skipped with their reason", () => {
 Deno.test("a record is found by its number, and its title loses it, however that is written", () => {
   const records = ["ADR-007-logs", "adr070", "web/0008-cache"].map((id) => ({ id }));
   const typed = ["007", "7", "adr-7", "ADR-007", "70", "0008", "0008-cache", "web/0008", "ADR-8"];
-  assertEquals(typed.map((text) => records.indexOf(findDecision(records, text))), [
+  assertEquals(typed.map((text) => records.indexOf(findEntry(records, text))), [
     0,
     0,
     0,

@@ -4,10 +4,10 @@ import { marked } from "marked";
 import { Refusal } from "../../../lib/api.ts";
 import { readAdrFolder } from "../../../plugins/decisions/adr/folder.ts";
 import { parseAdr } from "../../../plugins/decisions/adr/parse.ts";
-import { madrText } from "../../../plugins/decisions/adr/write.ts";
-import { planExport } from "../../../plugins/decisions/exporting.ts";
-import { differences } from "../../../plugins/decisions/importing.ts";
-import { decisionProblems } from "../../../plugins/decisions/schema.ts";
+import { madrText } from "../../../plugins/decisions/adr/madr.ts";
+import { planExport } from "../../../plugins/decisions/import_export/plan_export.ts";
+import { fewestDifferences } from "../../../plugins/decisions/import_export/import_entries.ts";
+import { entryProblems } from "../../../plugins/decisions/ledger/schema.ts";
 import { markdown } from "../../support/markdown.ts";
 
 const SEEDED = { seed: 6, numRuns: 400 };
@@ -176,10 +176,10 @@ Deno.test("any text reads as a valid decision, which an export does not put in c
   fc.assert(
     fc.property(scrambled, (text) => {
       const decision = read(`# Title\n${text}`);
-      assertEquals(decisionProblems(decision), []);
+      assertEquals(entryProblems(decision), []);
       const again = read(madrText(decision), "other.md");
       assertEquals([again.id, again.title], [decision.id, "Title"]);
-      assertEquals(differences([decision], again, markdown), []);
+      assertEquals(fewestDifferences([decision], again, markdown), []);
     }),
     SEEDED,
   );
@@ -236,7 +236,7 @@ Deno.test("a megabyte of any one piece is read and written", () => {
 });
 
 Deno.test("an export's names stay in the folder, and clash with nothing in it", () => {
-  const { writes } = planExport(
+  const { newFiles } = planExport(
     [
       { id: "../../x", title: "../../.git/hooks", source_file: "../0001-x.md" },
       { id: "b", title: "Kept name", source_file: "0002-kept.md" },
@@ -247,7 +247,7 @@ Deno.test("an export's names stay in the folder, and clash with nothing in it", 
     ["0004-TAKEN.md"],
     { hash: String, markdown },
   );
-  assertEquals([...writes.keys()], [
+  assertEquals([...newFiles.keys()], [
     "0005-git-hooks.md",
     "0002-kept.md",
     "0006-設定-con.md",

@@ -1,12 +1,22 @@
 import { assertEquals, assertThrows } from "@std/assert";
 import { Refusal } from "../../../lib/api.ts";
-import { HARD_FLOOR, ruleOn, SHIPPING, TIERS } from "../../../plugins/decisions/autonomy.ts";
-import { stateOf } from "../../../plugins/decisions/consent.ts";
-import { importInto } from "../../../plugins/decisions/importing.ts";
-import { asFirstRecorded, findDecision, supersede } from "../../../plugins/decisions/ledger.ts";
-import { fromAnswer } from "../../../plugins/decisions/new_decision.ts";
-import { isUnratified, ratificationDraft, withAnswer } from "../../../plugins/decisions/ratification.ts";
-import { ledgerProblems } from "../../../plugins/decisions/schema.ts";
+import {
+  ALWAYS_ASK_ACTIONS,
+  checkPermission,
+  SHIPPING_ACTIONS,
+  TIERS,
+} from "../../../plugins/decisions/consent/autonomy.ts";
+import { stateOf } from "../../../plugins/decisions/consent/consent.ts";
+import { importInto } from "../../../plugins/decisions/import_export/import_entries.ts";
+import { asFirstRecorded, supersede } from "../../../plugins/decisions/ledger/status_changes.ts";
+import { findEntry } from "../../../plugins/decisions/ledger/ids.ts";
+import { membersFromAnswer } from "../../../plugins/decisions/ledger/new_entry.ts";
+import {
+  isUnratified,
+  ratificationDraft,
+  withRatificationAnswer,
+} from "../../../plugins/decisions/ledger/ratification.ts";
+import { ledgerProblems } from "../../../plugins/decisions/ledger/schema.ts";
 
 const NOW = new Date("2027-01-31T09:30:00Z");
 
@@ -14,13 +24,15 @@ Deno.test("only shipping, in the autonomous tier, with a green gate is allowed; 
   const allowed = [];
   const ran = new Set();
   for (const tier of TIERS) {
-    for (const action of [...SHIPPING, ...HARD_FLOOR, "deploy", "Push", "constructor"]) {
+    for (const action of [...SHIPPING_ACTIONS, ...ALWAYS_ASK_ACTIONS, "deploy", "Push", "constructor"]) {
       for (const gate of [null, "green", "red"]) {
         const run = (
           command,
         ) => (ran.add(`${tier} ${action}`), { code: command === "green" ? 0 : 1, output: "" });
-        if ((await ruleOn(action, { tier, gate }, run)).allowed) allowed.push(`${tier} ${action} ${gate}`);
-        assertEquals((await ruleOn(action, { tier, gate }, undefined)).allowed, false);
+        if ((await checkPermission(action, { tier, gate }, run)).allowed) {
+          allowed.push(`${tier} ${action} ${gate}`);
+        }
+        assertEquals((await checkPermission(action, { tier, gate }, undefined)).allowed, false);
       }
     }
   }
@@ -54,12 +66,12 @@ Deno.test("a short id is never guessed", () => {
     id,
   }));
   const found = ["dec-12", "0003", "0003-dns.md", "0017ab", "DEC-20270131-0017"]
-    .map((typed) => findDecision(records, typed).id);
+    .map((typed) => findEntry(records, typed).id);
   assertEquals(found, ["DEC-12", "0003-dns", "0003-dns", records[4].id, records[4].id]);
   for (const typed of ["DEC-1", "000", "0017"]) {
-    assertThrows(() => findDecision(records, typed), Refusal, "there is no decision");
+    assertThrows(() => findEntry(records, typed), Refusal, "there is no decision");
   }
-  assertThrows(() => findDecision(records, "0004"), Refusal, "any of 2");
+  assertThrows(() => findEntry(records, "0004"), Refusal, "any of 2");
 });
 
 Deno.test("superseding loses nothing, is repeatable, and makes no cycle", () => {
@@ -81,7 +93,11 @@ Deno.test("a ratification follows its answer, through corrections and disputes",
   const question = { id: "q", plugin: "decisions", key: `${key}/1`, data };
   let decision = asked;
   const after = (state, { key: choice }) => {
-    decision = withAnswer(decision, { ...question, state, answer: { choice, note: "", time: "then" } });
+    decision = withRatificationAnswer(decision, {
+      ...question,
+      state,
+      answer: { choice, note: "", time: "then" },
+    });
     return [decision.status, decision.ratification.outcome, isUnratified(decision)];
   };
   assertEquals(after("answered", ratify), ["accepted", "ratified", false]);
@@ -94,12 +110,21 @@ Deno.test("a ratification follows its answer, through corrections and disputes",
 
 Deno.test("with none of the options, the person's note is the decision", () => {
   const options = [{ key: "A", text: "Red" }, { key: "B", text: "Blue" }, { key: "X", text: "None" }];
-  const made = fromAnswer({ id: "q", state: "answered", options, answer: { choice: "X", note: "Green" } });
+  const made = membersFromAnswer({
+    id: "q",
+    state: "answered",
+    options,
+    answer: { choice: "X", note: "Green" },
+  });
   assertEquals([made.decision, made.options.map(({ outcome }) => outcome)], ["Green", [
     "rejected",
     "rejected",
   ]]);
-  assertThrows(() => fromAnswer({ id: "q", state: "conflict", options, answer: {} }), Error, "conflicting");
+  assertThrows(
+    () => membersFromAnswer({ id: "q", state: "conflict", options, answer: {} }),
+    Error,
+    "conflicting",
+  );
 });
 
 Deno.test("an import changes neither a record nor a top-level member that the ledger holds", () => {

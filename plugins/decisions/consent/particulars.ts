@@ -1,21 +1,22 @@
-// What an action would do, as git tells it, for the person who is asked to allow it.
-import { clipped, type Context, counted, markdownCode, markdownFence } from "../../lib/api.ts";
+// Asks git what an action such as a push or a merge would do: its destination, its commits and its files.
+// These particulars are shown to the person who is asked to consent to the action.
+import { clipped, type Context, counted, markdownCode, markdownFence } from "../../../lib/api.ts";
 import { type ChangedFile, stagedFiles, uncommittedFiles } from "./changed_files.ts";
 
-const MOST_LINES = 20;
-const LINE_LENGTH = 160;
+const MAX_LISTED_LINES = 20;
+const MAX_LINE_LENGTH = 160;
 
 /** One thing that the person is shown. */
 export interface Particular {
   /** Paragraphs of Markdown. A long list is cut short. */
   paragraphs: string[];
-  /** What the paragraphs stand for, in full. A consent holds while these stay the same. */
+  /** The full facts behind the paragraphs. A consent holds while these stay the same. */
   facts: unknown;
 }
 
 const GIT_SETTINGS = ["core.quotePath=false", "log.showSignature=false", "diff.relative=false"];
 
-/** What git prints, or undefined if it fails or prints nothing. */
+/** Returns git's output, or undefined if it fails or prints nothing. */
 async function git(context: Context, ...args: string[]): Promise<string | undefined> {
   const settings = GIT_SETTINGS.flatMap((setting) => ["-c", setting]);
   const { code, stdout } = await context.run("git", [...settings, ...args], {
@@ -24,23 +25,26 @@ async function git(context: Context, ...args: string[]): Promise<string | undefi
   return code === 0 && stdout.trim() !== "" ? stdout.trimEnd() : undefined;
 }
 
-function masked(context: Context, text: string): string {
+function maskCredentials(context: Context, text: string): string {
   return context.findCredentials(text)
     .reduceRight((rest, { start, end }) => `${rest.slice(0, start)}***${rest.slice(end)}`, text);
 }
 
 const sentence = (text: string): Particular => ({ paragraphs: [text], facts: text });
 
-function listing(context: Context, heading: string, lines: readonly string[]): string[] {
+/** Returns a heading and a code block with the first lines, or nothing if there are no lines. */
+function fencedList(context: Context, heading: string, lines: readonly string[]): string[] {
   if (lines.length === 0) return [];
-  const shown = lines.slice(0, MOST_LINES).map((line) => clipped(masked(context, line), LINE_LENGTH));
-  if (lines.length > MOST_LINES) shown.push(`and ${lines.length - MOST_LINES} more`);
+  const shown = lines.slice(0, MAX_LISTED_LINES).map((line) =>
+    clipped(maskCredentials(context, line), MAX_LINE_LENGTH)
+  );
+  if (lines.length > MAX_LISTED_LINES) shown.push(`and ${lines.length - MAX_LISTED_LINES} more`);
   return [`${heading}:`, markdownFence(shown.join("\n"))];
 }
 
 function fileListing(context: Context, noun: string, files: readonly ChangedFile[]): Particular {
   const paths = files.map(({ path }) => path);
-  return { paragraphs: listing(context, counted(files.length, noun), paths), facts: files };
+  return { paragraphs: fencedList(context, counted(files.length, noun), paths), facts: files };
 }
 
 async function commitListing(
@@ -53,21 +57,24 @@ async function commitListing(
   // Git shortens ids differently from clone to clone, so the facts are the whole ids.
   const ids = lines.map((line) => line.slice(0, line.indexOf(" ")));
   const subjects = lines.map((line) => line.slice(line.indexOf(" ") + 1));
-  return { paragraphs: listing(context, heading(counted(lines.length, "commit")), subjects), facts: ids };
+  return { paragraphs: fencedList(context, heading(counted(lines.length, "commit")), subjects), facts: ids };
 }
 
-/** The commits that `other` lacks, and the files that they change. */
+/**
+ * Lists the commits that `other` lacks, and the files that they change. `ending` finishes the heading "3
+ * commits …".
+ */
 async function commitsBeyond(context: Context, ending: string, other: string): Promise<Particular> {
   const range = ["HEAD", "--not", other];
   const commits = await commitListing(context, (count) => `${count} ${ending}`, range);
   if (commits.paragraphs.length === 0) return sentence(`No commit ${ending}.`);
   const names = await git(context, "log", "--format=", "--name-only", "--no-renames", "--cc", ...range, "--");
   const paths = [...new Set(names?.split("\n").filter(Boolean))].sort();
-  const files = listing(context, counted(paths.length, "changed file"), paths);
+  const files = fencedList(context, counted(paths.length, "changed file"), paths);
   return { paragraphs: [...commits.paragraphs, ...files], facts: [ending, commits.facts] };
 }
 
-async function ofPush(
+async function pushParticulars(
   context: Context,
   branch: string | undefined,
   isForced: boolean,
@@ -91,18 +98,21 @@ async function ofPush(
   return [...particulars, await commitsBeyond(context, "that it lacks", destination)];
 }
 
-async function ofMerge(context: Context, branch: string | undefined): Promise<Particular[]> {
-  const usualNames = ["refs/heads/main", "refs/heads/master"];
-  const usual = await git(context, "symbolic-ref", "--short", "refs/remotes/origin/HEAD") ??
-    await git(context, "for-each-ref", "--count=1", "--format=%(refname:short)", ...usualNames);
-  if (usual === undefined || branch === undefined || [branch, `origin/${branch}`].includes(usual)) return [];
+async function mergeParticulars(context: Context, branch: string | undefined): Promise<Particular[]> {
+  const defaultBranchRefs = ["refs/heads/main", "refs/heads/master"];
+  const defaultBranch = await git(context, "symbolic-ref", "--short", "refs/remotes/origin/HEAD") ??
+    await git(context, "for-each-ref", "--count=1", "--format=%(refname:short)", ...defaultBranchRefs);
+  if (
+    defaultBranch === undefined || branch === undefined ||
+    [branch, `origin/${branch}`].includes(defaultBranch)
+  ) return [];
   return [
-    sentence(`Destination, unless the agent names another: ${markdownCode(usual)}`),
-    await commitsBeyond(context, `on ${markdownCode(branch)} that it lacks`, usual),
+    sentence(`Destination, unless the agent names another: ${markdownCode(defaultBranch)}`),
+    await commitsBeyond(context, `on ${markdownCode(branch)} that it lacks`, defaultBranch),
   ];
 }
 
-async function ofCommit(context: Context, branch: string | undefined): Promise<Particular[]> {
+async function commitParticulars(context: Context, branch: string | undefined): Promise<Particular[]> {
   const staged = await stagedFiles(context);
   const files = staged.length > 0
     ? fileListing(context, "staged file", staged)
@@ -110,36 +120,43 @@ async function ofCommit(context: Context, branch: string | undefined): Promise<P
   return branch === undefined ? [files] : [sentence(`Destination: ${markdownCode(branch)}`), files];
 }
 
-async function ofRelease(context: Context): Promise<Particular[]> {
+async function releaseParticulars(context: Context): Promise<Particular[]> {
   const tag = await git(context, "describe", "--tags", "--abbrev=0", "HEAD^");
   if (tag === undefined) return [];
   return [await commitsBeyond(context, `since ${markdownCode(tag)}`, `refs/tags/${tag}`)];
 }
 
-function ofAction(context: Context, action: string, branch: string | undefined): Promise<Particular[]> {
+function actionParticulars(
+  context: Context,
+  action: string,
+  branch: string | undefined,
+): Promise<Particular[]> {
   switch (action) {
     case "commit":
-      return ofCommit(context, branch);
+      return commitParticulars(context, branch);
     case "push":
     case "force-push":
-      return ofPush(context, branch, action === "force-push");
+      return pushParticulars(context, branch, action === "force-push");
     case "merge":
-      return ofMerge(context, branch);
+      return mergeParticulars(context, branch);
     case "tag":
     case "publish":
-      return ofRelease(context);
+      return releaseParticulars(context);
     default:
       return Promise.resolve([]);
   }
 }
 
-/** Where git knows nothing of the action, they name the commit that is checked out. */
+/**
+ * Returns what the action would do. For an action that git knows nothing about, it names the commit that is
+ * checked out.
+ */
 export async function particularsOf(
   context: Context,
   action: string,
   branch: string | undefined,
 ): Promise<Particular[]> {
-  const particulars = await ofAction(context, action, branch);
+  const particulars = await actionParticulars(context, action, branch);
   if (particulars.length === 0) {
     particulars.push(await commitListing(context, () => "Checked out", ["-1", "HEAD"]));
   }
