@@ -110,7 +110,7 @@ export async function soak({ seed, clones: cloneCount, agents, operations, fault
         ? "ok"
         : result.code > 3
         ? "killed"
-        : result.json.error?.code ?? (result.json.refused ? "set aside" : "still open");
+        : result.json.error?.code ?? (result.json.refused ? "refused" : "still open");
       assert(isForeseen(outcome, startedAt), `idd ${args.join(" ")}\n${result.stderr}`);
       count(`${args[0]}: ${outcome}`);
       return result.code === 0 ? result.json : undefined;
@@ -248,6 +248,12 @@ export async function soak({ seed, clones: cloneCount, agents, operations, fault
   for (const clone of clones) {
     assertEquals(await clone.ok(["check"]), "idd: ok");
     assertEquals((await clone.json(["sync"])).commit, tip);
+    const { setAside } = await clone.json(["refused"]);
+    assertEquals(
+      setAside.filter(({ reason }) => !reason.includes("secrets")),
+      [],
+      "set aside for no fault of their own",
+    );
     const rows = await listedIn(clone);
     assertEquals(
       rows.filter((row) => !listed.some((other) => equal(row, other))),

@@ -158,3 +158,23 @@ Deno.test("an import skips a purged ADR and says so, but takes it once the file 
   assertEquals(await remoteHolds(remote, "Zanzibar"), false);
   assertEquals((await published(remote, "decisions")).decisions.length, 1);
 });
+
+Deno.test("a clone that missed both a branch's retirement and a purge needs no repair", async () => {
+  await using box = sandbox();
+  const { a, b, remote } = await box.team("a", "b");
+  for (const clone of [b, a]) {
+    await clone.git("switch", "--quiet", "-c", "feature");
+    await clone.ok(["setup", "--per-branch"]);
+  }
+  const [{ id }, fine] = await b.json(["ask"], { stdin: [draft("Zanzibar?"), draft("Fine")] });
+  await offline(b, () => b.ok(["reply", fine.id, "A"]));
+  await a.git("switch", "--quiet", "main");
+  await a.ok(["reconcile", "feature", "--retire"]);
+  await a.ok(["purge", id, "--yes"]);
+  await b.ok(["sync"]);
+  assertEquals({
+    answered: Object.keys(await published(remote, "answers")),
+    cloneHolds: await holds(b, "Zanzibar"),
+    remoteHolds: await remoteHolds(remote, "Zanzibar"),
+  }, { answered: [fine.id], cloneHolds: false, remoteHolds: false });
+});
