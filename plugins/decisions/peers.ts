@@ -48,8 +48,8 @@ export function readPeers(context: Context): Map<string, string> {
 }
 
 /**
- * Stores a request without delivering it. The same text to the same peer is the same request, until that is
- * handled.
+ * Stores a request without delivering it. The same text to the same peer is the same request,
+ * until that is handled.
  */
 export async function fileRequest(context: Context, peer: string, text: string) {
   const checkout = await context.checkout();
@@ -81,8 +81,8 @@ function requireProjectAt({ files }: Context, path: string): void {
 }
 
 /**
- * Returns the thought's id. That id depends only on the time and the text, so delivering twice leaves one
- * thought.
+ * Returns the thought's id. That id depends only on the time and the text, so delivering
+ * twice leaves one thought.
  */
 async function deliver(context: Context, cwd: string, { id, from, text, filedAt }: PeerRequest) {
   const thought = { text: [`Request ${id} from ${from}: ${text}`], at: filedAt };
@@ -95,8 +95,8 @@ async function handledThoughtIds(context: Context, cwd: string): Promise<Set<str
     const { result } = await context.invoke<{ id: string }[]>(command, input, { cwd });
     return result.map(({ id }) => id);
   }
-  // The inbox is read second, so a thought that arrives between the two reads is not mistaken for a handled
-  // one.
+  // The inbox is read second, so a thought that arrives between the two reads is not mistaken
+  // for a handled one.
   const handled = new Set(await idsListedBy("thoughts", { nosync: true }));
   for (const id of await idsListedBy("inbox", {})) handled.delete(id);
   return handled;

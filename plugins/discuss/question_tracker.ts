@@ -1,6 +1,6 @@
 // Reads, waits for and withdraws the questions that `idd discuss` and `idd dod verify` ask. These commands
-// act on an answer at once, so by default an answer counts only after it has been published to the shared
-// branch.
+// act on an answer at once, so by default an answer counts only after it has been published
+// to the shared branch.
 import {
   CommandError,
   type Context,
@@ -33,8 +33,8 @@ export class QuestionTracker {
   }
 
   /**
-   * Returns the question with this id, or its latest correction. Returns undefined if it was replaced or
-   * purged.
+   * Returns the question with this id, or its latest correction. Returns undefined if it
+   * was replaced or purged.
    */
   async read(id: string): Promise<QuestionReport | undefined> {
     const question = await latestCorrection(this.#context, id);
@@ -71,8 +71,8 @@ export class QuestionTracker {
   }
 
   /**
-   * Withdraws a question. If a person has just answered it, the answer stays on record and in the agents'
-   * inbox.
+   * Withdraws a question. If a person has just answered it, the answer stays on record and
+   * in the agents' inbox.
    */
   async withdraw(id: string): Promise<void> {
     try {

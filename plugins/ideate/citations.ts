@@ -67,8 +67,8 @@ function findInCheckout(ids: readonly string[], checkout: Checkout): string[] {
 }
 
 /**
- * Looks the ids up among the ledger entries and the questions. `fullIds` maps each that was found to its full
- * id.
+ * Looks the ids up among the ledger entries and the questions. `fullIds` maps each that was found
+ * to its full id.
  */
 async function findInQuestionnaire(
   ids: readonly string[],

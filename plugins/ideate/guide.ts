@@ -1,5 +1,5 @@
-// The text of `idd ideate guide`, which tells an agent how to test an idea and how to write its verdict as
-// JSON.
+// The text of `idd ideate guide`, which tells an agent how to test an idea and how to write
+// its verdict as JSON.
 import { LIMITS } from "./verdict_document.ts";
 import { VERDICT_FOLDER } from "./verdict_files.ts";
 

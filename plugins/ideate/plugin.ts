@@ -1,6 +1,6 @@
 // The ideate plugin records whether an idea survived testing, was killed, or was reframed. This file offers
-// the recorded verdicts to search and to the viewer, as listings. A killed idea counts as a decision in
-// force.
+// the recorded verdicts to search and to the viewer, as listings. A killed idea counts as
+// a decision in force.
 import { clipped, definePlugin, type Listing } from "../../lib/api.ts";
 import { readVerdicts, type RecordedVerdict } from "./read_verdicts.ts";
 

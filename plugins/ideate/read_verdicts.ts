@@ -1,5 +1,5 @@
-// Reads recorded verdicts back from their Markdown files, which another tool may have written or a person
-// edited.
+// Reads recorded verdicts back from their Markdown files, which another tool may have written
+// or a person edited.
 //
 // A file has a section for the idea, one for each stage ("leg") of its test, and one for rejected
 // alternatives. Leg 1 is a table of claims, leg 2 a table of existing records that bear on the idea ("grill
@@ -123,8 +123,8 @@ export function summarizeVerdict(source: string, markdown: Markdown): VerdictSum
 export type RecordedVerdict = VerdictFile & VerdictSummary & { source: string };
 
 /**
- * Reads every verdict, oldest first. A file that cannot be read is skipped with a warning. Links are not
- * followed.
+ * Reads every verdict, oldest first. A file that cannot be read is skipped with a warning.
+ * Links are not followed.
  */
 export async function readVerdicts(context: Context): Promise<RecordedVerdict[]> {
   const checkout = await context.checkout();

@@ -179,8 +179,8 @@ export async function recordVerdict(
   const pointer = renderPointer(file, verdict.verdict);
   assertNothingToRedact(`${record}\n${pointer}`, context);
 
-  // This is checked again under the lock. Checking first means that a refused run does not create the lock's
-  // folder.
+  // This is checked again under the lock. Checking first means that a refused run does not
+  // create the lock's folder.
   assertWritable(checkout, file);
   const earlier = listVerdictFiles(checkout).findLast((other) => other.slug === slug);
   await checkout.update(() => planWrites(checkout, file, record, pointer));

@@ -148,7 +148,7 @@ function conclusionProblems(document: UncheckedObject): string[] {
   const problems: string[] = [];
   if (document.verdict === "survives" && fatalAttempts.length > 0) {
     problems.push(
-      `verdict cannot be survives beside a fatal attempt (${
+      `verdict cannot be survives when there is a fatal attempt (${
         fatalAttempts.join(", ")
       }); it is killed or reframed`,
     );

@@ -119,7 +119,7 @@ export const AssessmentSchema = v.pipe(
     if (input.vagueness !== undefined) return;
     if (typeof input.type === "string" && isMeeting(input.type)) return;
     addIssue({
-      message: "is missing; only a meeting goes unscored",
+      message: "is missing; it is required unless type is meeting",
       path: [{ type: "object", origin: "value", input, key: "vagueness", value: undefined }],
     });
   }),

@@ -48,8 +48,8 @@ export interface Diagnosis extends Pick<Consultation, "questionId" | "clarificat
   hardGate: { triggered: boolean; reason: string } | null;
   next: NextStep[];
   /**
-   * For the Spectra tier: whether the discussion before the spec is skipped, and the conditions that prevent
-   * that.
+   * For the Spectra tier: whether the discussion before the spec is skipped, and the
+   * conditions that prevent that.
    */
   discussion?: { skipped: boolean; unmet: string[] };
   /** The interpretations that the person can pick from, while the request is being clarified. */

@@ -1,5 +1,5 @@
-// Migration: recognises the questions that `idd route` asked in version 0.1.0, so that they are not asked
-// again.
+// Migration: recognises the questions that `idd route` asked in version 0.1.0, so that they
+// are not asked again.
 //
 // Those questions have no keys, so only their exact wording identifies them. Never reword the texts in this
 // file. `attempt` counts from 1, and went up each time a question was withdrawn and asked again.

@@ -1,5 +1,5 @@
-// Implements `idd route --parse`: reads the verdict back from Markdown, which may be a whole thread of
-// comments.
+// Implements `idd route --parse`: reads the verdict back from Markdown, which may be a
+// whole thread of comments.
 //
 // A diagnosis starts with `## Diagnosis`, and has its verdict on the first line under `### Complexity`. A
 // verdict is a tier (Simple, Plan, Spectra or meeting), optionally with how it was reached ("Plan via

@@ -114,7 +114,7 @@ function obstacleBlocks(
   { state, questionId = "", clarification, interpretations = [] }: Diagnosis,
 ): string[] {
   const id = shortId(questionId);
-  const rescore = "score its vagueness anew, and run `idd route` with the new scores and reasons.";
+  const rescore = "score its vagueness again, and run `idd route` with the new scores and reasons.";
   if (clarification !== undefined) {
     return [
       `Add the clarification below to the request, ${rescore}`,
@@ -131,7 +131,7 @@ function obstacleBlocks(
       "Run this again with the same assessment, or add `--wait`.",
     "conflict": `Question ${id} has conflicting answers. A person settles them with ` +
       `\`idd reply ${id} <key> --change\`; then run this again.`,
-    "withdrawn": `Question ${id} was withdrawn. Running this again asks anew.`,
+    "withdrawn": `Question ${id} was withdrawn. Running this again asks a new one.`,
     "needs-interpretations": "Add one to three `interpretations` of the request, and run this again.",
   };
   return [adviceByState[state]!];

@@ -12,8 +12,8 @@ export interface Field {
   /** The value. It has several entries if it continues in a list or on further lines. */
   lines: string[];
   /**
-   * The lines of the file that hold nothing but this field. Empty if the field shares its line or is in a
-   * table.
+   * The lines of the file that hold nothing but this field. Empty if the field shares its line or
+   * is in a table.
    */
   sourceLines: MarkdownLine[];
 }
@@ -156,8 +156,8 @@ function continuesValue({ lines, sourceLines }: Field, line: MarkdownLine, previ
     return previous.text !== "" && (isIndented || hasNoValueYet || isWrappedLine(line, previous));
   }
   if (isIndented) return true;
-  // If the field is itself a list item, an item at the same level is the next field and not part of the
-  // value.
+  // If the field is itself a list item, an item at the same level is the next field and not
+  // part of the value.
   const fieldIsListItem = sourceLines[0]!.item !== undefined;
   const valueIsList = sourceLines.at(-1)!.item !== undefined;
   return !fieldIsListItem && (hasNoValueYet || valueIsList);

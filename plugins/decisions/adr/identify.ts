@@ -79,8 +79,8 @@ const isExported = ({ adr }: LocatedAdr): boolean => adr.links === undefined;
 const hasNoId = ({ id }: LocatedAdr): boolean => id === undefined;
 
 /**
- * For an entry whose file has moved, or whose path was never stored: finds the file of that name that has its
- * text.
+ * For an entry whose file has moved, or whose path was never stored: finds the file of that name
+ * that has its text.
  */
 function findMovedFile(sameName: readonly LocatedAdr[], entry: LedgerEntry): LocatedAdr | undefined {
   const unmatched = sameName.filter(hasNoId);
@@ -115,8 +115,8 @@ function assignNewIds(sameName: readonly LocatedAdr[], takenIds: Set<string>): v
 }
 
 /**
- * Sets every file's id: first by its stored path, then by its name if it has moved, and otherwise as a new
- * entry.
+ * Sets every file's id: first by its stored path, then by its name if it has moved, and otherwise
+ * as a new entry.
  */
 function assignIds(
   files: readonly LocatedAdr[],

@@ -1,6 +1,6 @@
 // Writes a ledger entry as a MADR file (Markdown architecture decision record), in a way that can be read
-// back without loss. The text of an imported ADR is Markdown already. Any other entry's text is plain, and is
-// escaped.
+// back without loss. The text of an imported ADR is Markdown already. Any other entry's text is
+// plain, and is escaped.
 import { markdownText } from "../../../lib/api.ts";
 import {
   asList,
@@ -89,8 +89,8 @@ function unescapeShown(text: ShownText): ShownText {
 }
 
 /**
- * Undoes what `madrText` did to an entry whose text is plain, given the text of each member as the file shows
- * it.
+ * Undoes what `madrText` did to an entry whose text is plain, given the text of each member as
+ * the file shows it.
  */
 export function asPlainText(shown: Record<string, ShownText>): Partial<LedgerEntry> {
   const members = Object.entries(shown).map(([member, text]) => [member, unescapeShown(text)]);

@@ -1,6 +1,6 @@
 // Parses one ADR (architecture decision record) into a ledger entry. It reads Nygard's form, MADR 2 to 4,
-// log4brains, and the files that idd exports, which keep the entry's other members as JSON in their front
-// matter.
+// log4brains, and the files that idd exports, which keep the entry's other members as JSON
+// in their front matter.
 //
 // An ADR has fields (labelled values such as its status and date) and parts (sections of prose such as its
 // context and decision). Its opening is the text up to the first section after the title.
@@ -54,8 +54,8 @@ const TITLE_NUMBER =
   /^[*[]{0,2}(ADR[-_ #]{0,2})?(\d{1,8})[*\]]{0,2}(?:\s?([.:：—–-])\*{0,2}(?:\s|(?<=：))|\s)\s*(?=\S)/i;
 
 /**
- * Removes the ADR's own number from its title. A number that is part of the sentence, as in "3 replicas",
- * stays.
+ * Removes the ADR's own number from its title. A number that is part of the sentence, as
+ * in "3 replicas", stays.
  */
 function withoutAdrNumber(title: string, fileName: string): string {
   const [matched = "", prefix, digits = "", punctuation] = TITLE_NUMBER.exec(title) ?? [];
@@ -108,8 +108,8 @@ interface Outline {
 }
 
 /**
- * The first heading is the title, unless the front matter has one or the heading is that of a part, such as
- * "Context".
+ * The first heading is the title, unless the front matter has one or the heading is that of a
+ * part, such as "Context".
  */
 function isTitleHeading(
   { level, heading }: Section,
@@ -171,8 +171,8 @@ function readProse({ opening }: Outline, parts: Parts, fields: readonly Field[],
 type Prose = ReturnType<typeof readProse>;
 
 /**
- * Rebuilds the entry that idd exported, from its JSON members and from the text, which someone may have
- * edited.
+ * Rebuilds the entry that idd exported, from its JSON members and from the text, which
+ * someone may have edited.
  */
 function exportedAdr(
   fileName: string,

@@ -37,8 +37,8 @@ function partNamedBy(heading: string, field: Field | undefined, isExported: bool
 }
 
 /**
- * Sorts the sections that follow the title. In a file that idd exported, only idd's English headings start a
- * part.
+ * Sorts the sections that follow the title. In a file that idd exported, only idd's English
+ * headings start a part.
  */
 export function sortIntoParts(sections: readonly Section[], isExported: boolean): Parts {
   const textsByPart = new Map<Part, string[]>();

@@ -33,8 +33,8 @@ const EARLY_STAGES = ["draft", "proposed"];
 const FOLLOW_UP_STAGES = ["implemented", "done", "completed", "amended"];
 
 /**
- * Returns a statement in lower case from its first letter on, without emoji, struck-out words, or "This ADR
- * is".
+ * Returns a statement in lower case from its first letter on, without emoji, struck-out words,
+ * or "This ADR is".
  */
 function normalizeStatus(text: string): string {
   const withoutEmojiOrStruckOut = text.normalize().replace(/:[a-z_]+:|~~.*?~~/g, "");
@@ -53,8 +53,8 @@ const isBareStatus = (text: string): boolean =>
   !/\p{L}/u.test(normalizeStatus(text).replace(KNOWN_STATUS, "").replace(/^ on\b/, ""));
 
 /**
- * If a statement is a template's list of choices, such as `proposed | accepted`, returns the known ones among
- * them.
+ * If a statement is a template's list of choices, such as `proposed | accepted`, returns the
+ * known ones among them.
  */
 function templateChoicesIn(statement: string): string[] | undefined {
   const text = statement.replace(/\]\([^()]*\)|~~.*?~~/g, "");
@@ -82,8 +82,8 @@ function withoutUntickedBoxes(statement: string): string[] {
 }
 
 /**
- * Keeps what the author meant: it drops unticked boxes, and reduces a template's list to its single bold
- * choice.
+ * Keeps what the author meant: it drops unticked boxes, and reduces a template's list to
+ * its single bold choice.
  */
 export function selectedStatements(statements: readonly string[]): string[] {
   return statements.flatMap(withoutUntickedBoxes).flatMap((text) => {
@@ -178,8 +178,8 @@ function parseStatus(statements: readonly string[]): ParsedStatus {
 
 /**
  * Returns the ADR's status. `statusFields` holds the statements of each field or section that gives one, and
- * the first that can be read counts. A mention that the ADR is superseded overrides any status except
- * "rejected".
+ * the first that can be read counts. A mention that the ADR is superseded overrides
+ * any status except "rejected".
  */
 export function readStatus(
   statusFields: readonly (readonly string[])[],

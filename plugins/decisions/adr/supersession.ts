@@ -27,8 +27,8 @@ const REFERENCE = new RegExp(
 const ADR_NAME = /\b[a-z]{0,3}dr[-_ ]?#?\d[\w-]*/i;
 const MARKDOWN_NAME = /\.(?:mdx?|markdown)$/i;
 /**
- * Matches "supersedes", "superseded by" and their variants. The group `by` is set if this ADR is the one
- * replaced.
+ * Matches "supersedes", "superseded by" and their variants. The group `by` is set if this ADR
+ * is the one replaced.
  */
 const SUPERSESSION_PHRASE =
   /\b(?:(?<by>(?:super[sc]eded|replaced)(?: in \w+| (?:on )?\(?[\d-]{10}\)?)?[ _:(-]{1,3}by)|super[sc]edes|^replaces)\b/gi;
@@ -61,8 +61,8 @@ function withEnglishPhrases(text: string): string {
 }
 
 /**
- * Returns the ADR that a match of REFERENCE names. A link's target is preferred, because its text may have no
- * number.
+ * Returns the ADR that a match of REFERENCE names. A link's target is preferred, because its text
+ * may have no number.
  */
 function adrNamedBy(
   { text = "", target, wiki, address, name }: Record<string, string | undefined>,
@@ -82,8 +82,8 @@ const PARENTHETICAL = /(?<=[^\]:\s]\s?)[(（](?:[^()（）]|\([^()]*\))*[)）]/g
 const DATE = /^\d{4}-\d\d(?:-\d\d)?$/;
 
 /**
- * A name such as ADR-7, 0007 or a Markdown file is clearly an ADR. Any other number in a sentence may be
- * anything.
+ * A name such as ADR-7, 0007 or a Markdown file is clearly an ADR. Any other number in a
+ * sentence may be anything.
  */
 function isClearlyAdr(name: string): boolean {
   return /^0\d\d/.test(name) || ADR_NAME.test(name) || MARKDOWN_NAME.test(name);
@@ -135,16 +135,16 @@ function listLines(restOfLine: string, laterLines: readonly string[]): string[] 
 const MAX_LIST_LINES = 50;
 
 /**
- * Whether a phrase that follows this text opens its statement, apart from words such as "Note:" or "This ADR
- * is".
+ * Whether a phrase that follows this text opens its statement, apart from words such as "Note:"
+ * or "This ADR is".
  */
 function opensStatement(textBefore: string): boolean {
   return /^[^\p{L}]*(?:(?:note|warning|update)\b[^\p{L}]*)?(?:this [\w ]*)?$/iu.test(textBefore);
 }
 
 /**
- * Whether the sentence around a phrase limits it to a part of the ADR. The references' own words do not
- * count.
+ * Whether the sentence around a phrase limits it to a part of the ADR. The references' own
+ * words do not count.
  */
 function mentionsPart(textBefore: string, phrase: string, textAfter: string): boolean {
   const restOfSentence = textAfter.replace(REFERENCE, "").split(/[.;]\s|[。；]/, 1)[0];

@@ -92,8 +92,8 @@ export const EMPTY_VALUE =
   /^[^\p{L}\p{N}]*(?:$|(?:n\/?a|none|nothing|no|not|nil|null|false|tbd|无|無|なし|없음)(?![\p{L}\p{N}]))/iu;
 
 /**
- * Brings a label or heading into the tables' form: lower case, with no number, emoji or translation around
- * it.
+ * Brings a label or heading into the tables' form: lower case, with no number, emoji
+ * or translation around it.
  */
 export function normalizeLabel(label: string): string {
   const lowerCase = label.slice(0, 100).normalize().toLowerCase();

@@ -157,7 +157,7 @@ export default defineCommand({
   description:
     "Record what later work must respect, with the options that lost. A decision is taken to be the " +
     "agent's own unless it comes from an answered question or you say otherwise. Adding the same again " +
-    "gives the same id. A decision from an answer follows its corrections; adding it anew supersedes the earlier one.",
+    "gives the same id. A decision from an answer follows its corrections; adding it after a correction replaces the earlier entry.",
   effect: "write",
   needs: "project",
   mcp: {

@@ -52,7 +52,7 @@ function renderMadrResult({ written, unchanged, conflicts }: MadrResult): string
   const lines = written.map((path) => `wrote ${path}`);
   for (const { id, path, members } of conflicts) {
     const difference = `it differs from ${id} in ${members.join(", ")}`;
-    lines.push(oneLine(`kept ${path}: ${difference}; import it, or delete it to write it anew`));
+    lines.push(oneLine(`kept ${path}: ${difference}; import it, or delete it to have it written again`));
   }
   lines.push(`${written.length} written, ${unchanged.length} unchanged, ${conflicts.length} in conflict`);
   return lines.join("\n");

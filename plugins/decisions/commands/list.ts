@@ -29,7 +29,7 @@ export default defineCommand({
   mcp: { description: "List the ledger's decisions. There may be thousands: set `limit`, or use `search`." },
   input: v.strictObject({
     status: about("Only decisions with this status", v.optional(v.array(v.string()), [])),
-    unratified: flag("Only agents' own decisions that are in force and unconfirmed"),
+    unratified: flag("Only agents' own decisions that no person has confirmed or rejected"),
     limit: about("Only this many, the newest", v.optional(v.pipe(v.number(), v.integer(), v.minValue(1)))),
   }),
   examples: [

@@ -48,15 +48,18 @@ const EXPLANATIONS: Record<ConsentState, { reason: string; hint?: string }> = {
     reason: "nobody has answered yet",
     hint: "Run this again later; --wait stays until there is an answer.",
   },
-  declined: { reason: "the person did not say yes", hint: "If things have changed, ask anew with --again." },
-  conflict: { reason: "people gave different answers", hint: "Ask anew with --again." },
-  lapsed: { reason: "the question was withdrawn, replaced or moved", hint: "Ask anew with --ask." },
-  used: { reason: "the last yes has been used", hint: "Ask anew with --ask." },
+  declined: {
+    reason: "the person did not say yes",
+    hint: "If things have changed, use --again to ask a new question.",
+  },
+  conflict: { reason: "people gave different answers", hint: "Use --again to ask a new question." },
+  lapsed: { reason: "the question was withdrawn, replaced or moved", hint: "Ask again with --ask." },
+  used: { reason: "the last yes has been used", hint: "Ask again with --ask." },
 };
 
 const OUTDATED = {
-  reason: "this would now do something else than the person was shown",
-  hint: "Ask anew with --ask.",
+  reason: "the action has changed since the person was shown it",
+  hint: "Ask again with --ask.",
 };
 
 /** The `consent` member of the result. `request` is the id of the request for consent. */
@@ -81,8 +84,8 @@ interface ConsentOptions {
 }
 
 /**
- * Finds the request for consent to this action, or makes one if the flags ask for that, and waits if they say
- * so.
+ * Finds the request for consent to this action, or makes one if the flags ask for that, and waits
+ * if they say so.
  */
 async function seekConsent(
   context: Context,
@@ -205,7 +208,7 @@ export default defineCommand({
       v.optional(v.string()),
     ),
     ask: flag("Put it to a person, unless the tier allows it or they have been asked"),
-    again: flag("Ask anew though the answer was no"),
+    again: flag("Ask again even though the answer was no"),
     noted: about(
       "The code shown with a person's note: you have read it, and will keep to it",
       v.optional(v.string()),

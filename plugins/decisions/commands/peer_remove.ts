@@ -5,7 +5,7 @@ import { PeerName, type PeerSettings, readPeers } from "../peers.ts";
 export default defineCommand({
   name: "peer remove",
   summary: "Stop delivering requests to a peer",
-  description: "Its requests stay on file.",
+  description: "Its requests are kept.",
   effect: "admin",
   needs: "repository",
   input: v.strictObject({ name: about("The peer's name", PeerName) }),

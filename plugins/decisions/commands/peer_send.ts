@@ -32,8 +32,8 @@ export default defineCommand({
     const text = words.join(" ").trim();
     if (text === "") throw new Refusal("a request needs some text");
     let request = await fileAndDeliver(context, name, text);
-    // The text matched an earlier request, which has only now turned out to be handled, so a new one is
-    // filed.
+    // The text matched an earlier request, which has only now turned out to be handled, so a
+    // new one is filed.
     if (request.state === "handled") request = await fileAndDeliver(context, name, text);
     if (request.thought === undefined) context.progress(`${request.id} is filed, but not delivered`);
     return request;

@@ -60,7 +60,7 @@ async function ensureQuestion(
   const lookup = await createLookup(context, records);
   const entry = findEntry(records, givenId);
   if (deciderOf(entry) === "person") {
-    throw new Refusal(`a person decided ${entry.id}, so it needs no ratifying`);
+    throw new Refusal(`a person decided ${entry.id}, so there is nothing to ratify`);
   }
   const existing = ratificationQuestion(entry, lookup);
   if (existing !== undefined && isStillValid(entry, existing)) return { entry, question: existing };

@@ -1,6 +1,6 @@
 // Decides whether an agent may take an action without asking a person. That depends on the clone's autonomy
-// tier and on its gate, a shell command such as `npm test`. Both are settings of the clone, and are never
-// synced.
+// tier and on its gate, a shell command such as `npm test`. Both are settings of the clone,
+// and are never synced.
 import type { Context } from "../../../lib/api.ts";
 
 /** The tiers, from the least autonomy to the most. Only `autonomous` lets an agent act without asking. */

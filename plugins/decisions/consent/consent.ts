@@ -58,8 +58,8 @@ export interface ConsentStatus {
   state: ConsentState;
   question?: QuestionReport;
   /**
-   * Set if the request has lapsed because the action would now do something other than what the person was
-   * shown.
+   * Set if the request has lapsed because the action would now do something other than what
+   * the person was shown.
    */
   isOutdated?: true;
 }
@@ -203,8 +203,8 @@ function askerOf({ askedBy: { user, branch, session } = {} }: QuestionReport): u
 }
 
 /**
- * Withdraws the same asker's open requests that show an earlier state, because a yes to them would be
- * useless.
+ * Withdraws the same asker's open requests that show an earlier state, because a yes to
+ * them would be useless.
  */
 async function withdrawStale(
   context: Context,
@@ -239,8 +239,8 @@ export async function requestConsent(
   const { action, commit, about, shown } = proposed;
   let id = previous?.id ?? "";
   let asked;
-  // A question that has moved to another branch, or whose record is lost, cannot be used, so the next id is
-  // tried.
+  // A question that has moved to another branch, or whose record is lost, cannot be used, so the
+  // next id is tried.
 
   do {
     id = digestOf(action, commit, about, shown, id).slice(0, 16);

@@ -43,8 +43,8 @@ export interface ImportOptions {
 const TOP_LEVEL_ID = "(top level)";
 
 /**
- * Lists the members that differ. Null counts as absent, and the members that say where an entry came from are
- * ignored.
+ * Lists the members that differ. Null counts as absent, and the members that say where an entry
+ * came from are ignored.
  */
 function differingMembers(a: LedgerEntry, b: LedgerEntry): string[] {
   const left = new Map(Object.entries(a));

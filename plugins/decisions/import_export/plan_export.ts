@@ -24,8 +24,8 @@ export interface ExportPlan {
 const SAFE_FILE_NAME = /^(?:adr-?)?\d[\w.-]{0,150}\.md$/i;
 
 /**
- * Whether the file was exported by a clone that knew of a later supersession or ratification than this one
- * does.
+ * Whether the file was exported by a clone that knew of a later supersession or ratification
+ * than this one does.
  */
 function isNewerThanLedger(exported: LedgerEntry, entry: LedgerEntry): boolean {
   return asText(exported.superseded_at) > asText(entry.superseded_at) ||
@@ -77,8 +77,8 @@ function createFileNamer(
 }
 
 /**
- * `existing` holds the folder's documents as they were read, and `namesInFolder` the name of everything in
- * it.
+ * `existing` holds the folder's documents as they were read, and `namesInFolder` the name
+ * of everything in it.
  */
 export function planExport(
   entries: readonly LedgerEntry[],

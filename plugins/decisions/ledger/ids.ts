@@ -1,6 +1,6 @@
 // Makes ids for new entries of the ledger (the project's list of recorded decisions), and finds an entry from
-// what a user typed. An imported ADR (architecture decision record) has its file's name as its id, such as
-// `0007-use-dns`.
+// what a user typed. An imported ADR (architecture decision record) has its file's name as its
+// id, such as `0007-use-dns`.
 import { oneLine, Refusal } from "../../../lib/api.ts";
 import { isBareNumber, leadingNumber, type LedgerEntry, referencedIds, titleOf } from "./entry.ts";
 

@@ -79,8 +79,8 @@ export function membersFromAnswer(question: QuestionReport): Partial<LedgerEntry
 const INCIDENTAL_MEMBERS = ["id", "created_at", "created_from_session", "code_branch"];
 
 /**
- * Finds an entry that says the same as the new one and has not been replaced, so that repeating a call adds
- * nothing.
+ * Finds an entry that says the same as the new one and has not been replaced, so that repeating
+ * a call adds nothing.
  */
 export function findDuplicate(
   entries: readonly LedgerEntry[],

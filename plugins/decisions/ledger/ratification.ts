@@ -28,8 +28,8 @@ export const REJECT_OPTION = { key: "B", text: "Reject it: the agents must undo 
 
 /**
  * The members that a confirmation applies to. `more` is left out, because an imported ADR gains links there
- * as it ages. Stored question keys are digests of these members, so changing the list would void every
- * ratification.
+ * as it ages. Stored question keys are digests of these members, so changing the list
+ * would void every ratification.
  */
 const RATIFIED_MEMBERS = [
   "title",
@@ -131,8 +131,8 @@ export function withRatificationAnswer(
 }
 
 /**
- * Whether this is an agent's own decision that is neither replaced nor rejected, and that no person has
- * confirmed.
+ * Whether this is an agent's own decision that is neither replaced nor rejected, and that
+ * no person has confirmed.
  */
 export function isUnratified(decision: LedgerEntry): boolean {
   return deciderOf(decision) === "agent" && decision.ratification?.outcome === undefined &&

@@ -31,8 +31,8 @@ export function withoutLastSuccessor(entry: LedgerEntry): LedgerEntry {
 }
 
 /**
- * Returns the entry as it was added or imported, before idd superseded it or a person ratified or rejected
- * it.
+ * Returns the entry as it was added or imported, before idd superseded it or a person
+ * ratified or rejected it.
  */
 export function asFirstRecorded(entry: LedgerEntry): LedgerEntry {
   const { ratification: _ratification, ...rest } = withFormerStatus(entry);

@@ -38,7 +38,7 @@ export default defineCommand({
       v.optional(v.picklist(["auto_only"])),
     ),
     auto: flag("Ask nobody: take the agent's recommendations, marked as no person's choice"),
-    again: flag("Hold a new interview for a phase that has a CONTEXT.md, and replace that"),
+    again: flag("Start a new interview for a phase that has a CONTEXT.md, and replace that"),
     abandon: flag("End the interview under way, and withdraw its open question"),
     ...WAIT_INPUTS,
   }),

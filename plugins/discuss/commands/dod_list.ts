@@ -21,8 +21,8 @@ interface ListedDod {
 /** Reads the items of a phase, or of a Markdown file if `phaseOrPath` looks like a path. */
 async function readItems(phaseOrPath: string, context: Context): Promise<DodItem[]> {
   const kind = context.files.kind(phaseOrPath, { followLinks: true });
-  // A script or a source folder may have the same name as a phase, so existing is not enough to make it a
-  // path.
+  // A script or a source folder may have the same name as a phase, so existing is not enough to
+  // make it a path.
   const isPath = /[\\/]|\.(?:md|markdown)$/i.test(phaseOrPath) ||
     (kind === "file" && phaseOrPath.includes("."));
   if (!isPath) return readPhaseDod(await withMarkdown(await context.checkout()), phaseOrPath).items;

@@ -39,8 +39,8 @@ function draftOf(
     ...listed && { listed },
   };
   const phaseLine = `Phase ${phase.position}, ${phase.name}${phase.goal && `: ${phase.goal}`}`;
-  // The number of retired questions is part of the key, so a step that is asked a second time gets a new
-  // question.
+  // The number of retired questions is part of the key, so a step that is asked a second time
+  // gets a new question.
   const key = `step/${digestOf(data, step, interview.retired.length)}`;
   return { key, data, title, body: `${body}\n\n${phaseLine}`, kind, options: kind === "text" ? [] : options };
 }
@@ -57,8 +57,8 @@ function hasSameSubject(asked: QuestionReport, current: StepQuestion): boolean {
 
 /**
  * Takes the steps' questions out of the record, and stores `otherChanges` in the same write. This must happen
- * before the questions are withdrawn, because a step whose question is withdrawn counts as skipped by the
- * person.
+ * before the questions are withdrawn, because a step whose question is withdrawn counts as
+ * skipped by the person.
  */
 export async function retireSteps(
   interview: Interview,
@@ -116,8 +116,8 @@ export async function markAnswersHandled(
 }
 
 /**
- * Returns the steps whose questions were replaced or purged, or are open although a correction made them
- * pointless.
+ * Returns the steps whose questions were replaced or purged, or are open although a
+ * correction made them pointless.
  */
 function staleSteps({ interview, earlier, need, upcoming, reports }: InterviewState): string[] {
   // Until the agent has reviewed the items, or a conflict is settled, nobody knows which questions come next.
@@ -181,8 +181,8 @@ export async function advance(
     await withdrawRetired(interview, tracker);
     const state = await readInterviewState(interview, tracker, context);
     const { need, upcoming, reports, basis } = state;
-    // The decisions that the proposed items rest on are stored once, so that later corrections can be
-    // noticed.
+    // The decisions that the proposed items rest on are stored once, so that later
+    // corrections can be noticed.
     if (basis !== undefined && interview.basis === undefined && need !== undefined) {
       interview = await updateInterview(context, interview, (stored) => ({ basis: stored.basis ?? basis }));
     }

@@ -1,8 +1,8 @@
 // Reads the current answers to an interview's questions. They are keyed by step, which is a question's place
 // in the interview, such as "decision-2".
 //
-// A step is "borrowed" if version 0.1.0 found that someone else had asked the same question, and used that
-// answer.
+// A step is "borrowed" if version 0.1.0 found that someone else had asked the same question,
+// and used that answer.
 import { type Context, type QuestionReport, shortId } from "../../../lib/api.ts";
 import { QuestionTracker } from "../question_tracker.ts";
 import { OPTION_KEYS } from "./document/schema.ts";

@@ -1,6 +1,6 @@
 // Reads a phase's earlier interviews, which `idd discuss --again` has followed with a new one. Their
-// decisions stay in force, so a person's correction to one of their answers still has to reach the decision
-// log.
+// decisions stay in force, so a person's correction to one of their answers still has to
+// reach the decision log.
 //
 // A step is a question's place in an interview, such as "decision-2". Here each step's name is prefixed with
 // the id of its interview, to keep the interviews apart.
@@ -24,8 +24,8 @@ export interface EarlierInterviews {
   /** Corrections that have no effect, because a later interview has taken over their subject. */
   overtaken: QuestionReport[];
   /**
-   * What has to happen before a correction can count: the agent structures its note, or people settle a
-   * conflict.
+   * What has to happen before a correction can count: the agent structures its note, or
+   * people settle a conflict.
    */
   need?: Need;
 }

@@ -26,14 +26,14 @@ const InterviewSchema = v.looseObject({
   id: Text,
   phase: Text,
   startedAt: Time,
-  // Whether the agent's recommendations are taken without asking anyone.
+  /** Whether the agent's recommendations are taken without asking anyone. */
   auto: v.boolean(),
-  // Whether items that have no command are deferred to the review of the pull request.
+  /** Whether items that have no command are deferred to the review of the pull request. */
   autoOnly: v.boolean(),
-  // The text of the card or issue that the phase starts from.
+  /** The text of the card or issue that the phase starts from. */
   brief: v.optional(v.string()),
   grayAreas: v.optional(v.array(GrayArea)),
-  // The decisions that the brief has already made.
+  /** The decisions that the brief has already made. */
   constraints: Texts,
   /** The ids of logged decisions that settled a gray area, so that it was not asked. */
   cited: Texts,
@@ -46,7 +46,7 @@ const InterviewSchema = v.looseObject({
   refs: Texts,
   todos: Texts,
   notes: Texts,
-  // The agent's structured version of each answer's free text, by the answer's id.
+  /** The agent's structured version of each answer's free text, by the answer's id. */
   forms: v.record(Text, Form),
   /** Digests of the agent's accepted documents, so that sending one again changes nothing. */
   received: v.array(Digest),
@@ -58,7 +58,7 @@ const InterviewSchema = v.looseObject({
   retired: v.array(Digest),
   /** Digests of the versions of CONTEXT.md that may be replaced; the last is the newest. */
   versions: v.array(Digest),
-  // What was last written to the files: a digest of the whole outcome, and its decisions.
+  /** What was last written to the files: a digest of the whole outcome, and its decisions. */
   written: v.optional(v.object({ outcome: Digest, decisions: Decisions })),
   abandoned: v.optional(v.boolean()),
 });
@@ -71,12 +71,13 @@ export type Decisions = v.InferOutput<typeof Decisions>;
 
 /** The agent's changes to the Definition of Done after a decision was corrected. */
 export type Review = v.InferOutput<typeof Review>;
+
 /** The settings that come from the command's flags, and that are fixed once the gray areas have been sent. */
 export type InterviewMode = Pick<Interview, "auto" | "autoOnly" | "brief">;
 
 /**
- * Returns an empty record. Its id is the phase's slug and a number that follows that of the `earlier`
- * interview.
+ * Returns an empty record. Its id is the phase's slug and a number that follows that
+ * of the `earlier` interview.
  */
 export function newInterview(
   phase: string,

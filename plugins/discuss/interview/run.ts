@@ -50,7 +50,7 @@ interface Run {
 function alreadyDiscussedError({ slug }: Phase): Refusal {
   return new Refusal(`phase ${slug} has been discussed`, {
     code: "discussed",
-    hint: "--again holds a new interview, which replaces its CONTEXT.md.",
+    hint: "--again starts a new interview, which replaces its CONTEXT.md.",
   });
 }
 
@@ -71,7 +71,9 @@ function checkModeChange(interview: Interview, mode: Partial<InterviewMode>): bo
   if (changed.length === 0) return false;
   if (interview.grayAreas === undefined) return true;
   throw new Refusal(
-    changed.map((setting) => `${FLAG_BY_SETTING[setting]} differs from how this interview began`),
+    changed.map((setting) =>
+      `${FLAG_BY_SETTING[setting]} differs from the setting that this interview started with`
+    ),
     {
       hint: interview.written
         ? "--again starts a new one."
@@ -129,8 +131,8 @@ async function abandon(interview: Interview | undefined, { phase, tracker, conte
   );
   const abandoned = await retireSteps(interview, openSteps, context, { abandoned: true });
   await withdrawRetired(abandoned, tracker);
-  // Corrections to decisions that are already in the files stay in the inbox, since they still have to be
-  // applied.
+  // Corrections to decisions that are already in the files stay in the inbox, since they still
+  // have to be applied.
   await markAnswersHandled(state, context, (step) => !interview.written && !state.earlier.reports.has(step));
   return abandonedReport(phase);
 }

@@ -7,8 +7,8 @@ import { escapeInline } from "../jdi/markdown_text.ts";
 import type { Interview } from "./record.ts";
 
 /**
- * Returns a lookup from a logged decision's text to its question, or undefined if the project has no
- * questionnaire.
+ * Returns a lookup from a logged decision's text to its question, or undefined if the
+ * project has no questionnaire.
  */
 export async function readSourceQuestions(context: Context): Promise<FindSourceQuestion | undefined> {
   if (!await context.hasProject()) return undefined;

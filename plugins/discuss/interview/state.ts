@@ -31,8 +31,8 @@ export interface InterviewState {
 }
 
 /**
- * Keeps the decisions that answer a gray area (an open decision that the agent raised) and that pass
- * `isKept`.
+ * Keeps the decisions that answer a gray area (an open decision that the agent raised)
+ * and that pass `isKept`.
  */
 function grayAreaDecisions(decisions: Decisions, isKept = (_step: string) => true): Decisions {
   const entries = Object.entries(decisions).filter(([step]) => step.startsWith("decision-") && isKept(step));

@@ -39,8 +39,8 @@ const CHARACTERS_PER_TOKEN = 4;
 type TextByStep = Record<string, string | undefined>;
 
 /**
- * Returns the decisions as they were last written and as they are now, with corrections to earlier
- * interviews.
+ * Returns the decisions as they were last written and as they are now, with
+ * corrections to earlier interviews.
  */
 function decisionsToCompare(
   { interview, outcome, earlier }: InterviewState,
@@ -58,8 +58,8 @@ interface LogPlan {
   /** The entries for the interview's own decisions, whether they are new or already logged. */
   made: LoggedDecision[];
   /**
-   * The other entries in force that CONTEXT.md lists: the phase's earlier ones, and those that settled a
-   * question.
+   * The other entries in force that CONTEXT.md lists: the phase's earlier ones, and those
+   * that settled a question.
    */
   cited: { id: string; text: string }[];
   writes: CheckoutWrites;
@@ -161,8 +161,8 @@ function editedByHandError(path: string, { slug }: RoadmapEntry): Failure {
 }
 
 /**
- * The path of the phase's CONTEXT.md, the log's entries for the interview's decisions, and warnings for the
- * agent.
+ * The path of the phase's CONTEXT.md, the log's entries for the interview's decisions, and
+ * warnings for the agent.
  */
 export interface WriteResult {
   path: string;
@@ -171,8 +171,8 @@ export interface WriteResult {
 }
 
 /**
- * Brings the files up to date. Throws, writing nothing, if that would overwrite someone's edits to
- * CONTEXT.md.
+ * Brings the files up to date. Throws, writing nothing, if that would overwrite
+ * someone's edits to CONTEXT.md.
  */
 export async function writeOutcome(
   checkout: MarkdownFiles<Checkout>,
@@ -193,8 +193,8 @@ export async function writeOutcome(
     plan = planWrites(checkout, phase, state, today);
     const existing = checkout.readText(path) ?? "";
     if (existing !== "") {
-      // With nothing new to write, people's later edits stay. Only an older version that git brought back is
-      // replaced.
+      // With nothing new to write, people's later edits stay. Only an older version that git
+      // brought back is replaced.
       const olderVersions = interview.versions.slice(0, -1);
       isUpToDate = hasNothingNew && !isKnownVersion(olderVersions, existing, context);
       if (isUpToDate) return {};
@@ -212,8 +212,8 @@ export async function writeOutcome(
       written: { outcome: outcomeDigest, decisions: outcome.decisions },
     }));
   } else {
-    // Nothing was written, so an entry that someone has removed from the log must not be reported as being
-    // there.
+    // Nothing was written, so an entry that someone has removed from the log must not be
+    // reported as being there.
     const loggedIds = new Set(readDecisions(checkout).map(({ id }) => id));
     decisions = decisions.filter(({ id }) => loggedIds.has(id));
   }

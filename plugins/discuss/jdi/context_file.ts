@@ -15,8 +15,8 @@ export const PROJECT_PATH = ".jdi/PROJECT.md";
 export const UNCONFIRMED_MARK = "no person chose this";
 
 /**
- * An item to write into a DoD. If it has `verify`, that command checks it. Otherwise a person checks its
- * `evidence`.
+ * An item to write into a DoD. If it has `verify`, that command checks it. Otherwise a
+ * person checks its `evidence`.
  */
 export interface Criterion {
   text: string;
@@ -90,8 +90,8 @@ export function renderContext(
 }
 
 /**
- * Reads the DoD of the file at `path`, and throws if there is none. `hint` says what to do if the file is
- * missing.
+ * Reads the DoD of the file at `path`, and throws if there is none. `hint` says what to do if
+ * the file is missing.
  */
 export function readDod(files: MarkdownFiles, path: string, hint?: string): DodItem[] {
   const source = files.readText(path);

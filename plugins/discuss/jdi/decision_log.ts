@@ -112,8 +112,8 @@ export function belongsToPhase({ phase }: LoggedDecision, { slug, position }: Ph
 }
 
 /**
- * Collects new entries for one phase, gives them ids in the project's scheme, and plans the writes that add
- * them.
+ * Collects new entries for one phase, gives them ids in the project's scheme, and plans the
+ * writes that add them.
  */
 export class DecisionWriter {
   readonly #files: Files;
@@ -132,8 +132,8 @@ export class DecisionWriter {
   }
 
   /**
-   * The first generation numbers all entries together, and the others number each phase's. Other ids count as
-   * 0.
+   * The first generation numbers all entries together, and the others number each phase's. Other
+   * ids count as 0.
    */
   #sequenceNumberOf(id: string): number {
     if (this.#generation === 1) return Number(/^D-(\d+)$/.exec(id)?.[1] ?? 0);

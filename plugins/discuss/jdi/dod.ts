@@ -24,8 +24,8 @@ export interface DodItem extends Check {
 }
 
 /**
- * A labelled line under a bullet, such as `**Verify:** …`. `value` has an entry for each line that it wraps
- * onto.
+ * A labelled line under a bullet, such as `**Verify:** …`. `value` has an entry for each line
+ * that it wraps onto.
  */
 interface Field {
   label: string;
@@ -167,8 +167,8 @@ class SectionParser {
     const checkbox = marker[2] !== undefined;
     const current = this.#current;
     if (current !== undefined && indent > current.indent) {
-      // A nested checkbox is its own item if it is barely indented, or if the item above already has its
-      // fields.
+      // A nested checkbox is its own item if it is barely indented, or if the item above
+      // already has its fields.
       const isOwnItem = checkbox && (indent <= 3 || current.fields.length > 0);
       if (!isOwnItem) return false;
     }
@@ -198,8 +198,8 @@ class SectionParser {
 }
 
 /**
- * Returns the items of the file's DoD sections, or undefined if it has none. `name` is the file's name for
- * messages.
+ * Returns the items of the file's DoD sections, or undefined if it has none. `name` is the
+ * file's name for messages.
  */
 export function parseDod(source: string, name: string, markdown: Markdown): DodItem[] | undefined {
   const sections: SectionParser[] = [];

@@ -12,8 +12,8 @@ const TITLE_LENGTH = 120;
 export type FindSourceQuestion = (text: string) => QuestionReport | undefined;
 
 /**
- * Returns the person's new answer, if they changed it and the interview has not yet been run again to log
- * that.
+ * Returns the person's new answer, if they changed it and the interview has not yet been run
+ * again to log that.
  */
 function unloggedCorrection(question: QuestionReport | undefined): string | undefined {
   if (!question?.pending || !question.formerAnswer || !question.answer) return undefined;

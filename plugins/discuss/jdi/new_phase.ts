@@ -53,8 +53,8 @@ function entryFileText(phase: Phase, lastPhase: RoadmapEntry | undefined): strin
 }
 
 /**
- * Returns the write that puts an entry into ROADMAP.md after its last phase, and before anything that follows
- * that.
+ * Returns the write that puts an entry into ROADMAP.md after its last phase, and before
+ * anything that follows that.
  */
 function insertEntry(
   source: string,

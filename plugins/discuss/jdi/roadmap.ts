@@ -72,8 +72,8 @@ function parseFields(lines: Iterable<MarkdownLine>): { slug?: string; goal?: str
 }
 
 /**
- * A phase's heading in ROADMAP.md, with the lines from that heading to the next of the same or a higher
- * level.
+ * A phase's heading in ROADMAP.md, with the lines from that heading to the next of the same
+ * or a higher level.
  */
 interface PhaseSection {
   position: number;

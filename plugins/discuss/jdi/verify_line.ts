@@ -23,8 +23,8 @@ const SIGN_OF_PROSE =
   /[`→—]| [-=]> | \(| (?:the|is|are|should|must|with|and|pass(?:es|a)?|succeeds|returns|shows|prints|exits|green|deve|retorna|sem)(?: |\.?$)/i;
 
 /**
- * Whether a code span only names a file that the sentence is about, as in "`docs/api.md` has a section on
- * paging".
+ * Whether a code span only names a file that the sentence is about, as in "`docs/api.md` has
+ * a section on paging".
  */
 function isSubjectOfProse(span: string, rest: string): boolean {
   if (/\s/.test(span) || /^\.\/|\.sh$/.test(span)) return false;
@@ -32,8 +32,8 @@ function isSubjectOfProse(span: string, rest: string): boolean {
 }
 
 /**
- * Whether a line without backticks is a command: it starts with a well-known program and does not read as
- * prose.
+ * Whether a line without backticks is a command: it starts with a well-known program and does
+ * not read as prose.
  */
 function isBareCommand(line: string): boolean {
   const withoutQuotedText = line.replace(/"[^"]*"|'[^']*'/g, '""');

@@ -27,8 +27,8 @@ async function git(checkout: Checkout, context: Context, args: string[], input?:
 }
 
 /**
- * Maps each untracked path to its file's hash. A link or a nested repository gets "", so only its name
- * counts.
+ * Maps each untracked path to its file's hash. A link or a nested repository gets "", so
+ * only its name counts.
  */
 async function hashUntrackedFiles(
   checkout: Checkout,

@@ -1,6 +1,6 @@
 // Asks a person to confirm the manual items of a Definition of Done, which are those that no command can
-// check. A question's key includes the state of the code, so a confirmation holds for that state and no
-// other.
+// check. A question's key includes the state of the code, so a confirmation holds for that
+// state and no other.
 import {
   clipped,
   type Context,
@@ -27,8 +27,8 @@ export interface ManualResult {
   /** The id of the question that asks for the confirmation. */
   question?: string;
   /**
-   * The person's note on a confirmation or a waiver. The answer counts only after an agent has acted on the
-   * note.
+   * The person's note on a confirmation or a waiver. The answer counts only after an agent has
+   * acted on the note.
    */
   condition?: string;
 }
@@ -59,8 +59,8 @@ function confirmationQuestion(item: DodItem, phase: Phase, code: CodeState): Dra
 
 /**
  * Withdraws this branch's open questions about the same items for an earlier state of the code. Answering
- * them would waste the person's time. Questions from version 0.1.0 have no data, and are recognised by their
- * wording.
+ * them would waste the person's time. Questions from version 0.1.0 have no data, and are
+ * recognised by their wording.
  */
 async function withdrawOutdated(
   items: readonly DodItem[],
@@ -120,15 +120,15 @@ function resultOf(report: QuestionReport): ManualResult {
 }
 
 /**
- * Reads a question's current result, and takes its answer out of the agents' inbox unless its note needs
- * action.
+ * Reads a question's current result, and takes its answer out of the agents' inbox unless
+ * its note needs action.
  */
 async function collectResult(id: string, tracker: QuestionTracker, context: Context): Promise<ManualResult> {
   const question = await tracker.read(id);
   if (question === undefined) {
     return {
       status: "MANUAL_REQUIRED",
-      reason: `question ${shortId(id)} was replaced; run this again to ask anew`,
+      reason: `question ${shortId(id)} was replaced; run this again to ask a new one`,
     };
   }
   const result = resultOf(question);

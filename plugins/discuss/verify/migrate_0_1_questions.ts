@@ -14,8 +14,8 @@ export const legacyTitle = (item: DodItem, { slug }: Phase): string =>
 export const legacySignature = ({ slug }: Phase): string => `\nAsked by \`idd dod verify ${slug}\``;
 
 /**
- * The whole question. `attempt` counts from 1, and went up each time the question was withdrawn and asked
- * again.
+ * The whole question. `attempt` counts from 1, and went up each time the question was
+ * withdrawn and asked again.
  */
 export function legacyConfirmationQuestion(
   item: DodItem,

@@ -75,8 +75,8 @@ async function runCommands(
 }
 
 /**
- * Returns undefined if the checkout changed while waiting for a person, since the results then describe other
- * code.
+ * Returns undefined if the checkout changed while waiting for a person, since the results
+ * then describe other code.
  */
 async function verifyOnce(
   slugOrPosition: string,
@@ -124,8 +124,8 @@ async function verifyOnce(
 }
 
 /**
- * Verifies a phase, giving each command `timeLimit` seconds. Starts over if the checkout changes during a
- * wait.
+ * Verifies a phase, giving each command `timeLimit` seconds. Starts over if the checkout
+ * changes during a wait.
  */
 export async function verifyPhase(
   slugOrPosition: string,

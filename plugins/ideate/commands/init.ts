@@ -1,5 +1,5 @@
-// `idd ideate init`: creates the decision log, a Markdown file that gets one line for each verdict on an
-// idea.
+// `idd ideate init`: creates the decision log, a Markdown file that gets one line for each
+// verdict on an idea.
 import { defineCommand, Refusal, v } from "../../../lib/api.ts";
 import { DECISION_LOG } from "../verdict_files.ts";
 

@@ -122,8 +122,8 @@ function createMatcher(patterns: Map<string, RE2JS>, path: string): (text: strin
 }
 
 /**
- * Returns a scanner that finds what `builtIn` finds, and also the matches of the patterns in the file at
- * `path`.
+ * Returns a scanner that finds what `builtIn` finds, and also the matches of the patterns in
+ * the file at `path`.
  */
 export function withCustomPatterns(
   files: Files,

@@ -18,8 +18,8 @@ const GIT_OVERRIDE_VARIABLES = ["GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS", "GI
 
 /**
  * Reads `user.name` from git's configuration files, where later files override earlier ones. Returns "" if
- * they set no name. Returns undefined if they use includes, quotes or anything else that only git can read
- * reliably.
+ * they set no name. Returns undefined if they use includes, quotes or anything else that only
+ * git can read reliably.
  */
 function nameInConfigFiles(checkout: Files, paths: readonly string[]): string | undefined {
   let name = "";

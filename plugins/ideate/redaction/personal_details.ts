@@ -68,8 +68,8 @@ export const GENERAL_RULES: readonly RedactionRule[] = [
     kind: "an IP address",
     replacement: "[redacted-address]",
     mayMatch: (text) => /:\w{0,4}:/.test(text),
-    // Only routable and link-local addresses count, so that code such as `Face::add` or `x[2000::2]` is left
-    // alone.
+    // Only routable and link-local addresses count, so that code such as `Face::add` or
+    // `x[2000::2]` is left alone.
     pattern: () => /(?<!\w)(?:[23][\da-f]{3}|f[cde][\da-f]{2})(?::[\da-f]{0,4}){1,6}:[\da-f]{1,4}(?!\w)/gi,
     isHarmless: (match) => !isIpv6(match) || /^\d+::\d+$/.test(match),
   },
@@ -78,8 +78,8 @@ export const GENERAL_RULES: readonly RedactionRule[] = [
 const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
 /**
- * Returns the rule that redacts a name, or no rule if the name is too short or too generic to identify
- * anyone.
+ * Returns the rule that redacts a name, or no rule if the name is too short or too
+ * generic to identify anyone.
  */
 function nameRules(kind: string, replacement: string, name: string | undefined): RedactionRule[] {
   const words = name?.trim().split(/\s+/) ?? [];

@@ -23,8 +23,8 @@ export function redact(
   const kinds: string[] = [];
   let text = "";
   let copiedUpTo = 0;
-  // Secrets are replaced first. Otherwise a rule could replace part of one, and the rest would not be
-  // recognised.
+  // Secrets are replaced first. Otherwise a rule could replace part of one, and the rest
+  // would not be recognised.
   for (const { kind, start, end } of findSecrets(original)) {
     text += `${original.slice(copiedUpTo, start)}[redacted-secret]`;
     copiedUpTo = end;

@@ -64,7 +64,7 @@ const REFUSED: Case[] = [
   ["rejected_alternatives", [], "no_rejected_alternatives to true"],
   ["rejected_alternatives", undefined, "no_rejected_alternatives to true"],
   ["no_rejected_alternatives", true, "contradicts"],
-  ["verdict", "survives", "beside a fatal attempt (legs[2].kill_attempts[0])"],
+  ["verdict", "survives", "when there is a fatal attempt (legs[2].kill_attempts[0])"],
 ];
 
 Deno.test("each fault is refused by itself, with its member and its cause", () => {

@@ -3,8 +3,8 @@
 // person is not asked again.
 //
 // A document can bring gray areas (open decisions), candidates (proposed items for the Definition of Done), a
-// form (a person's free text as structured data), or a review (changes to the items after a decision was
-// corrected).
+// form (a person's free text as structured data), or a review (changes to the items after
+// a decision was corrected).
 import { type Markdown, oneLine, Refusal } from "../../../../lib/api.ts";
 import type { DodItem } from "../../jdi/dod.ts";
 import { normalizeWords } from "../../jdi/markdown_text.ts";

@@ -1,7 +1,7 @@
 // Looks for what the project has already decided about a gray area (an open decision that the agent wants to
 // ask about), by the gray area's title. The same title can mean different things in two phases, so a
-// precedent settles the gray area only when it clearly applies. Otherwise it is offered to the person as an
-// option.
+// precedent settles the gray area only when it clearly applies. Otherwise it is offered to the
+// person as an option.
 import { clipped, oneLine, type QuestionSummary } from "../../../../lib/api.ts";
 import { UNCONFIRMED_MARK } from "../../jdi/context_file.ts";
 import { belongsToPhase, type LoggedDecision, SUPERSEDES_SUFFIX } from "../../jdi/decision_log.ts";
@@ -10,8 +10,8 @@ import type { Phase } from "../../jdi/roadmap.ts";
 import { GrayArea, OPTION_KEYS } from "./schema.ts";
 
 /**
- * Where precedents are looked for: the logged decisions in force, and the answered questions with the same
- * titles.
+ * Where precedents are looked for: the logged decisions in force, and the answered questions
+ * with the same titles.
  */
 export interface Precedents {
   phase: Phase;
@@ -33,8 +33,8 @@ const MAX_OPTION_LENGTH = 500;
 const MARKDOWN_ESCAPE = /\\([!-/:-@[-`{-~])/g;
 
 /**
- * A logged decision reads "<title> — <answer>". Returns the answer, or undefined if the title is a different
- * one.
+ * A logged decision reads "<title> — <answer>". Returns the answer, or undefined if the title
+ * is a different one.
  */
 function answerIn({ text }: LoggedDecision, title: string): string | undefined {
   const wantedWords = normalizeWords(escapeInline(title));
@@ -84,8 +84,8 @@ function offerAsOption(area: GrayArea, answer: string, remark: string): Offer {
 }
 
 /**
- * For a gray area that nothing settles, returns another phase's decision or an earlier answer under the same
- * title.
+ * For a gray area that nothing settles, returns another phase's decision or an earlier answer
+ * under the same title.
  */
 export function offerFor(area: GrayArea, { decisions, questions }: Precedents): Offer | undefined {
   const decision = decisions.findLast((decision) => answerIn(decision, area.title));

@@ -113,16 +113,20 @@ const FORBIDDEN_MEMBERS: Record<(FormNeed | ReviewNeed)["kind"], (keyof Document
 function responseProblems(document: Document, interview: Interview, need: Need | undefined): string[] {
   const present = (members: (keyof Document)[]) => members.filter((member) => document[member] !== undefined);
   if (document.for === undefined) {
-    return present(["decision", "items", "remove", "stop"]).map((member) => `${member} needs for`);
+    return present(["decision", "items", "remove", "stop"]).map((member) =>
+      `${member} can be given only together with "for"`
+    );
   }
   if (need === undefined || !("id" in need) || need.id !== document.for) {
-    if (Object.hasOwn(interview.forms, document.for)) return ["for names words that are in form already"];
-    return ["for names no words or review that waits for you"];
+    if (Object.hasOwn(interview.forms, document.for)) {
+      return ["for names an answer that you have already structured"];
+    }
+    return ["for names no answer or review that is waiting for you"];
   }
 
   const expected = need.kind === "review"
     ? "a review takes items and remove"
-    : `these words take ${need.kind}`;
+    : `this answer takes ${need.kind}`;
   const problems = present(FORBIDDEN_MEMBERS[need.kind]).map((member) =>
     `${member} does not fit here; ${expected}`
   );

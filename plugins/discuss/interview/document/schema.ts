@@ -1,6 +1,6 @@
 // The schema of the document: the JSON that the agent sends to `idd discuss` during the interview about a
-// phase. All members are optional, because each run of the command asks only for what the interview needs
-// next.
+// phase. All members are optional, because each run of the command asks only for what
+// the interview needs next.
 import { about, oneLine, v } from "../../../../lib/api.ts";
 import { normalizeWords } from "../../jdi/markdown_text.ts";
 import { HUMAN_CONFIRMATION } from "../../jdi/verify_line.ts";
@@ -48,8 +48,8 @@ const Command = v.pipe(
 );
 
 /**
- * Returns the command in an item's `verify`, without any backticks around it. Returns undefined if there is
- * none.
+ * Returns the command in an item's `verify`, without any backticks around it. Returns undefined
+ * if there is none.
  */
 export function commandIn(verify: string | undefined): string | undefined {
   const command = verify?.trim().replace(/^`(.*)`$/s, "$1").trim();

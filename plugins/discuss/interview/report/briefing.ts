@@ -29,8 +29,8 @@ const MIN_DECISION_LENGTH = 100;
 const MAX_EXCERPT_LENGTH = 4000;
 
 /**
- * Returns a file without its Definition of Done. A long one is cut at the end of a line, and then ends in
- * "…".
+ * Returns a file without its Definition of Done. A long one is cut at the end of a line, and
+ * then ends in "…".
  */
 function excerpt(source: string | undefined, markdown: Markdown): string | undefined {
   if (!source) return source;

@@ -16,8 +16,8 @@ import type { Report } from "./report.ts";
 export type ReportBase = Omit<Report, "status" | "next">;
 
 /**
- * Returns the common members for what is settled so far. `skipped` says what was left out of the agent's
- * document.
+ * Returns the common members for what is settled so far. `skipped` says what was left out
+ * of the agent's document.
  */
 export function reportBase(
   { position, slug, name, goal }: Phase,
@@ -119,7 +119,7 @@ export function alreadyDiscussedReport(
     if (kind === "manual") items.push({ text, evidence });
   }
   const instructions =
-    "The phase was discussed before. --again holds a new interview, which replaces that file.";
+    "The phase was discussed before. --again starts a new interview, which replaces that file.";
   return {
     ...reportBase(phase, { items }),
     status: "done",

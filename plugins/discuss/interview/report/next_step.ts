@@ -73,7 +73,7 @@ function candidatesTask(interview: Interview, markdown: Markdown): Task {
 /** Says what the agent has to make of the person's free text. */
 function whatToExtract({ kind, chosen, words, expectsItem, item }: FormNeed): string {
   if (kind === "decision") {
-    if (chosen) return "The chosen option stands; give `decision` only for what the words add to it.";
+    if (chosen) return "The chosen option is recorded; give `decision` only for what the words add to it.";
     return "Give as `decision` what the words decide; without it the question is asked again.";
   }
   if (words === "") return "The person asks you to propose an item; they will be shown it.";
@@ -87,7 +87,7 @@ function formTask(need: FormNeed): Task {
   const { kind, id, words, item, action, listed } = need;
   const canRemove = kind === "items" && words !== "" && listed!.length > 0;
   const canStop = kind === "decision" || item === undefined;
-  const sentences = ["Put the person's words in form, and add nothing of your own.", whatToExtract(need)];
+  const sentences = ["Turn the person's words into JSON, and add nothing of your own.", whatToExtract(need)];
   if (action === "keep") {
     sentences.push("`items` takes the place of the kept item, so repeat that one if it stays too.");
   }

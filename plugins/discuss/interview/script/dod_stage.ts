@@ -79,8 +79,8 @@ export class DodStage {
   }
 
   /**
-   * Each round asks whether to add another item. The reviews are played between the rounds at which they were
-   * made.
+   * Each round asks whether to add another item. The reviews are played between the rounds at
+   * which they were made.
    */
   *#playRounds(): ScriptPart {
     const playback = this.#playback;
@@ -176,8 +176,8 @@ export class DodStage {
   }
 
   /**
-   * Asks for the wording that a response lacked. Returns undefined if the person would rather leave the item
-   * out.
+   * Asks for the wording that a response lacked. Returns undefined if the person would rather
+   * leave the item out.
    */
   *#askForWording(response: StepResponse, item: Item | undefined): ScriptPart<StepResponse | undefined> {
     const wording = yield* this.#playback.ask(`wording-${response.id}`, wordingQuestion(item));
@@ -213,8 +213,8 @@ export class DodStage {
     });
 
     this.#removeItems(form.remove ?? []);
-    // With no text from the person, the items are the agent's own proposal, which the person has to see
-    // first.
+    // With no text from the person, the items are the agent's own proposal, which the person
+    // has to see first.
     const isAgentsProposal = response.words === "";
     for (const [index, newItem] of (form.items ?? []).entries()) {
       const step = `item-${response.id}-${index + 1}`;
@@ -240,8 +240,8 @@ export class DodStage {
   }
 
   /**
-   * Adds an item, or replaces the one with the same text. If the DoD is full, the item becomes a todo
-   * instead.
+   * Adds an item, or replaces the one with the same text. If the DoD is full, the item
+   * becomes a todo instead.
    */
   #addItem(item: Criterion): void {
     const { items, deferred, todos } = this.#outcome;

@@ -53,8 +53,8 @@ export function* playGrayAreas(playback: Playback, areas: readonly GrayArea[]): 
   let hasStopped = false;
   for (const [index, area] of areas.entries()) {
     const step = stepOfGrayArea(index);
-    // Stopping only ends the asking. An answer that the person has already given in this interview still
-    // counts.
+    // Stopping only ends the asking. An answer that the person has already given in
+    // this interview still counts.
     const hasOwnAnswer = playback.isAnswered(step) && !borrowed.includes(step);
     if (auto && !answers.has(step)) {
       const recommended = area.options[OPTION_KEYS.indexOf(area.recommended!)];

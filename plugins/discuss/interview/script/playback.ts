@@ -16,8 +16,8 @@ import type { Answers, FormNeed, InterviewOutcome, Need, ReplayResult, StepRespo
 export type ScriptPart<Result = void> = Generator<Need, Result, never>;
 
 /**
- * Notes that end a stage without the agent having to read them. "Go" is not one, because it is also a
- * language.
+ * Notes that end a stage without the agent having to read them. "Go" is not one, because it
+ * is also a language.
  */
 export const STOP_WORDS = ["enough", "ship it"];
 
@@ -56,8 +56,8 @@ export class Playback {
   }
 
   /**
-   * Returns the person's response to the step's question, or undefined if the question was withdrawn or is
-   * skipped.
+   * Returns the person's response to the step's question, or undefined if the question was
+   * withdrawn or is skipped.
    */
   *ask(step: string, draft: StepQuestion): ScriptPart<StepResponse | undefined> {
     const answer = this.answers.get(step) ?? (this.asks ? "unsettled" : "withdrawn");
@@ -76,8 +76,8 @@ export class Playback {
   }
 
   /**
-   * Returns the agent's form of a person's free text, and adds the form's references, todos and notes to the
-   * outcome.
+   * Returns the agent's form of a person's free text, and adds the form's references, todos and
+   * notes to the outcome.
    */
   *formFor(need: FormNeed): ScriptPart<Form> {
     let form: Form | undefined = this.interview.forms[need.id];

@@ -1,6 +1,6 @@
 // The wording of the questions that an interview puts to a person. Each question makes sense by itself,
-// because it may be read on a phone, days later. The wording goes into the questions' ids, so it must not
-// change.
+// because it may be read on a phone, days later. The wording goes into the questions' ids, so
+// it must not change.
 //
 // The first questions are about gray areas, the phase's open decisions. The rest build its Definition of
 // Done, starting from the candidates, which are the items that the agent proposed.
