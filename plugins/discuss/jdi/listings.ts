@@ -1,6 +1,13 @@
 // Turns the files under .jdi into listings, the entries that search and the viewer show. There is one for
 // each entry of the decision log, and one for each phase's CONTEXT.md.
-import { clipped, CommandError, type Files, type Listing, type QuestionReport } from "../../../lib/api.ts";
+import {
+  clipped,
+  CommandError,
+  type Files,
+  type Listing,
+  type QuestionReport,
+  reportedByText,
+} from "../../../lib/api.ts";
 import { type LoggedDecision, readDecisions, RETIREMENT_TEXT, SUPERSEDES_SUFFIX } from "./decision_log.ts";
 import { type MarkdownFiles, withMarkdown, withoutSections } from "./markdown_text.ts";
 import { PHASE_FOLDERS } from "./roadmap.ts";
@@ -57,7 +64,12 @@ function decisionListing(
     stands: isInForce ? { decision } : undefined,
     from: source?.id,
     page: () => ({
-      facts: { Phase: phase, "Decided by": source?.answeredBy?.user, "Corrected to": correction },
+      facts: {
+        Phase: phase,
+        "Decided by": source?.answeredBy?.user,
+        Unconfirmed: source?.reportedBy && reportedByText(source.reportedBy),
+        "Corrected to": correction,
+      },
       sections: exceedsTitle ? [{ text }] : [],
       links,
     }),
