@@ -39,7 +39,8 @@ Deno.test("Codex's model reports an answer, and a person's `!` command there con
     await session.endTurn();
     await session.terminal.shows(codex.ready);
     await session.terminal.press("-l", "!");
-    await session.terminal.submit(`idd -C notes reply ${id.slice(0, 10)} B`);
+    // Codex runs it in a login shell, which resets the PATH.
+    await session.terminal.submit(`PATH=../bin:$PATH idd -C notes reply ${id.slice(0, 10)} B`);
     await until(async () => (await notes.json(["show", id])).revised === "confirmed", "the confirmation");
   });
 });
