@@ -7,7 +7,6 @@ import { isObject, parseJson } from "../../lib/model/format/json.ts";
 import { activeQuestion } from "../../lib/model/records/questions.ts";
 import { oneLine } from "../../lib/model/text/text.ts";
 import type { Answer } from "../../lib/model/records/types.ts";
-import { BranchStore } from "../../lib/storage/branch/branch_store.ts";
 import { readingInput } from "../../lib/storage/files.ts";
 import { editRecords } from "../../lib/plumbing/editing.ts";
 import { openProject } from "../../lib/project/project.ts";
@@ -70,8 +69,7 @@ export default defineCommand({
   }],
   async run({ id, document }, context) {
     const project = await openProject(context);
-    // Format 1 has no place for who answered, so only a clone where `setup` has run records it.
-    const recordsAuthor = project.store instanceof BranchStore;
+    const recordsAuthor = project.store.recordsAuthors;
     const reporter = recordsAuthor ? reporterOf(context) : undefined;
     const { answers, activity } = await editRecords(context, { about: [id] }, (records) => {
       refuseIfAnswered(records, id);

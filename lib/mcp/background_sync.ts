@@ -5,7 +5,6 @@ import { delay } from "../host/shared.ts";
 import { States } from "../model/records/states.ts";
 import { openProject, type Place, type Project } from "../project/project.ts";
 import { syncProject } from "../sync/watch.ts";
-import { BranchStore } from "../storage/branch/branch_store.ts";
 import { exists } from "../storage/files.ts";
 
 const LOOK_EVERY_MS = 1000;
@@ -14,7 +13,7 @@ async function needsSync(project: Project): Promise<boolean> {
   await project.reopen();
   const { store } = project;
   const { live } = await store.read();
-  if (store instanceof BranchStore && store.hasQueued()) return true;
+  if (store.hasQueued()) return true;
   return await store.remote() !== undefined &&
     live.questions.some(({ id }) => States.of(live).state(id) === "open");
 }

@@ -2,7 +2,6 @@
 // only a fetch and a fast-forward: it never commits, merges or pushes.
 import { Failure } from "../errors.ts";
 import type { Project } from "../project/project.ts";
-import { BranchStore } from "../storage/branch/branch_store.ts";
 import { type Clone, openClone } from "../storage/clone.ts";
 import type { WorktreeStore } from "../storage/folder/folder_store.ts";
 import { readRef, type Repository } from "../storage/git/repository.ts";
@@ -28,7 +27,7 @@ async function refuseDirty(repository: Repository): Promise<void> {
   });
 }
 
-/** Fails unless the store is a git worktree on a data branch, with no uncommitted changes. */
+/** Fails unless the store is on a data branch. If the user's own files hold it, they must be committed. */
 export async function requireCleanWorktree(store: Store): Promise<WorktreeStore> {
   const { repository } = store;
   if (repository === undefined) {
@@ -37,7 +36,7 @@ export async function requireCleanWorktree(store: Store): Promise<WorktreeStore>
       hint: "Run this in the data worktree. `count` and `thoughts` read any folder with --nosync.",
     });
   }
-  await lockWorktree(repository, () => refuseDirty(repository));
+  if (store.clone === undefined) await lockWorktree(repository, () => refuseDirty(repository));
   return store as WorktreeStore;
 }
 
@@ -72,7 +71,7 @@ export function fastForward({ repository, name }: WorktreeStore, remote: string,
  * worktree.
  */
 export async function syncBeforeReading({ store }: Project, task: Task): Promise<void> {
-  if (store instanceof BranchStore) return store.refresh(task);
+  if (store.clone !== undefined) return store.refresh(task);
   const worktree = await requireCleanWorktree(store);
   const clone = openClone(worktree.repository, "origin");
   if (clone.remote === undefined) return;

@@ -7,12 +7,10 @@ import type { Answer, Records } from "../model/records/types.ts";
 import { subscribe } from "../sync/event_stream.ts";
 import type { Project } from "../project/project.ts";
 import { namedViewer } from "../project/viewer_access.ts";
-import { BranchStore } from "../storage/branch/branch_store.ts";
 import { type Clone, openClone } from "../storage/clone.ts";
 import { readBase } from "../storage/branch/commits.ts";
 import { DATA_PREFIX } from "../storage/git/repository.ts";
 import { git, gitConfig, isAncestor } from "../storage/git/run.ts";
-import { readSnapshot } from "../storage/branch/snapshot.ts";
 import type { Task } from "../storage/task.ts";
 import { adoptedServer, offeredServer } from "../storage/remote/team_server.ts";
 import { headOf } from "../storage/folder/worktree.ts";
@@ -21,20 +19,18 @@ import { wasClearedHere } from "./cleared.ts";
 import { fastForward, fetchTip, requireCleanWorktree } from "./fast_forward.ts";
 import { eventsAddress } from "./hosted_viewer.ts";
 
-type DataStore = BranchStore | WorktreeStore;
-
 /** A burst of invalidations makes a few fetches, not one each. */
 const LEAST_PAUSE_MS = 50;
 
-async function wasEverPending(store: DataStore, id: string): Promise<boolean> {
-  const [repository, tip] = store instanceof BranchStore
-    ? [store.clone.own, (await readSnapshot(store.clone, store.name))?.commit]
-    : [store.repository, await headOf(store.repository, store.name)];
-  const log = ["log", "-1", "--full-history", "--format=%H", `-S${id}`, tip!, "--", filePath("pending")];
-  return wasClearedHere(store, id) || (tip !== undefined && await git(repository, log) !== "");
+async function wasEverPending(store: WorktreeStore, id: string): Promise<boolean> {
+  if (wasClearedHere(store, id)) return true;
+  const last = await store.lastCommit();
+  if (last === undefined) return false;
+  const log = ["log", "-1", "--full-history", "--format=%H", `-S${id}`, last.commit];
+  return await git(last.repository, [...log, "--", filePath("pending")]) !== "";
 }
 
-async function recordPending(store: DataStore, id: string, task: Task): Promise<Answer> {
+async function recordPending(store: WorktreeStore, id: string, task: Task): Promise<Answer> {
   const isNew = ({ pending, activity }: Records) =>
     !pending.has(id) && activity.get(id)?.handledAt === undefined;
   const known = await (await store.read()).including([id]);
@@ -50,13 +46,13 @@ async function recordPending(store: DataStore, id: string, task: Task): Promise<
 
 /** Takes in the remote's records and gives them. Undefined where there is no remote. */
 async function fetchRecords(
-  store: DataStore,
+  store: WorktreeStore,
   clone: Clone,
   id: string,
   task: Task,
 ): Promise<Records | undefined> {
   if (clone.remote === undefined) return undefined;
-  if (store instanceof BranchStore) {
+  if (store.clone !== undefined) {
     await store.reopen().refresh(task);
     return (await store.readPublished()).including([id]);
   }
@@ -71,7 +67,7 @@ async function fetchRecords(
 }
 
 /** The records to go by. With a remote only its answer counts, as a local one could still lose to another clone's. */
-async function look(store: DataStore, clone: Clone, id: string, task: Task): Promise<Records> {
+async function look(store: WorktreeStore, clone: Clone, id: string, task: Task): Promise<Records> {
   const published = await fetchRecords(store, clone, id, task);
   if (published && questionsById(published).has(id) && !published.answers.has(id)) return published;
   const records = await (await store.read()).including([id]);
@@ -88,9 +84,7 @@ export async function waitForAccepted(
   intervalSeconds: number,
 ): Promise<Answer> {
   const { signal } = task;
-  const store = project.store instanceof BranchStore
-    ? project.store
-    : await requireCleanWorktree(project.store);
+  const store = await requireCleanWorktree(project.store);
   const { repository, name } = store;
   const config = await gitConfig(repository);
   const clone = openClone(repository, config.get(`branch.${name}.remote`) ?? "origin");

@@ -1,6 +1,5 @@
 // Where a person can see a clone's questions, and how they are told of them.
 import { join } from "../host/path.ts";
-import { BranchStore } from "../storage/branch/branch_store.ts";
 import { readSettings } from "../storage/settings.ts";
 import { adoptedServer } from "../storage/remote/team_server.ts";
 import type { CloneSettings } from "./clone_settings.ts";
@@ -31,7 +30,7 @@ export interface Viewers {
 }
 
 export function viewersOf(project: Project): Viewers {
-  const clone = project.store instanceof BranchStore ? project.store.clone : undefined;
+  const { clone } = project.store;
   const running = (runningViewers(viewerHome(project))[0] ?? machineViewerOf(clone?.repository))?.url;
   const proxied = settingsOf(project)["public-url"];
   const away = proxied ?? (clone && adoptedServer(clone)?.address);

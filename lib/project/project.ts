@@ -84,7 +84,7 @@ export class Project {
   /** As `refresh`, but the remote is not asked while an event stream keeps the clone up to date. */
   catchUp(task: Task, maxAgeMs?: number): Promise<CommandError | undefined> {
     const { store } = this;
-    const isCurrent = store instanceof BranchStore && isKeptCurrent(store.clone, store.name);
+    const isCurrent = store.clone !== undefined && isKeptCurrent(store.clone, store.name!);
     return isCurrent ? Promise.resolve(undefined) : this.refresh(task, maxAgeMs);
   }
 
@@ -174,7 +174,7 @@ export async function projectOf(
     });
   }
   const choose = async (store: Store) => {
-    const { clone } = store as BranchStore;
+    const clone = store.clone!;
     return new BranchStore(clone, await nameIn(clone) ?? DATA_PREFIX + clone.defaultBranch);
   };
   return new Project(

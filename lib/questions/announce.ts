@@ -3,7 +3,6 @@ import { host } from "../host/mod.ts";
 import { reasonToTell } from "../model/operations/comments.ts";
 import type { QuestionReport } from "../model/records/report.ts";
 import type { Comment } from "../model/records/types.ts";
-import { BranchStore } from "../storage/branch/branch_store.ts";
 import type { Task } from "../storage/task.ts";
 import { offeredServer } from "../storage/remote/team_server.ts";
 import type { Asked } from "./ask.ts";
@@ -79,7 +78,7 @@ export async function announce(
   const fresh = asked.filter(({ created, state, assumed, setAside }) =>
     caller.via !== "viewer" && created && state === "open" && assumed === undefined && setAside === undefined
   );
-  const server = store instanceof BranchStore ? offeredServer(store.clone) : undefined;
+  const server = store.clone && offeredServer(store.clone);
   let untoldBecause: string | undefined;
   if (fresh.length > 0 && hasNotifyUrl(project)) {
     const failure = await notify(project, caller, fresh.map(({ id }) => id));

@@ -90,7 +90,7 @@ async function needsNoFetch(
   { unlessDecided, replaces }: AskOptions & UnlessDecided,
 ): Promise<boolean> {
   if (unlessDecided || replaces !== undefined || more.length > 0 || draft!.key !== undefined) return false;
-  if (!await project.store.isOnlyOnRemote?.()) return false;
+  if (!await project.store.isOnlyOnRemote()) return false;
   return await askedBefore([await new Reading(project).own()], draft!) === undefined;
 }
 

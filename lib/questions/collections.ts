@@ -5,11 +5,9 @@ import { refuseCredentials } from "../model/text/credentials.ts";
 import { deltaBetween } from "../model/merge/delta.ts";
 import { contentOfCollection, filePath, isCollectionName, withEntry } from "../model/format/files.ts";
 import { parseJson, sameJson } from "../model/format/json.ts";
-import { markerTest, NO_MARKERS } from "../model/operations/markers.ts";
+import { markerTest } from "../model/operations/markers.ts";
 import type { CollectionContent, CollectionRecord, Records } from "../model/records/types.ts";
-import { BranchStore } from "../storage/branch/branch_store.ts";
 import { readingInput } from "../storage/files.ts";
-import { knownMarkers } from "../storage/purge/known_markers.ts";
 import type { Caller, Project } from "../project/project.ts";
 import type { Publication } from "../sync/publish.ts";
 
@@ -52,7 +50,7 @@ export async function readCollection({ store }: Project, name: string): Promise<
 
 /** Gives a function that says whether a record was purged. idd never stores such a record again. */
 export function purgedTest({ store }: Project): (record: { id: string }) => boolean {
-  return markerTest(store instanceof BranchStore ? knownMarkers(store.clone) : NO_MARKERS);
+  return markerTest(store.purgeMarkers());
 }
 
 export async function updateCollection(

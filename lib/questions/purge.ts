@@ -8,7 +8,6 @@ import {
   titlesIn,
 } from "../model/operations/purging.ts";
 import { oneLine } from "../model/text/text.ts";
-import { BranchStore } from "../storage/branch/branch_store.ts";
 import { type Clone, readRemoteState } from "../storage/clone.ts";
 import { git, tryGit } from "../storage/git/run.ts";
 import { historyMentions, purgeBranches } from "../storage/purge/purge.ts";
@@ -40,7 +39,7 @@ export interface Purged extends Omit<PurgePlan, "title"> {
 }
 
 function cloneOf({ store }: Project): Clone {
-  if (store instanceof BranchStore) return store.clone;
+  if (store.clone !== undefined) return store.clone;
   throw new Refusal("purge works on the questionnaires that `idd setup` keeps, not on a folder's files", {
     hint: "Run it in a checkout of the code.",
   });

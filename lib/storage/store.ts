@@ -1,46 +1,82 @@
+// The interface through which the rest of idd reads and changes a questionnaire. It has two implementations:
+//
+// - `BranchStore` keeps it on a data branch in idd's own repository, inside the clone's git folder.
+// - `FolderStore` keeps it as files in a folder, which may be the user's own worktree of a data branch.
+//
+// Both implement every member, so a caller never needs to know which one it has.
+import type { Markers } from "../model/operations/markers.ts";
 import type { Change, Operation, Scope } from "../model/operations/operations.ts";
+import type { SetAsideReport } from "../model/records/set_aside_report.ts";
+import type { Records } from "../model/records/types.ts";
+import type { Clone } from "./clone.ts";
+import type { UserBranch } from "./folder/user_branch.ts";
 import type { Repository } from "./git/repository.ts";
 import type { Task } from "./task.ts";
 import type { View } from "./view.ts";
 
-/** Where one questionnaire is kept: a data branch in idd's own repository, or a folder of files. */
-export interface Store {
-  /** The data branch; a plain folder has none. */
-  readonly name: string | undefined;
-  /** The user's. Undefined for a plain folder. */
-  readonly repository: Repository | undefined;
-  /** For what belongs to this machine, such as its waiters and the built page. */
-  readonly scratch: string;
+/** A commit, and the repository in which git can find it. */
+export interface StoredCommit {
+  repository: Repository;
+  commit: string;
+}
 
-  /** The name of the remote that it is published to. */
+/** Where one questionnaire is kept. */
+export interface Store {
+  /** The name of the data branch. A plain folder has none. */
+  readonly name: string | undefined;
+  /** The user's repository. A plain folder has none. */
+  readonly repository: Repository | undefined;
+  /** The clone whose git folder holds the records. There is none when the user's own files hold them. */
+  readonly clone: Clone | undefined;
+  /** A folder for files that belong to this machine and are never published, such as the built page. */
+  readonly scratch: string;
+  /** Whether the store records who answered. Format 1's files have no place for that. */
+  readonly recordsAuthors: boolean;
+
+  /** Returns the name of the remote that the questionnaire is published to. */
   remote(): Promise<string | undefined>;
-  /** Differs after any change that `read` would show. Cheap enough to poll. */
-  version(): string;
-  /** Differs after a change to plugins' collections, and is empty if there are none. Without it, `version` serves. */
-  collectionsVersion?(): Promise<string>;
-  /** With all that has been acknowledged here, published or not. Uses no network. */
-  read(scope?: Scope): Promise<View>;
-  /** What the remote is known to hold; with no remote, the same as `read`. */
-  readPublished(): Promise<View>;
-  /** The bytes of an image, published or not. Uses no network. */
-  readImage(path: string): Promise<Uint8Array | undefined>;
-  /** The problems of the files, found with no cache. */
-  check(): Promise<readonly string[]>;
-  /** The repository's other questionnaires. */
+  /** Returns the branch in the user's own repository that has to be kept in step with the published one. */
+  userBranch(): Promise<UserBranch | undefined>;
+  /** Returns the newest commit of the questionnaire that this machine has. */
+  lastCommit(): Promise<StoredCommit | undefined>;
+  /** Returns the repository's other questionnaires. */
   others(): Promise<Store[]>;
-  /** Whether it is published, and the only questionnaire that idd or the user's git has seen on the remote. */
-  isOnlyOnRemote?(): Promise<boolean>;
-  /** The same store with the clone's settings read anew, for a process that runs long. */
+  /** Whether it is published, and is the only questionnaire that idd or the user's git has seen on the remote. */
+  isOnlyOnRemote(): Promise<boolean>;
+  /** Returns the same store with the clone's settings read again. A long-running process needs this. */
   reopen(): Store;
 
-  /** Once this returns, the operations are safe on the disk. */
+  /** Returns a value that differs after any change that `read` would show. It is cheap enough to poll. */
+  version(): string;
+  /** Returns a value that differs after any change to plugins' collections. It is empty if there can be none. */
+  collectionsVersion(): Promise<string>;
+  /** Reads everything that has been recorded here, published or not. It does not use the network. */
+  read(scope?: Scope): Promise<View>;
+  /** Reads what the remote is known to hold. With no remote, this is the same as `read`. */
+  readPublished(): Promise<View>;
+  /** Reads all questions, even from files that do not pass `check` yet. */
+  readQuestionsUnchecked(): Promise<Records["questions"]>;
+  /** Reads the bytes of an image, published or not. It does not use the network. */
+  readImage(path: string): Promise<Uint8Array | undefined>;
+  /** Checks the files without using any cache, and returns their problems. */
+  check(): Promise<readonly string[]>;
+  /** Whether operations are queued and ready to be published, for this or any other branch of the clone. */
+  hasQueued(): boolean;
+  /** Returns the changes that the remote has refused, for this and every other branch of the clone. */
+  setAside(): SetAsideReport[];
+  /** Returns the markers of the purged records, which must never be stored again. */
+  purgeMarkers(): Markers;
+
+  /** Records the operations. Once this returns, they are safe on the disk. */
   record(operations: readonly Operation[]): Promise<void>;
-  /** Records a change that is decided alone among this clone's edits. */
+  /** Records a change that depends on the current records. No other edit on this machine runs meanwhile. */
   edit(change: Change, task: Task): Promise<void>;
-  /** Makes a change that only one clone may make. It is decided on the remote's tip, and is never left waiting. */
+  /** Like `edit`, but accepts missing files, and files that disagree. The change must make them consistent. */
+  editUnchecked(change: Change, task: Task): Promise<void>;
+  /** Makes a change that only one clone may make. It is decided on the remote's tip, and is never queued. */
   editExclusively(change: Change, task: Task): Promise<void>;
-  /** Takes in what the remote holds, unless it was asked within `maxAgeMs`. */
+  /** Fetches from the remote, unless that was done within the last `maxAgeMs`. */
   refresh(task: Task, maxAgeMs?: number): Promise<void>;
-  /** Commits what has been recorded, and pushes it where there is a remote. True if there was something. */
+  /** Commits what has been recorded, and pushes it if there is a remote. Returns false if there was nothing. */
   publish(task: Task): Promise<boolean>;
 }

@@ -8,12 +8,9 @@ import type { LostRecord } from "../model/records/lost_records.ts";
 import { questionsById } from "../model/records/questions.ts";
 import { settledGroups } from "../model/format/sealing.ts";
 import type { Records } from "../model/records/types.ts";
-import { BranchStore } from "../storage/branch/branch_store.ts";
-import type { FolderStore } from "../storage/folder/folder_store.ts";
-import { readRef } from "../storage/git/repository.ts";
+import type { Store } from "../storage/store.ts";
 import { recoverBranches, type Remedy } from "../storage/remote/recovery.ts";
 import { remoteName } from "../storage/remote/remote.ts";
-import { readSnapshot } from "../storage/branch/snapshot.ts";
 import type { Task } from "../storage/task.ts";
 import type { View } from "../storage/view.ts";
 import { keepInSync } from "./watcher.ts";
@@ -75,8 +72,8 @@ export async function sync(project: Project, task: Task, remedy?: Remedy): Promi
       },
     );
   }
-  const own = first instanceof BranchStore ? undefined : await (first as FolderStore).branch();
-  const { clone } = own ?? first as BranchStore;
+  const own = await first.userBranch();
+  const clone = own?.clone ?? first.clone!;
   await own?.commit(task);
   // A clone that joined while the remote was damaged has nothing to read yet.
   const before = await first.read().catch((error) =>
@@ -98,10 +95,7 @@ export async function sync(project: Project, task: Task, remedy?: Remedy): Promi
     branch: name,
     remote: await remoteName(clone) ?? null,
     published: clone.remote !== undefined,
-    commit:
-      (own
-        ? await readRef(clone.repository, `refs/heads/${name}`)
-        : (await readSnapshot(clone, name))?.commit)!,
+    commit: (await project.store.lastCommit())?.commit!,
     pushed: hadSome && clone.remote !== undefined,
     received: await growth(before ?? after, after),
     ...recovered && { dropped: recovered.dropped },
@@ -111,7 +105,7 @@ export async function sync(project: Project, task: Task, remedy?: Remedy): Promi
 const LONGEST_IN_BACKGROUND_MS = 60 * 60_000;
 const NOTICES_EVERY_MS = 1000;
 
-async function publishWhileUnreachable(store: BranchStore, signal: AbortSignal): Promise<void> {
+async function publishWhileUnreachable(store: Store, signal: AbortSignal): Promise<void> {
   const stop = new AbortController();
   await withSignal({ parents: [signal, stop.signal] }, async (either) => {
     await keepInSync(() => Promise.resolve(store.reopen()), either, {
@@ -136,7 +130,7 @@ async function sendUntilNoneWaits(project: Project, signal: AbortSignal): Promis
  */
 export async function publishInBackground(project: Project, { signal }: Task): Promise<void> {
   const { store } = project;
-  if (!(store instanceof BranchStore)) return;
+  if (store.clone === undefined) return;
   const alone = async (lock: string, work: (signal: AbortSignal) => Promise<void>) => {
     const release = await host.lock(join(store.scratch, lock), 250);
     if (release) {

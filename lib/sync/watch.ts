@@ -1,5 +1,4 @@
 // Watching a project, and keeping it in step with the remote meanwhile.
-import { BranchStore } from "../storage/branch/branch_store.ts";
 import type { Task } from "../storage/task.ts";
 import type { Store } from "../storage/store.ts";
 import { keepInSync, watch } from "./watcher.ts";
@@ -29,7 +28,7 @@ export function syncProject(
   const reopen = () => project.reopen().then(() => project.store);
   return keepInSync(reopen, signal, {
     prepare: () => catchUpOnChores(project, signal),
-    newsFor: (store) => store instanceof BranchStore ? listenerFor(store.clone) : undefined,
+    newsFor: (store) => store.clone && listenerFor(store.clone),
     onRound: (failure) => onRound(failure && reasonOf(failure)),
   });
 }

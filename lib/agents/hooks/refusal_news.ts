@@ -2,13 +2,10 @@
 // when a background process publishes what was recorded offline.
 import { shortId } from "../../model/records/ids.ts";
 import { isAskedBy } from "../../model/operations/offers.ts";
-import { reportSetAside } from "../../model/operations/set_aside.ts";
 import { remedyFor, whySetAside } from "../../model/records/set_aside_report.ts";
 import { clipped } from "../../model/text/text.ts";
 import { agentsOf } from "../../questions/offers.ts";
 import type { Caller, Project } from "../../project/project.ts";
-import { BranchStore } from "../../storage/branch/branch_store.ts";
-import { readSetAside } from "../../storage/branch/queue.ts";
 
 const LONGEST_REASON = 500;
 
@@ -18,9 +15,8 @@ export async function takeRefusals(
   caller: Pick<Caller, "now">,
   session: string,
 ): Promise<string[]> {
-  const { store } = project;
-  if (!(store instanceof BranchStore)) return [];
-  const own = readSetAside(store.clone).map(reportSetAside).filter(({ by }) => isAskedBy(by, session));
+  const own = project.store.setAside().filter(({ by }) => isAskedBy(by, session));
+  if (own.length === 0) return [];
   const untold = await agentsOf(project, caller).markShown(session, own.map(({ id }) => `refused ${id}`));
   return own.filter(({ id }) => untold.includes(`refused ${id}`)).map((report) => {
     const why = clipped(whySetAside(report), LONGEST_REASON);

@@ -71,7 +71,7 @@ export async function governingEdit(
   const folder = memoryFolder(project.store.scratch);
   const renames = new Renames(await updateRenames(checkout, folder, memory.oldest(), MOST_COMMITS));
   // A folder of files changes in ways that these do not show.
-  if (project.store.collectionsVersion && currentKeys(checkout) === undefined) {
+  if (project.store.clone !== undefined && currentKeys(checkout) === undefined) {
     watched[renamesPath(folder)] = versionOf(renamesPath(folder));
     saveShortcut(checkout, { ...read, ...watched }, allKeys(memory, renames));
   }

@@ -87,7 +87,7 @@ export async function updateMemory(
     const live = questionItems(view.live);
     parts.push(await sealedPart(cache, source), await livePart(cache, source, live));
     if (contributions === undefined) continue;
-    const version = await store.collectionsVersion?.() ?? store.version();
+    const version = await store.collectionsVersion();
     const fromCollections = async () => (await plugins()).collectionItems(store, contributions);
     const fromFiles = async () => (await plugins()).fileItems(view, contributions);
     if (version !== "") {

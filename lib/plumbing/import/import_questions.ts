@@ -9,13 +9,12 @@ import { newQuestion } from "../../model/records/questions.ts";
 import type { Question, Records } from "../../model/records/types.ts";
 import { readText } from "../../storage/files.ts";
 import { validRecords } from "../../storage/codec.ts";
-import { Folder } from "../../storage/folder/folder.ts";
 import { FolderStore } from "../../storage/folder/folder_store.ts";
 import type { Store } from "../../storage/store.ts";
 import { type Caller, openProject, type Place } from "../../project/project.ts";
 import { readOldPage } from "./old_page.ts";
 
-function refuseIfHasQuestions({ questions }: Records): void {
+function refuseIfHasQuestions(questions: readonly Question[]): void {
   if (questions.length === 0) return;
   throw new Refusal(`${filePath("questions")} already holds questions, and import never overwrites them`, {
     code: "exists",
@@ -31,12 +30,9 @@ async function openEmptyStore(place: Place): Promise<Store> {
     if (error instanceof CommandError && error.code === "no-project") return undefined;
     throw error;
   });
-  const store = project?.store;
-  const folder = store === undefined ? new Folder(place.cwd) : (store as FolderStore).folder;
-  // A store on a branch has no folder. A folder is only inspected, since its files need not be valid yet.
-  if (folder) refuseIfHasQuestions((await folder.inspect(["questions"])).records);
-  else refuseIfHasQuestions(await (await store!.read()).including("all"));
-  if (store !== undefined) return store;
+  const store = project?.store ?? new FolderStore(place.cwd);
+  refuseIfHasQuestions(await store.readQuestionsUnchecked());
+  if (project !== undefined) return store;
   throw new Refusal(`cannot import: there is no ${filePath("page")}, whose branch hash goes into every id`, {
     code: "no-project",
     hint: "Run `idd setup` in a git repository, or `idd init` for a plain folder.",
@@ -57,18 +53,13 @@ export async function importQuestions(
   let questions: readonly Question[] = [];
   const decide = (before: Records): Records => {
     // Another process may have added questions since the first check.
-    refuseIfHasQuestions(before);
+    refuseIfHasQuestions(before.questions);
     questions = drafts.map((draft) => newQuestion(before.page.branchHash, draft, now));
     const records = { ...before, questions };
     return validRecords({ records, problems: linkProblems(records) });
   };
-  if (store instanceof FolderStore) {
-    await store.folder.locked(async () => {
-      // The folder may not pass `check` yet: the question file may be missing, and the answer file may
-      // already hold answers to the questions that are being imported.
-      const before = await store.folder.load("core", { midway: true });
-      await store.folder.save(before, decide(before));
-    });
-  } else await store.edit({ subject: "import", decide }, caller);
+  // A folder may not pass `check` yet: the question file may be missing, and the answer file may already
+  // hold answers to the questions that are being imported.
+  await store.editUnchecked({ subject: "import", decide }, caller);
   return questions;
 }

@@ -6,7 +6,6 @@ import type { Project } from "../../project/project.ts";
 import { reasonOf } from "../../sync/publish.ts";
 import { listenerFor } from "../../sync/server_listener.ts";
 import { catchUpOnChores } from "../../sync/watch.ts";
-import { BranchStore } from "../../storage/branch/branch_store.ts";
 import type { Store } from "../../storage/store.ts";
 import type { Task } from "../../storage/task.ts";
 import { keepInSync, type News } from "../../sync/watcher.ts";
@@ -84,8 +83,8 @@ export class Syncer {
   }
 
   #newsFor(store: Store): News {
-    const mayListen = !this.#options.isHosted && store instanceof BranchStore;
-    return (mayListen && listenerFor(store.clone)) || this.#heard;
+    if (this.#options.isHosted || store.clone === undefined) return this.#heard;
+    return listenerFor(store.clone) ?? this.#heard;
   }
 
   /** Until the signal aborts. */

@@ -10,13 +10,16 @@ import { reportSetAside } from "../../model/operations/set_aside.ts";
 import { dataBranches, localTips, readBranch, readPending } from "./branches.ts";
 import { type Clone, openClone, readRemoteState, SilentRemote, throwProblem } from "../clone.ts";
 import { dataBranchTips, type Repository } from "../git/repository.ts";
-import { isCleanUpDue } from "../purge/known_markers.ts";
+import { isCleanUpDue, knownMarkers } from "../purge/known_markers.ts";
 import { withLock } from "../lock.ts";
 import { drainOutboxes, leaveInOutbox } from "./outbox.ts";
 import { enqueue, newOperation, operationFiles, queueFolder, readReady, readSetAside } from "./queue.ts";
 import { acceptedTip, readSnapshot, snapshotPath, viewOf } from "./snapshot.ts";
 import { SetAsideFailure } from "../remote/rejections.ts";
-import type { Store } from "../store.ts";
+import type { Markers } from "../../model/operations/markers.ts";
+import type { SetAsideReport } from "../../model/records/set_aside_report.ts";
+import type { Records } from "../../model/records/types.ts";
+import type { Store, StoredCommit } from "../store.ts";
 import { type Task } from "../task.ts";
 import type { View } from "../view.ts";
 
@@ -25,6 +28,7 @@ export class BranchStore implements Store {
   readonly name: string;
   readonly repository: Repository;
   readonly scratch: string;
+  readonly recordsAuthors = true;
 
   constructor(clone: Clone, name: string) {
     this.clone = clone;
@@ -35,6 +39,34 @@ export class BranchStore implements Store {
 
   remote(): Promise<string | undefined> {
     return Promise.resolve(this.clone.remote);
+  }
+
+  userBranch(): Promise<undefined> {
+    return Promise.resolve(undefined);
+  }
+
+  async lastCommit(): Promise<StoredCommit | undefined> {
+    const snapshot = await readSnapshot(this.clone, this.name);
+    return snapshot && { repository: this.clone.own, commit: snapshot.commit };
+  }
+
+  setAside(): SetAsideReport[] {
+    return readSetAside(this.clone).map(reportSetAside);
+  }
+
+  purgeMarkers(): Markers {
+    return knownMarkers(this.clone);
+  }
+
+  async readQuestionsUnchecked(): Promise<Records["questions"]> {
+    const view = await this.read();
+    const records = await view.including("all");
+    return records.questions;
+  }
+
+  editUnchecked(change: Change, task: Task): Promise<void> {
+    // A branch's files are always consistent, since a commit changes them all at once.
+    return this.edit(change, task);
   }
 
   version(): string {

@@ -8,19 +8,24 @@ import { type Change, changeOf, type Operation, type Scope } from "../../model/o
 import { decodeSealed } from "../codec.ts";
 import { refuseLink, replaceFile } from "../files.ts";
 import { Folder } from "./folder.ts";
-import type { Repository } from "../git/repository.ts";
-import type { Store } from "../store.ts";
+import { readRef, type Repository } from "../git/repository.ts";
+import { type Markers, NO_MARKERS } from "../../model/operations/markers.ts";
+import type { SetAsideReport } from "../../model/records/set_aside_report.ts";
+import type { Records } from "../../model/records/types.ts";
+import type { Store, StoredCommit } from "../store.ts";
 import type { Task } from "../task.ts";
 import type { UserBranch } from "./user_branch.ts";
 import { View } from "../view.ts";
 
-export type WorktreeStore = FolderStore & { name: string; repository: Repository };
+export type WorktreeStore = Store & { name: string; repository: Repository };
 
 export class FolderStore implements Store {
   readonly name: string | undefined;
   readonly repository: Repository | undefined;
   readonly folder: Folder;
   readonly scratch: string;
+  readonly clone = undefined;
+  readonly recordsAuthors = false;
   #branch: Promise<UserBranch> | undefined;
 
   constructor(root: string, worktree?: { repository: Repository; name: string }) {
@@ -31,13 +36,53 @@ export class FolderStore implements Store {
   }
 
   /** Plumbing never asks for it, and so starts no git. */
-  async branch(): Promise<UserBranch | undefined> {
+  async userBranch(): Promise<UserBranch | undefined> {
     if (this.repository === undefined) return undefined;
     return this.#branch ??= (await import("./user_branch.ts")).branchOfWorktree(this.repository, this.name!);
   }
 
   async remote(): Promise<string | undefined> {
-    return (await this.branch())?.clone.remote;
+    return (await this.userBranch())?.clone.remote;
+  }
+
+  async lastCommit(): Promise<StoredCommit | undefined> {
+    const { repository, name } = this;
+    if (repository === undefined) return undefined;
+    const commit = await readRef(repository, `refs/heads/${name}`);
+    return commit === undefined ? undefined : { repository, commit };
+  }
+
+  isOnlyOnRemote(): Promise<boolean> {
+    return Promise.resolve(false);
+  }
+
+  collectionsVersion(): Promise<string> {
+    return Promise.resolve(this.version());
+  }
+
+  hasQueued(): boolean {
+    return false;
+  }
+
+  setAside(): SetAsideReport[] {
+    return [];
+  }
+
+  purgeMarkers(): Markers {
+    return NO_MARKERS;
+  }
+
+  async readQuestionsUnchecked(): Promise<Records["questions"]> {
+    const { records } = await this.folder.inspect(["questions"]);
+    return records.questions;
+  }
+
+  editUnchecked(change: Change, task: Task): Promise<void> {
+    const { folder } = this;
+    return folder.locked(async () => {
+      const before = await folder.load(change.scope ?? "core", { midway: true });
+      await folder.save(before, change.decide(before, task.progress));
+    });
   }
 
   version(): string {
@@ -49,7 +94,9 @@ export class FolderStore implements Store {
   }
 
   async readPublished(): Promise<View> {
-    return await this.remote() === undefined ? this.read() : (await this.branch())!.shared.readPublished();
+    return await this.remote() === undefined
+      ? this.read()
+      : (await this.userBranch())!.shared.readPublished();
   }
 
   readImage(path: string): Promise<Uint8Array | undefined> {
@@ -69,7 +116,7 @@ export class FolderStore implements Store {
   }
 
   async others(): Promise<Store[]> {
-    return (await this.branch())?.shared.others() ?? [];
+    return (await this.userBranch())?.shared.others() ?? [];
   }
 
   reopen(): Store {
@@ -94,21 +141,21 @@ export class FolderStore implements Store {
   }
 
   async editExclusively(change: Change, task: Task): Promise<void> {
-    const branch = await this.branch();
+    const branch = await this.userBranch();
     if (branch?.isShared) return branch.editExclusively(change, task);
     await this.edit(change);
     await branch?.commit(task);
   }
 
   async refresh(task: Task, maxAgeMs?: number): Promise<void> {
-    const branch = await this.branch();
+    const branch = await this.userBranch();
     if (!branch?.isShared) return;
     await branch.shared.refresh(task, maxAgeMs);
     await branch.follow();
   }
 
   async publish(task: Task): Promise<boolean> {
-    const branch = await this.branch();
+    const branch = await this.userBranch();
     return await (branch?.isShared ? branch.publish(task) : branch?.commit(task)) ?? false;
   }
 }
