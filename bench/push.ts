@@ -82,7 +82,7 @@ async function wakingRows(box: Sandbox, idd: readonly string[], network: Network
     ]);
     toScreen.push(Number(await shown) - askedAt);
 
-    await until(() => clone.has(".git/idd/listening"));
+    await until(() => clone.has(".git/idd/heartbeats/listener"));
     const { rows } = await ann.call("inbox");
     const { id } = rows.find((row: { title: string }) => row.title === title);
     await delay(SETTLE_MS);

@@ -3,12 +3,10 @@ import { Failure } from "../errors.ts";
 import { cloneFolder, type Repository } from "../storage/git/repository.ts";
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
-import { readLine, readState, replaceFile, writeState } from "../storage/files.ts";
+import { ifWritable, readLine, readState, writeState } from "../storage/files.ts";
+import { HeartbeatGroup } from "../storage/heartbeat.ts";
 import type { Project } from "./project.ts";
 
-/** A running viewer rewrites its note this often, and counts as gone after missing several turns. */
-const BEAT_MS = 2000;
-const GONE_AFTER_MS = 7000;
 export const LOOPBACK = "127.0.0.1";
 const LOOPBACK_NAMES = [LOOPBACK, "localhost", "[::1]"];
 
@@ -99,30 +97,18 @@ export function usualAddress(home: string): string | undefined {
   } catch { /* `serve` will name the cause. */ }
 }
 
+const viewerHeartbeats = (home: string): HeartbeatGroup<RunningViewer> => new HeartbeatGroup(home, "viewer");
+
 /** Says that a viewer runs, until the returned function is called or the process dies. */
-export function noteRunning(home: string, { hostname, port, url }: RunningViewer): () => void {
-  const path = join(home, "viewers", String(port));
-  const beat = () => {
-    try {
-      replaceFile(path, `${hostname} ${url}`, {});
-    } catch { /* Then `ask` prints no link. */ }
-  };
-  beat();
-  const timer = setInterval(beat, BEAT_MS);
-  return () => {
-    clearInterval(timer);
-    host.remove(path);
-  };
+export function noteRunning(home: string, viewer: RunningViewer): () => void {
+  ifWritable(() => host.makeFolder(home));
+  const heartbeat = viewerHeartbeats(home).add();
+  heartbeat.start(viewer);
+  return () => heartbeat.stop();
 }
 
 export function runningViewers(home: string): RunningViewer[] {
-  const folder = join(home, "viewers");
-  const notes = host.listFolder(folder).filter((name) => /^\d+$/.test(name))
-    .map((name) => ({ name, age: Math.abs(Date.now() - (host.stat(join(folder, name))?.modifiedMs ?? 0)) }));
-  return notes.filter(({ age }) => age < GONE_AFTER_MS).sort((a, b) => a.age - b.age).flatMap(({ name }) => {
-    const [hostname, url] = readLine(join(folder, name))?.split(" ") ?? [];
-    return hostname && url ? [{ hostname, port: Number(name), url }] : [];
-  });
+  return viewerHeartbeats(home).lastBeats().filter(({ isAlive }) => isAlive).map(({ details }) => details);
 }
 
 function ownToken(repository: Repository, named: URL): string | undefined {

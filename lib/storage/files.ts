@@ -94,6 +94,15 @@ export function readState<T>(path: string): T | undefined {
   }
 }
 
+/** Reads a small file that idd can do without. A file that is torn or unreadable counts as absent. */
+export function readJsonIfIntact<T>(path: string): T | undefined {
+  try {
+    return readState<T>(path);
+  } catch {
+    return undefined;
+  }
+}
+
 export function writeState(path: string, state: unknown, options?: WriteOptions): void {
   replaceFile(path, formatJson(state), options);
 }

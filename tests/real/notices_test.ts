@@ -61,7 +61,9 @@ Deno.test("with Gitea's webhook alone, a question reaches ntfy and its answer wa
   assertEquals([title, (await ann.call(`item${new URL(click).search}`)).id], ["ada/shop: a question", id]);
 
   const waiter = agents.start(["show", id, "--wait", "--json"]);
-  await until(async () => (await ann.call("inbox")).rows[0].blocked && agents.has(".git/idd/listening"));
+  await until(async () =>
+    (await ann.call("inbox")).rows[0].blocked && agents.has(".git/idd/heartbeats/listener")
+  );
   await colleague.ok(["reply", id, "B"]);
   await until(() => waiter.ended, "the agent to wake");
   assertEquals([(await waiter.result).json.answer.choice, (await ntfy.messages("ann")).length], ["B", 1]);

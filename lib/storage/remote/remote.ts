@@ -13,7 +13,7 @@ import {
   SilentRemote,
 } from "../clone.ts";
 import { refspecOf, WILDCARD_REFSPEC } from "./fetched_refs.ts";
-import { ifWritable } from "../files.ts";
+import { Heartbeat } from "../heartbeat.ts";
 import { identityVariables } from "../git/identity.ts";
 import type { CommitPlan } from "../git/objects.ts";
 import { markedRemote, pushUrlOf, remoteVariables, withoutCredentials } from "../git/remote_config.ts";
@@ -44,8 +44,8 @@ export async function remoteName({ repository, remote, id }: Clone): Promise<str
   return remote && id !== undefined && await markedRemote(repository) || remote;
 }
 
-/** The holder of the lock keeps this file while it waits for the remote, and renews it at each sign of life. */
-const contactFile = ({ folder }: Clone): string => join(folder, "contact");
+/** The holder of the lock has this heartbeat while it waits for the remote, and beats whenever the remote responds. */
+const contactHeartbeat = ({ folder }: Clone): Heartbeat => new Heartbeat(folder, "contact");
 
 function throwIfOut(clone: Clone, task: Task): void {
   if (clone.remote === undefined) return;
@@ -88,7 +88,7 @@ export async function withRemote(
   const queuedAt = Date.now();
   const stop = new AbortController();
   const timer = setInterval(() => {
-    const quietSince = Math.max(host.stat(contactFile(clone))?.modifiedMs ?? Infinity, queuedAt);
+    const quietSince = Math.max(contactHeartbeat(clone).lastBeat()?.at ?? Infinity, queuedAt);
     if (isDone() || Date.now() - quietSince > silenceMs(task)) stop.abort();
   }, 100);
   const turn = async () => {
@@ -164,10 +164,9 @@ export async function contact(
       // Git reports progress in many pieces, and each rewrite waits for the disk.
       if (Math.abs(Date.now() - notedAt) < silenceMs(task) / 10) return;
       notedAt = Date.now();
-      host.writeFile(contactFile(clone), ".");
+      contactHeartbeat(clone).beat();
     };
-    // The clone may be removed meanwhile, and an error in a stream's listener would end a whole server.
-    const noteLife = () => (renew(), ifWritable(noteContact));
+    const noteLife = () => (renew(), noteContact());
     let packsUntil = 0;
     let uploadsUntil = 0;
     const onOutput = (piece: Uint8Array) => {
@@ -178,7 +177,7 @@ export async function contact(
     };
     const timer = setInterval(() => {
       if (Date.now() < packsUntil) noteLife();
-      // An upload can take minutes. It does not renew the contact file, so other commands go on without the remote.
+      // An upload can take minutes. It does not beat meanwhile, so other commands go on without the remote.
       else if (Date.now() < uploadsUntil) renew();
     }, silenceMs(task) / 4);
     try {
@@ -192,7 +191,7 @@ export async function contact(
       throw signal.aborted ? noteOutage(clone, new SilentRemote(clone, silenceMs(task))) : error;
     } finally {
       clearInterval(timer);
-      host.remove(contactFile(clone));
+      contactHeartbeat(clone).stop();
     }
   });
 }

@@ -6,6 +6,7 @@ import { afterTime, withSignal } from "../../host/signals.ts";
 import { type Clone, readRemoteState } from "../clone.ts";
 import { ifWritable, replaceFile } from "../files.ts";
 import { DATA_PREFIX } from "../git/repository.ts";
+import { Heartbeat } from "../heartbeat.ts";
 import { readSettings } from "../settings.ts";
 import { savedSnapshot, type Snapshot } from "../branch/snapshot.ts";
 
@@ -18,8 +19,6 @@ const GIT_STARTED_MS = 20;
 const ANSWER_WITHIN_MS = 1500;
 /** A server that has let an announcement time out is left alone for this long, so that it slows few commands. */
 const SILENT_FOR_MS = 60_000;
-/** A process that listens to the server touches a file regularly. It counts as gone when the file is this old. */
-const LISTENER_GONE_MS = 3000;
 
 export interface TeamServer {
   /** It ends in a slash. */
@@ -87,13 +86,14 @@ function isRecent(path: string, withinMs: number): boolean {
   return Math.abs(Date.now() - (host.stat(path)?.modifiedMs ?? 0)) < withinMs;
 }
 
-const listenerFile = ({ folder }: Pick<Clone, "folder">): string => join(folder, "listening");
+const listenerHeartbeat = ({ folder }: Pick<Clone, "folder">): Heartbeat => new Heartbeat(folder, "listener");
 
-const hasListener = (clone: Clone): boolean => isRecent(listenerFile(clone), LISTENER_GONE_MS);
+const hasListener = (clone: Clone): boolean => listenerHeartbeat(clone).lastBeat()?.isAlive ?? false;
 
 /** Tells the clone's other processes whether a stream is up, and all that it reported has been fetched. */
 export function noteListening(clone: Pick<Clone, "folder">, isCaughtUp: boolean): void {
-  ifWritable(() => isCaughtUp ? host.writeFile(listenerFile(clone), ".") : host.remove(listenerFile(clone)));
+  if (isCaughtUp) listenerHeartbeat(clone).beat();
+  else listenerHeartbeat(clone).stop();
 }
 
 /** Whether a process of this clone would have heard of any change to the branch, and fetched it. */

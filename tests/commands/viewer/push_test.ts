@@ -8,7 +8,7 @@ import { FAST_POLL, published } from "../../support/remotes.ts";
 import { draft, type Folder, sandbox, until } from "../../support/sandbox.ts";
 import { serveTeam } from "../../support/team.ts";
 
-const isListening = (clone: Folder) => until(() => clone.has(".git/idd/listening"), "the stream");
+const isListening = (clone: Folder) => until(() => clone.has(".git/idd/heartbeats/listener"), "the stream");
 const fetchedAt = (clone: Folder) => clone.readJson(".git/idd/remote.json").fetchedAt;
 
 Deno.test("a team server wakes every kind of waiter", async (t) => {
@@ -53,7 +53,7 @@ Deno.test("a team server wakes every kind of waiter", async (t) => {
     }, "commands that fetch nothing");
     await submit(id);
     assertEquals((await waiter.result).json.answer.choice, "B");
-    assert(!ada.has(".git/idd/listening"));
+    assert(!ada.has(".git/idd/heartbeats/listener"));
   });
 
   await t.step("another clone's reply wakes plumbing's `wait`, and its thought `inbox --wait`", async () => {

@@ -117,7 +117,7 @@ Deno.test("each project keeps an address of its own, also when its first choice 
   await first.running.kill();
   using _stranger = Deno.listen({ hostname: "127.0.0.1", port: Number(first.port) });
   // As if the killed viewer's note had had time to go stale.
-  one.remove("tmp/idd/viewers");
+  one.remove("tmp/idd/heartbeats");
   const before = await Promise.all([serve(one, []), serve(two, [])]);
   assertNotEquals(before[0].port, first.port);
   assertStringIncludes((await before[0].running.kill()).stderr, `moved to ${before[0].port}`);
