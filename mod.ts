@@ -10,9 +10,7 @@ import { createRegistry } from "./lib/registry/registry.ts";
 
 export * from "./lib/api.ts";
 
-if (import.meta.main && host.args[0] === "--launcher") {
-  import("./lib/host/launcher.ts").then(({ serveOrders }) => serveOrders()).then(host.exit);
-} else if (import.meta.main) {
+if (import.meta.main) {
   // Imported late, because outside plugins get all of valibot and no other command should load that.
   const registry = createRegistry(shipped, () => import("./lib/api.ts"));
   main(registry, host.args).then(host.exit);

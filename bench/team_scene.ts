@@ -84,26 +84,17 @@ class Server {
     return this;
   }
 
-  /** The server's, and then its launcher's. */
-  #files(name: string): string[] {
-    const { pid } = this.#process;
-    const children = Deno.readTextFileSync(`/proc/${pid}/task/${pid}/children`).match(/\d+/g) ?? [];
-    return [pid, ...children].map((each) => Deno.readTextFileSync(`/proc/${each}/${name}`));
+  #procFile(name: string): string {
+    return Deno.readTextFileSync(`/proc/${this.#process.pid}/${name}`);
   }
 
-  /** Of the launcher, only what it does not share with the server, which is the runtime's code. */
   peakMegabytes(): number {
-    const kilobytes = (status: string, name: string) =>
-      Number(new RegExp(`${name}:\\s+(\\d+)`).exec(status)![1]);
-    const own = this.#files("status").map((status, at) =>
-      kilobytes(status, "VmHWM") - (at === 0 ? 0 : kilobytes(status, "RssFile"))
-    );
-    return own.reduce((sum, each) => sum + each) / 1024;
+    return Number(/VmHWM:\s+(\d+)/.exec(this.#procFile("status"))![1]) / 1024;
   }
 
   /** With that of the git processes that have ended. */
   processorSeconds(): number {
-    const ticks = this.#files("stat").flatMap((stat) => stat.split(") ")[1]!.split(" ").slice(11, 15));
+    const ticks = this.#procFile("stat").split(") ")[1]!.split(" ").slice(11, 15);
     return ticks.reduce((sum, each) => sum + Number(each), 0) / TICKS_PER_SECOND;
   }
 

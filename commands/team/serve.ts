@@ -45,7 +45,6 @@ export default defineCommand({
     },
   ],
   async run({ port, host, publicUrl, noticeHost, takeOver, data, ...forge }, context) {
-    (await import("../../lib/host/launcher.ts")).useLauncher();
     const { startTeamServer } = await import("../../lib/server/team/serve.ts");
     const { url, serving } = await startTeamServer(teamAt(context, data), context, {
       port,

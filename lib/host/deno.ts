@@ -76,15 +76,12 @@ function startChild(command: string, args: readonly string[], options: RunOption
     cwd: options.cwd,
     clearEnv: true,
     env: changedEnv(Deno.env.toObject(), options.env),
-    stdin: (options.input ?? options.holdInput) === undefined ? "null" : "piped",
+    stdin: options.input === undefined ? "null" : "piped",
     stdout: "piped",
     stderr: "piped",
     detached: ownGroup,
   }).spawn();
-  if (options.holdInput) {
-    const writer = child.stdin.getWriter();
-    options.holdInput((bytes) => writer.write(bytes as Uint8Array<ArrayBuffer>).catch(() => {}));
-  } else if (options.input !== undefined) {
+  if (options.input !== undefined) {
     const writer = child.stdin.getWriter();
     // A child that ends without reading says why in its exit code.
     writer.write(toBytes(options.input) as Uint8Array<ArrayBuffer>).then(() => writer.close()).catch(

@@ -116,14 +116,13 @@ function startChild(command: string, args: readonly string[], options: RunOption
   const child = childProcess().spawn(command, args, {
     cwd: options.cwd,
     env: changedEnv(inheritedEnv ??= { ...process.env }, options.env),
-    stdio: [(options.input ?? options.holdInput) === undefined ? "ignore" : "pipe", "pipe", "pipe"],
+    stdio: [options.input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
     detached: options.signal !== undefined && os !== "windows",
     windowsHide: true,
   });
   // The exit code alone says how it went: a sandbox may refuse to shut the pipe of a child that succeeds.
   for (const stream of child.stdio ?? []) stream?.on("error", () => {});
-  if (options.holdInput) options.holdInput((bytes) => child.stdin?.write(bytes));
-  else child.stdin?.end(options.input);
+  child.stdin?.end(options.input);
   return {
     exited: exitOf(child),
     readOutput: (onPiece) =>

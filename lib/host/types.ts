@@ -85,8 +85,6 @@ export interface RunOptions {
   /** Changes to the inherited environment; undefined removes a variable. */
   env?: Readonly<Record<string, string | undefined>>;
   input?: FileContent;
-  /** In place of `input`: gets the function that writes to the program, whose input stays open. */
-  holdInput?: (write: (bytes: Uint8Array) => void) => void;
   /** Ends the process and those it started; `run` then throws the signal's reason. */
   signal?: AbortSignal;
   /** Sees each piece of output as it comes. */

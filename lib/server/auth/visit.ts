@@ -1,6 +1,5 @@
 // One request's way to the records. Routes have no other, so what a visitor may see and do is decided here.
 import { Failure, Refusal } from "../../errors.ts";
-import { ownTurn } from "../../host/turns.ts";
 import { maskCredentials } from "../../model/text/credentials.ts";
 import { subjectIn } from "../../memory/decisions/query.ts";
 import { nounOf, type SetAsideReport } from "../../model/records/set_aside_report.ts";
@@ -246,7 +245,6 @@ export class Visit {
     target: Target,
     call: (questions: Questionnaire, place: Place) => Promise<Partial<Done> & Publication>,
   ): Promise<Partial<Done>> {
-    await ownTurn();
     const place = await this.place(target);
     if (this.#isReadOnly(place.repository)) {
       throw new Refusal(`You may read ${place.repository.name}, but not write to it`, {

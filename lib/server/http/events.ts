@@ -1,7 +1,6 @@
 // The server's end of the event stream (server-sent events). An event says only that something has changed, never
 // what, so a subscriber learns nothing that it could not load.
 import type { Context } from "hono";
-import { ownTurn } from "../../host/turns.ts";
 import type { Gate, Visitor } from "../auth/gate.ts";
 import { refuse } from "./http.ts";
 import type { Hub } from "../repositories/hub.ts";
@@ -160,7 +159,7 @@ export class EventStreams {
     const [stream] = this.#pendingPages;
     this.#nextPageTimer = undefined;
     if (stream === undefined) return;
-    this.#nextPageTimer = setTimeout(() => ownTurn().then(() => this.#notifyNextPage()), BETWEEN_PAGES_MS);
+    this.#nextPageTimer = setTimeout(() => this.#notifyNextPage(), BETWEEN_PAGES_MS);
     this.#pendingPages.delete(stream);
     this.#send(stream, INVALIDATE_EVENT);
   }

@@ -3,7 +3,6 @@ import { toCommandError } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { delay } from "../../host/shared.ts";
-import { ownTurn } from "../../host/turns.ts";
 import { maskCredentials } from "../../model/text/credentials.ts";
 import type { Contributions, ContributionsWanted } from "../../model/records/documents.ts";
 import { Project } from "../../project/project.ts";
@@ -147,7 +146,7 @@ export class Live {
   /** Catches up with the clone. Those who ask while a look is under way share the next one. */
   look(): Promise<void> {
     if (this.#nextLook === undefined) {
-      this.#nextLook = this.#looking.then(ownTurn).then(() => {
+      this.#nextLook = this.#looking.then(() => {
         this.#nextLook = undefined;
         this.#lookedAt = Date.now();
         return this.#update();

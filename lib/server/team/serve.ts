@@ -4,6 +4,7 @@ import { host } from "../../host/mod.ts";
 import type { Caller } from "../../project/project.ts";
 import { listenOn, type Reach } from "../http/address.ts";
 import type { EventStreams } from "../http/events.ts";
+import { limitGitConcurrency } from "../../storage/git/concurrency.ts";
 import { Hub, type Members } from "../repositories/hub.ts";
 import { cloneOrigin, type Contributor } from "../repositories/own_clones.ts";
 import { assemble, type Assembled } from "../server.ts";
@@ -111,6 +112,7 @@ export async function startTeamServer(
   options: TeamOptions & { port: number },
 ): Promise<{ url: string; serving: Promise<void> }> {
   host.keepHeapSmall();
+  limitGitConcurrency();
   const { reach, publicUrl, port, takeOver = false, log } = options;
   const { signal } = caller;
   const { handler, serve, hub, notifier, accounts, report } = teamServer(team, caller, options);

@@ -5,6 +5,7 @@ import { join } from "../../host/path.ts";
 import { withSignal } from "../../host/signals.ts";
 import { maskCredentials } from "../../model/text/credentials.ts";
 import { outwaitLock } from "./abandoned_locks.ts";
+import { withGitSlot } from "./concurrency.ts";
 
 export interface Repository {
   /** The top of the checkout; a bare repository has none. */
@@ -98,7 +99,7 @@ export async function runGitIn(
     const env = { ...ENVIRONMENT, ...options.env };
     const { cancel, ...rest } = options;
     const run = (signal?: AbortSignal) =>
-      host.run("git", [...CONFIG, ...args], { ...rest, cwd, env, signal });
+      withGitSlot(() => host.run("git", [...CONFIG, ...args], { ...rest, cwd, env, signal }));
     const { code, stdout, stderr } = await (cancel && rest.signal
       ? withSignal({ parents: [cancel, rest.signal] }, run)
       : run(cancel ?? rest.signal));

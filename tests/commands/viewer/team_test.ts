@@ -138,17 +138,9 @@ Deno.test("a team server whose poll hangs", async (t) => {
     assertEquals(await ada.call("reply", { id, choice: "B", note: "" }), { id, accepted: true });
   });
 
-  await t.step({
-    name: "goes on when its launcher is killed",
-    ignore: Deno.build.os !== "linux",
-    async fn() {
-      const { pid } = server.running;
-      const tasks = [...Deno.readDirSync(`/proc/${pid}/task`)];
-      const children = tasks.map(({ name }) => Deno.readTextFileSync(`/proc/${pid}/task/${name}/children`));
-      Deno.kill(Number(children.join("")), "SIGKILL");
-      await agent.ok(["ask"], { stdin: draft("Later?") });
-      await until(async () => (await ada.call("inbox")).open === 1, "the question");
-      assertEquals((await server.stop()).code, 0);
-    },
+  await t.step("goes on polling, and stops cleanly", async () => {
+    await agent.ok(["ask"], { stdin: draft("Later?") });
+    await until(async () => (await ada.call("inbox")).open === 1, "the question");
+    assertEquals((await server.stop()).code, 0);
   });
 });
