@@ -1,6 +1,6 @@
 import { reporterOf } from "../../lib/agents/identity.ts";
 import { about, defineCommand, Digest, problemsOf, Refusal, Time, v } from "../../lib/api.ts";
-import { noteActivity } from "../../lib/model/records/activity.ts";
+import { updateActivity } from "../../lib/model/records/activity.ts";
 import { acceptAnswer, refuseBadAnswer, refuseIfAnswered } from "../../lib/model/operations/answers.ts";
 import { refuseCredentials } from "../../lib/model/text/credentials.ts";
 import { isObject, parseJson } from "../../lib/model/format/json.ts";
@@ -81,7 +81,7 @@ export default defineCommand({
       const person = recordsAuthor && name !== "" ? { user: name } : undefined;
       // A name that an agent passes on is only the agent's word.
       const author = reporter ? { reportedBy: { ...reporter, ...person } } : { answeredBy: person };
-      return noteActivity(accepted, id, author);
+      return updateActivity(accepted, id, author);
     });
     return { id, ...answers.get(id)!, reportedBy: activity.get(id)?.reportedBy };
   },

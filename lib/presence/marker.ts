@@ -1,7 +1,7 @@
 // The "blocked" marks that one waiter keeps. They are published by whatever publishes next.
 import { host } from "../host/mod.ts";
 import { withSignal } from "../host/signals.ts";
-import { instant } from "../model/records/fields.ts";
+import { epochMs } from "../model/records/fields.ts";
 import { States } from "../model/records/states.ts";
 import { isWaitingFor } from "../model/operations/waiting.ts";
 import { newOperation } from "../storage/branch/queue.ts";
@@ -31,7 +31,7 @@ export class Marker {
     const open = questions.filter(({ records, id }) => States.of(records).state(id) === "open");
     const isFresh = ({ records, id }: Found) =>
       isWaitingFor(records, session, id) &&
-      Date.now() - instant(records.activity.get(id)!.waiting![session]!) < RENEW_MARK_MS;
+      Date.now() - epochMs(records.activity.get(id)!.waiting![session]!) < RENEW_MARK_MS;
     const isNew = open.some(({ id }) => !this.#marked.has(id));
     const due = open.filter((found) => !isFresh(found));
     for (const { id, store } of open) this.#marked.set(id, store);

@@ -1,7 +1,7 @@
 // Who is blocked on what. A waiter's mark is synced, but it counts only while the waiter shows signs of life.
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
-import { instant } from "../model/records/fields.ts";
+import { epochMs } from "../model/records/fields.ts";
 import { States } from "../model/records/states.ts";
 import type { Records } from "../model/records/types.ts";
 import { isWaitingFor } from "../model/operations/waiting.ts";
@@ -79,7 +79,7 @@ export function presenceIn(records: Records, store: Store, now: Date): Presence 
       const here = local.filter((mark) => mark.session === session && mark.ids.includes(id));
       const isAlive = here.length > 0
         ? here.some((mark) => mark.alive)
-        : now.getTime() - instant(since) < MARK_LASTS_MS;
+        : now.getTime() - epochMs(since) < MARK_LASTS_MS;
       marked.add(session);
       if (!isAlive || !records.status.get(session)?.blocked || States.of(records).state(id) !== "open") {
         continue;

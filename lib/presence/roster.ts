@@ -1,5 +1,5 @@
 // Agents as people are shown them: by name, with what each is doing and when that was last known.
-import { instant } from "../model/records/fields.ts";
+import { epochMs } from "../model/records/fields.ts";
 import { agentName } from "../model/operations/offers.ts";
 import type { QuestionReport } from "../model/records/report.ts";
 import type { Author, Records } from "../model/records/types.ts";
@@ -76,7 +76,7 @@ export class Roster {
   }
 
   #ageOf(time: string): number {
-    return this.#now.getTime() - instant(time);
+    return this.#now.getTime() - epochMs(time);
   }
 
   /** Undefined for a session that has shown no sign of life but its questions. */
@@ -93,7 +93,7 @@ export class Roster {
       ...status ? [status.updatedAt] : [],
       ...claims.map((each) => each.heartbeatAt ?? each.claimedAt),
     ];
-    const lastSeen = times.sort((a, b) => instant(b) - instant(a))[0];
+    const lastSeen = times.sort((a, b) => epochMs(b) - epochMs(a))[0];
     if (lastSeen === undefined) return undefined;
     const hasDied = this.#records.status.get(session)?.blocked && lastSeen === status!.updatedAt;
     const isGone = hasDied || this.#ageOf(lastSeen) > UNWATCHED_MS;

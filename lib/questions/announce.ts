@@ -1,6 +1,6 @@
 // Telling a person that there is a question: a link to it, and a notification where one is set up.
 import { host } from "../host/mod.ts";
-import { reasonToTell } from "../model/operations/comments.ts";
+import { notificationReason } from "../model/operations/comments.ts";
 import type { QuestionReport } from "../model/records/report.ts";
 import type { Comment } from "../model/records/types.ts";
 import type { Task } from "../storage/task.ts";
@@ -59,7 +59,7 @@ export async function tellOfComment(
   { id, state }: QuestionReport,
   comment: Pick<Comment, "from" | "to">,
 ): Promise<void> {
-  const reason = reasonToTell(comment);
+  const reason = notificationReason(comment);
   if (state === "open" && reason !== undefined && hasNotifyUrl(project)) {
     await notify(project, caller, [id], reason);
   }

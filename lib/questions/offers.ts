@@ -1,5 +1,5 @@
 // What a clone knows of its agents and branches, for the rule in model/offers.ts.
-import { noteActivity } from "../model/records/activity.ts";
+import { updateActivity } from "../model/records/activity.ts";
 import { revisionsUpTo } from "../model/operations/corrections.ts";
 import { outcomeKey, type Recipient } from "../model/operations/offers.ts";
 import { reportQuestion } from "../model/records/report.ts";
@@ -47,7 +47,7 @@ export function withShownAnswers(project: Project, caller: Pick<Caller, "now">, 
     if (
       !answer || clientSession === undefined || !agents.wasShown(clientSession, outcomeKey({ id, answer }))
     ) continue;
-    records = noteActivity(records, id, { givenAt: answer.time });
+    records = updateActivity(records, id, { givenAt: answer.time });
   }
   return records;
 }

@@ -2,7 +2,7 @@
 import { Refusal } from "../errors.ts";
 import {
   copiesOf,
-  holdersOf,
+  idsHoldingText,
   pluginRecordsWith,
   purgeRecords,
   titlesIn,
@@ -60,7 +60,7 @@ export async function planPurge(project: Project, caller: Caller, prefix: string
   const related = new Set(all.flatMap((records) => pluginRecordsWith(records, new Set(ids))));
   related.delete(id);
   const title = titles.get(id)!;
-  const repeating = all.flatMap((records) => holdersOf(title, purgeRecords(records, new Set(ids))));
+  const repeating = all.flatMap((records) => idsHoldingText(title, purgeRecords(records, new Set(ids))));
   return {
     id,
     title,

@@ -14,11 +14,11 @@ import {
   toJson,
   withEntry,
 } from "../../lib/model/format/files.ts";
-import { finishItem, inboxItems, noteCommit } from "../../lib/model/operations/inbox.ts";
+import { finishItem, inboxItems, recordCommit } from "../../lib/model/operations/inbox.ts";
 import { mergeRecords } from "../../lib/model/merge/merge.ts";
 import { sameVerdict } from "../../lib/model/records/options.ts";
 import { archiveQuestion, newQuestion, questionsById } from "../../lib/model/records/questions.ts";
-import { addThought, newThought, standingAnswers, submitReply } from "../../lib/model/operations/replying.ts";
+import { addThought, currentAnswers, newThought, submitReply } from "../../lib/model/operations/replying.ts";
 import { claimItem, releaseClaim, setStatus } from "../../lib/model/operations/sessions.ts";
 import { BRANCH_HASH, draft, TIME } from "../support/sandbox.ts";
 
@@ -43,7 +43,7 @@ const OPERATIONS = {
   reply: (records, a, b, now) => {
     const answer = { choice: pick(["A", "B"], b), note: "", time: now.toISOString() };
     const item = idAt(records, a);
-    const saw = standingAnswers(records, item);
+    const saw = currentAnswers(records, item);
     return submitReply(records, { item, answer, change: b > 3, saw }, { user: `u${b}` });
   },
   clear: (records, a) => clearPending(records, idAt(records, a), records.pending.get(idAt(records, a))?.time),
@@ -236,7 +236,7 @@ Deno.test("work on an answer that loses does not count as work on the one that i
       item: id,
       answer: { choice, note: "", time: change ? "2027-02-01T00:00:00.000Z" : TIME },
       change,
-      saw: standingAnswers(records, id),
+      saw: currentAnswers(records, id),
     }, {});
   const first = answer(base, "A");
   const local = finishItem(first, id, TIME, first.answers.get(id));
@@ -249,7 +249,7 @@ Deno.test("the commits that carried out an answer on either side are kept", () =
   const base = ask(START, "Which?");
   const { id } = base.questions[0];
   const [local, published] = ["a", "b"].map((name) =>
-    noteCommit(base, id, { id: name, files: [`${name}.ts`] })
+    recordCommit(base, id, { id: name, files: [`${name}.ts`] })
   );
   const { commits, changed } = mergeRecords({ base, local, published }).records.activity.get(id);
   assertEquals([commits, changed], [["b", "a"], ["b.ts", "a.ts"]]);

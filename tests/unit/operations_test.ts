@@ -10,7 +10,7 @@ import { itemIds, overlay, toPlain } from "../../lib/model/records/items.ts";
 import { changeOf } from "../../lib/model/operations/operations.ts";
 import { sameVerdict } from "../../lib/model/records/options.ts";
 import { newQuestion } from "../../lib/model/records/questions.ts";
-import { checkedReply, newThought, standingAnswers } from "../../lib/model/operations/replying.ts";
+import { checkedReply, currentAnswers, newThought } from "../../lib/model/operations/replying.ts";
 import { allQuestions, reportQuestion } from "../../lib/model/records/report.ts";
 import { sealOldest } from "../../lib/model/format/sealing.ts";
 import { BRANCH_HASH, draft, TIME } from "../support/sandbox.ts";
@@ -25,7 +25,7 @@ const ask = (title, time) => ({
 });
 
 function reply(records, item, choice, change, time, note = "") {
-  const saw = standingAnswers(records, latestRevision(records, item));
+  const saw = currentAnswers(records, latestRevision(records, item));
   return { kind: "reply", ...checkedReply(records, { item, answer: { choice, note, time }, change, saw }) };
 }
 
@@ -62,7 +62,7 @@ Deno.test("operations in any order keep the records valid, count once, and overt
     const publish = (clone) => {
       for (const operation of clone.queue.splice(0)) {
         const before = tip;
-        const standing = (records) => standingAnswers(records, latestRevision(records, operation.item));
+        const standing = (records) => currentAnswers(records, latestRevision(records, operation.item));
         tip = apply(tip, operation);
         assertEquals([linkProblems(tip), toPlain(apply(tip, operation))], [[], toPlain(tip)]);
         assert(itemIds(before).every((id) => itemIds(tip).includes(id)), "a record is lost");

@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { noteActivity } from "../../lib/model/records/activity.ts";
+import { updateActivity } from "../../lib/model/records/activity.ts";
 import { askQuestions } from "../../lib/model/operations/asking.ts";
 import { NO_RECORDS } from "../../lib/model/format/files.ts";
 import { finishItem } from "../../lib/model/operations/inbox.ts";
@@ -75,7 +75,7 @@ Deno.test("filters go by code branch and by user", async () => {
 Deno.test("a reconciled question is listed once, and answered where it went", async () => {
   const before = asked(EMPTY, ["Moved"], 1);
   const { id } = before.questions[0];
-  const moved = noteActivity(before, id, { home: "idd-main" });
+  const moved = updateActivity(before, id, { home: "idd-main" });
   const all = overview([{ name: "idd-fix", records: moved }, { records: moved }]);
   assertEquals([await titles(all), all.sourceFor({ id }).name], [["Moved"], "idd-main"]);
 });

@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { isBlank, missingFromAnswer } from "../../lib/model/records/options.ts";
-import { toSourceVerdict } from "../../lib/model/format/format_1.ts";
+import { toFormat1Verdict } from "../../lib/model/format/format_1.ts";
 import type { AnswerForm } from "../answer_form.ts";
 import { Images } from "../images.tsx";
 import { mount, pageData } from "../mount.ts";
@@ -39,7 +39,7 @@ function Answering({ question }: { question: BuiltQuestion }): VNode {
       {missing === undefined && (
         <AnswerDocument
           questionId={id}
-          {...toSourceVerdict(question, { ...verdict, value: verdict.value || undefined })}
+          {...toFormat1Verdict(question, { ...verdict, value: verdict.value || undefined })}
         />
       )}
     </>

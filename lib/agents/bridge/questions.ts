@@ -1,6 +1,6 @@
 // Turns a question from a client's own question tool into an idd question, without losing any of its words.
 import type { QuestionInput } from "../../model/operations/ask_input.ts";
-import { MOST_OPTIONS } from "../../model/records/draft.ts";
+import { MAX_OPTIONS } from "../../model/records/draft.ts";
 import { clipped, oneLine } from "../../model/text/text.ts";
 
 const MAX_TITLE_LENGTH = 200;
@@ -35,7 +35,7 @@ function titleAndBody({ header = "", text }: ClientQuestion): { title: string; b
 export function toQuestionInput(question: ClientQuestion): QuestionInput {
   const { title, body } = titleAndBody(question);
   const { options } = question;
-  if (options.length >= 2 && options.length <= MOST_OPTIONS) {
+  if (options.length >= 2 && options.length <= MAX_OPTIONS) {
     return { title, body, kind: question.allowsMany ? "many" : "one", options };
   }
   const suggestions = options.map(({ label, description }) =>

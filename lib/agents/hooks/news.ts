@@ -2,7 +2,7 @@
 import { withSignal } from "../../host/signals.ts";
 import { awaitsAgent, commentsFor, threadOf } from "../../model/operations/comments.ts";
 import { NOTE_RULE, withAttribution } from "../../model/records/decision_text.ts";
-import { instant } from "../../model/records/fields.ts";
+import { epochMs } from "../../model/records/fields.ts";
 import { shortId } from "../../model/records/ids.ts";
 import { type InboxItem, inboxItems } from "../../model/operations/inbox.ts";
 import { isAskedBy, isOffered, outcomeKey } from "../../model/operations/offers.ts";
@@ -162,7 +162,7 @@ export async function outlookOf(project: Project, task: Task, session: string): 
   );
   const mayChange = ({ id }: Question) =>
     states.state(id) === "open" ||
-    task.now().getTime() - instant(states.decision(id)?.time ?? "") < CORRECTABLE_MS;
+    task.now().getTime() - epochMs(states.decision(id)?.time ?? "") < CORRECTABLE_MS;
   if (unshown.length + remarks.length === 0) return { news: [], isExpecting: own.some(mayChange) };
   // An answer that the remote does not hold could still be beaten by another. One that a wait covers comes from it.
   const published = new Set((await publishedInbox(project)).map(outcomeKey));

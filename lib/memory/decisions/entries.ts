@@ -4,7 +4,7 @@ import { fitOutcome, outcomeOf } from "../../model/records/decision_text.ts";
 import type { Listing } from "../../model/records/documents.ts";
 import { groupsOf } from "../../model/records/items.ts";
 import { questionsById } from "../../model/records/questions.ts";
-import { changedFor, type QuestionReport, reportQuestion } from "../../model/records/report.ts";
+import { filesChangedFor, type QuestionReport, reportQuestion } from "../../model/records/report.ts";
 import { standingNotes } from "../../model/operations/standing_notes.ts";
 import { States } from "../../model/records/states.ts";
 import { clipped } from "../../model/text/text.ts";
@@ -99,7 +99,7 @@ export function questionItems(records: Records): Item[] {
         covers.length,
         records.answers.get(id)?.time,
         isReported(records, id),
-        changedFor(records, id)?.length,
+        filesChangedFor(records, id)?.length,
       ].join(),
       describe() {
         const entry = { id, covers, progress: PROGRESS[state] };

@@ -3,12 +3,12 @@ import { filePath } from "./files.ts";
 import { X_OPTION } from "../records/options.ts";
 import { quoteKey } from "./problems.ts";
 import { questionsById } from "../records/questions.ts";
-import { sourceOptions } from "./format_1.ts";
+import { format1Options } from "./format_1.ts";
 import type { Answer, HistoryEntry, Question, Records } from "../records/types.ts";
 
 /** Whether a stored answer may have this choice. */
 export function offersChoice(question: Question, choice: string): boolean {
-  const options = question.options.every(Boolean) ? sourceOptions(question) : question.options;
+  const options = question.options.every(Boolean) ? format1Options(question) : question.options;
   return choice === "" || choice === X_OPTION.key || options.some((option) => option?.key === choice);
 }
 

@@ -3,7 +3,7 @@
 import { host } from "../../host/mod.ts";
 import { sameJson, sortedJson } from "./json.ts";
 import { withoutX, withX } from "../records/options.ts";
-import { hasPlainOptions, sourceOptions, sourceParagraphs } from "./format_1.ts";
+import { format1Options, format1Paragraphs, hasPlainOptions } from "./format_1.ts";
 import type { Details, Draft, Question, Records } from "../records/types.ts";
 
 /** With what the source's record cannot hold as it is: other options than its own, and an empty body. */
@@ -65,7 +65,7 @@ function referencedDetails(draft: Draft): readonly [reference: string, details: 
   return referenced.get(draft);
 }
 
-const afterBody = (draft: Draft): string => sourceParagraphs(draft).map((text) => `\n\n${text}`).join("");
+const afterBody = (draft: Draft): string => format1Paragraphs(draft).map((text) => `\n\n${text}`).join("");
 
 export function storedBody(draft: Draft & Pick<Question, "revision">): string {
   const reference = referencedDetails(draft)?.[0];
@@ -79,7 +79,7 @@ export function toStored(question: Question): Question {
   const { id, branchHash, title, createdAt } = question;
   const body = storedBody(question);
   if (body === question.body) return question;
-  return { id, branchHash, title, body, options: sourceOptions(question), createdAt };
+  return { id, branchHash, title, body, options: format1Options(question), createdAt };
 }
 
 /** Undefined if the details are another question's. */
@@ -90,7 +90,7 @@ function withDetails(stored: Question, details: Stored): Question | undefined {
   const body = stored.body.slice(0, stored.body.length - added.length);
   const fits = body !== "" && stored.body.endsWith(added) &&
     (details.body === undefined || body === stored.title) &&
-    sameJson(sourceOptions(whole), stored.options);
+    sameJson(format1Options(whole), stored.options);
   return fits ? { ...whole, body: details.body ?? body } : undefined;
 }
 

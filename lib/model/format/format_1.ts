@@ -4,7 +4,7 @@
 import { withoutX, withX, X_OPTION } from "../records/options.ts";
 import type { Answer, Draft, Option, Verdict } from "../records/types.ts";
 
-export const SOURCE_OPTIONS = 4;
+export const FORMAT_1_MAX_OPTIONS = 4;
 
 type Shape = Pick<Draft, "kind" | "options">;
 type StoredVerdict = Pick<Answer, "choice" | "note">;
@@ -19,24 +19,24 @@ export function optionInWords({ text, description }: Option): string {
 /** Whether the source's record can hold the options as they are. */
 export function hasPlainOptions({ kind, options }: Shape): boolean {
   const own = withoutX(options);
-  return kind !== "text" && own.length <= SOURCE_OPTIONS &&
+  return kind !== "text" && own.length <= FORMAT_1_MAX_OPTIONS &&
     own.every(({ description, preview }) => description === undefined && preview === undefined);
 }
 
-export function sourceOptions(shape: Shape): readonly Option[] {
+export function format1Options(shape: Shape): readonly Option[] {
   if (hasPlainOptions(shape)) return shape.options;
   if (shape.kind === "text") return withX([HAS_VALUE, HAS_NO_VALUE]);
   return withX(
-    withoutX(shape.options).slice(0, SOURCE_OPTIONS).map((option) => (
+    withoutX(shape.options).slice(0, FORMAT_1_MAX_OPTIONS).map((option) => (
       { key: option.key, text: optionInWords(option), ...option.tag !== undefined && { tag: option.tag } }
     )),
   );
 }
 
 /** What follows the body, so that the source's record says all that is asked. */
-export function sourceParagraphs({ kind, options, to, assume, paths, attachments }: Draft): string[] {
+export function format1Paragraphs({ kind, options, to, assume, paths, attachments }: Draft): string[] {
   const own = withoutX(options);
-  const further = own.slice(SOURCE_OPTIONS);
+  const further = own.slice(FORMAT_1_MAX_OPTIONS);
   return [
     kind === "text" && "The answer is a text: write it in the note.",
     kind === "many" && "Several options may be chosen: name them in the note.",
@@ -57,7 +57,7 @@ const before = (note: string, lines: string): string =>
   note === "" ? lines.slice(0, -1) : `${lines}\n${note}`;
 
 /** The choice must be among the question's options. */
-export function toSourceVerdict(shape: Shape, { choice, note, value }: Verdict): StoredVerdict {
+export function toFormat1Verdict(shape: Shape, { choice, note, value }: Verdict): StoredVerdict {
   if (value !== undefined) {
     return {
       choice: HAS_VALUE.key,
@@ -67,21 +67,21 @@ export function toSourceVerdict(shape: Shape, { choice, note, value }: Verdict):
   const keys = keysOf(shape, choice);
   const own = withoutX(shape.options);
   const chosen = own.filter(({ key }) => keys.includes(key));
-  if (chosen.length > 1 || own.indexOf(chosen[0]!) >= SOURCE_OPTIONS) {
+  if (chosen.length > 1 || own.indexOf(chosen[0]!) >= FORMAT_1_MAX_OPTIONS) {
     return { choice: "", note: before(note, chosen.map(optionLine).join("")) };
   }
   // A note that stands alone must not be read back as a choice.
-  const looksChosen = choice === "" && fromSourceVerdict(shape, { choice, note }).choice !== "";
+  const looksChosen = choice === "" && fromFormat1Verdict(shape, { choice, note }).choice !== "";
   return { choice, note: looksChosen ? `\n${note}` : note };
 }
 
 /** Also reads what someone answered who saw only the source's record. */
-export function fromSourceVerdict({ kind, options }: Shape, { choice, note }: StoredVerdict): Verdict {
+export function fromFormat1Verdict({ kind, options }: Shape, { choice, note }: StoredVerdict): Verdict {
   if (kind === "text") {
     return choice === "" || choice === X_OPTION.key ? { choice, note } : valueIn(choice, note);
   }
   const own = withoutX(options);
-  if (choice !== "" || (kind !== "many" && own.length <= SOURCE_OPTIONS)) return { choice, note };
+  if (choice !== "" || (kind !== "many" && own.length <= FORMAT_1_MAX_OPTIONS)) return { choice, note };
   const keys: string[] = [];
   let rest = `${note}\n`;
   for (const option of own.filter((option) => `\n${note}\n`.includes(`\n${optionLine(option)}`))) {

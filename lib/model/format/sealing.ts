@@ -1,7 +1,7 @@
 // Settled records leave the live files for files that never change, so that a write costs the same at any size.
-import { instant } from "../records/fields.ts";
+import { epochMs } from "../records/fields.ts";
 import { filesToWrite, FORMAT_FILE, NO_RECORDS, toJson } from "./files.ts";
-import { dealItems, groupsOf, withoutItems } from "../records/items.ts";
+import { groupsOf, partitionItems, withoutItems } from "../records/items.ts";
 import { questionsById } from "../records/questions.ts";
 import { States } from "../records/states.ts";
 import type { Records } from "../records/types.ts";
@@ -33,7 +33,7 @@ export function settledGroups(records: Records): string[][] {
     const { handledAt, withdrawnAt } = records.activity.get(last) ?? {};
     const isOver = questions.has(last) ? ["answered", "withdrawn"].includes(states.state(last)) : handledAt;
     if (!isOver || ids.some((id) => records.pending.has(id) || claimed.has(id))) return [];
-    return [{ ids, at: instant(handledAt ?? withdrawnAt ?? records.answers.get(last)!.time) }];
+    return [{ ids, at: epochMs(handledAt ?? withdrawnAt ?? records.answers.get(last)!.time) }];
   });
   return settled.sort((a, b) => a.at - b.at).map(({ ids }) => ids);
 }
@@ -48,7 +48,7 @@ export function sealOldest(records: Records, hasSealed = false): { live: Records
   const files = new Map(oldest.flatMap((ids, at) => ids.map((id) => [id, Math.floor(at / MOST_SETTLED)])));
   return {
     live: withoutItems(records, new Set(files.keys())),
-    sealed: dealItems(records, Math.ceil(oldest.length / MOST_SETTLED), (id) => files.get(id)),
+    sealed: partitionItems(records, Math.ceil(oldest.length / MOST_SETTLED), (id) => files.get(id)),
   };
 }
 

@@ -16,12 +16,12 @@ import { attributionOf } from "../records/activity.ts";
 import { addConflict, newConflict } from "../operations/answers.ts";
 import { idsOnCycles } from "../format/check_links.ts";
 import { latestRevision } from "../operations/corrections.ts";
-import { instant } from "../records/fields.ts";
+import { epochMs } from "../records/fields.ts";
 import { shortId } from "../records/ids.ts";
 import { sameJson } from "../format/json.ts";
 import { mergeCollections } from "./merge_collections.ts";
 import { sameVerdict } from "../records/options.ts";
-import { standingAnswers } from "../operations/replying.ts";
+import { currentAnswers } from "../operations/replying.ts";
 import { preferPeople } from "../operations/reported_answers.ts";
 import { States } from "../records/states.ts";
 import { mergeMaps, mergeMembers, mergeValue, pickSides, type Sides, union } from "./three_way.ts";
@@ -177,7 +177,7 @@ function mergePending(
 
 function laterStatus({ local, published }: Sides<Status | undefined>): Status | undefined {
   if (local === undefined || published === undefined) return undefined;
-  return instant(local.updatedAt) > instant(published.updatedAt) ? local : published;
+  return epochMs(local.updatedAt) > epochMs(published.updatedAt) ? local : published;
 }
 
 function keepUnseenAnswers(records: Records, { local, published }: Sides<Records>): Records {
@@ -187,8 +187,8 @@ function keepUnseenAnswers(records: Records, { local, published }: Sides<Records
     const latest = latestRevision(records, id);
     if (latest === id || States.of(other).replacement(id) !== undefined) continue;
     const seen = [corrector.answers.get(id), ...States.of(corrector).allConflicts(id)];
-    for (const answer of standingAnswers(other, id)) {
-      const known = [...seen, ...standingAnswers(records, latest)];
+    for (const answer of currentAnswers(other, id)) {
+      const known = [...seen, ...currentAnswers(records, latest)];
       if (known.some((each) => sameVerdict(answer, each))) continue;
       const conflict = newConflict(id, answer);
       const author = attributionOf(other, other.activity.has(conflict.id) ? conflict.id : id);

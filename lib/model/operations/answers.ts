@@ -1,5 +1,5 @@
 import { Refusal } from "../../errors.ts";
-import { noteActivity } from "../records/activity.ts";
+import { updateActivity } from "../records/activity.ts";
 import { offersChoice } from "../format/check_links.ts";
 import { refuseCredentials } from "../text/credentials.ts";
 import { withEntry, withoutEntry } from "../format/files.ts";
@@ -7,7 +7,7 @@ import { conflictId } from "../records/ids.ts";
 import { withX } from "../records/options.ts";
 import { quoteKey } from "../format/problems.ts";
 import { activeQuestion, questionsById } from "../records/questions.ts";
-import { sourceOptions } from "../format/format_1.ts";
+import { format1Options } from "../format/format_1.ts";
 import type { Answer, Attribution, Conflict, Question, Records } from "../records/types.ts";
 
 export function refuseIfAnswered(records: Records, id: string): void {
@@ -26,7 +26,7 @@ export function refuseBadAnswer(
 ): void {
   refuseCredentials(answer.note, names.note);
   if (offersChoice(question, answer.choice)) return;
-  const keys = withX(sourceOptions(question)).map((option) => quoteKey(option.key)).join(", ");
+  const keys = withX(format1Options(question)).map((option) => quoteKey(option.key)).join(", ");
   throw new Refusal(
     `${names.choice} ${quoteKey(answer.choice)} is not one of the question's options: ${keys}`,
   );
@@ -50,7 +50,7 @@ export function newConflict(questionId: string, answer: Answer): Conflict {
 /** Records an answer that came after another was accepted. */
 export function addConflict(records: Records, questionId: string, answer: Answer, by: Attribution): Records {
   const conflict = newConflict(questionId, answer);
-  return noteActivity({ ...records, conflicts: [...records.conflicts, conflict] }, conflict.id, by);
+  return updateActivity({ ...records, conflicts: [...records.conflicts, conflict] }, conflict.id, by);
 }
 
 /** The time guards against clearing an answer other than the one that was acted on. */

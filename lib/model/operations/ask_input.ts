@@ -1,7 +1,7 @@
 // A question as `ask` takes it, and as models write it.
 import * as v from "valibot";
 import { Refusal } from "../../errors.ts";
-import { KINDS, MOST_OPTIONS, optionListProblems, Paths, Person, QuestionKey } from "../records/draft.ts";
+import { KINDS, MAX_OPTIONS, optionListProblems, Paths, Person, QuestionKey } from "../records/draft.ts";
 import { Text } from "../records/fields.ts";
 import { isObject } from "../format/json.ts";
 import { matchKey, withoutX } from "../records/options.ts";
@@ -10,7 +10,7 @@ import { keysOf } from "../format/format_1.ts";
 import type { Draft, Kind, Option } from "../records/types.ts";
 
 /** Each is compared with every earlier question, and a person has to read them all. */
-export const MOST_AT_ONCE = 100;
+export const MAX_QUESTIONS_PER_ASK = 100;
 const MOST_ATTACHMENTS = 5;
 
 const Wording = v.optional(v.string());
@@ -94,7 +94,7 @@ function optionProblems({ kind, options = [] }: v.InferOutput<typeof AskedSchema
   const hint = options.length === 0 ? "; for a free answer, set kind to text" : "";
   return [
     ...ofEach,
-    ...optionListProblems(read, MOST_OPTIONS).map((text) => ({ path: ["options"], text: text + hint })),
+    ...optionListProblems(read, MAX_OPTIONS).map((text) => ({ path: ["options"], text: text + hint })),
   ];
 }
 
@@ -140,8 +140,10 @@ function readDraft(question: unknown): { draft?: ReadDraft; problems: Problem[] 
 /** Refuses with every problem of every question. */
 export function readDrafts(document: unknown): ReadDraft[] {
   const questions = Array.isArray(document) ? document : [document];
-  if (questions.length > MOST_AT_ONCE) {
-    throw new Refusal(`${questions.length} questions are more than the limit of ${MOST_AT_ONCE} at once`);
+  if (questions.length > MAX_QUESTIONS_PER_ASK) {
+    throw new Refusal(
+      `${questions.length} questions are more than the limit of ${MAX_QUESTIONS_PER_ASK} at once`,
+    );
   }
   const read = questions.map((question) => isObject(question) ? readDraft(question) : undefined);
   const problems = read.flatMap((each, index) => {

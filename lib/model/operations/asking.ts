@@ -1,6 +1,6 @@
 // What an agent does with questions: ask, replace, withdraw.
 import { Refusal } from "../../errors.ts";
-import { noteActivity } from "../records/activity.ts";
+import { updateActivity } from "../records/activity.ts";
 import { shortId } from "../records/ids.ts";
 import { archiveQuestion, findSameQuestion, questionsById } from "../records/questions.ts";
 import { States } from "../records/states.ts";
@@ -29,7 +29,7 @@ export function askQuestions(records: Records, asking: Asking, askedBy: Author, 
   for (const question of questions) {
     if (questionsById(records).has(question.id)) continue;
     const twin = question.key === undefined ? undefined : findSameQuestion(records, question);
-    records = noteActivity({ ...records, questions: [...records.questions, question] }, question.id, {
+    records = updateActivity({ ...records, questions: [...records.questions, question] }, question.id, {
       askedBy,
       markdown,
       batch,
@@ -69,5 +69,5 @@ export function refuseWithdrawal(records: Records, id: string): void {
 export function withdrawQuestion(records: Records, id: string, time: string, note?: string): Records {
   if (!canWithdraw(records, id)) return records;
   const { withdrawnAt = time, withdrawalNote = note } = records.activity.get(id) ?? {};
-  return releaseWaiters(noteActivity(records, id, { withdrawnAt, withdrawalNote }), id);
+  return releaseWaiters(updateActivity(records, id, { withdrawnAt, withdrawalNote }), id);
 }

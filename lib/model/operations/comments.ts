@@ -1,5 +1,5 @@
 // A question's thread. A comment decides nothing. It is kept with the question's activity, and so goes wherever that goes.
-import { noteActivity } from "../records/activity.ts";
+import { updateActivity } from "../records/activity.ts";
 import { revisionsUpTo } from "./corrections.ts";
 import { digestOf } from "../records/ids.ts";
 import { questionsById } from "../records/questions.ts";
@@ -27,7 +27,7 @@ export function addComment(records: Records, commenting: Commenting, by: Author,
   }
   const latest = states.latest(item);
   const comment = { id, from, by, text, ...to !== undefined && { to }, time };
-  return noteActivity(records, latest, {
+  return updateActivity(records, latest, {
     comments: [...records.activity.get(latest)?.comments ?? [], comment],
   });
 }
@@ -58,7 +58,7 @@ export function commentsFor(thread: readonly Comment[], session: string | undefi
 }
 
 /** What a notification says of a comment. Asking back concerns only the agent. */
-export function reasonToTell({ from, to }: Pick<Comment, "from" | "to">): string | undefined {
+export function notificationReason({ from, to }: Pick<Comment, "from" | "to">): string | undefined {
   if (to !== undefined) return "handed over";
   return from === "agent" ? "the agent has replied" : undefined;
 }

@@ -1,5 +1,5 @@
 // An accepted answer is permanent, so a correction replaces the question by a revision that takes the new answer.
-import { noteActivity } from "../records/activity.ts";
+import { updateActivity } from "../records/activity.ts";
 import { acceptAnswer } from "./answers.ts";
 import { withEntry, withoutEntry } from "../format/files.ts";
 import { sameVerdict } from "../records/options.ts";
@@ -80,8 +80,8 @@ export function correctAnswer(before: Records, old: Question, answer: Answer, by
 
   let records = archiveQuestion({ ...before, questions: [...before.questions, next] }, old.id, next.id, now);
   records = acceptAnswer(records, next.id, answer);
-  records = noteActivity(records, next.id, { askedBy, markdown, quotes, ...by, corrects: old.id, home });
-  records = noteActivity(records, old.id, { handledAt, givenAt: givenAt ?? claim?.claimedAt });
+  records = updateActivity(records, next.id, { askedBy, markdown, quotes, ...by, corrects: old.id, home });
+  records = updateActivity(records, old.id, { handledAt, givenAt: givenAt ?? claim?.claimedAt });
 
   // No agent should go on with the old answer or its conflicts. One that works on the same answer keeps it.
   let claims = withoutEntry(records.claims, claimKey("answer", old.id));
@@ -92,7 +92,7 @@ export function correctAnswer(before: Records, old: Question, answer: Answer, by
   let pending = withoutEntry(records.pending, old.id);
   if (confirms && !before.pending.has(old.id)) {
     pending = withoutEntry(pending, next.id);
-    records = noteActivity(records, next.id, { handledAt });
+    records = updateActivity(records, next.id, { handledAt });
   }
   return { ...records, claims, pending };
 }

@@ -1,6 +1,6 @@
 // The agents' queue: answers, thoughts and conflicts that nobody has dealt with yet.
 import { Refusal } from "../../errors.ts";
-import { attributionOf, noteActivity } from "../records/activity.ts";
+import { attributionOf, updateActivity } from "../records/activity.ts";
 import { refuseSuperseded } from "./asking.ts";
 import { wasActedOn } from "./corrections.ts";
 import type { ClaimKind } from "../records/fields.ts";
@@ -171,10 +171,10 @@ export interface Commit {
 }
 
 /** The files are kept by name, so that they outlast a squash or a rebase. */
-export function noteCommit(records: Records, id: string, commit: Commit | undefined): Records {
+export function recordCommit(records: Records, id: string, commit: Commit | undefined): Records {
   if (commit === undefined || !questionsById(records).has(id)) return records;
   const { commits = [], changed = [] } = records.activity.get(id) ?? {};
-  return noteActivity(records, id, {
+  return updateActivity(records, id, {
     commits: [...new Set([...commits, commit.id])],
     changed: [...new Set([...changed, ...commit.files])],
   });
@@ -190,7 +190,7 @@ export function finishItem(records: Records, id: string, time: string, actedOn?:
   const pending = withoutEntry(records.pending, id);
   const claims = withoutEntry(records.claims, claimKey(kind, id));
   if (pending !== records.pending || claims !== records.claims) records = { ...records, pending, claims };
-  if (!wasActedOn(records, id)) records = noteActivity(records, id, { handledAt: time });
+  if (!wasActedOn(records, id)) records = updateActivity(records, id, { handledAt: time });
   // A settlement may have confirmed the answer meanwhile.
   const next = States.of(records).replacement(id);
   return next && records.activity.get(next)?.corrects === id

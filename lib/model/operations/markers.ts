@@ -30,14 +30,14 @@ export function isMarkers(json: unknown): json is Markers {
 }
 
 /** The result is sorted, so that the same markers always make the same file. */
-export function uniteMarkers(...all: readonly Markers[]): Markers {
+export function mergeMarkers(...all: readonly Markers[]): Markers {
   const salts = [...new Set(all.flatMap(Object.keys))].sort();
   const hashesWith = (salt: string) => [...new Set(all.flatMap((markers) => markers[salt] ?? []))].sort();
   return Object.fromEntries(salts.map((salt) => [salt, hashesWith(salt)]));
 }
 
 /** The markers that are not among those `known`. */
-export function markersBeyond(markers: Markers, known: Markers): Markers {
+export function unknownMarkers(markers: Markers, known: Markers): Markers {
   const beyond: Record<string, string[]> = {};
   for (const [salt, hashes] of Object.entries(markers)) {
     const knownHashes = new Set(known[salt]);
@@ -78,7 +78,7 @@ function identitiesOf(record: Identified): string[] {
 
 export function markersFor(records: readonly Identified[], salt: string): Markers {
   const hashes = records.map((record) => host.sha256(salt + identitiesOf(record)[0]));
-  return hashes.length === 0 ? NO_MARKERS : uniteMarkers({ [salt]: hashes });
+  return hashes.length === 0 ? NO_MARKERS : mergeMarkers({ [salt]: hashes });
 }
 
 /** Gives a function that says whether one of the markers names a record. */

@@ -4,7 +4,7 @@
  * twice changes nothing.
  */
 import { Failure } from "../../errors.ts";
-import { noteActivity } from "../records/activity.ts";
+import { updateActivity } from "../records/activity.ts";
 import { type Asking, askQuestions, withdrawQuestion } from "./asking.ts";
 import { linkProblems } from "../format/check_links.ts";
 import { addComment, type Commenting } from "./comments.ts";
@@ -12,7 +12,7 @@ import { applyDelta, type Delta, idsInDelta } from "../merge/delta.ts";
 import { isCollectionName } from "../format/files.ts";
 import { questionDigest, shortId } from "../records/ids.ts";
 import type { Images } from "../records/images.ts";
-import { type Commit, finishItem, noteCommit } from "./inbox.ts";
+import { type Commit, finishItem, recordCommit } from "./inbox.ts";
 import { DISPLACED } from "../merge/merge_collections.ts";
 import { addThought, dismissQuestion, type Reply, submitReply } from "./replying.ts";
 import { withdrawNote } from "./standing_notes.ts";
@@ -112,7 +112,7 @@ export function changeOf(operation: Operation): Change {
       const { thought, standing } = operation;
       return change([thought.id], (records) => {
         const added = addThought(records, thought, actor);
-        return standing ? noteActivity(added, thought.id, { standing }) : added;
+        return standing ? updateActivity(added, thought.id, { standing }) : added;
       });
     }
     case "end-note":
@@ -129,7 +129,7 @@ export function changeOf(operation: Operation): Change {
       );
     case "done": {
       const { item, saw, commit } = operation;
-      return change([item], (records) => noteCommit(finishItem(records, item, time, saw), item, commit));
+      return change([item], (records) => recordCommit(finishItem(records, item, time, saw), item, commit));
     }
     case "edit": {
       const { delta, parent, files } = operation;

@@ -1,5 +1,5 @@
 // Removing records for good, with everything that holds a copy of their text.
-import { noteActivity } from "../records/activity.ts";
+import { updateActivity } from "../records/activity.ts";
 import { latestRevision, revisionsUpTo } from "./corrections.ts";
 import { deltaBetween, sideOf } from "../merge/delta.ts";
 import { ownsCollection, recordsOf } from "../format/files.ts";
@@ -136,7 +136,7 @@ function withoutLinksTo(records: Records, ids: ReadonlySet<string>): Records {
     else {
       freed.push(entry.question);
       if (!records.answers.has(entry.questionId)) {
-        records = noteActivity(records, entry.questionId, { withdrawnAt: entry.time });
+        records = updateActivity(records, entry.questionId, { withdrawnAt: entry.time });
       }
     }
   }
@@ -176,13 +176,13 @@ function quotesBesides(ids: ReadonlySet<string>, quotes: Quotes = {}): Quotes {
 function withoutQuotesOf(records: Records, ids: ReadonlySet<string>): Records {
   const gone = new Set([...ids, ...pluginRecordsWith(records, ids)]);
   for (const [id, { quotes }] of records.activity) {
-    if (quotes !== undefined) records = noteActivity(records, id, { quotes: quotesBesides(gone, quotes) });
+    if (quotes !== undefined) records = updateActivity(records, id, { quotes: quotesBesides(gone, quotes) });
   }
   return records;
 }
 
 /** The items and plugins' records that hold these words, also in an answer or a comment. */
-export function holdersOf(words: string, records: Records): string[] {
+export function idsHoldingText(words: string, records: Records): string[] {
   const { answers, activity } = records;
   return allRecordsOf(records)
     .filter((record) => holdsWords([record, answers.get(record.id), activity.get(record.id)], words))

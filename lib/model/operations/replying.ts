@@ -1,6 +1,6 @@
 // What a person does: answer, correct an answer, add a thought, dismiss a question.
 import { Refusal } from "../../errors.ts";
-import { attributionOf, isReported, noteActivity } from "../records/activity.ts";
+import { attributionOf, isReported, updateActivity } from "../records/activity.ts";
 import { addConflict } from "./answers.ts";
 import { refuseSuperseded, withdrawQuestion } from "./asking.ts";
 import { correctAnswer, latestRevision, revisionsUpTo } from "./corrections.ts";
@@ -9,7 +9,7 @@ import { shortId, thoughtId } from "../records/ids.ts";
 import { isBlank, sameVerdict } from "../records/options.ts";
 import { questionsById } from "../records/questions.ts";
 import { hasAnswerOfPerson, preferPeople } from "./reported_answers.ts";
-import { fromSourceVerdict } from "../format/format_1.ts";
+import { fromFormat1Verdict } from "../format/format_1.ts";
 import { States } from "../records/states.ts";
 import { oneLine } from "../text/text.ts";
 import type { Answer, Attribution, Author, Question, Records, Thought } from "../records/types.ts";
@@ -31,7 +31,7 @@ export interface Reply {
 const isSameAnswer = (a: Answer, b: Answer): boolean => sameVerdict(a, b) && a.time === b.time;
 
 /** The accepted answer and those in conflict with it. */
-export function standingAnswers(records: Records, id: string): Answer[] {
+export function currentAnswers(records: Records, id: string): Answer[] {
   const states = States.of(records);
   const decision = states.decision(id);
   return [...decision ? [decision] : [], ...states.conflicts(id)].map(({ choice, note, time }) => (
@@ -50,7 +50,7 @@ export function checkedReply(
   const item = latestRevision(records, reply.item);
   refuseSuperseded(records, item);
   const question = questionsById(records).get(item)!;
-  const standing = standingAnswers(records, item);
+  const standing = currentAnswers(records, item);
   const answer = { ...storedAnswer(question, reply.answer), time: reply.answer.time };
   const saw = reply.saw?.map((seen) => storedSeen(question, seen, standing)) ?? standing;
   if (States.of(records).state(item) === "withdrawn" && !reply.change) {
@@ -67,11 +67,11 @@ function acceptFirstAnswer(records: Records, question: Question, answer: Answer,
   const { id, assume } = question;
   // The agent has gone on with what it assumed, so confirming that leaves it nothing to do.
   const confirmsAssumption = assume !== undefined &&
-    sameVerdict(fromSourceVerdict(question, answer), { choice: assume, note: "" });
+    sameVerdict(fromFormat1Verdict(question, answer), { choice: assume, note: "" });
   const answers = withEntry(records.answers, id, answer);
   const pending = confirmsAssumption ? records.pending : withEntry(records.pending, id, answer);
   const activity = confirmsAssumption ? { ...by, handledAt: answer.time } : by;
-  return releaseWaiters(noteActivity({ ...records, answers, pending }, id, activity), id);
+  return releaseWaiters(updateActivity({ ...records, answers, pending }, id, activity), id);
 }
 
 const hasSeen = ({ saw }: Reply, answer: Answer): boolean => saw.some((seen) => isSameAnswer(seen, answer));
@@ -82,7 +82,7 @@ function withdrawOwnConflicts(before: Records, id: string, reply: Reply, person:
   for (const conflict of States.of(before).conflicts(id)) {
     const isOwn = attributionOf(before, conflict.id).answeredBy?.user === person.user;
     if (isOwn && hasSeen(reply, conflict) && !sameVerdict(conflict, reply.answer)) {
-      records = noteActivity(records, conflict.id, { withdrawnAt: reply.answer.time });
+      records = updateActivity(records, conflict.id, { withdrawnAt: reply.answer.time });
     }
   }
   return records;
@@ -105,7 +105,7 @@ export function submitReply(records: Records, reply: Reply, author: Author): Rec
 
   const by: Attribution = reported ? { reportedBy: author } : { answeredBy: author };
   const accepted = records.answers.get(id);
-  const standing = standingAnswers(records, id);
+  const standing = currentAnswers(records, id);
   const state = States.of(records).state(id);
   const hasOnlyReports = isReported(records, id) && !hasAnswerOfPerson(records, id);
   const correct = () => releaseWaiters(correctAnswer(records, question, answer, by), id);
@@ -142,7 +142,7 @@ export function freeThoughtTime({ thoughts }: Records, now: Date): string {
 
 export function addThought(records: Records, thought: Thought, askedBy: Author): Records {
   if (records.thoughts.some(({ id }) => id === thought.id)) return records;
-  return noteActivity({ ...records, thoughts: [...records.thoughts, thought] }, thought.id, { askedBy });
+  return updateActivity({ ...records, thoughts: [...records.thoughts, thought] }, thought.id, { askedBy });
 }
 
 /** A person withdraws a question. The asker may not be waiting, so a reason goes to the inbox too. */
@@ -157,9 +157,9 @@ export function dismissQuestion(
   if (question === undefined) return records;
   records = withdrawQuestion(records, id, time, note);
   if (note === undefined) {
-    return noteActivity(records, id, { dismissedAt: records.activity.get(id)?.withdrawnAt });
+    return updateActivity(records, id, { dismissedAt: records.activity.get(id)?.withdrawnAt });
   }
   const text = `Withdrew question ${shortId(id)} (${oneLine(question.title)}): ${note}`;
   const thought = newThought(records, text, records.activity.get(id)?.withdrawnAt ?? time);
-  return noteActivity(addThought(records, thought, person), thought.id, { dismisses: id });
+  return updateActivity(addThought(records, thought, person), thought.id, { dismisses: id });
 }

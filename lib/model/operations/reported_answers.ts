@@ -1,7 +1,7 @@
 // Answers that an agent records from its shell. The agent may be passing on what a person told it, so such an answer
 // works as any other. But it is unconfirmed, and it never stands in the way of a person's.
 import { Refusal } from "../../errors.ts";
-import { attributionOf, isReported, noteActivity } from "../records/activity.ts";
+import { attributionOf, isReported, updateActivity } from "../records/activity.ts";
 import { addConflict } from "./answers.ts";
 import { correctAnswer } from "./corrections.ts";
 import { shortId } from "../records/ids.ts";
@@ -63,7 +63,7 @@ export function preferPeople(before: Records, id: string): Records {
   let records = before;
   if (!isReported(before, id)) {
     for (const report of conflicts.filter((conflict) => isReported(before, conflict.id))) {
-      records = noteActivity(records, report.id, { withdrawnAt: report.time });
+      records = updateActivity(records, report.id, { withdrawnAt: report.time });
     }
     return records;
   }

@@ -1,5 +1,5 @@
 // A standing note is a thought that no agent takes: each of them is told it once, until a person withdraws it.
-import { noteActivity } from "../records/activity.ts";
+import { updateActivity } from "../records/activity.ts";
 import type { Records, Thought } from "../records/types.ts";
 
 export function isStandingNote({ activity }: Records, id: string): boolean {
@@ -15,5 +15,5 @@ export function standingNotes(records: Records): Thought[] {
 export function withdrawNote(records: Records, id: string, time: string): Records {
   if (!isStandingNote(records, id)) return records;
   const { withdrawnAt = time, handledAt = time } = records.activity.get(id)!;
-  return noteActivity(records, id, { withdrawnAt, handledAt });
+  return updateActivity(records, id, { withdrawnAt, handledAt });
 }

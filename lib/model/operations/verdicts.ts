@@ -3,7 +3,7 @@ import { Refusal } from "../../errors.ts";
 import { refuseCredentials } from "../text/credentials.ts";
 import { matchKey, missingFromAnswer, sameVerdict, withX, X_OPTION } from "../records/options.ts";
 import { quoteKey } from "../format/problems.ts";
-import { fromSourceVerdict, toSourceVerdict } from "../format/format_1.ts";
+import { fromFormat1Verdict, toFormat1Verdict } from "../format/format_1.ts";
 import type { Answer, Question, Verdict } from "../records/types.ts";
 
 /** Several keys are given as `choices`, or in `choice` with commas between them. */
@@ -54,12 +54,12 @@ export function storedAnswer(question: Question, given: Given): Omit<Answer, "ti
       { code: "blank-answer", hint: `Give one with ${lacksText ? "--text" : "--note"}.` },
     );
   }
-  return toSourceVerdict(question, { choice, note, value });
+  return toFormat1Verdict(question, { choice, note, value });
 }
 
 /** The stored answer that a person saw a report of. It is not among `standing` if they saw it in another clone. */
 export function storedSeen(question: Question, seen: Seen, standing: readonly Answer[]): Answer {
   const isSeen = (answer: Answer) =>
-    answer.time === seen.time && sameVerdict(fromSourceVerdict(question, answer), seen);
-  return standing.find(isSeen) ?? { ...toSourceVerdict(question, seen), time: seen.time };
+    answer.time === seen.time && sameVerdict(fromFormat1Verdict(question, answer), seen);
+  return standing.find(isSeen) ?? { ...toFormat1Verdict(question, seen), time: seen.time };
 }

@@ -1,5 +1,5 @@
 // The marks that say which sessions are blocked on which questions.
-import { noteActivity } from "../records/activity.ts";
+import { updateActivity } from "../records/activity.ts";
 import { withEntry, withoutEntry } from "../format/files.ts";
 import { questionsById } from "../records/questions.ts";
 import { States } from "../records/states.ts";
@@ -21,7 +21,7 @@ export function isWaitingFor(records: Records, session: string, id: string): boo
 function stopWaiting(records: Records, session: string, id: string): Records {
   if (!isWaitingFor(records, session, id)) return records;
   const others = Object.entries(records.activity.get(id)!.waiting!).filter(([other]) => other !== session);
-  const after = noteActivity(records, id, { waiting: Object.fromEntries(others) });
+  const after = updateActivity(records, id, { waiting: Object.fromEntries(others) });
   const isBlocked = [...after.activity.keys()].some((other) => isWaitingFor(after, session, other));
   return isBlocked ? after : { ...after, status: withoutEntry(after.status, session) };
 }
@@ -35,7 +35,7 @@ export function markWaiting(records: Records, { session, ids, stopped }: Waiting
   const open = ids.filter((id) => questionsById(records).has(id) && States.of(records).state(id) === "open");
   for (const id of stopped.filter((id) => !open.includes(id))) records = stopWaiting(records, session, id);
   for (const id of open) {
-    records = noteActivity(records, id, {
+    records = updateActivity(records, id, {
       waiting: { ...records.activity.get(id)?.waiting, [session]: time },
     });
   }

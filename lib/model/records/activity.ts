@@ -24,7 +24,7 @@ export function isReported(records: Records, id: string): boolean {
 }
 
 /** Sets some members of an item's activity; undefined removes one. */
-export function noteActivity(records: Records, id: string, change: Activity): Records {
+export function updateActivity(records: Records, id: string, change: Activity): Records {
   const before = records.activity.get(id) ?? {};
   const after = withoutEmptyMembers({ ...before, ...change });
   if (sameJson(before, after)) return records;

@@ -3,10 +3,10 @@ import { Digest, Text } from "./fields.ts";
 import { isObject } from "../format/json.ts";
 import { X_OPTION } from "./options.ts";
 import { quoteKey } from "../format/problems.ts";
-import { SOURCE_OPTIONS } from "../format/format_1.ts";
+import { FORMAT_1_MAX_OPTIONS } from "../format/format_1.ts";
 
 export const KINDS = ["one", "many", "text"] as const;
-export const MOST_OPTIONS = 8;
+export const MAX_OPTIONS = 8;
 
 export const OptionSchema = v.strictObject({ key: Text, text: Text, tag: v.optional(Text) });
 
@@ -19,7 +19,7 @@ export function optionListProblems(list: readonly unknown[], most: number): stri
   const own = endsWithX ? options.slice(0, -1) : options;
   if (own.length < 2 || own.length > most) {
     problems.push(
-      `must hold two to ${most === MOST_OPTIONS ? "eight" : "four"} options besides X, not ${own.length}`,
+      `must hold two to ${most === MAX_OPTIONS ? "eight" : "four"} options besides X, not ${own.length}`,
     );
   }
   const seen = new Set<string>();
@@ -36,7 +36,7 @@ export const OptionList = v.pipe(
   v.array(OptionSchema),
   v.rawCheck(({ dataset, addIssue }) => {
     if (Array.isArray(dataset.value)) {
-      optionListProblems(dataset.value, SOURCE_OPTIONS).forEach((message) => addIssue({ message }));
+      optionListProblems(dataset.value, FORMAT_1_MAX_OPTIONS).forEach((message) => addIssue({ message }));
     }
   }),
 );

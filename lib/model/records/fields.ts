@@ -10,7 +10,7 @@ function isRealTime(text: string): boolean {
 }
 
 /** Milliseconds since 1970, to order times that are written in different zones. */
-export function instant(time: string): number {
+export function epochMs(time: string): number {
   return Date.parse(time.replace(/(?<=T.*[+-]\d\d)$/, ":00"));
 }
 

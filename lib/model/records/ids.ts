@@ -1,7 +1,7 @@
 import { host } from "../../host/mod.ts";
 import { storedBody } from "../format/details.ts";
 import { withoutX, withX } from "./options.ts";
-import { sourceOptions } from "../format/format_1.ts";
+import { format1Options } from "../format/format_1.ts";
 import type { Answer, Draft, Option, Question } from "./types.ts";
 
 export function digestOf(...values: unknown[]): string {
@@ -16,7 +16,7 @@ export function branchHash(repositoryId: string, fullRef: string): string {
 }
 
 export function questionId(branchHash: string, draft: Draft): string {
-  return digestOf(branchHash, draft.title, storedBody(draft), triples(withX(sourceOptions(draft))));
+  return digestOf(branchHash, draft.title, storedBody(draft), triples(withX(format1Options(draft))));
 }
 
 /** Older questions were hashed before X was part of the formula. */

@@ -1,6 +1,6 @@
 // Parts of a questionnaire, item by item. An item is a question, a thought or a conflict.
 import { CORE_FILES, NO_RECORDS } from "../format/files.ts";
-import { instant } from "./fields.ts";
+import { epochMs } from "./fields.ts";
 import { questionsById } from "./questions.ts";
 import { States } from "./states.ts";
 import type { Question, Records } from "./types.ts";
@@ -44,7 +44,7 @@ export function groupsOf(records: Records): Map<string, string[]> {
 }
 
 /** Deals the items out to `count` parts in one pass. Each has the page, status and collections of `rest`. */
-export function dealItems(
+export function partitionItems(
   records: Records,
   count: number,
   partOf: (id: string) => number | undefined,
@@ -81,7 +81,9 @@ export function dealItems(
 }
 
 export function withoutItems(records: Records, ids: ReadonlySet<string>): Records {
-  return ids.size === 0 ? records : dealItems(records, 1, (id) => ids.has(id) ? undefined : 0, records)[0]!;
+  return ids.size === 0
+    ? records
+    : partitionItems(records, 1, (id) => ids.has(id) ? undefined : 0, records)[0]!;
 }
 
 /** Sealed records, the oldest first, beneath the live ones. Of two versions of a record, the later counts. */
@@ -96,7 +98,7 @@ export function overlay(sealed: readonly PlainRecords[], live: Records): Records
   const map = <T>(name: keyof PlainRecords) =>
     new Map(layers.flatMap((layer) => layer[name] as [string, T][] ?? []));
   const inOrder = <T extends { id: string; createdAt: string }>(name: keyof PlainRecords): T[] =>
-    [...latest<T>(name, ({ id }) => id).values()].map((record) => ({ record, at: instant(record.createdAt) }))
+    [...latest<T>(name, ({ id }) => id).values()].map((record) => ({ record, at: epochMs(record.createdAt) }))
       .sort((a, b) => a.at - b.at).map(({ record }) => record);
   const history = latest<Records["history"][number]>("history", (entry) => entry.questionId);
   return {

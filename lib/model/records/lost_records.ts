@@ -2,7 +2,7 @@
 import { sameJson } from "../format/json.ts";
 import { sameVerdict } from "./options.ts";
 import { pluginRecordsOf, titlesIn } from "../operations/purging.ts";
-import { standingAnswers } from "../operations/replying.ts";
+import { currentAnswers } from "../operations/replying.ts";
 import type { Records } from "./types.ts";
 
 export interface LostRecord {
@@ -22,7 +22,7 @@ export function lostRecords(before: Records, after: Records): LostRecord[] {
   function lostPart(id: string): LostRecord["part"] | undefined {
     if (!remaining.has(id)) return "record";
     const answer = before.answers.get(id);
-    if (answer !== undefined && !standingAnswers(after, id).some((other) => sameVerdict(answer, other))) {
+    if (answer !== undefined && !currentAnswers(after, id).some((other) => sameVerdict(answer, other))) {
       return "answer";
     }
     if (commentIds(before, id).some((comment) => !commentIds(after, id).includes(comment))) return "comment";

@@ -12,7 +12,7 @@ import { withoutOldMarks } from "../format/details.ts";
 import { isBlank, sameVerdict, withX } from "./options.ts";
 import { questionsById } from "./questions.ts";
 import type { SetAsideReport } from "./set_aside_report.ts";
-import { fromSourceVerdict, keysOf, toSourceVerdict } from "../format/format_1.ts";
+import { fromFormat1Verdict, keysOf, toFormat1Verdict } from "../format/format_1.ts";
 import { type State, States } from "./states.ts";
 import type {
   Answer,
@@ -96,7 +96,7 @@ export interface QuestionReport extends QuestionSummary, Pick<Details, "assume" 
 }
 
 export function reportAnswer(question: Question, answer: Answer): AnswerReport {
-  const { choice, note, value } = fromSourceVerdict(question, answer);
+  const { choice, note, value } = fromFormat1Verdict(question, answer);
   const keys = keysOf(question, choice);
   const chosen = withX(question.options).filter(({ key }) => keys.includes(key));
   return {
@@ -119,7 +119,7 @@ export function reportAssumption(question: Question): AnswerReport | undefined {
   const { assume: choice, createdAt: time } = question;
   if (choice === undefined) return undefined;
   return {
-    ...reportAnswer(question, { ...toSourceVerdict(question, { choice, note: "" }), time }),
+    ...reportAnswer(question, { ...toFormat1Verdict(question, { choice, note: "" }), time }),
     assumed: true,
   };
 }
@@ -176,7 +176,7 @@ export function summarize(records: Records, question: Question): QuestionSummary
 }
 
 /** A corrected answer governs the files that were changed for the one before it. */
-export function changedFor(records: Records, id: string): string[] | undefined {
+export function filesChangedFor(records: Records, id: string): string[] | undefined {
   const files = revisionsUpTo(records, id).flatMap((each) => records.activity.get(each)?.changed ?? []);
   return files.length === 0 ? undefined : [...new Set(files)];
 }
@@ -227,7 +227,7 @@ export function reportQuestion(records: Records, id: string): QuestionReport {
     askedBy,
     handledAt,
     commits: records.activity.get(id)?.commits,
-    changed: changedFor(records, id),
+    changed: filesChangedFor(records, id),
     withdrawnAt,
     withdrawalNote,
     corrects,

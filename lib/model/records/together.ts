@@ -1,5 +1,5 @@
 // Which questions were asked together: in one call, or by one agent in one breath, as parallel tool calls are.
-import { instant } from "./fields.ts";
+import { epochMs } from "./fields.ts";
 import type { Question, Records } from "./types.ts";
 
 const BREATH_MS = 15_000;
@@ -16,7 +16,7 @@ export function groupsAskedTogether({ questions, activity }: Records): Map<strin
     if (asker === undefined || question.assume !== undefined || question.revision !== undefined) continue;
     const last = latest.get(asker);
     const joins = last !== undefined && last.length < MOST_TOGETHER &&
-      instant(question.createdAt) - instant(last[0]!.createdAt) <= BREATH_MS;
+      epochMs(question.createdAt) - epochMs(last[0]!.createdAt) <= BREATH_MS;
     const group = joins ? last : [];
     group.push(question);
     latest.set(asker, group);

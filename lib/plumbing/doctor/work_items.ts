@@ -1,5 +1,5 @@
 // Work that no agent will come to: behind a dead claim, set aside by a merge, or at a home that lacks it.
-import { instant } from "../../model/records/fields.ts";
+import { epochMs } from "../../model/records/fields.ts";
 import { filePath, recordsOf } from "../../model/format/files.ts";
 import { shortId } from "../../model/records/ids.ts";
 import { inboxItems } from "../../model/operations/inbox.ts";
@@ -22,7 +22,7 @@ export function examineWork(records: Records, name: string | undefined, findings
   const waiting = new Set(records.claims.size === 0 ? [] : inboxItems(records, name).map(({ id }) => id));
   for (const [key, { sessionId, claimedAt, heartbeatAt }] of records.claims) {
     const signs = [claimedAt, heartbeatAt, records.status.get(sessionId)?.updatedAt];
-    const silentMs = now.getTime() - Math.max(...signs.map((time) => time === undefined ? 0 : instant(time)));
+    const silentMs = now.getTime() - Math.max(...signs.map((time) => time === undefined ? 0 : epochMs(time)));
     if (silentMs < ABANDONED_AFTER_MS) continue;
     const [kind, id] = key.split(":") as [string, string];
     findings.problem(

@@ -2,7 +2,7 @@
 import { Hono } from "hono";
 import * as v from "valibot";
 import { Refusal } from "../../errors.ts";
-import { MOST_AT_ONCE } from "../../model/operations/ask_input.ts";
+import { MAX_QUESTIONS_PER_ASK } from "../../model/operations/ask_input.ts";
 import { Digest, Time } from "../../model/records/fields.ts";
 import { toBase64 } from "../../model/records/images.ts";
 import { bodyOf, type Visited } from "./http.ts";
@@ -27,7 +27,7 @@ const Reply = v.strictObject({
   saw: v.optional(v.array(SeenAnswer)),
 });
 const Replies = v.strictObject({
-  replies: v.pipe(v.array(Reply), v.minLength(1), v.maxLength(MOST_AT_ONCE)),
+  replies: v.pipe(v.array(Reply), v.minLength(1), v.maxLength(MAX_QUESTIONS_PER_ASK)),
 });
 const Comment = v.strictObject({
   id: Digest,
@@ -58,7 +58,7 @@ questionRoutes.get("/item", async (c) => {
   const item = await c.var.visit.item(c.req.query("id") ?? "");
   if (item === undefined) throw unknownItem();
   // The page goes on showing a question that has left its group, for example by being reworded.
-  const keptIds = (c.req.query("keep")?.split(",") ?? []).slice(0, MOST_AT_ONCE)
+  const keptIds = (c.req.query("keep")?.split(",") ?? []).slice(0, MAX_QUESTIONS_PER_ASK)
     .filter((id) => id !== item.id && !item.together?.some((question) => question.id === id));
   if (keptIds.length === 0) return c.json(item);
   const keptItems = await Promise.all(keptIds.map((id) => c.var.visit.item(id)));

@@ -1,5 +1,5 @@
 // The viewer's Agents view: each agent once, whichever questionnaires it has used.
-import { instant } from "../../model/records/fields.ts";
+import { epochMs } from "../../model/records/fields.ts";
 import type { Records } from "../../model/records/types.ts";
 import type { Presence } from "../../presence/presence.ts";
 import type { AgentReport } from "../../presence/roster.ts";
@@ -30,7 +30,7 @@ export function agentIn({ agents }: AgentSource, session: string | undefined): A
 function isBetterKnown(agent: AgentReport, other: AgentReport): boolean {
   const isWaiting = agent.state === "waiting";
   const isOtherWaiting = other.state === "waiting";
-  return isWaiting === isOtherWaiting ? instant(agent.lastSeen) > instant(other.lastSeen) : isWaiting;
+  return isWaiting === isOtherWaiting ? epochMs(agent.lastSeen) > epochMs(other.lastSeen) : isWaiting;
 }
 
 export function listedAgents(sources: readonly AgentSource[]): ListedAgent[] {

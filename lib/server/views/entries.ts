@@ -9,7 +9,7 @@ import {
   type Listing,
   thoughtListings,
 } from "../../model/records/documents.ts";
-import { instant } from "../../model/records/fields.ts";
+import { epochMs } from "../../model/records/fields.ts";
 import { allQuestions } from "../../model/records/report.ts";
 import { States } from "../../model/records/states.ts";
 import { groupsAskedTogether } from "../../model/records/together.ts";
@@ -103,7 +103,7 @@ function questionEntries(source: Holder): Entry[] {
     const state = states.state(id);
     // With the time of their first, those that were asked together are listed in the order of their page.
     const first = groups.get(id)?.[0] ?? question;
-    const time = instant(states.decision(id)?.time ?? first.createdAt);
+    const time = epochMs(states.decision(id)?.time ?? first.createdAt);
     const blocked = presence.waiting.has(id);
     return {
       kind: "question",
@@ -122,13 +122,13 @@ function questionEntries(source: Holder): Entry[] {
 function thoughtEntries(source: Holder): Entry[] {
   return thoughtListings(source.records).map((listing) => {
     const { id } = listing;
-    const time = instant(listing.time!);
+    const time = epochMs(listing.time!);
     return { kind: "thought", id, view: "thoughts", time, source, listing, ...originOf(source, id) };
   });
 }
 
 function recordEntry(listing: Listing, holder?: Source): Entry {
-  const time = instant(listing.time ?? "") || 0;
+  const time = epochMs(listing.time ?? "") || 0;
   const placed = {
     id: entryId(listing),
     view: `records:${listing.kind}`,
@@ -140,7 +140,7 @@ function recordEntry(listing: Listing, holder?: Source): Entry {
 }
 
 function agentEntry(agent: ListedAgent): Entry {
-  const time = instant(agent.lastSeen);
+  const time = epochMs(agent.lastSeen);
   const blocked = agent.state === "waiting";
   const names = namesOf(agent.session, agent.name);
   return {

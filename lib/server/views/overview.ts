@@ -1,7 +1,7 @@
 // One moment of one repository, as the page asks for it.
-import { reasonToTell, threadOf } from "../../model/operations/comments.ts";
+import { notificationReason, threadOf } from "../../model/operations/comments.ts";
 import { type Contributions, type Listing, questionDocuments } from "../../model/records/documents.ts";
-import { instant } from "../../model/records/fields.ts";
+import { epochMs } from "../../model/records/fields.ts";
 import { reportQuestion } from "../../model/records/report.ts";
 import { States } from "../../model/records/states.ts";
 import { askedTogether } from "../../model/records/together.ts";
@@ -20,7 +20,7 @@ export type Heading = Pick<Inbox, "title" | "repository" | "remote" | "unpublish
 /** The latest comment that is news to people. */
 function tellingComment(entry: Entry): Comment | undefined {
   return entry.view === "open" && "source" in entry
-    ? threadOf(entry.source.records, entry.id).findLast(reasonToTell)
+    ? threadOf(entry.source.records, entry.id).findLast(notificationReason)
     : undefined;
 }
 
@@ -31,8 +31,8 @@ function newsTime(entry: Entry): number {
     : [];
   return Math.max(
     entry.time,
-    entry.kind === "question" ? instant(entry.question.createdAt) : entry.time,
-    ...[...rejected, tellingComment(entry) ?? []].flat().map(({ time }) => instant(time)),
+    entry.kind === "question" ? epochMs(entry.question.createdAt) : entry.time,
+    ...[...rejected, tellingComment(entry) ?? []].flat().map(({ time }) => epochMs(time)),
   );
 }
 

@@ -44,7 +44,7 @@ type Document = Listing & { records?: Records };
 /** Some texts to rank, and the repositories that hold each. */
 interface Shortlist {
   documents: readonly Document[];
-  holdersOf(id: string): Iterable<Overview>;
+  idsHoldingText(id: string): Iterable<Overview>;
 }
 
 async function bestSealed(
@@ -68,7 +68,7 @@ async function bestSealed(
   }
   const best = recordsIn(groups);
   const documents = [...questionDocuments(best), ...thoughtListings(best)];
-  return { documents, holdersOf: (id) => byId.get(id) ?? [], corpus };
+  return { documents, idsHoldingText: (id) => byId.get(id) ?? [], corpus };
 }
 
 /** The best matches in the text. What stands now takes the place of the first match that it has replaced. */
@@ -78,7 +78,7 @@ async function describedIn(overviews: readonly Overview[], search: string, limit
   const lists: Shortlist[] = [
     sealed,
     ...overviews.flatMap((overview) =>
-      overview.documents().map((documents) => ({ documents, holdersOf: () => [overview] }))
+      overview.documents().map((documents) => ({ documents, idsHoldingText: () => [overview] }))
     ),
   ];
   const ranked = rank(lists.map(({ documents }) => documents), search, wanted, sealed.corpus);
@@ -89,7 +89,7 @@ async function describedIn(overviews: readonly Overview[], search: string, limit
     const id = entryId(document);
     const latest = document.records ? States.of(document.records).latest(id) : id;
     return [latest, id].filter((each) => texts.has(each)).flatMap((each) =>
-      [...lists[list]!.holdersOf(id)].flatMap((overview) => {
+      [...lists[list]!.idsHoldingText(id)].flatMap((overview) => {
         const placed = overview.placed(each);
         return placed === undefined ? [] : [{ overview, placed, found: texts.get(each) }];
       })

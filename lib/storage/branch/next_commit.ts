@@ -24,10 +24,10 @@ import {
   hasMarkers,
   type Markers,
   MARKERS_PATH,
-  markersBeyond,
+  mergeMarkers,
   NO_MARKERS,
   REPLACED_PATH,
-  uniteMarkers,
+  unknownMarkers,
 } from "../../model/operations/markers.ts";
 import { type Change, changeOf, type Scope } from "../../model/operations/operations.ts";
 import { isOtherFile } from "../../model/format/other_files.ts";
@@ -150,7 +150,7 @@ export async function nextCommit(
   { change, seals = clone.id !== undefined, startsAnew, markersToAdd }: Publishing,
   remark: (text: string) => void,
 ): Promise<NextCommit | undefined> {
-  let markers = uniteMarkers(knownMarkers(clone), snapshot?.markers ?? NO_MARKERS);
+  let markers = mergeMarkers(knownMarkers(clone), snapshot?.markers ?? NO_MARKERS);
   const allowed = queueWithoutPurged(queued, markers, remark);
   const changes = [...allowed.map(({ operation }) => changeOf(operation)), ...change ? [change] : []];
   const [base, identity] = await Promise.all([
@@ -164,7 +164,7 @@ export async function nextCommit(
       remark(`a change no longer fits ${name}, and is kept in ${path}.misfit: ${message}`);
     },
   });
-  if (markersToAdd !== undefined) markers = uniteMarkers(markers, markersToAdd(await view.including("all")));
+  if (markersToAdd !== undefined) markers = mergeMarkers(markers, markersToAdd(await view.including("all")));
   if (startsAnew) view = new View(withoutMarked(await view.including("all"), markers));
   if (change !== undefined) view = await view.after(change, remark);
   view = await viewWithoutPurged(view, base.live, markers, remark);
@@ -174,7 +174,7 @@ export async function nextCommit(
     Object.assign({}, ...changes.map((each) => each.images)),
     imagesIn(view.live),
   );
-  const lacksMarkers = hasMarkers(markersBeyond(markers, snapshot?.markers ?? NO_MARKERS));
+  const lacksMarkers = hasMarkers(unknownMarkers(markers, snapshot?.markers ?? NO_MARKERS));
   const addsNothing = view === base && parent === undefined && Object.keys(files).length === 0;
   // Every commit takes the clone's markers along, but only a purge makes a commit for them alone.
   if (addsNothing && !(lacksMarkers && markersToAdd !== undefined)) return undefined;

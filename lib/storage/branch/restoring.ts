@@ -2,7 +2,7 @@
 import { deltaBetween } from "../../model/merge/delta.ts";
 import { NO_RECORDS } from "../../model/format/files.ts";
 import { imagesIn, isImagePath } from "../../model/records/images.ts";
-import { dealItems, itemIds } from "../../model/records/items.ts";
+import { itemIds, partitionItems } from "../../model/records/items.ts";
 import { sameVerdict } from "../../model/records/options.ts";
 import { withoutMarked } from "../../model/operations/purging.ts";
 import { isSealedPath } from "../../model/format/sealing.ts";
@@ -47,7 +47,7 @@ export async function restoreDropped(
   const images = imagesIn(before);
   const lostImages = lostPaths.filter((path) => images.has(path));
   if (dropped.size === 0 && lostImages.length === 0) return;
-  const [records] = dealItems(before, 1, (id) => dropped.has(id) ? 0 : undefined);
+  const [records] = partitionItems(before, 1, (id) => dropped.has(id) ? 0 : undefined);
   const delta = deltaBetween(NO_RECORDS, { ...records!, claims: NO_RECORDS.claims });
   const files = Object.fromEntries(
     lostImages.map((path) => [path, { mode: "100644", object: known.objects[path]! }]),

@@ -1,7 +1,7 @@
 // What the index of sealed files holds: each group of records, by its ids, its digests and its words.
 import { questionDocuments, thoughtListings } from "../../model/records/documents.ts";
 import { questionDigest } from "../../model/records/ids.ts";
-import { dealItems, groupsOf, type PlainRecords, toPlain } from "../../model/records/items.ts";
+import { groupsOf, partitionItems, type PlainRecords, toPlain } from "../../model/records/items.ts";
 import { questionsById } from "../../model/records/questions.ts";
 import { MOST_COUNTED, TITLE_WEIGHT } from "../../model/search/ranking.ts";
 import type { Records } from "../../model/records/types.ts";
@@ -27,7 +27,7 @@ function wordCounts(group: Records): { counts: Map<string, number>; length: numb
 export function indexedGroups(records: Records): Indexed<PlainRecords>[] {
   const groups = [...groupsOf(records).values()];
   const places = new Map(groups.flatMap((ids, index) => ids.map((id) => [id, index])));
-  return dealItems(records, groups.length, (id) => places.get(id)).map((group, index) => {
+  return partitionItems(records, groups.length, (id) => places.get(id)).map((group, index) => {
     const digests = [...questionsById(group).values()].map(questionDigest);
     const keys = [...groups[index]!, ...digests].map((hex) => keyOf(hex));
     return { record: toPlain(group), keys, ...wordCounts(group) };

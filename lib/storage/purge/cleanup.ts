@@ -1,7 +1,7 @@
 // The second half of following a purge: the branches and files that still hold what the accepted markers name.
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import { hasMarkers, type Markers, markersBeyond } from "../../model/operations/markers.ts";
+import { hasMarkers, type Markers, unknownMarkers } from "../../model/operations/markers.ts";
 import { markedIds } from "../../model/operations/purging.ts";
 import { type Clone, readRemoteState } from "../clone.ts";
 import { writeCommit } from "../git/objects.ts";
@@ -74,7 +74,7 @@ export async function cleanUpIfDue(clone: Clone, task: Task): Promise<void> {
   if (clone.remote !== undefined) await purgeRemainingBranches(clone, markers, task);
   await removeLeftovers(clone);
   // A rewrite that lost a race has fetched, and may have met another purge.
-  if (!hasMarkers(markersBeyond(knownMarkers(clone), markers))) noteCleanUpDone(clone);
+  if (!hasMarkers(unknownMarkers(knownMarkers(clone), markers))) noteCleanUpDone(clone);
 }
 
 /** For a command that has met a purge on its way. It does not fail over this, and a later one tries again. */

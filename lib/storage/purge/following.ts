@@ -2,7 +2,7 @@
 // does the rest.
 import { Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
-import { hasMarkers, type Markers, markersBeyond, markerTest } from "../../model/operations/markers.ts";
+import { hasMarkers, type Markers, markerTest, unknownMarkers } from "../../model/operations/markers.ts";
 import { allRecordsOf, markedIds, markedIdsInAction, purgeAction } from "../../model/operations/purging.ts";
 import type { Records } from "../../model/records/types.ts";
 import { readBranch } from "../branch/branches.ts";
@@ -59,7 +59,7 @@ export async function acceptMarkers(
   { isConfirmed = false } = {},
 ): Promise<void> {
   if (!hasMarkers(markers)) return;
-  const unknown = markersBeyond(markers, knownMarkers(clone));
+  const unknown = unknownMarkers(markers, knownMarkers(clone));
   if (!hasMarkers(unknown)) return;
   const held = await heldRecords(clone);
   const named = new Set(held.flatMap(allRecordsOf).filter(markerTest(unknown)).map(({ id }) => id));

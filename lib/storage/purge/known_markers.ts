@@ -4,9 +4,9 @@ import { join } from "../../host/path.ts";
 import {
   hasMarkers,
   type Markers,
-  markersBeyond,
+  mergeMarkers,
   NO_MARKERS,
-  uniteMarkers,
+  unknownMarkers,
 } from "../../model/operations/markers.ts";
 import type { Clone } from "../clone.ts";
 import { exists, readState, writeState } from "../files.ts";
@@ -20,7 +20,9 @@ export function knownMarkers(clone: Clone): Markers {
 export function rememberMarkers(clone: Clone, markers: Markers): void {
   if (!hasMarkers(markers)) return;
   const known = knownMarkers(clone);
-  if (hasMarkers(markersBeyond(markers, known))) writeState(markersFile(clone), uniteMarkers(known, markers));
+  if (hasMarkers(unknownMarkers(markers, known))) {
+    writeState(markersFile(clone), mergeMarkers(known, markers));
+  }
 }
 
 /** This file exists while the clone may still hold removed text, so that the next run finishes a killed one's work. */

@@ -3,7 +3,7 @@ import { Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { deltaBetween, sideOf } from "../../model/merge/delta.ts";
 import { filePath } from "../../model/format/files.ts";
-import { hasMarkers, markersBeyond, NO_MARKERS } from "../../model/operations/markers.ts";
+import { hasMarkers, NO_MARKERS, unknownMarkers } from "../../model/operations/markers.ts";
 import { markedIds } from "../../model/operations/purging.ts";
 import { deleteAcceptedRef } from "../branch/accepted_tips.ts";
 import { redirectQueue } from "../branch/branches.ts";
@@ -70,7 +70,7 @@ export async function loadTip(
 async function holdsPurged(clone: Clone, name: string, next: Snapshot, known?: Snapshot): Promise<boolean> {
   const markers = knownMarkers(clone);
   if (!hasMarkers(markers)) return false;
-  const wasChecked = known !== undefined && !hasMarkers(markersBeyond(markers, known.markers ?? NO_MARKERS));
+  const wasChecked = known !== undefined && !hasMarkers(unknownMarkers(markers, known.markers ?? NO_MARKERS));
   const unchecked = wasChecked
     ? sideOf(deltaBetween(known.records, next.records).after)
     : await wholeRecords(clone, name, next);

@@ -3,7 +3,7 @@ import { Refusal } from "../../errors.ts";
 import { NO_RECORDS } from "../../model/format/files.ts";
 import { shortId } from "../../model/records/ids.ts";
 import { type LostRecord, lostRecords } from "../../model/records/lost_records.ts";
-import { hasMarkers, NO_MARKERS, uniteMarkers } from "../../model/operations/markers.ts";
+import { hasMarkers, mergeMarkers, NO_MARKERS } from "../../model/operations/markers.ts";
 import { withoutMarked } from "../../model/operations/purging.ts";
 import { clipped, counted, oneLine } from "../../model/text/text.ts";
 import type { Records } from "../../model/records/types.ts";
@@ -93,7 +93,7 @@ async function examine(clone: Clone, name: string, { way }: Remedy): Promise<Sto
 
 /** What the markers of the stopped branches name on the clone's other branches. */
 async function lostElsewhere(clone: Clone, stopped: readonly Stopped[]): Promise<LostRecord[]> {
-  const markers = uniteMarkers(...stopped.map(({ next }) => next?.markers ?? NO_MARKERS));
+  const markers = mergeMarkers(...stopped.map(({ next }) => next?.markers ?? NO_MARKERS));
   const lost: LostRecord[] = [];
   for (const name of hasMarkers(markers) ? acceptedNames(clone) : []) {
     if (stopped.some((branch) => branch.name === name)) continue;

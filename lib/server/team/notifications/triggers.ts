@@ -1,5 +1,10 @@
 // The rules for when an open question causes a notification on a team server, and who gets it.
-import { addresseeOf, isAddressedTo, reasonToTell, threadOf } from "../../../model/operations/comments.ts";
+import {
+  addresseeOf,
+  isAddressedTo,
+  notificationReason,
+  threadOf,
+} from "../../../model/operations/comments.ts";
 import type { Question, Records } from "../../../model/records/types.ts";
 import type { Person } from "../person.ts";
 
@@ -31,7 +36,7 @@ export function triggersOf(records: Records, question: Question, status: Questio
   const triggers: Trigger[] = needsAnswer ? [{ key: "asked", addressee }] : [];
 
   for (const [index, comment] of thread.entries()) {
-    const reason = reasonToTell(comment);
+    const reason = notificationReason(comment);
     if (reason === undefined) continue;
     const lastByPerson = thread.slice(0, index).findLast(({ from }) => from === "person");
     const concerned = comment.to ?? lastByPerson?.to ?? lastByPerson?.by.user ?? addressee;
