@@ -6,6 +6,7 @@ import { Questionnaire } from "../lib/questions/questionnaire.ts";
 import { execute, inScratchFolder, percentile, printTable } from "./measure.ts";
 import { generatedDraft } from "./records.ts";
 import { Site } from "./site.ts";
+import { LOCAL_PERSON } from "../lib/project/actor.ts";
 
 /**
  * Each question is asked, answered and acted on, in three commits. They are made in a `--local` clone and pushed
@@ -16,7 +17,12 @@ export function history(idd: readonly string[], counts: readonly number[]): Prom
     const { cwd, remote } = new Site(folder, idd, 0, "questions", { local: true });
     const copy = join(folder, "colleague");
     const packed = join(folder, "packed.git");
-    const caller = { signal: new AbortController().signal, now: () => new Date(), progress() {} };
+    const caller = {
+      actor: LOCAL_PERSON,
+      signal: new AbortController().signal,
+      now: () => new Date(),
+      progress() {},
+    };
     const questions = new Questionnaire(() => openProject({ cwd, branch: undefined }), caller);
     const cloneMs = (source: string, runs: number) => {
       const times = Array.from({ length: runs }, () => {

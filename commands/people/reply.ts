@@ -1,4 +1,3 @@
-import { reporterOf } from "../../lib/agents/identity.ts";
 import { about, defineCommand, Refusal, v } from "../../lib/api.ts";
 import { flag, IdPrefix } from "../../lib/questions/inputs.ts";
 import { openProject } from "../../lib/project/project.ts";
@@ -30,9 +29,8 @@ export default defineCommand({
     { about: "Correct a wrong answer", argv: ["3fa9c1", "A", "--change"] },
   ],
   async run({ id, key, text, note, change }, context) {
-    const reportedBy = reporterOf(context);
     if (id !== undefined && (key ?? text ?? note) !== undefined) {
-      return context.questions.reply({ id, choice: key, value: text, note, change, reportedBy });
+      return context.questions.reply({ id, choice: key, value: text, note, change });
     }
     if (id === undefined && ((text ?? note) !== undefined || change)) {
       throw new Refusal("--text, --note and --change need a question's id");
@@ -46,7 +44,7 @@ export default defineCommand({
     await context.questions.refresh();
     const { walk } = await import("../../lib/terminal/walk.ts");
     const only = id === undefined ? undefined : { id, change };
-    return walk(await openProject(context), context, prompt, only, reportedBy);
+    return walk(await openProject(context), context, prompt, only);
   },
   render(replied) {
     if (Array.isArray(replied)) return replied.map(summaryLine).join("\n");

@@ -4,6 +4,8 @@ import { toCommandError } from "../../lib/errors.ts";
 import { host } from "../../lib/host/mod.ts";
 import { realFolder } from "../../lib/registry/context.ts";
 import { readStdinJson } from "../../lib/registry/terminal.ts";
+import { AGENT_TITLES } from "../../lib/agents/names.ts";
+import { localAgent } from "../../lib/project/actor.ts";
 
 const Input = v.strictObject({
   event: about("Which hook", v.picklist(HOOK_EVENTS)),
@@ -39,6 +41,7 @@ async function respond(
   if (session === undefined) throw new Refusal("stdin names no session_id");
   const { branch, deadline, signal, progress, now, contributions } = context;
   const caller = {
+    actor: localAgent(AGENT_TITLES[client]),
     cwd: realFolder(context.cwd, cwd),
     branch,
     deadline,

@@ -1,4 +1,3 @@
-import { reporterOf } from "../../lib/agents/identity.ts";
 import { about, defineCommand, Digest, problemsOf, Refusal, Time, v } from "../../lib/api.ts";
 import { updateActivity } from "../../lib/model/records/activity.ts";
 import { acceptAnswer, refuseBadAnswer, refuseIfAnswered } from "../../lib/model/operations/answers.ts";
@@ -11,6 +10,7 @@ import { readingInput } from "../../lib/storage/files.ts";
 import { editRecords } from "../../lib/plumbing/editing.ts";
 import { openProject } from "../../lib/project/project.ts";
 import { checkReport } from "../../lib/questions/reply.ts";
+import { reporterOf } from "../../lib/project/authors.ts";
 
 const WellFormedText = v.pipe(
   v.string(),

@@ -1,10 +1,10 @@
 // Which coding agent a command runs under, as its client's variables tell.
 import { cloneFolder, findRepository } from "../storage/git/repository.ts";
 import { host } from "../host/mod.ts";
-import type { Author } from "../model/records/types.ts";
 import { Agents } from "../presence/agents.ts";
 import type { Client } from "../project/project.ts";
 import { AGENT_TITLES } from "./names.ts";
+import { type Actor, LOCAL_PERSON, localAgent } from "../project/actor.ts";
 
 /** Where a hook adds the session to a tool's arguments, for clients that do not tell their servers. */
 export const SESSION_MEMBER = "_idd_session";
@@ -30,13 +30,10 @@ export function agentOfShell(): string | undefined {
   return undefined;
 }
 
-/** The agent that reports an answer by running a command, or undefined if a person runs it. */
-export function reporterOf(caller: { via: string; client?: Client }): Author | undefined {
-  if (caller.via === "viewer") return undefined;
-  const tool = caller.via === "mcp" ? caller.client?.tool ?? "an agent" : agentOfShell();
-  if (tool === undefined) return undefined;
-  const { client } = caller;
-  return client?.tool === tool ? { tool, session: client.session } : { tool };
+/** Who runs this command: the agent whose shell it runs in, or else the machine's user. */
+export function actorOfShell(): Actor {
+  const client = agentOfShell();
+  return client === undefined ? LOCAL_PERSON : localAgent(client);
 }
 
 /** A client that another one started has the variables of both. Claude Code is most often the outer one. */

@@ -3,7 +3,7 @@
 import { toCommandError } from "../errors.ts";
 import { delay } from "../host/shared.ts";
 import { States } from "../model/records/states.ts";
-import { openProject, type Place, type Project } from "../project/project.ts";
+import { openProject, type Project, type ProjectLocation } from "../project/project.ts";
 import { syncProject } from "../sync/watch.ts";
 import { exists } from "../storage/files.ts";
 
@@ -26,7 +26,7 @@ interface Watched {
 
 export class BackgroundSync {
   /** Places that calls have named since the last look. */
-  readonly #named = new Map<string, Place>();
+  readonly #named = new Map<string, ProjectLocation>();
   /** By clone and data branch. */
   readonly #watched = new Map<string, Watched>();
   readonly #report: (text: string) => void;
@@ -37,12 +37,12 @@ export class BackgroundSync {
   }
 
   /** Syncs this place's questionnaire too. */
-  include({ cwd, branch }: Place): void {
+  include({ cwd, branch }: ProjectLocation): void {
     this.#named.set(JSON.stringify([cwd, branch]), { cwd, branch });
   }
 
   /** Until `signal`. A questionnaire at `start` may be set up at any time. */
-  async run(start: Place, signal: AbortSignal): Promise<void> {
+  async run(start: ProjectLocation, signal: AbortSignal): Promise<void> {
     for (let isFirst = true; !signal.aborted; isFirst = false) {
       if (isFirst || this.#watched.size === 0) this.include(start);
       await this.#openNamed();

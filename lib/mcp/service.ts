@@ -10,6 +10,7 @@ import { BackgroundSync } from "./background_sync.ts";
 import { type Call, callTool } from "./call.ts";
 import { clientOf, hidesText, waitMsOf } from "./callers.ts";
 import { serve, type ServerOptions } from "./server.ts";
+import { localAgent } from "../project/actor.ts";
 
 export interface ServiceOptions extends Pick<ServerOptions, "signal" | "report"> {
   registry: Registry;
@@ -26,7 +27,14 @@ export async function runService({ registry, signal, report, start, joins }: Ser
   const claudeSession = host.env("CLAUDE_CODE_SESSION_ID");
   if (claudeSession) attendance.expect(start.cwd, claudeSession);
 
-  const joiner = { ...start, signal: stop.signal, deadline: undefined, now: () => new Date(), progress() {} };
+  const joiner = {
+    ...start,
+    actor: localAgent(undefined),
+    signal: stop.signal,
+    deadline: undefined,
+    now: () => new Date(),
+    progress() {},
+  };
   const join = () =>
     joins ? joinIfFresh(joiner).catch((error) => void report(toCommandError(error).message)) : undefined;
   // The first call tells of it. Each call tries again, since the remote may have been out of reach.

@@ -1,14 +1,14 @@
 // How plumbing commands such as `add` and `answer` change records. They do not publish; the next sync does.
 import type { Change } from "../model/operations/operations.ts";
 import type { Records } from "../model/records/types.ts";
-import { type Caller, openProject, type Place } from "../project/project.ts";
+import { type Caller, openProject, type ProjectLocation } from "../project/project.ts";
 
 /**
  * Applies `decide` to the project's records, saves the result, and returns it. `needs` says which records
  * must be loaded for `decide` to see.
  */
 export async function editRecords(
-  caller: Caller & Place,
+  caller: Caller & ProjectLocation,
   needs: Pick<Change, "about" | "scope">,
   decide: (records: Records) => Records,
 ): Promise<Records> {

@@ -19,6 +19,7 @@ import { renameOldNames } from "../storage/migrations/old_names.ts";
 import type { Store } from "../storage/store.ts";
 import { attempt, type Task } from "../storage/task.ts";
 import { isKeptCurrent } from "../storage/remote/team_server.ts";
+import type { Actor } from "./actor.ts";
 
 /** The coding agent's client that a command runs under, and its own name for the session. */
 export interface Client {
@@ -26,31 +27,38 @@ export interface Client {
   session: string;
 }
 
-export interface Place {
+/** Says which project a command is given. */
+export interface ProjectLocation {
   /** The folder that the command runs in, without symbolic links. */
   readonly cwd: string;
   /** What `--branch` named. */
   readonly branch: string | undefined;
+  /** A project that a server has already opened. With it, none is looked for in `cwd`. */
+  readonly project?: Project;
 }
 
-/** Who uses the service. */
+/** What the code that reads and changes questions knows about the call that it serves. */
 export interface Caller extends Task {
-  /** When a wait must end with "still open", in milliseconds since 1970, whatever its own timeout. */
-  readonly deadline?: number;
+  /** Who makes the call. What it records is recorded as theirs. */
+  readonly actor: Actor;
+  /** The agent's client, if the call comes from one. */
   readonly client?: Client;
-  readonly via?: string;
+  /** The agent's session, from `IDD_SESSION` or the client. */
+  readonly session?: string;
+  /** The front end that the call came through. */
+  readonly via?: "cli" | "mcp" | "viewer";
   /** The folder that relative paths start from. By default, the checkout's top. */
   readonly cwd?: string;
-  /** The agent's session, from `IDD_SESSION` or the agent's own variable. */
-  readonly session?: string;
-  /** Who has signed in to a server. What they do is recorded under this name, not under git's user. */
-  readonly person?: string;
+  /** When a wait must end with "still open", in milliseconds since 1970, whatever its own timeout. */
+  readonly deadline?: number;
   /** Set by a server that keeps trying to publish, so that no other process is started for it. */
   readonly keepsInSync?: boolean;
   now(): Date;
-  /** Hears that the remote refuses what has been recorded. */
+  /** Returns the bytes of an attachment that a question names, or refuses. Without it, nothing can be attached. */
+  readAttachment?(name: string): Uint8Array;
+  /** Called when the remote refuses what has been recorded. */
   setExitCode?(code: 1): void;
-  /** What the plugins add. Without it, only questions are remembered. */
+  /** Collects what the plugins add. Without it, only questions are searched. */
   contributions?(wanted?: ContributionsWanted): Promise<Contributions>;
 }
 
@@ -94,7 +102,7 @@ export class Project {
   }
 }
 
-export function requireRepository({ cwd }: Pick<Place, "cwd">): Repository {
+export function requireRepository({ cwd }: Pick<ProjectLocation, "cwd">): Repository {
   const repository = findRepository(cwd);
   if (repository !== undefined) return repository;
   throw new Refusal(`${cwd} is not in a git repository`, {
@@ -195,7 +203,7 @@ async function projectInFolder(folder: string): Promise<Project> {
   return new Project(new FolderStore(folder, worktree), checkout);
 }
 
-async function locate({ cwd, branch: wanted, ...task }: Place & Partial<Task>): Promise<Project> {
+async function locate({ cwd, branch: wanted, ...task }: ProjectLocation & Partial<Task>): Promise<Project> {
   const here = holdsQuestionnaire(cwd) ? await projectInFolder(cwd) : undefined;
   if (here !== undefined && wanted === undefined && here.store.name === undefined) return here;
   const checkout = here?.checkout ?? findRepository(cwd);
@@ -221,10 +229,11 @@ async function locate({ cwd, branch: wanted, ...task }: Place & Partial<Task>): 
     : projectOf(findRepository(cwd)!, wanted ?? here?.store.name);
 }
 
-const opened = new WeakMap<Place, Promise<Project>>();
+const opened = new WeakMap<ProjectLocation, Promise<Project>>();
 
 /** The questionnaire that a command means by its folder. */
-export function openProject(place: Place & Partial<Pick<Task, "progress">>): Promise<Project> {
+export function openProject(place: ProjectLocation & Partial<Pick<Task, "progress">>): Promise<Project> {
+  if (place.project !== undefined) return Promise.resolve(place.project);
   if (!opened.has(place)) {
     opened.set(place, locate({ cwd: place.cwd, branch: place.branch, progress: place.progress }));
   }

@@ -27,7 +27,8 @@ import { find, type Found, lookUp, Reading, reportOn, type Source } from "../pro
 import type { Held } from "../memory/search/recall.ts";
 import { type Similar, similarTo } from "../memory/search/similar.ts";
 import type { Caller, Project } from "../project/project.ts";
-import { authorOf, perform, personOf, type Publication, publish } from "../sync/publish.ts";
+import { perform, type Publication, publish } from "../sync/publish.ts";
+import { authorOf, personOf } from "../project/authors.ts";
 
 export interface AskOptions {
   session?: string;
@@ -124,7 +125,7 @@ export async function ask(
   // "Was this asked before?" must see what other clones have published.
   const [outage, askedBy] = await Promise.all([
     skipsFetch ? undefined : project.catchUp(caller),
-    authorOf(project, options.session, caller.client),
+    authorOf(project, caller, options.session),
   ]);
   const replaced = options.replaces === undefined ? undefined : await find(project, options.replaces);
   const before = new Reading(replaced ?? project);

@@ -10,7 +10,8 @@ import { newOperation } from "../storage/branch/queue.ts";
 import { tellOfComment } from "./announce.ts";
 import { find, findAnywhere, reportOn } from "../project/find.ts";
 import type { Caller, Project } from "../project/project.ts";
-import { authorOf, personOf, type Publication, publish } from "../sync/publish.ts";
+import { type Publication, publish } from "../sync/publish.ts";
+import { authorOf, personOf } from "../project/authors.ts";
 
 export interface CommentRequest {
   /** The question's id, or the start of it. */
@@ -41,7 +42,7 @@ export async function comment(
   const { id: item, store } = await findAnywhere(project, caller, id);
   const author = byPerson
     ? await personOf({ store, codeBranch: undefined }, caller)
-    : await authorOf(project, session, caller.client);
+    : await authorOf(project, caller, session);
   const action = { kind: "comment", item, from: byPerson ? "person" : "agent", ...wording } as const;
   await store.record([newOperation(action, author, at === undefined ? caller.now() : new Date(at))]);
   const publication = await publish(store, caller);

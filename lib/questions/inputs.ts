@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { Refusal } from "../errors.ts";
 import { about, SessionId } from "../model/records/fields.ts";
 import { problemsOf } from "../model/format/problems.ts";
+import type { Caller } from "../project/project.ts";
 
 export const IdPrefix = v.pipe(
   v.string(),
@@ -37,9 +38,9 @@ export function sessionOf(
   return session;
 }
 
-/** Whether a command was typed by a person, as far as anything tells. */
-export function isPerson({ via, session }: { via: string; session?: string }): boolean {
-  return via === "cli" && session === undefined;
+/** Whether a person runs the command. A caller that names an agent session counts as an agent. */
+export function isPerson({ actor, session }: Pick<Caller, "actor" | "session">): boolean {
+  return actor.kind === "person" && session === undefined;
 }
 
 /** Whether a person has agreed at a prompt that ends in `[y/N]`. */

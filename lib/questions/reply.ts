@@ -19,7 +19,8 @@ import { newOperation } from "../storage/branch/queue.ts";
 import { find, findAnywhere, type Found, Reading, reportOn, unknownId } from "../project/find.ts";
 import { linkTo, viewersOf } from "../project/links.ts";
 import type { Caller, Project } from "../project/project.ts";
-import { perform, personOf, type Publication, publish } from "../sync/publish.ts";
+import { perform, type Publication, publish } from "../sync/publish.ts";
+import { personOf, reporterOf } from "../project/authors.ts";
 
 export interface ReplyRequest extends Given {
   /** The question's id, or the start of it. */
@@ -28,8 +29,6 @@ export interface ReplyRequest extends Given {
   change?: boolean;
   /** The answers that the person was shown. By default, those that this clone holds. */
   saw?: readonly Seen[];
-  /** The agent that passes the answer on, when no person gives it directly. */
-  reportedBy?: Author;
 }
 
 export interface Replied extends QuestionReport, Publication {
@@ -54,7 +53,8 @@ interface Checked {
 }
 
 async function check(project: Project, caller: Caller, request: ReplyRequest): Promise<Checked> {
-  const { choice, choices, value, note, saw, reportedBy, change = false } = request;
+  const { choice, choices, value, note, saw, change = false } = request;
+  const reportedBy = reporterOf(caller);
   // An agent must not report over a person's answer that this clone has yet to fetch.
   if (reportedBy !== undefined) await project.catchUp(caller);
   let found = await findAnywhere(project, caller, request.id);

@@ -9,7 +9,8 @@ import { newOperation } from "../storage/branch/queue.ts";
 import { type Found, Reading } from "../project/find.ts";
 import { agentsOf } from "./offers.ts";
 import type { Caller, Project } from "../project/project.ts";
-import { personOf, type Publication, publish } from "../sync/publish.ts";
+import { type Publication, publish } from "../sync/publish.ts";
+import { personOf } from "../project/authors.ts";
 
 type Clock = Pick<Caller, "now">;
 

@@ -1,6 +1,6 @@
 // Creates the context that a running command receives: its folder, its caller, and its access to questions,
 // files, settings and other commands. The larger parts load their code on first use, to keep start-up fast.
-import { clientOfShell } from "../agents/identity.ts";
+import { actorOfShell, clientOfShell } from "../agents/identity.ts";
 import { CommandError, Refusal } from "../errors.ts";
 import { findRepository } from "../storage/git/repository.ts";
 import { readSettings, updateSettings } from "../storage/settings.ts";
@@ -12,6 +12,7 @@ import { Questionnaire } from "../questions/questionnaire.ts";
 import { filesFrom } from "./files.ts";
 import { readStdinText } from "./terminal.ts";
 import type { Collections, Context, Outcome } from "./types.ts";
+import { LOCAL_PERSON, localAgent } from "../project/actor.ts";
 
 /** What the command line, the viewer or the MCP server gives the commands that it runs. */
 export type Frontend =
@@ -56,6 +57,10 @@ export function createContext(
     },
     get prompt() {
       return frontend.prompt;
+    },
+    get actor() {
+      if (via === "viewer") return LOCAL_PERSON;
+      return via === "mcp" ? localAgent(frontend.client?.tool) : actorOfShell();
     },
     get client() {
       return frontend.client ?? (via === "viewer" ? undefined : clientOfShell(cwd));

@@ -7,7 +7,7 @@ import type { Contributions, ContributionsWanted, Describe, Listing } from "../m
 import type { CollectionContent, CollectionRecord } from "../model/records/types.ts";
 import type { CheckoutWrites } from "../storage/checkout.ts";
 import type { CollectionChange } from "../questions/collections.ts";
-import type { Caller, Place } from "../project/project.ts";
+import type { Caller, ProjectLocation } from "../project/project.ts";
 import type { Publication } from "../sync/publish.ts";
 import type { Questionnaire } from "../questions/questionnaire.ts";
 import type { CatalogEntry, CommandData, Hook, ShippedNames } from "./catalog_types.ts";
@@ -151,7 +151,7 @@ export interface ProcessResult {
 }
 
 /** Everything that a running command can use. */
-export interface Context extends Omit<Caller, "cwd" | "via">, Place {
+export interface Context extends Omit<Caller, "cwd" | "via">, ProjectLocation {
   /** The way in by which the command was called. */
   readonly via: "cli" | "mcp" | "viewer";
   /** The agent's session, from `IDD_SESSION` or the agent's own variable. */

@@ -14,10 +14,11 @@ import { host } from "../host/mod.ts";
 import { type QuestionInput, readDrafts } from "../model/operations/ask_input.ts";
 import { ask } from "../questions/ask.ts";
 import { forgetClone } from "../project/known_clones.ts";
-import { type Caller, openProject, type Place, type Project } from "../project/project.ts";
+import { type Caller, openProject, type Project, type ProjectLocation } from "../project/project.ts";
 import { reply, think } from "../questions/reply.ts";
 import { setUp } from "../setup/setup.ts";
 import { viewerHome, viewerStatePath } from "../project/viewer_access.ts";
+import { LOCAL_PERSON } from "../project/actor.ts";
 
 /** The agent waits in turns, so that it does not outlive a killed demo for long. */
 const TURN_SECONDS = "300";
@@ -25,14 +26,15 @@ const STILL_OPEN = 3;
 
 export interface Demo {
   project: Project;
-  caller: Caller & Place;
+  caller: Caller & ProjectLocation;
   /** Removes the repository and its viewer's token. */
   remove(): void;
 }
 
 export async function createDemo({ signal, progress, now }: Caller): Promise<Demo> {
   const cwd = host.realPath(host.makeTempFolder("idd-demo-"));
-  const caller = { cwd, signal, progress, now, branch: undefined, deadline: undefined };
+  // The sample answer is a person's, even when an agent starts the demo.
+  const caller = { actor: LOCAL_PERSON, cwd, signal, progress, now, branch: undefined, deadline: undefined };
   try {
     const { code, complaint } = await runGitIn(cwd, ["init", "--quiet", "--initial-branch=main"]);
     if (code !== 0) throw new Failure(`cannot make the demo's repository: ${complaint}`, { code: "git" });
@@ -61,7 +63,7 @@ export async function createDemo({ signal, progress, now }: Caller): Promise<Dem
 }
 
 /** Runs `idd ask --wait` as an agent would, and gives what it prints. Undefined when interrupted. */
-export async function askAndWait({ cwd, signal }: Caller & Place): Promise<string | undefined> {
+export async function askAndWait({ cwd, signal }: Caller & ProjectLocation): Promise<string | undefined> {
   const [command, ...args] = [
     ...host.selfCommand(),
     "ask",

@@ -40,7 +40,7 @@ import {
   type Caller,
   currentClone,
   dataBranchFor,
-  type Place,
+  type ProjectLocation,
   requireRepository,
 } from "../project/project.ts";
 import { carryOnInBackground, type Publication, publish, reasonOf } from "../sync/publish.ts";
@@ -177,7 +177,7 @@ async function hasOwnRecords(clone: Clone): Promise<boolean> {
 
 async function arrange(
   first: Clone,
-  caller: Caller & Place,
+  caller: Caller & ProjectLocation,
   request: SetupRequest,
   current: string | undefined,
 ): Promise<SetupResult> {
@@ -235,7 +235,7 @@ async function arrange(
   };
 }
 
-export async function setUp(caller: Caller & Place, request: SetupRequest): Promise<SetupResult> {
+export async function setUp(caller: Caller & ProjectLocation, request: SetupRequest): Promise<SetupResult> {
   const repository = requireRepository(caller);
   const current = await currentBranch(repository);
   if (request.perBranch && (current === undefined || current.startsWith(DATA_PREFIX))) {

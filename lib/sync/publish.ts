@@ -1,18 +1,16 @@
 // Recording and publishing. Once an operation is recorded, a failure to publish it loses nothing.
 import { host } from "../host/mod.ts";
-import { author } from "../model/records/activity.ts";
-import { refuseCredentials } from "../model/text/credentials.ts";
 import type { Action } from "../model/operations/operations.ts";
 import type { SetAsideReport } from "../model/records/set_aside_report.ts";
 import type { Author } from "../model/records/types.ts";
 import { SilentRemote } from "../storage/clone.ts";
-import { gitUser } from "../storage/git/identity.ts";
 import { mainCheckout } from "../storage/git/repository.ts";
 import { newOperation } from "../storage/branch/queue.ts";
 import { SetAsideFailure } from "../storage/remote/rejections.ts";
 import type { Store } from "../storage/store.ts";
 import { attempt } from "../storage/task.ts";
-import type { Caller, Client, Project } from "../project/project.ts";
+import type { Caller } from "../project/project.ts";
+import { isLocal } from "../project/actor.ts";
 
 export interface Publication {
   /** Whether the remote holds everything that this clone has recorded, apart from what was set aside earlier. */
@@ -23,26 +21,6 @@ export interface Publication {
   refused?: true;
   /** The refused changes that keep this one from being published. */
   setAside?: SetAsideReport[];
-}
-
-export async function authorOf(
-  { store, codeBranch }: Pick<Project, "store" | "codeBranch">,
-  session?: string,
-  client?: Client,
-): Promise<Author> {
-  const clientSession = client?.session === session ? undefined : client?.session;
-  const user = store.repository && await gitUser(store.repository);
-  const parts = author({ session, clientSession, tool: client?.tool, user, branch: codeBranch });
-  refuseCredentials(parts);
-  return parts;
-}
-
-/** The author of what a person does. */
-export function personOf(
-  project: Pick<Project, "store" | "codeBranch">,
-  { person }: Pick<Caller, "person">,
-): Promise<Author> {
-  return person === undefined ? authorOf(project) : Promise.resolve({ user: person });
 }
 
 export function reasonOf({ message, hint }: { message: string; hint?: string }): string {
@@ -65,7 +43,7 @@ export async function publish(store: Store, caller: Caller): Promise<Publication
   const hasRemote = await store.remote() !== undefined;
   if (failure === undefined) return { published: hasRemote };
   // The remedies are commands, and somebody who has signed in to a server has no terminal there.
-  const unpublishedBecause = caller.person === undefined ? reasonOf(failure) : failure.message;
+  const unpublishedBecause = isLocal(caller.actor) ? reasonOf(failure) : failure.message;
   caller.progress(`kept in this clone, not ${hasRemote ? "published" : "committed"}: ${unpublishedBecause}`);
   // A remote that is only slow may answer a process that has more time.
   if (!caller.keepsInSync && failure instanceof SilentRemote) carryOnInBackground(store);

@@ -5,7 +5,6 @@ import { hasFence } from "../model/markdown/plain.ts";
 import { inlineText, terminalText } from "../model/markdown/text.ts";
 import { type QuestionReport, reportQuestion } from "../model/records/report.ts";
 import { States } from "../model/records/states.ts";
-import type { Author } from "../model/records/types.ts";
 import type { Seen } from "../model/operations/verdicts.ts";
 import type { Store } from "../storage/store.ts";
 import { imageCopy } from "../questions/attachments.ts";
@@ -79,7 +78,6 @@ export async function walk(
   caller: Caller,
   prompt: Prompt,
   one?: { id: string; change: boolean },
-  reportedBy?: Author,
 ): Promise<Replied[]> {
   const open = await openQuestions(project, caller, one && (await find(project, one.id)).id);
   if (open.length === 0) caller.progress("no open questions");
@@ -92,7 +90,8 @@ export async function walk(
     if (given === "skip") continue;
     try {
       if ("comment" in given) {
-        await comment(project, caller, { id: question.id, ...given.comment, byPerson: true });
+        const byPerson = caller.actor.kind === "person";
+        await comment(project, caller, { id: question.id, ...given.comment, byPerson });
         caller.progress("your comment is recorded, and the question stays open");
         continue;
       }
@@ -101,7 +100,6 @@ export async function walk(
         ...given.answer,
         change: one?.change,
         saw,
-        reportedBy,
       });
       replies.push(replied);
       caller.progress(

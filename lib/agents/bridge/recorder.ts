@@ -12,6 +12,8 @@ import { carryOnInBackground } from "../../sync/publish.ts";
 import { Questionnaire } from "../../questions/questionnaire.ts";
 import type { Dialog, DialogQuestion } from "./dialogs.ts";
 import { type TerminalAnswer, toVerdict } from "./terminal_answers.ts";
+import { LOCAL_PERSON } from "../../project/actor.ts";
+import { reply } from "../../questions/reply.ts";
 
 export class Recorder {
   readonly #project: Project;
@@ -107,8 +109,15 @@ export class Recorder {
       return earlier.note === "" ? this.markDone([report]) : this.markUnseen([report]);
     }
     try {
+      // The hook runs for the agent, but it was the person at the terminal who answered.
+      const person = { ...this.#caller, actor: LOCAL_PERSON };
       // With these options the reply also answers a withdrawn question, and conflicts with an earlier answer.
-      const replied = await this.#questionnaire.reply({ id: report.id, ...verdict, change: true, saw: [] });
+      const replied = await reply(this.#project, person, {
+        id: report.id,
+        ...verdict,
+        change: true,
+        saw: [],
+      });
       if (replied.accepted) await this.markDone([replied]);
       else this.markUnseen([replied]);
     } catch (error) {

@@ -1,7 +1,7 @@
 // What idd does at each moment of an agent's session, whichever client reports it.
 import type { Sighting } from "../../presence/agents.ts";
 import { agentsOf } from "../../questions/offers.ts";
-import { type Caller, openProject, type Place, type Project } from "../../project/project.ts";
+import { type Caller, openProject, type Project, type ProjectLocation } from "../../project/project.ts";
 import type { Bridge } from "../bridge/bridge.ts";
 import { Dialogs } from "../bridge/dialogs.ts";
 import type { HookClient, HookEvent, HookReply, ToolCall } from "./hooks.ts";
@@ -22,7 +22,7 @@ export interface Hook {
   prompt?: string;
   tool?: ToolCall;
   /** Its folder follows the agent into a worktree. */
-  caller: Caller & Place;
+  caller: Caller & ProjectLocation;
   joins: boolean;
 }
 

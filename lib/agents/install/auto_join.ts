@@ -3,7 +3,7 @@
 import { CommandError } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import type { Caller, Place } from "../../project/project.ts";
+import type { Caller, ProjectLocation } from "../../project/project.ts";
 import { readLine, replaceFile } from "../../storage/files.ts";
 import { cloneFolder, findRepository, type Repository } from "../../storage/git/repository.ts";
 import { gitConfig } from "../../storage/git/run.ts";
@@ -24,7 +24,7 @@ export function takeJoinNotice(cwd: string): string | undefined {
 }
 
 /** Joins if the clone is not set up yet, and then returns a message for the user. It creates nothing on the remote. */
-export async function joinIfFresh(caller: Caller & Place): Promise<string | undefined> {
+export async function joinIfFresh(caller: Caller & ProjectLocation): Promise<string | undefined> {
   const repository = findRepository(caller.cwd);
   if (repository?.top === undefined || readSettings(repository).setup !== undefined) return undefined;
   // This runs whenever an agent starts, and only a fresh clone needs these modules and their parsers.

@@ -38,6 +38,8 @@ export const AuthorSchema = v.object({
   clientSession: v.optional(SessionId),
   tool: v.optional(Text),
   user: v.optional(Text),
+  id: v.optional(Text),
+  issuer: v.optional(Text),
   branch: v.optional(Text),
 });
 // `v.record` would pass an array, and skip a session that is named `__proto__`.

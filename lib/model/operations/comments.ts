@@ -21,7 +21,9 @@ export function addComment(records: Records, commenting: Commenting, by: Author,
   const { item, from, text, to } = commenting;
   const states = States.of(records);
   if (!questionsById(records).has(item)) return records;
-  const id = digestOf(time, from, text, to, by.user).slice(0, 16);
+  // A git user has no id, and their comments keep the ids that earlier releases gave them.
+  const writer = by.id === undefined ? [by.user] : [by.user, by.id];
+  const id = digestOf(time, from, text, to, ...writer).slice(0, 16);
   for (let each: string | undefined = item; each !== undefined; each = states.replacement(each)) {
     if (threadOf(records, each).some((comment) => comment.id === id)) return records;
   }

@@ -1,6 +1,6 @@
 // What a person does: answer, correct an answer, add a thought, dismiss a question.
 import { Refusal } from "../../errors.ts";
-import { attributionOf, isReported, updateActivity } from "../records/activity.ts";
+import { attributionOf, isReported, isSameActor, updateActivity } from "../records/activity.ts";
 import { addConflict } from "./answers.ts";
 import { refuseSuperseded, withdrawQuestion } from "./asking.ts";
 import { correctAnswer, latestRevision, revisionsUpTo } from "./corrections.ts";
@@ -80,7 +80,8 @@ const hasSeen = ({ saw }: Reply, answer: Answer): boolean => saw.some((seen) => 
 function withdrawOwnConflicts(before: Records, id: string, reply: Reply, person: Author): Records {
   let records = before;
   for (const conflict of States.of(before).conflicts(id)) {
-    const isOwn = attributionOf(before, conflict.id).answeredBy?.user === person.user;
+    const { answeredBy = {} } = attributionOf(before, conflict.id);
+    const isOwn = isSameActor(answeredBy, person);
     if (isOwn && hasSeen(reply, conflict) && !sameVerdict(conflict, reply.answer)) {
       records = updateActivity(records, conflict.id, { withdrawnAt: reply.answer.time });
     }

@@ -7,6 +7,7 @@ import { changeOf, type Operation } from "./operations.ts";
 import { pluginRecordsOf, purgeAction } from "./purging.ts";
 import type { SetAsideReport } from "../records/set_aside_report.ts";
 import type { Answer, Records } from "../records/types.ts";
+import { isSameActor } from "../records/activity.ts";
 
 export interface RemoteRefusal {
   /** The remote's name. Another remote may accept the operation. */
@@ -123,7 +124,7 @@ function questionsEndedBy(later: Operation, refused: Operation): string[] {
 function isRedoneBy(later: Operation, refused: Operation): boolean {
   if (!("item" in later) || !("item" in refused) || refused.kind === "comment") return false;
   return later.kind === refused.kind && later.item === refused.item &&
-    later.actor.user === refused.actor.user;
+    isSameActor(later.actor, refused.actor);
 }
 
 /**

@@ -12,6 +12,12 @@ export function author(parts: Author): Author {
   return withoutEmptyMembers(parts);
 }
 
+/** Whether two authors are one actor. A server's people are known by their ids, and git's users only by name. */
+export function isSameActor(a: Author, b: Author): boolean {
+  if (a.issuer !== b.issuer) return false;
+  return a.issuer === undefined ? a.user === b.user : a.id === b.id;
+}
+
 /** Who gave a question's accepted answer, or a conflict. After a merge both may be stored; the person then counts. */
 export function attributionOf(records: Records, id: string): Attribution {
   const { answeredBy, reportedBy } = records.activity.get(id) ?? {};

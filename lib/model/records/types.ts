@@ -107,6 +107,9 @@ export interface Claim {
   heartbeatAt?: string;
 }
 
+/** What vouches for an actor whom a server has admitted. */
+export type Issuer = "invitation" | "forge" | "token";
+
 export interface Author {
   session?: string;
   /** The client's own name for the session, where the agent chose another. */
@@ -114,6 +117,10 @@ export interface Author {
   /** The agent's client, such as "Claude Code". */
   tool?: string;
   user?: string;
+  /** With `issuer`, this tells apart two users of one name. A user whom git's configuration names has neither. */
+  id?: string;
+  /** An `Issuer`, or one that a later release has added. */
+  issuer?: string;
   /** The code branch. */
   branch?: string;
 }

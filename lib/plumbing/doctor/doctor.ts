@@ -28,7 +28,7 @@ import { counted } from "../../model/text/text.ts";
 import { withLock } from "../../storage/lock.ts";
 import { checkHooks, hasHookFiles, HOOK_FOLDER, hooksFindIdd } from "../merge_gate/hook_files.ts";
 import { outboxFiles } from "../../storage/branch/outbox.ts";
-import { type Caller, isOld, type Place } from "../../project/project.ts";
+import { type Caller, isOld, type ProjectLocation } from "../../project/project.ts";
 import { type Arrangement, arrangementIn } from "../reconcile/arrangement.ts";
 import { examineBranch, type Examined, examineFiles } from "./data_branches.ts";
 import { type Finding, Findings, listed } from "./findings.ts";
@@ -142,7 +142,7 @@ async function readArrangement(repository: Repository, findings: Findings): Prom
 
 async function examineRepository(
   repository: Repository,
-  caller: Caller & Place,
+  caller: Caller & ProjectLocation,
   findings: Findings,
   scratch: string,
 ) {
@@ -181,7 +181,7 @@ async function isDataWorktree(folder: string): Promise<boolean> {
   return Boolean(own && (await currentBranch(own))?.startsWith(DATA_PREFIX));
 }
 
-async function examine(caller: Caller & Place, findings: Findings, scratch: string) {
+async function examine(caller: Caller & ProjectLocation, findings: Findings, scratch: string) {
   const { cwd } = caller;
   const repository = findRepository(cwd);
   await findings.during(() => withLock(join(scratch, "lock"), "a new file", () => {}), "lock");
@@ -201,7 +201,7 @@ async function examine(caller: Caller & Place, findings: Findings, scratch: stri
 }
 
 export async function diagnose(
-  caller: Caller & Place,
+  caller: Caller & ProjectLocation,
   examineMore: (findings: Findings) => Promise<void>,
 ): Promise<Diagnosis> {
   const findings = new Findings();

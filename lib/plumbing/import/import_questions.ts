@@ -11,7 +11,7 @@ import { readText } from "../../storage/files.ts";
 import { validRecords } from "../../storage/codec.ts";
 import { FolderStore } from "../../storage/folder/folder_store.ts";
 import type { Store } from "../../storage/store.ts";
-import { type Caller, openProject, type Place } from "../../project/project.ts";
+import { type Caller, openProject, type ProjectLocation } from "../../project/project.ts";
 import { readOldPage } from "./old_page.ts";
 
 function refuseIfHasQuestions(questions: readonly Question[]): void {
@@ -25,7 +25,7 @@ function refuseIfHasQuestions(questions: readonly Question[]): void {
  * Opens the project, and refuses one that already has questions. That refusal comes first, even in a folder
  * that lacks the page file and so is not a project.
  */
-async function openEmptyStore(place: Place): Promise<Store> {
+async function openEmptyStore(place: ProjectLocation): Promise<Store> {
   const project = await openProject(place).catch((error) => {
     if (error instanceof CommandError && error.code === "no-project") return undefined;
     throw error;
@@ -41,7 +41,7 @@ async function openEmptyStore(place: Place): Promise<Store> {
 
 /** Imports the page at `path`, and returns the questions that were stored. */
 export async function importQuestions(
-  place: Place,
+  place: ProjectLocation,
   caller: Caller,
   path: string,
 ): Promise<readonly Question[]> {

@@ -6,7 +6,12 @@ import { isImagePath } from "../../model/records/images.ts";
 import type { Change } from "../../model/operations/operations.ts";
 import type { Records } from "../../model/records/types.ts";
 import { Reading } from "../../project/find.ts";
-import { type Caller, dataBranchFor, type Place, requireRepository } from "../../project/project.ts";
+import {
+  type Caller,
+  dataBranchFor,
+  type ProjectLocation,
+  requireRepository,
+} from "../../project/project.ts";
 import { createDataBranch } from "../../setup/setup.ts";
 import { growth, type Synced } from "../../sync/sync.ts";
 import { BranchStore } from "../../storage/branch/branch_store.ts";
@@ -236,7 +241,7 @@ async function reconcileIn(arrangement: Arrangement, caller: Caller, request: Re
   };
 }
 
-export async function reconcile(caller: Caller & Place, request: Request): Promise<Reconciled> {
+export async function reconcile(caller: Caller & ProjectLocation, request: Request): Promise<Reconciled> {
   const arrangement = await arrangementOf(requireRepository(caller), caller);
   const { clone } = arrangement;
   await new BranchStore(clone, "").refresh(caller);

@@ -1,12 +1,13 @@
 // A gate decides who a request comes from, and what they may do. `idd serve` has one that checks a token
 // (token_gate.ts), and a team server has one that knows people (team/auth/gate.ts).
 import type { Context, Hono } from "hono";
+import type { RemoteActor } from "../../project/actor.ts";
 
 export type Role = "read" | "write";
 
 export interface Visitor {
   /** The person who has signed in. It is undefined for the machine's own user. */
-  person?: { id: string; name: string };
+  person?: RemoteActor;
   /** Explains why they see less than they should at the moment. */
   problem?: string;
   /** Returns undefined for a repository that the visitor may not see. */

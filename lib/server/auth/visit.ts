@@ -3,7 +3,7 @@ import { Failure, Refusal } from "../../errors.ts";
 import { maskCredentials } from "../../model/text/credentials.ts";
 import { subjectIn } from "../../memory/decisions/query.ts";
 import { nounOf, type SetAsideReport } from "../../model/records/set_aside_report.ts";
-import { personOf, type Publication } from "../../sync/publish.ts";
+import type { Publication } from "../../sync/publish.ts";
 import { Questionnaire } from "../../questions/questionnaire.ts";
 import { resolveSetAside, type SetAsideAction } from "../../questions/set_aside.ts";
 import { entryId, type Source } from "../views/entries.ts";
@@ -16,6 +16,9 @@ import type { Overview } from "../views/overview.ts";
 import type { Match } from "../views/search.ts";
 import type { Served } from "../repositories/served.ts";
 import type { Work } from "../http/work.ts";
+import { personOf } from "../../project/authors.ts";
+import { LOCAL_PERSON } from "../../project/actor.ts";
+import { isSameActor } from "../../model/records/activity.ts";
 
 /** The questionnaire that holds an item, or that of a code branch. With neither, the repository's shared one. */
 export interface Target {
@@ -90,7 +93,8 @@ export class Visit {
   /** The name that the visitor's answers carry. */
   async name(): Promise<string> {
     const clone = (await this.chosen())[0]?.clones[0];
-    return this.visitor.person?.name ?? (clone && (await personOf(await clone.open(undefined), {})).user) ??
+    return this.visitor.person?.name ??
+      (clone && (await personOf(await clone.open(undefined), { actor: LOCAL_PERSON })).user) ??
       "";
   }
 
@@ -123,7 +127,7 @@ export class Visit {
     const { person } = this.visitor;
     const rowOf = (repository: Served, report: SetAsideReport): SetAsideRow => {
       const repo = repository.name || undefined;
-      const isOwn = person === undefined || report.by.user === person.name;
+      const isOwn = person === undefined || isSameActor(report.by, person);
       if (isOwn) return { ...report, repo, mayResolve: !this.#isReadOnly(repository) };
       return { ...report, repo, text: undefined, reason: "", mayResolve: false };
     };
@@ -147,7 +151,7 @@ export class Visit {
     }
     const { store } = await found.clone.open();
     const publication = await this.#work.run(
-      this.visitor.person?.name,
+      this.visitor.person ?? LOCAL_PERSON,
       (caller) => resolveSetAside(store, caller, id, action),
     );
     return { id, unpublishedBecause: await notePublication(found.clone, publication) };
@@ -214,7 +218,7 @@ export class Visit {
   ): Promise<T> {
     const project = await clone.open(name);
     return this.#work.run(
-      this.visitor.person?.name,
+      this.visitor.person ?? LOCAL_PERSON,
       (caller) =>
         call(
           new Questionnaire(() => Promise.resolve(project), { ...caller, contributions: clone.contribute }),

@@ -3,7 +3,7 @@ import { Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { basename, join } from "../../host/path.ts";
 import { forgetMissingClones, knownClones, machineHome } from "../../project/known_clones.ts";
-import { openProject, type Place, type Project, projectOf } from "../../project/project.ts";
+import { openProject, type Project, type ProjectLocation, projectOf } from "../../project/project.ts";
 import { viewerHome } from "../../project/viewer_access.ts";
 import { openClone } from "../../storage/clone.ts";
 import { parseRemoteUrl, remoteUrlOf } from "../../storage/git/remote_config.ts";
@@ -22,7 +22,11 @@ export interface Subject {
 /** Gives what plugins add in a folder. */
 export type Contributor = (cwd: string) => Origin["contributions"];
 
-export function oneClone(project: Project, { cwd, branch }: Place, contributor: Contributor): Subject {
+export function oneClone(
+  project: Project,
+  { cwd, branch }: ProjectLocation,
+  contributor: Contributor,
+): Subject {
   const origin = { key: cwd, open: () => openProject({ cwd, branch }), contributions: contributor(cwd) };
   const members = { version: () => "", list: () => Promise.resolve(new Map([["", [origin]]])) };
   return { home: viewerHome(project), members, isSingle: true };

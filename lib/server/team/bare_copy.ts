@@ -44,7 +44,7 @@ async function createCopyWithHash(
   hash: "sha1" | "sha256",
   copy: Repository,
   { url, name }: CopySource,
-  { signal, progress, now }: Caller,
+  { actor, signal, progress, now }: Caller,
 ): Promise<boolean> {
   const cwd = copy.gitDir;
   const dataFolder = join(cwd, "..", "..");
@@ -58,7 +58,16 @@ async function createCopyWithHash(
   replaceFile(config, `${readLine(config)}\n`, { mode: 0o600 });
 
   const remote = await addRemote(copy, name, url);
-  const caller = { cwd, branch: undefined, signal, progress, now, keepsInSync: true, isBackground: true };
+  const caller = {
+    actor,
+    cwd,
+    branch: undefined,
+    signal,
+    progress,
+    now,
+    keepsInSync: true,
+    isBackground: true,
+  };
   const { action, unpublishedBecause } = await setUp(caller, { remote, title: `${name}: open questions` });
   if (unpublishedBecause !== undefined) {
     const firstSentence = unpublishedBecause.split(". ", 1)[0];

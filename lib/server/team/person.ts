@@ -2,6 +2,7 @@
 import { Refusal } from "../../errors.ts";
 import { refuseCredentials } from "../../model/text/credentials.ts";
 import type { Role } from "../auth/gate.ts";
+import type { RemoteActor } from "../../project/actor.ts";
 
 export const DAY_MS = 86_400_000;
 export const INVITATION_DAYS = 7;
@@ -78,6 +79,11 @@ export interface Person {
   suspended?: DenialReason;
   /** Where their notifications go. With `onlyMine`, they get only the questions that are addressed to them. */
   notices?: { address: string; format?: string; onlyMine?: boolean };
+}
+
+/** Who the person is in records. Their id on the forge, like their tokens, stays on the server. */
+export function actorOf({ id, name, account }: Person): RemoteActor {
+  return { kind: "person", id, name, issuer: account === undefined ? "invitation" : "forge" };
 }
 
 /** What is kept of someone who was revoked. */

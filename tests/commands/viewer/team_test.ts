@@ -23,7 +23,11 @@ Deno.test("team", async (t) => {
       accepted: true,
     });
     const { answer, answeredBy } = (await waiter.result).json;
-    assertEquals([answer.choice, answeredBy], ["B", { user: "Ada Lovelace" }]);
+    assertEquals({ choice: answer.choice, user: answeredBy.user, issuer: answeredBy.issuer }, {
+      choice: "B",
+      user: "Ada Lovelace",
+      issuer: "invitation",
+    });
   });
 
   await t.step("an answer that was acknowledged outlives a refusing remote and `kill -9`", async () => {

@@ -1,7 +1,7 @@
 // Decides who a request to a team server comes from, and which repositories they may use.
 import type { Hono } from "hono";
 import type { Admission, Gate, Role, Visitor } from "../../auth/gate.ts";
-import { activeSessions, isAccessUnconfirmed, type Person, type Session } from "../person.ts";
+import { activeSessions, actorOf, isAccessUnconfirmed, type Person, type Session } from "../person.ts";
 import type { Team } from "../team.ts";
 import type { Sessions } from "./sessions.ts";
 import type { SignIn } from "./sign_in_routes.ts";
@@ -56,7 +56,7 @@ export class TeamGate implements Gate {
   #visitorFor(person: Person, session: Session): Visitor {
     const roles = this.#rolesByName(person);
     return {
-      person: { id: person.id, name: person.name },
+      person: actorOf(person),
       problem: isAccessUnconfirmed(person)
         ? "the forge has not confirmed your access lately, so nothing is shown until it does"
         : undefined,
