@@ -21,11 +21,8 @@ export interface Queued {
   refusal?: RemoteRefusal;
 }
 
-/** An id must be unique, not secret, and loading the runtime's cryptography would take a twentieth of a write. */
-const randomDigits = (): string => Math.floor(Math.random() * 2 ** 32).toString(16).padStart(8, "0");
-
 export function newOperation(action: Action, actor: Author = {}, now: Date = new Date()): Operation {
-  return { ...action, id: randomDigits() + randomDigits(), actor, time: now.toISOString() };
+  return { ...action, id: host.randomHex(8), actor, time: now.toISOString() };
 }
 
 export const queueFolder = ({ folder }: Clone): string => join(folder, "queue");
