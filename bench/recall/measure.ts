@@ -2,14 +2,14 @@
 // model-labelled. A line is "title | body | options"; a repeat starts with the number of its decision's line.
 // The untuned set was written once the ranking was final, without sight of it. Tune on the other one only.
 import { NO_RECORDS } from "../../lib/model/format/files.ts";
-import { questionItems } from "../../lib/memory/decisions/entries.ts";
+import { questionEntries } from "../../lib/memory/decisions/entries.ts";
 import { digestFrom } from "../../lib/memory/search/digest.ts";
 import { weightedTerms } from "../../lib/memory/search/terms.ts";
 import { wordingOf } from "../../lib/memory/search/wording.ts";
 import { newQuestion } from "../../lib/model/records/questions.ts";
 import type { Draft } from "../../lib/model/records/types.ts";
 import { toIndexed } from "../../lib/memory/index/cache.ts";
-import { Memory } from "../../lib/memory/decisions/memory.ts";
+import { DecisionIndex } from "../../lib/memory/index/decision_index.ts";
 import { likeliest } from "../../lib/memory/search/recall.ts";
 import { closestIds, MOST_SIMILAR } from "../../lib/memory/search/similar.ts";
 import { buildIndex, RecordIndex } from "../../lib/storage/index/record_index.ts";
@@ -63,8 +63,10 @@ export function recall(
   const answers = new Map(
     questions.map(({ id }) => [id, { choice: "A", note: "", time: now.toISOString() }]),
   );
-  const items = questionItems({ ...NO_RECORDS, questions, answers });
-  const memory = new Memory([RecordIndex.of(buildIndex(items.map((item) => toIndexed(item.describe()))))]);
+  const items = questionEntries({ ...NO_RECORDS, questions, answers });
+  const memory = new DecisionIndex([
+    RecordIndex.of(buildIndex(items.map((item) => toIndexed(item.describe())))),
+  ]);
   const found = (idsFor: (draft: Draft) => string[]) =>
     repeats.filter((repeat) => idsFor(draftOf(repeat)).includes(questions[repeat.of]!.id)).length;
   return {

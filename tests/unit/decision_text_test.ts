@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { outcomeRow } from "../../lib/model/records/decision_text.ts";
 import { NO_RECORDS } from "../../lib/model/format/files.ts";
 import { digestFrom, digestText } from "../../lib/memory/search/digest.ts";
-import { listingItem, questionItems } from "../../lib/memory/decisions/entries.ts";
+import { listingEntry, questionEntries } from "../../lib/memory/decisions/entries.ts";
 import { decisionTable, decisionText } from "../../lib/memory/decisions/render.ts";
 import { newQuestion } from "../../lib/model/records/questions.ts";
 import { reportQuestion } from "../../lib/model/records/report.ts";
@@ -21,7 +21,7 @@ function textsOf(choice, note, author) {
   const reported = author.tool === undefined ? undefined : true;
   const records = submitReply({ ...NO_RECORDS, questions: [question] }, { ...reply, reported }, author);
   const report = reportQuestion(records, question.id);
-  const decision = questionItems(records)[0].describe().entry.decision;
+  const decision = questionEntries(records)[0].describe().entry.decision;
   const listing = {
     kind: "decision",
     id: "D-1",
@@ -41,7 +41,7 @@ function textsOf(choice, note, author) {
     list: summaryLine(report),
     show: outcomeLines(report).join("\n"),
     news: newsText(inboxItems(records, undefined)),
-    ...choice === "B" && { ledger: decisionText(listingItem(listing, report).describe().entry.decision) },
+    ...choice === "B" && { ledger: decisionText(listingEntry(listing, report).describe().entry.decision) },
   };
 }
 

@@ -47,7 +47,7 @@ interface Traces {
 export type IndexedDecision = Decision & Traces;
 
 /** One version of an item, as the index keeps it. The same item can be sealed, live and on several branches. */
-export interface Entry extends Traces {
+export interface DecisionEntry extends Traces {
   id: string;
   /** The items that it takes the place of. */
   covers?: readonly string[];
@@ -57,12 +57,13 @@ export interface Entry extends Traces {
   decision?: Decision;
 }
 
-export const withTraces = ({ decision, named, sessions }: Entry): IndexedDecision | undefined =>
-  decision && { ...decision, named, sessions };
+export const indexedDecisionOf = (
+  { decision, named, sessions }: DecisionEntry,
+): IndexedDecision | undefined => decision && { ...decision, named, sessions };
 
 /** Picks the entries that are in force. They must be given the earliest first. */
-export function entriesInForce(entries: readonly Entry[]): Entry[] {
-  const latest = new Map<string, Entry>();
+export function entriesInForce(entries: readonly DecisionEntry[]): DecisionEntry[] {
+  const latest = new Map<string, DecisionEntry>();
   const covered = new Set<string>();
   entries.forEach((entry) => {
     if (entry.progress >= (latest.get(entry.id)?.progress ?? 0)) latest.set(entry.id, entry);
@@ -79,14 +80,14 @@ export function newestFirst<T extends Decision>(all: readonly T[]): T[] {
 
 /** Names what an item says now, so that a session is shown it once, and again when it changes. */
 export function shownKey({ id, state, answer = "", note = "" }: IndexedDecision): string {
-  return [id, `${state} ${answer}${note}`].map((part) => keyOf(part).toString(36)).join("-");
+  return [id, `${state} ${answer}${note}`].map((part) => hashKey(part).toString(36)).join("-");
 }
 
 /** FNV-1a. An edit hook cannot afford to load the runtime's cryptography, and a clash costs only a look. */
-export function keyOf(text: string): number {
+export function hashKey(text: string): number {
   let hash = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
   return hash >>> 0;
 }
 
-export const branchKey = (branch: string): number => keyOf(`branch ${branch}`);
+export const branchKey = (branch: string): number => hashKey(`branch ${branch}`);

@@ -10,19 +10,19 @@ import { States } from "../../model/records/states.ts";
 import { clipped } from "../../model/text/text.ts";
 import type { Records } from "../../model/records/types.ts";
 import { pathsNamedIn } from "../files/named_paths.ts";
-import type { Entry, IndexedDecision } from "./decision.ts";
+import type { DecisionEntry, IndexedDecision } from "./decision.ts";
 import { isProcedure, recordedWording, type Wording } from "../search/wording.ts";
 
-export interface Described {
-  entry: Entry;
+export interface DescribedEntry {
+  entry: DecisionEntry;
   wording?: Wording;
 }
 
 /** An entry that is made only if the index lacks it. */
-export interface Item {
+export interface LazyEntry {
   /** Differs whenever the entry would. */
   version: string;
-  describe(): Described;
+  describe(): DescribedEntry;
 }
 
 const LONGEST = { title: 300, reason: 400, context: 200 };
@@ -71,7 +71,7 @@ function withoutEmpty<T extends object>(value: T): T {
   return Object.fromEntries(members) as T;
 }
 
-function described(entry: Entry, whole: IndexedDecision, wording: Wording): Described {
+function described(entry: DecisionEntry, whole: IndexedDecision, wording: Wording): DescribedEntry {
   const { sessions, answer, note, verbatim, ...facts } = whole;
   const outcome = fitOutcome({ answer, note, verbatim }, OUTCOME_ROOM) ?? { tooLong: true as const };
   const decision: IndexedDecision = { ...facts, ...outcome };
@@ -84,7 +84,7 @@ function described(entry: Entry, whole: IndexedDecision, wording: Wording): Desc
 }
 
 /** One for each chain of replacements, in the order asked. */
-export function questionItems(records: Records): Item[] {
+export function questionEntries(records: Records): LazyEntry[] {
   const states = States.of(records);
   const groups = groupsOf(records);
   const questions = questionsById(records);
@@ -110,7 +110,7 @@ export function questionItems(records: Records): Item[] {
   });
 }
 
-export function noteItems(records: Records): Item[] {
+export function standingNoteEntries(records: Records): LazyEntry[] {
   return standingNotes(records).map(({ id, text, createdAt: time }) => {
     const { askedBy, withdrawnAt } = records.activity.get(id)!;
     const entry = { id, progress: withdrawnAt ? 1 : 0 };
@@ -133,7 +133,7 @@ export function noteItems(records: Records): Item[] {
 }
 
 /** `source` is the latest version of the listing's question. */
-export function listingItem(listing: Listing, source: QuestionReport | undefined): Item {
+export function listingEntry(listing: Listing, source: QuestionReport | undefined): LazyEntry {
   const { kind, id, title, text, note, time, stands } = listing;
   // Of a record's copies on several branches, the one that follows the latest correction counts.
   const progress = source?.corrects === undefined ? 0 : Date.parse(source.answer?.time ?? "") || 0;

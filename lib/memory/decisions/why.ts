@@ -13,7 +13,7 @@ import { governing } from "../files/governing.ts";
 import { filesChangedSince, stagedRenames, updateRenames } from "../files/history.ts";
 import { Renames } from "../files/renames.ts";
 import { Tree } from "../files/tree.ts";
-import { updateMemory } from "../index/update.ts";
+import { updateDecisionIndex } from "../index/update.ts";
 
 export interface Subject {
   /** Files and folders, from the caller's folder. */
@@ -50,7 +50,7 @@ export async function why(
   const recall = async () => {
     // Git is started first, so that it works meanwhile.
     await host.nextTurn();
-    const { memory } = await updateMemory(project, new Reading(project), caller);
+    const { memory } = await updateDecisionIndex(project, new Reading(project), caller);
     if (isAll || repository === undefined) return { memory, committed: "" };
     return {
       memory,
@@ -82,7 +82,7 @@ export async function why(
 
 /** What was decided on a code branch, by default the checkout's, the oldest first. */
 export async function decidedOn(project: Project, caller: Caller, given?: string): Promise<ListedDecision[]> {
-  const { memory } = await updateMemory(project, new Reading(project), caller);
+  const { memory } = await updateDecisionIndex(project, new Reading(project), caller);
   const { codeBranch, store } = project;
   const branch = given ?? codeBranch;
   let found: IndexedDecision[];

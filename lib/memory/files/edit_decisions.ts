@@ -14,11 +14,11 @@ import { type Caller, openProject } from "../../project/project.ts";
 import { currentKeys, type ShortcutHead, shortcutPath } from "./edit_filter.ts";
 import { type Governing, governing } from "./governing.ts";
 import { updateRenames } from "./history.ts";
-import type { Memory } from "../decisions/memory.ts";
+import type { DecisionIndex } from "../index/decision_index.ts";
 import { Renames, renamesPath } from "./renames.ts";
 import { Tree } from "./tree.ts";
-import { updateMemory } from "../index/update.ts";
-import { versionOf, type Watched } from "../index/watched.ts";
+import { updateDecisionIndex } from "../index/update.ts";
+import { fileVersion, type FileVersions } from "../index/file_versions.ts";
 
 /** An edit must not wait while a long history is read. `why` reads the rest. */
 const MOST_COMMITS = 2000;
@@ -39,7 +39,7 @@ async function sourcesOf(checkout: Repository): Promise<string[]> {
 }
 
 /** With the keys of the files that have taken over decisions from a former name. */
-function allKeys(memory: Memory, renames: Renames): Uint32Array {
+function allKeys(memory: DecisionIndex, renames: Renames): Uint32Array {
   const keys = new Set<number>();
   for (const index of memory.indexes) index.keys().forEach((key) => keys.add(key));
   const heirs = renames.newNames().filter((path) =>
@@ -49,7 +49,7 @@ function allKeys(memory: Memory, renames: Renames): Uint32Array {
   return Uint32Array.from(keys);
 }
 
-function saveShortcut(checkout: Repository, watched: Watched, keys: Uint32Array): void {
+function saveShortcut(checkout: Repository, watched: FileVersions, keys: Uint32Array): void {
   const head = toBytes(
     JSON.stringify({ version: VERSION, watched, count: keys.length } satisfies ShortcutHead),
   );
@@ -65,14 +65,14 @@ export async function governingEdit(
   paths: readonly string[],
 ): Promise<Governing[]> {
   // Noted first, so that a change made meanwhile is noticed the next time.
-  const watched = Object.fromEntries((await sourcesOf(checkout)).map((each) => [each, versionOf(each)]));
+  const watched = Object.fromEntries((await sourcesOf(checkout)).map((each) => [each, fileVersion(each)]));
   const project = await openProject({ cwd: checkout.top!, branch: undefined, progress: caller.progress });
-  const { memory, watched: read } = await updateMemory(project, new Reading(project), caller);
+  const { memory, watched: read } = await updateDecisionIndex(project, new Reading(project), caller);
   const folder = memoryFolder(project.store.scratch);
   const renames = new Renames(await updateRenames(checkout, folder, memory.oldest(), MOST_COMMITS));
   // A folder of files changes in ways that these do not show.
   if (project.store.clone !== undefined && currentKeys(checkout) === undefined) {
-    watched[renamesPath(folder)] = versionOf(renamesPath(folder));
+    watched[renamesPath(folder)] = fileVersion(renamesPath(folder));
     saveShortcut(checkout, { ...read, ...watched }, allKeys(memory, renames));
   }
   return governing(memory, new Tree(checkout), renames, paths.map((path) => ({ path })));

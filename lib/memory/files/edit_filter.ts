@@ -7,13 +7,13 @@ import { memoryFolder } from "../../storage/clone.ts";
 import { exists } from "../../storage/files.ts";
 import { cloneFolder, type Repository } from "../../storage/git/repository.ts";
 import { VERSION } from "../../version.ts";
-import { isUnchanged, type Watched } from "../index/watched.ts";
+import { areUnchanged, type FileVersions } from "../index/file_versions.ts";
 
 /** The shortcut is this as a line of JSON, padded to a multiple of four bytes, and then the keys. */
 export interface ShortcutHead {
   version: string;
   /** Every file whose change could outdate the keys. */
-  watched: Watched;
+  watched: FileVersions;
   count: number;
 }
 
@@ -28,7 +28,7 @@ export function currentKeys(checkout: Repository): Uint32Array | undefined {
     const { version, watched, count }: ShortcutHead = JSON.parse(
       new TextDecoder().decode(bytes.subarray(0, start)),
     );
-    if (version !== VERSION || bytes.length !== start + 4 * count || !isUnchanged(watched)) return undefined;
+    if (version !== VERSION || bytes.length !== start + 4 * count || !areUnchanged(watched)) return undefined;
     return new Uint32Array(bytes.buffer, bytes.byteOffset + start, count);
   } catch {
     return undefined;

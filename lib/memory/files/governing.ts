@@ -2,7 +2,7 @@
 import { governs } from "./governs.ts";
 import { atKey, endsOf, type Target, targetKeys } from "./paths.ts";
 import { type IndexedDecision, newestFirst } from "../decisions/decision.ts";
-import type { Memory } from "../decisions/memory.ts";
+import type { DecisionIndex } from "../index/decision_index.ts";
 import type { Renames } from "./renames.ts";
 import type { Tree } from "./tree.ts";
 
@@ -13,7 +13,7 @@ export interface Governing extends IndexedDecision {
 
 /** The newest decision comes first. */
 export async function governing(
-  memory: Memory,
+  memory: DecisionIndex,
   tree: Tree,
   renames: Renames,
   targets: readonly Target[],

@@ -1,5 +1,5 @@
 // The keys under which the index files a decision's paths. Paths start at the top of the repository, and have forward slashes.
-import { type IndexedDecision, keyOf } from "../decisions/decision.ts";
+import { hashKey, type IndexedDecision } from "../decisions/decision.ts";
 
 export const GLOB = /[*?[{]/;
 
@@ -23,8 +23,8 @@ export function baseOf(pattern: string): string {
 }
 
 // Paths are compared in NFC, as macOS and git may spell one name in two ways.
-export const atKey = (path: string): number => keyOf(`at ${path}`.normalize());
-const withinKey = (folder: string): number => keyOf(`in ${folder}`.normalize());
+export const atKey = (path: string): number => hashKey(`at ${path}`.normalize());
+const withinKey = (folder: string): number => hashKey(`in ${folder}`.normalize());
 
 const endingOf = (path: string): string => /\.\w+$/.exec(path)?.[0] ?? "";
 

@@ -2,25 +2,25 @@
 // An index is named after its content, so checkouts and branches share them. All of it can be made again.
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import type { Described, Item } from "../decisions/entries.ts";
+import type { DescribedEntry, LazyEntry } from "../decisions/entries.ts";
 import { pathKeys } from "../files/paths.ts";
-import { branchKey, type Entry, keyOf, withTraces } from "../decisions/decision.ts";
+import { branchKey, type DecisionEntry, hashKey, indexedDecisionOf } from "../decisions/decision.ts";
 import { lengthOf, weightedTerms } from "../search/terms.ts";
 import { memoryFolder } from "../../storage/clone.ts";
 import { exists, ifWritable, replaceFile } from "../../storage/files.ts";
 import { buildIndex, type Indexed, RecordIndex, runsOf } from "../../storage/index/record_index.ts";
 import type { Project } from "../../project/project.ts";
-import { type Part, type Parts, partsPath, readParts, recentPath, versionFrom } from "./parts.ts";
+import { type Part, type Parts, partsPath, readParts, recentPath, versionFrom } from "./manifest.ts";
 
 /** Few indexes to read, and little to index again after a write. */
 const RUN_LENGTHS = [4096, 512, 64, 16];
 const FORGET_MS = 7 * 24 * 3600_000;
 
-export function toIndexed({ entry, wording }: Described): Indexed<Entry> {
+export function toIndexed({ entry, wording }: DescribedEntry): Indexed<DecisionEntry> {
   const { id, covers = [] } = entry;
-  const decision = withTraces(entry);
+  const decision = indexedDecisionOf(entry);
   const counts = wording ? weightedTerms(wording) : new Map();
-  const keys = [id, ...covers].map(keyOf);
+  const keys = [id, ...covers].map(hashKey);
   if (decision !== undefined) keys.push(...pathKeys(decision));
   if (decision?.branch !== undefined) keys.push(branchKey(decision.branch));
   const length = decision === undefined ? 0 : lengthOf(counts);
@@ -34,7 +34,7 @@ export class Cache {
   readonly #listPath: string;
   readonly #saved: Parts;
   readonly #parts: Record<string, Part> = {};
-  readonly #opened = new Map<string, RecordIndex<Entry>>();
+  readonly #opened = new Map<string, RecordIndex<DecisionEntry>>();
 
   constructor(project: Project) {
     const { scratch } = project.store;
@@ -51,14 +51,14 @@ export class Cache {
     return this.#parts[name] = isUsable ? saved : await make();
   }
 
-  open(name: string): RecordIndex<Entry> | undefined {
+  open(name: string): RecordIndex<DecisionEntry> | undefined {
     const index = this.#opened.get(name) ?? RecordIndex.open(join(this.folder, name));
     if (index !== undefined) this.#opened.set(name, index);
     return index;
   }
 
   /** Gives the name of the index, which is made unless it is there. */
-  index(version: string, items: () => readonly Item[]): string {
+  index(version: string, items: () => readonly LazyEntry[]): string {
     const name = `${host.sha256(versionFrom(version)).slice(0, 24)}.index`;
     if (this.open(name) === undefined) {
       const bytes = buildIndex(items().map((item) => toIndexed(item.describe())));
@@ -68,7 +68,7 @@ export class Cache {
     return name;
   }
 
-  indexInRuns(items: readonly Item[]): string[] {
+  indexInRuns(items: readonly LazyEntry[]): string[] {
     return runsOf(items, RUN_LENGTHS).map((run) =>
       this.index(run.map(({ version }) => version).join("\n"), () => run)
     );

@@ -1,18 +1,18 @@
 // Brings the index of decisions up to date. Only what has changed is read, so the cost does not grow.
 import { fromPlain } from "../../model/records/items.ts";
-import { type Item, noteItems, questionItems } from "../decisions/entries.ts";
+import { type LazyEntry, questionEntries, standingNoteEntries } from "../decisions/entries.ts";
 import { wordingVersion } from "../search/wording.ts";
 import type { Reading, Source } from "../../project/find.ts";
 import type { Caller, Project } from "../../project/project.ts";
 import { Cache } from "./cache.ts";
-import { Memory } from "../decisions/memory.ts";
-import { type Part, sealedVersion, versionFrom } from "./parts.ts";
-import { isUnchanged, type Watched } from "./watched.ts";
+import { DecisionIndex } from "./decision_index.ts";
+import { type Part, sealedVersion, versionFrom } from "./manifest.ts";
+import { areUnchanged, type FileVersions } from "./file_versions.ts";
 
 export interface Updated {
-  memory: Memory;
+  memory: DecisionIndex;
   /** The files that plugins read for it. */
-  watched: Watched;
+  watched: FileVersions;
 }
 
 const ID_START = 8;
@@ -23,7 +23,10 @@ function sealedPart(cache: Cache, { store, view }: Source): Promise<Part> {
     const indexes = [...(await view.sealed())?.runs ?? []].map(([name, run]) =>
       cache.index(
         name,
-        () => run.all().map(fromPlain).flatMap((group) => [...questionItems(group), ...noteItems(group)]),
+        () =>
+          run.all().map(fromPlain).flatMap((
+            group,
+          ) => [...questionEntries(group), ...standingNoteEntries(group)]),
       )
     );
     return { version, indexes };
@@ -33,9 +36,9 @@ function sealedPart(cache: Cache, { store, view }: Source): Promise<Part> {
 function livePart(
   cache: Cache,
   { store, view: { live } }: Source,
-  questions: readonly Item[],
+  questions: readonly LazyEntry[],
 ): Promise<Part> {
-  const items = [...questions, ...noteItems(live)];
+  const items = [...questions, ...standingNoteEntries(live)];
   const version = versionFrom(items.map((item) => item.version));
   return cache.part(`live ${store.name}`, (saved) => saved.version === version, () => {
     const wordings = live.questions.map((question) => wordingVersion(live, question)).join();
@@ -48,9 +51,9 @@ function pluginPart(
   cache: Cache,
   name: string,
   { view }: Source,
-  live: readonly Item[],
+  live: readonly LazyEntry[],
   version: string,
-  make: () => Promise<{ items: Item[]; questions: Set<string> } & Pick<Part, "watched">>,
+  make: () => Promise<{ items: LazyEntry[]; questions: Set<string> } & Pick<Part, "watched">>,
 ): Promise<Part> {
   const versionWith = (questions = "") => {
     if (questions === "") return versionFrom(version);
@@ -64,7 +67,7 @@ function pluginPart(
     return versionFrom(version, sealedVersion(view), changing, replaced.length);
   };
   const isCurrent = (saved: Part) =>
-    saved.version === versionWith(saved.questions) && isUnchanged(saved.watched);
+    saved.version === versionWith(saved.questions) && areUnchanged(saved.watched);
   return cache.part(name, isCurrent, async () => {
     const { items, watched, questions: ids } = await make();
     const questions = [...ids].map((id) => id.slice(0, ID_START)).join();
@@ -73,7 +76,7 @@ function pluginPart(
 }
 
 /** Over every questionnaire of the repository, of which the project's own wins a tie. Uses no network. */
-export async function updateMemory(
+export async function updateDecisionIndex(
   project: Project,
   reading: Reading,
   { contributions }: Pick<Caller, "contributions">,
@@ -81,15 +84,15 @@ export async function updateMemory(
   const cache = new Cache(project);
   const sources = (await reading.all()).toReversed();
   const parts: Part[] = [];
-  const plugins = () => import("../decisions/plugin_items.ts");
+  const plugins = () => import("../decisions/plugin_entries.ts");
   for (const source of sources) {
     const { store, view } = source;
-    const live = questionItems(view.live);
+    const live = questionEntries(view.live);
     parts.push(await sealedPart(cache, source), await livePart(cache, source, live));
     if (contributions === undefined) continue;
     const version = await store.collectionsVersion();
-    const fromCollections = async () => (await plugins()).collectionItems(store, contributions);
-    const fromFiles = async () => (await plugins()).fileItems(view, contributions);
+    const fromCollections = async () => (await plugins()).collectionEntries(store, contributions);
+    const fromFiles = async () => (await plugins()).checkoutEntries(view, contributions);
     if (version !== "") {
       parts.push(await pluginPart(cache, `plugins ${store.name}`, source, live, version, fromCollections));
     }
@@ -101,5 +104,5 @@ export async function updateMemory(
   const names = parts.flatMap(({ indexes }) => indexes);
   const distinct = names.filter((name, at) => names.lastIndexOf(name) === at);
   const watched = Object.assign({}, ...parts.map((part) => part.watched));
-  return { memory: new Memory(distinct.map((name) => cache.open(name)!)), watched };
+  return { memory: new DecisionIndex(distinct.map((name) => cache.open(name)!)), watched };
 }

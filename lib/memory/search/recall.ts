@@ -1,7 +1,7 @@
 // Before a question reaches a person: what was decided earlier, and whether the asker has seen it.
 import { digestFrom, type Earlier } from "./digest.ts";
 import { likeliestFirst } from "./likelihood.ts";
-import { type IndexedDecision, keyOf, shownKey } from "../decisions/decision.ts";
+import { hashKey, type IndexedDecision, shownKey } from "../decisions/decision.ts";
 import { weightedTerms } from "./terms.ts";
 import { wordingOf } from "./wording.ts";
 import type { Draft } from "../../model/records/types.ts";
@@ -9,8 +9,8 @@ import { IndexList } from "../../storage/index/record_index.ts";
 import type { Reading } from "../../project/find.ts";
 import { agentsOf } from "../../questions/offers.ts";
 import type { Caller, Project } from "../../project/project.ts";
-import type { Memory } from "../decisions/memory.ts";
-import { updateMemory } from "../index/update.ts";
+import type { DecisionIndex } from "../index/decision_index.ts";
+import { updateDecisionIndex } from "../index/update.ts";
 
 /** A question that was not recorded, so that its asker reads the earlier decisions first. */
 export interface Held {
@@ -20,7 +20,7 @@ export interface Held {
 
 const HELD_ONCE = "held once";
 
-export function* likeliest(memory: Memory, drafts: readonly Draft[]): Generator<IndexedDecision> {
+export function* likeliest(memory: DecisionIndex, drafts: readonly Draft[]): Generator<IndexedDecision> {
   const list = new IndexList(memory.indexes);
   const seen = new Set<string>();
   for (const number of likeliestFirst(list, drafts.map(wordingOf).map(weightedTerms))) {
@@ -50,9 +50,9 @@ export async function hold(
   const agents = agentsOf(project, caller);
   const [session = ""] = sessions;
   const known = agents.remembered(session);
-  const titles = drafts.map(({ title }) => `held ${keyOf(title.normalize())}`);
+  const titles = drafts.map(({ title }) => `held ${hashKey(title.normalize())}`);
   if (titles.every((title) => known.has(title)) || (once && known.has(HELD_ONCE))) return undefined;
-  const digest = digestFrom(likeliest((await updateMemory(project, reading, caller)).memory, drafts));
+  const digest = digestFrom(likeliest((await updateDecisionIndex(project, reading, caller)).memory, drafts));
   const unseen = [...digest.keys()].filter((decision) =>
     !known.has(shownKey(decision)) && !decision.sessions?.some((name) => sessions.includes(name))
   );

@@ -3,7 +3,7 @@
 import { host } from "../../host/mod.ts";
 import { dirname, join } from "../../host/path.ts";
 import { extended, likeliestFirst } from "./likelihood.ts";
-import type { Entry } from "../decisions/decision.ts";
+import type { DecisionEntry } from "../decisions/decision.ts";
 import { type Terms, weightedTerms } from "./terms.ts";
 import { isProcedure, recordedWording, wordingVersion } from "./wording.ts";
 import { questionsById } from "../../model/records/questions.ts";
@@ -13,7 +13,7 @@ import { ifWritable, readCache } from "../../storage/files.ts";
 import { IndexList, RecordIndex } from "../../storage/index/record_index.ts";
 import { branchOf, type Reading, type Source } from "../../project/find.ts";
 import type { Project } from "../../project/project.ts";
-import { partsPath, readParts, recentPath, sealedVersion } from "../index/parts.ts";
+import { partsPath, readParts, recentPath, sealedVersion } from "../index/manifest.ts";
 
 export type Similar = QuestionSummary & { branch?: string };
 
@@ -24,7 +24,7 @@ interface Unindexed {
 }
 
 interface Questions {
-  indexes: readonly RecordIndex<Entry>[];
+  indexes: readonly RecordIndex<DecisionEntry>[];
   unindexed: readonly Unindexed[];
 }
 
@@ -58,7 +58,7 @@ function savedQuestions(path: string, sources: readonly Source[]): Questions | u
     }
   }
   if (lacking.length > MOST_UNINDEXED) return undefined;
-  const indexes = [...names].map((name) => RecordIndex.open<Entry>(join(dirname(path), name)));
+  const indexes = [...names].map((name) => RecordIndex.open<DecisionEntry>(join(dirname(path), name)));
   if (!indexes.every((index) => index !== undefined)) return undefined;
   const recent = readCache<RecentTerms>(recentPath(path));
   return { indexes, unindexed: lacking.map(([records, question]) => unindexedOf(records, question, recent)) };
@@ -103,7 +103,8 @@ export async function similarTo(
   const path = partsPath(project);
   const sources = await reading.all();
   const earlier = savedQuestions(path, sources) ?? {
-    indexes: (await (await import("../index/update.ts")).updateMemory(project, reading, {})).memory.indexes,
+    indexes:
+      (await (await import("../index/update.ts")).updateDecisionIndex(project, reading, {})).memory.indexes,
     unindexed: [],
   };
   const asked = questions.map((question) => unindexedOf(sources[0]!.view.live, question));

@@ -7,7 +7,7 @@ import { bestDocuments, type Corpus, queryTerms } from "../../model/search/ranki
 import { matchesWholeWord } from "../../model/text/words.ts";
 import { exists, ifWritable, replaceFile } from "../files.ts";
 import { buildIndex, IndexList, RecordIndex, runsOf } from "./record_index.ts";
-import { indexedGroups, keyOf } from "./sealed_index.ts";
+import { indexedGroups, keyOf } from "./sealed_groups.ts";
 
 export type SealedFile = readonly [path: string, version: string];
 

@@ -3,9 +3,9 @@ import { systemCode } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 
 /** By absolute path, the version of each file and the names in each folder. */
-export type Watched = Record<string, string>;
+export type FileVersions = Record<string, string>;
 
-export function versionOf(path: string): string {
+export function fileVersion(path: string): string {
   try {
     const info = host.stat(path);
     return info?.kind === "folder" ? `/${host.listFolder(path).sort().join("/")}` : info?.version ?? "";
@@ -14,6 +14,6 @@ export function versionOf(path: string): string {
   }
 }
 
-export function isUnchanged(watched: Watched = {}): boolean {
-  return Object.entries(watched).every(([path, version]) => versionOf(path) === version);
+export function areUnchanged(watched: FileVersions = {}): boolean {
+  return Object.entries(watched).every(([path, version]) => fileVersion(path) === version);
 }

@@ -5,7 +5,7 @@ import { readCache } from "../../storage/files.ts";
 import type { View } from "../../storage/view.ts";
 import { VERSION } from "../../version.ts";
 import type { Project } from "../../project/project.ts";
-import type { Watched } from "./watched.ts";
+import type { FileVersions } from "./file_versions.ts";
 
 export interface Part {
   /** Differs whenever the part has to be made again. */
@@ -16,7 +16,7 @@ export interface Part {
   /** The versions of the live questions' wordings, for similar.ts. */
   wordings?: string;
   /** The files that it was made from. */
-  watched?: Watched;
+  watched?: FileVersions;
 }
 
 export type Parts = Readonly<Record<string, Part>>;

@@ -1,25 +1,25 @@
 // Looking up the decisions in force, in the indexes that update.ts keeps.
 import {
   type Decision,
+  type DecisionEntry,
   entriesInForce,
-  type Entry,
+  hashKey,
   type IndexedDecision,
-  keyOf,
-  withTraces,
-} from "./decision.ts";
+  indexedDecisionOf,
+} from "../decisions/decision.ts";
 import type { RecordIndex } from "../../storage/index/record_index.ts";
 
-export class Memory {
+export class DecisionIndex {
   /** Of two versions of an item, the one in the later index is the later. */
-  readonly indexes: readonly RecordIndex<Entry>[];
+  readonly indexes: readonly RecordIndex<DecisionEntry>[];
   readonly #known = new Map<string, IndexedDecision | undefined>();
 
-  constructor(indexes: readonly RecordIndex<Entry>[]) {
+  constructor(indexes: readonly RecordIndex<DecisionEntry>[]) {
     this.indexes = indexes;
   }
 
   all(): Decision[] {
-    return entriesInForce(([] as Entry[]).concat(...this.indexes.map((index) => index.all()))).map((
+    return entriesInForce(([] as DecisionEntry[]).concat(...this.indexes.map((index) => index.all()))).map((
       { decision },
     ) => decision!);
   }
@@ -43,18 +43,18 @@ export class Memory {
   /** Undefined if it is not in force. */
   get(id: string): IndexedDecision | undefined {
     if (!this.#known.has(id)) {
-      const rivals = this.#entries([keyOf(id)]);
+      const rivals = this.#entries([hashKey(id)]);
       const ids = [...new Set(rivals.map((rival) => rival.id))];
       // A later version of a rival may no longer take this one's place.
-      const entries = ids.length > 1 ? this.#entries(ids.map(keyOf)) : rivals;
+      const entries = ids.length > 1 ? this.#entries(ids.map(hashKey)) : rivals;
       const entry = entriesInForce(entries).find((each) => each.id === id);
-      this.#known.set(id, entry && withTraces(entry));
+      this.#known.set(id, entry && indexedDecisionOf(entry));
     }
     return this.#known.get(id);
   }
 
-  #entries(keys: readonly number[]): Entry[] {
-    const entries: Entry[] = [];
+  #entries(keys: readonly number[]): DecisionEntry[] {
+    const entries: DecisionEntry[] = [];
     for (const index of this.indexes) {
       const numbers: number[] = [];
       for (const key of keys) index.find(key, key, numbers);
