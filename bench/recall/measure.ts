@@ -4,14 +4,13 @@
 import { NO_RECORDS } from "../../lib/model/format/files.ts";
 import { questionEntries } from "../../lib/memory/decisions/entries.ts";
 import { digestFrom } from "../../lib/memory/search/digest.ts";
-import { weightedTerms } from "../../lib/memory/search/terms.ts";
+import { type Terms, weightedTerms } from "../../lib/memory/search/terms.ts";
 import { wordingOf } from "../../lib/memory/search/wording.ts";
 import { newQuestion } from "../../lib/model/records/questions.ts";
 import type { Draft } from "../../lib/model/records/types.ts";
-import { toIndexed } from "../../lib/memory/index/cache.ts";
+import { toIndexedRecord } from "../../lib/memory/index/indexed_entry.ts";
 import { DecisionIndex } from "../../lib/memory/index/decision_index.ts";
-import { likeliest } from "../../lib/memory/search/recall.ts";
-import { closestIds, MOST_SIMILAR } from "../../lib/memory/search/similar.ts";
+import { closestIds, MAX_SIMILAR } from "../../lib/memory/search/similar.ts";
 import { buildIndex, RecordIndex } from "../../lib/storage/index/record_index.ts";
 
 export interface Asked {
@@ -63,19 +62,17 @@ export function recall(
   const answers = new Map(
     questions.map(({ id }) => [id, { choice: "A", note: "", time: now.toISOString() }]),
   );
-  const items = questionEntries({ ...NO_RECORDS, questions, answers });
-  const memory = new DecisionIndex([
-    RecordIndex.of(buildIndex(items.map((item) => toIndexed(item.describe())))),
-  ]);
-  const found = (idsFor: (draft: Draft) => string[]) =>
-    repeats.filter((repeat) => idsFor(draftOf(repeat)).includes(questions[repeat.of]!.id)).length;
+  const entries = questionEntries({ ...NO_RECORDS, questions, answers });
+  const bytes = buildIndex(entries.map((entry) => toIndexedRecord(entry.describe())));
+  const index = new DecisionIndex([RecordIndex.fromBytes(bytes)]);
+  const countFound = (idsFor: (terms: Terms) => string[]) =>
+    repeats.filter((repeat) => {
+      const ids = idsFor(weightedTerms(wordingOf(draftOf(repeat))));
+      return ids.includes(questions[repeat.of]!.id);
+    }).length;
+  const earlier = { segments: index.segments, unindexed: [] };
   return {
-    digest: found((draft) => [...digestFrom(likeliest(memory, [draft])).keys()].map(({ id }) => id)),
-    similar: found((draft) =>
-      [...closestIds({ indexes: memory.indexes, unindexed: [] }, weightedTerms(wordingOf(draft)))].slice(
-        0,
-        MOST_SIMILAR,
-      )
-    ),
+    digest: countFound((terms) => [...digestFrom(index.likeliestFor([terms])).keys()].map(({ id }) => id)),
+    similar: countFound((terms) => [...closestIds(earlier, terms)].slice(0, MAX_SIMILAR)),
   };
 }

@@ -3,7 +3,6 @@ import { deltaBetween, idsInDelta } from "../model/merge/delta.ts";
 import { NO_RECORDS } from "../model/format/files.ts";
 import { groupsOf, itemIds, overlay, withoutItems } from "../model/records/items.ts";
 import type { Change } from "../model/operations/operations.ts";
-import type { Corpus } from "../model/search/ranking.ts";
 import type { SetAsideReport } from "../model/records/set_aside_report.ts";
 import type { Records } from "../model/records/types.ts";
 import type { Sealed, SealedSource } from "./index/sealed.ts";
@@ -45,10 +44,10 @@ export class View {
     return wanted.length === 0 ? this.live : overlay((await this.sealed())!.find(wanted), this.live);
   }
 
-  /** The live records and the sealed ones that match best, and what ranking needs to know of the rest. */
-  async matching(query: string, limit: number): Promise<{ records: Records; corpus?: Corpus }> {
-    const { ids = [], corpus } = (await this.sealed())?.search(query, limit) ?? {};
-    return { records: await this.including(ids), corpus };
+  /** The live records, and the `limit` sealed groups that best match some keywords. */
+  async matching(query: string, limit: number): Promise<Records> {
+    const sealed = await this.sealed();
+    return this.including(sealed?.idsMatching(query, limit) ?? []);
   }
 
   /** A sealed group that the change touches is copied to the live records, where it counts from then on. */

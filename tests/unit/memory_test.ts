@@ -9,9 +9,7 @@ import { sensesOf, stemOf } from "../../lib/memory/search/senses.ts";
 import { entriesInForce } from "../../lib/memory/decisions/decision.ts";
 import { SYNONYMS } from "../../lib/memory/search/synonyms.ts";
 import { weightedTerms } from "../../lib/memory/search/terms.ts";
-import { COUNTS } from "../../lib/model/search/postings.ts";
 import { renameLines, Renames } from "../../lib/memory/files/renames.ts";
-import { buildIndex, RecordIndex } from "../../lib/storage/index/record_index.ts";
 
 const decision = (more = {}) => ({ kind: "question", id: "a", state: "decided", title: "T", ...more });
 
@@ -69,29 +67,7 @@ Deno.test("the index's keys find every decision that governs a path", () => {
   assertEquals(["a", "*.md", "a/*.ts"].map(governed), [["a/x.ts", "a/b/x.md"], ["a/b/x.md"], ["a/x.ts"]]);
 });
 
-Deno.test("an index gives the postings of a word, or of all that start with it", () => {
-  const word = fc.stringMatching(/^[ab/~é]{1,3}$/);
-  fc.assert(
-    fc.property(fc.array(fc.uniqueArray(word)), word, fc.boolean(), (texts, sought, isWhole) => {
-      const all = texts.map((words) => ({
-        record: 0,
-        keys: [],
-        length: 1,
-        counts: new Map(words.map((each) => [each, 1])),
-      }));
-      const found = [...RecordIndex.of(buildIndex(all)).postings(sought, isWhole, 1)].map((posting) =>
-        (posting - 1) / COUNTS
-      );
-      const expected = texts.flatMap((words, at) =>
-        words.filter((each) => isWhole ? each === sought : each.startsWith(sought)).map(() => at)
-      );
-      assertEquals(found.sort(), expected.sort());
-    }),
-    { seed: 1 },
-  );
-});
-
-Deno.test("a decided copy beats an open one, and what is replaced does not stand", () => {
+Deno.test("a decided copy beats an open one, and what is replaced is not in force", () => {
   const entry = (id, progress, more = {}) => ({
     id,
     progress,

@@ -11,7 +11,7 @@ import { clipped } from "../../model/text/text.ts";
 import type { Records } from "../../model/records/types.ts";
 import { pathsNamedIn } from "../files/named_paths.ts";
 import type { DecisionEntry, IndexedDecision } from "./decision.ts";
-import { isProcedure, recordedWording, type Wording } from "../search/wording.ts";
+import { isPluginStep, recordedWording, type Wording } from "../search/wording.ts";
 
 export interface DescribedEntry {
   entry: DecisionEntry;
@@ -103,7 +103,7 @@ export function questionEntries(records: Records): LazyEntry[] {
       ].join(),
       describe() {
         const entry = { id, covers, progress: PROGRESS[state] };
-        if (state === "withdrawn" || isProcedure(question)) return { entry };
+        if (state === "withdrawn" || isPluginStep(question)) return { entry };
         return described(entry, decisionOf(reportQuestion(records, id)), recordedWording(records, question));
       },
     };

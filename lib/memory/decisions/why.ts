@@ -50,11 +50,11 @@ export async function why(
   const recall = async () => {
     // Git is started first, so that it works meanwhile.
     await host.nextTurn();
-    const { memory } = await updateDecisionIndex(project, new Reading(project), caller);
+    const { index: memory } = await updateDecisionIndex(project, new Reading(project), caller);
     if (isAll || repository === undefined) return { memory, committed: "" };
     return {
       memory,
-      committed: await updateRenames(repository, memoryFolder(store.scratch), memory.oldest()),
+      committed: await updateRenames(repository, memoryFolder(store.scratch), memory.firstPathDecisionTime()),
     };
   };
   const [changed, staged, , { memory, committed }] = await Promise.all([
@@ -82,7 +82,7 @@ export async function why(
 
 /** What was decided on a code branch, by default the checkout's, the oldest first. */
 export async function decidedOn(project: Project, caller: Caller, given?: string): Promise<ListedDecision[]> {
-  const { memory } = await updateDecisionIndex(project, new Reading(project), caller);
+  const { index: memory } = await updateDecisionIndex(project, new Reading(project), caller);
   const { codeBranch, store } = project;
   const branch = given ?? codeBranch;
   let found: IndexedDecision[];

@@ -41,7 +41,7 @@ async function sourcesOf(checkout: Repository): Promise<string[]> {
 /** With the keys of the files that have taken over decisions from a former name. */
 function allKeys(memory: DecisionIndex, renames: Renames): Uint32Array {
   const keys = new Set<number>();
-  for (const index of memory.indexes) index.keys().forEach((key) => keys.add(key));
+  for (const index of memory.segments) index.keys().forEach((key) => keys.add(key));
   const heirs = renames.newNames().filter((path) =>
     renames.formerNames({ path }).some((former) => targetKeys(former).some((key) => keys.has(key)))
   );
@@ -67,9 +67,15 @@ export async function governingEdit(
   // Noted first, so that a change made meanwhile is noticed the next time.
   const watched = Object.fromEntries((await sourcesOf(checkout)).map((each) => [each, fileVersion(each)]));
   const project = await openProject({ cwd: checkout.top!, branch: undefined, progress: caller.progress });
-  const { memory, watched: read } = await updateDecisionIndex(project, new Reading(project), caller);
+  const { index: memory, pluginFiles: read } = await updateDecisionIndex(
+    project,
+    new Reading(project),
+    caller,
+  );
   const folder = memoryFolder(project.store.scratch);
-  const renames = new Renames(await updateRenames(checkout, folder, memory.oldest(), MOST_COMMITS));
+  const renames = new Renames(
+    await updateRenames(checkout, folder, memory.firstPathDecisionTime(), MOST_COMMITS),
+  );
   // A folder of files changes in ways that these do not show.
   if (project.store.clone !== undefined && currentKeys(checkout) === undefined) {
     watched[renamesPath(folder)] = fileVersion(renamesPath(folder));

@@ -27,7 +27,8 @@ export async function governing(
       keys: targetKeys(name),
     }));
   });
-  const byKey = memory.byKey(lookUps.flatMap(({ keys }) => keys));
+  const allKeys = new Set(lookUps.flatMap(({ keys }) => keys));
+  const byKey = new Map([...allKeys].map((key) => [key, memory.withKeys([key])]));
   const add = (decision: IndexedDecision, { path }: Target) =>
     found.set(decision, (found.get(decision) ?? new Set<string>()).add(path));
   for (const { target, name, keys } of lookUps) {

@@ -1,4 +1,10 @@
-// Looking up the decisions in force, in the indexes that update.ts keeps.
+// Looks up the decisions in force, for `why`, the edit hook and the digest.
+//
+// The index is a list of segments, which are the files that update.ts keeps. They hold entries, each of which is one
+// version of a decision. A decision can have entries in several segments, and another entry can replace it, so a
+// lookup gathers all the entries that bear on a decision before it says whether that is in force.
+import { Corpus } from "../../model/search/bm25.ts";
+import type { RecordIndex } from "../../storage/index/record_index.ts";
 import {
   type Decision,
   type DecisionEntry,
@@ -7,59 +13,77 @@ import {
   type IndexedDecision,
   indexedDecisionOf,
 } from "../decisions/decision.ts";
-import type { RecordIndex } from "../../storage/index/record_index.ts";
+import { rankByLikelihood } from "../search/likelihood.ts";
+import type { Terms } from "../search/terms.ts";
 
 export class DecisionIndex {
-  /** Of two versions of an item, the one in the later index is the later. */
-  readonly indexes: readonly RecordIndex<DecisionEntry>[];
-  readonly #known = new Map<string, IndexedDecision | undefined>();
+  /** Of two versions of a decision, the one in the later segment is the later. */
+  readonly segments: readonly RecordIndex<DecisionEntry>[];
+  /** Every lookup of an id returns the same object, so callers can keep decisions in sets and maps. */
+  readonly #decisionsById = new Map<string, IndexedDecision | undefined>();
 
-  constructor(indexes: readonly RecordIndex<DecisionEntry>[]) {
-    this.indexes = indexes;
+  constructor(segments: readonly RecordIndex<DecisionEntry>[]) {
+    this.segments = segments;
   }
 
+  /** Returns every decision in force. */
   all(): Decision[] {
-    return entriesInForce(([] as DecisionEntry[]).concat(...this.indexes.map((index) => index.all()))).map((
-      { decision },
-    ) => decision!);
+    // `concat` is several times quicker than `flatMap` on thousands of entries.
+    const entries = ([] as DecisionEntry[]).concat(...this.segments.map((segment) => segment.all()));
+    return entriesInForce(entries).map(({ decision }) => decision!);
   }
 
-  /** When the first decision about a path was made, in milliseconds; no earlier rename matters. */
-  oldest(): number {
-    return Math.min(...this.indexes.map((index) => index.oldest()));
+  /** Returns undefined if the decision is not in force. */
+  get(id: string): IndexedDecision | undefined {
+    if (!this.#decisionsById.has(id)) this.#decisionsById.set(id, this.#lookUp(id));
+    return this.#decisionsById.get(id);
   }
 
-  /** The decisions in force that have one of the keys, with a few more where keys clash. */
+  /** Returns the decisions in force that have one of the keys. Keys are hashes, so callers must check each decision. */
   withKeys(keys: Iterable<number>): IndexedDecision[] {
-    const ids = new Set(this.#entries([...new Set(keys)]).map(({ id }) => id));
+    const ids = new Set(this.#entriesWithKeys([...new Set(keys)]).map(({ id }) => id));
     return [...ids].flatMap((id) => this.get(id) ?? []);
   }
 
-  /** As `withKeys`, for each key that has any. */
-  byKey(keys: Iterable<number>): Map<number, IndexedDecision[]> {
-    return new Map([...new Set(keys)].map((key) => [key, this.withKeys([key])]));
-  }
-
-  /** Undefined if it is not in force. */
-  get(id: string): IndexedDecision | undefined {
-    if (!this.#known.has(id)) {
-      const rivals = this.#entries([hashKey(id)]);
-      const ids = [...new Set(rivals.map((rival) => rival.id))];
-      // A later version of a rival may no longer take this one's place.
-      const entries = ids.length > 1 ? this.#entries(ids.map(hashKey)) : rivals;
-      const entry = entriesInForce(entries).find((each) => each.id === id);
-      this.#known.set(id, entry && indexedDecisionOf(entry));
+  /** Yields the decisions in force, starting with the likeliest to settle one of the questions. */
+  *likeliestFor(questions: readonly Terms[]): Generator<IndexedDecision> {
+    const corpus = new Corpus(this.segments);
+    const seen = new Set<string>();
+    for (const document of rankByLikelihood(corpus, questions)) {
+      const { segment, position } = corpus.locate(document);
+      const { id } = this.segments[segment]!.record(position);
+      if (seen.has(id)) continue;
+      seen.add(id);
+      const decision = this.get(id);
+      if (decision !== undefined) yield decision;
     }
-    return this.#known.get(id);
   }
 
-  #entries(keys: readonly number[]): DecisionEntry[] {
+  /** Returns when the first decision about a path was made, in milliseconds. No earlier rename of a file matters. */
+  firstPathDecisionTime(): number {
+    return Math.min(...this.segments.map((segment) => segment.earliestTime()));
+  }
+
+  #lookUp(id: string): IndexedDecision | undefined {
+    // These are the decision's own entries, and the entries that replace it.
+    let entries = this.#entriesWithKeys([hashKey(id)]);
+    const ids = [...new Set(entries.map((entry) => entry.id))];
+    // A later version of a replacement may no longer replace this decision, so all its versions are needed too.
+    if (ids.length > 1) entries = this.#entriesWithKeys(ids.map(hashKey));
+    const inForce = entriesInForce(entries).find((entry) => entry.id === id);
+    return inForce && indexedDecisionOf(inForce);
+  }
+
+  /** Returns the entries in the order of the index, the earliest first. */
+  #entriesWithKeys(keys: readonly number[]): DecisionEntry[] {
     const entries: DecisionEntry[] = [];
-    for (const index of this.indexes) {
+    for (const segment of this.segments) {
       const numbers: number[] = [];
-      for (const key of keys) index.find(key, key, numbers);
-      if (numbers.length > 1) numbers.sort((a, b) => a - b);
-      for (const number of numbers) entries.push(index.record(number));
+      for (const key of keys) {
+        for (const number of segment.find(key)) numbers.push(number);
+      }
+      numbers.sort((a, b) => a - b);
+      for (const number of numbers) entries.push(segment.record(number));
     }
     return entries;
   }

@@ -1,108 +1,164 @@
-// Brings the index of decisions up to date. Only what has changed is read, so the cost does not grow.
-import { fromPlain } from "../../model/records/items.ts";
-import { type LazyEntry, questionEntries, standingNoteEntries } from "../decisions/entries.ts";
-import { wordingVersion } from "../search/wording.ts";
+// Brings the decision index up to date. The index has a part for each source of decisions: every questionnaire's sealed
+// records, its live records and its plugins' collections, and the records that plugins keep in the checkout's files.
+// Only a part that has changed is read again, so the cost does not grow with the number of decisions.
+import { fromPlain, type PlainRecords } from "../../model/records/items.ts";
 import type { Reading, Source } from "../../project/find.ts";
 import type { Caller, Project } from "../../project/project.ts";
-import { Cache } from "./cache.ts";
+import { indexFileName, splitIntoRuns } from "../../storage/index/index_folder.ts";
+import type { View } from "../../storage/view.ts";
+import { type LazyEntry, questionEntries, standingNoteEntries } from "../decisions/entries.ts";
+import type { PluginEntries } from "../decisions/plugin_entries.ts";
+import { wordingVersion } from "../search/wording.ts";
 import { DecisionIndex } from "./decision_index.ts";
-import { type Part, sealedVersion, versionFrom } from "./manifest.ts";
 import { areUnchanged, type FileVersions } from "./file_versions.ts";
+import { toIndexedRecord } from "./indexed_entry.ts";
+import { type IndexPart, Manifest, partName, sealedVersion, versionFrom } from "./manifest.ts";
 
-export interface Updated {
-  memory: DecisionIndex;
+export interface UpdatedIndex {
+  index: DecisionIndex;
   /** The files that plugins read for it. */
-  watched: FileVersions;
+  pluginFiles: FileVersions;
 }
 
-const ID_START = 8;
+/** One index file covers this many entries. So there are few files to read, and little to index again after a write. */
+const RUN_LENGTHS = [4096, 512, 64, 16];
+/** A plugins' part notes this many characters of each question's id. A clash only costs a needless rebuild. */
+const ID_PREFIX_LENGTH = 8;
+/** The name of the part for the checkout's files. The names of the other plugins' parts start with it. */
+const PLUGINS_PART = "plugins";
 
-function sealedPart(cache: Cache, { store, view }: Source): Promise<Part> {
+/**
+ * Returns the index over every questionnaire of the repository, without using the network. Plugins' records are left
+ * out if the caller gives no `contributions`.
+ */
+export async function updateDecisionIndex(
+  project: Project,
+  reading: Reading,
+  { contributions }: Pick<Caller, "contributions">,
+): Promise<UpdatedIndex> {
+  const manifest = new Manifest(project);
+  // Of two equal versions of a decision the later counts, so the project's own questionnaire comes last.
+  const sources = (await reading.all()).toReversed();
+  const parts: IndexPart[] = [];
+  for (const source of sources) {
+    const { store, view } = source;
+    const liveQuestions = questionEntries(view.live);
+    parts.push(await sealedPart(manifest, source));
+    parts.push(await livePart(manifest, source, liveQuestions));
+    if (contributions === undefined) continue;
+
+    const collectionsVersion = await store.collectionsVersion();
+    const inputs = { view, liveQuestions, collectionsVersion };
+    const hasCollections = collectionsVersion !== "";
+    if (hasCollections) {
+      const read = async () => (await loadPluginEntries()).collectionEntries(store, contributions);
+      parts.push(await pluginsPart(manifest, partName("plugins", store), inputs, read));
+    }
+    if (source === sources.at(-1)) {
+      const read = async () => (await loadPluginEntries()).checkoutEntries(view, contributions);
+      parts.push(await pluginsPart(manifest, PLUGINS_PART, inputs, read));
+    }
+  }
+  // A caller without plugins leaves their parts for the next caller that has them.
+  manifest.save((name) => contributions === undefined && name.startsWith(PLUGINS_PART));
+
+  const fileNames = parts.flatMap(({ indexes }) => indexes);
+  const distinctNames = fileNames.filter((name, position) => fileNames.lastIndexOf(name) === position);
+  return {
+    index: new DecisionIndex(distinctNames.map((name) => manifest.files.open(name)!)),
+    pluginFiles: Object.assign({}, ...parts.map(({ watched }) => watched)),
+  };
+}
+
+/** This code is needed only when a plugins' part is out of date. */
+const loadPluginEntries = () => import("../decisions/plugin_entries.ts");
+
+/** Returns the name of the index file for a version, and builds the file unless it exists. */
+function ensureIndexFile(
+  { files }: Manifest,
+  version: string,
+  listEntries: () => readonly LazyEntry[],
+): string {
+  const name = indexFileName(versionFrom(version));
+  if (files.open(name) === undefined) {
+    files.build(name, listEntries().map((entry) => toIndexedRecord(entry.describe())));
+  }
+  return name;
+}
+
+function ensureIndexFiles(manifest: Manifest, entries: readonly LazyEntry[]): string[] {
+  return splitIntoRuns(entries, RUN_LENGTHS).map((run) => {
+    const version = run.map((entry) => entry.version).join("\n");
+    return ensureIndexFile(manifest, version, () => run);
+  });
+}
+
+function entriesOfGroup(group: PlainRecords): LazyEntry[] {
+  const records = fromPlain(group);
+  return [...questionEntries(records), ...standingNoteEntries(records)];
+}
+
+/** This part has one file for each run of sealed files. */
+function sealedPart(manifest: Manifest, { store, view }: Source): Promise<IndexPart> {
   const version = sealedVersion(view);
-  return cache.part(`sealed ${store.name}`, (saved) => saved.version === version, async () => {
-    const indexes = [...(await view.sealed())?.runs ?? []].map(([name, run]) =>
-      cache.index(
-        name,
-        () =>
-          run.all().map(fromPlain).flatMap((
-            group,
-          ) => [...questionEntries(group), ...standingNoteEntries(group)]),
-      )
+  return manifest.currentPart(partName("sealed", store), (saved) => saved.version === version, async () => {
+    const sealed = await view.sealed();
+    const indexes = [...sealed?.runs ?? []].map(([runName, run]) =>
+      ensureIndexFile(manifest, runName, () => run.all().flatMap(entriesOfGroup))
     );
     return { version, indexes };
   });
 }
 
 function livePart(
-  cache: Cache,
+  manifest: Manifest,
   { store, view: { live } }: Source,
-  questions: readonly LazyEntry[],
-): Promise<Part> {
-  const items = [...questions, ...standingNoteEntries(live)];
-  const version = versionFrom(items.map((item) => item.version));
-  return cache.part(`live ${store.name}`, (saved) => saved.version === version, () => {
-    const wordings = live.questions.map((question) => wordingVersion(live, question)).join();
-    return Promise.resolve({ version, wordings, indexes: cache.indexInRuns(items) });
-  });
+  liveQuestions: readonly LazyEntry[],
+): Promise<IndexPart> {
+  const entries = [...liveQuestions, ...standingNoteEntries(live)];
+  const version = versionFrom(entries.map((entry) => entry.version));
+  return manifest.currentPart(partName("live", store), (saved) => saved.version === version, () => ({
+    version,
+    wordings: live.questions.map((question) => wordingVersion(live, question)).join(),
+    indexes: ensureIndexFiles(manifest, entries),
+  }));
 }
 
-/** A plugin's part is made again when one of the questions that it looked at has changed. */
-function pluginPart(
-  cache: Cache,
+/** What plugins' records depend on in one questionnaire. */
+interface PluginInputs {
+  view: View;
+  liveQuestions: readonly LazyEntry[];
+  collectionsVersion: string;
+}
+
+/** This part is built again when a collection changes, or a question or a file that the plugins read for it. */
+function pluginsPart(
+  manifest: Manifest,
   name: string,
-  { view }: Source,
-  live: readonly LazyEntry[],
-  version: string,
-  make: () => Promise<{ items: LazyEntry[]; questions: Set<string> } & Pick<Part, "watched">>,
-): Promise<Part> {
-  const versionWith = (questions = "") => {
-    if (questions === "") return versionFrom(version);
-    // A replacement changes the version of the chain, under the id of its new end.
-    const replaced = view.live.history.filter(({ questionId }) =>
-      questions.includes(questionId.slice(0, ID_START))
-    );
-    const changing = live.map((item) => item.version).filter((each) =>
-      questions.includes(each.slice(0, ID_START))
-    );
-    return versionFrom(version, sealedVersion(view), changing, replaced.length);
-  };
-  const isCurrent = (saved: Part) =>
-    saved.version === versionWith(saved.questions) && areUnchanged(saved.watched);
-  return cache.part(name, isCurrent, async () => {
-    const { items, watched, questions: ids } = await make();
-    const questions = [...ids].map((id) => id.slice(0, ID_START)).join();
-    return { version: versionWith(questions), indexes: cache.indexInRuns(items), questions, watched };
+  inputs: PluginInputs,
+  readEntries: () => Promise<PluginEntries>,
+): Promise<IndexPart> {
+  const isCurrent = (saved: IndexPart) =>
+    saved.version === pluginsVersion(inputs, saved.questions) && areUnchanged(saved.watched);
+  return manifest.currentPart(name, isCurrent, async () => {
+    const { items, questions: questionIds, watched } = await readEntries();
+    const questions = [...questionIds].map((id) => id.slice(0, ID_PREFIX_LENGTH)).join();
+    return {
+      version: pluginsVersion(inputs, questions),
+      indexes: ensureIndexFiles(manifest, items),
+      questions,
+      watched,
+    };
   });
 }
 
-/** Over every questionnaire of the repository, of which the project's own wins a tie. Uses no network. */
-export async function updateDecisionIndex(
-  project: Project,
-  reading: Reading,
-  { contributions }: Pick<Caller, "contributions">,
-): Promise<Updated> {
-  const cache = new Cache(project);
-  const sources = (await reading.all()).toReversed();
-  const parts: Part[] = [];
-  const plugins = () => import("../decisions/plugin_entries.ts");
-  for (const source of sources) {
-    const { store, view } = source;
-    const live = questionEntries(view.live);
-    parts.push(await sealedPart(cache, source), await livePart(cache, source, live));
-    if (contributions === undefined) continue;
-    const version = await store.collectionsVersion();
-    const fromCollections = async () => (await plugins()).collectionEntries(store, contributions);
-    const fromFiles = async () => (await plugins()).checkoutEntries(view, contributions);
-    if (version !== "") {
-      parts.push(await pluginPart(cache, `plugins ${store.name}`, source, live, version, fromCollections));
-    }
-    if (source === sources.at(-1)) {
-      parts.push(await pluginPart(cache, "plugins", source, live, version, fromFiles));
-    }
-  }
-  cache.save((name) => contributions === undefined && name.startsWith("plugins"));
-  const names = parts.flatMap(({ indexes }) => indexes);
-  const distinct = names.filter((name, at) => names.lastIndexOf(name) === at);
-  const watched = Object.assign({}, ...parts.map((part) => part.watched));
-  return { memory: new DecisionIndex(distinct.map((name) => cache.open(name)!)), watched };
+/** `idPrefixes` names the questions that the plugins read. */
+function pluginsVersion({ view, liveQuestions, collectionsVersion }: PluginInputs, idPrefixes = ""): string {
+  if (idPrefixes === "") return versionFrom(collectionsVersion);
+  const wasRead = (id: string) => idPrefixes.includes(id.slice(0, ID_PREFIX_LENGTH));
+  // The version of a question's entry starts with the question's id.
+  const questionVersions = liveQuestions.map(({ version }) => version).filter(wasRead);
+  // A replacement has a new id, so it shows only in the history of the question that it replaced.
+  const replaced = view.live.history.filter(({ questionId }) => wasRead(questionId));
+  return versionFrom(collectionsVersion, sealedVersion(view), questionVersions, replaced.length);
 }

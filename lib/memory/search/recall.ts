@@ -1,15 +1,12 @@
 // Before a question reaches a person: what was decided earlier, and whether the asker has seen it.
 import { digestFrom, type Earlier } from "./digest.ts";
-import { likeliestFirst } from "./likelihood.ts";
-import { hashKey, type IndexedDecision, shownKey } from "../decisions/decision.ts";
+import { hashKey, shownKey } from "../decisions/decision.ts";
 import { weightedTerms } from "./terms.ts";
 import { wordingOf } from "./wording.ts";
 import type { Draft } from "../../model/records/types.ts";
-import { IndexList } from "../../storage/index/record_index.ts";
 import type { Reading } from "../../project/find.ts";
 import { agentsOf } from "../../questions/offers.ts";
 import type { Caller, Project } from "../../project/project.ts";
-import type { DecisionIndex } from "../index/decision_index.ts";
 import { updateDecisionIndex } from "../index/update.ts";
 
 /** A question that was not recorded, so that its asker reads the earlier decisions first. */
@@ -19,17 +16,6 @@ export interface Held {
 }
 
 const HELD_ONCE = "held once";
-
-export function* likeliest(memory: DecisionIndex, drafts: readonly Draft[]): Generator<IndexedDecision> {
-  const list = new IndexList(memory.indexes);
-  const seen = new Set<string>();
-  for (const number of likeliestFirst(list, drafts.map(wordingOf).map(weightedTerms))) {
-    const { id } = list.record(number);
-    const decision = seen.has(id) ? undefined : memory.get(id);
-    seen.add(id);
-    if (decision !== undefined) yield decision;
-  }
-}
 
 export interface Holding {
   /** The new questions. */
@@ -52,7 +38,8 @@ export async function hold(
   const known = agents.remembered(session);
   const titles = drafts.map(({ title }) => `held ${hashKey(title.normalize())}`);
   if (titles.every((title) => known.has(title)) || (once && known.has(HELD_ONCE))) return undefined;
-  const digest = digestFrom(likeliest((await updateDecisionIndex(project, reading, caller)).memory, drafts));
+  const { index } = await updateDecisionIndex(project, reading, caller);
+  const digest = digestFrom(index.likeliestFor(drafts.map(wordingOf).map(weightedTerms)));
   const unseen = [...digest.keys()].filter((decision) =>
     !known.has(shownKey(decision)) && !decision.sessions?.some((name) => sessions.includes(name))
   );

@@ -1,5 +1,5 @@
+// The `search` command: it runs the keyword search over one repository, and reports each hit with its present state.
 import { type Copy, preferredCopy } from "../../model/records/copies.ts";
-import { outcomeRow } from "../../model/records/decision_text.ts";
 import {
   collectionListings,
   type Contributions,
@@ -9,12 +9,13 @@ import {
 } from "../../model/records/documents.ts";
 import { digestsIn } from "../../model/records/ids.ts";
 import { questionsById } from "../../model/records/questions.ts";
-import { type Corpus, rank } from "../../model/search/ranking.ts";
 import { answerAuthor, type QuestionSummary, summarize } from "../../model/records/report.ts";
-import type { Attribution } from "../../model/records/types.ts";
-import { fold, termsOf } from "../../model/text/words.ts";
+import type { Attribution, Records } from "../../model/records/types.ts";
+import { termsOf } from "../../model/text/words.ts";
 import { Reading, type Source } from "../../project/find.ts";
 import type { Project } from "../../project/project.ts";
+import { excerptWithNote } from "./excerpt.ts";
+import { type OwnedListings, type SearchScope, searchText, type TextMatch } from "./text_search.ts";
 
 export interface Hit
   extends
@@ -27,53 +28,16 @@ export interface Hit
   excerpt: string;
 }
 
-const EXCERPT_LENGTH = 160;
+/** The name of a data branch. A plain folder has none, and neither has a plugin's record in the checkout's files. */
+type DataBranch = string | undefined;
 
-function excerptOf(text: string, terms: readonly string[]): string {
-  const folded = fold(text);
-  const first = Math.min(...terms.map((term) => folded.indexOf(term)).filter((at) => at !== -1));
-  const start = first < EXCERPT_LENGTH / 2 || first === Infinity ? 0 : first - EXCERPT_LENGTH / 4;
-  const end = start + EXCERPT_LENGTH;
-  const whole = text.slice(start, end).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "").replace(/\s+/g, " ");
-  return `${start > 0 ? "…" : ""}${whole}${end < text.length ? "…" : ""}`;
-}
+/** The records of one questionnaire. */
+type BranchRecords = Omit<Copy, "id">;
 
-/** A piece of a record's text can hold its choice, so the note goes with it. */
-export function excerptWithNote(
-  { text, note }: Pick<Listing, "text" | "note">,
-  terms: readonly string[],
-): string {
-  const excerpt = excerptOf(text, terms);
-  return note === undefined ? excerpt : outcomeRow({ answer: excerpt, note });
-}
-
-/** Of each questionnaire the live records and the sealed ones that match best, and the measure of all the sealed. */
-async function matchingIn(
-  sources: readonly Source[],
-  query: string,
-  limit: number,
-): Promise<{ copies: Omit<Copy, "id">[]; corpus: Corpus }> {
-  const copies: Omit<Copy, "id">[] = [];
-  const corpus = { count: 0, length: 0, holders: [] as number[] };
-  for (const { store, view } of sources) {
-    const found = await view.matching(query, limit);
-    copies.push({ name: store.name, records: found.records });
-    corpus.count += found.corpus?.count ?? 0;
-    corpus.length += found.corpus?.length ?? 0;
-    found.corpus?.holders.forEach((count, term) =>
-      corpus.holders[term] = count + (corpus.holders[term] ?? 0)
-    );
-  }
-  return { copies, corpus };
-}
-
-/** What stands now takes the place of the first hit that it has replaced. */
-function replacementsFirst(hits: readonly Hit[]): Hit[] {
-  const byId = new Map(hits.map((hit) => [hit.id, hit]));
-  return [...new Set(hits.flatMap((hit) => [byId.get(hit.replacedBy ?? "") ?? hit, hit]))];
-}
-
-/** Searches every questionnaire of the repository. A record that several hold is given once. */
+/**
+ * Searches every questionnaire of the repository, and the records that plugins add. A record that several
+ * questionnaires hold is given once. Without a project, only the plugins' records are searched.
+ */
 export async function search(
   project: Project | undefined,
   added: Contributions,
@@ -81,44 +45,89 @@ export async function search(
   limit: number,
 ): Promise<Hit[]> {
   const sources = project === undefined ? [] : await new Reading(project, "all").all();
-  const { copies, corpus } = await matchingIn(sources, query, 2 * limit);
-  const lists: { name?: string; listings: readonly Listing[] }[] = [];
-  for (const [index, { name, records }] of copies.entries()) {
-    const { view } = sources[index]!;
-    const named = view.source ? await view.including(digestsIn([...records.collections])) : records;
-    const kinds = [
-      questionDocuments(records),
-      thoughtListings(records),
-      collectionListings(named, added.describers),
-    ];
-    lists.push(...kinds.map((listings) => ({ name, listings })));
-  }
-  lists.push({ listings: added.listings });
+  // Each questionnaire can hold a copy of every record, and a sealed record can have an outdated version as well.
+  const candidateCount = 2 * limit * Math.max(sources.length, 1);
+  const candidates = await searchText(await scopeOf(sources, added), query, candidateCount);
+  const matches = withoutCopies(candidates).slice(0, limit);
 
-  const terms = termsOf(query);
-  const hits = new Map<string, Hit>();
-  const ranked = rank(
-    lists.map(({ listings }) => listings),
-    query,
-    limit * Math.max(sources.length, 1),
-    corpus,
-  );
-  for (const { document, list } of ranked) {
-    const { kind, id, title, time, status } = document;
-    if (hits.size === limit) break;
-    const holders = copies.filter(({ records }) =>
-      kind === "question"
-        ? questionsById(records).has(id)
-        : kind === "thought" && records.thoughts.some((each) => each.id === id)
-    );
-    const copy = preferredCopy(holders.map((holder) => ({ ...holder, id })));
-    const question = copy && questionsById(copy.records).get(id);
-    const summary: Partial<QuestionSummary> = question ? summarize(copy.records, question) : {};
-    const { createdAt = time, state, answer, replacedBy } = summary;
-    const branch = (copy ?? lists[list]!).name;
-    const excerpt = excerptWithNote(document, terms);
-    const hit = { kind, id, title, time: createdAt, status, state, answer, replacedBy, branch, excerpt };
-    if (!hits.has(`${kind} ${id}`)) hits.set(`${kind} ${id}`, { ...hit, ...answerAuthor(summary) });
+  const ids = matches.filter(({ listing }) => isQuestionOrThought(listing)).map(({ listing }) => listing.id);
+  const questionnaires: BranchRecords[] = [];
+  for (const { store, view } of sources) {
+    questionnaires.push({ name: store.name, records: await view.including(ids) });
   }
-  return replacementsFirst([...hits.values()]);
+  const terms = termsOf(query);
+  return withReplacementsFirst(matches.map((match) => hitFor(match, questionnaires, terms)));
+}
+
+async function scopeOf(sources: readonly Source[], added: Contributions): Promise<SearchScope<DataBranch>> {
+  const lists: OwnedListings<DataBranch>[] = [];
+  for (const { store, view } of sources) {
+    const { live } = view;
+    // A plugin describes its records with the questions that they name, and those may be sealed.
+    const withNamedQuestions = view.source ? await view.including(digestsIn([...live.collections])) : live;
+    lists.push(
+      { owner: store.name, listings: questionDocuments(live) },
+      { owner: store.name, listings: thoughtListings(live) },
+      { owner: store.name, listings: collectionListings(withNamedQuestions, added.describers) },
+    );
+  }
+  lists.push({ owner: undefined, listings: added.listings });
+  return { views: sources.map(({ store, view }) => ({ owner: store.name, view })), lists };
+}
+
+/** Keeps the first match of each record. */
+function withoutCopies(matches: readonly TextMatch<DataBranch>[]): TextMatch<DataBranch>[] {
+  const firstMatches = new Map<string, TextMatch<DataBranch>>();
+  for (const match of matches) {
+    const key = `${match.listing.kind} ${match.listing.id}`;
+    if (!firstMatches.has(key)) firstMatches.set(key, match);
+  }
+  return [...firstMatches.values()];
+}
+
+function isQuestionOrThought({ kind }: Listing): boolean {
+  return kind === "question" || kind === "thought";
+}
+
+function holds(records: Records, { kind, id }: Listing): boolean {
+  if (kind === "question") return questionsById(records).has(id);
+  return kind === "thought" && records.thoughts.some((thought) => thought.id === id);
+}
+
+/** Where several questionnaires hold the record, its state comes from the copy that counts. */
+function hitFor(
+  { listing, owner }: TextMatch<DataBranch>,
+  questionnaires: readonly BranchRecords[],
+  terms: readonly string[],
+): Hit {
+  const { kind, id, title, time, status } = listing;
+  const holders = questionnaires.filter(({ records }) => holds(records, listing));
+  const copy = preferredCopy(holders.map((holder) => ({ ...holder, id })));
+  const question = copy && questionsById(copy.records).get(id);
+  const summary: Partial<QuestionSummary> = question ? summarize(copy.records, question) : {};
+  return {
+    kind,
+    id,
+    title,
+    time: summary.createdAt ?? time,
+    status,
+    state: summary.state,
+    answer: summary.answer,
+    replacedBy: summary.replacedBy,
+    branch: copy === undefined ? owner : copy.name,
+    excerpt: excerptWithNote(listing, terms),
+    ...answerAuthor(summary),
+  };
+}
+
+/** Moves a hit ahead of the first hit that it has replaced, so that the decision in force is read first. */
+function withReplacementsFirst(hits: readonly Hit[]): Hit[] {
+  const hitsById = new Map(hits.map((hit) => [hit.id, hit]));
+  const ordered = new Set<Hit>();
+  for (const hit of hits) {
+    const replacement = hitsById.get(hit.replacedBy ?? "");
+    if (replacement !== undefined) ordered.add(replacement);
+    ordered.add(hit);
+  }
+  return [...ordered];
 }

@@ -1,76 +1,95 @@
-// The earlier questions that are worded much like a new one. Every `ask` runs this, so it takes the index as it was
-// last saved. The terms of the few questions that came since are kept beside it, as each `ask` found them.
-import { host } from "../../host/mod.ts";
-import { dirname, join } from "../../host/path.ts";
-import { extended, likeliestFirst } from "./likelihood.ts";
-import type { DecisionEntry } from "../decisions/decision.ts";
-import { type Terms, weightedTerms } from "./terms.ts";
-import { isProcedure, recordedWording, wordingVersion } from "./wording.ts";
+// Finds the earlier questions that are worded much like a new one, which `ask` reports as `similar`.
+//
+// Every `ask` runs this, and adds a question, so bringing the decision index up to date each time would slow it down.
+// It therefore ranks the index as it was last saved together with the few questions that have come since. Whether a
+// match is still in force is then read from the records themselves.
 import { questionsById } from "../../model/records/questions.ts";
 import { type QuestionSummary, summarize } from "../../model/records/report.ts";
 import type { Question, Records } from "../../model/records/types.ts";
-import { ifWritable, readCache } from "../../storage/files.ts";
-import { IndexList, RecordIndex } from "../../storage/index/record_index.ts";
+import { Corpus } from "../../model/search/bm25.ts";
 import { branchOf, type Reading, type Source } from "../../project/find.ts";
 import type { Project } from "../../project/project.ts";
-import { partsPath, readParts, recentPath, sealedVersion } from "../index/manifest.ts";
+import type { RecordIndex } from "../../storage/index/record_index.ts";
+import type { DecisionEntry } from "../decisions/decision.ts";
+import { Manifest, partName, sealedVersion } from "../index/manifest.ts";
+import { rankByLikelihood, segmentOf } from "./likelihood.ts";
+import { type Terms, weightedTerms } from "./terms.ts";
+import { isPluginStep, recordedWording, wordingVersion } from "./wording.ts";
 
 export type Similar = QuestionSummary & { branch?: string };
 
-interface Unindexed {
-  id: string;
-  version: string;
-  terms: Terms;
+/** The questions that a new one is compared with. */
+interface EarlierQuestions {
+  segments: readonly RecordIndex<DecisionEntry>[];
+  /** The questions that the segments lack, or hold in an older wording. */
+  unindexed: readonly { id: string; terms: Terms }[];
 }
 
-interface Questions {
-  indexes: readonly RecordIndex<DecisionEntry>[];
-  unindexed: readonly Unindexed[];
+export const MAX_SIMILAR = 3;
+/** A similar question scores at least this share of what the new question itself would. */
+const MIN_LIKELIHOOD = 0.25;
+/** With more than this many, updating the index is cheaper than working out their terms at every `ask`. */
+const MAX_UNINDEXED = 8;
+
+/** Returns a list for each question. It holds neither the question itself nor the one that it replaces. */
+export async function similarTo(
+  project: Project,
+  reading: Reading,
+  questions: readonly Question[],
+  replacedId?: string,
+): Promise<Similar[][]> {
+  const sources = await reading.all();
+  const earlier = fromSavedIndex(project, sources) ?? await fromUpdatedIndex(project, reading);
+  const ownRecords = sources[0]!.view.live;
+  return Promise.all(questions.map((question) => {
+    const ids = closestIds(earlier, weightedTerms(recordedWording(ownRecords, question)));
+    return firstInForce(project, reading, ids, [question.id, replacedId]);
+  }));
 }
 
-/** By the version of each wording. */
-type RecentTerms = Record<string, [string, number][]>;
-
-const LIKELY_ENOUGH = 0.25;
-export const MOST_SIMILAR = 3;
-const MOST_UNINDEXED = 20;
-
-function unindexedOf(records: Records, question: Question, recent: RecentTerms = {}): Unindexed {
-  const version = wordingVersion(records, question);
-  const saved = recent[version];
-  const terms = saved ? new Map(saved) : weightedTerms(recordedWording(records, question));
-  return { id: question.id, version, terms };
-}
-
-/** Undefined if the index lacks too much. */
-function savedQuestions(path: string, sources: readonly Source[]): Questions | undefined {
-  const parts = readParts(path);
-  const names = new Set<string>();
-  const lacking: [Records, Question][] = [];
+/** Returns undefined if the saved index is missing, damaged or too far behind. */
+function fromSavedIndex(project: Project, sources: readonly Source[]): EarlierQuestions | undefined {
+  const manifest = new Manifest(project);
+  const fileNames = new Set<string>();
+  const missing: { records: Records; question: Question }[] = [];
   for (const { store, view } of sources.toReversed()) {
-    const sealed = parts[`sealed ${store.name}`];
-    const live = parts[`live ${store.name}`];
+    const sealed = manifest.savedPart(partName("sealed", store));
+    const live = manifest.savedPart(partName("live", store));
     if (live === undefined || sealed?.version !== sealedVersion(view)) return undefined;
-    for (const name of [...sealed.indexes, ...live.indexes]) names.add(name);
-    const indexed = new Set(live.wordings?.split(","));
+    for (const name of [...sealed.indexes, ...live.indexes]) fileNames.add(name);
+    const indexedWordings = new Set(live.wordings?.split(","));
     for (const question of view.live.questions) {
-      if (!indexed.has(wordingVersion(view.live, question))) lacking.push([view.live, question]);
+      if (!indexedWordings.has(wordingVersion(view.live, question))) {
+        missing.push({ records: view.live, question });
+      }
     }
   }
-  if (lacking.length > MOST_UNINDEXED) return undefined;
-  const indexes = [...names].map((name) => RecordIndex.open<DecisionEntry>(join(dirname(path), name)));
-  if (!indexes.every((index) => index !== undefined)) return undefined;
-  const recent = readCache<RecentTerms>(recentPath(path));
-  return { indexes, unindexed: lacking.map(([records, question]) => unindexedOf(records, question, recent)) };
+  if (missing.length > MAX_UNINDEXED) return undefined;
+  const segments = [...fileNames].map((name) => manifest.files.open(name));
+  if (!segments.every((segment) => segment !== undefined)) return undefined;
+  const unindexed = missing.map(({ records, question }) => ({
+    id: question.id,
+    terms: weightedTerms(recordedWording(records, question)),
+  }));
+  return { segments, unindexed };
 }
 
-/** The closest first. Some may no longer be in force. */
-export function* closestIds({ indexes, unindexed }: Questions, question: Terms): Generator<string> {
-  const list = new IndexList(indexes);
-  const all = extended(list, unindexed.map(({ terms }) => terms));
-  for (const number of likeliestFirst(all, [question], LIKELY_ENOUGH)) {
-    if (number >= list.lengths.length) yield unindexed[number - list.lengths.length]!.id;
-    else if (list.record(number).decision?.kind === "question") yield list.record(number).id;
+async function fromUpdatedIndex(project: Project, reading: Reading): Promise<EarlierQuestions> {
+  // Most runs of `ask` do not get here, and are spared loading this code.
+  const { updateDecisionIndex } = await import("../index/update.ts");
+  // Plugins' records are not questions, so no plugin is loaded for them.
+  const { index } = await updateDecisionIndex(project, reading, {});
+  return { segments: index.segments, unindexed: [] };
+}
+
+/** Yields the ids of the similar questions, the closest first. Some may repeat, or no longer be in force. */
+export function* closestIds({ segments, unindexed }: EarlierQuestions, question: Terms): Generator<string> {
+  const corpus = new Corpus([...segments, segmentOf(unindexed.map(({ terms }) => terms))]);
+  for (const document of rankByLikelihood(corpus, [question], MIN_LIKELIHOOD)) {
+    const { segment, position } = corpus.locate(document);
+    const entry = segments[segment]?.record(position);
+    if (entry === undefined) yield unindexed[position]!.id;
+    else if (entry.decision?.kind === "question") yield entry.id;
   }
 }
 
@@ -78,41 +97,20 @@ async function firstInForce(
   project: Project,
   reading: Reading,
   ids: Iterable<string>,
-  seen: Set<string | undefined>,
+  excludedIds: readonly (string | undefined)[],
 ): Promise<Similar[]> {
+  const seen = new Set(excludedIds);
   const similar: Similar[] = [];
   for (const id of ids) {
-    const copy = seen.has(id) ? undefined : await reading.lookUp(id);
+    if (seen.has(id)) continue;
     seen.add(id);
+    const copy = await reading.lookUp(id);
     if (copy === undefined) continue;
     const question = questionsById(copy.records).get(id)!;
     const summary = summarize(copy.records, question);
-    if (summary.state === "superseded" || summary.state === "withdrawn" || isProcedure(question)) continue;
-    if (similar.push({ ...summary, branch: branchOf(project, copy) }) === MOST_SIMILAR) break;
+    if (summary.state === "superseded" || summary.state === "withdrawn" || isPluginStep(question)) continue;
+    similar.push({ ...summary, branch: branchOf(project, copy) });
+    if (similar.length === MAX_SIMILAR) break;
   }
   return similar;
-}
-
-/** For each question. Plugins' records are no questions, so they are not looked at. */
-export async function similarTo(
-  project: Project,
-  reading: Reading,
-  questions: readonly Question[],
-  replaced?: string,
-): Promise<Similar[][]> {
-  const path = partsPath(project);
-  const sources = await reading.all();
-  const earlier = savedQuestions(path, sources) ?? {
-    indexes:
-      (await (await import("../index/update.ts")).updateDecisionIndex(project, reading, {})).memory.indexes,
-    unindexed: [],
-  };
-  const asked = questions.map((question) => unindexedOf(sources[0]!.view.live, question));
-  const recent = [...earlier.unindexed, ...asked].map(({ version, terms }) => [version, [...terms]]);
-  ifWritable(() => host.writeFile(recentPath(path), JSON.stringify(Object.fromEntries(recent))));
-  return Promise.all(
-    asked.map(({ id, terms }) =>
-      firstInForce(project, reading, closestIds(earlier, terms), new Set([id, replaced]))
-    ),
-  );
 }

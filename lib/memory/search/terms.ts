@@ -68,7 +68,7 @@ export function weightedTerms({ title, options, text, paths }: Wording): Terms {
 }
 
 /** Never 0, which would leave the document out. */
-export function lengthOf(terms: Terms): number {
+export function documentLength(terms: Terms): number {
   let length = 1;
   terms.forEach((weight) => length += weight);
   return length;

@@ -31,5 +31,5 @@ export const wordingVersion = ({ answers }: Records, { id }: Question): string =
   `${id.slice(0, 12)}+${answers.get(id)?.note.length ?? 0}`;
 
 /** A plugin's questions are steps of its procedure. The plugin records what they decide. */
-export const isProcedure = ({ plugin, body }: Question): boolean =>
+export const isPluginStep = ({ plugin, body }: Question): boolean =>
   plugin !== undefined || withoutOldMarks(body) !== body;

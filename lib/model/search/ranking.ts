@@ -1,127 +1,97 @@
-// Ranking by BM25. Live records are few enough for one pass over their text; sealed ones have an index.
-import { matchable, termPattern, termsOf } from "../text/words.ts";
+// How texts are ranked for the keywords that somebody typed into a search.
+//
+// A keyword matches the start of a word, in any letter case. A text that holds more of the keywords always comes
+// before one that holds fewer, and BM25 orders the rest. Texts in memory are scanned, and sealed ones are looked up in
+// an index; this file defines how both count a word, so that they agree.
+import { matchable, matchesWholeWord, termPattern, termsOf, wordsOf } from "../text/words.ts";
+import { Corpus, packPosting, type QueryTerm, type Segment, type Statistics, topDocuments } from "./bm25.ts";
 
 export interface Searchable {
   title: string;
   text: string;
 }
 
-export interface Ranked<T> {
-  document: T;
-  /** Which of the searched lists holds it. */
-  list: number;
+export interface Ranking {
+  /** The best first. Each is given by the segment that holds it and its position there. */
+  matches: { segment: number; position: number }[];
+  statistics: Statistics;
 }
 
-/** What ranking needs to know of a set of documents. */
-export interface Corpus {
-  count: number;
-  /** The length of all their texts. */
-  length: number;
-  /** For each term of the query, how many hold it. */
-  holders: readonly number[];
-}
+const MAX_KEYWORDS = 32;
+/** Further occurrences of a word in a title or a text add nothing. */
+const MAX_OCCURRENCES = 4;
+/** An occurrence in the title counts as this many in the text. */
+const TITLE_WEIGHT = 3;
+/** This is more than any BM25 score, so that the number of matched keywords decides first. */
+const BONUS_PER_KEYWORD = 10_000;
 
-const MOST_TERMS = 32;
-export const MOST_COUNTED = 4;
-export const TITLE_WEIGHT = 3;
-// The usual constants of BM25.
-const SATURATION = 1.2;
-const LENGTH_PENALTY = 0.75;
-
-const matchableLists = new WeakMap<readonly Searchable[], Searchable[]>();
-
-function matchableAll(documents: readonly Searchable[]): Searchable[] {
-  if (!matchableLists.has(documents)) {
-    matchableLists.set(
-      documents,
-      documents.map(({ title, text }) => ({ title: matchable(title), text: matchable(text) })),
-    );
-  }
-  return matchableLists.get(documents)!;
-}
-
-function occurrences(pattern: RegExp, text: string): number {
-  let count = 0;
-  for (pattern.lastIndex = 0; count < MOST_COUNTED && pattern.test(text);) count++;
-  return count;
-}
-
-/** BM25's weight for a term that `holders` of `count` documents hold. */
-export function rarityOf(holders: number, count: number): number {
-  return Math.log(1 + (count - holders + 0.5) / (holders + 0.5));
-}
-
-/** BM25's weight for holding a term so many times, in a text whose length is `relativeLength` times the mean. */
-export function emphasisOf(times: number, relativeLength: number): number {
-  return times * (SATURATION + 1) /
-    (times + SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * relativeLength));
-}
-
-export function queryTerms(query: string): string[] {
-  return termsOf(query).slice(0, MOST_TERMS);
-}
-
-/**
- * The indexes of the best documents; one that holds more of the terms always comes before one that holds fewer.
- * `counts` has for each term how often each document holds it. `others` are documents that take no part.
- */
-export function bestDocuments(
-  lengths: ArrayLike<number>,
-  counts: readonly ArrayLike<number>[],
-  limit: number,
-  others: Corpus = { count: 0, length: 0, holders: [] },
-): { best: number[]; corpus: Corpus } {
-  const scores = new Float64Array(lengths.length);
-  const matched = new Uint8Array(lengths.length);
-  const count = lengths.length + others.count;
-  let length = others.length;
-  for (let index = 0; index < lengths.length; index++) length += lengths[index]!;
-  const holders = counts.map((times, term) => {
-    const found: number[] = [];
-    for (let index = 0; index < times.length; index++) if (times[index]! > 0) found.push(index);
-    const all = found.length + (others.holders[term] ?? 0);
-    const rarity = rarityOf(all, count);
-    for (const index of found) {
-      scores[index]! += rarity * emphasisOf(times[index]!, lengths[index]! * count / (length + 1));
-      matched[index]!++;
-    }
-    return all;
-  });
-  const isBetter = (a: number, b: number) => matched[b]! - matched[a]! || scores[b]! - scores[a]! || b - a;
-  // Sorting every match would cost more than finding them did, so the list is cut whenever it has doubled.
-  let best: number[] = [];
-  let worst: number | undefined;
-  for (let index = lengths.length - 1; index >= 0; index--) {
-    if (matched[index] === 0 || (worst !== undefined && isBetter(index, worst) > 0)) continue;
-    if (best.push(index) > 2 * limit) worst = (best = best.sort(isBetter).slice(0, limit)).at(-1);
-  }
-  return { best: best.sort(isBetter).slice(0, limit), corpus: { count, length, holders } };
-}
-
-export function rank<T extends Searchable>(
-  lists: readonly (readonly T[])[],
+/** Finds the best `limit` documents of the segments. `background` describes further documents that take no part. */
+export function rankByKeywords(
+  segments: readonly Segment[],
   query: string,
   limit: number,
-  others?: Corpus,
-): Ranked<T>[] {
-  const documents = lists.flat();
-  const texts = lists.flatMap(matchableAll);
-  const counts = queryTerms(query).map(termPattern).map((pattern) =>
-    texts.map(({ title, text }) => TITLE_WEIGHT * occurrences(pattern, title) + occurrences(pattern, text))
-  );
-  let total = 0;
-  const ends = lists.map((list) => total += list.length);
-  return bestDocuments(texts.map(({ text }) => text.length), counts, limit, others).best
-    .map((index) => ({ document: documents[index]!, list: ends.findIndex((end) => index < end) }));
+  background?: Statistics,
+): Ranking {
+  const terms = termsOf(query).slice(0, MAX_KEYWORDS)
+    .map((text): QueryTerm => ({ text, isPrefix: !matchesWholeWord(text), boost: 1 }));
+  const corpus = new Corpus(segments);
+  const { scores, matchedTerms, statistics } = corpus.score(terms, { background });
+  for (let document = 0; document < scores.length; document++) {
+    scores[document]! += BONUS_PER_KEYWORD * matchedTerms[document]!;
+  }
+  const best = topDocuments(scores, limit, BONUS_PER_KEYWORD);
+  return { matches: best.map((document) => corpus.locate(document)), statistics };
 }
 
-function overlap(a: string, b: string): number {
-  const ours = termsOf(a);
-  const theirs = new Set(termsOf(b));
-  return 2 * ours.filter((term) => theirs.has(term)).length / (ours.length + theirs.size || 1);
+/** Counts the words of some texts, which an index then holds as one document. */
+export function countWords(
+  texts: readonly Searchable[],
+): { frequencies: Map<string, number>; length: number } {
+  const maxFrequency = (TITLE_WEIGHT + 1) * MAX_OCCURRENCES;
+  const frequencies = new Map<string, number>();
+  const add = (word: string, weight: number) => {
+    frequencies.set(word, Math.min((frequencies.get(word) ?? 0) + weight, maxFrequency));
+  };
+  let length = 0;
+  for (const { title, text } of texts) {
+    for (const word of wordsOf(title)) add(word, TITLE_WEIGHT);
+    for (const word of wordsOf(text)) add(word, 1);
+    length += text.length;
+  }
+  return { frequencies, length };
 }
 
-/** From 0 to 1: how much of their wording two documents share, the title counting as much as the rest. */
-export function likeness(a: Searchable, b: Searchable): number {
-  return (overlap(a.title, b.title) + overlap(`${a.title} ${a.text}`, `${b.title} ${b.text}`)) / 2;
+/** A server searches the same lists again and again, and so prepares each only once. */
+const segmentsByList = new WeakMap<readonly Searchable[], Segment>();
+
+/** Makes a segment of texts that are in no index. For a few hundred texts, scanning is quicker than indexing. */
+export function scannedSegment(texts: readonly Searchable[]): Segment {
+  const known = segmentsByList.get(texts);
+  if (known !== undefined) return known;
+  const prepared = texts.map(({ title, text }) => ({ title: matchable(title), text: matchable(text) }));
+  const lengths = prepared.map(({ text }) => text.length);
+  const segment: Segment = {
+    lengths: () => lengths,
+    postings: (terms) => terms.map((term) => scanFor(term, prepared)),
+  };
+  segmentsByList.set(texts, segment);
+  return segment;
+}
+
+function scanFor(term: QueryTerm, texts: readonly Searchable[]): number[] {
+  if (texts.length === 0) return [];
+  const pattern = termPattern(term.text);
+  const postings: number[] = [];
+  texts.forEach(({ title, text }, position) => {
+    const frequency = TITLE_WEIGHT * countMatches(pattern, title) + countMatches(pattern, text);
+    if (frequency > 0) postings.push(packPosting(position, frequency));
+  });
+  return postings;
+}
+
+function countMatches(pattern: RegExp, text: string): number {
+  let count = 0;
+  pattern.lastIndex = 0;
+  while (count < MAX_OCCURRENCES && pattern.test(text)) count++;
+  return count;
 }

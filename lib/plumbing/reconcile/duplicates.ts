@@ -2,7 +2,7 @@
 import { type QuestionDocument, questionDocuments } from "../../model/records/documents.ts";
 import { isSameQuestion } from "../../model/records/ids.ts";
 import { questionsById } from "../../model/records/questions.ts";
-import { likeness } from "../../model/search/ranking.ts";
+import { likeness } from "../../model/search/likeness.ts";
 import { type QuestionSummary, summarize } from "../../model/records/report.ts";
 import { States } from "../../model/records/states.ts";
 import type { Records } from "../../model/records/types.ts";

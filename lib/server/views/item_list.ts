@@ -1,6 +1,6 @@
 // One list over several repositories. Only the rows that are asked for are worked out.
 import { termsOf } from "../../model/text/words.ts";
-import { excerptWithNote } from "../../memory/search/search.ts";
+import { excerptWithNote } from "../../memory/search/excerpt.ts";
 import { byUrgency } from "./entries.ts";
 import type { Heading, Overview } from "./overview.ts";
 import type { Filter, Inbox, News, Row } from "../protocol.ts";

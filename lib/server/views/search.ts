@@ -1,117 +1,101 @@
-// One search over several repositories, ranked as if they were one.
-import { type Listing, questionDocuments, thoughtListings } from "../../model/records/documents.ts";
-import { fromPlain, itemIds } from "../../model/records/items.ts";
-import { type Corpus, rank } from "../../model/search/ranking.ts";
+// The page's search field. It covers one repository or several, and finds rows by their id, by an agent's name, and by
+// the keyword search that the command line also uses. An `Overview` is the present state of one repository.
+import type { Listing, QuestionDocument } from "../../model/records/documents.ts";
 import { States } from "../../model/records/states.ts";
-import type { Records } from "../../model/records/types.ts";
-import { Sealed } from "../../storage/index/sealed.ts";
+import { searchText } from "../../memory/search/text_search.ts";
 import { entryId, type Placed } from "./entries.ts";
 import type { Overview } from "./overview.ts";
-import { recordsIn } from "./shelf.ts";
 
-const SHORTEST_ID = 4;
-const SHORTEST_NAME = 3;
+/** A shorter search is not taken for the start of an id. */
+const MIN_ID_LENGTH = 4;
+/** A shorter search matches only whole names. */
+const MIN_PARTIAL_NAME_LENGTH = 3;
 
+/** A row that a search found. */
 export interface Match {
   overview: Overview;
   placed: Placed;
-  /** What matched. */
+  /** The text that held the keywords. It is absent if an id or a name matched. */
   found?: Pick<Listing, "text" | "note">;
 }
 
-/** What the search names rather than describes: an item by its id, or an agent and all that it asked. */
-function namedIn(overviews: readonly Overview[], search: string): { exactly: Match[]; loosely: Match[] } {
-  const wanted = search.toLowerCase();
-  const exactly: Match[] = [];
-  const loosely: Match[] = [];
-  const mayBeId = wanted.length >= SHORTEST_ID && /^[0-9a-f]+$/.test(wanted);
-  const isPartOf = (name: string) => wanted.length >= SHORTEST_NAME && name.includes(wanted);
-  for (const overview of overviews) {
-    for (const { items, names } of overview.sections) {
-      if (!mayBeId && !names.some((name) => name.includes(wanted))) continue;
-      for (const placed of items) {
-        const isId = mayBeId && placed.clone !== undefined && placed.id.startsWith(wanted);
-        if (isId || placed.names.includes(wanted)) exactly.push({ overview, placed });
-        else if (placed.names.some(isPartOf)) loosely.push({ overview, placed });
-      }
-    }
-  }
-  return { exactly, loosely };
-}
-
-type Document = Listing & { records?: Records };
-
-/** Some texts to rank, and the repositories that hold each. */
-interface Shortlist {
-  documents: readonly Document[];
-  idsHoldingText(id: string): Iterable<Overview>;
-}
-
-async function bestSealed(
-  overviews: readonly Overview[],
-  search: string,
-  limit: number,
-): Promise<Shortlist & { corpus: Corpus }> {
-  const shownIn = new Map<Sealed, Overview>();
-  const byId = new Map<string, Set<Overview>>();
-  for (const overview of overviews) {
-    for (const { view } of overview.sources) {
-      const sealed = await view.sealed();
-      if (sealed !== undefined) shownIn.set(sealed, overview);
-    }
-  }
-  const { groups, holders, corpus } = Sealed.best([...shownIn.keys()], search, limit);
-  for (const [at, group] of groups.entries()) {
-    for (const id of itemIds(fromPlain(group))) {
-      byId.set(id, (byId.get(id) ?? new Set<Overview>()).add(shownIn.get(holders[at]!)!));
-    }
-  }
-  const best = recordsIn(groups);
-  const documents = [...questionDocuments(best), ...thoughtListings(best)];
-  return { documents, idsHoldingText: (id) => byId.get(id) ?? [], corpus };
-}
-
-/** The best matches in the text. What stands now takes the place of the first match that it has replaced. */
-async function describedIn(overviews: readonly Overview[], search: string, limit: number): Promise<Match[]> {
-  const wanted = limit * Math.max(...overviews.map(({ sources }) => sources.length), 1);
-  const sealed = await bestSealed(overviews, search, wanted);
-  const lists: Shortlist[] = [
-    sealed,
-    ...overviews.flatMap((overview) =>
-      overview.documents().map((documents) => ({ documents, idsHoldingText: () => [overview] }))
-    ),
-  ];
-  const ranked = rank(lists.map(({ documents }) => documents), search, wanted, sealed.corpus);
-  const texts = new Map(
-    ranked.map(({ document }) => [entryId(document), document]),
-  );
-  return ranked.flatMap(({ document, list }) => {
-    const id = entryId(document);
-    const latest = document.records ? States.of(document.records).latest(id) : id;
-    return [latest, id].filter((each) => texts.has(each)).flatMap((each) =>
-      [...lists[list]!.idsHoldingText(id)].flatMap((overview) => {
-        const placed = overview.placed(each);
-        return placed === undefined ? [] : [{ overview, placed, found: texts.get(each) }];
-      })
-    );
-  });
-}
-
-function distinct(matches: readonly Match[]): Match[] {
-  const seen = new Set<Placed>();
-  return matches.filter(({ placed }) => !seen.has(placed) && seen.add(placed));
-}
-
-/** What it names exactly, then the best `limit` matches in the text, then what has it as part of a name. */
+/**
+ * Lists first the rows that have the search as their id or agent's name, then the best `limit` matches in the text,
+ * and then the rows that have it as part of a name. `isCutOff` says that the text had more matches.
+ */
 export async function searchIn(
   overviews: readonly Overview[],
   search: string,
   limit: number,
 ): Promise<{ matches: Match[]; isCutOff: boolean }> {
-  const described = distinct(await describedIn(overviews, search, limit + 1));
-  const { exactly, loosely } = namedIn(overviews, search);
+  const inText = withoutRepeats(await matchesInText(overviews, search, limit + 1));
+  const { exact, partial } = matchesInIdsAndNames(overviews, search);
   return {
-    matches: distinct([...exactly, ...described.slice(0, limit), ...loosely]),
-    isCutOff: described.length > limit,
+    matches: withoutRepeats([...exact, ...inText.slice(0, limit), ...partial]),
+    isCutOff: inText.length > limit,
   };
+}
+
+/** An agent's name finds the agent and everything that it asked. */
+function matchesInIdsAndNames(
+  overviews: readonly Overview[],
+  search: string,
+): { exact: Match[]; partial: Match[] } {
+  const sought = search.toLowerCase();
+  const mayBeId = sought.length >= MIN_ID_LENGTH && /^[0-9a-f]+$/.test(sought);
+  const containsSought = (name: string) => name.includes(sought);
+  const exact: Match[] = [];
+  const partial: Match[] = [];
+  for (const overview of overviews) {
+    for (const section of overview.sections) {
+      if (!mayBeId && !section.names.some(containsSought)) continue;
+      for (const placed of section.items) {
+        // Only questions and thoughts belong to a clone, and only their ids may be shortened.
+        const hasId = mayBeId && placed.clone !== undefined && placed.id.startsWith(sought);
+        if (hasId || placed.names.includes(sought)) {
+          exact.push({ overview, placed });
+        } else if (sought.length >= MIN_PARTIAL_NAME_LENGTH && placed.names.some(containsSought)) {
+          partial.push({ overview, placed });
+        }
+      }
+    }
+  }
+  return { exact, partial };
+}
+
+/** If a question and its replacement both match, the replacement comes first, as it is the one in force. */
+async function matchesInText(
+  overviews: readonly Overview[],
+  search: string,
+  limit: number,
+): Promise<Match[]> {
+  const views = overviews.flatMap((owner) => owner.sources.map(({ view }) => ({ owner, view })));
+  const lists = overviews.flatMap((owner) => owner.documents().map((listings) => ({ owner, listings })));
+  // Each questionnaire of a repository can hold a copy of the same record.
+  const maxCopies = Math.max(1, ...overviews.map(({ sources }) => sources.length));
+  const textMatches = await searchText({ views, lists }, search, limit * maxCopies);
+
+  const matchedListings = new Map(textMatches.map(({ listing }) => [entryId(listing), listing]));
+  const matches: Match[] = [];
+  for (const { owner: overview, listing } of textMatches) {
+    for (const id of [latestId(listing), entryId(listing)]) {
+      const found = matchedListings.get(id);
+      const placed = found && overview.placed(id);
+      if (placed !== undefined) matches.push({ overview, placed, found });
+    }
+  }
+  return matches;
+}
+
+/** Returns the id of a question's last replacement, or the listing's own id if nothing has replaced it. */
+function latestId(listing: Listing | QuestionDocument): string {
+  return "records" in listing ? States.of(listing.records).latest(listing.id) : entryId(listing);
+}
+
+function withoutRepeats(matches: readonly Match[]): Match[] {
+  const firstMatches = new Map<Placed, Match>();
+  for (const match of matches) {
+    if (!firstMatches.has(match.placed)) firstMatches.set(match.placed, match);
+  }
+  return [...firstMatches.values()];
 }

@@ -1,251 +1,242 @@
-/**
- * A disposable index over a list of records. It is one file, of which a lookup reads only the parts it needs: the
- * size of a JSON header, the header, and these sections:
- *
- * - keys: sorted numbers, each a key of 32 bits and then a record's number
- * - words: sorted lines, each a word and where its postings start
- * - postings: for each word, the records that hold it and how often
- * - lengths, ends: of each record's text, and of its JSON
- * - records: the JSON of each record, followed by a comma
- */
+// The file format of every index. An index holds a list of records, numbered from 0, and finds them by key or by term.
+// A key is a 32-bit number, such as the start of an id. A lookup reads only the parts of the file that it needs.
+//
+// The file starts with the size of a JSON header, in four bytes. The header gives the place of each section:
+//
+// - keys: sorted 64-bit floats, each of which packs a key with the number of a record that has it
+// - words: the term table, which says where each term's postings are (see term_table.ts)
+// - postings: 32-bit numbers, each of which packs a record's number with how often it holds the term
+// - lengths: a 32-bit number for each record, the length that BM25 uses
+// - ends: 32-bit offsets into the last section, a zero and then the end of each record
+// - records: the JSON of each record, followed by a comma
 import { Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { concatBytes, toBytes } from "../../host/shared.ts";
-import { COUNTS, type Postings } from "../../model/search/postings.ts";
+import { FREQUENCY_LIMIT, packPosting, type QueryTerm, type Segment } from "../../model/search/bm25.ts";
+import { buildTermTable, findInTermTable } from "./term_table.ts";
 
-export interface Indexed<T> {
+/** A record, with all that it can be found by. */
+export interface IndexedRecord<T> {
   record: T;
   /** Whole numbers below 2 ** 32. Several records may share one. */
   keys: Iterable<number>;
-  /** How often it holds each word. */
-  counts: ReadonlyMap<string, number>;
+  /** How often the record holds each term. */
+  frequencies: ReadonlyMap<string, number>;
   length: number;
-  /** In milliseconds. The index knows the least. */
+  /** A time in milliseconds. The index keeps only the earliest of all its records. */
   time?: number;
 }
 
-type Section = "keys" | "words" | "postings" | "lengths" | "ends" | "records";
-type Header = Record<Section, [start: number, length: number]> & { oldest?: number };
+type SectionName = "keys" | "words" | "postings" | "lengths" | "ends" | "records";
+type Header = Record<SectionName, [start: number, length: number]> & { oldest?: number | null };
 
-const RECORDS = 2 ** 20;
-/** The small indexes are the ones that other runs keep replacing. */
-const READ_WHOLE_BYTES = 512 * 1024;
-/** Parsed records, of which a server would otherwise come to hold all. */
-const MOST_KEPT = 16;
-const LONGEST_HEADER = 256;
+/** A key is multiplied by this before a record's number is added, so an index cannot hold more records. */
+const MAX_RECORDS = 2 ** 20;
+const HEADER_SIZE_BYTES = 4;
+const MAX_HEADER_BYTES = 256;
+const POSTING_BYTES = 4;
+/** A file up to this size is read at once. The small files are the ones that other processes often replace. */
+const SMALL_FILE_BYTES = 512 * 1024;
 /** Opening the file again costs about as much as reading this many bytes. */
-const BYTES_OF_A_READ = 64 * 1024;
+const READ_COST_BYTES = 64 * 1024;
+/** Without a limit, a server would come to hold every record in memory. */
+const MAX_CACHED_RECORDS = 16;
 
-/** One other character would make the runtime decode a whole section slowly, and hold it at two bytes a letter. */
-const asciiJson = (value: unknown): string =>
-  JSON.stringify(value).replace(
-    /[^\0-~]/g,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+const decoder = new TextDecoder();
+const bytesOf = ({ buffer }: Uint32Array | Float64Array): Uint8Array => new Uint8Array(buffer);
+const numbersIn = ({ buffer, length }: Uint8Array): Uint32Array => new Uint32Array(buffer, 0, length / 4);
 
-export function buildIndex<T>(all: readonly Indexed<T>[]): Uint8Array {
-  const keys: number[] = [];
-  const ends = [0];
-  const json: Uint8Array[] = [];
-  const holders = new Map<string, number[]>();
-  all.forEach((indexed, number) => {
-    for (const key of indexed.keys) keys.push(key * RECORDS + number);
-    for (const [word, count] of indexed.counts) {
-      const posting = number * COUNTS + Math.min(count, COUNTS - 1);
-      holders.get(word)?.push(posting) ?? holders.set(word, [posting]);
-    }
-    json.push(toBytes(`${asciiJson(indexed.record)},`));
-    ends.push(ends.at(-1)! + json.at(-1)!.length);
-  });
-  const words = [...holders.keys()].sort();
-  const postings = words.flatMap((word) => holders.get(word)!);
-  let end = 0;
-  const lines = words.map((word) =>
-    `\n${word} ${(end += holders.get(word)!.length) - holders.get(word)!.length}`
-  );
-  const bytesOf = ({ buffer }: Uint32Array | Float64Array) => new Uint8Array(buffer);
-  const sections: Record<Section, Uint8Array> = {
-    keys: bytesOf(Float64Array.from(keys).sort()),
-    words: toBytes(`${lines.join("")}\n ${end}\n`),
-    postings: bytesOf(Uint32Array.from(postings)),
-    lengths: bytesOf(Uint32Array.from(all, ({ length }) => length)),
-    ends: bytesOf(Uint32Array.from(ends)),
-    records: concatBytes(json),
-  };
-  let offset = 0;
-  const places = Object.entries(sections).map((
-    [name, { length }],
-  ) => [name, [(offset += length) - length, length]]);
-  const oldest = all.reduce((least, { time = Infinity }) => Math.min(least, time), Infinity);
-  const header = toBytes(JSON.stringify({ ...Object.fromEntries(places), oldest }));
-  return concatBytes([bytesOf(Uint32Array.of(header.length)), header, ...Object.values(sections)]);
+/** A single non-ASCII character would make the runtime decode the whole section slowly, into twice the memory. */
+function toAsciiJson(value: unknown): string {
+  const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value).replace(/[^\0-~]/g, escape);
 }
 
-/** Gives bytes at the start of a buffer of their own. */
+function buildSections<T>(records: readonly IndexedRecord<T>[]): Record<SectionName, Uint8Array> {
+  const packedKeys: number[] = [];
+  const postingsByTerm = new Map<string, number[]>();
+  const encodedRecords: Uint8Array[] = [];
+  const ends = [0];
+  records.forEach(({ record, keys, frequencies }, number) => {
+    for (const key of keys) packedKeys.push(key * MAX_RECORDS + number);
+    for (const [term, frequency] of frequencies) {
+      const postings = postingsByTerm.get(term);
+      if (postings === undefined) postingsByTerm.set(term, [packPosting(number, frequency)]);
+      else postings.push(packPosting(number, frequency));
+    }
+    const encoded = toBytes(`${toAsciiJson(record)},`);
+    encodedRecords.push(encoded);
+    ends.push(ends.at(-1)! + encoded.length);
+  });
+  const { table, postings } = buildTermTable(postingsByTerm);
+  return {
+    keys: bytesOf(Float64Array.from(packedKeys).sort()),
+    words: toBytes(table),
+    postings: bytesOf(postings),
+    lengths: bytesOf(Uint32Array.from(records, ({ length }) => length)),
+    ends: bytesOf(Uint32Array.from(ends)),
+    records: concatBytes(encodedRecords),
+  };
+}
+
+/** Returns the content of an index file. */
+export function buildIndex<T>(records: readonly IndexedRecord<T>[]): Uint8Array {
+  const sections = buildSections(records);
+  const header: Partial<Header> = {};
+  let offset = 0;
+  for (const [name, { length }] of Object.entries(sections)) {
+    header[name as SectionName] = [offset, length];
+    offset += length;
+  }
+  // JSON turns Infinity into null.
+  header.oldest = records.reduce((earliest, { time = Infinity }) => Math.min(earliest, time), Infinity);
+  const headerBytes = toBytes(JSON.stringify(header));
+  return concatBytes([bytesOf(Uint32Array.of(headerBytes.length)), headerBytes, ...Object.values(sections)]);
+}
+
+/** Reads part of an index. The bytes must be at the start of their buffer, so that they can be viewed as numbers. */
 type ReadRange = (start: number, length: number) => Uint8Array;
 
-const NONE = new Uint32Array(0);
-const decoder = new TextDecoder();
-const asNumbers = ({ buffer, length }: Uint8Array): Uint32Array => new Uint32Array(buffer, 0, length / 4);
-
-export class RecordIndex<T> {
+/** An index, opened for reading. Each section is read when it is first needed. */
+export class RecordIndex<T> implements Segment {
+  /** The size of the file, in bytes. */
+  readonly size: number;
   readonly #readRange: ReadRange;
   readonly #header: Header;
-  readonly #start: number;
-  #keys: Float64Array | undefined;
-  #lengths: Uint32Array | undefined;
-  #words: string | undefined;
+  readonly #sectionsStart: number;
+  readonly #cachedRecords = new Map<number, T>();
+  #packedKeys: Float64Array | undefined;
+  #termTable: string | undefined;
   #postings: Uint32Array | undefined;
+  #lengths: Uint32Array | undefined;
   #ends: Uint32Array | undefined;
-  readonly #records = new Map<number, T>();
 
-  /** Undefined if the file is absent or damaged. */
+  /** Returns undefined if the file is absent or damaged, so that the caller builds it again. */
   static open<T>(path: string): RecordIndex<T> | undefined {
     const size = host.stat(path)?.size;
+    if (!size) return undefined;
     const readRange: ReadRange = (start, length) => {
       const bytes = host.readFile(path, length, start);
-      if (bytes !== undefined) return bytes;
+      if (bytes?.length === length) return bytes;
       throw new Failure(`the index ${path} was removed while it was in use`, { hint: "Run this again." });
     };
     try {
-      if (!size) return undefined;
-      return size <= READ_WHOLE_BYTES
-        ? RecordIndex.of(host.readFile(path)!)
-        : new RecordIndex(readRange, size);
-    } catch { /* Its user makes it again. */ }
+      if (size <= SMALL_FILE_BYTES) return RecordIndex.fromBytes(host.readFile(path)!);
+      return new RecordIndex(readRange, size);
+    } catch {
+      return undefined;
+    }
   }
 
-  static of<T>(bytes: Uint8Array): RecordIndex<T> {
+  static fromBytes<T>(bytes: Uint8Array): RecordIndex<T> {
     return new RecordIndex((start, length) => bytes.slice(start, start + length), bytes.length);
   }
 
   private constructor(readRange: ReadRange, size: number) {
-    const head = readRange(0, 4 + LONGEST_HEADER);
+    const head = readRange(0, HEADER_SIZE_BYTES + MAX_HEADER_BYTES);
+    const headerSize = numbersIn(head.subarray(0, HEADER_SIZE_BYTES))[0]!;
+    this.size = size;
     this.#readRange = readRange;
-    this.#start = 4 + asNumbers(head.subarray(0, 4))[0]!;
-    this.#header = JSON.parse(decoder.decode(head.subarray(4, this.#start)));
-    if (this.#start + this.#header.records[0] + this.#header.records[1] !== size) {
-      throw new RangeError("cut short");
+    this.#sectionsStart = HEADER_SIZE_BYTES + headerSize;
+    this.#header = JSON.parse(decoder.decode(head.subarray(HEADER_SIZE_BYTES, this.#sectionsStart)));
+    const [recordsStart, recordsLength] = this.#header.records;
+    if (this.#sectionsStart + recordsStart + recordsLength !== size) {
+      throw new RangeError("the index is not as long as its header says");
     }
   }
 
-  #read(section: Section, from = 0, to = this.#header[section][1]): Uint8Array {
-    return this.#readRange(this.#start + this.#header[section][0] + from, to - from);
-  }
-
-  /** The numbers of the records with a key from `first` to `last`, added to those `found`. */
-  find(first: number, last: number, found: number[] = []): number[] {
-    const keys = this.#keys ??= new Float64Array(this.#read("keys").buffer, 0, this.#header.keys[1] / 8);
+  /** Returns the numbers of the records that have a key from `firstKey` to `lastKey`. */
+  find(firstKey: number, lastKey = firstKey): number[] {
+    const packedKeys = this.#readKeys();
     let low = 0;
-    for (let high = keys.length; low < high;) {
+    let high = packedKeys.length;
+    while (low < high) {
       const middle = (low + high) >> 1;
-      if (keys[middle]! < first * RECORDS) low = middle + 1;
+      if (packedKeys[middle]! < firstKey * MAX_RECORDS) low = middle + 1;
       else high = middle;
     }
-    for (; low < keys.length && keys[low]! < (last + 1) * RECORDS; low++) found.push(keys[low]! % RECORDS);
-    return found;
+    const numbers: number[] = [];
+    const end = (lastKey + 1) * MAX_RECORDS;
+    for (let at = low; at < packedKeys.length && packedKeys[at]! < end; at++) {
+      numbers.push(packedKeys[at]! % MAX_RECORDS);
+    }
+    return numbers;
   }
 
+  /** Returns every key, once for each record that has it. */
   keys(): Uint32Array {
-    const packed = new Float64Array(this.#read("keys").buffer, 0, this.#header.keys[1] / 8);
-    const keys = new Uint32Array(packed.length);
-    for (let at = 0; at < keys.length; at++) keys[at] = packed[at]! / RECORDS;
+    const packedKeys = this.#readKeys();
+    const keys = new Uint32Array(packedKeys.length);
+    for (let at = 0; at < keys.length; at++) keys[at] = packedKeys[at]! / MAX_RECORDS;
     return keys;
   }
 
-  oldest(): number {
+  /** Returns the earliest time of any record, or Infinity if none has a time. */
+  earliestTime(): number {
     return this.#header.oldest ?? Infinity;
   }
 
   lengths(): Uint32Array {
-    return this.#lengths ??= asNumbers(this.#read("lengths"));
+    this.#lengths ??= numbersIn(this.#read("lengths"));
+    return this.#lengths;
   }
 
-  /** Those of the word, or of every word that starts with it. `of` is how many words the caller will look up. */
-  postings(word: string, isWhole: boolean, of: number): Uint32Array {
-    const words = this.#words ??= decoder.decode(this.#read("words"));
-    const start = isWhole ? `\n${word} ` : `\n${word}`;
-    // The last line has no word, and says where the postings end.
-    let first = 0;
-    for (let high = words.lastIndexOf("\n", words.length - 2); first < high;) {
-      const line = words.lastIndexOf("\n", (first + high) >> 1);
-      if (words.slice(line, line + start.length) < start) first = words.indexOf("\n", line + 1);
-      else high = line;
-    }
-    let beyond = first;
-    while (words.startsWith(start, beyond)) beyond = words.indexOf("\n", beyond + 1);
-    if (beyond === first) return NONE;
-    const postingAt = (line: number) =>
-      parseInt(words.slice(words.indexOf(" ", line), words.indexOf("\n", line + 1)));
-    const from = postingAt(first);
-    const to = postingAt(beyond);
-    if (this.#header.postings[1] > of * BYTES_OF_A_READ) {
-      return asNumbers(this.#read("postings", 4 * from, 4 * to));
-    }
-    return (this.#postings ??= asNumbers(this.#read("postings"))).subarray(from, to);
+  postings(terms: readonly QueryTerm[]): ArrayLike<number>[] {
+    this.#termTable ??= decoder.decode(this.#read("words"));
+    const [, postingsBytes] = this.#header.postings;
+    if (postingsBytes <= terms.length * READ_COST_BYTES) this.#postings ??= numbersIn(this.#read("postings"));
+    return terms.map((term) => {
+      const { start, end, termCount } = findInTermTable(this.#termTable!, term);
+      if (termCount === 0) return [];
+      const postings = this.#postings?.subarray(start, end) ??
+        numbersIn(this.#read("postings", start * POSTING_BYTES, end * POSTING_BYTES));
+      return termCount === 1 ? postings : this.#mergePostings(postings);
+    });
   }
 
   record(number: number): T {
-    if (!this.#records.has(number)) {
-      if (this.#records.size >= MOST_KEPT) this.#records.clear();
-      const ends = this.#ends ??= asNumbers(this.#read("ends"));
-      this.#records.set(
-        number,
-        JSON.parse(decoder.decode(this.#read("records", ends[number], ends[number + 1]! - 1))),
-      );
+    if (!this.#cachedRecords.has(number)) {
+      if (this.#cachedRecords.size >= MAX_CACHED_RECORDS) this.#cachedRecords.clear();
+      this.#ends ??= numbersIn(this.#read("ends"));
+      const withoutComma = this.#read("records", this.#ends[number], this.#ends[number + 1]! - 1);
+      this.#cachedRecords.set(number, JSON.parse(decoder.decode(withoutComma)));
     }
-    return this.#records.get(number)!;
+    return this.#cachedRecords.get(number)!;
   }
 
+  /** Returns every record. */
   all(): T[] {
-    // The brackets take the place of the byte before and of the last comma, which spares a copy of megabytes.
+    // Brackets overwrite the byte before the section and its last comma. That makes a JSON array without a copy.
     const bytes = this.#read("records", -1);
     if (bytes.length === 1) return [];
     bytes.set(toBytes("["));
     bytes.set(toBytes("]"), bytes.length - 1);
     return JSON.parse(decoder.decode(bytes));
   }
-}
 
-/** Several indexes as one list, whose records are numbered through. */
-export class IndexList<T> {
-  readonly lengths: Uint32Array;
-  readonly #indexes: readonly RecordIndex<T>[];
-  readonly #starts: number[];
-
-  constructor(indexes: readonly RecordIndex<T>[]) {
-    const parts = indexes.map((index) => index.lengths());
-    let total = 0;
-    this.#indexes = indexes;
-    this.#starts = parts.map(({ length }) => (total += length) - length);
-    this.lengths = new Uint32Array(total);
-    parts.forEach((part, at) => this.lengths.set(part, this.#starts[at]));
+  /** A prefix can match several terms of one record. This adds them up, to leave one posting for each record. */
+  #mergePostings(postings: Uint32Array): number[] {
+    const frequencies = new Uint32Array(this.lengths().length);
+    const numbers: number[] = [];
+    for (let at = 0; at < postings.length; at++) {
+      const number = Math.floor(postings[at]! / FREQUENCY_LIMIT);
+      if (frequencies[number] === 0) numbers.push(number);
+      frequencies[number]! += postings[at]! % FREQUENCY_LIMIT;
+    }
+    return numbers.map((number) => packPosting(number, frequencies[number]!));
   }
 
-  /** Of each index, the number of its first record and its postings. */
-  postings(word: string, isWhole: boolean, of: number): Postings[] {
-    return this.#indexes.map((index, at) => ({
-      start: this.#starts[at]!,
-      postings: index.postings(word, isWhole, of),
-    }));
+  #readKeys(): Float64Array {
+    if (this.#packedKeys === undefined) {
+      const { buffer, length } = this.#read("keys");
+      this.#packedKeys = new Float64Array(buffer, 0, length / Float64Array.BYTES_PER_ELEMENT);
+    }
+    return this.#packedKeys;
   }
 
-  /** Which of the indexes holds a record. */
-  indexOf(number: number): number {
-    return this.#starts.findLastIndex((start) => start <= number);
+  /** Reads a section, or the bytes between two offsets within it. */
+  #read(section: SectionName, from = 0, to?: number): Uint8Array {
+    const [start, length] = this.#header[section];
+    return this.#readRange(this.#sectionsStart + start + from, (to ?? length) - from);
   }
-
-  record(number: number): T {
-    const at = this.indexOf(number);
-    return this.#indexes[at]!.record(number - this.#starts[at]!);
-  }
-}
-
-/** Cuts a list into runs of these lengths, the longest first, so that a list that grows keeps most of its runs. */
-export function runsOf<T>(list: readonly T[], lengths: readonly number[]): T[][] {
-  const runs: T[][] = [];
-  for (let at = 0; at < list.length;) {
-    runs.push(list.slice(at, at += lengths.find((length) => at + length <= list.length) ?? list.length));
-  }
-  return runs;
 }

@@ -1,117 +1,90 @@
-// Finding records in a questionnaire's sealed files, through indexes that are made when they are first needed.
-import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
+// Finds records in a questionnaire's sealed files, which hold the settled records and never change. The files are
+// read through indexes, which are built when they are first needed.
+//
+// Records come in groups: a thought, or a question with all its replacements and conflicts. A group that changed after
+// it was sealed is sealed again later, so there can be several versions of it, of which the last counts.
 import { fromPlain, itemIds, type PlainRecords } from "../../model/records/items.ts";
-import { COUNTS } from "../../model/search/postings.ts";
-import { bestDocuments, type Corpus, queryTerms } from "../../model/search/ranking.ts";
-import { matchesWholeWord } from "../../model/text/words.ts";
-import { exists, ifWritable, replaceFile } from "../files.ts";
-import { buildIndex, IndexList, RecordIndex, runsOf } from "./record_index.ts";
-import { indexedGroups, keyOf } from "./sealed_groups.ts";
+import { rankByKeywords } from "../../model/search/ranking.ts";
+import { indexFileName, IndexFolder, splitIntoRuns } from "./index_folder.ts";
+import type { RecordIndex } from "./record_index.ts";
+import { indexedGroups, sealedKey } from "./sealed_groups.ts";
 
 export type SealedFile = readonly [path: string, version: string];
 
+/** Where a questionnaire's sealed files are, and how to read them. */
 export interface SealedSource {
-  /** In the order of sealing. */
+  /** The files, in the order of sealing. */
   files: readonly SealedFile[];
-  /** Where the indexes are kept. */
+  /** The folder that keeps their indexes. */
   folder: string;
   read(files: readonly SealedFile[]): Promise<Map<string, Uint8Array>>;
 }
 
-/** An index covers this many files. So there are few indexes, and a record is indexed only three times. */
+/** One index covers a run of this many files. So there are few indexes, and a record is indexed at most three times. */
 const RUN_LENGTHS = [64, 8, 1];
 
-function namedRuns(files: readonly SealedFile[]): Map<string, SealedFile[]> {
-  return new Map(
-    runsOf(files, RUN_LENGTHS).map((run) => [`${host.sha256(run.join()).slice(0, 24)}.index`, run]),
-  );
+function runsByIndexName(files: readonly SealedFile[]): Map<string, SealedFile[]> {
+  return new Map(splitIntoRuns(files, RUN_LENGTHS).map((run) => [indexFileName(run.join()), run]));
 }
 
-/** Keeps those of the last few versions, which another process may be reading. */
-function removeOldIndexes({ files, folder }: SealedSource): void {
-  const kept = new Set(
-    [0, 1, 2].flatMap((back) => [...namedRuns(files.slice(0, files.length - back)).keys()]),
-  );
-  for (const name of host.listFolder(folder)) {
-    if (name.endsWith(".index") && !kept.has(name)) host.remove(join(folder, name));
-  }
+/** Includes the indexes from before the last two files were sealed, which another process may still be reading. */
+function indexNamesInUse(files: readonly SealedFile[]): Set<string> {
+  const recentLists = [files, files.slice(0, -1), files.slice(0, -2)];
+  return new Set(recentLists.flatMap((list) => [...runsByIndexName(list).keys()]));
 }
 
 export class Sealed {
-  /** By a name that stands for its content, the index of each run of files, the oldest first. */
+  /** The index of each run of files, the oldest first. The key is its file name, which stands for its content. */
   readonly runs: ReadonlyMap<string, RecordIndex<PlainRecords>>;
-  readonly #paths: readonly string[];
-  #all: PlainRecords[] | undefined;
+  readonly #folder: IndexFolder<PlainRecords>;
+  #allGroups: PlainRecords[] | undefined;
 
-  /** Throws if a file that has no index yet is invalid. */
+  /** Builds the indexes that are missing, and throws if one of the files that it reads for that is invalid. */
   static async open(source: SealedSource): Promise<Sealed> {
+    const folder = new IndexFolder<PlainRecords>(source.folder);
     const runs = new Map<string, RecordIndex<PlainRecords>>();
-    for (const [name, run] of namedRuns(source.files)) {
-      const path = join(source.folder, name);
-      let index = RecordIndex.open<PlainRecords>(path);
+    for (const [name, files] of runsByIndexName(source.files)) {
+      let index = folder.open(name);
       if (index === undefined) {
-        const files = (await import("../codec.ts")).decodeSealed(await source.read(run));
-        const bytes = buildIndex(files.flatMap(indexedGroups));
-        ifWritable(() => (replaceFile(path, bytes), removeOldIndexes(source)));
-        index = RecordIndex.open(path) ?? RecordIndex.of(bytes);
+        // The codec brings the schemas with it, which a mere lookup should not have to load.
+        const { decodeSealed } = await import("../codec.ts");
+        const contents = decodeSealed(await source.read(files));
+        index = folder.build(name, contents.flatMap(indexedGroups));
+        folder.removeAllBut(indexNamesInUse(source.files));
       }
       runs.set(name, index);
     }
-    return new Sealed(runs, [...runs.keys()].map((name) => join(source.folder, name)).filter(exists));
+    return new Sealed(runs, folder);
   }
 
-  private constructor(runs: Sealed["runs"], paths: readonly string[]) {
+  private constructor(runs: Sealed["runs"], folder: IndexFolder<PlainRecords>) {
     this.runs = runs;
-    this.#paths = paths;
+    this.#folder = folder;
   }
 
-  /** False once somebody has deleted the cache. */
+  /** Returns false once an index file has been deleted or cut short. The caller must then open the source again. */
   isIntact(): boolean {
-    return this.#paths.every(exists);
+    return this.#folder.isIntact();
   }
 
+  /** Returns every version of every group, the oldest first. */
   all(): PlainRecords[] {
-    return this.#all ??= [...this.runs.values()].flatMap((index) => index.all());
+    this.#allGroups ??= [...this.runs.values()].flatMap((index) => index.all());
+    return this.#allGroups;
   }
 
-  /** Every version of the groups that may hold an id or a digest with one of these starts, the oldest first. */
+  /** Returns every version of the groups that may hold an id or a digest with one of the prefixes, the oldest first. */
   find(prefixes: readonly string[]): PlainRecords[] {
-    return [...this.runs.values()].flatMap((index) =>
-      [...new Set(prefixes.flatMap((prefix) => index.find(keyOf(prefix), keyOf(prefix, "f"))))]
-        .sort((a, b) => a - b).map((number) => index.record(number))
-    );
-  }
-
-  /** The groups that match best, of several questionnaires together, and for each the one that holds it. */
-  static best(
-    all: readonly Sealed[],
-    query: string,
-    limit: number,
-  ): { groups: PlainRecords[]; holders: Sealed[]; corpus: Corpus } {
-    const groups = new IndexList(all.flatMap(({ runs }) => [...runs.values()]));
-    const counts = queryTerms(query).map((term) => {
-      const times = new Uint16Array(groups.lengths.length);
-      for (const { start, postings } of groups.postings(term, matchesWholeWord(term), 1)) {
-        for (let at = 0; at < postings.length; at++) {
-          times[start + Math.floor(postings[at]! / COUNTS)]! += postings[at]! % COUNTS;
-        }
-      }
-      return times;
+    return [...this.runs.values()].flatMap((index) => {
+      const numbers = prefixes.flatMap((prefix) => index.find(sealedKey(prefix), sealedKey(prefix, "f")));
+      return [...new Set(numbers)].sort((a, b) => a - b).map((number) => index.record(number));
     });
-    const { best, corpus } = bestDocuments(groups.lengths, counts, limit);
-    const byIndex = all.flatMap((sealed) => Array.from(sealed.runs, () => sealed));
-    best.sort((a, b) => a - b);
-    return {
-      groups: best.map((number) => groups.record(number)),
-      holders: best.map((number) => byIndex[groups.indexOf(number)]!),
-      corpus,
-    };
   }
 
-  /** The ids in the groups that match best. */
-  search(query: string, limit: number): { ids: string[]; corpus: Corpus } {
-    const { groups, corpus } = Sealed.best([this], query, limit);
-    return { ids: groups.flatMap((group) => itemIds(fromPlain(group))), corpus };
+  /** Returns the ids in the `limit` groups that best match some keywords. */
+  idsMatching(query: string, limit: number): string[] {
+    const indexes = [...this.runs.values()];
+    const { matches } = rankByKeywords(indexes, query, limit);
+    return matches.flatMap(({ segment, position }) => itemIds(fromPlain(indexes[segment]!.record(position))));
   }
 }

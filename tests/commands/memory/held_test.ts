@@ -49,7 +49,7 @@ Deno.test("a question is held once for decisions that its session has not seen",
   }
 });
 
-Deno.test("similar questions are found before and after they are indexed, and only while they stand", async () => {
+Deno.test("similar questions are found before and after they are indexed, and only while they are in force", async () => {
   await using box = sandbox();
   const clone = await box.repository();
   await clone.ok(["setup", "--local"]);
