@@ -1,6 +1,10 @@
-// What agents are told. The details are in `idd guide`, so files that are committed do not go stale.
+// The texts that introduce idd to agents: the MCP server's instructions, the block for AGENTS.md and its like,
+// and the skill. They leave the details to `idd guide`, so that the copies that users commit do not go stale.
 
-/** Codex shows only the first 250 characters, and interrupts a script after 30 seconds unless it is told not to. */
+/**
+ * The MCP server's instructions. The essentials come first, because Codex shows only the first 250 characters.
+ * The `@exec` line is there because Codex otherwise interrupts a script after 30 seconds.
+ */
 export const SERVER_INSTRUCTIONS: string =
   `Ask a person when a decision is not yours: \`search\`, \`ask\`, then \`show\` with \`wait\` while it is "open". Never \
 guess. Take an answer with \`inbox\`, act, call \`done\`. Start a script that waits with \
@@ -15,11 +19,14 @@ const howToRun = (idd: string): string =>
 
 export const INSTRUCTIONS_HEADING = "## Asking people (idd)";
 
-/** The instructions of any release, where their markers are gone: the heading and one paragraph. */
+/** Matches the instructions block of any release (a heading and one paragraph) if its markers were removed. */
 export const INSTRUCTIONS_PATTERN =
   /^## Asking people \(idd\)(?:\r?\n){2}(?:.+\r?\n){0,8}?.*\bidd\S* guide`.*/gm;
 
-/** `idd` is how a shell starts it. A personal block is read in every project, set up or not. */
+/**
+ * Returns the block for an agent's instructions file. `idd` is the shell command that starts idd. A personal block
+ * goes into the user's home folder, where agents also read it in projects that do not use idd.
+ */
 export function instructionsBody(idd: string, isPersonal: boolean): string {
   return `${INSTRUCTIONS_HEADING}
 
@@ -30,6 +37,7 @@ you have acted on it. While a question is "open", nobody has answered: \`show\` 
 ${howToRun(idd)} Read \`${idd} guide\` before your first question.`;
 }
 
+/** The front matter of SKILL.md, which tells an agent when to load the skill. */
 export const SKILL_HEADER: string = `---
 name: idd
 description: Ask a person a question through idd, wait for the answer, and look up earlier \
@@ -38,8 +46,10 @@ undo, or when the idd inbox has answers to act on.
 ---
 `;
 
+/** Matches the skill's body from any release if its markers were removed. */
 export const SKILL_PATTERN = /^# Asking people with idd\r?\n(?:.*\r?\n){0,16}?.* done <id>`\.$/gm;
 
+/** Returns the body of SKILL.md. `idd` is the shell command that starts idd. */
 export function skillBody(idd: string): string {
   return `# Asking people with idd
 
@@ -54,8 +64,12 @@ ${howToRun(idd)} Tools and subcommands have the same names and results.
 5. Take the answer with \`${idd} inbox --take <id>\`, act on it, then \`${idd} done <id>\`.`;
 }
 
-/** Node's own look-up finds the package from a subfolder or a nested worktree too, where a relative path would not. */
+/**
+ * A script for `node -e` that starts the project's installed idd. Node's module lookup finds the package from a
+ * subfolder or a nested worktree, where a relative path would not.
+ */
 export const FIND_IN_PROJECT: string = 'require(process.argv[1]=require.resolve("@debonet/idd/cli"))';
 
+/** The same script for a client that may start it outside the project, and names the project in IDD_WORKSPACE. */
 export const FIND_IN_WORKSPACE: string =
   'require(process.argv[1]=require.resolve("@debonet/idd/cli",{paths:[process.env.IDD_WORKSPACE||".","."]}))';

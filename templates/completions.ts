@@ -1,4 +1,6 @@
-// Each script only passes the line to `idd completions <shell> -- ...`, so it never needs to be written again.
+// The shell scripts that `idd completions` prints. Each only passes the command line back to
+// `idd completions <shell> -- ...`, so an installed script never needs updating.
+//
 // The reply's first line is `words`, `files` or `folders`, a tab, and the word's `--flag=` if it has one. Each
 // later line is a candidate, a tab, and its description. No script lets the shell evaluate any of that.
 
@@ -76,7 +78,7 @@ end
 complete --command idd --erase
 complete --command idd --no-files --keep-order --arguments '(__idd_complete)'`;
 
-/** The shells' `${` is written `@{` above, where it would be JavaScript's. */
+/** The scripts above write the shell's `${` as `@{`, because JavaScript would interpolate it. This restores it. */
 const script = (text: string): string => text.replaceAll("@{", "${");
 
 export const COMPLETION_SCRIPTS = { bash: script(bash), zsh: script(zsh), fish: script(fish) };

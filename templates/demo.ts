@@ -1,4 +1,4 @@
-// What `idd demo` asks: the questions of two agents that work on a small web shop.
+// The sample questions of `idd demo`, as two agents that work on a small web shop would ask them.
 import type { QuestionInput } from "../lib/model/operations/ask_input.ts";
 
 export const DEMO_TITLE = "Demo shop";

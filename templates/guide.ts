@@ -1,4 +1,6 @@
-/** `others` are the commands that have a line for the guide, whichever plugin they come from. */
+// The text of `idd guide`, which teaches an agent when and how to ask.
+
+/** Returns the guide. `others` are the commands, of any plugin, that contribute a line to "Beyond questions". */
 export const guideText = (others: readonly { name: string; guide: string }[]): string =>
   `# Working with idd
 

@@ -1,14 +1,20 @@
-// The shell lines that idd adds to git's hooks. The same lines serve husky and any other hook folder.
+// The shell lines that `idd merge-hook install` adds to git's hooks. They also work in husky's and any other
+// hook folder.
 
 export const HOOKS = ["pre-commit", "pre-merge-commit", "post-merge"] as const;
 export type Hook = typeof HOOKS[number];
 
+/** These markers enclose idd's lines, so that they can be replaced without touching the rest of the hook. */
 export const BLOCK_START = "# idd merge gate: start";
 export const BLOCK_END = "# idd merge gate: end";
+/** The check of the Concord tool, which the pre-commit hook also runs in a project that has concord.json. */
 export const CONCORD_GATE = "concord spec-map --gate";
 export const LOCAL_BIN = "node_modules/.bin/idd-merge-hook";
 
-/** npm looks up in its registry any name that is not installed, so the local bin is checked first. */
+/**
+ * Returns the lines that run a merge-hook command. They check for the local program first, because npm would
+ * look up a name that is not installed in its registry.
+ */
 function callIdd(words: string): string[] {
   return [
     `if [ -x ${LOCAL_BIN} ]; then`,
@@ -36,7 +42,7 @@ const LINES: Record<Hook, string[]> = {
   "post-merge": callIdd('post-merge "${1:-0}"'),
 };
 
-/** On success it falls through, so the rest of the hook still runs. */
+/** Returns idd's block for a hook. It exits only on failure, so the rest of the hook still runs. */
 export function hookBlock(hook: Hook): string {
   return [BLOCK_START, ...LINES[hook], BLOCK_END].join("\n");
 }

@@ -1,4 +1,6 @@
-// The logo for a phone's home screen, as PNG in base64, by its width. It fills the square, which the phone rounds.
+// The logo for a phone's home screen. It fills the whole square, because the phone rounds the corners.
+
+/** PNG images in base64, by their width in pixels. */
 export const ICONS: Record<number, string> = {
   192: `
 iVBORw0KGgoAAAANSUhEUgAAAMAAAADAAgMAAAAvsoSUAAAADFBMVEVRV9CLj+DFx+////9lqgVYAAACQklEQVR42u1Yu3GDQBAFMZYCBS7A

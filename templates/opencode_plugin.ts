@@ -1,9 +1,14 @@
-// OpenCode's hooks are a JavaScript module. This one only passes events to `idd agent-hook`.
+// The plugin that `idd setup --agent opencode` writes. OpenCode has no hook commands, only JavaScript modules, so
+// this module passes its events on to `idd agent-hook`.
 
-/** How setup knows the file for its own. */
+/** The first line of the plugin, by which setup recognises the file as its own. */
 export const OPENCODE_PLUGIN_HEADER =
   "// Written by `idd setup --agent opencode`, which replaces any change.";
 
+/**
+ * Returns the plugin's source. `idd` is the program and arguments that start idd, and `startFlags` are added for
+ * the start hook. `sessionMember` is the argument through which idd's MCP tools are told the session.
+ */
 export function openCodePlugin(
   idd: readonly string[],
   startFlags: readonly string[],

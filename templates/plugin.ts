@@ -1,4 +1,5 @@
-// What `idd plugin new` writes. `name` is already known to be a plain word.
+// The files that `idd plugin new` writes. The command has checked that the plugin's name is a plain word, so it
+// needs no escaping here.
 
 const plugin = (name: string, apiVersion: number): string =>
   `// An idd plugin is this one file. It gets the API as an argument, and imports nothing from idd but types.
@@ -91,7 +92,7 @@ For types in your editor, install \`@debonet/idd\` here as a development depende
 \`docs/plugins.md\` shows what a plugin can do, and \`specs/plugins.md\` has the whole API.
 `;
 
-/** The files' texts, by name. */
+/** Returns the text of each file, by file name. */
 export function pluginScaffold(name: string, apiVersion: number): Record<string, string> {
   const manifest = {
     name: `idd-plugin-${name}`,

@@ -9,7 +9,7 @@ export default defineCommand({
   name: "add",
   summary: "Add a question to the files, and print its id",
   description:
-    "The option X is added for you. A question that is already there is refused; `idd ask` accepts it.",
+    "The option X is added for you. Unlike `idd ask`, this refuses a question that already exists.",
   section: "plumbing",
   effect: "write",
   needs: "project",

@@ -8,12 +8,12 @@ import { AGENT_TITLES } from "../../lib/agents/names.ts";
 import { localAgent } from "../../lib/project/actor.ts";
 
 const Input = v.strictObject({
-  event: about("Which hook", v.picklist(HOOK_EVENTS)),
-  client: about("Whose hook", v.optional(v.picklist(HOOK_CLIENTS), "claude")),
+  event: about("The event that the hook is for", v.picklist(HOOK_EVENTS)),
+  client: about("The agent's client", v.optional(v.picklist(HOOK_CLIENTS), "claude")),
   noJoin: flag("In a fresh clone, do not join origin's questionnaire"),
 });
 
-/** The clients agree on these names. */
+/** A hook's JSON input. All clients use these names. */
 const Payload = v.object({
   session_id: v.nullish(SessionId),
   cwd: v.nullish(v.string(), "."),
@@ -25,7 +25,7 @@ const Payload = v.object({
   tool_use_id: v.nullish(v.string()),
   tool_response: v.optional(v.unknown()),
   tool_input: v.nullish(v.looseObject({}), {}),
-  /** Only from idd's plugin for OpenCode. */
+  /** Only idd's plugin for OpenCode sends this. */
   preceding_text: v.optional(v.string()),
 });
 
@@ -76,9 +76,10 @@ export default defineCommand({
   name: "agent-hook",
   summary: "Answer one of a coding agent's hooks",
   description:
-    "`idd setup --agent` installs the calls. They tell idd which agents are at work, tell an agent of its " +
-    "inbox and its answers, and bridge its own question tool. It reads the hook's JSON on standard input, and whatever goes wrong it exits 0, so " +
-    "that it never blocks an agent. Only `wake` differs: it prints an answer when one comes, or else exits 3.",
+    "`idd setup --agent` installs the hooks that run this. They tell idd which agents are working, tell an agent " +
+    "about its inbox and its answers, and bridge its own question tool. The hook's JSON is read from standard " +
+    "input. The command exits 0 even after an error, so that it never blocks an agent. The exception is `wake`, " +
+    "which prints an answer when one comes, and otherwise exits 3.",
   section: "plumbing",
   effect: "write",
   needs: "nothing",

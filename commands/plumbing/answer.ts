@@ -24,6 +24,7 @@ const AnswerDocument = v.object({
   sAnsweredBy: v.optional(v.pipe(WellFormedText, v.maxLength(100, "must be at most 100 characters"))),
 });
 
+/** Parses and checks an answer document, and returns the answer and the name of the person who gave it. */
 function readAnswer(text: string, id: string): { answer: Answer; name: string } {
   const document = readingInput("the answer document", () => parseJson(text));
   const problems = isObject(document)
@@ -60,7 +61,7 @@ export default defineCommand({
     ),
   }),
   positionals: ["id"],
-  // Read as text, because an accepted answer is reported whatever the document holds.
+  // The document is parsed in `run`, so that "already answered" is reported even if the document is invalid.
   stdin: { member: "document", format: "text" },
   examples: [{
     about: "Choose B",

@@ -14,7 +14,7 @@ export default defineCommand({
     replacementId: about("The active question that takes its place", Digest),
   }),
   positionals: ["questionId", "replacementId"],
-  examples: [{ about: "Retire a duplicate", argv: ["<question-id>", "<replacement-id>"] }],
+  examples: [{ about: "Archive a duplicate", argv: ["<question-id>", "<replacement-id>"] }],
   async run({ questionId, replacementId }, context) {
     const { history } = await editRecords(
       context,

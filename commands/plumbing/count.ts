@@ -15,16 +15,16 @@ export default defineCommand({
   needs: "project",
   input: v.strictObject({
     type: about("Print only this count", v.optional(v.picklist([...TYPES, "c", "u", "a", "s"]))),
-    nosync: flag("Read the files as they are, with no git"),
+    nosync: flag("Read the files as they are, without fetching"),
   }),
-  examples: [{ about: "How many wait for a person?", argv: ["--type", "u"] }],
+  examples: [{ about: "Count the unanswered questions", argv: ["--type", "u"] }],
   async run({ type, nosync }, context) {
     const project = await openProject(context);
     if (!nosync) {
       await (await import("../../lib/plumbing/fast_forward.ts")).syncBeforeReading(project, context);
     }
     const wanted = TYPES.filter((name) => name.startsWith(type ?? ""));
-    // Only settled questions are sealed.
+    // Sealed files hold only answered and superseded questions, so the other counts need not read them.
     const needsSealed = wanted.includes("answered") || wanted.includes("superseded");
     const counts = countQuestions(await (await project.store.read()).including(needsSealed ? "all" : []));
     return Object.fromEntries(wanted.map((name) => [name, counts[name]]));

@@ -9,16 +9,16 @@ export default defineCommand({
   name: "displaced",
   summary: "List plugins' records that lost a merge, and restore or discard one",
   description:
-    "When two clones change one record, the published change stands and the other is set aside. This shows both.",
+    "When two clones change one record, the published change is kept and the other is set aside. This shows both.",
   section: "plumbing",
   effect: "admin",
   needs: "project",
   input: v.strictObject({
-    restore: about("Put this version in the place of the current one", v.optional(Text)),
+    restore: about("Replace the current version with this one", v.optional(Text)),
     discard: about("Drop this version, and keep the current one", v.optional(Text)),
   }),
   examples: [
-    { about: "After `idd doctor` has named some", argv: [] },
+    { about: "After `idd doctor` has reported displaced records", argv: [] },
     { about: "The current version is right", argv: ["--discard", "3fa9c1"] },
   ],
   async run({ restore, discard }, context) {

@@ -8,7 +8,7 @@ export default defineCommand({
     "Either every question is imported or none is.",
   section: "plumbing",
   effect: "write",
-  // A question file that is already filled is reported before a missing page file is.
+  // The command opens the project itself, so that it reports existing questions before a missing idd/page.json.
   needs: "nothing",
   input: v.strictObject({
     page: about("The HTML file", Text),

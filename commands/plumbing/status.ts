@@ -10,7 +10,10 @@ export default defineCommand({
   needs: "project",
   input: v.strictObject({
     sessionId: about("The agent session", SessionId),
-    state: about("clear removes the session's entry", v.picklist(["blocked", "working", "clear"])),
+    state: about(
+      "The new state; clear removes the session's entry",
+      v.picklist(["blocked", "working", "clear"]),
+    ),
   }),
   positionals: ["sessionId", "state"],
   examples: [{ about: "Before waiting for an answer", argv: ["codex-1", "blocked"] }],

@@ -10,7 +10,7 @@ export default defineCommand({
   section: "plumbing",
   effect: "read",
   needs: "project",
-  input: v.strictObject({ nosync: flag("Read the files as they are, with no git") }),
+  input: v.strictObject({ nosync: flag("Read the files as they are, without fetching") }),
   examples: [{ about: "Without the network", argv: ["--nosync"] }],
   async run({ nosync }, context) {
     const project = await openProject(context);

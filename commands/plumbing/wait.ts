@@ -8,8 +8,9 @@ export default defineCommand({
   name: "wait",
   summary: "Wait until the remote branch has an answer, and print it as JSON",
   description:
-    "Listens to the viewer's event stream (IDD_VIEWER_URL; or, where `setup` has not run, the hosted viewer for a GitHub remote), " +
-    "and polls while that delivers nothing. It makes the answer pending. A data worktree of your own must be clean, and is fast-forwarded.",
+    "Listens to the event stream of the viewer at IDD_VIEWER_URL, and polls while that delivers nothing. With a " +
+    "GitHub remote and no `idd setup`, the default is the hosted viewer. The answer becomes pending. A data " +
+    "worktree of your own must be clean, and is fast-forwarded.",
   section: "plumbing",
   effect: "write",
   needs: "project",

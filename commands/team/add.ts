@@ -8,7 +8,7 @@ export default defineCommand({
     "Keeps a bare copy of its data branches, and none of its code. This user's git must be able to fetch and " +
     "push with no prompt. If the repository has no questionnaire, an empty one is pushed. A running server " +
     "shows it at once.",
-  section: "setup",
+  section: "team",
   effect: "admin",
   needs: "nothing",
   input: v.strictObject({

@@ -5,10 +5,10 @@ export default defineCommand({
   name: "team adopt",
   summary: "Accept a repository's rewritten history, and serve it again",
   description:
-    "The server withholds a data branch that was rewritten or deleted, other than by `idd purge`. This accepts " +
+    "The server stops showing a data branch that was rewritten or deleted, other than by `idd purge`. This accepts " +
     "what the remote holds now. If only the server still has some records, it names them and stops: add --yes to " +
     "drop them, or keep them with `idd team republish`.",
-  section: "setup",
+  section: "team",
   effect: "admin",
   needs: "nothing",
   input: v.strictObject({

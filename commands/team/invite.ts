@@ -34,7 +34,7 @@ export default defineCommand({
     `The link works once, for ${INVITATION_DAYS} days, and the person needs no account. Their answers carry the ` +
     "name that you give. A new person may answer in every repository, unless the flags say otherwise. Invite " +
     "them again for another device: they keep their rights, except for what the flags change, on all devices.",
-  section: "setup",
+  section: "team",
   effect: "admin",
   needs: "nothing",
   input: v.strictObject({

@@ -10,7 +10,7 @@ import {
 export default defineCommand({
   name: "team list",
   summary: "List the team server's repositories and people",
-  section: "setup",
+  section: "team",
   effect: "read",
   needs: "nothing",
   input: v.strictObject(DATA_INPUT),

@@ -6,8 +6,8 @@ export default defineCommand({
   name: "team refused",
   summary: "List, retry or discard the changes that a repository's remote refused",
   description:
-    "As `idd refused`, for the server's copy. People can do the same for their own changes in the page.",
-  section: "setup",
+    "This is `idd refused` for the server's copy of a repository. People can do the same for their own changes in the page.",
+  section: "team",
   effect: "admin",
   needs: "nothing",
   input: v.strictObject({ name: about("The repository's name", Text), ...REFUSED_INPUT, ...DATA_INPUT }),

@@ -5,7 +5,7 @@ export default defineCommand({
   name: "team remove",
   summary: "Stop hosting a repository",
   description: "Publishes what only the server holds, then deletes its copy. The remote keeps every record.",
-  section: "setup",
+  section: "team",
   effect: "admin",
   needs: "nothing",
   input: v.strictObject({

@@ -5,14 +5,14 @@ export default defineCommand({
   name: "team republish",
   summary: "Put back what a repository's remote has lost, and serve it again",
   description:
-    "After a data branch was deleted or rewritten by mistake, this publishes again all that the server's copy " +
+    "After a data branch was deleted or rewritten by mistake, this publishes everything that the server's copy " +
     "holds, and keeps what is new on the remote. Purged records stay purged.",
-  section: "setup",
+  section: "team",
   effect: "admin",
   needs: "nothing",
   input: v.strictObject({
     name: about("The repository's name", Text),
-    yes: flag("Drop the purged records, if there are too many to follow unasked"),
+    yes: flag("Drop the purged records, if there are too many for idd to drop without asking"),
     ...DATA_INPUT,
   }),
   positionals: ["name"],

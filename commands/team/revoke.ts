@@ -9,7 +9,7 @@ export default defineCommand({
     "Their sessions, open pages and unused invitations end at once. Their answers stay. Somebody who came through " +
     "a forge cannot sign in again until you use --undo. Somebody who was invited needs a new invitation, which " +
     "gives them the rights that they had.",
-  section: "setup",
+  section: "team",
   effect: "admin",
   needs: "nothing",
   input: v.strictObject({

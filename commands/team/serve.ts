@@ -11,9 +11,9 @@ export default defineCommand({
   name: "team serve",
   summary: "Run the team server",
   description:
-    "One viewer over the repositories of `idd team add`, in which each person sees what they may and answers " +
+    "Serves one viewer for the repositories from `idd team add`. Each person sees those that they may read, and answers " +
     "under their own name. It logs to standard error, and stops cleanly on SIGTERM.",
-  section: "setup",
+  section: "team",
   effect: "admin",
   needs: "nothing",
   input: v.strictObject({

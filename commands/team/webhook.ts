@@ -6,9 +6,9 @@ export default defineCommand({
   name: "team webhook",
   summary: "Print the address and secret for the forge's webhook",
   description:
-    "With it, GitHub, Gitea or Forgejo tells the server of every push, and not only those of clones that have " +
-    "adopted the server. One webhook serves a repository, or a whole organization.",
-  section: "setup",
+    "The webhook lets GitHub, Gitea or Forgejo tell the server of every push. Without it, only clones that have " +
+    "adopted the server announce theirs. One webhook can serve a repository or a whole organization.",
+  section: "team",
   effect: "admin",
   needs: "nothing",
   input: v.strictObject({ rotate: flag("Make a new secret; the old one stops working"), ...DATA_INPUT }),

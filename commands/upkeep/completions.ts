@@ -8,16 +8,17 @@ export default defineCommand({
   name: "completions",
   summary: "Print the script that makes Tab complete idd's commands",
   description:
-    "It completes commands, flags, choices, and the ids of questions, inbox items and decisions, installed plugins' too.\n" +
+    "It completes commands, flags, choices, and the ids of questions, inbox items and decisions. It knows installed plugins too.\n" +
     'bash, in ~/.bashrc: `eval "$(idd completions bash)"`\n' +
     'zsh, in ~/.zshrc after compinit: `eval "$(idd completions zsh)"`\n' +
     "fish, once: `idd completions fish > ~/.config/fish/completions/idd.fish`",
+  section: "upkeep",
   effect: "read",
   needs: "nothing",
   input: v.strictObject({
     shell: about("Your shell", v.picklist(["bash", "zsh", "fish"])),
     line: about(
-      "For the script's own use: the command line to complete",
+      "The command line to complete, which the script passes in",
       v.optional(v.array(v.string()), []),
     ),
   }),

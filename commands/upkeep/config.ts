@@ -1,22 +1,23 @@
 import { about, defineCommand, flag, Refusal, v } from "../../lib/api.ts";
 import { checkedSetting, type CloneSettings, SETTING_NAMES } from "../../lib/project/clone_settings.ts";
 
-/** Whoever has a webhook's whole address can post to it, so only asking for it by name shows it. */
-function inList(name: string, value: string | undefined): string | null {
-  return name === "notify-url" && value !== undefined ? `${new URL(value).origin}/…` : value ?? null;
+/** Returns a setting's value for a list. Anyone who has a webhook's full address can post to it, so it is cut short. */
+function displayValue(name: string, value: string | undefined): string | null {
+  if (value === undefined) return null;
+  return name === "notify-url" ? `${new URL(value).origin}/…` : value;
 }
 
 export default defineCommand({
   name: "config",
   summary: "Show or change this clone's settings",
   description:
-    "Settings are never synced. notify-url is where `ask` posts a notification: an ntfy topic or a chat's webhook; " +
-    "IDD_NOTIFY_URL overrides it. notify-format (ntfy, slack or discord) is for an address that does not show " +
-    "which it is. public-url is the address of a viewer behind a proxy, for the links in notifications. " +
-    "The others are on or off: bridge records what agents ask through their own question tools, " +
-    "bridge-context adds what the model wrote just before, bridge-plans " +
-    "adds Claude Code's plans, and away sends to the viewer what Gemini CLI would ask in its terminal.",
-  section: "setup",
+    "Settings are never synced. notify-url is the ntfy topic or chat webhook to which `ask` posts a notification, " +
+    "and IDD_NOTIFY_URL overrides it. Set notify-format (ntfy, slack or discord) if the address does not show " +
+    "which service it is. public-url is the address of a viewer behind a proxy, and is used in notifications' links. " +
+    "The other settings are on or off. bridge records what agents ask through their own question tools. " +
+    "bridge-context adds what the model wrote just before, and bridge-plans adds Claude Code's plans. " +
+    "away sends Gemini CLI's questions to the viewer instead of its terminal.",
+  section: "upkeep",
   effect: "admin",
   needs: "repository",
   input: v.strictObject({
@@ -27,7 +28,7 @@ export default defineCommand({
   positionals: ["key", "value"],
   examples: [
     {
-      about: "Hear of each question on your phone",
+      about: "Get a notification on your phone for each question",
       argv: ["notify-url", "https://ntfy.example.com/my-topic"],
     },
     { about: "List the settings", argv: [] },
@@ -38,12 +39,12 @@ export default defineCommand({
     }
     if (key === undefined) {
       const all = settings.read<CloneSettings>();
-      return Object.fromEntries(SETTING_NAMES.map((name) => [name, inList(name, all[name])]));
+      return Object.fromEntries(SETTING_NAMES.map((name) => [name, displayValue(name, all[name])]));
     }
     if (value === undefined && !unset) return { [key]: settings.read<CloneSettings>()[key] ?? null };
     const stored = value === undefined ? undefined : checkedSetting(key, value);
     await settings.update<CloneSettings>((all) => ({ ...all, [key]: stored }));
-    return { [key]: inList(key, stored) };
+    return { [key]: displayValue(key, stored) };
   },
   render(values, { key, value, unset }) {
     if (key !== undefined && value === undefined && !unset) return values[key] ?? "";

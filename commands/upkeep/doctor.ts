@@ -9,12 +9,11 @@ const paragraph = (label: string) => ({ message, fix }: Finding): string =>
 
 export default defineCommand({
   name: "doctor",
-  summary: "Name what is wrong with the setup, and how to fix it",
+  summary: "Find problems in the setup, and say how to fix them",
   description:
-    "Looks at git, the settings, every questionnaire, the remote, the merge hooks and agents' files, and " +
-    "changes nothing. " +
-    "Exits 1 if there is a problem.",
-  section: "setup",
+    "Checks git, the settings, every questionnaire, the remote, the merge hooks and agents' configuration. " +
+    "It changes nothing, and exits 1 if it finds a problem.",
+  section: "upkeep",
   effect: "read",
   needs: "nothing",
   input: v.strictObject({}),

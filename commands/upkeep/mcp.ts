@@ -10,14 +10,14 @@ export default defineCommand({
     "An agent starts this and speaks the Model Context Protocol on its standard input and output; " +
     "`idd setup --agent` writes the configuration. It also publishes the questions that sandboxed agents " +
     "leave in an outbox. It ends when its input does.",
-  section: "setup",
+  section: "upkeep",
   effect: "admin",
   needs: "nothing",
   input: v.strictObject({ noJoin: flag("In a fresh clone, do not join origin's questionnaire") }),
-  examples: [{ about: "As an agent's configuration starts it", argv: [] }],
+  examples: [{ about: "The command that an agent's configuration runs", argv: [] }],
   async run({ noJoin }, context) {
     const { registry, signal, branch, progress: report } = context;
-    // Cursor may start a server in the home folder. Its configuration names the workspace here.
+    // Cursor may start a server in the home folder. Its configuration passes the workspace in this variable.
     const workspace = context.env("IDD_WORKSPACE");
     const isFolder = workspace && context.files.kind(workspace, { followLinks: true }) === "folder";
     const cwd = isFolder ? realFolder(context.cwd, workspace) : context.cwd;

@@ -6,7 +6,8 @@ export default defineCommand({
   name: "merge-hook check",
   summary: "Check that git will run the merge hooks",
   description:
-    "Prints one line for each problem and exits 1. Lines that you added to another hook folder count.",
+    "Prints one line for each problem and exits 1. It also accepts idd's lines in another tool's hook folder.",
+  section: "upkeep",
   effect: "read",
   needs: "repository",
   input: v.strictObject({}),

@@ -4,10 +4,11 @@ import { requireRepository } from "../../lib/project/project.ts";
 
 export default defineCommand({
   name: "merge-hook install",
-  summary: "Install the git hooks that hold a merge until its questionnaires are reconciled",
+  summary: "Install the git hooks that stop a merge until its questionnaires are reconciled",
   description:
     "Writes .githooks/ and sets core.hooksPath. Where that would switch off other hooks, such as husky's, " +
     "it changes nothing and prints the lines to add to them. It is safe to run again.",
+  section: "upkeep",
   effect: "admin",
   needs: "repository",
   input: v.strictObject({}),

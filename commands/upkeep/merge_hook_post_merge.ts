@@ -4,7 +4,8 @@ import { requireRepository } from "../../lib/project/project.ts";
 
 export default defineCommand({
   name: "merge-hook post-merge",
-  summary: "Git's hook: verify and remove the review, or report an unreconciled source",
+  summary: "Run by git: check that a finished merge was reconciled, and remove its review",
+  section: "upkeep",
   effect: "write",
   needs: "repository",
   input: v.strictObject({

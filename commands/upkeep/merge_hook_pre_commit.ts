@@ -4,7 +4,8 @@ import { requireRepository } from "../../lib/project/project.ts";
 
 export default defineCommand({
   name: "merge-hook pre-commit",
-  summary: "Git's hook: refuse to commit a merge that has not been reviewed",
+  summary: "Run by git: refuse to commit a merge that has not been reviewed",
+  section: "upkeep",
   effect: "read",
   needs: "repository",
   input: v.strictObject({}),

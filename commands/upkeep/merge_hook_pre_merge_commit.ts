@@ -4,7 +4,8 @@ import { requireRepository } from "../../lib/project/project.ts";
 
 export default defineCommand({
   name: "merge-hook pre-merge-commit",
-  summary: "Git's hook: stop `git merge` from committing before a review",
+  summary: "Run by git: stop `git merge` from committing before a review",
+  section: "upkeep",
   effect: "read",
   needs: "repository",
   input: v.strictObject({}),

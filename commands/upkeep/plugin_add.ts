@@ -10,6 +10,7 @@ export default defineCommand({
   description:
     "Asks before it runs any of the plugin's code, then copies the file into your data folder. Only that copy " +
     "runs, so add the plugin again after you edit it.",
+  section: "upkeep",
   effect: "admin",
   needs: "nothing",
   input: v.strictObject({
@@ -29,11 +30,11 @@ export default defineCommand({
     const change = await install(manifest, text, context.registry.shippedNames(), input.replace);
     return { name: offer.name, change, hash, source: path, commands: offer.commands.map(({ name }) => name) };
   },
-  render: ({ name, change, commands }) =>
-    [
-      change === "unchanged"
-        ? `The plugin ${name} is up to date:`
-        : `${change === "added" ? "Added" : "Updated"} the plugin ${name}:`,
-      ...commands.map((command) => `  idd ${command}`),
-    ].join("\n"),
+  render({ name, change, commands }) {
+    const verb = change === "added" ? "Added" : "Updated";
+    const heading = change === "unchanged"
+      ? `The plugin ${name} is up to date:`
+      : `${verb} the plugin ${name}:`;
+    return [heading, ...commands.map((command) => `  idd ${command}`)].join("\n");
+  },
 });

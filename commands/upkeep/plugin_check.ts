@@ -9,6 +9,7 @@ export default defineCommand({
   summary: "Load a plugin without installing it, and show what it offers",
   description:
     "Runs the plugin's code, so it asks first. Names are checked for clashes only by `idd plugin add`.",
+  section: "upkeep",
   effect: "admin",
   needs: "nothing",
   input: v.strictObject(SOURCE_INPUTS),

@@ -7,6 +7,7 @@ import { pluginScaffold } from "../../templates/plugin.ts";
 export default defineCommand({
   name: "plugin new",
   summary: "Start a plugin in a new folder, with a working command and its test",
+  section: "upkeep",
   effect: "admin",
   needs: "nothing",
   input: v.strictObject({
@@ -24,16 +25,16 @@ export default defineCommand({
       throw new Refusal(`${name} already exists here`, { hint: "Choose another name, or another folder." });
     }
     const scaffold = pluginScaffold(name, API_VERSION);
-    // Written aside and renamed, so that a failure leaves no half of a plugin.
+    // The files are written to a temporary folder that is then renamed, so a failure leaves no partial plugin.
     const folder = join(cwd, name);
-    const aside = join(cwd, `.${name}.${host.randomHex(4)}`);
+    const tempFolder = join(cwd, `.${name}.${host.randomHex(4)}`);
     try {
-      host.makeFolder(aside);
-      for (const [file, text] of Object.entries(scaffold)) host.writeFile(join(aside, file), text);
+      host.makeFolder(tempFolder);
+      for (const [file, text] of Object.entries(scaffold)) host.writeFile(join(tempFolder, file), text);
       if (files.kind(name) !== undefined && files.list(name).length === 0) host.remove(folder);
-      host.rename(aside, folder);
+      host.rename(tempFolder, folder);
     } finally {
-      host.remove(aside);
+      host.remove(tempFolder);
     }
     return { name, folder, files: Object.keys(scaffold) };
   },

@@ -5,9 +5,12 @@ export default defineCommand({
   name: "plugin remove",
   summary: "Uninstall a plugin",
   description: "Its records and settings stay in every project, and its records go on syncing.",
+  section: "upkeep",
   effect: "admin",
   needs: "nothing",
-  input: v.strictObject({ name: about("As `idd plugin list` shows it", v.pipe(Text, v.title("plugin"))) }),
+  input: v.strictObject({
+    name: about("The plugin's name, from `idd plugin list`", v.pipe(Text, v.title("plugin"))),
+  }),
   positionals: ["name"],
   examples: [{ about: "Uninstall one", argv: ["standup"] }],
   async run({ name }, { registry }) {

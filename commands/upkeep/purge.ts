@@ -15,34 +15,34 @@ import { openProject } from "../../lib/project/project.ts";
 import { planPurge, purge, type PurgePlan } from "../../lib/questions/purge.ts";
 
 function warning({ id, title, ids, pluginRecords, remote }: PurgePlan): string {
-  const copies = ids.length - 1 + pluginRecords;
+  const relatedCount = ids.length - 1 + pluginRecords;
+  const related = relatedCount === 0 ? "" : ` and ${counted(relatedCount, "related record")}`;
+  const onRemote = remote === null ? "" : `, on ${remote} too`;
   return [
     `${shortId(id)}  ${clipped(title, 200)}`,
-    `This removes it${
-      copies === 0 ? "" : ` and ${counted(copies, "related record")}`
-    } for good, and replaces the ` +
-    `questionnaire's history by one commit${remote === null ? "" : `, on ${remote} too`}.`,
+    `This removes it${related} for good, and replaces the questionnaire's history by one commit${onRemote}.`,
   ].join("\n");
 }
 
-const MOST_NAMED = 20;
+const MAX_NAMES = 20;
 
-function firstOf(names: readonly string[]): string {
-  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
-  return oneLine(names.slice(0, MOST_NAMED).join(", ")) + more;
+function shortList(names: readonly string[]): string {
+  const more = names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : "";
+  return oneLine(names.slice(0, MAX_NAMES).join(", ")) + more;
 }
 
 export default defineCommand({
   name: "purge",
   summary: "Remove a record and its copies for good, from the history too",
   description:
-    "For text that should never have been stored. Its corrections, conflicts and the plugins' records that name " +
-    "it go with it. Other clones and the team server remove it when they next reach the remote, and none can publish it again.",
-  section: "setup",
+    "Use this for text that should never have been stored. The record's corrections and conflicts are removed too, " +
+    "and so are plugins' records that refer to it. Other clones and the team server remove it when they next reach " +
+    "the remote, and none can publish it again.",
+  section: "upkeep",
   effect: "admin",
   needs: "project",
   input: v.strictObject({
-    id: about("The id of a question, thought, conflict or plugin's record, or its start", Text),
+    id: about("The id of a question, thought, conflict or plugin's record; the start is enough", Text),
     yes: flag("Do not ask first"),
   }),
   positionals: ["id"],
@@ -62,18 +62,28 @@ export default defineCommand({
     }
     return purge(project, context, plan);
   },
-  render: ({ id, branches, remote, repeatedIn, repeatedInFiles, stillHeldBy, formerRemote }) =>
-    [
-      `Purged ${shortId(id)}${branches.length === 0 ? "" : ` from ${branches.join(", ")}`}.`,
-      remote !== null && branches.length > 0 &&
-      "Other clones remove it when they next reach the remote. A forge may keep old commits until it collects garbage.",
-      repeatedIn.length > 0 &&
-      `Other records repeat its title: ${firstOf(repeatedIn.map(shortId))}. Purge those that must go too.`,
-      repeatedInFiles.length > 0 && `These files of yours repeat its title: ${firstOf(repeatedInFiles)}.`,
-      stillHeldBy.length > 0 &&
-      `These refs of yours still lead to it: ${
-        stillHeldBy.join(", ")
-      }. Fetch or delete them, then run \`git gc --prune=now\`.`,
-      formerRemote && `This clone once published to ${formerRemote}, which may still hold it.`,
-    ].filter(Boolean).join("\n"),
+  render({ id, branches, remote, repeatedIn, repeatedInFiles, stillHeldBy, formerRemote }) {
+    const from = branches.length === 0 ? "" : ` from ${branches.join(", ")}`;
+    const lines = [`Purged ${shortId(id)}${from}.`];
+    if (remote !== null && branches.length > 0) {
+      lines.push(
+        "Other clones remove it when they next reach the remote. A forge may keep old commits until it collects garbage.",
+      );
+    }
+    if (repeatedIn.length > 0) {
+      const ids = shortList(repeatedIn.map(shortId));
+      lines.push(`Other records repeat its title: ${ids}. Purge those that must go too.`);
+    }
+    if (repeatedInFiles.length > 0) {
+      lines.push(`These files of yours repeat its title: ${shortList(repeatedInFiles)}.`);
+    }
+    if (stillHeldBy.length > 0) {
+      const refs = stillHeldBy.join(", ");
+      lines.push(
+        `These refs of yours still lead to it: ${refs}. Fetch or delete them, then run \`git gc --prune=now\`.`,
+      );
+    }
+    if (formerRemote) lines.push(`This clone once published to ${formerRemote}, which may still hold it.`);
+    return lines.join("\n");
+  },
 });

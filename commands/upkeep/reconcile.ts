@@ -19,7 +19,7 @@ function headline({ source, target, outcome, added, published }: Reconciled): st
       ? `Nothing to reconcile: both branches use ${source}.`
       : `Nothing to reconcile: there is no ${source}.`;
   }
-  if (outcome === "adopted") return `${source} is gone. What it had kept can now be taken on ${target}.`;
+  if (outcome === "adopted") return `${source} is gone. Agents can now take its items on ${target}.`;
   if (outcome === "up-to-date") return `${target} already holds all of ${source}.`;
   const news = tally(added);
   return `Merged ${source} into ${target}${news && ` (new: ${news})`}, ` +
@@ -38,17 +38,17 @@ export default defineCommand({
   name: "reconcile",
   summary: "Merge another branch's own questionnaire into this branch's",
   description:
-    "For per-branch questionnaires, before or after the code is merged. The source's open questions and " +
-    "unclaimed items move to the target, and its waiters follow them; the default branch keeps its own. Likely " +
-    "duplicates are listed with the lines that archive them. It is safe to run again.",
-  section: "setup",
+    "Use this with per-branch questionnaires, before or after the code is merged. The merged branch's open " +
+    "questions and unclaimed items move to this one, and waiting agents follow them. The default branch keeps its " +
+    "own. Likely duplicates are listed with the commands that archive them. It is safe to run again.",
+  section: "upkeep",
   effect: "write",
   needs: "repository",
   input: v.strictObject({
     source: about("The code branch that is merged, or its data branch", Text),
     into: about("The branch that takes the merge (default: the current one)", v.optional(Text)),
     retire: flag(
-      "Then delete the source's questionnaire, on the remote too. Claimed items move with their claims",
+      "Then delete the merged branch's questionnaire, on the remote too. Claimed items move with their claims",
     ),
   }),
   positionals: ["source"],
@@ -59,17 +59,18 @@ export default defineCommand({
   run: (request, context) => reconcile(context, request),
   render(result) {
     const { source, target, created, retired, leftOnSource, duplicates, syncCommand } = result;
-    const lines = [...created ? [`Created the questionnaire ${target}.`] : [], headline(result)];
-    if (retired) lines.push(`Deleted ${source}. Whatever still comes for it goes to ${target}.`);
+    const lines = [headline(result)];
+    if (created) lines.unshift(`Created the questionnaire ${target}.`);
+    if (retired) lines.push(`Deleted ${source}. Later changes to it go to ${target}.`);
     if (leftOnSource.length > 0) {
-      lines.push(
-        `Still taken on ${source} only: ${
-          counted(leftOnSource.length, "item")
-        }, claimed there or the default branch's own.`,
-      );
+      const items = counted(leftOnSource.length, "item");
+      lines.push(`Left on ${source}: ${items}. Claimed items, and those of the default branch, do not move.`);
     }
     if (duplicates.length === 0) return lines.join("\n");
-    lines.push("", `Likely duplicates. Run the line under each pair that is one, then \`${syncCommand}\`:`);
+    lines.push(
+      "",
+      `Likely duplicates. For each pair that really is one, run the command below it. Then run \`${syncCommand}\`:`,
+    );
     for (const { archive, keep, command } of duplicates) {
       lines.push("", row("archive", archive), row("keep   ", keep), `  ${command}`);
     }

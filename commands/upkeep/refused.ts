@@ -8,7 +8,7 @@ export default defineCommand({
   description:
     "When the remote refuses a change for its content or size, idd sets it aside and publishes the rest. " +
     "To correct a question, ask with --replaces; to correct an answer, answer again.",
-  section: "setup",
+  section: "upkeep",
   effect: "admin",
   needs: "project",
   input: v.strictObject(REFUSED_INPUT),

@@ -10,14 +10,14 @@ export default defineCommand({
     "Merges record by record, so there is never a conflict to resolve by hand. It also publishes what " +
     "plumbing commands changed and what sandboxed agents left in an outbox. Invalid data on either side " +
     "is refused, and local work is kept.",
-  section: "setup",
+  section: "upkeep",
   effect: "write",
   needs: "project",
   input: v.strictObject({
-    republish: flag("After the remote branch was rewritten or deleted: put back what it lost"),
-    adoptRemote: flag("After it was rewritten: accept that, and name the records that would be lost"),
-    yes: flag("With either of those: drop the records that only this clone has"),
-    background: flag("First keep trying, for up to an hour, while the remote is out of reach"),
+    republish: flag("Put back what a rewritten or deleted remote branch has lost"),
+    adoptRemote: flag("Accept a rewritten remote branch, after listing the records that would be lost"),
+    yes: flag("With --republish or --adopt-remote, drop the records that only this clone has"),
+    background: flag("If the remote cannot be reached, keep trying for up to an hour"),
   }),
   examples: [{ about: "After working offline", argv: [] }],
   async run({ republish, adoptRemote, yes, background }, context) {
@@ -30,11 +30,10 @@ export default defineCommand({
   },
   render({ branch, remote, pushed, received, dropped = [] }) {
     const news = tally(received);
-    const done = [
-      ...news ? [`new: ${news}`] : [],
-      ...dropped.length > 0 ? [`dropped ${counted(dropped.length, "record")}`] : [],
-      ...pushed ? ["pushed local changes"] : [],
-    ];
+    const done: string[] = [];
+    if (news) done.push(`new: ${news}`);
+    if (dropped.length > 0) done.push(`dropped ${counted(dropped.length, "record")}`);
+    if (pushed) done.push("pushed local changes");
     const where = remote === null ? "is committed, and kept in this clone only" : `is in sync with ${remote}`;
     return `${branch} ${where}${done.length > 0 ? ` (${done.join("; ")})` : ""}`;
   },

@@ -46,7 +46,7 @@ export interface CommandData {
   /** A longer explanation for `--help`, the reference and MCP. */
   description?: string;
   /** Where `idd --help` lists a built-in command. */
-  section?: "agents" | "people" | "setup" | "plumbing";
+  section?: "agents" | "people" | "upkeep" | "team" | "plumbing";
   /** `write` changes records or files. `admin` changes settings or installs code, and is never offered over MCP. */
   effect: "read" | "write" | "admin";
   /** What must exist before `run` is called. */

@@ -10,7 +10,7 @@ const TERMINAL_WIDTH = 80;
 const MAX_LEFT_COLUMN_WIDTH = 28;
 /** The headings of the sections that the overview lists in full. */
 const EVERYDAY_HEADINGS = { people: "For people", agents: "For agents" };
-const OTHER_HEADINGS = { setup: "Upkeep", plumbing: "Plumbing", plugins: "Plugins" };
+const OTHER_HEADINGS = { upkeep: "Upkeep", team: "Team", plumbing: "Plumbing", plugins: "Plugins" };
 /** Commands in the order that people use them. All others follow in alphabetical order. */
 const ORDER_OF_USE =
   "ask show comment inbox done withdraw list search why demo setup serve reply think sync config doctor"
@@ -54,7 +54,7 @@ export interface Section {
 
 function sectionKey({ plugin, section }: CatalogEntry): string {
   if (plugin !== undefined) return "plugins";
-  return section ?? "setup";
+  return section ?? "upkeep";
 }
 
 function compareCommands(a: CatalogEntry, b: CatalogEntry): number {
@@ -77,7 +77,7 @@ export function overview(catalog: readonly CatalogEntry[]): string {
   const sections = sectionsOf(catalog);
   const everyday = sections.filter(({ key }) => key in EVERYDAY_HEADINGS)
     .map(({ heading, entries }) => `${heading}\n${table(summaryRows(entries), 9)}`);
-  const upkeep = sections.find(({ key }) => key === "setup")!;
+  const upkeep = sections.find(({ key }) => key === "upkeep")!;
   const upkeepNames = new Set(upkeep.entries.map(({ name }) => firstWord(name)));
   return [
     "idd: coding agents ask, people decide, git remembers",
@@ -85,6 +85,7 @@ export function overview(catalog: readonly CatalogEntry[]): string {
     "",
     ...everyday,
     `Upkeep: ${wrap([...upkeepNames].join(", "), "Upkeep: ".length)}`,
+    "Team: idd help team (a server for people who have no clone)",
     "More: idd help <command>, idd help plugins, idd help plumbing",
   ].join("\n");
 }

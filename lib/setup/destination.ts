@@ -1,4 +1,5 @@
-// What `setup` must settle first: the remote that questions go to, and the branch whose questionnaire is shared.
+// Makes the two choices that `idd setup` starts with: the remote to which questions are published, and the
+// default branch, whose questionnaire is shared by all branches that have none of their own.
 import { Failure, Refusal } from "../errors.ts";
 import { resolve } from "../host/path.ts";
 import { dataBranches } from "../storage/branch/branches.ts";
@@ -19,11 +20,13 @@ import { fetchTips } from "../storage/remote/fetch_tips.ts";
 import { remoteHead, remoteName, withRemote } from "../storage/remote/remote.ts";
 import { attempt, type Task } from "../storage/task.ts";
 
+/** What the user said about where questions should go. */
 export interface DestinationRequest {
   /** A remote's name, or a URL or path. */
   remote?: string;
+  /** Keep questions in this clone. */
   local?: boolean;
-  /** Asks whether to publish to a remote, where there is a person to ask. */
+  /** Asks the user whether to publish to a remote. It is undefined if there is no terminal. */
   confirm?: (remote: string, url: string) => Promise<boolean>;
 }
 
@@ -36,25 +39,30 @@ async function remoteUrls(repository: Repository): Promise<Map<string, string>> 
   return urls;
 }
 
-/** A remote's address, fit to be shown. */
+/** Returns a remote's URL without any credentials, so that it can be shown. */
 export async function addressOf(repository: Repository, remote: string): Promise<string> {
   return withoutCredentials((await remoteUrls(repository)).get(remote) ?? remote);
 }
 
-/** The clone as it would be with this remote, before the settings say so. */
-export const aimedAt = (clone: Clone, remote: string | undefined): Clone => ({
+/** Returns the clone as it would be with this remote, without changing its settings. */
+export const withRemoteChoice = (clone: Clone, remote: string | undefined): Clone => ({
   ...clone,
   remote,
   id: undefined,
 });
 
-/** A URL gets a remote of its own, which fetches only data branches. */
+/**
+ * Returns the name of the remote for a name, URL or path. A new URL is added as a remote that fetches only
+ * data branches.
+ */
 async function namedRemote(clone: Clone, task: Task, cwd: string, given: string): Promise<string> {
   const { repository } = clone;
   const urls = await remoteUrls(repository);
   const url = exists(resolve(cwd, given)) ? resolve(cwd, given) : given;
   if (urls.has(given)) return given;
-  for (const [name, other] of urls) if (other === url && await pushUrlOf(repository, name)) return name;
+  for (const [name, remoteUrl] of urls) {
+    if (remoteUrl === url && await pushUrlOf(repository, name)) return name;
+  }
   if (!/[:/\\]/.test(url) || url.startsWith("-")) {
     throw new Refusal(`${given} is neither a remote of this repository nor a URL`, {
       hint: urls.size > 0
@@ -62,8 +70,9 @@ async function namedRemote(clone: Clone, task: Task, cwd: string, given: string)
         : "It has no remote; give a URL, or use --local.",
     });
   }
-  const aimed = aimedAt(clone, withoutCredentials(url));
-  await withRemote(aimed, task, async () => void await remoteHead(aimed, task, url));
+  // A URL that does not answer throws here, before it is added to git's configuration.
+  const withNewRemote = withRemoteChoice(clone, withoutCredentials(url));
+  await withRemote(withNewRemote, task, async () => void await remoteHead(withNewRemote, task, url));
   let name = "idd";
   for (let number = 2; urls.has(name); number++) name = `idd${number}`;
   await git(repository, ["remote", "add", "--no-tags", "-t", `${DATA_PREFIX}*`, "--", name, url]);
@@ -75,7 +84,10 @@ async function holdsAnyPage(repository: Repository, tips: ReadonlyMap<string, st
   return false;
 }
 
-/** With no choice made, joins a remote that has a questionnaire; else asks; else stays local, if it could look. */
+/**
+ * Chooses a remote when the user has named none. A remote that already has a questionnaire is joined. Otherwise
+ * the user is asked, and if there is nobody to ask, questions stay in this clone.
+ */
 async function discoverRemote(
   clone: Clone,
   task: Task,
@@ -85,17 +97,14 @@ async function discoverRemote(
   const remotes = [...(await remoteUrls(repository)).keys()];
   const likeliest = remotes.includes("origin") ? "origin" : remotes[0];
   if (likeliest === undefined) return undefined;
-  const aimed = aimedAt(clone, likeliest);
-  const failure = await attempt(() => withRemote(aimed, task, () => fetchTips(aimed, task)));
+  const withNewRemote = withRemoteChoice(clone, likeliest);
+  const failure = await attempt(() => withRemote(withNewRemote, task, () => fetchTips(withNewRemote, task)));
   if (failure === undefined && await holdsAnyPage(clone.own, await fetchedTips(clone))) return likeliest;
   if (failure !== undefined) task.progress(failure.message);
-  // Otherwise it goes by what the user's git has fetched.
-  for (
-    const remote of new Set([
-      ...failure ? [likeliest] : [],
-      ...remotes.filter((remote) => remote !== likeliest),
-    ])
-  ) {
+  // For the remotes that were not fetched just now, use what the user's own git has fetched.
+  const unfetched = remotes.filter((remote) => remote !== likeliest);
+  if (failure !== undefined) unfetched.unshift(likeliest);
+  for (const remote of unfetched) {
     if (await holdsAnyPage(repository, await dataBranchTips(repository, remote))) return remote;
   }
   // Staying local lasts until somebody changes it, so it must not follow from a passing outage.
@@ -107,10 +116,11 @@ async function discoverRemote(
         "publishes there once it is back, and `idd setup --local` keeps questions in this clone.",
     });
   }
-  return await confirm?.(likeliest, await addressOf(repository, likeliest)) ? likeliest : undefined;
+  const isConfirmed = await confirm?.(likeliest, await addressOf(repository, likeliest));
+  return isConfirmed ? likeliest : undefined;
 }
 
-/** Undefined keeps questions in this clone. */
+/** Returns the name of the remote to publish to, or undefined to keep questions in this clone. */
 export async function chooseRemote(
   clone: Clone,
   task: Task,
@@ -122,38 +132,50 @@ export async function chooseRemote(
   return clone.defaultBranch === undefined ? discoverRemote(clone, task, request.confirm) : remoteName(clone);
 }
 
+/** Returns the remote's default branch. If the remote cannot be asked, it is the one that git last recorded. */
 async function headOfRemote(clone: Clone, task: Task): Promise<string | undefined> {
   const { repository, remote } = clone;
-  const folder = `refs/remotes/${remote ?? "origin"}/`;
   let head: string | undefined;
-  const ask = async () => void (head = await remoteHead(clone, task, remote!));
-  if (remote !== undefined) await attempt(() => withRemote(clone, task, ask));
-  return head ??
-    (await tryGit(repository, ["symbolic-ref", "--quiet", `${folder}HEAD`]))?.slice(folder.length);
+  if (remote !== undefined) {
+    await attempt(() =>
+      withRemote(clone, task, async () => {
+        head = await remoteHead(clone, task, remote);
+      })
+    );
+  }
+  if (head !== undefined) return head;
+  const prefix = `refs/remotes/${remote ?? "origin"}/`;
+  const recorded = await tryGit(repository, ["symbolic-ref", "--quiet", `${prefix}HEAD`]);
+  return recorded?.slice(prefix.length);
 }
 
-/** Clones must agree on this, so the remote's word comes before this clone's habits. */
+async function firstExistingBranch(clone: Clone, names: readonly string[]): Promise<string | undefined> {
+  for (const name of names) {
+    if (await branchExists(clone.repository, clone.remote, name)) return name;
+  }
+}
+
+/** Returns the default code branch. All clones must agree on it, so the remote counts for more than local settings. */
 export async function defaultBranchOf(clone: Clone, task: Task): Promise<string> {
   const { repository } = clone;
-  const published = [...(await fetchedTips(clone)).keys(), ...await dataBranches(clone)];
-  if (clone.defaultBranch !== undefined && published.includes(DATA_PREFIX + clone.defaultBranch)) {
+  const knownBranches = [...(await fetchedTips(clone)).keys(), ...await dataBranches(clone)];
+  if (clone.defaultBranch !== undefined && knownBranches.includes(DATA_PREFIX + clone.defaultBranch)) {
     return clone.defaultBranch;
   }
   const stated = [clone.defaultBranch, await headOfRemote(clone, task)].filter((name) => name !== undefined);
   const usual = [(await gitConfig(repository)).get("init.defaultbranch") ?? "main", "main", "master"];
 
-  // An existing questionnaire is kept to, even if its code branch has been renamed since.
-  for (const names of [published, [...(await dataBranchTips(repository)).keys()]]) {
-    const existing = [...stated, ...usual].find((name) => names.includes(DATA_PREFIX + name));
+  // An existing questionnaire stays in use, even if its code branch has been renamed since.
+  const userBranches = [...(await dataBranchTips(repository)).keys()];
+  for (const branches of [knownBranches, userBranches]) {
+    const existing = [...stated, ...usual].find((name) => branches.includes(DATA_PREFIX + name));
     if (existing !== undefined) return existing;
   }
-  let name: string | undefined = stated[0];
-  for (const candidate of usual) {
-    if (name === undefined && await branchExists(clone.repository, clone.remote, candidate)) name = candidate;
-  }
-  name ??= await currentBranch({ ...repository, gitDir: repository.commonDir }) ?? "main";
-  // A repository may hold nothing but the questionnaire, whose branch then passes for the default one.
-  const isData = name.startsWith(DATA_PREFIX) &&
+  const mainWorktree = { ...repository, gitDir: repository.commonDir };
+  const name = stated[0] ?? await firstExistingBranch(clone, usual) ?? await currentBranch(mainWorktree) ??
+    "main";
+  // If a repository holds nothing but a questionnaire, git reports the data branch as its default.
+  const isDataBranch = name.startsWith(DATA_PREFIX) &&
     ((await dataBranches(clone)).includes(name) || await holdsPage(repository, `refs/heads/${name}`));
-  return isData ? name.slice(DATA_PREFIX.length) : name;
+  return isDataBranch ? name.slice(DATA_PREFIX.length) : name;
 }

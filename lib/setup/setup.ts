@@ -1,4 +1,5 @@
-// Creating or joining a repository's questionnaire. Every step can be repeated.
+// `idd setup`: creates a repository's questionnaire, or joins the one on its remote. Every step can be repeated,
+// so a run that was killed is completed by running it again.
 import { Refusal } from "../errors.ts";
 import { host } from "../host/mod.ts";
 import { basename, join } from "../host/path.ts";
@@ -35,7 +36,13 @@ import { forgetRemote, keepPublished } from "../storage/branch/switching.ts";
 import { attempt } from "../storage/task.ts";
 import { offeredServer } from "../storage/remote/team_server.ts";
 import { seedFromTracking, takeOverBranches } from "../storage/migrations/from_0_1.ts";
-import { addressOf, aimedAt, chooseRemote, defaultBranchOf, type DestinationRequest } from "./destination.ts";
+import {
+  addressOf,
+  chooseRemote,
+  defaultBranchOf,
+  type DestinationRequest,
+  withRemoteChoice,
+} from "./destination.ts";
 import {
   type Caller,
   currentClone,
@@ -47,9 +54,11 @@ import { carryOnInBackground, type Publication, publish, reasonOf } from "../syn
 import { mayAdopt } from "../project/viewer_access.ts";
 
 export interface SetupRequest extends DestinationRequest {
+  /** Give the current code branch a questionnaire of its own. */
   perBranch?: boolean;
   /** Refuse, leaving the clone as it is, unless the remote has the questionnaire. */
   joinOnly?: boolean;
+  /** The number from which the page's branch hash is made. By default it comes from the first commit. */
   repositoryId?: string;
   title?: string;
 }
@@ -74,7 +83,10 @@ function foreignBranch(remote: string, name: string): Refusal {
   );
 }
 
-/** Goes by what the user's own git has fetched from the remote. */
+/**
+ * Throws if one of these names is taken on the remote by a branch that holds no questionnaire. It uses what the
+ * user's own git has fetched.
+ */
 async function refuseCodeBranches(
   repository: Repository,
   remote: string,
@@ -85,7 +97,8 @@ async function refuseCodeBranches(
   }
 }
 
-async function refuseName(clone: Clone, name: string): Promise<void> {
+/** Throws if a new data branch cannot have this name. */
+async function refuseUnusableName(clone: Clone, name: string): Promise<void> {
   const { repository, remote } = clone;
   const others = [
     ...await dataBranches(clone),
@@ -104,22 +117,24 @@ async function refuseName(clone: Clone, name: string): Promise<void> {
   await refuseCodeBranches(repository, remote, [name]);
 }
 
+/** Derives a number that all clones share from the repository's first commit. With no commit, it is random. */
 async function repositoryIdOf(repository: Repository): Promise<string> {
   const roots = await tryGit(
     repository,
     ["rev-list", "--max-parents=0", "--first-parent", "HEAD", "--"],
     OFFLINE,
   );
-  return BigInt(`0x1${(roots?.split("\n")[0] || host.randomHex(8)).slice(0, 12)}`).toString();
+  const hex = roots?.split("\n")[0] || host.randomHex(8);
+  return BigInt(`0x1${hex.slice(0, 12)}`).toString();
 }
 
-/** Queues the start of a questionnaire. If another clone's reaches the remote first, that page stands. */
+/** Queues the creation of a questionnaire. If another clone publishes one first, that clone's page is kept. */
 export async function createDataBranch(
   clone: Clone,
   name: string,
   request: SetupRequest = {},
 ): Promise<void> {
-  await refuseName(clone, name);
+  await refuseUnusableName(clone, name);
   const { repository } = clone;
   const project = basename(mainCheckout(repository)).replace(/\.git$/, "");
   const ref = `refs/heads/${name.slice(DATA_PREFIX.length)}`;
@@ -131,9 +146,12 @@ export async function createDataBranch(
   enqueueFirst(clone, name, { kind: "edit", delta: deltaBetween(NO_RECORDS, { ...NO_RECORDS, page }) });
 }
 
-/** What was taken in from one remote says nothing of another, so the clone makes it its own and merges it there. */
+/**
+ * Detaches the clone from its remote. What it fetched there becomes local history, which will be merged into the
+ * next remote, since that one may never have held it.
+ */
 async function leaveRemote(clone: Clone, caller: Caller): Promise<void> {
-  await withRemote(aimedAt(clone, undefined), caller, async () => {
+  await withRemote(withRemoteChoice(clone, undefined), caller, async () => {
     await updateSettings(
       clone.repository,
       (all) => ({ ...all, setup: all.setup && { ...all.setup, remote: null } }),
@@ -143,10 +161,11 @@ async function leaveRemote(clone: Clone, caller: Caller): Promise<void> {
   });
 }
 
+/** Records the remote and the default branch, and returns the clone with those settings. */
 async function saveSetup({ repository, remote }: Clone, defaultBranch: string): Promise<Clone> {
-  const marked = await markedRemote(repository);
-  if (remote !== undefined && marked !== remote) {
-    if (marked !== undefined) await git(repository, ["config", "--unset-all", markKey(marked)]);
+  const markedName = await markedRemote(repository);
+  if (remote !== undefined && markedName !== remote) {
+    if (markedName !== undefined) await git(repository, ["config", "--unset-all", markKey(markedName)]);
     await git(repository, ["config", markKey(remote), "true"]);
   }
   const setup = { remote: remote ?? null, defaultBranch };
@@ -154,6 +173,7 @@ async function saveSetup({ repository, remote }: Clone, defaultBranch: string): 
   return openClone(repository);
 }
 
+/** Starts using the team server that the questionnaire names, if its address is one that idd may trust. */
 async function adoptServer(clone: Clone): Promise<SetupResult["server"]> {
   const url = offeredServer(clone)?.address;
   const adopted = url !== undefined && mayAdopt(url);
@@ -164,7 +184,7 @@ async function adoptServer(clone: Clone): Promise<SetupResult["server"]> {
   return url === undefined ? undefined : { url, adopted };
 }
 
-/** Whether the clone, or a data branch of the user's, holds something that the remote does not. */
+/** Returns whether the clone, or a data branch of the user's, holds something that the remote does not. */
 async function hasOwnRecords(clone: Clone): Promise<boolean> {
   if ((await localTips(clone)).size > 0 || readQueue(clone).length > 0) return true;
   for (const [name, head] of await dataBranchTips(clone.repository)) {
@@ -175,59 +195,76 @@ async function hasOwnRecords(clone: Clone): Promise<boolean> {
   return false;
 }
 
-async function arrange(
-  first: Clone,
+/** Throws unless the remote has the shared questionnaire, and joining it would publish nothing. */
+async function refuseUnlessOnlyJoining(clone: Clone, shared: string, reachedRemote: boolean): Promise<void> {
+  if (!reachedRemote || !acceptedNames(clone).includes(shared)) {
+    throw new Refusal(`${clone.remote} has no questionnaire to join`);
+  }
+  if (await hasOwnRecords(clone)) {
+    throw new Refusal(`this clone has questions that ${clone.remote} lacks, and joining would publish them`);
+  }
+}
+
+/** Does the work of `setUp`. `current` is the checked-out code branch, or undefined on a detached HEAD. */
+async function setUpLocked(
+  original: Clone,
   caller: Caller & ProjectLocation,
   request: SetupRequest,
   current: string | undefined,
 ): Promise<SetupResult> {
-  const { repository } = first;
-  const isNew = first.defaultBranch === undefined;
-  const known = isNew ? [] : await dataBranches(first);
-  const former = await markedRemote(repository) ?? first.remote ?? readRemoteState(first).name;
-  const remote = await chooseRemote(first, caller, caller.cwd, request);
-  const aimed = aimedAt(first, remote);
-  if (remote !== undefined && !isNew) await refuseCodeBranches(repository, remote, known);
-  await provideOwnRepository(first);
-  // What a worktree of the user's fetched is no consent to anything.
-  if (remote === undefined ? isNew : former !== undefined && former !== remote) {
-    await leaveRemote(first, caller);
-  }
-  const outage = await attempt(() => new BranchStore(aimed, "").refresh(caller));
-  if (outage !== undefined && isNew) await seedFromTracking(aimed);
-  const defaultBranch = await defaultBranchOf(aimed, caller);
+  const { repository } = original;
+  const isFirstSetup = original.defaultBranch === undefined;
+  const previousBranches = isFirstSetup ? [] : await dataBranches(original);
+  const formerRemote = await markedRemote(repository) ?? original.remote ?? readRemoteState(original).name;
+  const remote = await chooseRemote(original, caller, caller.cwd, request);
+  const planned = withRemoteChoice(original, remote);
+  if (remote !== undefined && !isFirstSetup) await refuseCodeBranches(repository, remote, previousBranches);
+  await provideOwnRepository(original);
+  // A first setup may find data that was fetched for a worktree of the user's. That is no consent to publish.
+  const startsLocal = remote === undefined && isFirstSetup;
+  const changesRemote = remote !== undefined && formerRemote !== undefined && formerRemote !== remote;
+  if (startsLocal || changesRemote) await leaveRemote(original, caller);
+  const outage = await attempt(() => new BranchStore(planned, "").refresh(caller));
+  if (outage !== undefined && isFirstSetup) await seedFromTracking(planned);
+  const defaultBranch = await defaultBranchOf(planned, caller);
   const shared = DATA_PREFIX + defaultBranch;
-  if (request.joinOnly && (outage !== undefined || !acceptedNames(aimed).includes(shared))) {
-    throw new Refusal(`${remote} has no questionnaire to join`);
+  if (request.joinOnly) {
+    await refuseUnlessOnlyJoining(planned, shared, outage === undefined);
   }
-  if (request.joinOnly && await hasOwnRecords(aimed)) {
-    throw new Refusal(`this clone has questions that ${remote} lacks, and joining would publish them`);
-  }
-  if (isNew) known.push(...(await takeOverBranches(aimed, caller)).keys());
-  const own = request.perBranch
+  if (isFirstSetup) previousBranches.push(...(await takeOverBranches(planned, caller)).keys());
+  const currentDataBranch = request.perBranch
     ? DATA_PREFIX + current
-    : await dataBranchFor({ ...aimed, defaultBranch }, current);
+    : await dataBranchFor({ ...planned, defaultBranch }, current);
 
-  const existing = await dataBranches(aimed);
-  const { problems = {} } = remote === undefined ? {} : readRemoteState(aimed);
-  const missing = [...new Set([shared, own])].filter((name) =>
+  const existing = await dataBranches(planned);
+  const { problems = {} } = remote === undefined ? {} : readRemoteState(planned);
+  const missing = [...new Set([shared, currentDataBranch])].filter((name) =>
     !existing.includes(name) && problems[name]?.code !== "invalid-branch"
   );
-  for (const name of missing) await refuseName(aimed, name);
-  for (const name of missing) await createDataBranch(aimed, name, request);
-  const clone = { ...await saveSetup(aimed, defaultBranch), outage: aimed.outage };
-  for (const name of [shared, own]) if (problems[name]?.code === "invalid-branch") throwProblem(clone, name);
-  // Nobody sees the address when an agent's tool joins by itself.
+  for (const name of missing) await refuseUnusableName(planned, name);
+  for (const name of missing) await createDataBranch(planned, name, request);
+  const clone = { ...await saveSetup(planned, defaultBranch), outage: planned.outage };
+  for (const name of [shared, currentDataBranch]) {
+    if (problems[name]?.code === "invalid-branch") throwProblem(clone, name);
+  }
+  // When an agent's tool joins by itself, no person sees the server's address, so it is not adopted.
   const server = request.joinOnly ? undefined : await adoptServer(clone);
 
-  if (outage instanceof SilentRemote && !caller.keepsInSync) carryOnInBackground(new BranchStore(clone, own));
+  if (outage instanceof SilentRemote && !caller.keepsInSync) {
+    carryOnInBackground(new BranchStore(clone, currentDataBranch));
+  }
   const publication = outage !== undefined
     ? { published: false, unpublishedBecause: reasonOf(outage) }
-    : await publish(new BranchStore(clone, own), { ...caller, signal: caller.signal, progress() {} });
-  const action = missing.includes(own) ? "created" : known.includes(own) ? "unchanged" : "joined";
+    : await publish(new BranchStore(clone, currentDataBranch), {
+      ...caller,
+      signal: caller.signal,
+      progress() {},
+    });
+  let action: SetupResult["action"] = previousBranches.includes(currentDataBranch) ? "unchanged" : "joined";
+  if (missing.includes(currentDataBranch)) action = "created";
   return {
     action,
-    branch: own,
+    branch: currentDataBranch,
     remote: remote ?? null,
     url: remote ? await addressOf(repository, remote) : null,
     server,
@@ -235,6 +272,7 @@ async function arrange(
   };
 }
 
+/** Creates or joins the questionnaire, and publishes it. Only one setup runs in a clone at a time. */
 export async function setUp(caller: Caller & ProjectLocation, request: SetupRequest): Promise<SetupResult> {
   const repository = requireRepository(caller);
   const current = await currentBranch(repository);
@@ -243,7 +281,7 @@ export async function setUp(caller: Caller & ProjectLocation, request: SetupRequ
   }
   const { folder } = await currentClone(repository, caller);
   host.makeFolder(folder);
-  const work = () => arrange(openClone(repository), caller, request, current);
+  const work = () => setUpLocked(openClone(repository), caller, request, current);
   return withLock(join(folder, "upgrade.lock"), "the clone's questionnaires", work, {
     waitMs: 60_000,
     signal: caller.signal,

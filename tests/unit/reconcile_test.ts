@@ -9,7 +9,7 @@ import { archiveQuestion, newQuestion } from "../../lib/model/records/questions.
 import { addThought, newThought, submitReply } from "../../lib/model/operations/replying.ts";
 import { missingFrom } from "../../lib/plumbing/doctor/work_items.ts";
 import { markWaiting } from "../../lib/model/operations/waiting.ts";
-import { commandLine } from "../../lib/plumbing/reconcile/arrangement.ts";
+import { commandLine } from "../../lib/plumbing/reconcile/branch_layout.ts";
 import { likelyDuplicates } from "../../lib/plumbing/reconcile/duplicates.ts";
 import { adoptItems, handOver, takeIn } from "../../lib/plumbing/reconcile/homes.ts";
 import { draft, TIME } from "../support/sandbox.ts";

@@ -1,4 +1,6 @@
-// Each questionnaire by itself: what idd keeps of it, a branch or worktree of the user's, and its remote.
+// The doctor's checks of a single data branch. A branch may exist in three places: in idd's own storage, as a
+// branch or worktree that the user manages with git, and on the remote. Each copy is checked, and their
+// records are combined for the checks that follow.
 import { Failure } from "../../errors.ts";
 import { applyDelta, deltaBetween } from "../../model/merge/delta.ts";
 import { fileName, filePath } from "../../model/format/files.ts";
@@ -16,30 +18,31 @@ import { knownMarkers } from "../../storage/purge/known_markers.ts";
 import { buildsOn } from "../../storage/purge/purged_history.ts";
 import { worktreeOn } from "../../storage/folder/user_branch.ts";
 import { dirtyPaths } from "../../storage/folder/worktree.ts";
-import { commandLine, publishLine } from "../reconcile/arrangement.ts";
+import { commandLine, publishCommand } from "../reconcile/branch_layout.ts";
 import { type Findings, listed } from "./findings.ts";
 import type { Survey } from "./survey.ts";
 
+/** A data branch that holds a valid questionnaire. */
 export interface Examined {
   name: string;
-  /** What a sync would give. */
+  /** The records that the clone would hold after a sync. */
   records: Records;
-  /** The published tip, or failing that the local one. Undefined while the questionnaire is only queued. */
+  /** The remote's tip, or else the local one. It is undefined until the branch has a commit. */
   tip: string | undefined;
 }
 
-/** The records, if they are valid. */
+/** Checks the questionnaire files in a folder, and returns their records if they are valid. */
 export async function examineFiles(
   folder: Folder,
   findings: Findings,
-  syncLine = "idd sync",
+  syncCommand = "idd sync",
 ): Promise<Records | undefined> {
   const { root } = folder;
   if (folder.isInterrupted) {
     findings.problem(
       "interrupted",
       `a change in ${root} was interrupted`,
-      `Run \`${syncLine}\` to complete it.`,
+      `Run \`${syncCommand}\` to complete it.`,
     );
     return undefined;
   }
@@ -49,29 +52,29 @@ export async function examineFiles(
     "invalid-files",
     listed(`${root} holds invalid files`, problems),
     `Correct them until \`${commandLine("idd", "-C", root, "check")}\` passes. In a data worktree, ` +
-      "`git restore idd` discards all that is uncommitted.",
+      "`git restore idd` discards every uncommitted change.",
   );
 }
 
 async function examineWorktree({ findings }: Survey, worktree: Repository): Promise<Records | undefined> {
   const root = worktree.top!;
-  const syncLine = commandLine("idd", "sync", "-C", root);
-  const records = await examineFiles(new Folder(root), findings, syncLine);
+  const syncCommand = commandLine("idd", "sync", "-C", root);
+  const records = await examineFiles(new Folder(root), findings, syncCommand);
   const dirty = await dirtyPaths(worktree);
-  const ours = dirty.filter((path) => fileName(path) !== undefined);
-  if (records !== undefined && ours.length > 0) {
+  const recordFiles = dirty.filter((path) => fileName(path) !== undefined);
+  if (records !== undefined && recordFiles.length > 0) {
     findings.problem(
       "uncommitted",
-      listed(`${root} has uncommitted records`, ours),
-      `Run \`${syncLine}\`.`,
+      listed(`${root} has uncommitted records`, recordFiles),
+      `Run \`${syncCommand}\`.`,
     );
   }
-  if (ours.length < dirty.length) {
+  if (recordFiles.length < dirty.length) {
     findings.problem(
       "stray-files",
       listed(
         `${root} has changes that are not records, which stop count, thoughts and wait`,
-        dirty.filter((path) => !ours.includes(path)),
+        dirty.filter((path) => !recordFiles.includes(path)),
       ),
       "Commit or remove them with git.",
     );
@@ -79,15 +82,16 @@ async function examineWorktree({ findings }: Survey, worktree: Repository): Prom
   return records;
 }
 
-async function isForeign(survey: Survey, label: string, commit: string, rename: string): Promise<boolean> {
+/** Reports a branch that has a data branch's name but no questionnaire, and returns whether it did. */
+async function reportIfForeign(survey: Survey, label: string, commit: string, fix: string): Promise<boolean> {
   if (await holdsPage(survey.objects, commit) !== false) return false;
-  const message = `the branch ${label} has no ${
-    filePath("page")
-  }, but names that start with ${DATA_PREFIX} are taken for questionnaires`;
-  survey.findings.problem("foreign-branch", message, rename);
+  const message = `the branch ${label} has no ${filePath("page")}, ` +
+    `but idd treats every branch whose name starts with ${DATA_PREFIX} as a questionnaire`;
+  survey.findings.problem("foreign-branch", message, fix);
   return true;
 }
 
+/** Returns a commit's records, or reports that its files are invalid. */
 async function examineCommit(
   { objects, findings }: Survey,
   label: string,
@@ -105,38 +109,43 @@ async function examineCommit(
   }
 }
 
-/** Whether the remote has lost `commit`, which it once held. A retired questionnaire is part of another, and a purge loses nothing. */
+/** Returns whether the remote has lost a commit that it once held. A purge does not count as a loss. */
 async function isLost(survey: Survey, name: string, commit: string): Promise<boolean> {
-  const { objects, published, defaultBranch } = survey;
-  const holders = published.has(name) || name === DATA_PREFIX + defaultBranch
-    ? [published.get(name)]
-    : published.values();
-  for (const tip of holders) if (tip && await buildsOn(objects, tip, commit)) return false;
-  return survey.isCurrent;
+  const { objects, remoteTips, defaultBranch } = survey;
+  // A branch that is gone from the remote may have been retired, and then another branch contains its commits.
+  const mayBeRetired = !remoteTips.has(name) && name !== DATA_PREFIX + defaultBranch;
+  const tips = mayBeRetired ? remoteTips.values() : [remoteTips.get(name)];
+  for (const tip of tips) {
+    if (tip && await buildsOn(objects, tip, commit)) return false;
+  }
+  return survey.reachedRemote;
 }
 
-async function examineKept(survey: Survey, name: string): Promise<{ records: Records; commit?: string }> {
-  const { clone, remote, findings, published } = survey;
-  const sync = publishLine(survey, name);
+/** Checks idd's own copy of a data branch, and returns its records and its commit. */
+async function examineManagedBranch(
+  survey: Survey,
+  name: string,
+): Promise<{ records: Records; commit?: string }> {
+  const { clone, remote, findings, remoteTips } = survey;
+  const sync = publishCommand(survey, name);
   const { snapshot, queued } = await readPending(clone, name);
   const refusal = readRemoteState(clone).refusals?.[name];
-  const isShared = name === DATA_PREFIX + survey.defaultBranch;
-  if (snapshot && (isShared || snapshot.wasWritten) && await isLost(survey, name, snapshot.commit)) {
-    const accept = isShared && !published.has(name) ? "idd setup --local" : `${sync} --adopt-remote`;
+  const isDefault = name === DATA_PREFIX + survey.defaultBranch;
+  if (snapshot && (isDefault || snapshot.wasWritten) && await isLost(survey, name, snapshot.commit)) {
+    const isDeleted = !remoteTips.has(name);
+    const accept = isDefault && isDeleted ? "idd setup --local" : `${sync} --adopt-remote`;
+    const event = isDeleted ? "deleted" : "rewritten";
     findings.problem(
       "purged",
-      `${remote}/${name} no longer holds what was published there: it was ${
-        published.has(name) ? "rewritten" : "deleted"
-      }`,
-      `If that was meant, run \`${accept}\`. To put everything back, run \`${sync} --republish\`.`,
+      `${remote}/${name} no longer holds what was published there: it was ${event}`,
+      `If that was intended, run \`${accept}\`. To put everything back, run \`${sync} --republish\`.`,
     );
   } else if (queued.length > 0) {
     const cause = refusal?.code === "unreachable" ? undefined : refusal;
+    const lastTry = cause ? `; the last try failed: ${cause.message}` : "";
     findings.problem(
       "unpublished",
-      `${name} has ${counted(queued.length, "change")} that ${remote ?? "its last commit"} lacks${
-        cause ? `; the last try failed: ${cause.message}` : ""
-      }`,
+      `${name} has ${counted(queued.length, "change")} that ${remote ?? "its last commit"} lacks${lastTry}`,
       cause?.hint ?? `Run \`${sync}\`.`,
     );
   }
@@ -152,15 +161,19 @@ async function examineKept(survey: Survey, name: string): Promise<{ records: Rec
   return { records, commit: snapshot?.commit };
 }
 
+/** Checks a data branch that the user manages with git, and returns its records if they are valid. */
 async function examineUserBranch(survey: Survey, name: string, head: string): Promise<Records | undefined> {
   const { repository, objects, remote, findings } = survey;
-  const tip = survey.published.get(name);
+  const tip = survey.remoteTips.get(name);
   const worktree = await worktreeOn(repository, name);
   const records = await (worktree ? examineWorktree(survey, worktree) : examineCommit(survey, name, head));
   // After `setup`, a branch that is checked out nowhere is no longer read.
   if (remote === null || (survey.isSetUp && worktree === undefined)) return records;
-  const ahead = Number(await git(objects, ["rev-list", "--count", head, ...tip ? [`^${tip}`] : [], "--"]));
-  const line = survey.isSetUp ? commandLine("idd", "sync", "-C", worktree!.top!) : publishLine(survey, name);
+  const excluded = tip ? [`^${tip}`] : [];
+  const ahead = Number(await git(objects, ["rev-list", "--count", head, ...excluded, "--"]));
+  const line = survey.isSetUp
+    ? commandLine("idd", "sync", "-C", worktree!.top!)
+    : publishCommand(survey, name);
   if (ahead > 0) {
     findings.problem(
       "unpublished",
@@ -171,21 +184,32 @@ async function examineUserBranch(survey: Survey, name: string, head: string): Pr
   return records;
 }
 
-/** Undefined for a branch that holds no valid questionnaire. */
+/** Checks the clone's copies of a data branch. If idd and the user each have one, idd's is returned. */
+async function examineLocalCopies(
+  survey: Survey,
+  name: string,
+): Promise<{ records?: Records; commit?: string }> {
+  const head = survey.userTips.get(name);
+  const renameFix = `Rename it: \`${commandLine("git", "branch", "-m", name)} <other-name>\`.`;
+  const hasUserCopy = head !== undefined && !await reportIfForeign(survey, name, head, renameFix);
+  const userCopy = hasUserCopy ? { records: await examineUserBranch(survey, name, head), commit: head } : {};
+  return survey.managedBranches.includes(name) ? examineManagedBranch(survey, name) : userCopy;
+}
+
+async function examineRemoteCopy(survey: Survey, name: string, tip: string): Promise<Records | undefined> {
+  const label = `${survey.remote}/${name}`;
+  if (await reportIfForeign(survey, label, tip, `Rename it on ${survey.remote}.`)) return undefined;
+  return examineCommit(survey, label, tip);
+}
+
+/** Checks every copy of a data branch. Returns undefined if none holds a valid questionnaire. */
 export async function examineBranch(survey: Survey, name: string): Promise<Examined | undefined> {
-  const { objects, remote } = survey;
-  const head = survey.local.get(name);
-  const tip = survey.published.get(name);
-  const rename = `Rename it: \`${commandLine("git", "branch", "-m", name)} <other-name>\`.`;
-  const isUsers = head !== undefined && !await isForeign(survey, name, head, rename);
-  const users = isUsers ? { records: await examineUserBranch(survey, name, head), commit: head } : undefined;
-  const { records: local, commit } = survey.kept.includes(name)
-    ? await examineKept(survey, name)
-    : users ?? {};
-  const isNews = tip !== undefined && (commit === undefined || !await isAncestor(objects, tip, commit));
-  const published = isNews && !await isForeign(survey, `${remote}/${name}`, tip, `Rename it on ${remote}.`)
-    ? await examineCommit(survey, `${remote}/${name}`, tip)
-    : undefined;
+  const { objects } = survey;
+  const { records: local, commit } = await examineLocalCopies(survey, name);
+  const tip = survey.remoteTips.get(name);
+  const remoteIsAhead = tip !== undefined &&
+    (commit === undefined || !await isAncestor(objects, tip, commit));
+  const published = remoteIsAhead ? await examineRemoteCopy(survey, name, tip) : undefined;
   let records = local ?? published;
   if (local !== undefined && published !== undefined) {
     const base = await readBase(objects, await mergeBase(objects, tip!, commit));

@@ -1,4 +1,5 @@
-// Naming what is wrong with a set-up, from the machine inwards. It changes nothing, and expects nothing to work.
+// `idd doctor`: runs every check, starting with the machine and git and ending with each questionnaire's
+// records. It changes nothing, and it assumes that any step may fail.
 import * as v from "valibot";
 import { Failure } from "../../errors.ts";
 import { dataBranches } from "../../storage/branch/branches.ts";
@@ -29,35 +30,43 @@ import { withLock } from "../../storage/lock.ts";
 import { checkHooks, hasHookFiles, HOOK_FOLDER, hooksFindIdd } from "../merge_gate/hook_files.ts";
 import { outboxFiles } from "../../storage/branch/outbox.ts";
 import { type Caller, isOld, type ProjectLocation } from "../../project/project.ts";
-import { type Arrangement, arrangementIn } from "../reconcile/arrangement.ts";
+import { type BranchLayout, layoutOfClone } from "../reconcile/branch_layout.ts";
 import { examineBranch, type Examined, examineFiles } from "./data_branches.ts";
 import { type Finding, Findings, listed } from "./findings.ts";
 import { examineMerges } from "./merged_code.ts";
 import { type Survey, surveyRemote } from "./survey.ts";
 import { examineHomes, examineWork } from "./work_items.ts";
 
+/** The result of `idd doctor`. */
 export interface Diagnosis {
   ok: boolean;
   problems: Finding[];
   notes: Finding[];
-  /** The questionnaires that were found valid. */
+  /** The data branches, or the plain folder, whose files are valid. */
   questionnaires: string[];
   remote: string | null;
 }
 
-/** The first with `git repack --geometric`. */
-const OLDEST_GIT = [2, 32] as const;
+/** idd needs `git repack --geometric`, which this version introduced. */
+const MIN_GIT = { major: 2, minor: 32 };
 
 async function hasUsableGit(cwd: string, findings: Findings): Promise<boolean> {
   const { code, stdout, complaint } = await runGitIn(cwd, ["version"]);
   const [version, major, minor] = /(\d+)\.(\d+)\S*/.exec(textOf(stdout)) ?? [];
-  if (code === 0 && (Number(major) - OLDEST_GIT[0] || Number(minor) - OLDEST_GIT[1]) >= 0) return true;
+  const isNewEnough = Number(major) === MIN_GIT.major
+    ? Number(minor) >= MIN_GIT.minor
+    : Number(major) > MIN_GIT.major;
+  if (code === 0 && isNewEnough) return true;
   const message = version === undefined ? `git does not run: ${complaint}` : `git ${version} is too old`;
-  findings.problem("git", message, `Install git ${OLDEST_GIT.join(".")} or later.`);
+  findings.problem("git", message, `Install git ${MIN_GIT.major}.${MIN_GIT.minor} or later.`);
   return false;
 }
 
-async function examineHooks({ repository, findings, defaultBranch }: Survey, valid: readonly Examined[]) {
+/** Checks the merge hooks, if they are installed or if a per-branch questionnaire needs them. */
+async function examineHooks(
+  { repository, findings, defaultBranch }: Survey,
+  validBranches: readonly Examined[],
+) {
   const isCodeCheckout = repository.top !== undefined &&
     !(await currentBranch(repository))?.startsWith(DATA_PREFIX);
   if (!isCodeCheckout) return;
@@ -67,11 +76,11 @@ async function examineHooks({ repository, findings, defaultBranch }: Survey, val
     const fix = "Install @debonet/idd in this project, or put idd on PATH.";
     return findings.problem("hooks", "the merge hooks find no idd to run, so they stop every merge", fix);
   }
-  const own = valid.find(({ name }) => name !== DATA_PREFIX + defaultBranch);
-  if (own === undefined && !hasHookFiles(repository)) return;
-  const heading = own === undefined
+  const perBranch = validBranches.find(({ name }) => name !== DATA_PREFIX + defaultBranch);
+  if (perBranch === undefined && !hasHookFiles(repository)) return;
+  const heading = perBranch === undefined
     ? `git does not run idd's hooks in ${HOOK_FOLDER}`
-    : `a merge can leave ${own.name} behind, as git does not run idd's hooks`;
+    : `a merge can leave ${perBranch.name} behind, as git does not run idd's hooks`;
   findings.problem("hooks", listed(heading, problems), "Run `idd merge-hook install`.");
 }
 
@@ -92,6 +101,7 @@ function examineQueue({ clone, findings }: Survey): void {
   findings.problem("unknown-operation", listed(heading, files), "Upgrade idd, then run `idd sync`.");
 }
 
+/** Reports queued changes that idd moved aside because they could not be applied to the published records. */
 function examineMisfits({ clone, findings }: Survey): void {
   const files = misfitFiles(clone);
   if (files.length === 0) return;
@@ -105,19 +115,23 @@ function examineMisfits({ clone, findings }: Survey): void {
   );
 }
 
-function examineSetup(
-  { clone, isSetUp, kept, local, published, remote, defaultBranch, findings }: Survey,
-  inProject: boolean,
-): void {
+function allBranchNames({ managedBranches, userTips, remoteTips }: Survey): string[] {
+  return [...new Set([...managedBranches, ...userTips.keys(), ...remoteTips.keys()])].sort();
+}
+
+/** Checks that `idd setup` has run. A folder that holds a questionnaire's files does not need it. */
+function examineSetup(survey: Survey, inQuestionnaireFolder: boolean): void {
+  const { clone, isSetUp, remoteTips, remote, defaultBranch, findings } = survey;
   const shared = DATA_PREFIX + defaultBranch;
   if (isOld(clone)) {
     const message = "this clone holds what idd 0.1.0 stored";
-    findings.note("upgrade", message, "Run `idd sync`, or any other command, to take it over.");
+    findings.note("upgrade", message, "Run `idd sync`, or any other command, to migrate it.");
   }
-  if (isSetUp && !kept.includes(shared) && !local.has(shared) && !published.has(shared)) {
+  const hasDamagedSettings = findings.problems.some(({ code }) => code === "settings");
+  if (isSetUp && !allBranchNames(survey).includes(shared)) {
     findings.problem("no-setup", `the data branch ${shared} no longer exists`, "Run `idd setup`.");
-  } else if (!isSetUp && !inProject && !findings.problems.some(({ code }) => code === "settings")) {
-    const waiting = published.size > 0 ? `, though ${remote} has a questionnaire to join` : "";
+  } else if (!isSetUp && !inQuestionnaireFolder && !hasDamagedSettings) {
+    const waiting = remoteTips.size > 0 ? `, though ${remote} has a questionnaire to join` : "";
     findings.problem("no-setup", `\`idd setup\` has not run in this clone${waiting}`, "Run `idd setup`.");
   }
 }
@@ -127,64 +141,65 @@ const SettingsSchema = v.object({
   owners: v.optional(v.record(v.string(), v.object({}))),
 });
 
-/** Where the settings cannot be read, the rest is examined as if there were none. */
-async function readArrangement(repository: Repository, findings: Findings): Promise<Arrangement> {
-  const arrangement = await findings.during(() => {
+/** Reads the clone's settings. If they are damaged, it reports that and goes on as if there were none. */
+async function readLayout(repository: Repository, findings: Findings): Promise<BranchLayout> {
+  const layout = await findings.runCheck(() => {
     const settings = readSettings(repository);
     const problems = isObject(settings) ? problemsOf(SettingsSchema, settings) : ["must be a JSON object"];
-    if (problems.length === 0) return arrangementIn(openClone(repository));
+    if (problems.length === 0) return layoutOfClone(openClone(repository));
     throw new Failure(listed(`${join(cloneFolder(repository), "settings.json")} is damaged`, problems), {
       hint: "Repair that file, or delete it and run `idd setup`.",
     });
   }, "settings");
-  return arrangement ?? arrangementIn(cloneWith(repository, {}));
+  return layout ?? layoutOfClone(cloneWith(repository, {}));
 }
 
 async function examineRepository(
   repository: Repository,
   caller: Caller & ProjectLocation,
   findings: Findings,
-  scratch: string,
+  tempFolder: string,
 ) {
-  // Git refuses a repository with a damaged configuration, or another user's; nothing else can be told then.
+  // This throws if git's configuration is damaged or the repository is another user's. No check can run then.
   await gitConfig(repository);
-  const arrangement = await readArrangement(repository, findings);
+  const layout = await readLayout(repository, findings);
   const survey: Survey = {
-    ...arrangement,
-    ...await surveyRemote(arrangement, findings, scratch, caller),
+    ...layout,
+    ...await surveyRemote(layout, findings, tempFolder, caller),
     findings,
-    kept: arrangement.isSetUp ? await dataBranches(arrangement.clone) : [],
-    local: await dataBranchTips(repository),
+    managedBranches: layout.isSetUp ? await dataBranches(layout.clone) : [],
+    userTips: await dataBranchTips(repository),
   };
   examineSetup(survey, holdsQuestionnaire(caller.cwd));
+  // A branch maps to undefined if it exists but is invalid.
   const all = new Map<string, Examined | undefined>();
-  for (
-    const name of [...new Set([...survey.kept, ...survey.local.keys(), ...survey.published.keys()])].sort()
-  ) {
-    all.set(name, await findings.during(() => examineBranch(survey, name)));
+  for (const name of allBranchNames(survey)) {
+    all.set(name, await findings.runCheck(() => examineBranch(survey, name)));
   }
-  const valid = [...all.values()].filter((branch) => branch !== undefined);
-  for (const branch of valid) {
+  const validBranches = [...all.values()].filter((branch) => branch !== undefined);
+  for (const branch of validBranches) {
     examineWork(branch.records, branch.name, findings, caller.now());
     examineHomes(branch, all, findings);
-    await findings.during(() => examineMerges(survey, branch, all));
+    await findings.runCheck(() => examineMerges(survey, branch, all));
   }
-  await findings.during(() => examineOutboxes(survey));
+  await findings.runCheck(() => examineOutboxes(survey));
   examineQueue(survey);
   examineMisfits(survey);
-  await findings.during(() => examineHooks(survey, valid));
-  return { questionnaires: valid.map(({ name }) => name), remote: survey.remote };
+  await findings.runCheck(() => examineHooks(survey, validBranches));
+  return { questionnaires: validBranches.map(({ name }) => name), remote: survey.remote };
 }
 
 async function isDataWorktree(folder: string): Promise<boolean> {
-  const own = repositoryAt(folder);
-  return Boolean(own && (await currentBranch(own))?.startsWith(DATA_PREFIX));
+  const repository = repositoryAt(folder);
+  if (repository === undefined) return false;
+  return (await currentBranch(repository))?.startsWith(DATA_PREFIX) ?? false;
 }
 
-async function examine(caller: Caller & ProjectLocation, findings: Findings, scratch: string) {
+async function examine(caller: Caller & ProjectLocation, findings: Findings, tempFolder: string) {
   const { cwd } = caller;
   const repository = findRepository(cwd);
-  await findings.during(() => withLock(join(scratch, "lock"), "a new file", () => {}), "lock");
+  // Taking a lock in the temporary folder shows whether locks work on this machine.
+  await findings.runCheck(() => withLock(join(tempFolder, "lock"), "a new file", () => {}), "lock");
   // A questionnaire that `idd init` made needs no git.
   if (holdsQuestionnaire(cwd) && !await isDataWorktree(cwd)) {
     const records = await examineFiles(new Folder(cwd), findings);
@@ -192,7 +207,7 @@ async function examine(caller: Caller & ProjectLocation, findings: Findings, scr
     return { questionnaires: records === undefined ? [] : [cwd], remote: null };
   }
   if (!await hasUsableGit(cwd, findings)) return;
-  if (repository !== undefined) return examineRepository(repository, caller, findings, scratch);
+  if (repository !== undefined) return examineRepository(repository, caller, findings, tempFolder);
   findings.problem(
     "no-repository",
     `${cwd} is not in a git repository, and holds no questionnaire`,
@@ -200,18 +215,19 @@ async function examine(caller: Caller & ProjectLocation, findings: Findings, scr
   );
 }
 
+/** Runs all checks. `examineMore` adds those of higher layers, and runs only if there is a project to check. */
 export async function diagnose(
   caller: Caller & ProjectLocation,
   examineMore: (findings: Findings) => Promise<void>,
 ): Promise<Diagnosis> {
   const findings = new Findings();
-  const scratch = host.makeTempFolder("idd-doctor-");
+  const tempFolder = host.makeTempFolder("idd-doctor-");
   try {
-    const found = await findings.during(() => examine(caller, findings, scratch));
-    if (found !== undefined) await findings.during(() => examineMore(findings));
+    const found = await findings.runCheck(() => examine(caller, findings, tempFolder));
+    if (found !== undefined) await findings.runCheck(() => examineMore(findings));
     const { problems, notes } = findings;
     return { ok: problems.length === 0, problems, notes, questionnaires: [], remote: null, ...found };
   } finally {
-    host.remove(scratch);
+    host.remove(tempFolder);
   }
 }

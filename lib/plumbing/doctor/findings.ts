@@ -1,17 +1,19 @@
+// Collects what the checks of `idd doctor` find. A problem makes the command exit 1; a note does not.
 import { toCommandError } from "../../errors.ts";
 
 export interface Finding {
   /** A stable name for programs. */
   code: string;
   message: string;
+  /** What the user should do about it. */
   fix: string;
 }
 
-const MOST_LINES = 5;
+const MAX_LISTED_LINES = 5;
 
 export class Findings {
   readonly problems: Finding[] = [];
-  /** What may be fine, and cannot be told from here. */
+  /** Things that may be fine, but that this clone cannot verify. */
   readonly notes: Finding[] = [];
 
   problem(code: string, message: string, fix: string): void {
@@ -22,25 +24,27 @@ export class Findings {
     this.notes.push({ code, message, fix });
   }
 
-  /** A check that fails is itself a finding, and the other checks go on. */
-  async during<T>(check: () => T | Promise<T>, code?: string): Promise<T | undefined> {
+  /**
+   * Runs a check and returns its result. If the check throws, the error becomes a problem and the result is
+   * undefined, so that the other checks can go on. `code` replaces the error's own code.
+   */
+  async runCheck<T>(check: () => T | Promise<T>, code?: string): Promise<T | undefined> {
     try {
       return await check();
     } catch (thrown) {
       const error = toCommandError(thrown);
+      // Higher exit codes mean that idd itself was interrupted or failed, which says nothing about the setup.
       if (error.exitCode > 3) throw thrown;
-      if (this.problems.some(({ message }) => message === error.message)) return;
-      this.problem(
-        code ?? error.code,
-        error.message,
-        error.hint ?? "Put that right, then run `idd doctor` again.",
-      );
+      const isReported = this.problems.some(({ message }) => message === error.message);
+      if (isReported) return;
+      const fix = error.hint ?? "Fix that, then run `idd doctor` again.";
+      this.problem(code ?? error.code, error.message, fix);
     }
   }
 }
 
-/** A heading and the first few of a list, a line each. */
+/** Formats a heading and, indented below it, the first few lines of a list. */
 export function listed(heading: string, lines: readonly string[]): string {
-  const more = lines.length > MOST_LINES ? [`and ${lines.length - MOST_LINES} more`] : [];
-  return [`${heading}:`, ...lines.slice(0, MOST_LINES), ...more].join("\n  ");
+  const more = lines.length > MAX_LISTED_LINES ? [`and ${lines.length - MAX_LISTED_LINES} more`] : [];
+  return [`${heading}:`, ...lines.slice(0, MAX_LISTED_LINES), ...more].join("\n  ");
 }

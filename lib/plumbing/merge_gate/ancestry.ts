@@ -1,7 +1,7 @@
 // Each code branch keeps its questionnaire on a data branch, `idd-<branch>`. For a merge of code branches,
 // this file finds out whether their data branches are published, and whether each source's has been merged
 // ("reconciled") into the target's. It compares only commits' ancestry, never the questions themselves. An
-// `Arrangement` says how this clone is set up: its remote, and whether `idd setup` has run.
+// `BranchLayout` says how this clone is set up: its remote, and whether `idd setup` has run.
 import { BranchStore } from "../../storage/branch/branch_store.ts";
 import { localTips } from "../../storage/branch/branches.ts";
 import { fetchedTips } from "../../storage/remote/fetched_refs.ts";
@@ -15,12 +15,12 @@ import { acceptedTip } from "../../storage/branch/snapshot.ts";
 import type { Task } from "../../storage/task.ts";
 import { worktreeOn } from "../../storage/folder/user_branch.ts";
 import {
-  type Arrangement,
+  type BranchLayout,
   commandLine,
-  publishLine,
+  publishCommand,
   receivingBranch,
   userTip,
-} from "../reconcile/arrangement.ts";
+} from "../reconcile/branch_layout.ts";
 import type { CodeMerge, CodeSide } from "./code_merge.ts";
 
 /** One side of a merge: its code branch and commit, and its data branch and commit. */
@@ -57,13 +57,13 @@ export interface Ancestry {
  * Fetches the data branches. Where `setup` has run, they go to idd's own copy. Otherwise they are ordinary
  * branches of the user's, and go to the user's repository whatever they hold.
  */
-export async function fetchDataBranches({ clone, remote, isSetUp }: Arrangement, task: Task): Promise<void> {
+export async function fetchDataBranches({ clone, remote, isSetUp }: BranchLayout, task: Task): Promise<void> {
   if (isSetUp) await new BranchStore(clone, "").refresh(task);
   else if (remote !== null) await withRemote(clone, task, () => fetchForUser(clone, task));
 }
 
 /** Returns the last commit of a data branch that idd made or fetched in this clone. */
-async function lastKnownTip({ clone }: Arrangement, name: string): Promise<string | undefined> {
+async function lastKnownTip({ clone }: BranchLayout, name: string): Promise<string | undefined> {
   return (await localTips(clone)).get(name) ?? acceptedTip(clone, name);
 }
 
@@ -71,11 +71,11 @@ async function lastKnownTip({ clone }: Arrangement, name: string): Promise<strin
  * Returns a data branch's published tip, or its local tip if the clone has no remote. Returns null if there
  * is none.
  */
-export async function dataTip(arrangement: Arrangement, name: string | null): Promise<string | null> {
-  const { repository, clone, remote, isSetUp } = arrangement;
+export async function dataTip(layout: BranchLayout, name: string | null): Promise<string | null> {
+  const { repository, clone, remote, isSetUp } = layout;
   if (name === null) return null;
   if (!isSetUp) return (await dataBranchTips(repository, remote ?? undefined)).get(name) ?? null;
-  if (remote === null) return await lastKnownTip(arrangement, name) ?? null;
+  if (remote === null) return await lastKnownTip(layout, name) ?? null;
   return (await fetchedTips(clone)).get(name) ?? null;
 }
 
@@ -83,7 +83,7 @@ export async function dataTip(arrangement: Arrangement, name: string | null): Pr
  * Whether the history of `tip` contains `commit`. If there is no commit, nothing is missing, so this is true.
  */
 export async function containsCommit(
-  { repository, clone, isSetUp }: Arrangement,
+  { repository, clone, isSetUp }: BranchLayout,
   tip: string | null,
   commit: string | null | undefined,
 ): Promise<boolean> {
@@ -97,33 +97,33 @@ export async function containsCommit(
  * operations that a sandboxed agent left in an outbox.
  */
 async function findUnpublishedWork(
-  arrangement: Arrangement,
+  layout: BranchLayout,
   name: string | null,
   tip: string | null,
 ): Promise<Obstacle | undefined> {
   if (name === null) return undefined;
-  const { repository, clone, isSetUp } = arrangement;
-  if (!await containsCommit(arrangement, tip, await userTip(arrangement, name))) {
+  const { repository, clone, isSetUp } = layout;
+  if (!await containsCommit(layout, tip, await userTip(layout, name))) {
     const step = isSetUp
       ? commandLine("idd", "sync", "-C", (await worktreeOn(repository, name))!.top!)
-      : publishLine(arrangement, name);
+      : publishCommand(layout, name);
     return { reason: `${name} has unpublished commits`, step };
   }
   if (!isSetUp) return undefined;
   const operations = [...await drainOutboxes(clone), ...readQueue(clone)];
   const isQueued = operations.some(({ branch }) => branch === name);
-  if (!isQueued && await containsCommit(arrangement, tip, await lastKnownTip(arrangement, name))) {
+  if (!isQueued && await containsCommit(layout, tip, await lastKnownTip(layout, name))) {
     return undefined;
   }
-  return { reason: `${name} has unpublished changes`, step: publishLine(arrangement, name) };
+  return { reason: `${name} has unpublished changes`, step: publishCommand(layout, name) };
 }
 
 /**
  * Compares the data branch of each source with the target's, and lists what is unpublished or unreconciled.
  */
-export async function compareDataBranches(arrangement: Arrangement, merge: CodeMerge): Promise<Ancestry> {
+export async function compareDataBranches(layout: BranchLayout, merge: CodeMerge): Promise<Ancestry> {
   const sideOf = async (code: CodeSide, dataBranch: string | null): Promise<Side> => (
-    { ...code, dataBranch, dataCommit: await dataTip(arrangement, dataBranch) }
+    { ...code, dataBranch, dataCommit: await dataTip(layout, dataBranch) }
   );
   const pairs: Pair[] = [];
   const unreconciled: Obstacle[] = [];
@@ -132,15 +132,15 @@ export async function compareDataBranches(arrangement: Arrangement, merge: CodeM
     const source = await sideOf(code, code.branch && DATA_PREFIX + code.branch);
     const target = await sideOf(
       merge.target,
-      await receivingBranch(arrangement, merge.target.branch, source.dataBranch ?? ""),
+      await receivingBranch(layout, merge.target.branch, source.dataBranch ?? ""),
     );
     // A source that was reconciled and then deleted from the remote is published as part of the target.
     const sourceWork = await findUnpublishedWork(
-      arrangement,
+      layout,
       source.dataBranch,
       source.dataCommit ?? target.dataCommit,
     );
-    const targetWork = await findUnpublishedWork(arrangement, target.dataBranch, target.dataCommit);
+    const targetWork = await findUnpublishedWork(layout, target.dataBranch, target.dataCommit);
     const hasQuestionnaire = Boolean(source.dataCommit ?? target.dataCommit ?? sourceWork ?? targetWork);
     if (!hasQuestionnaire) continue;
     pairs.push({ source, target });
@@ -149,7 +149,7 @@ export async function compareDataBranches(arrangement: Arrangement, merge: CodeM
       if (obstacle !== undefined) unpublished.set(obstacle.step, obstacle);
     }
     const wasNeverPublished = source.dataCommit === null && sourceWork !== undefined;
-    if (wasNeverPublished || !await containsCommit(arrangement, target.dataCommit, source.dataCommit)) {
+    if (wasNeverPublished || !await containsCommit(layout, target.dataCommit, source.dataCommit)) {
       unreconciled.push({
         reason: `${source.dataBranch} has not been reconciled into ${target.dataBranch}`,
         step: commandLine("idd", "reconcile", source.branch!),

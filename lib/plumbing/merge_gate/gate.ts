@@ -10,7 +10,7 @@ import { join } from "../../host/path.ts";
 import { isObject, sameJson } from "../../model/format/json.ts";
 import { readState, writeState } from "../../storage/files.ts";
 import { attempt, type Task } from "../../storage/task.ts";
-import { type Arrangement, arrangementOf, commandLine } from "../reconcile/arrangement.ts";
+import { type BranchLayout, commandLine, openLayout } from "../reconcile/branch_layout.ts";
 import {
   type CodeMerge,
   type CodeSide,
@@ -70,15 +70,14 @@ function mergeBlockedError(merge: CodeMerge, reasons: string[], steps: string[],
 
 /** Fetches, and throws unless the questionnaires are published and reconciled. */
 async function requireReconciled(repository: Repository, merge: CodeMerge, task: Task): Promise<Ancestry> {
-  const arrangement = await arrangementOf(repository, task);
-  const failure = await attempt(() => fetchDataBranches(arrangement, task));
+  const layout = await openLayout(repository, task);
+  const failure = await attempt(() => fetchDataBranches(layout, task));
   if (failure !== undefined) {
-    const step =
-      `Once ${arrangement.remote} can be reached, reconcile each source that has a questionnaire: ` +
+    const step = `Once ${layout.remote} can be reached, reconcile each source that has a questionnaire: ` +
       "idd reconcile <source>";
     throw mergeBlockedError(merge, [failure.message.replace(/\.$/, "")], [step], failure.code);
   }
-  const ancestry = await compareDataBranches(arrangement, merge);
+  const ancestry = await compareDataBranches(layout, merge);
   const { unpublished, unreconciled } = ancestry;
   if (unpublished.length + unreconciled.length === 0) return ancestry;
   const steps = [
@@ -160,9 +159,9 @@ async function isReviewObsolete(repository: Repository, { source, target }: Pair
 }
 
 /** Fails if the target's data branch no longer contains the source's data commit that was reviewed. */
-async function verifyReview(arrangement: Arrangement, pairs: readonly Pair[]): Promise<void> {
+async function verifyReview(layout: BranchLayout, pairs: readonly Pair[]): Promise<void> {
   for (const { source, target } of pairs) {
-    if (await containsCommit(arrangement, await dataTip(arrangement, target.dataBranch), source.dataCommit)) {
+    if (await containsCommit(layout, await dataTip(layout, target.dataBranch), source.dataCommit)) {
       continue;
     }
     throw new Failure(`${target.dataBranch} no longer holds the reviewed history of ${source.dataBranch}`, {
@@ -197,12 +196,12 @@ export async function checkAfterMerge(
   const merge = await identifyMerge(repository, merged);
   let unreconciled: Obstacle[] = [];
   if (reviewedPairs.length > 0 || merge?.sources.length) {
-    const arrangement = await arrangementOf(repository, task);
-    const failure = await attempt(() => fetchDataBranches(arrangement, task));
+    const layout = await openLayout(repository, task);
+    const failure = await attempt(() => fetchDataBranches(layout, task));
     if (failure !== undefined && reviewedPairs.length > 0) throw failure;
     if (failure !== undefined) task.progress(`this may be out of date: ${failure.message}`);
-    await verifyReview(arrangement, reviewedPairs);
-    if (merge !== undefined) ({ unreconciled } = await compareDataBranches(arrangement, merge));
+    await verifyReview(layout, reviewedPairs);
+    if (merge !== undefined) ({ unreconciled } = await compareDataBranches(layout, merge));
   }
   for (const { reason, step } of unreconciled) {
     task.progress(`the code is merged, but ${reason}. Run: ${step}`);

@@ -1,4 +1,5 @@
-// Questions that two branches each asked. An index keeps this linear, where a search for each would not be.
+// Finds questions that two branches asked independently, so that `idd reconcile` can suggest archiving one of
+// each pair. It builds an index once, because a search for each question would take quadratic time.
 import { type QuestionDocument, questionDocuments } from "../../model/records/documents.ts";
 import { isSameQuestion } from "../../model/records/ids.ts";
 import { questionsById } from "../../model/records/questions.ts";
@@ -8,17 +9,19 @@ import { States } from "../../model/records/states.ts";
 import type { Records } from "../../model/records/types.ts";
 import { termsOf } from "../../model/text/words.ts";
 
+/** Two questions that ask the same thing, and which of them to keep. */
 export interface Duplicate {
-  /** `same` is equal content under different ids. */
+  /** `same` means that the content is equal, and only the ids differ. */
   match: "same" | "similar";
   archive: QuestionSummary;
   keep: QuestionSummary;
 }
 
-const LIKELY = 0.4;
-/** A question is looked up by its rarest terms, each of which leads to a bounded number of others. */
+/** The likeness, from 0 to 1, at which two questions are reported as similar. */
+const MIN_LIKENESS = 0.4;
+/** A question is looked up by this many of its rarest terms. The next two limits also bound the work. */
 const TERMS_TRIED = 12;
-const HOLDERS_TRIED = 24;
+const DOCUMENTS_PER_TERM = 24;
 const CANDIDATES_SCORED = 3;
 
 const openingTerms = ({ title, text }: QuestionDocument): string[] =>
@@ -27,44 +30,63 @@ const openingTerms = ({ title, text }: QuestionDocument): string[] =>
 function indexBy(documents: readonly QuestionDocument[], keysOf: (document: QuestionDocument) => string[]) {
   const index = new Map<string, QuestionDocument[]>();
   for (const document of documents) {
-    for (const key of keysOf(document)) index.get(key)?.push(document) ?? index.set(key, [document]);
+    for (const key of keysOf(document)) {
+      if (!index.has(key)) index.set(key, []);
+      index.get(key)!.push(document);
+    }
   }
   return index;
 }
 
+/** Returns the indexed question that is most like `document`, if any is similar enough. */
 function closest(
   document: QuestionDocument,
   index: Map<string, QuestionDocument[]>,
 ): QuestionDocument | undefined {
-  const lists = openingTerms(document).map((term) => index.get(term)).filter((holders) =>
-    holders !== undefined
-  )
-    .sort((a, b) => a.length - b.length).slice(0, TERMS_TRIED);
-  const shared = new Map<QuestionDocument, number>();
-  for (const holders of lists) {
-    for (const other of holders.slice(-HOLDERS_TRIED)) shared.set(other, (shared.get(other) ?? 0) + 1);
+  const rarestPostings = openingTerms(document)
+    .map((term) => index.get(term))
+    .filter((postings) => postings !== undefined)
+    .sort((a, b) => a.length - b.length)
+    .slice(0, TERMS_TRIED);
+  const sharedTerms = new Map<QuestionDocument, number>();
+  for (const postings of rarestPostings) {
+    for (const other of postings.slice(-DOCUMENTS_PER_TERM)) {
+      sharedTerms.set(other, (sharedTerms.get(other) ?? 0) + 1);
+    }
   }
-  return [...shared].filter(([, count]) => count >= lists.length / 4)
-    .sort((a, b) => b[1] - a[1]).slice(0, CANDIDATES_SCORED)
+  const candidates = [...sharedTerms]
+    .filter(([, count]) => count >= rarestPostings.length / 4)
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, CANDIDATES_SCORED);
+  const [best] = candidates
     .map(([other]) => ({ other, score: likeness(document, other) }))
-    .filter(({ score }) => score >= LIKELY)
-    .sort((a, b) => b.score - a.score)[0]?.other;
+    .sort((a, b) => b.score - a.score);
+  return best !== undefined && best.score >= MIN_LIKENESS ? best.other : undefined;
 }
 
-/** Pairs in `merged` of a question of the source and one that only the target has. All can be archived in turn. */
+/** Returns a key that equal questions share, so that only those with one key need to be compared. */
+function wordingKey({ question }: QuestionDocument): string {
+  return `${question.title}\0${question.body}\0${question.options[0]?.text}`;
+}
+
+/**
+ * Returns the duplicates among the `merged` records: equal questions, and questions from `source` that resemble
+ * one that only the target had. No pair archives a question that another pair keeps, so all can be applied.
+ */
 export function likelyDuplicates(merged: Records, source: Records): Duplicate[] {
   const states = States.of(merged);
-  const fromSource = questionsById(source);
   const active = questionDocuments(merged).filter(({ id }) =>
     !["superseded", "withdrawn"].includes(states.state(id))
   );
   const duplicates: Duplicate[] = [];
   const archived = new Set<string>();
   const kept = new Set<string>();
-  const propose = (match: Duplicate["match"], first: QuestionDocument, second: QuestionDocument) => {
-    const [keep, archive] = states.decision(second.id) && !states.decision(first.id)
-      ? [second, first]
-      : [first, second];
+
+  /** Keeps the first question, unless only the second has been decided. */
+  function propose(match: Duplicate["match"], first: QuestionDocument, second: QuestionDocument): void {
+    const keepsSecond = states.decision(second.id) && !states.decision(first.id);
+    const keep = keepsSecond ? second : first;
+    const archive = keepsSecond ? first : second;
     if (archived.has(keep.id) || archived.has(archive.id) || kept.has(archive.id)) return;
     archived.add(archive.id);
     kept.add(keep.id);
@@ -73,24 +95,24 @@ export function likelyDuplicates(merged: Records, source: Records): Duplicate[] 
       archive: summarize(merged, archive.question),
       keep: summarize(merged, keep.question),
     });
-  };
-  const wordingOf = (
-    { question: { title, body, options } }: QuestionDocument,
-  ) => [`${title}\0${body}\0${options[0]?.text}`];
-  for (const group of indexBy(active, wordingOf).values()) {
+  }
+
+  for (const group of indexBy(active, (document) => [wordingKey(document)]).values()) {
     const best = group.find(({ id }) => states.decision(id)) ?? group[0]!;
     for (const other of group) {
       if (other !== best && isSameQuestion(best.question, other.question)) propose("same", best, other);
     }
   }
-  const arrivals = active.filter(({ id }) => fromSource.has(id) && !archived.has(id) && !kept.has(id));
-  const natives = arrivals.length === 0
-    ? []
-    : active.filter(({ id }) => !fromSource.has(id) && !archived.has(id));
-  const index = indexBy(natives, openingTerms);
-  for (const arrival of natives.length === 0 ? [] : arrivals) {
-    const native = closest(arrival, index);
-    if (native !== undefined) propose("similar", native, arrival);
+
+  const sourceQuestions = questionsById(source);
+  const remaining = active.filter(({ id }) => !archived.has(id));
+  const fromSource = remaining.filter(({ id }) => sourceQuestions.has(id) && !kept.has(id));
+  const onlyInTarget = remaining.filter(({ id }) => !sourceQuestions.has(id));
+  if (fromSource.length === 0 || onlyInTarget.length === 0) return duplicates;
+  const index = indexBy(onlyInTarget, openingTerms);
+  for (const question of fromSource) {
+    const similar = closest(question, index);
+    if (similar !== undefined) propose("similar", similar, question);
   }
   return duplicates;
 }

@@ -1,4 +1,4 @@
-// Deleting a questionnaire that another has taken in.
+// `idd reconcile --retire`: deletes a data branch after another has received all its records.
 import { Failure, Refusal } from "../../errors.ts";
 import { localTips } from "../../storage/branch/branches.ts";
 import type { Clone } from "../../storage/clone.ts";
@@ -10,10 +10,11 @@ import { pushCommit, withRemote } from "../../storage/remote/remote.ts";
 import { localRef, readSnapshot } from "../../storage/branch/snapshot.ts";
 import type { Task } from "../../storage/task.ts";
 import { worktreeOn } from "../../storage/folder/user_branch.ts";
-import { type Arrangement, commandLine } from "./arrangement.ts";
+import { type BranchLayout, commandLine } from "./branch_layout.ts";
 
+/** Throws if the data branch must not be deleted. */
 export async function refuseRetirement(
-  { repository, isSetUp, defaultBranch }: Arrangement,
+  { repository, isSetUp, defaultBranch }: BranchLayout,
   name: string,
 ): Promise<void> {
   if (!isSetUp) {
@@ -50,10 +51,13 @@ async function deleteOnRemote(clone: Clone, name: string, commit: string, task: 
   });
 }
 
-/** Deletes the data branch only if it is still at `commit`, which `heir` holds. False if it has moved. */
+/**
+ * Deletes a data branch if it is still at `commit`, which the branch `successor` contains. Returns false if the
+ * branch has moved since.
+ */
 export async function retireBranch(
   clone: Clone,
-  { name, commit, heir }: { name: string; commit: string; heir: string },
+  { name, commit, successor }: { name: string; commit: string; successor: string },
   task: Task,
 ): Promise<boolean> {
   let isDeleted = false;
@@ -61,7 +65,7 @@ export async function retireBranch(
     isDeleted = clone.remote === undefined
       ? await deleteLocally(clone, name, commit)
       : await deleteOnRemote(clone, name, commit, task);
-    if (isDeleted) await forgetBranch(clone, name, heir);
+    if (isDeleted) await forgetBranch(clone, name, successor);
   });
   return isDeleted;
 }
