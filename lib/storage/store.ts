@@ -9,8 +9,8 @@ import type { Change, Operation, Scope } from "../model/operations/operations.ts
 import type { SetAsideReport } from "../model/records/set_aside_report.ts";
 import type { Records } from "../model/records/types.ts";
 import type { Clone } from "./clone.ts";
-import type { UserBranch } from "./folder/user_branch.ts";
 import type { Repository } from "./git/repository.ts";
+import type { Remedy } from "./remote/recovery.ts";
 import type { Task } from "./task.ts";
 import type { View } from "./view.ts";
 
@@ -18,6 +18,15 @@ import type { View } from "./view.ts";
 export interface StoredCommit {
   repository: Repository;
   commit: string;
+}
+
+/** A data branch in the user's own repository, which they may also change with plain git. */
+export interface EditableBranch {
+  readonly clone: Clone;
+  /** Commits the changed files of its worktree. Returns false if there were none. */
+  commit(task: Task): Promise<boolean>;
+  /** Merges it into the published branch. If that was rewritten, `remedy` says whose history counts. */
+  publish(task: Task, remedy?: Remedy): Promise<boolean>;
 }
 
 /** Where one questionnaire is kept. */
@@ -36,7 +45,7 @@ export interface Store {
   /** Returns the name of the remote that the questionnaire is published to. */
   remote(): Promise<string | undefined>;
   /** Returns the branch in the user's own repository that has to be kept in step with the published one. */
-  userBranch(): Promise<UserBranch | undefined>;
+  userBranch(): Promise<EditableBranch | undefined>;
   /** Returns the newest commit of the questionnaire that this machine has. */
   lastCommit(): Promise<StoredCommit | undefined>;
   /** Returns the repository's other questionnaires. */
