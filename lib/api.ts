@@ -50,7 +50,7 @@ export type {
   Questions,
   ToolHints,
 } from "./registry/types.ts";
-export type { CheckoutWrites } from "./storage/checkout.ts";
+export type { CheckoutWrites } from "./storage/checkout/update.ts";
 export type { Asked, AskOptions } from "./questions/ask.ts";
 export type { CollectionChange } from "./questions/collections.ts";
 export type { Publication } from "./sync/publish.ts";

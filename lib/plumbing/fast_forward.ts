@@ -7,7 +7,7 @@ import type { WorktreeStore } from "../storage/folder/folder_store.ts";
 import { readRef, type Repository } from "../storage/git/repository.ts";
 import { isAncestor } from "../storage/git/run.ts";
 import { fetchForUser } from "../storage/remote/fetch_tips.ts";
-import { remoteName, withRemote } from "../storage/remote/remote.ts";
+import { remoteName, withRemoteLock } from "../storage/remote/remote.ts";
 import type { Store } from "../storage/store.ts";
 import type { Task } from "../storage/task.ts";
 import { dirtyPaths, headOf, lockWorktree, moveWorktree } from "../storage/folder/worktree.ts";
@@ -42,7 +42,7 @@ export async function requireCleanWorktree(store: Store): Promise<WorktreeStore>
 
 /** Fetches the branch into the user's repository, and returns the commit at its tip on the remote. */
 export async function fetchTip(clone: Clone, name: string, task: Task): Promise<string> {
-  await withRemote(clone, task, () => fetchForUser(clone, task, name));
+  await withRemoteLock(clone, task, () => fetchForUser(clone, task, name));
   return (await readRef(clone.repository, `refs/remotes/${await remoteName(clone)}/${name}`))!;
 }
 

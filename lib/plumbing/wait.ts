@@ -8,7 +8,7 @@ import { subscribe } from "../sync/event_stream.ts";
 import type { Project } from "../project/project.ts";
 import { namedViewer } from "../project/viewer_access.ts";
 import { type Clone, openClone } from "../storage/clone.ts";
-import { readBase } from "../storage/branch/commits.ts";
+import { readRecordsOrNone } from "../storage/branch/commits.ts";
 import { DATA_PREFIX } from "../storage/git/repository.ts";
 import { git, gitConfig, isAncestor } from "../storage/git/run.ts";
 import type { Task } from "../storage/task.ts";
@@ -58,7 +58,7 @@ async function fetchRecords(
   }
   const { repository, name } = store;
   const tip = await fetchTip(clone, name, task);
-  const published = await readBase(repository, tip);
+  const published = await readRecordsOrNone(repository, tip);
   // The worktree is left alone until there is something to report, so the agent can go on using it.
   const isQuiet = questionsById(published).has(id) && !published.answers.has(id) &&
     await isAncestor(repository, await headOf(repository, name), tip);

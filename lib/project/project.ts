@@ -3,7 +3,7 @@ import { type CommandError, Failure, Refusal } from "../errors.ts";
 import type { Contributions, ContributionsWanted } from "../model/records/documents.ts";
 import { filePath } from "../model/format/files.ts";
 import { BranchStore } from "../storage/branch/branch_store.ts";
-import { dataBranches } from "../storage/branch/branches.ts";
+import { dataBranches } from "../storage/branch/read_branch.ts";
 import { type Clone, oldSetupLock, openClone, readRemoteState } from "../storage/clone.ts";
 import { exists, holdsQuestionnaire } from "../storage/files.ts";
 import {
@@ -11,7 +11,7 @@ import {
   currentBranch,
   DATA_PREFIX,
   findRepository,
-  linksBack,
+  isLinkedBothWays,
   type Repository,
   repositoryAt,
 } from "../storage/git/repository.ts";
@@ -196,7 +196,7 @@ export async function projectOf(
 /** A folder with a page file is a data worktree only if git agrees on both sides. */
 async function projectInFolder(folder: string): Promise<Project> {
   const found = repositoryAt(folder);
-  const checkout = found && linksBack(found) ? found : undefined;
+  const checkout = found && isLinkedBothWays(found) ? found : undefined;
   const name = checkout && await currentBranch(checkout);
   const worktree = name?.startsWith(DATA_PREFIX) ? { repository: checkout!, name } : undefined;
   const { FolderStore } = await import("../storage/folder/folder_store.ts");

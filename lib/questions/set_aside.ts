@@ -5,8 +5,8 @@ import { reportSetAside, type SetAside } from "../model/operations/set_aside.ts"
 import type { SetAsideReport } from "../model/records/set_aside_report.ts";
 import { BranchStore } from "../storage/branch/branch_store.ts";
 import { type Clone, openClone } from "../storage/clone.ts";
-import { type Queued, readSetAside, saveCorrections, saveRefusal } from "../storage/branch/queue.ts";
-import { withRemote } from "../storage/remote/remote.ts";
+import { type QueuedOperation, readSetAside, saveCorrections, saveRefusal } from "../storage/branch/queue.ts";
+import { withRemoteLock } from "../storage/remote/remote.ts";
 import type { Store } from "../storage/store.ts";
 import { onlyMatch } from "../project/find.ts";
 import type { Caller } from "../project/project.ts";
@@ -20,7 +20,7 @@ export function listSetAside({ repository }: Pick<Store, "repository">): SetAsid
 }
 
 /** `prefix` starts the id of the operation, or of an item that it is about. */
-function findSetAside(clone: Clone | undefined, prefix: string): SetAside<Queued> {
+function findSetAside(clone: Clone | undefined, prefix: string): SetAside<QueuedOperation> {
   const all = clone === undefined ? [] : readSetAside(clone);
   const matches = all.map(reportSetAside).filter(({ id, items }) =>
     [id, ...items].some((each) => each.toLowerCase().startsWith(prefix.toLowerCase()))
@@ -48,7 +48,7 @@ export async function resolveSetAside(
   const { branch, operation: { id } } = findSetAside(opened, prefix).refused;
   const clone = opened!;
   // The publisher rewrites the same files, under this lock.
-  await withRemote(clone, caller, () => {
+  await withRemoteLock(clone, caller, () => {
     saveCorrections(clone);
     const { refused } = findSetAside(clone, id);
     if (action === "retry") saveRefusal(refused, undefined);

@@ -14,7 +14,7 @@ import {
 } from "../questions/collections.ts";
 import { governedPaths } from "../memory/files/governed_paths.ts";
 import { openProject } from "../project/project.ts";
-import { finishCheckoutWrites, updateCheckout } from "../storage/checkout.ts";
+import { finishCheckoutWrites, updateCheckout } from "../storage/checkout/update.ts";
 import { currentBranch, findRepository, listWorktrees } from "../storage/git/repository.ts";
 import { filesFrom } from "./files.ts";
 import type { Checkout, Collections, Context, ProcessResult } from "./types.ts";

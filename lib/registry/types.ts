@@ -5,7 +5,7 @@ import type { RunOptions } from "../host/mod.ts";
 import type { Credential } from "../model/text/credentials.ts";
 import type { Contributions, ContributionsWanted, Describe, Listing } from "../model/records/documents.ts";
 import type { CollectionContent, CollectionRecord } from "../model/records/types.ts";
-import type { CheckoutWrites } from "../storage/checkout.ts";
+import type { CheckoutWrites } from "../storage/checkout/update.ts";
 import type { CollectionChange } from "../questions/collections.ts";
 import type { Caller, ProjectLocation } from "../project/project.ts";
 import type { Publication } from "../sync/publish.ts";

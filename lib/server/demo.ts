@@ -36,8 +36,8 @@ export async function createDemo({ signal, progress, now }: Caller): Promise<Dem
   // The sample answer is a person's, even when an agent starts the demo.
   const caller = { actor: LOCAL_PERSON, cwd, signal, progress, now, branch: undefined, deadline: undefined };
   try {
-    const { code, complaint } = await runGitIn(cwd, ["init", "--quiet", "--initial-branch=main"]);
-    if (code !== 0) throw new Failure(`cannot make the demo's repository: ${complaint}`, { code: "git" });
+    const { code, errorText } = await runGitIn(cwd, ["init", "--quiet", "--initial-branch=main"]);
+    if (code !== 0) throw new Failure(`cannot make the demo's repository: ${errorText}`, { code: "git" });
     await setUp(caller, { local: true, perBranch: false, title: DEMO_TITLE });
     const project = await openProject(caller);
     const askAs = (session: string, questions: QuestionInput[]) =>

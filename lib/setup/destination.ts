@@ -2,7 +2,7 @@
 // default branch, whose questionnaire is shared by all branches that have none of their own.
 import { Failure, Refusal } from "../errors.ts";
 import { resolve } from "../host/path.ts";
-import { dataBranches } from "../storage/branch/branches.ts";
+import { dataBranches } from "../storage/branch/read_branch.ts";
 import type { Clone } from "../storage/clone.ts";
 import { fetchedTips } from "../storage/remote/fetched_refs.ts";
 import { exists } from "../storage/files.ts";
@@ -17,7 +17,7 @@ import {
 } from "../storage/git/repository.ts";
 import { git, gitConfig, tryGit } from "../storage/git/run.ts";
 import { fetchTips } from "../storage/remote/fetch_tips.ts";
-import { remoteHead, remoteName, withRemote } from "../storage/remote/remote.ts";
+import { remoteHead, remoteName, withRemoteLock } from "../storage/remote/remote.ts";
 import { attempt, type Task } from "../storage/task.ts";
 
 /** What the user said about where questions should go. */
@@ -72,7 +72,7 @@ async function namedRemote(clone: Clone, task: Task, cwd: string, given: string)
   }
   // A URL that does not answer throws here, before it is added to git's configuration.
   const withNewRemote = withRemoteChoice(clone, withoutCredentials(url));
-  await withRemote(withNewRemote, task, async () => void await remoteHead(withNewRemote, task, url));
+  await withRemoteLock(withNewRemote, task, async () => void await remoteHead(withNewRemote, task, url));
   let name = "idd";
   for (let number = 2; urls.has(name); number++) name = `idd${number}`;
   await git(repository, ["remote", "add", "--no-tags", "-t", `${DATA_PREFIX}*`, "--", name, url]);
@@ -98,8 +98,12 @@ async function discoverRemote(
   const likeliest = remotes.includes("origin") ? "origin" : remotes[0];
   if (likeliest === undefined) return undefined;
   const withNewRemote = withRemoteChoice(clone, likeliest);
-  const failure = await attempt(() => withRemote(withNewRemote, task, () => fetchTips(withNewRemote, task)));
-  if (failure === undefined && await holdsAnyPage(clone.own, await fetchedTips(clone))) return likeliest;
+  const failure = await attempt(() =>
+    withRemoteLock(withNewRemote, task, () => fetchTips(withNewRemote, task))
+  );
+  if (failure === undefined && await holdsAnyPage(clone.dataRepository, await fetchedTips(clone))) {
+    return likeliest;
+  }
   if (failure !== undefined) task.progress(failure.message);
   // For the remotes that were not fetched just now, use what the user's own git has fetched.
   const unfetched = remotes.filter((remote) => remote !== likeliest);
@@ -138,7 +142,7 @@ async function headOfRemote(clone: Clone, task: Task): Promise<string | undefine
   let head: string | undefined;
   if (remote !== undefined) {
     await attempt(() =>
-      withRemote(clone, task, async () => {
+      withRemoteLock(clone, task, async () => {
         head = await remoteHead(clone, task, remote);
       })
     );

@@ -7,14 +7,14 @@ import { deltaBetween } from "../model/merge/delta.ts";
 import { filePath, NO_RECORDS } from "../model/format/files.ts";
 import { branchHash } from "../model/records/ids.ts";
 import { BranchStore } from "../storage/branch/branch_store.ts";
-import { dataBranches, localTips } from "../storage/branch/branches.ts";
+import { dataBranches, localTips } from "../storage/branch/read_branch.ts";
 import {
   type Clone,
+  ensureDataRepository,
   openClone,
-  provideOwnRepository,
   readRemoteState,
   SilentRemote,
-  throwProblem,
+  throwIfTipRejected,
 } from "../storage/clone.ts";
 import { fetchedTips } from "../storage/remote/fetched_refs.ts";
 import { markedRemote, markKey } from "../storage/git/remote_config.ts";
@@ -29,10 +29,10 @@ import {
 import { git, isAncestor, OFFLINE, tryGit } from "../storage/git/run.ts";
 import { withLock } from "../storage/lock.ts";
 import { enqueueFirst, readQueue } from "../storage/branch/queue.ts";
-import { withRemote } from "../storage/remote/remote.ts";
+import { withRemoteLock } from "../storage/remote/remote.ts";
 import { readSettings, updateSettings } from "../storage/settings.ts";
 import { acceptedNames, acceptedTip } from "../storage/branch/snapshot.ts";
-import { forgetRemote, keepPublished } from "../storage/branch/switching.ts";
+import { forgetRemote, keepAcceptedLocally } from "../storage/branch/change_remote.ts";
 import { attempt } from "../storage/task.ts";
 import { offeredServer } from "../storage/remote/team_server.ts";
 import { seedFromTracking, takeOverBranches } from "../storage/migrations/from_0_1.ts";
@@ -151,12 +151,12 @@ export async function createDataBranch(
  * next remote, since that one may never have held it.
  */
 async function leaveRemote(clone: Clone, caller: Caller): Promise<void> {
-  await withRemote(withRemoteChoice(clone, undefined), caller, async () => {
+  await withRemoteLock(withRemoteChoice(clone, undefined), caller, async () => {
     await updateSettings(
       clone.repository,
       (all) => ({ ...all, setup: all.setup && { ...all.setup, remote: null } }),
     );
-    if (clone.id !== undefined) await keepPublished(clone);
+    if (clone.id !== undefined) await keepAcceptedLocally(clone);
     await forgetRemote(clone);
   });
 }
@@ -189,7 +189,7 @@ async function hasOwnRecords(clone: Clone): Promise<boolean> {
   if ((await localTips(clone)).size > 0 || readQueue(clone).length > 0) return true;
   for (const [name, head] of await dataBranchTips(clone.repository)) {
     const tip = acceptedTip(clone, name);
-    const isPublished = tip !== undefined && await isAncestor(clone.own, head, tip);
+    const isPublished = tip !== undefined && await isAncestor(clone.dataRepository, head, tip);
     if (!isPublished && await holdsPage(clone.repository, head)) return true;
   }
   return false;
@@ -219,7 +219,7 @@ async function setUpLocked(
   const remote = await chooseRemote(original, caller, caller.cwd, request);
   const planned = withRemoteChoice(original, remote);
   if (remote !== undefined && !isFirstSetup) await refuseCodeBranches(repository, remote, previousBranches);
-  await provideOwnRepository(original);
+  await ensureDataRepository(original);
   // A first setup may find data that was fetched for a worktree of the user's. That is no consent to publish.
   const startsLocal = remote === undefined && isFirstSetup;
   const changesRemote = remote !== undefined && formerRemote !== undefined && formerRemote !== remote;
@@ -245,7 +245,7 @@ async function setUpLocked(
   for (const name of missing) await createDataBranch(planned, name, request);
   const clone = { ...await saveSetup(planned, defaultBranch), outage: planned.outage };
   for (const name of [shared, currentDataBranch]) {
-    if (problems[name]?.code === "invalid-branch") throwProblem(clone, name);
+    if (problems[name]?.code === "invalid-branch") throwIfTipRejected(clone, name);
   }
   // When an agent's tool joins by itself, no person sees the server's address, so it is not adopted.
   const server = request.joinOnly ? undefined : await adoptServer(clone);

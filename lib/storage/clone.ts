@@ -12,7 +12,7 @@ export interface Clone {
   readonly repository: Repository;
   readonly folder: string;
   /** idd's own bare repository. */
-  readonly own: Repository;
+  readonly dataRepository: Repository;
   /** The name of the remote that questions are published to. */
   readonly remote: string | undefined;
   /** The code branch whose questionnaire serves every branch that has none of its own. */
@@ -43,7 +43,7 @@ export function cloneWith(repository: Repository, { setup, id }: Settings, remot
   return {
     repository,
     folder,
-    own: { top: undefined, gitDir, commonDir: gitDir },
+    dataRepository: { top: undefined, gitDir, commonDir: gitDir },
     remote: setup === undefined ? remote : setup.remote ?? undefined,
     defaultBranch: setup?.defaultBranch,
     id,
@@ -52,8 +52,8 @@ export function cloneWith(repository: Repository, { setup, id }: Settings, remot
 }
 
 /** Made aside and moved in whole, so that racing runs and a kill leave one good repository. */
-export async function provideOwnRepository({ repository, own, folder }: Clone): Promise<void> {
-  if (exists(own.gitDir)) return;
+export async function ensureDataRepository({ repository, dataRepository, folder }: Clone): Promise<void> {
+  if (exists(dataRepository.gitDir)) return;
   const { git, gitConfig } = await import("./git/run.ts");
   const gitDir = join(folder, `new-${host.randomHex(4)}`);
   const config = await gitConfig(repository);
@@ -69,10 +69,10 @@ export async function provideOwnRepository({ repository, own, folder }: Clone): 
     env: { GIT_DEFAULT_REF_FORMAT: "files" },
   });
   try {
-    host.rename(gitDir, own.gitDir);
+    host.rename(gitDir, dataRepository.gitDir);
   } catch (error) {
     host.remove(gitDir);
-    if (!exists(own.gitDir)) throw error;
+    if (!exists(dataRepository.gitDir)) throw error;
   }
 }
 
@@ -82,7 +82,7 @@ export class SilentRemote extends Failure {
   }
 }
 
-export interface Problem {
+export interface RemoteProblem {
   code: string;
   message: string;
   hint?: string;
@@ -97,10 +97,10 @@ export interface RemoteState {
   fetchedAt?: number;
   reachedAt?: number;
   /** Why it could not be reached, if the last try failed. `since` is when it first failed in this way. */
-  outage?: Problem & { isSilence: boolean; since?: number };
+  outage?: RemoteProblem & { isSilence: boolean; since?: number };
   /** By data branch: why its tip is not taken in, and why the remote refused the last push. */
-  problems?: Record<string, Problem>;
-  refusals?: Record<string, Problem | undefined>;
+  problems?: Record<string, RemoteProblem>;
+  refusals?: Record<string, RemoteProblem | undefined>;
   /** By retired data branch, the one that took it in. */
   heirs?: Record<string, string>;
   wantsSignatures?: boolean;
@@ -110,16 +110,16 @@ export function readRemoteState({ folder }: Pick<Clone, "folder">): RemoteState 
   return readCache<RemoteState>(join(folder, "remote.json")) ?? {};
 }
 
-export function noteRemoteState(clone: Clone, change: RemoteState): void {
+export function updateRemoteState(clone: Clone, change: RemoteState): void {
   writeCache(join(clone.folder, "remote.json"), { ...readRemoteState(clone), ...change });
 }
 
-export function problemOf({ code, message, hint }: CommandError): Problem {
+export function toRemoteProblem({ code, message, hint }: CommandError): RemoteProblem {
   return { code, message, hint, at: Date.now() };
 }
 
 /** Throws the reason why the branch's tip on the remote was not taken in, if there is one. */
-export function throwProblem(clone: Clone, name: string): void {
+export function throwIfTipRejected(clone: Clone, name: string): void {
   const problem = clone.remote === undefined ? undefined : readRemoteState(clone).problems?.[name];
   if (problem !== undefined) throw new Failure(problem.message, problem);
 }

@@ -152,7 +152,7 @@ export function makeIgnoredFolder(path: string, LinkError?: typeof Failure): voi
 }
 
 /** Not a link, and this user's. */
-export function isOwn(path: string, kind: "file" | "folder"): boolean {
+export function isOwnedByUser(path: string, kind: "file" | "folder"): boolean {
   const info = host.stat(path, { followLinks: false });
   return info?.kind === kind && info.owner === host.userId();
 }

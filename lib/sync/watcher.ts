@@ -3,9 +3,9 @@
 import { host } from "../host/mod.ts";
 import { delay } from "../host/shared.ts";
 import { withSignal } from "../host/signals.ts";
-import { type Problem, readRemoteState, type RemoteState } from "../storage/clone.ts";
+import { readRemoteState, type RemoteProblem, type RemoteState } from "../storage/clone.ts";
 import { cloneFolder } from "../storage/git/repository.ts";
-import { nextLoginAt } from "../storage/remote/patience.ts";
+import { nextLoginAt } from "../storage/remote/timeouts.ts";
 import type { Store } from "../storage/store.ts";
 import { attempt, type Task } from "../storage/task.ts";
 import { noteListening } from "../storage/remote/team_server.ts";
@@ -23,7 +23,7 @@ export function pollEveryMs(): number {
 
 /** One kind of work that waits longer after each failure. Each process has its own, as each has its own access. */
 class Retries {
-  failure: Omit<Problem, "at"> | undefined;
+  failure: Omit<RemoteProblem, "at"> | undefined;
   #failedAt = 0;
   /** When it first failed in the way that it last did. */
   #failingSince = 0;

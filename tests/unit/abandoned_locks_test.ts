@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { outwaitLock } from "../../lib/storage/git/abandoned_locks.ts";
+import { waitForRefLock } from "../../lib/storage/git/abandoned_locks.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 Deno.test("a lock on one of idd's refs that stays is removed, and the user's and the remote's are left", async () => {
@@ -9,7 +9,7 @@ Deno.test("a lock on one of idd's refs that stays is removed, and the user's and
   ) => (box.write(lock, ""), `Unable to create '${box.at(lock).path}': File exists.`);
   const ours = ".git/idd/repository.git/refs/local/idd-main.lock";
   const users = ".git/refs/heads/main.lock";
-  assertEquals([await outwaitLock(complaint(users)), box.has(users)], [false, true]);
-  assertEquals([await outwaitLock(`remote: ${complaint(ours)}`), box.has(ours)], [false, true]);
-  assertEquals([await outwaitLock(complaint(ours)), box.has(ours)], [true, false]);
+  assertEquals([await waitForRefLock(complaint(users)), box.has(users)], [false, true]);
+  assertEquals([await waitForRefLock(`remote: ${complaint(ours)}`), box.has(ours)], [false, true]);
+  assertEquals([await waitForRefLock(complaint(ours)), box.has(ours)], [true, false]);
 });

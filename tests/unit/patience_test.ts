@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { nextLoginAt, uploadAllowanceMs } from "../../lib/storage/remote/patience.ts";
+import { nextLoginAt, uploadAllowanceMs } from "../../lib/storage/remote/timeouts.ts";
 
 Deno.test("an upload gets time for its bytes, and a command at most 45 s", () => {
   const written = (size) =>

@@ -3,7 +3,7 @@ import { Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { dirname, join, relative, resolve } from "../../host/path.ts";
 import { requireRepository } from "../../project/project.ts";
-import { insideCheckout, updateCheckout } from "../../storage/checkout.ts";
+import { insideCheckout, updateCheckout } from "../../storage/checkout/update.ts";
 import { holdsQuestionnaire, readLine } from "../../storage/files.ts";
 import { cloneFolder, currentBranch, DATA_PREFIX, type Repository } from "../../storage/git/repository.ts";
 import { projectLaunch } from "./launch.ts";

@@ -8,9 +8,9 @@ import { shortId } from "../../model/records/ids.ts";
 import { markedIds } from "../../model/operations/purging.ts";
 import { counted } from "../../model/text/text.ts";
 import type { Records } from "../../model/records/types.ts";
-import { readBranch, readPending } from "../../storage/branch/branches.ts";
+import { readBranch, readPending } from "../../storage/branch/read_branch.ts";
 import { readRemoteState } from "../../storage/clone.ts";
-import { mergeBase, readBase, readWhole } from "../../storage/branch/commits.ts";
+import { mergeBase, readAllRecords, readRecordsOrNone } from "../../storage/branch/commits.ts";
 import { Folder } from "../../storage/folder/folder.ts";
 import { DATA_PREFIX, holdsPage, type Repository } from "../../storage/git/repository.ts";
 import { git, isAncestor } from "../../storage/git/run.ts";
@@ -46,7 +46,7 @@ export async function examineFiles(
     );
     return undefined;
   }
-  const { records, problems } = await folder.inspect("all", { afresh: true });
+  const { records, problems } = await folder.inspect("all", { skipCache: true });
   if (problems.length === 0) return records;
   findings.problem(
     "invalid-files",
@@ -98,7 +98,7 @@ async function examineCommit(
   commit: string,
 ): Promise<Records | undefined> {
   try {
-    return await readWhole(objects, commit);
+    return await readAllRecords(objects, commit);
   } catch (error) {
     if (!(error instanceof Failure) || error.problems === undefined) throw error;
     findings.problem(
@@ -212,7 +212,7 @@ export async function examineBranch(survey: Survey, name: string): Promise<Exami
   const published = remoteIsAhead ? await examineRemoteCopy(survey, name, tip) : undefined;
   let records = local ?? published;
   if (local !== undefined && published !== undefined) {
-    const base = await readBase(objects, await mergeBase(objects, tip!, commit));
+    const base = await readRecordsOrNone(objects, await mergeBase(objects, tip!, commit));
     records = applyDelta(published, deltaBetween(base, local));
   }
   return records && { name, records, tip: tip ?? commit };

@@ -2,7 +2,7 @@
 // records. It changes nothing, and it assumes that any step may fail.
 import * as v from "valibot";
 import { Failure } from "../../errors.ts";
-import { dataBranches } from "../../storage/branch/branches.ts";
+import { dataBranches } from "../../storage/branch/read_branch.ts";
 import { cloneWith, openClone } from "../../storage/clone.ts";
 import { holdsQuestionnaire } from "../../storage/files.ts";
 import { Folder } from "../../storage/folder/folder.ts";
@@ -51,13 +51,13 @@ export interface Diagnosis {
 const MIN_GIT = { major: 2, minor: 32 };
 
 async function hasUsableGit(cwd: string, findings: Findings): Promise<boolean> {
-  const { code, stdout, complaint } = await runGitIn(cwd, ["version"]);
+  const { code, stdout, errorText } = await runGitIn(cwd, ["version"]);
   const [version, major, minor] = /(\d+)\.(\d+)\S*/.exec(textOf(stdout)) ?? [];
   const isNewEnough = Number(major) === MIN_GIT.major
     ? Number(minor) >= MIN_GIT.minor
     : Number(major) > MIN_GIT.major;
   if (code === 0 && isNewEnough) return true;
-  const message = version === undefined ? `git does not run: ${complaint}` : `git ${version} is too old`;
+  const message = version === undefined ? `git does not run: ${errorText}` : `git ${version} is too old`;
   findings.problem("git", message, `Install git ${MIN_GIT.major}.${MIN_GIT.minor} or later.`);
   return false;
 }

@@ -47,7 +47,7 @@ export async function surveyRemote(
 ): Promise<Pick<Survey, "remoteTips" | "reachedRemote" | "objects">> {
   const tempClone = await temporaryClone(tempFolder, clone);
   const objects = tempClone.own;
-  borrowObjects(objects, clone.own, { copyShallow: true });
+  borrowObjects(objects, clone.dataRepository, { copyShallow: true });
   const failure = remote === null ? undefined : await attempt(() => fetchTips(tempClone, task));
   const reachedRemote = remote !== null && failure === undefined;
   // This must follow the fetch, which would otherwise skip files that a partial clone has not downloaded.

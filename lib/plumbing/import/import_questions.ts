@@ -8,7 +8,7 @@ import { filePath } from "../../model/format/files.ts";
 import { newQuestion } from "../../model/records/questions.ts";
 import type { Question, Records } from "../../model/records/types.ts";
 import { readText } from "../../storage/files.ts";
-import { validRecords } from "../../storage/codec.ts";
+import { validRecords } from "../../storage/decode.ts";
 import { FolderStore } from "../../storage/folder/folder_store.ts";
 import type { Store } from "../../storage/store.ts";
 import { type Caller, openProject, type ProjectLocation } from "../../project/project.ts";

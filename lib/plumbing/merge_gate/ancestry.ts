@@ -3,14 +3,14 @@
 // ("reconciled") into the target's. It compares only commits' ancestry, never the questions themselves. An
 // `BranchLayout` says how this clone is set up: its remote, and whether `idd setup` has run.
 import { BranchStore } from "../../storage/branch/branch_store.ts";
-import { localTips } from "../../storage/branch/branches.ts";
+import { localTips } from "../../storage/branch/read_branch.ts";
 import { fetchedTips } from "../../storage/remote/fetched_refs.ts";
 import { DATA_PREFIX, dataBranchTips } from "../../storage/git/repository.ts";
 import { isAncestor } from "../../storage/git/run.ts";
 import { drainOutboxes } from "../../storage/branch/outbox.ts";
 import { readQueue } from "../../storage/branch/queue.ts";
 import { fetchForUser } from "../../storage/remote/fetch_tips.ts";
-import { withRemote } from "../../storage/remote/remote.ts";
+import { withRemoteLock } from "../../storage/remote/remote.ts";
 import { acceptedTip } from "../../storage/branch/snapshot.ts";
 import type { Task } from "../../storage/task.ts";
 import { worktreeOn } from "../../storage/folder/user_branch.ts";
@@ -59,7 +59,7 @@ export interface Ancestry {
  */
 export async function fetchDataBranches({ clone, remote, isSetUp }: BranchLayout, task: Task): Promise<void> {
   if (isSetUp) await new BranchStore(clone, "").refresh(task);
-  else if (remote !== null) await withRemote(clone, task, () => fetchForUser(clone, task));
+  else if (remote !== null) await withRemoteLock(clone, task, () => fetchForUser(clone, task));
 }
 
 /** Returns the last commit of a data branch that idd made or fetched in this clone. */
@@ -89,7 +89,7 @@ export async function containsCommit(
 ): Promise<boolean> {
   if (!commit) return true;
   if (tip === null) return false;
-  return await isAncestor(isSetUp ? clone.own : repository, commit, tip);
+  return await isAncestor(isSetUp ? clone.dataRepository : repository, commit, tip);
 }
 
 /**

@@ -4,8 +4,8 @@
 import { join } from "../../host/path.ts";
 import { shellWord } from "../../model/text/text.ts";
 import { currentClone } from "../../project/project.ts";
-import { dataBranches } from "../../storage/branch/branches.ts";
-import { type Clone, provideOwnRepository } from "../../storage/clone.ts";
+import { dataBranches } from "../../storage/branch/read_branch.ts";
+import { type Clone, ensureDataRepository } from "../../storage/clone.ts";
 import { fetchedTips } from "../../storage/remote/fetched_refs.ts";
 import { branchExists, DATA_PREFIX, readRef, type Repository } from "../../storage/git/repository.ts";
 import { gitConfig, tryGit } from "../../storage/git/run.ts";
@@ -37,8 +37,8 @@ export async function openLayout(repository: Repository, task: Task): Promise<Br
 /** Returns a copy of the clone that keeps idd's state and objects in `folder`, starting with none. */
 export async function temporaryClone(folder: string, clone: Clone): Promise<Clone> {
   const gitDir = join(folder, "repository.git");
-  const copy = { ...clone, folder, own: { top: undefined, gitDir, commonDir: gitDir } };
-  await provideOwnRepository(copy);
+  const copy = { ...clone, folder, dataRepository: { top: undefined, gitDir, commonDir: gitDir } };
+  await ensureDataRepository(copy);
   return copy;
 }
 

@@ -16,7 +16,7 @@ import {
 import { createDataBranch } from "../../setup/setup.ts";
 import { growth, type Synced } from "../../sync/sync.ts";
 import { BranchStore } from "../../storage/branch/branch_store.ts";
-import { mergeBase, readBase } from "../../storage/branch/commits.ts";
+import { mergeBase, readRecordsOrNone } from "../../storage/branch/commits.ts";
 import { currentBranch, DATA_PREFIX } from "../../storage/git/repository.ts";
 import { git } from "../../storage/git/run.ts";
 import { acceptedNames, localRef, readSnapshot, viewOf } from "../../storage/branch/snapshot.ts";
@@ -112,7 +112,7 @@ const allRecordsOf = async (view: View | Promise<View>): Promise<Records> => (aw
  */
 async function mergeOnce(source: BranchStore, target: BranchStore, scope: HandOverScope, caller: Caller) {
   const { clone, name } = source;
-  const { own } = clone;
+  const own = clone.dataRepository;
   const receiver = { name: target.name, records: await allRecordsOf(target.read()) };
   await source.editExclusively({
     subject: "hand over open items",
@@ -124,7 +124,7 @@ async function mergeOnce(source: BranchStore, target: BranchStore, scope: HandOv
   const records = await allRecordsOf(viewOf(clone, name, snapshot, "all"));
   const base = await mergeBase(own, commit, (await readSnapshot(clone, target.name))!.commit);
   if (base === commit) return { commit, records, isNew: false };
-  const baseRecords = await readBase(own, base);
+  const baseRecords = await readRecordsOrNone(own, base);
   const decide: Change["decide"] = (before, remark) => {
     const merged = takeIn({ name, records }, { name: target.name, records: before }, baseRecords);
     merged.notes.forEach((note) => remark(note));

@@ -1,12 +1,12 @@
 // `idd reconcile --retire`: deletes a data branch after another has received all its records.
 import { Failure, Refusal } from "../../errors.ts";
-import { localTips } from "../../storage/branch/branches.ts";
+import { localTips } from "../../storage/branch/read_branch.ts";
 import type { Clone } from "../../storage/clone.ts";
-import { fetchBranches, forgetBranch } from "../../storage/remote/fetching.ts";
+import { fetchBranches, forgetBranch } from "../../storage/remote/accept_tips.ts";
 import { DATA_PREFIX } from "../../storage/git/repository.ts";
 import { tryGit } from "../../storage/git/run.ts";
-import { failureOf } from "../../storage/remote/rejections.ts";
-import { pushCommit, withRemote } from "../../storage/remote/remote.ts";
+import { rejectionFailure } from "../../storage/remote/rejections.ts";
+import { pushCommit, withRemoteLock } from "../../storage/remote/remote.ts";
 import { localRef, readSnapshot } from "../../storage/branch/snapshot.ts";
 import type { Task } from "../../storage/task.ts";
 import { worktreeOn } from "../../storage/folder/user_branch.ts";
@@ -35,7 +35,7 @@ export async function refuseRetirement(
 }
 
 async function deleteLocally(clone: Clone, name: string, commit: string): Promise<boolean> {
-  await tryGit(clone.own, ["update-ref", "-d", localRef(name), commit]);
+  await tryGit(clone.dataRepository, ["update-ref", "-d", localRef(name), commit]);
   return !(await localTips(clone)).has(name);
 }
 
@@ -44,7 +44,7 @@ async function deleteOnRemote(clone: Clone, name: string, commit: string, task: 
   if (rejection === undefined) return true;
   await fetchBranches(clone, task);
   if ((await readSnapshot(clone, name))?.commit !== commit) return false;
-  const { message, code } = failureOf(`delete ${name} on`, clone.remote!, rejection);
+  const { message, code } = rejectionFailure(`delete ${name} on`, clone.remote!, rejection);
   throw new Failure(message, {
     code,
     hint: "All of it has been merged. Run this again once the remote lets you delete that branch.",
@@ -61,7 +61,7 @@ export async function retireBranch(
   task: Task,
 ): Promise<boolean> {
   let isDeleted = false;
-  await withRemote(clone, task, async () => {
+  await withRemoteLock(clone, task, async () => {
     isDeleted = clone.remote === undefined
       ? await deleteLocally(clone, name, commit)
       : await deleteOnRemote(clone, name, commit, task);

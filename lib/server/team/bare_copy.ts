@@ -51,8 +51,8 @@ async function createCopyWithHash(
   makePrivateFolder(dataFolder);
   makePrivateFolder(cwd);
   const init = ["init", "--quiet", "--bare", "--template=", `--object-format=${hash}`];
-  const { code, complaint } = await runGitIn(cwd, init);
-  if (code !== 0) throw new Failure(`cannot make a copy in ${cwd}: ${complaint}`, { code: "git" });
+  const { code, errorText } = await runGitIn(cwd, init);
+  if (code !== 0) throw new Failure(`cannot make a copy in ${cwd}: ${errorText}`, { code: "git" });
   // The URL may hold a password, so the file is made private first. Git keeps its mode when it edits it.
   const config = join(cwd, "config");
   replaceFile(config, `${readLine(config)}\n`, { mode: 0o600 });

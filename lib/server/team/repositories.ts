@@ -10,7 +10,7 @@ import { parseRemoteUrl, withoutCredentials } from "../../storage/git/remote_con
 import type { Repository } from "../../storage/git/repository.ts";
 import { readQueue, readSetAside } from "../../storage/branch/queue.ts";
 import { recoverBranches, type Recovered, type Remedy } from "../../storage/remote/recovery.ts";
-import { withRemote } from "../../storage/remote/remote.ts";
+import { withRemoteLock } from "../../storage/remote/remote.ts";
 import { attempt } from "../../storage/task.ts";
 import { createCopy } from "./bare_copy.ts";
 import { StateFile } from "./folder.ts";
@@ -201,7 +201,7 @@ async function deleteCopy(copy: Repository, caller: Caller): Promise<void> {
   const trash = `${copy.gitDir}.removed`;
   const moveToTrash = () => Promise.resolve(host.rename(copy.gitDir, trash));
   if (exists(copy.gitDir)) {
-    const failure = await attempt(() => withRemote(openClone(copy), caller, moveToTrash));
+    const failure = await attempt(() => withRemoteLock(openClone(copy), caller, moveToTrash));
     if (failure !== undefined) await moveToTrash();
   }
   host.remove(trash);

@@ -40,7 +40,7 @@ function updateHistory({ repository }: Clone, change: Partial<WriteHistory>): Pr
   });
 }
 
-async function newKeyFile({ own }: Clone): Promise<Change["files"]> {
+async function newKeyFile({ dataRepository: own }: Clone): Promise<Change["files"]> {
   const input = `${KEY_TEXT}\n${host.randomHex(32)}\n`;
   const object = await git(own, ["hash-object", "-w", "--stdin"], { input });
   return { [KEY_PATH]: { mode: "100644", object } };

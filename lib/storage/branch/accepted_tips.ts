@@ -15,20 +15,20 @@ const acceptedRef = (name: string): string => ACCEPTED_REFS + flatName(name);
 const writtenFile = ({ folder }: Clone, name: string): string => join(folder, "written", flatName(name));
 
 /** The commits, by data branch. */
-export function readAcceptedRefs({ own }: Clone): Map<string, string> {
-  const refs = [...readRefFiles(own, ACCEPTED_REFS)];
+export function readAcceptedRefs({ dataRepository }: Clone): Map<string, string> {
+  const refs = [...readRefFiles(dataRepository, ACCEPTED_REFS)];
   return new Map(refs.map(([name, commit]) => [decodeURIComponent(name), commit]));
 }
 
 export function readAcceptedRef(clone: Clone, name: string): string | undefined {
-  return readLine(join(clone.own.gitDir, acceptedRef(name))) ?? readAcceptedRefs(clone).get(name);
+  return readLine(join(clone.dataRepository.gitDir, acceptedRef(name))) ?? readAcceptedRefs(clone).get(name);
 }
 
 /** Writes the ref as git would. Starting `git update-ref` would add a process to every question and answer. */
-export function writeAcceptedRef({ own }: Clone, name: string, commit: string): void {
-  const path = join(own.gitDir, acceptedRef(name));
+export function writeAcceptedRef({ dataRepository }: Clone, name: string, commit: string): void {
+  const path = join(dataRepository.gitDir, acceptedRef(name));
   // Git would take a temporary file inside `refs/` for a ref.
-  const staged = join(own.gitDir, `accepted-${Math.random().toString(36).slice(2)}`);
+  const staged = join(dataRepository.gitDir, `accepted-${Math.random().toString(36).slice(2)}`);
   host.makeFolder(dirname(path));
   try {
     host.writeFile(staged, `${commit}\n`, { durable: true });
@@ -42,7 +42,7 @@ export function writeAcceptedRef({ own }: Clone, name: string, commit: string): 
 export async function deleteAcceptedRef(clone: Clone, name: string): Promise<void> {
   if (readAcceptedRef(clone, name) !== undefined) {
     const { git } = await import("../git/run.ts");
-    await git(clone.own, ["update-ref", "-d", acceptedRef(name)]);
+    await git(clone.dataRepository, ["update-ref", "-d", acceptedRef(name)]);
   }
   host.remove(writtenFile(clone, name));
 }

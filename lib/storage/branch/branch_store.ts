@@ -7,8 +7,8 @@ import { fileName, isCollectionName, NO_RECORDS } from "../../model/format/files
 import { fromBase64 } from "../../model/records/images.ts";
 import { type Change, changeOf, type Operation, type Scope } from "../../model/operations/operations.ts";
 import { reportSetAside } from "../../model/operations/set_aside.ts";
-import { dataBranches, localTips, readBranch, readPending } from "./branches.ts";
-import { type Clone, openClone, readRemoteState, SilentRemote, throwProblem } from "../clone.ts";
+import { dataBranches, localTips, readBranch, readPending } from "./read_branch.ts";
+import { type Clone, openClone, readRemoteState, SilentRemote, throwIfTipRejected } from "../clone.ts";
 import { dataBranchTips, type Repository } from "../git/repository.ts";
 import { isCleanUpDue, knownMarkers } from "../purge/known_markers.ts";
 import { withLock } from "../lock.ts";
@@ -47,7 +47,7 @@ export class BranchStore implements Store {
 
   async lastCommit(): Promise<StoredCommit | undefined> {
     const snapshot = await readSnapshot(this.clone, this.name);
-    return snapshot && { repository: this.clone.own, commit: snapshot.commit };
+    return snapshot && { repository: this.clone.dataRepository, commit: snapshot.commit };
   }
 
   setAside(): SetAsideReport[] {
@@ -95,7 +95,7 @@ export class BranchStore implements Store {
   async #gather(task?: Task): ReturnType<typeof drainOutboxes> {
     const { clone } = this;
     if (clone.remote !== undefined && (await localTips(clone)).size > 0) {
-      await (await import("./switching.ts")).queueLocalCommits(clone);
+      await (await import("./change_remote.ts")).queueLocalCommits(clone);
     }
     return drainOutboxes(clone, task);
   }
@@ -110,7 +110,7 @@ export class BranchStore implements Store {
     const { clone, name } = this;
     const view = await readBranch(clone, name, scope, await this.#gather());
     if (view.live.page !== NO_RECORDS.page) return view;
-    throwProblem(clone, name);
+    throwIfTipRejected(clone, name);
     // The branch was retired after this store was opened.
     const heir = readRemoteState(clone).heirs?.[name];
     if (heir !== undefined && (await dataBranches(clone)).includes(heir)) {
@@ -136,13 +136,15 @@ export class BranchStore implements Store {
     }
     if (object === undefined) return undefined;
     const { readFiles } = await import("../git/objects.ts");
-    return (await readFiles(this.clone.own, [[path, { object }]])).get(path);
+    return (await readFiles(this.clone.dataRepository, [[path, { object }]])).get(path);
   }
 
   async check(): Promise<readonly string[]> {
     const { clone, name } = this;
     const snapshot = await readSnapshot(clone, name);
-    if (snapshot !== undefined) await (await import("./commits.ts")).readWhole(clone.own, snapshot.commit);
+    if (snapshot !== undefined) {
+      await (await import("./commits.ts")).readAllRecords(clone.dataRepository, snapshot.commit);
+    }
     const problem = clone.remote === undefined ? undefined : readRemoteState(clone).problems?.[name];
     return problem?.code === "invalid-branch" ? problem.message.split("\n") : [];
   }
@@ -214,8 +216,8 @@ export class BranchStore implements Store {
     const { outage } = readRemoteState(clone);
     if (outage?.isSilence && isRecent(outage.at)) throw new Failure(outage.message, outage);
     if (!isFresh()) {
-      const { fetchBranches } = await import("../remote/fetching.ts");
-      await (await import("../remote/remote.ts")).withRemote(
+      const { fetchBranches } = await import("../remote/accept_tips.ts");
+      await (await import("../remote/remote.ts")).withRemoteLock(
         clone,
         task,
         () => fetchBranches(clone, task),
@@ -224,7 +226,7 @@ export class BranchStore implements Store {
       (await import("./packing.ts")).packWhenDue(clone);
     }
     await this.#cleanUp(task);
-    throwProblem(clone, this.name);
+    throwIfTipRejected(clone, this.name);
   }
 
   async publish(task: Task): Promise<boolean> {
@@ -247,9 +249,9 @@ export class BranchStore implements Store {
 
   /** A command fails over its own operations only. Another process may have been the one to set them aside. */
   #throwIfSetAside(ids: readonly string[]): void {
-    const own = readSetAside(this.clone).filter(({ refused, dependents }) =>
+    const dataRepository = readSetAside(this.clone).filter(({ refused, dependents }) =>
       [refused, ...dependents].some(({ operation }) => ids.includes(operation.id))
     );
-    if (own.length > 0) throw new SetAsideFailure(own.map(reportSetAside));
+    if (dataRepository.length > 0) throw new SetAsideFailure(dataRepository.map(reportSetAside));
   }
 }

@@ -8,7 +8,7 @@ import type { Action, Carried } from "../../model/operations/operations.ts";
 import { isOtherFile } from "../../model/format/other_files.ts";
 import { isSealedPath } from "../../model/format/sealing.ts";
 import type { Records } from "../../model/records/types.ts";
-import { checkFile, decodeSealed, inspect, unreadable, validRecords } from "../codec.ts";
+import { checkFile, decodeSealed, inspect, unreadable, validRecords } from "../decode.ts";
 import { changedPaths, readFiles, readTree, type Tree } from "../git/objects.ts";
 import { type Repository, tryGit } from "../git/run.ts";
 import { parseLeniently } from "../purge/purged_history.ts";
@@ -25,7 +25,7 @@ export async function readMarkers(repository: Repository, commit: string): Promi
 }
 
 /** The checked records of the files that `wanted` names. Throws if they are invalid. */
-export async function readLive(
+export async function readLiveRecords(
   repository: Repository,
   tree: Tree,
   wanted: (name: string) => boolean = () => true,
@@ -41,17 +41,20 @@ export async function readLive(
 }
 
 /** All the records of a commit or a tree, with no cache. */
-export async function readWhole(repository: Repository, source: Tree | string): Promise<Records> {
+export async function readAllRecords(repository: Repository, source: Tree | string): Promise<Records> {
   const tree = typeof source === "string" ? await readTree(repository, source) : source;
-  const live = await readLive(repository, tree);
+  const live = await readLiveRecords(repository, tree);
   const sealed = [...tree].filter(([path]) => isSealedPath(path));
   return overlay(decodeSealed(await readFiles(repository, sealed)).map(toPlain), live);
 }
 
 /** With no common commit, or an invalid one, a merge's base is empty: it is then a union, and loses nothing. */
-export async function readBase(repository: Repository, source: Tree | string = ""): Promise<Records> {
+export async function readRecordsOrNone(
+  repository: Repository,
+  source: Tree | string = "",
+): Promise<Records> {
   const isEmpty = typeof source === "string" ? source === "" : source.size === 0;
-  return isEmpty ? NO_RECORDS : await readWhole(repository, source).catch((error) => {
+  return isEmpty ? NO_RECORDS : await readAllRecords(repository, source).catch((error) => {
     if (error instanceof Failure && error.code === "invalid-files") return NO_RECORDS;
     throw error;
   });
@@ -79,6 +82,6 @@ export async function editBetween(
 ): Promise<Action & { kind: "edit" }> {
   const trees = await Promise.all([base, commit, published].map((each) => readTree(repository, each)));
   const [from, to, theirs] = trees as [Tree, Tree, Tree];
-  const delta = deltaBetween(await readBase(repository, from), await readWhole(repository, to));
+  const delta = deltaBetween(await readRecordsOrNone(repository, from), await readAllRecords(repository, to));
   return { kind: "edit", delta, files: carriedFiles(from, to, theirs) };
 }

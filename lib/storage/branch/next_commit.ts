@@ -34,24 +34,24 @@ import { isOtherFile } from "../../model/format/other_files.ts";
 import { withoutMarked } from "../../model/operations/purging.ts";
 import { isSealedPath, sealedContent, sealedPath, sealOldest } from "../../model/format/sealing.ts";
 import type { Records } from "../../model/records/types.ts";
-import { applyQueued } from "./branches.ts";
+import { applyQueued } from "./read_branch.ts";
 import type { Clone } from "../clone.ts";
 import { identityIn } from "../git/identity.ts";
 import { type CommitPlan, readTree } from "../git/objects.ts";
 import { knownMarkers } from "../purge/known_markers.ts";
 import { queueWithoutPurged, viewWithoutPurged } from "../purge/filter.ts";
 import { bringsPurged, replacedList } from "../purge/purged_history.ts";
-import type { Queued } from "./queue.ts";
+import type { QueuedOperation } from "./queue.ts";
 import { OPERATIONS_TRAILER, type Snapshot, viewOf } from "./snapshot.ts";
 import { View } from "../view.ts";
 
-export interface Publishing {
+export interface PublishOptions {
   /** Decided after the queue, in the same commit. */
   change?: Change;
   /** False for a folder's edits, whose files stay as the source specifies them. */
   seals?: boolean;
   /** The commit has no parent and holds no purged record, so that nothing of those remains. */
-  startsAnew?: boolean;
+  replacesHistory?: boolean;
   /** Makes the markers of a new purge, given all of the branch's records. */
   markersToAdd?(records: Records): Markers;
   /** The remote is asked first, even though only the queue is published. */
@@ -86,7 +86,9 @@ async function otherFiles(
   replaced: Snapshot | undefined,
   view: View,
 ): Promise<NonNullable<CommitPlan["files"]>> {
-  const kept = [...await readTree(clone.own, replaced?.commit)].filter(([path]) => isOtherFile(path));
+  const kept = [...await readTree(clone.dataRepository, replaced?.commit)].filter(([path]) =>
+    isOtherFile(path)
+  );
   const files = Object.assign(Object.fromEntries(kept), ...changes.map((change) => change.files));
   // An image goes only with its question, which may have been purged or sealed.
   const hasImages = Object.keys(files).some(isImagePath);
@@ -102,10 +104,10 @@ async function secondParent(
 ): Promise<string | undefined> {
   const parent = changes.findLast((change) => change.parent !== undefined)?.parent;
   if (parent === undefined || !hasMarkers(markers)) return parent;
-  return await bringsPurged(clone.own, { base, parent }, markers) ? undefined : parent;
+  return await bringsPurged(clone.dataRepository, { base, parent }, markers) ? undefined : parent;
 }
 
-function commitMessage(changes: readonly Change[], queued: readonly Queued[]): string {
+function commitMessage(changes: readonly Change[], queued: readonly QueuedOperation[]): string {
   const subjects = [...new Set(changes.map(({ subject }) => subject))];
   const subject = subjects.slice(0, 3).join(", ") + (subjects.length > 3 ? ", and more" : "");
   const trailer = queued.length === 0
@@ -146,15 +148,15 @@ function contentsOf(
 export async function nextCommit(
   clone: Clone,
   name: string,
-  { snapshot, queued }: { snapshot: Snapshot | undefined; queued: readonly Queued[] },
-  { change, seals = clone.id !== undefined, startsAnew, markersToAdd }: Publishing,
+  { snapshot, queued }: { snapshot: Snapshot | undefined; queued: readonly QueuedOperation[] },
+  { change, seals = clone.id !== undefined, replacesHistory, markersToAdd }: PublishOptions,
   remark: (text: string) => void,
 ): Promise<NextCommit | undefined> {
   let markers = mergeMarkers(knownMarkers(clone), snapshot?.markers ?? NO_MARKERS);
   const allowed = queueWithoutPurged(queued, markers, remark);
   const changes = [...allowed.map(({ operation }) => changeOf(operation)), ...change ? [change] : []];
   const [base, identity] = await Promise.all([
-    viewOf(clone, name, snapshot, startsAnew ? "all" : scopeOf(changes)),
+    viewOf(clone, name, snapshot, replacesHistory ? "all" : scopeOf(changes)),
     identityIn(clone.repository),
   ]);
   let view = await applyQueued(base, allowed, {
@@ -165,11 +167,11 @@ export async function nextCommit(
     },
   });
   if (markersToAdd !== undefined) markers = mergeMarkers(markers, markersToAdd(await view.including("all")));
-  if (startsAnew) view = new View(withoutMarked(await view.including("all"), markers));
+  if (replacesHistory) view = new View(withoutMarked(await view.including("all"), markers));
   if (change !== undefined) view = await view.after(change, remark);
   view = await viewWithoutPurged(view, base.live, markers, remark);
-  const parent = startsAnew ? undefined : await secondParent(clone, changes, snapshot?.commit, markers);
-  const files = await otherFiles(clone, changes, startsAnew ? snapshot : undefined, view);
+  const parent = replacesHistory ? undefined : await secondParent(clone, changes, snapshot?.commit, markers);
+  const files = await otherFiles(clone, changes, replacesHistory ? snapshot : undefined, view);
   const images: Images = withNamedImages(
     Object.assign({}, ...changes.map((each) => each.images)),
     imagesIn(view.live),
@@ -186,24 +188,26 @@ export async function nextCommit(
   }
 
   if (clone.remote !== undefined) {
-    const { refuseOutgoingCredentials } = await import("./outgoing.ts");
+    const { refuseOutgoingCredentials } = await import("./credential_check.ts");
     const published = async () =>
       JSON.stringify([toPlain(await base.including("all")), [...base.live.collections]]);
     const records = deltaBetween(base.live, view.live).after;
     await refuseOutgoingCredentials(
       clone,
       name,
-      { records, parent, files: startsAnew ? {} : files },
+      { records, parent, files: replacesHistory ? {} : files },
       published,
     );
   }
-  const paths = [...startsAnew ? [] : Object.keys(snapshot?.objects ?? {}), ...Object.keys(files)];
-  const { contents, live } = contentsOf(startsAnew ? NO_RECORDS : base.live, view.live, paths, {
+  const paths = [...replacesHistory ? [] : Object.keys(snapshot?.objects ?? {}), ...Object.keys(files)];
+  const { contents, live } = contentsOf(replacesHistory ? NO_RECORDS : base.live, view.live, paths, {
     seals,
     hasPurges: hasMarkers(markers),
   });
-  if (lacksMarkers || startsAnew) contents.set(MARKERS_PATH, formatJson(markers));
-  if (startsAnew) contents.set(REPLACED_PATH, await replacedList(clone.own, snapshot!.commit));
+  if (lacksMarkers || replacesHistory) contents.set(MARKERS_PATH, formatJson(markers));
+  if (replacesHistory) {
+    contents.set(REPLACED_PATH, await replacedList(clone.dataRepository, snapshot!.commit));
+  }
   if (clone.remote !== undefined && !paths.includes(VERCEL_FILE)) {
     contents.set(VERCEL_FILE, formatJson(VERCEL_SETTINGS));
   }
@@ -211,6 +215,6 @@ export async function nextCommit(
     if (!paths.includes(path)) contents.set(path, fromBase64(image));
   }
   const message = commitMessage(changes, queued);
-  const lineage = startsAnew ? { base: undefined } : { base: snapshot?.commit, parent };
+  const lineage = replacesHistory ? { base: undefined } : { base: snapshot?.commit, parent };
   return { plan: { ...lineage, message, identity, contents, files }, records: live, markers };
 }

@@ -5,9 +5,16 @@ import { host } from "../../host/mod.ts";
 import { basename, dirname, join } from "../../host/path.ts";
 import type { Operation } from "../../model/operations/operations.ts";
 import type { Clone } from "../clone.ts";
-import { isOwn, makeIgnoredFolder } from "../files.ts";
+import { isOwnedByUser, makeIgnoredFolder } from "../files.ts";
 import { checkoutFolders } from "../git/repository.ts";
-import { enqueue, nextFileName, operationFiles, type Queued, queueFolder, writeOperation } from "./queue.ts";
+import {
+  enqueue,
+  nextFileName,
+  operationFiles,
+  type QueuedOperation,
+  queueFolder,
+  writeOperation,
+} from "./queue.ts";
 import type { Task } from "../task.ts";
 
 export const outboxIn = (top: string): string => join(top, ".idd", "outbox");
@@ -22,9 +29,9 @@ function temporaryOutboxes({ id }: Clone): string[] {
 export function outboxFiles(clone: Clone): string[] {
   if (clone.id === undefined) return [];
   const inCheckouts = checkoutFolders(clone.repository).map(outboxIn).filter((folder) =>
-    isOwn(dirname(folder), "folder")
+    isOwnedByUser(dirname(folder), "folder")
   );
-  return [...inCheckouts, ...temporaryOutboxes(clone)].filter((folder) => isOwn(folder, "folder"))
+  return [...inCheckouts, ...temporaryOutboxes(clone)].filter((folder) => isOwnedByUser(folder, "folder"))
     .flatMap((folder) => operationFiles(folder).map((file) => join(folder, file)))
     .sort((a, b) => basename(a) < basename(b) ? -1 : 1);
 }
@@ -35,15 +42,17 @@ export function leaveInOutbox(clone: Clone, branch: string, operation: Operation
   const temporary = temporaryOutboxes(clone);
   const folders = [...top === undefined ? [] : [outboxIn(top)], ...temporary];
   const file = nextFileName(
-    [queueFolder(clone), ...folders.filter((each) => isOwn(each, "folder"))],
+    [queueFolder(clone), ...folders.filter((each) => isOwnedByUser(each, "folder"))],
     operation,
   );
   return folders.filter((folder) => {
     try {
       if (temporary.includes(folder)) host.makeFolder(folder, 0o700);
       else makeIgnoredFolder(folder);
-      if (isOwn(folder, "folder")) writeOperation(folder, file, { clone: clone.id, branch, operation });
-      return isOwn(folder, "folder");
+      if (isOwnedByUser(folder, "folder")) {
+        writeOperation(folder, file, { clone: clone.id, branch, operation });
+      }
+      return isOwnedByUser(folder, "folder");
     } catch (error) {
       if (systemCode(error) === undefined) throw error;
     }
@@ -51,8 +60,8 @@ export function leaveInOutbox(clone: Clone, branch: string, operation: Operation
 }
 
 /** Moves what waits to the queue. Inside the sandbox that fails, and it gives them instead. */
-export async function drainOutboxes(clone: Clone, task?: Task): Promise<Queued[]> {
-  const accepted: Queued[] = [];
+export async function drainOutboxes(clone: Clone, task?: Task): Promise<QueuedOperation[]> {
+  const accepted: QueuedOperation[] = [];
   for (const path of outboxFiles(clone)) {
     const found = await (await import("./outbox_check.ts")).readOutboxFile(clone, path);
     if (typeof found === "string") task?.progress(`${path} stays in its outbox: it ${found}`);

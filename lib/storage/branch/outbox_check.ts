@@ -14,10 +14,10 @@ import { isObject } from "../../model/format/json.ts";
 import type { Operation } from "../../model/operations/operations.ts";
 import { problemsOf } from "../../model/format/problems.ts";
 import type { Clone } from "../clone.ts";
-import { exists, isOwn, readState } from "../files.ts";
+import { exists, isOwnedByUser, readState } from "../files.ts";
 import { DATA_PREFIX, findRepository } from "../git/repository.ts";
 import { git } from "../git/run.ts";
-import type { Queued } from "./queue.ts";
+import type { QueuedOperation } from "./queue.ts";
 
 /** What plumbing other than `answer` changes. */
 const AGENTS_FILES = v.picklist(["questions", "history", "status", "claims", "pending"]);
@@ -100,16 +100,19 @@ async function isTracked(path: string): Promise<boolean> {
 
 /** Why a file in an outbox is not to be read at all. */
 export async function placeProblems(path: string): Promise<string[]> {
-  if (!isOwn(path, "file")) return ["is a link, or another user's"];
+  if (!isOwnedByUser(path, "file")) return ["is a link, or another user's"];
   return await isTracked(path) ? ["is tracked by git"] : [];
 }
 
 /** The operation in a file, or why it stays there. Undefined if another run has taken it. */
-export async function readOutboxFile(clone: Clone, path: string): Promise<Queued | string | undefined> {
+export async function readOutboxFile(
+  clone: Clone,
+  path: string,
+): Promise<QueuedOperation | string | undefined> {
   const [misplaced] = await placeProblems(path);
   if (misplaced !== undefined) return exists(path) ? misplaced : undefined;
   try {
-    const file = readState<Queued & { clone: unknown }>(path);
+    const file = readState<QueuedOperation & { clone: unknown }>(path);
     if (file === undefined) return undefined;
     if (file?.clone !== clone.id) return "was not written in this clone";
     const { branch, operation } = file;

@@ -12,10 +12,12 @@ const MOST_PACKS = 32;
 const MARK_IN_USE_MS = 5000;
 
 /** Merges the small packs in the background. That costs the same at any size of history, and removes nothing. */
-export function packWhenDue({ own }: Clone): void {
-  const packs = host.listFolder(join(own.gitDir, "objects", "pack")).filter((name) => name.endsWith(".pack"));
+export function packWhenDue({ dataRepository }: Clone): void {
+  const packs = host.listFolder(join(dataRepository.gitDir, "objects", "pack")).filter((name) =>
+    name.endsWith(".pack")
+  );
   if (packs.length === 0 || packs.length % MOST_PACKS !== 0) return;
-  startGit(own, [
+  startGit(dataRepository, [
     "-c",
     "pack.threads=1",
     "repack",
@@ -29,26 +31,26 @@ export function packWhenDue({ own }: Clone): void {
 
 /** Deletes every object that no data branch, and no queued operation, needs. */
 export async function pruneUnreachable(clone: Clone): Promise<void> {
-  const { own } = clone;
+  const { dataRepository } = clone;
   const needed = readQueue(clone).flatMap(({ operation }) =>
     operation.kind !== "edit"
       ? []
       : [operation.parent, ...Object.values(operation.files ?? {}).map((file) => file?.object)]
   );
-  await deleteRefs(own, SCRATCH_REFS);
+  await deleteRefs(dataRepository, SCRATCH_REFS);
   // A tip that release 0.2.0 accepted may have no ref yet.
   const accepted = acceptedNames(clone).map((name) => acceptedTip(clone, name));
   const kept = [...new Set([...needed, ...accepted])].filter((object) => object !== undefined);
   const input = kept.map((object) => `update ${SCRATCH_REFS}${object} ${object}\n`).join("");
-  await git(own, ["update-ref", "--stdin"], { input });
+  await git(dataRepository, ["update-ref", "--stdin"], { input });
   // A git that was killed leaves the mark that shields its pack from `gc`.
-  const packs = join(own.gitDir, "objects", "pack");
+  const packs = join(dataRepository.gitDir, "objects", "pack");
   for (const mark of host.listFolder(packs).filter((name) => name.endsWith(".keep"))) {
     if (Date.now() - (host.stat(join(packs, mark))?.modifiedMs ?? 0) > MARK_IN_USE_MS) {
       host.remove(join(packs, mark));
     }
   }
-  await git(own, [
+  await git(dataRepository, [
     "-c",
     "gc.reflogExpire=now",
     "-c",
@@ -57,7 +59,7 @@ export async function pruneUnreachable(clone: Clone): Promise<void> {
     "--quiet",
     "--prune=now",
   ]);
-  for (const name of host.listFolder(own.gitDir)) {
-    if (name.startsWith("fast_import_crash_")) host.remove(join(own.gitDir, name));
+  for (const name of host.listFolder(dataRepository.gitDir)) {
+    if (name.startsWith("fast_import_crash_")) host.remove(join(dataRepository.gitDir, name));
   }
 }

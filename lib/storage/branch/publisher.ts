@@ -2,16 +2,22 @@
 import type { CommandError, Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { delay } from "../../host/shared.ts";
-import { readPending, redirectQueue } from "./branches.ts";
-import { type Clone, noteRemoteState, problemOf, readRemoteState, throwProblem } from "../clone.ts";
+import { readPending, redirectQueue } from "./read_branch.ts";
+import {
+  type Clone,
+  readRemoteState,
+  throwIfTipRejected,
+  toRemoteProblem,
+  updateRemoteState,
+} from "../clone.ts";
 import { type Commit, writeCommit } from "../git/objects.ts";
 import { gitConfig, isAncestor, tryGit } from "../git/run.ts";
-import { type NextCommit, nextCommit, type Publishing } from "./next_commit.ts";
+import { type NextCommit, nextCommit, type PublishOptions } from "./next_commit.ts";
 import { packWhenDue, SCRATCH_REFS } from "./packing.ts";
 import { mayMissPurge } from "../purge/filter.ts";
 import { dequeue, readReady, saveCorrections } from "./queue.ts";
-import { failureOf, type Rejection } from "../remote/rejections.ts";
-import { pushAroundRefusals } from "./set_aside.ts";
+import { type Rejection, rejectionFailure } from "../remote/rejections.ts";
+import { pushExceptRefused } from "./set_aside.ts";
 import { localRef, saveSnapshot, type Snapshot, viewOf } from "./snapshot.ts";
 import { attempt, type Task } from "../task.ts";
 
@@ -38,13 +44,15 @@ async function commitLocally(
 ): Promise<Offer> {
   const ref = localRef(name);
   const force = plan.base !== from;
-  let written = await writeCommit(clone.own, force ? NEXT_REF : ref, plan, { force });
-  if (force && await tryGit(clone.own, ["update-ref", ref, written!.commit, from!]) === undefined) {
+  let written = await writeCommit(clone.dataRepository, force ? NEXT_REF : ref, plan, { force });
+  if (
+    force && await tryGit(clone.dataRepository, ["update-ref", ref, written!.commit, from!]) === undefined
+  ) {
     written = undefined;
   }
   return written
     ? { written }
-    : { rejection: { cause: "race", complaint: "other runs keep committing first" } };
+    : { rejection: { cause: "race", errorText: "other runs keep committing first" } };
 }
 
 async function commitAndPush(
@@ -55,7 +63,7 @@ async function commitAndPush(
   from?: string,
 ): Promise<Offer> {
   const { pushCommit, signCommit } = await import("../remote/remote.ts");
-  const unsigned = (await writeCommit(clone.own, NEXT_REF, plan, { force: true }))!;
+  const unsigned = (await writeCommit(clone.dataRepository, NEXT_REF, plan, { force: true }))!;
   const offer = async (signs: boolean): Promise<Offer> => {
     const commit = signs ? await signCommit(clone, task, unsigned.commit, plan) : unsigned.commit;
     if (typeof commit !== "string") return { rejection: commit };
@@ -73,7 +81,7 @@ async function commitAndPush(
   const cause = first.rejection?.cause;
   if (!canSign || (cause !== "signature" && cause !== "rule")) return first;
   const second = await offer(true);
-  if (second.rejection === undefined) noteRemoteState(clone, { wantsSignatures: true });
+  if (second.rejection === undefined) updateRemoteState(clone, { wantsSignatures: true });
   // A rule that has nothing to do with signatures is not blamed on them.
   return cause === "rule" && second.written === undefined ? first : second;
 }
@@ -81,7 +89,7 @@ async function commitAndPush(
 function noteRefusal(clone: Clone, name: string, refusal: Failure | undefined): void {
   const { refusals } = readRemoteState(clone);
   if (refusal === undefined && refusals?.[name] === undefined) return;
-  noteRemoteState(clone, { refusals: { ...refusals, [name]: refusal && problemOf(refusal) } });
+  updateRemoteState(clone, { refusals: { ...refusals, [name]: refusal && toRemoteProblem(refusal) } });
 }
 
 function snapshotAfter(
@@ -99,12 +107,17 @@ function snapshotAfter(
 }
 
 /** With a remote, callers hold its lock. */
-export async function advance(clone: Clone, name: string, task: Task, how: Publishing): Promise<void> {
+export async function advanceBranch(
+  clone: Clone,
+  name: string,
+  task: Task,
+  how: PublishOptions,
+): Promise<void> {
   const isLocal = clone.remote === undefined;
   const { fetchedAt = 0, problems } = readRemoteState(clone);
   const fetch = async () => {
-    await (await import("../remote/fetching.ts")).fetchBranches(clone, task);
-    throwProblem(clone, name);
+    await (await import("../remote/accept_tips.ts")).fetchBranches(clone, task);
+    throwIfTipRejected(clone, name);
   };
   const isStale = fetchedAt < Math.max(clone.openedAt, Date.now() - FRESH_MS);
   const needsFreshTip = how.change !== undefined || how.fetchesFirst;
@@ -147,11 +160,11 @@ export async function advance(clone: Clone, name: string, task: Task, how: Publi
       if (!isLocal) await fetch();
       const tip = (await readPending(clone, name)).snapshot?.commit;
       // The push may have landed though its reply was lost.
-      if (written && tip && how.change && await isAncestor(clone.own, written.commit, tip)) return;
+      if (written && tip && how.change && await isAncestor(clone.dataRepository, written.commit, tip)) return;
       [races, faults] = tip === snapshot?.commit ? [races, faults + 1] : [races + 1, 0];
       if (races < MOST_RACES && faults < MOST_FAULTS) continue;
     }
-    const refusal = failureOf(isLocal ? "commit to" : "push to", clone.remote ?? name, rejection);
+    const refusal = rejectionFailure(isLocal ? "commit to" : "push to", clone.remote ?? name, rejection);
     noteRefusal(clone, name, refusal);
     throw refusal;
   }
@@ -162,7 +175,7 @@ export async function publishBranch(
   clone: Clone,
   name: string,
   task: Task,
-  how: Publishing = {},
+  how: PublishOptions = {},
 ): Promise<boolean> {
   const ready = readReady(clone).filter(({ branch }) => branch === name);
   const paths = ready.map(({ path }) => path);
@@ -170,11 +183,11 @@ export async function publishBranch(
   const isDone = () => how.change === undefined && !paths.some((path) => host.stat(path));
   if (isDone()) return false;
   const fetchesFirst = mayMissPurge(clone, name, ready);
-  const push = (part: Publishing) => advance(clone, name, task, { ...part, fetchesFirst });
-  const work = () => pushAroundRefusals(clone, name, how, push);
+  const push = (part: PublishOptions) => advanceBranch(clone, name, task, { ...part, fetchesFirst });
+  const work = () => pushExceptRefused(clone, name, how, push);
   await (clone.remote === undefined
     ? work()
-    : (await import("../remote/remote.ts")).withRemote(clone, task, work, isDone));
+    : (await import("../remote/remote.ts")).withRemoteLock(clone, task, work, isDone));
   packWhenDue(clone);
   return true;
 }

@@ -12,7 +12,7 @@ import type { Author } from "../../model/records/types.ts";
 import type { Clone } from "../clone.ts";
 import { exists, readState, replaceFile } from "../files.ts";
 
-export interface Queued {
+export interface QueuedOperation {
   path: string;
   /** The data branch that it is for. */
   branch: string;
@@ -50,17 +50,17 @@ export function enqueue(clone: Clone, branch: string, operation: Operation, file
   writeOperation(folder, file ?? nextFileName([folder], operation), { branch, operation });
 }
 
-function readQueueFiles(clone: Clone): Queued[] {
+function readQueueFiles(clone: Clone): QueuedOperation[] {
   return operationFiles(queueFolder(clone)).flatMap((file) => {
     // Another process may have published it since the folder was listed.
     const path = join(queueFolder(clone), file);
-    const queued = readState<Omit<Queued, "path">>(path);
+    const queued = readState<Omit<QueuedOperation, "path">>(path);
     return queued === undefined ? [] : [{ ...queued, path }];
   });
 }
 
 /** Every operation that this version of idd can apply, those that are set aside included. */
-export function readQueue(clone: Clone): Queued[] {
+export function readQueue(clone: Clone): QueuedOperation[] {
   return readQueueFiles(clone)
     .filter(({ operation }) => isKnownKind(operation?.kind))
     .map((queued) => queued.refusal?.remote === clone.remote ? queued : { ...queued, refusal: undefined });
@@ -74,20 +74,20 @@ export function unknownOperationFiles(clone: Clone): string[] {
 }
 
 /** The operations that the next push would carry, for any branch. */
-export function readReady(clone: Clone): Queued[] {
+export function readReady(clone: Clone): QueuedOperation[] {
   return divideQueue(withCorrections(readQueue(clone))).ready;
 }
 
-export function readSetAside(clone: Clone): SetAside<Queued>[] {
+export function readSetAside(clone: Clone): SetAside<QueuedOperation>[] {
   return divideQueue(withCorrections(readQueue(clone))).setAside;
 }
 
-function rewrite({ path, ...content }: Queued): void {
+function rewrite({ path, ...content }: QueuedOperation): void {
   if (exists(path)) replaceFile(path, JSON.stringify(content));
 }
 
 /** Sets an operation aside, or with no refusal lets it be pushed again. Callers hold the remote's lock. */
-export function saveRefusal(queued: Queued, refusal: RemoteRefusal | undefined): void {
+export function saveRefusal(queued: QueuedOperation, refusal: RemoteRefusal | undefined): void {
   rewrite({ ...queued, refusal });
 }
 

@@ -7,15 +7,15 @@
 // 4. That operation is set aside, and the rest is pushed. If that is refused, the search starts again.
 import type { Change } from "../../model/operations/operations.ts";
 import { recordIds, recordsNamedBy } from "../../model/operations/set_aside.ts";
-import { applyQueued, readPending } from "./branches.ts";
+import { applyQueued, readPending } from "./read_branch.ts";
 import type { Clone } from "../clone.ts";
-import type { Publishing } from "./next_commit.ts";
-import { type Queued, saveRefusal } from "./queue.ts";
+import type { PublishOptions } from "./next_commit.ts";
+import { type QueuedOperation, saveRefusal } from "./queue.ts";
 import { RefusedPush } from "../remote/rejections.ts";
 import { viewOf } from "./snapshot.ts";
 
 /** Makes one commit and pushes it. */
-type Push = (how: Publishing) => Promise<void>;
+type Push = (how: PublishOptions) => Promise<void>;
 
 /** A copy of the records counts as a change, so this gives a commit with the same files as its parent. */
 const EMPTY_CHANGE: Change = { subject: "test the remote's rules", decide: (records) => ({ ...records }) };
@@ -30,7 +30,7 @@ async function refusalOf(pushing: Promise<void>): Promise<RefusedPush | undefine
 }
 
 /** An operation may add records that it does not name: a correction adds a revision of its question, for example. */
-async function recordsAddedBy(clone: Clone, name: string, queued: Queued): Promise<string[]> {
+async function recordsAddedBy(clone: Clone, name: string, queued: QueuedOperation): Promise<string[]> {
   const { snapshot } = await readPending(clone, name);
   const before = await viewOf(clone, name, snapshot, "all");
   const after = await applyQueued(before, [queued]);
@@ -62,10 +62,10 @@ async function setFirstRefusedAside(clone: Clone, name: string, push: Push): Pro
 }
 
 /** Publishes as `push(how)` does, except for what the remote refuses. Callers hold the remote's lock. */
-export async function pushAroundRefusals(
+export async function pushExceptRefused(
   clone: Clone,
   name: string,
-  how: Publishing,
+  how: PublishOptions,
   push: Push,
 ): Promise<void> {
   const pushPart: Push = (part) => push({ ...part, seals: how.seals });
@@ -73,7 +73,7 @@ export async function pushAroundRefusals(
     const refusal = await refusalOf(push(how));
     if (refusal === undefined) return;
     const { snapshot, queued } = await readPending(clone, name);
-    if (queued.length === 0 || how.startsAnew) throw refusal;
+    if (queued.length === 0 || how.replacesHistory) throw refusal;
     // A new branch cannot start with an empty commit. Its first operation, which creates the page, is the test.
     const test = snapshot === undefined
       ? { only: [queued[0]!.operation.id] }

@@ -53,7 +53,7 @@ export function snapshotFolder({ folder, remote }: Pick<Clone, "folder" | "remot
 }
 
 /** The clone as it was while it had a remote, for the snapshots of that time. */
-export const asPublishing = (clone: Clone): Clone => ({ ...clone, remote: clone.remote ?? "" });
+export const asCloneWithRemote = (clone: Clone): Clone => ({ ...clone, remote: clone.remote ?? "" });
 
 /** A file under its name from 0.2.0 serves until it is renamed. Only a listing shows a name's true case. */
 export function snapshotPath(clone: Clone, name: string): string {
@@ -67,12 +67,12 @@ export const cacheFolder = ({ folder }: Clone, name: string): string => join(fol
 
 /** Release 0.2.0 had no ref for the accepted tip, and moves none if it shares the clone. So its snapshot counts. */
 function tipSavedByOldRelease(clone: Clone, name: string): string | undefined {
-  const saved = savedSnapshot(asPublishing(clone), name);
+  const saved = savedSnapshot(asCloneWithRemote(clone), name);
   return saved?.markers === undefined ? saved?.commit : undefined;
 }
 
 function savedNames(clone: Clone): string[] {
-  return host.listFolder(snapshotFolder(asPublishing(clone)))
+  return host.listFolder(snapshotFolder(asCloneWithRemote(clone)))
     .filter((file) => file.endsWith(".json"))
     .map((file) => decodeURIComponent(file.slice(0, -".json".length)));
 }
@@ -100,10 +100,14 @@ export async function migrateSnapshots(clone: Clone): Promise<void> {
   }
 }
 
-async function markersOf({ own }: Clone, { commit, objects }: Snapshot, known?: Snapshot): Promise<Markers> {
+async function markersOf(
+  { dataRepository }: Clone,
+  { commit, objects }: Snapshot,
+  known?: Snapshot,
+): Promise<Markers> {
   if (objects[MARKERS_PATH] === undefined) return NO_MARKERS;
   if (known?.markers && known.objects[MARKERS_PATH] === objects[MARKERS_PATH]) return known.markers;
-  return await (await import("./commits.ts")).readMarkers(own, commit);
+  return await (await import("./commits.ts")).readMarkers(dataRepository, commit);
 }
 
 /** As it was saved, whether or not a ref has moved since. */
@@ -153,14 +157,19 @@ export async function loadSnapshot(
   commit: string,
   known?: Snapshot,
 ): Promise<Snapshot | undefined> {
-  const { readLive } = await import("./commits.ts");
-  const tree = await (await import("../git/objects.ts")).readTree(clone.own, commit);
+  const { readLiveRecords } = await import("./commits.ts");
+  const tree = await (await import("../git/objects.ts")).readTree(clone.dataRepository, commit);
   if (known === undefined && !tree.has(filePath("page"))) return undefined;
   const objects = Object.fromEntries([...tree].map(([path, { object }]) => [path, object]));
   const isNeeded = (file: string) =>
     !isCollectionName(file) || known?.objects[filePath(file)] !== objects[filePath(file)];
   try {
-    const snapshot = { commit, applied: [], objects, records: await readLive(clone.own, tree, isNeeded) };
+    const snapshot = {
+      commit,
+      applied: [],
+      objects,
+      records: await readLiveRecords(clone.dataRepository, tree, isNeeded),
+    };
     await (await viewOf(clone, name, snapshot)).sealed();
     return { ...snapshot, markers: await markersOf(clone, snapshot, known) };
   } catch (error) {
@@ -180,12 +189,15 @@ async function reloadSnapshot(clone: Clone, name: string, commit: string): Promi
   const loaded = await loadSnapshot(clone, name, commit, savedSnapshot(clone, name));
   if (loaded === undefined) return undefined;
   const { git } = await import("../git/run.ts");
-  return { ...loaded, applied: operationsIn(await git(clone.own, ["log", "-1", "--format=%B", commit])) };
+  return {
+    ...loaded,
+    applied: operationsIn(await git(clone.dataRepository, ["log", "-1", "--format=%B", commit])),
+  };
 }
 
 /** The snapshot of the accepted tip. The fetched tip may have moved on to a damaged or a rewritten commit. */
 export async function acceptedSnapshot(clone: Clone, name: string): Promise<Snapshot | undefined> {
-  const publishing = asPublishing(clone);
+  const publishing = asCloneWithRemote(clone);
   const commit = acceptedTip(clone, name);
   if (commit === undefined) return undefined;
   const saved = savedSnapshot(publishing, name);
@@ -200,8 +212,8 @@ export async function acceptedSnapshot(clone: Clone, name: string): Promise<Snap
 
 async function localSnapshot(clone: Clone, name: string): Promise<Snapshot | undefined> {
   const saved = savedSnapshot(clone, name);
-  const commit = await readRef(clone.own, localRef(name)) ??
-    (await readRefs(clone.own, LOCAL_REFS)).get(oldFlatName(name));
+  const commit = await readRef(clone.dataRepository, localRef(name)) ??
+    (await readRefs(clone.dataRepository, LOCAL_REFS)).get(oldFlatName(name));
   // A clone that has stopped publishing goes on from what it last accepted.
   if (commit === undefined) return acceptedSnapshot(clone, name);
   if (commit === saved?.commit) return saved;
@@ -220,7 +232,7 @@ export async function readSnapshot(clone: Clone, name: string): Promise<Snapshot
 }
 
 /** All of a snapshot's records, the sealed ones and the collections included. */
-export async function wholeRecords(clone: Clone, name: string, snapshot: Snapshot): Promise<Records> {
+export async function allSnapshotRecords(clone: Clone, name: string, snapshot: Snapshot): Promise<Records> {
   return (await viewOf(clone, name, snapshot, "all")).including("all");
 }
 
@@ -240,9 +252,9 @@ export async function viewOf(
     let content = snapshot.records.collections.get(collection) ??
       cachedCollection(clone, name, snapshot, collection);
     if (content === undefined) {
-      const { readLive } = await import("./commits.ts");
+      const { readLiveRecords } = await import("./commits.ts");
       const tree = new Map([entryOf(filePath(collection))]);
-      const records = await readLive(clone.own, tree, (each) => each === collection);
+      const records = await readLiveRecords(clone.dataRepository, tree, (each) => each === collection);
       saveCollections(clone, name, snapshot, records);
       content = records.collections.get(collection)!;
     }
@@ -252,6 +264,9 @@ export async function viewOf(
     files: paths.filter(isSealedPath).sort().map((path) => [path, objects[path]!]),
     folder: cacheFolder(clone, name),
     read: async (files) =>
-      (await import("../git/objects.ts")).readFiles(clone.own, files.map(([path]) => entryOf(path))),
+      (await import("../git/objects.ts")).readFiles(
+        clone.dataRepository,
+        files.map(([path]) => entryOf(path)),
+      ),
   });
 }

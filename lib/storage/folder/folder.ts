@@ -20,7 +20,14 @@ import { decodeText, Unreadable } from "../../model/format/json.ts";
 import type { Scope } from "../../model/operations/operations.ts";
 import { isSealedPath, SEALED_FOLDER } from "../../model/format/sealing.ts";
 import type { Records } from "../../model/records/types.ts";
-import { checkFile, type DecodedFile, inspect, type Inspection, unreadable, validRecords } from "../codec.ts";
+import {
+  checkFile,
+  type DecodedFile,
+  inspect,
+  type Inspection,
+  unreadable,
+  validRecords,
+} from "../decode.ts";
 import { exists, makeIgnoredFolder, readBytes, readState, refuseLink } from "../files.ts";
 import { withLock } from "../lock.ts";
 import type { SealedSource } from "../index/sealed.ts";
@@ -28,9 +35,9 @@ import { isKnownValid, rememberValid } from "./valid_cache.ts";
 
 export interface InspectOptions {
   /** Use no cache. */
-  afresh?: boolean;
+  skipCache?: boolean;
   /** Accept what a half-done change leaves: missing files, and records that disagree between files. */
-  midway?: boolean;
+  allowIncomplete?: boolean;
 }
 
 /** By path, so that a server parses only the files that have changed. */
@@ -106,27 +113,27 @@ export class Folder {
     return validRecords(await this.inspect(scope, options));
   }
 
-  async inspect(scope: Scope, { afresh, midway }: InspectOptions = {}): Promise<Inspection> {
+  async inspect(scope: Scope, { skipCache, allowIncomplete }: InspectOptions = {}): Promise<Inspection> {
     const files = new Map<string, DecodedFile>();
     for (const name of this.#names(scope)) {
-      const file = await this.#decode(name, afresh);
+      const file = await this.#decode(name, skipCache);
       if (file !== undefined) files.set(name, file);
-      else if (!midway && (name === "page" || name === "questions")) {
+      else if (!allowIncomplete && (name === "page" || name === "questions")) {
         files.set(name, unreadable(name, "is missing"));
       }
     }
-    return inspect(files, { links: typeof scope === "string" && !midway });
+    return inspect(files, { links: typeof scope === "string" && !allowIncomplete });
   }
 
-  async #decode(name: string, afresh = false): Promise<DecodedFile | undefined> {
+  async #decode(name: string, skipCache = false): Promise<DecodedFile | undefined> {
     const path = this.pathOf(name);
     const version = host.stat(path)?.version;
     const known = decoded.get(path);
     if (version === undefined) return undefined;
-    if (!afresh && known?.version === version) return known.file;
+    if (!skipCache && known?.version === version) return known.file;
     try {
       const bytes = readBytes(path, PROJECT_FILE_BYTES);
-      if (bytes === undefined || afresh) return bytes && checkFile(name, bytes);
+      if (bytes === undefined || skipCache) return bytes && checkFile(name, bytes);
       const isValid = await isKnownValid(this.tmp, name, bytes);
       const file = isValid
         ? { content: fromJson(name, JSON.parse(decodeText(bytes))), problems: [] }
@@ -183,7 +190,7 @@ export class Folder {
   /** The change is merged by record, so it does not matter how far its run came, or who has changed the files since. */
   async #complete(delta: Delta): Promise<void> {
     const touched = Object.keys(delta.after).filter(isCollectionName);
-    const current = await this.load([...OWN_FILES, ...touched], { midway: true });
+    const current = await this.load([...OWN_FILES, ...touched], { allowIncomplete: true });
     const after = applyDelta(current, delta);
     // A killed `init` may not have written its empty question file.
     const questions = exists(this.pathOf("questions")) ? after.questions : [...after.questions];

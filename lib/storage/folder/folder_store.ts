@@ -5,7 +5,7 @@ import { dirname, join } from "../../host/path.ts";
 import { IMAGE_BYTES } from "../../limits.ts";
 import { fromBase64 } from "../../model/records/images.ts";
 import { type Change, changeOf, type Operation, type Scope } from "../../model/operations/operations.ts";
-import { decodeSealed } from "../codec.ts";
+import { decodeSealed } from "../decode.ts";
 import { refuseLink, replaceFile } from "../files.ts";
 import { Folder } from "./folder.ts";
 import { readRef, type Repository } from "../git/repository.ts";
@@ -80,7 +80,7 @@ export class FolderStore implements Store {
   editUnchecked(change: Change, task: Task): Promise<void> {
     const { folder } = this;
     return folder.locked(async () => {
-      const before = await folder.load(change.scope ?? "core", { midway: true });
+      const before = await folder.load(change.scope ?? "core", { allowIncomplete: true });
       await folder.save(before, change.decide(before, task.progress));
     });
   }
@@ -106,7 +106,7 @@ export class FolderStore implements Store {
 
   async check(): Promise<readonly string[]> {
     const work = async () => {
-      const { problems } = await this.folder.inspect("all", { afresh: true });
+      const { problems } = await this.folder.inspect("all", { skipCache: true });
       const { sealed } = this.folder;
       if (problems.length === 0) decodeSealed(await sealed.read(sealed.files));
       return problems;

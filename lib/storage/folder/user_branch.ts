@@ -7,8 +7,8 @@ import { markedIds, purgeAction, withoutMarked } from "../../model/operations/pu
 import { flatName } from "../branch/branch_names.ts";
 import { BranchStore } from "../branch/branch_store.ts";
 import { type Clone, openClone } from "../clone.ts";
-import { editBetween, mergeBase, readBase, readWhole } from "../branch/commits.ts";
-import { rewritten } from "../remote/fetching.ts";
+import { editBetween, mergeBase, readAllRecords, readRecordsOrNone } from "../branch/commits.ts";
+import { rewritten } from "../remote/accept_tips.ts";
 import { holdsQuestionnaire, readLine, replaceFile } from "../files.ts";
 import { currentBranch, listWorktrees, readRef } from "../git/repository.ts";
 import { git, gitConfig, isAncestor, type Repository, tryGit } from "../git/run.ts";
@@ -92,7 +92,8 @@ export class UserBranch {
     await this.commit(task);
     const head = await headOf(clone.repository, name);
     const publishedTip = async () => (await readSnapshot(clone, name))?.commit;
-    const holdsHead = async (tip?: string) => tip !== undefined && await isAncestor(clone.own, head, tip);
+    const holdsHead = async (tip?: string) =>
+      tip !== undefined && await isAncestor(clone.dataRepository, head, tip);
     if (await holdsHead(await publishedTip())) {
       return await this.shared.publish(task).finally(() => this.follow(head));
     }
@@ -111,18 +112,23 @@ export class UserBranch {
 
   /** What the branch has to add to the published `tip`. Its history goes along unless that was given up. */
   async #unpublishedEdit(head: string, tip: string | undefined, remedy?: Remedy): Promise<Action> {
-    const { own } = this.clone;
+    const { dataRepository } = this.clone;
     const markers = knownMarkers(this.clone);
-    const editSince = (base?: string) => editBetween(own, { base, commit: head, published: tip });
+    const editSince = (base?: string) => editBetween(dataRepository, { base, commit: head, published: tip });
     const seen = await this.#lastShared(head);
-    const isRewritten = seen !== undefined && !(tip && await isAncestor(own, seen, tip));
-    const isPurged = isRewritten && tip !== undefined && await buildsOn(own, tip, seen);
+    const isRewritten = seen !== undefined && !(tip && await isAncestor(dataRepository, seen, tip));
+    const isPurged = isRewritten && tip !== undefined && await buildsOn(dataRepository, tip, seen);
     if (isRewritten && !isPurged && remedy === undefined) throw rewritten(this.clone, this.#name);
     const dropsHistory = isPurged || (isRewritten && remedy?.way === "adopt-remote");
-    const edit = await editSince(dropsHistory ? seen : await mergeBase(own, head, tip));
-    const removed = hasMarkers(markers) ? markedIds(await readWhole(own, head), markers) : new Set<string>();
+    const edit = await editSince(dropsHistory ? seen : await mergeBase(dataRepository, head, tip));
+    const removed = hasMarkers(markers)
+      ? markedIds(await readAllRecords(dataRepository, head), markers)
+      : new Set<string>();
     if (dropsHistory && !isPurged) {
-      const lost = lostRecords(withoutMarked(await readBase(own, seen), markers), await readBase(own, tip));
+      const lost = lostRecords(
+        withoutMarked(await readRecordsOrNone(dataRepository, seen), markers),
+        await readRecordsOrNone(dataRepository, tip),
+      );
       refuseUnconfirmedLoss(lost, remedy!);
       for (const { id, part } of lost) if (part === "record") removed.add(id);
     }
@@ -144,7 +150,9 @@ export class UserBranch {
     return this.#locked(async () => {
       const tip = (await readSnapshot(clone, name))?.commit;
       const head = await headOf(clone.repository, name);
-      if (tip === undefined || (head !== merged && !await isAncestor(clone.own, head, tip))) return;
+      if (tip === undefined || (head !== merged && !await isAncestor(clone.dataRepository, head, tip))) {
+        return;
+      }
       if (head !== tip) {
         if (worktree && (await dirtyPaths(worktree)).some((path) => path.startsWith("idd/"))) return;
         await copyToUser(clone, tip);

@@ -7,15 +7,15 @@ import { fileName, NO_RECORDS, OWN_FILES } from "../../model/format/files.ts";
 import { isImagePath } from "../../model/records/images.ts";
 import { mergeRecords } from "../../model/merge/merge.ts";
 import type { Records } from "../../model/records/types.ts";
-import { type Clone, provideOwnRepository } from "../clone.ts";
-import { readBase, readLive } from "../branch/commits.ts";
+import { type Clone, ensureDataRepository } from "../clone.ts";
+import { readLiveRecords, readRecordsOrNone } from "../branch/commits.ts";
 import { readState, writeState } from "../files.ts";
 import { Folder } from "./folder.ts";
 import { identityIn, identityVariables } from "../git/identity.ts";
 import { changedPaths, readFiles, readTree, type Tree } from "../git/objects.ts";
 import { readRef } from "../git/repository.ts";
 import { git, type Repository, tryGit } from "../git/run.ts";
-import { newCredentialKinds } from "../branch/outgoing.ts";
+import { newCredentialKinds } from "../branch/credential_check.ts";
 import type { Task } from "../task.ts";
 
 export async function headOf(repository: Repository, name: string): Promise<string> {
@@ -72,7 +72,7 @@ export async function commitWorktree(worktree: Repository, name: string, task: T
   const folder = new Folder(worktree.top!);
   const found = await folder.load("all");
   const tree = await readTree(worktree, await headOf(worktree, name));
-  const committed = await readBase(
+  const committed = await readRecordsOrNone(
     worktree,
     new Map([...tree].filter(([path]) => fileName(path) !== undefined)),
   );
@@ -132,10 +132,10 @@ async function writeMove(
   }
   // Git would write the project files in place, where a reader could meet half of one.
   const folder = new Folder(worktree.top!);
-  const current = (await folder.inspect("all", { midway: true })).records;
-  const incoming = await readLive(worktree, after).catch(() => undefined);
+  const current = (await folder.inspect("all", { allowIncomplete: true })).records;
+  const incoming = await readLiveRecords(worktree, after).catch(() => undefined);
   if (merges && incoming !== undefined) {
-    const delta = deltaBetween(await readLive(worktree, before).catch(() => NO_RECORDS), incoming);
+    const delta = deltaBetween(await readLiveRecords(worktree, before).catch(() => NO_RECORDS), incoming);
     await folder.save(current, applyDelta(current, delta));
   } else {
     const bytes = await readFiles(
@@ -175,12 +175,12 @@ const ON_DISK = { env: { GIT_ALLOW_PROTOCOL: "file", GIT_NO_LAZY_FETCH: "1" } };
 
 /** Copies a commit of the user's to a ref of idd's own repository, with its history where the clone has that. */
 export async function copyFromUser(clone: Clone, commit: string, ref: string): Promise<void> {
-  await provideOwnRepository(clone);
+  await ensureDataRepository(clone);
   const source = ["--update-shallow", "--", clone.repository.commonDir, `+${commit}:${ref}`];
-  if (await tryGit(clone.own, [...COPY, ...source], ON_DISK) !== undefined) return;
-  await git(clone.own, [...COPY, "--depth=1", ...source], ON_DISK);
+  if (await tryGit(clone.dataRepository, [...COPY, ...source], ON_DISK) !== undefined) return;
+  await git(clone.dataRepository, [...COPY, "--depth=1", ...source], ON_DISK);
 }
 
-export async function copyToUser({ repository, own }: Clone, commit: string): Promise<void> {
-  await git(repository, [...COPY, "--no-recurse-submodules", "--", own.gitDir, commit], ON_DISK);
+export async function copyToUser({ repository, dataRepository }: Clone, commit: string): Promise<void> {
+  await git(repository, [...COPY, "--no-recurse-submodules", "--", dataRepository.gitDir, commit], ON_DISK);
 }

@@ -138,7 +138,7 @@ export async function writeCommit(
     `pack.compression=${force ? 1 : 0}`,
   ];
   const args = [...settings.flatMap((setting) => ["-c", setting]), "fast-import", "--quiet", "--done"];
-  const { code, stdout, complaint } = await runGit(
+  const { code, stdout, errorText } = await runGit(
     repository,
     [...args, "--date-format=now", "--depth=0", ...force ? ["--force"] : []],
     { input: concatBytes(stream.map(toBytes)) },
@@ -147,8 +147,8 @@ export async function writeCommit(
   if (code === 0) {
     return { commit: objects.pop()!, objects: new Map(paths.map((path, at) => [path, objects[at]!])) };
   }
-  if (/not updating|cannot lock ref.*(but expected|already exists|unable to resolve)/i.test(complaint)) {
+  if (/not updating|cannot lock ref.*(but expected|already exists|unable to resolve)/i.test(errorText)) {
     return;
   }
-  throw new Failure(`git fast-import failed: ${complaint}`, { code: "git" });
+  throw new Failure(`git fast-import failed: ${errorText}`, { code: "git" });
 }

@@ -48,7 +48,7 @@ function linkedFolder(gitDir: string): string | undefined {
 }
 
 /** A copied worktree still points at the original's repository, which does not point back. */
-export function linksBack({ top, gitDir, commonDir }: Repository): boolean {
+export function isLinkedBothWays({ top, gitDir, commonDir }: Repository): boolean {
   return gitDir === commonDir || linkedFolder(gitDir) === top;
 }
 
@@ -70,7 +70,7 @@ export function listWorktrees(repository: Repository): Repository[] {
   return checkoutFolders(repository)
     .flatMap((folder) => repositoryAt(folder) ?? [])
     .filter((found) =>
-      found.top !== undefined && found.commonDir === repository.commonDir && linksBack(found)
+      found.top !== undefined && found.commonDir === repository.commonDir && isLinkedBothWays(found)
     );
 }
 

@@ -4,7 +4,7 @@ import { host, type RunOptions } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { withSignal } from "../../host/signals.ts";
 import { maskCredentials } from "../../model/text/credentials.ts";
-import { outwaitLock } from "./abandoned_locks.ts";
+import { waitForRefLock } from "./abandoned_locks.ts";
 import { withGitSlot } from "./concurrency.ts";
 
 export interface Repository {
@@ -27,7 +27,7 @@ export interface GitResult {
   code: number;
   stdout: Uint8Array;
   /** Git's complaint on one line, without credentials. */
-  complaint: string;
+  errorText: string;
 }
 
 /** Hooks export these, pointing at the user's own checkout. */
@@ -103,7 +103,7 @@ export async function runGitIn(
     const { code, stdout, stderr } = await (cancel && rest.signal
       ? withSignal({ parents: [cancel, rest.signal] }, run)
       : run(cancel ?? rest.signal));
-    return { code, stdout, complaint: code === 0 ? "" : complaintOf(stderr) };
+    return { code, stdout, errorText: code === 0 ? "" : complaintOf(stderr) };
   } catch (error) {
     if (systemCode(error) !== "ENOENT" && (error as Error).name !== "NotFound") throw error;
     throw new Failure("git was not found", {
@@ -117,8 +117,8 @@ export async function runGitIn(
 async function refuseForeignRepository({ top, gitDir }: Repository): Promise<void> {
   if (trusted.has(gitDir)) return;
   if ((host.stat(gitDir)?.owner ?? host.userId()) !== host.userId()) {
-    const { code, complaint } = await runGitIn(top ?? gitDir, ["rev-parse", "--git-dir"]);
-    if (code !== 0) throw new Failure(complaint, { code: "git" });
+    const { code, errorText } = await runGitIn(top ?? gitDir, ["rev-parse", "--git-dir"]);
+    if (code !== 0) throw new Failure(errorText, { code: "git" });
   }
   trusted.add(gitDir);
 }
@@ -128,7 +128,7 @@ const OFFLINE_MS = 10_000;
 /** By git folder, when the remote last failed. */
 const failedAt = new Map<string, number>();
 
-export function stayOffline({ commonDir }: Repository): void {
+export function pauseLazyFetches({ commonDir }: Repository): void {
   failedAt.set(commonDir, Date.now());
 }
 
@@ -148,7 +148,7 @@ async function runInPartialClone(
       return await runGit(repository, args, { ...options, signal });
     } catch (error) {
       if (!signal.aborted) throw error;
-      stayOffline(repository);
+      pauseLazyFetches(repository);
     }
   }
   return runGit(repository, args, { ...options, env: { ...options?.env, ...OFFLINE.env } });
@@ -166,7 +166,7 @@ export async function runGit(
   const located = [`--git-dir=${gitDir}`, ...(top === undefined ? [] : [`--work-tree=${top}`]), ...args];
   for (let attempt = 1;; attempt++) {
     const result = await runGitIn(options?.cwd ?? top ?? gitDir, located, options);
-    if (result.code === 0 || attempt > 3 || !await outwaitLock(result.complaint)) {
+    if (result.code === 0 || attempt > 3 || !await waitForRefLock(result.errorText)) {
       return result;
     }
   }
@@ -182,10 +182,10 @@ export async function gitBytes(
   args: readonly string[],
   options?: GitOptions,
 ): Promise<Uint8Array> {
-  const { code, stdout, complaint } = await runGit(repository, args, options);
+  const { code, stdout, errorText } = await runGit(repository, args, options);
   if (code !== 0) {
     throw new Failure(
-      `git ${args.find((word) => /^[a-z][a-z-]*$/.test(word))} failed: ${complaint || `exit code ${code}`}`,
+      `git ${args.find((word) => /^[a-z][a-z-]*$/.test(word))} failed: ${errorText || `exit code ${code}`}`,
       { code: "git" },
     );
   }

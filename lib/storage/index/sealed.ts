@@ -47,7 +47,7 @@ export class Sealed {
       let index = folder.open(name);
       if (index === undefined) {
         // The codec brings the schemas with it, which a mere lookup should not have to load.
-        const { decodeSealed } = await import("../codec.ts");
+        const { decodeSealed } = await import("../decode.ts");
         const contents = decodeSealed(await source.read(files));
         index = folder.build(name, contents.flatMap(indexedGroups));
         folder.removeAllBut(indexNamesInUse(source.files));

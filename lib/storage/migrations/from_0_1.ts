@@ -15,13 +15,13 @@ import { NO_RECORDS } from "../../model/format/files.ts";
 import { isOtherFile } from "../../model/format/other_files.ts";
 import { findSameQuestion, newQuestion } from "../../model/records/questions.ts";
 import type { Records } from "../../model/records/types.ts";
-import { dataBranches, localTips, readBranch } from "../branch/branches.ts";
+import { dataBranches, localTips, readBranch } from "../branch/read_branch.ts";
 import { flatName, oldFlatName } from "../branch/branch_names.ts";
-import { type Clone, oldSetupLock, openClone, provideOwnRepository } from "../clone.ts";
+import { type Clone, ensureDataRepository, oldSetupLock, openClone } from "../clone.ts";
 import { fetchedRef } from "../remote/fetched_refs.ts";
-import { validRecords } from "../codec.ts";
-import { carriedFiles, mergeBase, readBase, readWhole } from "../branch/commits.ts";
-import { adoptTip } from "../remote/fetching.ts";
+import { validRecords } from "../decode.ts";
+import { carriedFiles, mergeBase, readAllRecords, readRecordsOrNone } from "../branch/commits.ts";
+import { adoptTip } from "../remote/accept_tips.ts";
 import { exists, readState } from "../files.ts";
 import { Folder } from "../folder/folder.ts";
 import { readTree } from "../git/objects.ts";
@@ -82,10 +82,10 @@ async function publishedCommit({ repository, folder, remote }: Clone, name: stri
 async function recordsOf({ repository }: Clone, name: string, head: string, task: Task): Promise<Records> {
   const root = (await worktreeOn(repository, name))?.top ?? oldWorktree(repository, name);
   const tree = await readTree(repository, head);
-  if (!exists(join(root, "idd"))) return readWhole(repository, tree);
+  if (!exists(join(root, "idd"))) return readAllRecords(repository, tree);
   const folder = new Folder(root);
-  const committed = await readBase(repository, tree);
-  const inspection = await folder.locked(() => folder.inspect("all", { midway: true }));
+  const committed = await readRecordsOrNone(repository, tree);
+  const inspection = await folder.locked(() => folder.inspect("all", { allowIncomplete: true }));
   const found = inspection.records.page === NO_RECORDS.page
     ? { ...inspection.records, page: committed.page }
     : inspection.records;
@@ -95,15 +95,15 @@ async function recordsOf({ repository }: Clone, name: string, head: string, task
 }
 
 async function takeOverBranch(clone: Clone, name: string, head: string, task: Task): Promise<void> {
-  const { repository, own } = clone;
+  const { repository, dataRepository } = clone;
   const isLocal = clone.remote === undefined;
   const localTip = (await localTips(clone)).get(name);
   let base = isLocal ? head : await publishedCommit(clone, name, head);
   await copyFromUser(clone, head, `${SCRATCH_REFS}${flatName(name)}`);
-  if (localTip !== undefined && isLocal) base = await mergeBase(own, head, localTip);
+  if (localTip !== undefined && isLocal) base = await mergeBase(dataRepository, head, localTip);
   else if (!isLocal && base !== undefined) await seedSnapshot(clone, name, base, true);
   const [from, to] = await Promise.all([readTree(repository, base), readTree(repository, head)]);
-  let before = await readBase(repository, from);
+  let before = await readRecordsOrNone(repository, from);
   const after = await recordsOf(clone, name, head, task).catch((error) => {
     // The clone joined while the remote was damaged, and has added nothing.
     if (!isLocal && base === head && before === NO_RECORDS) return before;
@@ -115,7 +115,7 @@ async function takeOverBranch(clone: Clone, name: string, head: string, task: Ta
       : error;
   });
   if (isLocal && localTip === undefined && before !== NO_RECORDS) {
-    await git(own, ["update-ref", localRef(name), head]);
+    await git(dataRepository, ["update-ref", localRef(name), head]);
   }
   if (!isLocal && acceptedTip(clone, name) === undefined) before = NO_RECORDS;
   const delta = deltaBetween(before, after);
@@ -127,7 +127,7 @@ async function takeOverBranch(clone: Clone, name: string, head: string, task: Ta
 
 /** Gives their commits, by name. */
 export async function takeOverBranches(clone: Clone, task: Task): Promise<Map<string, string>> {
-  await provideOwnRepository(clone);
+  await ensureDataRepository(clone);
   const taken = new Map<string, string>();
   for (const [name, head] of await dataBranchTips(clone.repository)) {
     if (!await holdsPage(clone.repository, head)) continue;

@@ -15,17 +15,17 @@ function renameFiles(folder: string): void {
   }
 }
 
-async function renameLocalRef({ own }: Clone, stored: string, commit: string): Promise<void> {
+async function renameLocalRef({ dataRepository }: Clone, stored: string, commit: string): Promise<void> {
   const { tryGit } = await import("../git/run.ts");
   const input = `create ${LOCAL_REFS}${flatName(unescapeName(stored))} ${commit}\n` +
     `delete ${LOCAL_REFS}${stored} ${commit}\n`;
-  await tryGit(own, ["update-ref", "--stdin"], { input });
+  await tryGit(dataRepository, ["update-ref", "--stdin"], { input });
 }
 
 /** Every step can be repeated. In a clone with no such name, this costs two listings. */
 export async function renameOldNames(clone: Clone): Promise<void> {
-  const { folder, own } = clone;
-  const oldRefs = [...await readRefs(own, LOCAL_REFS)].filter(([stored]) => isOldName(stored));
+  const { folder, dataRepository } = clone;
+  const oldRefs = [...await readRefs(dataRepository, LOCAL_REFS)].filter(([stored]) => isOldName(stored));
   const snapshots = join(folder, "snapshots", "remote");
   if (oldRefs.length === 0 && !host.listFolder(snapshots).some(isOldName)) return;
   ifWritable(() => {

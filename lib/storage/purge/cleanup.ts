@@ -7,31 +7,31 @@ import { type Clone, readRemoteState } from "../clone.ts";
 import { writeCommit } from "../git/objects.ts";
 import { isCleanUpDue, knownMarkers, noteCleanUpDone } from "./known_markers.ts";
 import { removeCaches } from "./leftovers.ts";
-import { nextCommit, type Publishing } from "../branch/next_commit.ts";
+import { nextCommit, type PublishOptions } from "../branch/next_commit.ts";
 import { pruneUnreachable, SCRATCH_REFS } from "../branch/packing.ts";
-import { advance } from "../branch/publisher.ts";
+import { advanceBranch } from "../branch/publisher.ts";
 import { purgedCopyMessage } from "./purged_history.ts";
 import { queueFolder } from "../branch/queue.ts";
-import { withRemote } from "../remote/remote.ts";
+import { withRemoteLock } from "../remote/remote.ts";
 import {
   acceptedNames,
-  asPublishing,
+  allSnapshotRecords,
+  asCloneWithRemote,
   loadSnapshot,
   readSnapshot,
   saveSnapshot,
   type Snapshot,
   snapshotFolder,
-  wholeRecords,
 } from "../branch/snapshot.ts";
 import { attempt, type Task } from "../task.ts";
 
 /** A rewrite leaves the queue for later, so that nothing in it can get the rewrite refused. */
-export const REWRITE: Publishing = { startsAnew: true, only: [] };
+export const REWRITE: PublishOptions = { replacesHistory: true, only: [] };
 
 /** Deletes the copies of removed text that are left in caches, in half-written files and in git's objects. */
 async function removeLeftovers(clone: Clone): Promise<void> {
   removeCaches(clone);
-  const snapshotFolders = [asPublishing(clone), { ...clone, remote: undefined }].map(snapshotFolder);
+  const snapshotFolders = [asCloneWithRemote(clone), { ...clone, remote: undefined }].map(snapshotFolder);
   for (const folder of [queueFolder(clone), ...snapshotFolders]) {
     for (const name of host.listFolder(folder)) if (name.endsWith(".new")) host.remove(join(folder, name));
   }
@@ -41,8 +41,8 @@ async function removeLeftovers(clone: Clone): Promise<void> {
 /** The remote has lost this branch's commit, so the clone's copy of it is purged without a push. */
 async function purgeAcceptedCopy(clone: Clone, name: string, snapshot: Snapshot): Promise<void> {
   const next = await nextCommit(clone, name, { snapshot, queued: [] }, REWRITE, () => {});
-  const plan = { ...next!.plan, message: await purgedCopyMessage(clone.own, snapshot.commit) };
-  const written = await writeCommit(clone.own, `${SCRATCH_REFS}purged`, plan, { force: true });
+  const plan = { ...next!.plan, message: await purgedCopyMessage(clone.dataRepository, snapshot.commit) };
+  const written = await writeCommit(clone.dataRepository, `${SCRATCH_REFS}purged`, plan, { force: true });
   const purged = await loadSnapshot(clone, name, written!.commit);
   saveSnapshot(clone, name, { ...purged!, wasWritten: snapshot.wasWritten });
 }
@@ -52,12 +52,12 @@ async function purgeRemainingBranches(clone: Clone, markers: Markers, task: Task
   for (const name of hasMarkers(markers) ? acceptedNames(clone) : []) {
     const snapshot = await readSnapshot(clone, name);
     if (snapshot === undefined) continue;
-    if (markedIds(await wholeRecords(clone, name, snapshot), markers).size === 0) continue;
+    if (markedIds(await allSnapshotRecords(clone, name, snapshot), markers).size === 0) continue;
     const problem = readRemoteState(clone).problems?.[name];
     if (problem?.code === "purged") await purgeAcceptedCopy(clone, name, snapshot);
     // A damaged branch is checked again when its repaired tip is taken in.
     if (problem !== undefined) continue;
-    const failure = await attempt(() => advance(clone, name, task, REWRITE));
+    const failure = await attempt(() => advanceBranch(clone, name, task, REWRITE));
     if (failure?.code === "unreachable") throw failure;
     task.progress(
       failure === undefined
@@ -80,7 +80,7 @@ export async function cleanUpIfDue(clone: Clone, task: Task): Promise<void> {
 /** For a command that has met a purge on its way. It does not fail over this, and a later one tries again. */
 export async function tryCleanUp(clone: Clone, task: Task): Promise<void> {
   const work = () => cleanUpIfDue(clone, task);
-  const failure = await attempt(() => withRemote(clone, task, work, () => !isCleanUpDue(clone)));
+  const failure = await attempt(() => withRemoteLock(clone, task, work, () => !isCleanUpDue(clone)));
   if (failure !== undefined) {
     task.progress(`removed text stays in this clone until a later sync: ${failure.message}`);
   }

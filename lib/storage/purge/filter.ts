@@ -5,7 +5,7 @@ import { hasMarkers, type Markers } from "../../model/operations/markers.ts";
 import { markedIds, markedIdsInAction, purgeAction, purgeRecords } from "../../model/operations/purging.ts";
 import type { Records } from "../../model/records/types.ts";
 import type { Clone } from "../clone.ts";
-import type { Queued } from "../branch/queue.ts";
+import type { QueuedOperation } from "../branch/queue.ts";
 import { acceptedNames } from "../branch/snapshot.ts";
 import type { View } from "../view.ts";
 
@@ -19,7 +19,7 @@ function remarkOn(ids: ReadonlySet<string>, remark: Remark): void {
  * A push to a purged branch fails, and so finds the purge. But an edit or a quotation can carry a record to another
  * branch, where the push would succeed. So the clone must fetch before it publishes one.
  */
-export function mayMissPurge(clone: Clone, name: string, queue: readonly Queued[]): boolean {
+export function mayMissPurge(clone: Clone, name: string, queue: readonly QueuedOperation[]): boolean {
   const carriesRecords = queue.some(({ operation }) =>
     operation.kind === "edit" || (operation.kind === "ask" && operation.quotes !== undefined)
   );
@@ -28,10 +28,10 @@ export function mayMissPurge(clone: Clone, name: string, queue: readonly Queued[
 
 /** The queue without the purged records that it holds, and without what was done to them. */
 export function queueWithoutPurged(
-  queue: readonly Queued[],
+  queue: readonly QueuedOperation[],
   markers: Markers,
   remark: Remark,
-): readonly Queued[] {
+): readonly QueuedOperation[] {
   if (!hasMarkers(markers)) return queue;
   const ids = new Set(queue.flatMap(({ operation }) => [...markedIdsInAction(operation, markers)]));
   if (ids.size === 0) return queue;

@@ -5,7 +5,7 @@ import { host } from "../../host/mod.ts";
 import { hasMarkers, type Markers, markerTest, unknownMarkers } from "../../model/operations/markers.ts";
 import { allRecordsOf, markedIds, markedIdsInAction, purgeAction } from "../../model/operations/purging.ts";
 import type { Records } from "../../model/records/types.ts";
-import { readBranch } from "../branch/branches.ts";
+import { readBranch } from "../branch/read_branch.ts";
 import type { Clone } from "../clone.ts";
 import { readLine } from "../files.ts";
 import { knownMarkers, noteCleanUpDue, rememberMarkers } from "./known_markers.ts";

@@ -6,20 +6,20 @@ import { shortId } from "../../model/records/ids.ts";
 import { type Identified, type Markers, markersFor } from "../../model/operations/markers.ts";
 import { copiesOf, purgeRecords, recordsToMark, titlesIn } from "../../model/operations/purging.ts";
 import type { Records } from "../../model/records/types.ts";
-import { dataBranches, readBranch } from "../branch/branches.ts";
-import { type Clone, noteRemoteState, readRemoteState, throwProblem } from "../clone.ts";
-import { fetchBranches } from "../remote/fetching.ts";
+import { dataBranches, readBranch } from "../branch/read_branch.ts";
+import { type Clone, readRemoteState, throwIfTipRejected, updateRemoteState } from "../clone.ts";
+import { fetchBranches } from "../remote/accept_tips.ts";
 import { DATA_PREFIX } from "../git/repository.ts";
 import { OFFLINE, type Repository, tryGit } from "../git/run.ts";
 import { knownMarkers, noteCleanUpDue } from "./known_markers.ts";
 import { removeDialogs } from "./leftovers.ts";
-import { advance } from "../branch/publisher.ts";
+import { advanceBranch } from "../branch/publisher.ts";
 import { cleanUpIfDue, REWRITE } from "./cleanup.ts";
 import { purgeQueue } from "./following.ts";
 import { recordsInHistory } from "./purged_history.ts";
-import { withRemote } from "../remote/remote.ts";
+import { withRemoteLock } from "../remote/remote.ts";
 import { readSnapshot } from "../branch/snapshot.ts";
-import { forgetRemote, keepPublished } from "../branch/switching.ts";
+import { forgetRemote, keepAcceptedLocally } from "../branch/change_remote.ts";
 import { attempt, type Task } from "../task.ts";
 
 /** The record `id` and its copies. The set gains the copies that are made until the last moment, such as a correction. */
@@ -59,7 +59,7 @@ async function earlierVersions(
     .map(([collection]) => filePath(collection));
   if (tip === undefined || paths.length === 0) return [];
   const versions: Identified[] = [];
-  for await (const found of recordsInHistory(clone.own, ["--full-history", tip, "--", ...paths])) {
+  for await (const found of recordsInHistory(clone.dataRepository, ["--full-history", tip, "--", ...paths])) {
     versions.push(...found.filter((record) => record.id === id));
   }
   return versions;
@@ -87,7 +87,7 @@ async function prepareMarkers(
 /** A purge is never queued, so the usual advice to run `idd sync` would leave the record where it is. */
 function incompletePurge(clone: Clone, name: string, id: string, cause: CommandError): Failure {
   const { refusals } = readRemoteState(clone);
-  noteRemoteState(clone, { refusals: { ...refusals, [name]: undefined } });
+  updateRemoteState(clone, { refusals: { ...refusals, [name]: undefined } });
   return new Failure(`${shortId(id)} is not purged from ${name}: ${cause.message}`, {
     code: cause.code,
     hint: `A purge needs the right to force-push to ${name}, and is not queued. ` +
@@ -99,7 +99,7 @@ function incompletePurge(clone: Clone, name: string, id: string, cause: CommandE
 async function copyMarkersToDefaultBranch(clone: Clone, task: Task): Promise<void> {
   const name = DATA_PREFIX + clone.defaultBranch;
   const failure = await attempt(() =>
-    advance(clone, name, task, { only: [], markersToAdd: () => knownMarkers(clone) })
+    advanceBranch(clone, name, task, { only: [], markersToAdd: () => knownMarkers(clone) })
   );
   if (failure !== undefined) {
     task.progress(`${name} gets the purge's markers with its next change: ${failure.message}`);
@@ -110,7 +110,7 @@ async function rewriteBranches(clone: Clone, target: Target, task: Task): Promis
   const { id, ids } = target;
   const questionnaires = new Map<string, Records>();
   for (const name of await dataBranches(clone)) {
-    throwProblem(clone, name);
+    throwIfTipRejected(clone, name);
     questionnaires.set(name, await (await readBranch(clone, name, "all")).including("all"));
   }
   for (const copy of copiesOf(id, [...questionnaires.values()])) ids.add(copy);
@@ -121,9 +121,13 @@ async function rewriteBranches(clone: Clone, target: Target, task: Task): Promis
   const holds = (name: string) => Number(titlesIn(questionnaires.get(name)!).has(id));
   for (const name of [...questionnaires.keys()].sort((a, b) => holds(a) - holds(b))) {
     const snapshot = await readSnapshot(clone, name);
-    if (snapshot === undefined || !await historyMentions(clone.own, snapshot.commit, ids)) continue;
+    if (snapshot === undefined || !await historyMentions(clone.dataRepository, snapshot.commit, ids)) {
+      continue;
+    }
     noteCleanUpDue(clone);
-    const failure = await attempt(() => advance(clone, name, task, { ...REWRITE, markersToAdd, change }));
+    const failure = await attempt(() =>
+      advanceBranch(clone, name, task, { ...REWRITE, markersToAdd, change })
+    );
     if (failure !== undefined) throw incompletePurge(clone, name, id, failure);
     rewritten.push(name);
   }
@@ -137,8 +141,8 @@ async function rewriteBranches(clone: Clone, target: Target, task: Task): Promis
 /** Gives the names of the data branches whose history was replaced. */
 export async function purgeBranches(clone: Clone, target: Target, task: Task): Promise<string[]> {
   let rewritten: string[] = [];
-  await withRemote(clone, task, async () => {
-    if (clone.remote === undefined) await keepPublished(clone);
+  await withRemoteLock(clone, task, async () => {
+    if (clone.remote === undefined) await keepAcceptedLocally(clone);
     else await fetchBranches(clone, task);
     rewritten = await rewriteBranches(clone, target, task);
     // What was fetched before the clone went local holds the record too.

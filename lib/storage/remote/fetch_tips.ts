@@ -41,7 +41,7 @@ const FETCH = [
 ];
 
 /** What was taken over from a shallow or partial clone lacks its history. */
-const isShallow = ({ own }: Clone): boolean => exists(join(own.gitDir, "shallow"));
+const isShallow = ({ dataRepository }: Clone): boolean => exists(join(dataRepository.gitDir, "shallow"));
 
 function fetchArguments(clone: Clone): string[] {
   const deepen = isShallow(clone) ? ["--unshallow"] : [];
@@ -57,9 +57,9 @@ async function fetchByWildcard(
 ): Promise<boolean> {
   const refspecs = [WILDCARD_REFSPEC, ...foreign.map((name) => `^refs/heads/${name}`)];
   const args = [...fetchArguments(clone), "--write-fetch-head", "--", remote, ...refspecs];
-  const { code, complaint } = await contact(clone, task, args);
+  const { code, errorText } = await contact(clone, task, args);
   if (!fitsWildcard(takeFetchedNames(clone))) return false;
-  if (code !== 0) throw fetchFailure(clone, remote, complaint);
+  if (code !== 0) throw fetchFailure(clone, remote, errorText);
   return true;
 }
 

@@ -20,14 +20,14 @@ export function fitsWildcard(names: Iterable<string>): boolean {
 }
 
 /** The commits, by data branch. */
-export async function fetchedTips({ own }: Clone): Promise<Map<string, string>> {
-  const refs = [...await readRefs(own, REMOTE_REFS)];
+export async function fetchedTips({ dataRepository }: Clone): Promise<Map<string, string>> {
+  const refs = [...await readRefs(dataRepository, REMOTE_REFS)];
   return new Map(refs.map(([stored, commit]) => [unescapeName(stored), commit]));
 }
 
 /** The branches that the last fetch met, by their true names. The refs cannot show those on a disk that ignores case. */
-export function takeFetchedNames({ own }: Clone): string[] {
-  const path = join(own.gitDir, "FETCH_HEAD");
+export function takeFetchedNames({ dataRepository }: Clone): string[] {
+  const path = join(dataRepository.gitDir, "FETCH_HEAD");
   const lines = readLine(path) ?? "";
   host.remove(path);
   return Array.from(lines.matchAll(/\tbranch '(\S+)' of /g), ([, name]) => name!);
@@ -41,10 +41,12 @@ export function parseListing(listing: string): Map<string, string> {
 }
 
 /** Deletes every fetched ref but those of `names`. That includes any that the wildcard wrote with a capital. */
-export async function keepFetchedRefs({ own }: Clone, names: Iterable<string>): Promise<void> {
+export async function keepFetchedRefs({ dataRepository }: Clone, names: Iterable<string>): Promise<void> {
   const { git } = await import("../git/run.ts");
   const wanted = new Set(Array.from(names, fetchedRef));
-  for (const stored of (await readRefs(own, REMOTE_REFS)).keys()) {
-    if (!wanted.has(REMOTE_REFS + stored)) await git(own, ["update-ref", "-d", REMOTE_REFS + stored]);
+  for (const stored of (await readRefs(dataRepository, REMOTE_REFS)).keys()) {
+    if (!wanted.has(REMOTE_REFS + stored)) {
+      await git(dataRepository, ["update-ref", "-d", REMOTE_REFS + stored]);
+    }
   }
 }

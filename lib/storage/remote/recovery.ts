@@ -7,11 +7,11 @@ import { hasMarkers, mergeMarkers, NO_MARKERS } from "../../model/operations/mar
 import { withoutMarked } from "../../model/operations/purging.ts";
 import { clipped, counted, oneLine } from "../../model/text/text.ts";
 import type { Records } from "../../model/records/types.ts";
-import { redirectQueue } from "../branch/branches.ts";
-import { type Clone, noteRemoteState, readRemoteState } from "../clone.ts";
+import { redirectQueue } from "../branch/read_branch.ts";
+import { type Clone, readRemoteState, updateRemoteState } from "../clone.ts";
 import { editBetween, mergeBase } from "../branch/commits.ts";
 import { fetchedTips } from "./fetched_refs.ts";
-import { adoptTip, fetchBranches, forgetBranch, loadTip } from "./fetching.ts";
+import { adoptTip, fetchBranches, forgetBranch, loadTip } from "./accept_tips.ts";
 import { DATA_PREFIX } from "../git/repository.ts";
 import { noteCleanUpDue } from "../purge/known_markers.ts";
 import { removeDialogs } from "../purge/leftovers.ts";
@@ -19,9 +19,9 @@ import { cleanUpIfDue } from "../purge/cleanup.ts";
 import { acceptMarkers, purgeQueue } from "../purge/following.ts";
 import { buildsOn } from "../purge/purged_history.ts";
 import { enqueueFirst } from "../branch/queue.ts";
-import { withRemote } from "./remote.ts";
-import { restoreDropped } from "../branch/restoring.ts";
-import { acceptedNames, acceptedSnapshot, type Snapshot, wholeRecords } from "../branch/snapshot.ts";
+import { withRemoteLock } from "./remote.ts";
+import { restoreDropped } from "../branch/restore_deleted.ts";
+import { acceptedNames, acceptedSnapshot, allSnapshotRecords, type Snapshot } from "../branch/snapshot.ts";
 import type { Task } from "../task.ts";
 
 export interface Remedy {
@@ -81,12 +81,12 @@ async function examine(clone: Clone, name: string, { way }: Remedy): Promise<Sto
   }
   const known = await acceptedSnapshot(clone, name);
   const next = tip === undefined ? undefined : await loadTip(clone, name, tip);
-  const held = known === undefined ? NO_RECORDS : await wholeRecords(clone, name, known);
+  const held = known === undefined ? NO_RECORDS : await allSnapshotRecords(clone, name, known);
   let kept = withoutMarked(held, next?.markers ?? NO_MARKERS);
   // A branch that has stopped only over the number of its markers loses nothing but what they name.
-  const isPurgeOnly = known && next && await buildsOn(clone.own, next.commit, known.commit);
+  const isPurgeOnly = known && next && await buildsOn(clone.dataRepository, next.commit, known.commit);
   if (way === "adopt-remote" && !isPurgeOnly) {
-    kept = next === undefined ? NO_RECORDS : await wholeRecords(clone, name, next);
+    kept = next === undefined ? NO_RECORDS : await allSnapshotRecords(clone, name, next);
   }
   return { name, known, next, held, lost: lostRecords(held, kept) };
 }
@@ -97,7 +97,7 @@ async function lostElsewhere(clone: Clone, stopped: readonly Stopped[]): Promise
   const lost: LostRecord[] = [];
   for (const name of hasMarkers(markers) ? acceptedNames(clone) : []) {
     if (stopped.some((branch) => branch.name === name)) continue;
-    const held = await wholeRecords(clone, name, (await acceptedSnapshot(clone, name))!);
+    const held = await allSnapshotRecords(clone, name, (await acceptedSnapshot(clone, name))!);
     lost.push(...lostRecords(held, withoutMarked(held, markers)));
   }
   return lost;
@@ -106,8 +106,8 @@ async function lostElsewhere(clone: Clone, stopped: readonly Stopped[]): Promise
 /** Queues all that the remote has lost, with its history. The publisher leaves out what was purged. */
 async function queueLost(clone: Clone, name: string, known: Snapshot, next?: Snapshot): Promise<void> {
   const { commit } = known;
-  const base = await mergeBase(clone.own, commit, next?.commit);
-  const edit = await editBetween(clone.own, { base, commit, published: next?.commit });
+  const base = await mergeBase(clone.dataRepository, commit, next?.commit);
+  const edit = await editBetween(clone.dataRepository, { base, commit, published: next?.commit });
   enqueueFirst(clone, name, { ...edit, parent: commit });
   // The new history may also have deleted records that are older than the common commit.
   if (next !== undefined) await restoreDropped(clone, name, known, next);
@@ -115,7 +115,7 @@ async function queueLost(clone: Clone, name: string, known: Snapshot, next?: Sna
 
 async function applyRemedy(clone: Clone, { name, known, next, held, lost }: Stopped, remedy: Remedy) {
   if (next !== undefined) await acceptMarkers(clone, name, next.markers!, { isConfirmed: true });
-  if (known && next && await buildsOn(clone.own, next.commit, known.commit)) {
+  if (known && next && await buildsOn(clone.dataRepository, next.commit, known.commit)) {
     return adoptTip(clone, name, next.commit, known);
   }
   if (remedy.way === "adopt-remote") {
@@ -135,7 +135,7 @@ export async function recoverBranches(
   only?: string,
 ): Promise<Recovered> {
   const recovered: Recovered = { branches: [], dropped: [] };
-  await withRemote(clone, task, async () => {
+  await withRemoteLock(clone, task, async () => {
     await fetchBranches(clone, task);
     const problems = { ...readRemoteState(clone).problems };
     const stopped: Stopped[] = [];
@@ -149,7 +149,7 @@ export async function recoverBranches(
       delete problems[branch.name];
       recovered.branches.push(branch.name);
     }
-    noteRemoteState(clone, { problems });
+    updateRemoteState(clone, { problems });
     await redirectQueue(clone);
     await cleanUpIfDue(clone, task);
   });

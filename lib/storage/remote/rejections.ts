@@ -5,7 +5,7 @@ import { remedyFor, type SetAsideReport, whySetAside } from "../../model/records
 export interface Rejection {
   /** `race`: the branch is not where it was. `fault`: it may pass. The others last until a person acts. */
   cause: "race" | "fault" | "login" | "permission" | "signature" | "size" | "rule" | "pushurl";
-  complaint: string;
+  errorText: string;
 }
 
 /** A refusal that may be about what the commit holds, so that a commit without some of it could be accepted. */
@@ -13,9 +13,9 @@ export class RefusedPush extends Failure {
   /** What the remote said, without the address and the commit that git puts around it. */
   readonly reason: string;
 
-  constructor(message: string, complaint: string, details: ErrorDetails) {
+  constructor(message: string, errorText: string, details: ErrorDetails) {
     super(message, details);
-    this.reason = complaint
+    this.reason = errorText
       .replaceAll("remote: ", "")
       .replace(/\bTo .*? \[remote rejected\] \S+ -> \S+ /, "")
       .replace(/ error: failed to push some refs.*/, "");
@@ -55,13 +55,13 @@ const CAUSES: [Rejection["cause"], RegExp][] = [
 ];
 
 /** The branch's `name` is left out of the search, as it may hold any word. */
-export function rejectionOf(complaint: string, name = ""): Rejection {
-  const [cause = "fault"] = CAUSES.find(([, words]) => words.test(complaint.replaceAll(name, ""))) ?? [];
-  return { cause, complaint: complaint.replace(/ Please make sure you have.*/, "") };
+export function rejectionOf(errorText: string, name = ""): Rejection {
+  const [cause = "fault"] = CAUSES.find(([, words]) => words.test(errorText.replaceAll(name, ""))) ?? [];
+  return { cause, errorText: errorText.replace(/ Please make sure you have.*/, "") };
 }
 
-export function failureOf(verb: string, remote: string, { cause, complaint }: Rejection): Failure {
-  const message = `cannot ${verb} ${remote}: ${complaint}`;
+export function rejectionFailure(verb: string, remote: string, { cause, errorText }: Rejection): Failure {
+  const message = `cannot ${verb} ${remote}: ${errorText}`;
   if (cause === "race" || cause === "fault") return new Failure(message, { code: "unreachable" });
   const elsewhere = "or publish elsewhere with `idd setup --remote <url>`";
   const remedy = {
@@ -77,5 +77,5 @@ export function failureOf(verb: string, remote: string, { cause, complaint }: Re
   const details = { code, hint: `${remedy}; then run \`idd sync\`.` };
   // A secret scanner may speak of signatures too.
   const mayBeContent = cause === "size" || cause === "rule" || cause === "signature";
-  return mayBeContent ? new RefusedPush(message, complaint, details) : new Failure(message, details);
+  return mayBeContent ? new RefusedPush(message, errorText, details) : new Failure(message, details);
 }

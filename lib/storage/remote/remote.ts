@@ -5,12 +5,12 @@ import { join } from "../../host/path.ts";
 import { withSignal } from "../../host/signals.ts";
 import {
   type Clone,
-  noteRemoteState,
+  ensureDataRepository,
   openClone,
-  problemOf,
-  provideOwnRepository,
   readRemoteState,
   SilentRemote,
+  toRemoteProblem,
+  updateRemoteState,
 } from "../clone.ts";
 import { refspecOf, WILDCARD_REFSPEC } from "./fetched_refs.ts";
 import { Heartbeat } from "../heartbeat.ts";
@@ -18,10 +18,10 @@ import { identityVariables } from "../git/identity.ts";
 import type { CommitPlan } from "../git/objects.ts";
 import { markedRemote, pushUrlOf, remoteVariables, withoutCredentials } from "../git/remote_config.ts";
 import { mainCheckout } from "../git/repository.ts";
-import { type GitResult, type Repository, runGit, stayOffline, textOf } from "../git/run.ts";
+import { type GitResult, pauseLazyFetches, type Repository, runGit, textOf } from "../git/run.ts";
 import { withLock } from "../lock.ts";
-import { uploadAllowanceMs } from "./patience.ts";
-import { failureOf, type Rejection, rejectionOf } from "./rejections.ts";
+import { uploadAllowanceMs } from "./timeouts.ts";
+import { type Rejection, rejectionFailure, rejectionOf } from "./rejections.ts";
 import { isInRestrictedShell, requestSyncOutsideShell } from "./restricted_shell.ts";
 import { updateSettings } from "../settings.ts";
 import type { Task } from "../task.ts";
@@ -77,14 +77,14 @@ async function confirmRemote(clone: Clone): Promise<void> {
 }
 
 /** Runs `work` under the remote's lock, unless `isDone` says meanwhile that another process has done it. */
-export async function withRemote(
+export async function withRemoteLock(
   clone: Clone,
   task: Task,
   work: () => Promise<void>,
   isDone: () => boolean = () => false,
 ): Promise<void> {
   throwIfOut(clone, task);
-  await provideOwnRepository(clone);
+  await ensureDataRepository(clone);
   const queuedAt = Date.now();
   const stop = new AbortController();
   const timer = setInterval(() => {
@@ -123,20 +123,20 @@ export async function withRemote(
 
 function noteOutage(clone: Clone, error: CommandError): CommandError {
   clone.outage = { at: Date.now(), error };
-  stayOffline(clone.repository);
-  const problem = problemOf(error);
+  pauseLazyFetches(clone.repository);
+  const problem = toRemoteProblem(error);
   const { outage: earlier } = readRemoteState(clone);
   const since = earlier?.code === problem.code ? earlier.since : undefined;
   const isSilence = error instanceof SilentRemote;
-  noteRemoteState(clone, { outage: { ...problem, isSilence, since: since ?? problem.at } });
+  updateRemoteState(clone, { outage: { ...problem, isSilence, since: since ?? problem.at } });
   return error;
 }
 
 /** A failure in a shell that withholds git's credentials says nothing about the remote, so no other process is told. */
-function throwIfShellIsToBlame(clone: Clone, { code, complaint }: GitResult): void {
+function throwIfShellIsToBlame(clone: Clone, { code, errorText }: GitResult): void {
   if (code === 0 || !isInRestrictedShell()) return;
-  if (!["login", "permission", "fault"].includes(rejectionOf(complaint).cause)) return;
-  clone.outage = { at: Date.now(), error: requestSyncOutsideShell(clone, complaint) };
+  if (!["login", "permission", "fault"].includes(rejectionOf(errorText).cause)) return;
+  clone.outage = { at: Date.now(), error: requestSyncOutsideShell(clone, errorText) };
   throw clone.outage.error;
 }
 
@@ -153,9 +153,9 @@ export async function contact(
   clone: Clone,
   task: Task,
   args: readonly string[],
-  { repository = clone.own, refspec = WILDCARD_REFSPEC, input }: ContactOptions = {},
+  { repository = clone.dataRepository, refspec = WILDCARD_REFSPEC, input }: ContactOptions = {},
 ): Promise<GitResult> {
-  const env = repository === clone.own
+  const env = repository === clone.dataRepository
     ? await remoteVariables(clone.repository, (await remoteName(clone))!, refspec)
     : {};
   return withSignal({ parents: [task.signal], limitMs: silenceMs(task) }, async (signal, renew) => {
@@ -196,8 +196,11 @@ export async function contact(
   });
 }
 
-export function fetchFailure(clone: Clone, remote: string, complaint: string): CommandError {
-  return noteOutage(clone, failureOf("fetch from", withoutCredentials(remote), rejectionOf(complaint)));
+export function fetchFailure(clone: Clone, remote: string, errorText: string): CommandError {
+  return noteOutage(
+    clone,
+    rejectionFailure("fetch from", withoutCredentials(remote), rejectionOf(errorText)),
+  );
 }
 
 /** Gives git's output. `remote` is for the error. */
@@ -208,13 +211,13 @@ export async function readRemote(
   args: readonly string[],
   options?: ContactOptions,
 ) {
-  const { code, stdout, complaint } = await contact(clone, task, args, options);
+  const { code, stdout, errorText } = await contact(clone, task, args, options);
   if (code === 0) return textOf(stdout);
-  throw fetchFailure(clone, remote, complaint);
+  throw fetchFailure(clone, remote, errorText);
 }
 
 export function noteReached(clone: Clone, { isBackground }: Task, name: string): void {
-  noteRemoteState(clone, { name, outage: undefined, ...!isBackground && { reachedAt: Date.now() } });
+  updateRemoteState(clone, { name, outage: undefined, ...!isBackground && { reachedAt: Date.now() } });
 }
 
 /** The branch that the remote's HEAD names. `remote` may be any name or URL. */
@@ -240,7 +243,7 @@ export async function pushCommit(
   if (await pushUrlOf(clone.repository, remote) === undefined) {
     return {
       cause: "pushurl",
-      complaint: "its pushurl or pushInsteadOf leads to another repository than its url",
+      errorText: "its pushurl or pushInsteadOf leads to another repository than its url",
     };
   }
   const push = [
@@ -253,32 +256,35 @@ export async function pushCommit(
     "--no-signed",
   ];
   const args = [...push, `--force-with-lease=${ref}:${from}`, "--", remote, `${commit}:${ref}`];
-  const { code, complaint } = await contact(clone, task, args, { refspec: refspecOf(name) }).finally(
+  const { code, errorText } = await contact(clone, task, args, { refspec: refspecOf(name) }).finally(
     prepareAnnouncement(clone),
   );
   if (code === 0) {
     clone.unannounced = { branch: name, commit: commit || undefined };
     return void noteReached(clone, task, remote);
   }
-  const rejection = rejectionOf(complaint, name);
-  if (rejection.cause === "login") throw noteOutage(clone, failureOf("push to", remote, rejection));
+  const rejection = rejectionOf(errorText, name);
+  if (rejection.cause === "login") throw noteOutage(clone, rejectionFailure("push to", remote, rejection));
   return rejection;
 }
 
 /** The same commit, signed by the git of the user's repository. With no terminal, nothing can prompt there. */
 export function signCommit(
-  { repository, own }: Clone,
+  { repository, dataRepository }: Clone,
   task: Task,
   commit: string,
   { base, parent, message, identity }: CommitPlan,
 ): Promise<string | Rejection> {
   const parents = [base, parent].filter((each) => each !== undefined).flatMap((each) => ["-p", each]);
   const args = ["commit-tree", "-S", ...parents, "-m", message, `${commit}^{tree}`];
-  const env = { ...identityVariables(identity), GIT_OBJECT_DIRECTORY: join(own.gitDir, "objects") };
+  const env = {
+    ...identityVariables(identity),
+    GIT_OBJECT_DIRECTORY: join(dataRepository.gitDir, "objects"),
+  };
   return withSignal({ parents: [task.signal], limitMs: SIGNING_MS }, async (signal) => {
     const result = await runGit(repository, args, { env, signal }).catch(() => task.signal.throwIfAborted());
     if (result?.code === 0) return textOf(result.stdout);
-    const reason = result?.complaint ?? `no signature after ${SIGNING_MS / 1000} s`;
-    return { cause: "signature", complaint: `it wants signed commits, and git cannot sign: ${reason}` };
+    const reason = result?.errorText ?? `no signature after ${SIGNING_MS / 1000} s`;
+    return { cause: "signature", errorText: `it wants signed commits, and git cannot sign: ${reason}` };
   });
 }

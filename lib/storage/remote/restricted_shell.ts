@@ -22,10 +22,10 @@ export function isInRestrictedShell(): boolean {
 }
 
 /** Asks the next hook to sync. Returns the error that tells the agent what has happened, and what happens next. */
-export function requestSyncOutsideShell(clone: Clone, complaint: string): Failure {
+export function requestSyncOutsideShell(clone: Clone, errorText: string): Failure {
   ifWritable(() => host.writeFile(requestFile(clone), ""));
   const message = `cannot reach ${clone.remote ?? "the remote"} from Gemini CLI's shell, ` +
-    `which turns off git's credential helper and SSH command (${complaint})`;
+    `which turns off git's credential helper and SSH command (${errorText})`;
   const hint =
     "Do not sign in or change git's settings. idd's hooks and MCP server run outside this shell, " +
     "and sync this clone for you. If neither is set up, ask the user to run `idd sync` in their own terminal.";

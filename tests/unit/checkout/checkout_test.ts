@@ -1,7 +1,11 @@
 import { assert, assertEquals, assertRejects } from "@std/assert";
 import { Failure, Refusal } from "../../../lib/errors.ts";
 import { host } from "../../../lib/host/mod.ts";
-import { type CheckoutWrites, finishCheckoutWrites, updateCheckout } from "../../../lib/storage/checkout.ts";
+import {
+  type CheckoutWrites,
+  finishCheckoutWrites,
+  updateCheckout,
+} from "../../../lib/storage/checkout/update.ts";
 import { type Folder, ROOT, sandbox } from "../../support/sandbox.ts";
 
 const ignore = Deno.build.os === "windows";

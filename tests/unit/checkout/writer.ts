@@ -1,6 +1,6 @@
 // A process for the tests to race and to kill: `writer.ts <root> count <times>` or `writer.ts <root> die`.
 import { host } from "../../../lib/host/mod.ts";
-import { updateCheckout } from "../../../lib/storage/checkout.ts";
+import { updateCheckout } from "../../../lib/storage/checkout/update.ts";
 
 const [root, mode, times] = Deno.args as [string, string, string];
 

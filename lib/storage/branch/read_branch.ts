@@ -14,21 +14,23 @@ import {
 } from "../../model/operations/set_aside.ts";
 import { type Clone, LOCAL_REFS, readRemoteState } from "../clone.ts";
 import { DATA_PREFIX, readRefs } from "../git/repository.ts";
-import { enqueue, type Queued, readQueue } from "./queue.ts";
+import { enqueue, type QueuedOperation, readQueue } from "./queue.ts";
 import { acceptedNames, readSnapshot, type Snapshot, viewOf } from "./snapshot.ts";
 import { View } from "../view.ts";
 
 /** By data branch, the tips of a clone that publishes nothing. */
-export async function localTips({ own }: Clone): Promise<Map<string, string>> {
+export async function localTips({ dataRepository }: Clone): Promise<Map<string, string>> {
   return new Map(
-    [...await readRefs(own, LOCAL_REFS)].map(([name, commit]) => [decodeURIComponent(name), commit]),
+    [...await readRefs(dataRepository, LOCAL_REFS)].map((
+      [name, commit],
+    ) => [decodeURIComponent(name), commit]),
   );
 }
 
 /** Every questionnaire, those that exist only in the queue so far included. */
 export async function dataBranches(
   clone: Clone,
-  queue: readonly Queued[] = readQueue(clone),
+  queue: readonly QueuedOperation[] = readQueue(clone),
 ): Promise<string[]> {
   const starting = queue.filter(({ operation }) =>
     operation.kind === "edit" && "page" in operation.delta.after
@@ -37,17 +39,17 @@ export async function dataBranches(
   return [...new Set([...committed, ...starting.map(({ branch }) => branch)])].sort();
 }
 
-export interface Pending {
+export interface PendingBranch {
   snapshot: Snapshot | undefined;
   /** The operations that are ready to be published. */
-  queued: Queued[];
-  setAside: SetAside<Queued>[];
+  queued: QueuedOperation[];
+  setAside: SetAside<QueuedOperation>[];
   /** The operations whose effect readers see: those that are ready, and some that are set aside. */
-  visible: Queued[];
+  visible: QueuedOperation[];
 }
 
 /** The snapshot and the operations that it lacks, as they stood together. */
-export async function readPending(clone: Clone, name: string): Promise<Pending> {
+export async function readPending(clone: Clone, name: string): Promise<PendingBranch> {
   for (let snapshot = await readSnapshot(clone, name);;) {
     const all = withCorrections(readQueue(clone)).filter(({ branch, operation }) =>
       branch === name && !snapshot?.applied.includes(operation.id)
@@ -64,13 +66,17 @@ export async function readPending(clone: Clone, name: string): Promise<Pending> 
   }
 }
 
-export interface Applying {
+export interface ApplyOptions {
   remark?(text: string): void;
   /** Hears of an edit that would leave the records invalid, and is passed over. */
-  onMisfit?(queued: Queued, reason: Failure): void;
+  onMisfit?(queued: QueuedOperation, reason: Failure): void;
 }
 
-export async function applyQueued(view: View, queue: readonly Queued[], how: Applying = {}): Promise<View> {
+export async function applyQueued(
+  view: View,
+  queue: readonly QueuedOperation[],
+  how: ApplyOptions = {},
+): Promise<View> {
   for (const queued of queue) {
     view = await view.after(changeOf(queued.operation), how.remark).catch((error) => {
       if (!(error instanceof Failure) || error.code !== "misfit") throw error;
@@ -85,7 +91,7 @@ export async function readBranch(
   clone: Clone,
   name: string,
   scope: Scope = "core",
-  inOutbox: readonly Queued[] = [],
+  inOutbox: readonly QueuedOperation[] = [],
 ): Promise<View> {
   const { snapshot, visible, setAside } = await readPending(clone, name);
   const all = [...visible, ...inOutbox.filter(({ branch }) => branch === name)];
@@ -114,7 +120,7 @@ export async function redirectQueue(clone: Clone): Promise<void> {
     const records = await views.get(name)!.including([id]);
     return itemIds(records).includes(id) && !hasMoved({ name, records, id });
   };
-  const destinationOf = async ({ branch, operation }: Queued) => {
+  const destinationOf = async ({ branch, operation }: QueuedOperation) => {
     const heir = heirOf(clone, branch, names);
     if (!("item" in operation) || names.length < 2) return heir;
     for (const name of [heir, ...names]) if (await isHome(name, operation.item)) return name;

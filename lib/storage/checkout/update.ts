@@ -1,10 +1,10 @@
 // All-or-nothing writes of text files in the user's code checkout.
-import { Failure, Refusal } from "../errors.ts";
-import { host } from "../host/mod.ts";
-import { basename, dirname, isAbsolute, join, relative, resolve } from "../host/path.ts";
-import { overLimit, PROJECT_FILE_BYTES } from "../limits.ts";
-import { exists, makeIgnoredFolder, readState } from "./files.ts";
-import { withLock } from "./lock.ts";
+import { Failure, Refusal } from "../../errors.ts";
+import { host } from "../../host/mod.ts";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "../../host/path.ts";
+import { overLimit, PROJECT_FILE_BYTES } from "../../limits.ts";
+import { exists, makeIgnoredFolder, readState } from "../files.ts";
+import { withLock } from "../lock.ts";
 
 /** By path from the checkout's top: a file's whole new text, text to add at its end, or null to remove it. */
 export type CheckoutWrites = Readonly<Record<string, string | { append: string } | null>>;

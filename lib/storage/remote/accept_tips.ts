@@ -6,14 +6,14 @@ import { filePath } from "../../model/format/files.ts";
 import { hasMarkers, NO_MARKERS, unknownMarkers } from "../../model/operations/markers.ts";
 import { markedIds } from "../../model/operations/purging.ts";
 import { deleteAcceptedRef } from "../branch/accepted_tips.ts";
-import { redirectQueue } from "../branch/branches.ts";
+import { redirectQueue } from "../branch/read_branch.ts";
 import {
   type Clone,
   memoryFolder,
-  noteRemoteState,
-  type Problem,
-  problemOf,
   readRemoteState,
+  type RemoteProblem,
+  toRemoteProblem,
+  updateRemoteState,
 } from "../clone.ts";
 import { fetchedTips } from "./fetched_refs.ts";
 import { readMarkers } from "../branch/commits.ts";
@@ -24,11 +24,12 @@ import { acceptMarkers, TooManyPurged } from "../purge/following.ts";
 import { buildsOn } from "../purge/purged_history.ts";
 import { dequeue, readQueue } from "../branch/queue.ts";
 import { fetchTips } from "./fetch_tips.ts";
-import { restoreDropped } from "../branch/restoring.ts";
+import { restoreDropped } from "../branch/restore_deleted.ts";
 import {
   acceptedNames,
   acceptedSnapshot,
-  asPublishing,
+  allSnapshotRecords,
+  asCloneWithRemote,
   cacheFolder,
   loadSnapshot,
   migrateSnapshots,
@@ -36,7 +37,6 @@ import {
   saveSnapshot,
   type Snapshot,
   snapshotPath,
-  wholeRecords,
 } from "../branch/snapshot.ts";
 import { attempt, type Task } from "../task.ts";
 
@@ -73,7 +73,7 @@ async function holdsPurged(clone: Clone, name: string, next: Snapshot, known?: S
   const wasChecked = known !== undefined && !hasMarkers(unknownMarkers(markers, known.markers ?? NO_MARKERS));
   const unchecked = wasChecked
     ? sideOf(deltaBetween(known.records, next.records).after)
-    : await wholeRecords(clone, name, next);
+    : await allSnapshotRecords(clone, name, next);
   return markedIds(unchecked, markers).size > 0;
 }
 
@@ -83,11 +83,11 @@ export async function adoptTip(clone: Clone, name: string, commit: string, known
   const range = known === undefined ? commit : `${known.commit}...${commit}`;
   const log = known === undefined && queued.length === 0
     ? ""
-    : await tryGit(clone.own, ["log", "--left-right", "--format=%x00%m%B", range, "--"]);
+    : await tryGit(clone.dataRepository, ["log", "--left-right", "--format=%x00%m%B", range, "--"]);
   const isFastForward = log !== undefined && !log.includes("\0<");
-  if (!isFastForward && !(known && await buildsOn(clone.own, commit, known.commit))) {
+  if (!isFastForward && !(known && await buildsOn(clone.dataRepository, commit, known.commit))) {
     // The history is not accepted, but a purge that it tells of is followed all the same.
-    await acceptMarkers(clone, name, await readMarkers(clone.own, commit));
+    await acceptMarkers(clone, name, await readMarkers(clone.dataRepository, commit));
     throw rewritten(clone, name);
   }
   const snapshot = await loadTip(clone, name, commit, known);
@@ -103,10 +103,10 @@ export async function adoptTip(clone: Clone, name: string, commit: string, known
 /** Operations that still come for the branch go to its heir, or else to the default branch's questionnaire. */
 export async function forgetBranch(clone: Clone, name: string, heir?: string): Promise<void> {
   if (heir !== undefined) {
-    noteRemoteState(clone, { heirs: { ...readRemoteState(clone).heirs, [name]: heir } });
+    updateRemoteState(clone, { heirs: { ...readRemoteState(clone).heirs, [name]: heir } });
   }
   await deleteAcceptedRef(clone, name);
-  for (const side of [asPublishing(clone), clone]) host.remove(snapshotPath(side, name));
+  for (const side of [asCloneWithRemote(clone), clone]) host.remove(snapshotPath(side, name));
   host.remove(cacheFolder(clone, name));
   host.remove(memoryFolder(clone.folder));
 }
@@ -118,7 +118,7 @@ async function holderOf(
   tips: ReadonlyMap<string, string>,
 ): Promise<string | undefined> {
   for (const name of [DATA_PREFIX + clone.defaultBranch, ...tips.keys()]) {
-    if (tips.has(name) && await buildsOn(clone.own, tips.get(name)!, commit)) return name;
+    if (tips.has(name) && await buildsOn(clone.dataRepository, tips.get(name)!, commit)) return name;
   }
 }
 
@@ -162,11 +162,11 @@ export async function fetchBranches(clone: Clone, task: Task): Promise<void> {
   await acceptEarlierFetch(clone);
   await fetchTips(clone, task);
   const tips = await fetchedTips(clone);
-  const problems: Record<string, Problem> = {};
+  const problems: Record<string, RemoteProblem> = {};
   for (const name of new Set([...tips.keys(), ...acceptedNames(clone)])) {
     const failure = await attempt(() => takeIn(clone, name, tips));
-    if (failure !== undefined) problems[name] = problemOf(failure);
+    if (failure !== undefined) problems[name] = toRemoteProblem(failure);
   }
-  noteRemoteState(clone, { problems, fetchedAt });
+  updateRemoteState(clone, { problems, fetchedAt });
   await redirectQueue(clone);
 }

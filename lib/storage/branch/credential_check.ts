@@ -24,7 +24,7 @@ export async function newCredentialKinds(
 }
 
 /** What the other files hold, and all that the parent's unpublished commits add, their messages included. */
-async function carriedText({ own }: Clone, { parent, files = {} }: Carried): Promise<string> {
+async function carriedText({ dataRepository }: Clone, { parent, files = {} }: Carried): Promise<string> {
   const blobs = Object.entries(files).filter(([path, file]) =>
     file && file.mode !== "160000" && !isImagePath(path)
   )
@@ -40,10 +40,10 @@ async function carriedText({ own }: Clone, { parent, files = {} }: Carried): Pro
     "--format=+%B",
   ];
   // These come first, as reading them refuses a file that is too large before the log prints it.
-  const contents = [...(await readFiles(own, blobs)).values()].map(textOf);
+  const contents = [...(await readFiles(dataRepository, blobs)).values()].map(textOf);
   const history = parent === undefined
     ? ""
-    : await git(own, [...log, parent, "--not", `--glob=${REMOTE_REFS}*`, "--"]);
+    : await git(dataRepository, [...log, parent, "--not", `--glob=${REMOTE_REFS}*`, "--"]);
   const added = history.replace(/^-.*$/gm, "").replace(/^\++/gm, "");
   return [added, ...contents].join("\n");
 }
