@@ -28,7 +28,7 @@ export default defineCommand({
     const { project, caller, remove } = await createDemo(context);
     const { oneClone } = await import("../../lib/server/repositories/own_clones.ts");
     const subject = oneClone(project, caller, contributorFor({ ...context, branch: undefined }));
-    const { url, token, serving } = await startViewer(subject, caller, {
+    const { url, token, serving } = await startViewer(subject, { ...caller, registry: context.registry }, {
       reach: reachOf(),
       port: 0,
     })

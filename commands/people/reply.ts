@@ -13,6 +13,7 @@ export default defineCommand({
     "person gives it too.",
   section: "people",
   effect: "write",
+  recordsAnswers: true,
   needs: "project",
   input: v.strictObject({
     id: about("The question's id, or its start", v.optional(IdPrefix)),

@@ -2,10 +2,10 @@ import { HOOK_CLIENTS, HOOK_EVENTS, hookOutput, type HookReply } from "../../lib
 import { about, type Context, defineCommand, flag, Refusal, SessionId, v } from "../../lib/api.ts";
 import { toCommandError } from "../../lib/errors.ts";
 import { host } from "../../lib/host/mod.ts";
-import { realFolder } from "../../lib/registry/context.ts";
 import { readStdinJson } from "../../lib/registry/terminal.ts";
 import { AGENT_TITLES } from "../../lib/agents/names.ts";
 import { localAgent } from "../../lib/project/actor.ts";
+import { realFolder } from "../../lib/registry/files.ts";
 
 const Input = v.strictObject({
   event: about("The event that the hook is for", v.picklist(HOOK_EVENTS)),
@@ -82,6 +82,7 @@ export default defineCommand({
     "which prints an answer when one comes, and otherwise exits 3.",
   section: "plumbing",
   effect: "write",
+  recordsAnswers: true,
   needs: "nothing",
   input: Input,
   positionals: ["event"],

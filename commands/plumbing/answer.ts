@@ -52,6 +52,7 @@ export default defineCommand({
     "recorded as reported by that agent, except in a folder that holds idd/page.json.",
   section: "plumbing",
   effect: "write",
+  recordsAnswers: true,
   needs: "project",
   input: v.strictObject({
     id: about("An active question", Digest),

@@ -1,6 +1,6 @@
 import { defineCommand, Failure, v } from "../../lib/api.ts";
 import { pluginProblems } from "../../lib/registry/contributions.ts";
-import { contextFor } from "../../lib/registry/invoke.ts";
+import { enter } from "../../lib/registry/invoke.ts";
 import { openProject } from "../../lib/project/project.ts";
 
 export default defineCommand({
@@ -23,7 +23,7 @@ export default defineCommand({
       problems = error.problems;
     }
     if (problems.length === 0) {
-      problems = await pluginProblems(context, (plugin) => contextFor(context, plugin));
+      problems = await pluginProblems(context, (plugin) => enter(context, "read", { plugin }));
     }
     if (problems.length > 0) context.setExitCode(1);
     return { ok: problems.length === 0, problems };

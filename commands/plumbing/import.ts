@@ -8,6 +8,7 @@ export default defineCommand({
     "Either every question is imported or none is.",
   section: "plumbing",
   effect: "write",
+  recordsAnswers: true,
   // The command opens the project itself, so that it reports existing questions before a missing idd/page.json.
   needs: "nothing",
   input: v.strictObject({

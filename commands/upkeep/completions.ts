@@ -1,7 +1,7 @@
 import { about, defineCommand, v } from "../../lib/api.ts";
 import { bashWords } from "../../lib/registry/completion/bash_words.ts";
 import { complete } from "../../lib/registry/completion/candidates.ts";
-import { contextFor } from "../../lib/registry/invoke.ts";
+import { enter } from "../../lib/registry/invoke.ts";
 import { COMPLETION_SCRIPTS } from "../../templates/completions.ts";
 
 export default defineCommand({
@@ -28,7 +28,7 @@ export default defineCommand({
     if (line.length === 0) return { script: COMPLETION_SCRIPTS[shell] };
     const words = shell === "bash" ? bashWords(line.join(" ")) : line;
     // A person who presses Tab cannot wait for a remote.
-    return await complete(words.slice(1), contextFor({ ...context, isOffline: true }));
+    return await complete(words.slice(1), enter({ ...context, isOffline: true }, "read"));
   },
   render: (result) =>
     "script" in result ? result.script : [

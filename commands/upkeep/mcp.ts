@@ -1,7 +1,7 @@
 import { defineCommand, flag, v } from "../../lib/api.ts";
 import { host } from "../../lib/host/mod.ts";
-import { realFolder } from "../../lib/registry/context.ts";
 import { takeStdout } from "../../lib/registry/terminal.ts";
+import { realFolder } from "../../lib/registry/files.ts";
 
 export default defineCommand({
   name: "mcp",

@@ -8,11 +8,11 @@ import { NOTE_RULE } from "../model/records/decision_text.ts";
 import { isObject } from "../model/format/json.ts";
 import { formatProblems, type Problem } from "../model/format/problems.ts";
 import { isTool } from "../registry/catalog_types.ts";
-import type { Frontend } from "../registry/context.ts";
 import { runCommand } from "../registry/invoke.ts";
 import type { Advice, CatalogEntry, Registry } from "../registry/types.ts";
 import { asMeant, type Schema, withoutClientMembers } from "./arguments.ts";
 import { acceptedSchema, inToolTerms, isListed, type PlaceMember, placeMembersOf } from "./tools.ts";
+import type { Frontend } from "../registry/frontend.ts";
 
 /** The folder and branch that a call named. */
 export type Place = Partial<Record<PlaceMember, string>>;
@@ -27,7 +27,7 @@ export interface Call {
   prepare(
     place: Place,
     note: (text: string) => void,
-  ): Promise<Pick<Frontend, "cwd" | "branch" | "client" | "deadline">>;
+  ): Promise<Omit<Frontend, "registry" | "via" | "signal" | "progress">>;
 }
 
 const NOT_YET = "Not yet. The same call may succeed later.";

@@ -3,14 +3,15 @@ import { SERVER_INSTRUCTIONS } from "../../templates/agents.ts";
 import { joinIfFresh } from "../agents/install/auto_join.ts";
 import { toCommandError } from "../errors.ts";
 import { host } from "../host/mod.ts";
-import { realFolder } from "../registry/context.ts";
 import type { Registry } from "../registry/types.ts";
 import { Attendance } from "./attendance.ts";
 import { BackgroundSync } from "./background_sync.ts";
 import { type Call, callTool } from "./call.ts";
 import { clientOf, hidesText, waitMsOf } from "./callers.ts";
 import { serve, type ServerOptions } from "./server.ts";
-import { localAgent } from "../project/actor.ts";
+import { localAgent, READ_AND_ASK } from "../project/actor.ts";
+import { realFolder } from "../registry/files.ts";
+import { readAttachmentInCheckout } from "./attachments.ts";
 
 export interface ServiceOptions extends Pick<ServerOptions, "signal" | "report"> {
   registry: Registry;
@@ -55,7 +56,15 @@ export async function runService({ registry, signal, report, start, joins }: Ser
       const client = clientOf(sender, place.cwd, madeUpSession);
       sync.include(place);
       afterCall = await attendance.noteCall(place, client);
-      return { ...place, client, deadline };
+      return {
+        ...place,
+        actor: localAgent(client.tool),
+        permissions: READ_AND_ASK,
+        client,
+        session: host.env("IDD_SESSION") || client.session,
+        deadline,
+        readAttachment: readAttachmentInCheckout,
+      };
     };
     return callTool(entry, sender.args, { registry, signal, progress, prepare, hidesText: hidesText(sender) })
       .finally(() => afterCall());

@@ -1,43 +1,35 @@
 // Reading the images that a question is asked with, and giving them back.
 import { Refusal } from "../errors.ts";
 import { host } from "../host/mod.ts";
-import { basename, join, relative, resolve } from "../host/path.ts";
-import { IMAGE_BYTES } from "../limits.ts";
+import { basename, join } from "../host/path.ts";
 import { refuseCredentials } from "../model/text/credentials.ts";
 import { imagePath, imageType } from "../model/records/images.ts";
 import { questionsById } from "../model/records/questions.ts";
 import { oneLine } from "../model/text/text.ts";
 import type { Attachment } from "../model/records/types.ts";
-import { readBytes, readingInput, replaceFile } from "../storage/files.ts";
+import { replaceFile } from "../storage/files.ts";
 import type { Store } from "../storage/store.ts";
 import { find } from "../project/find.ts";
-import { leavesFolder } from "../memory/files/governed_paths.ts";
-import type { Project } from "../project/project.ts";
+import type { Caller, Project } from "../project/project.ts";
 
 export interface Image {
   attachment: Attachment;
   bytes: Uint8Array;
 }
 
-/** With `within`, a file whose real path is outside that folder is refused. */
-export async function readImageFile(given: string, cwd: string, within?: string): Promise<Image> {
-  const path = resolve(cwd, given);
+/** Checks the attachment that a question names. Its bytes come from the caller's front end. */
+export async function readImage(given: string, caller: Pick<Caller, "readAttachment">): Promise<Image> {
   const name = `the attachment ${JSON.stringify(given)}`;
   const refusal = (problem: string, hint?: string) =>
     new Refusal(`${name} ${problem}`, { code: "invalid-input", hint });
-  const isFile = host.stat(path)?.kind === "file";
-  const real = isFile ? host.realPath(path) : path;
-  if (within !== undefined && leavesFolder(relative(within, real))) {
-    throw refusal("is outside the checkout", "Copy it into the checkout first.");
-  }
-  const bytes = isFile ? readingInput(name, () => readBytes(real, IMAGE_BYTES)) : undefined;
-  if (bytes === undefined) throw refusal("is not a file");
+  const bytes = caller.readAttachment?.(given);
+  if (bytes === undefined) throw refusal("was not sent with the question");
   const type = imageType(bytes);
   if (type === undefined) throw refusal("is not a PNG, JPEG or WebP image", "Put text in the body.");
   // Tools write text into an image's metadata.
   refuseCredentials(new TextDecoder().decode(bytes), name);
   const attachment = {
-    name: oneLine(basename(path)) || "image",
+    name: oneLine(basename(given)) || "image",
     type,
     bytes: bytes.length,
     sha256: await host.digest(bytes),

@@ -23,9 +23,7 @@ export async function draftsFrom(
   const images: Record<string, string> = {};
   let total = 0;
   const attach = async (file: string): Promise<Attachment> => {
-    // A tool's server runs outside the agent's sandbox, and must not publish what the agent could not read.
-    const within = caller.via === "mcp" ? top : undefined;
-    const { attachment, bytes } = await (await import("./attachments.ts")).readImageFile(file, cwd, within);
+    const { attachment, bytes } = await (await import("./attachments.ts")).readImage(file, caller);
     if (!(imagePath(attachment) in images) && (total += bytes.length) > IMAGES_AT_ONCE_BYTES) {
       throw new Refusal(`what is attached at once ${overLimit(IMAGES_AT_ONCE_BYTES)}`, {
         code: "invalid-input",

@@ -10,13 +10,16 @@ import { formatProblems, type Problem } from "../model/format/problems.ts";
 import { readingInput, readText } from "../storage/files.ts";
 import { VERSION } from "../version.ts";
 import { parseArguments, type ParsedArguments, UnknownFlag } from "./argv.ts";
-import { type Frontend, realFolder } from "./context.ts";
 import { describeCommand } from "./describe.ts";
 import { runCommand } from "./invoke.ts";
 import { withSandboxAdvice } from "./sandbox_advice.ts";
 import { print, promptLine, readStdinText, readStdinTextIfSent } from "./terminal.ts";
 import type { CatalogEntry, Context, LoadedCommand, Registry } from "./types.ts";
 import { commonFlags, labelOf, usageError } from "./usage.ts";
+import type { Frontend } from "./frontend.ts";
+import { readAttachmentFile, realFolder } from "./files.ts";
+import { ALL_PERMISSIONS } from "../project/actor.ts";
+import { actorOfShell, clientOfShell } from "../agents/identity.ts";
 
 function printJson(value: unknown): void {
   print("stdout", JSON.stringify(value ?? null));
@@ -203,8 +206,19 @@ async function run(registry: Registry, command: LoadedCommand, words: readonly s
   const frontend: Frontend = {
     registry,
     via: "cli",
+    actor: actorOfShell(),
+    // Whoever has a shell here can write to the clone anyway. An agent's answer is recorded as its report.
+    permissions: ALL_PERMISSIONS,
     cwd,
     branch,
+    get client() {
+      return clientOfShell(cwd);
+    },
+    get session() {
+      return host.env("IDD_SESSION") || frontend.client?.session;
+    },
+    readAttachment: readAttachmentFile,
+    readStdin: readStdinText,
     get signal() {
       return signal();
     },

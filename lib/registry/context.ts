@@ -1,126 +1,164 @@
-// Creates the context that a running command receives: its folder, its caller, and its access to questions,
-// files, settings and other commands. The larger parts load their code on first use, to keep start-up fast.
-import { actorOfShell, clientOfShell } from "../agents/identity.ts";
+// Creates the context that a running command receives: its caller, and its access to questions, files, settings and
+// other commands. All of it comes from the front end, and every member that writes checks the caller's permission.
+// Only the entry point in invoke.ts creates a context.
 import { CommandError, Refusal } from "../errors.ts";
+import { host } from "../host/mod.ts";
+import { findCredentials } from "../model/text/credentials.ts";
+import { isLocal, requirePermission } from "../project/actor.ts";
+import { type Caller, openProject, requireRepository } from "../project/project.ts";
+import { Questionnaire } from "../questions/questionnaire.ts";
 import { findRepository } from "../storage/git/repository.ts";
 import { readSettings, updateSettings } from "../storage/settings.ts";
-import { host } from "../host/mod.ts";
-import { resolve } from "../host/path.ts";
-import { findCredentials } from "../model/text/credentials.ts";
-import { openProject, requireRepository } from "../project/project.ts";
-import { Questionnaire } from "../questions/questionnaire.ts";
-import { filesFrom } from "./files.ts";
-import { readStdinText } from "./terminal.ts";
-import type { Collections, Context, Outcome } from "./types.ts";
-import { LOCAL_PERSON, localAgent } from "../project/actor.ts";
+import { filesFor, realFolder } from "./files.ts";
+import type { Frontend } from "./frontend.ts";
+import { requireLocal, withPermissionChecks } from "./permissions.ts";
+import type { Collections, Context, Outcome, Questions } from "./types.ts";
 
-/** What the command line, the viewer or the MCP server gives the commands that it runs. */
-export type Frontend =
-  & Pick<Context, "registry" | "via" | "cwd" | "signal" | "progress">
-  & Partial<Pick<Context, "branch" | "client" | "deadline" | "isOffline" | "prompt" | "keepRunning">>;
-
-/** Resolves a folder's path and its symbolic links, and refuses a path that is not a folder. */
-export function realFolder(base: string, path: string): string {
-  const folder = resolve(base, path);
-  if (host.stat(folder)?.kind !== "folder") {
-    throw new Refusal(`${path} is not a folder`, { code: "no-folder" });
-  }
-  return host.realPath(folder);
+export interface ContextOptions {
+  /** The plugin whose collections, keys and settings the command uses. A built-in command has none. */
+  plugin?: string;
+  setExitCode?: Context["setExitCode"];
+  /** Runs another command through the entry point. It is passed in because importing it would make a cycle. */
+  invoke(name: string, input: object, frontend: Frontend): Promise<Outcome>;
 }
 
-/**
- * `plugin` decides whose collections and settings the command uses. `invoke` is passed in because importing
- * it would make a cycle.
- */
-export function createContext(
-  frontend: Frontend,
-  plugin: string | undefined,
-  setExitCode: Context["setExitCode"],
-  invoke: (name: string, input: object, frontend: Frontend) => Promise<Outcome>,
-): Context {
-  const { registry, via, cwd, branch, deadline, isOffline } = frontend;
-  const settingsOwner = plugin ?? "core";
-  const services = () => import("./context_services.ts");
-  let questions: Questionnaire | undefined;
-  const collections = async () => (await services()).collectionsFor(context, plugin);
-  const contextForHooks = (name: string) => createContext(frontend, name, () => {}, invoke);
+/** Most commands use none of these services, so their code is loaded on first use. */
+const loadServices = () => import("./context_services.ts");
+
+export function createContext(frontend: Frontend, options: ContextOptions): Context {
+  const { registry, via, actor, permissions, cwd, branch, project } = frontend;
+  const { plugin, setExitCode = () => {}, invoke } = options;
+  let questions: Questions | undefined;
   const context: Context = {
     registry,
     via,
+    actor,
+    permissions,
     cwd,
     branch,
-    deadline,
-    isOffline,
+    project,
+    deadline: frontend.deadline,
+    isOffline: frontend.isOffline,
+    keepsInSync: frontend.keepsInSync,
+    readStdin: frontend.readStdin,
     setExitCode,
+    // The command line works these four out only when a command asks for them.
     get signal() {
       return frontend.signal;
     },
     get prompt() {
       return frontend.prompt;
     },
-    get actor() {
-      if (via === "viewer") return LOCAL_PERSON;
-      return via === "mcp" ? localAgent(frontend.client?.tool) : actorOfShell();
-    },
     get client() {
-      return frontend.client ?? (via === "viewer" ? undefined : clientOfShell(cwd));
+      return frontend.client;
     },
     get session() {
-      return host.env("IDD_SESSION") || context.client?.session;
+      return frontend.session;
     },
-    readStdin: via === "cli" ? readStdinText : undefined,
+    readAttachment: frontend.readAttachment && ((name) => frontend.readAttachment!(name, cwd)),
     progress: (...remark) => frontend.progress(...remark),
     now: () => new Date(),
-    env: (name) => host.env(name),
+    env: (name) => isLocal(actor) ? host.env(name) : undefined,
     keepRunning(work, later) {
       if (frontend.keepRunning === undefined) {
         throw new Refusal("this command runs only from the command line");
       }
       frontend.keepRunning(work, later);
     },
-    async invoke<Result>(name: string, input: object = {}, place: { cwd?: string; branch?: string } = {}) {
-      // The caller's branch applies only in the caller's own project.
-      const location = place.cwd === undefined
-        ? { branch: place.branch ?? branch }
-        : { cwd: realFolder(cwd, place.cwd), branch: place.branch };
-      const { result, exitCode } = await invoke(name, input, {
-        ...frontend,
-        ...location,
-        keepRunning: undefined,
-      });
+    async invoke<Result>(name: string, input: object = {}, target: InvokeTarget = {}) {
+      const { result, exitCode } = await invoke(name, input, nestedFrontend(frontend, target));
       return { result: result as Result, exitCode };
     },
-    contributions: async (wanted) =>
-      (await import("./contributions.ts")).contributionsOf(context, contextForHooks, wanted),
-    hasProject: () =>
-      openProject(context).then(() => true, (error) => {
-        if (error instanceof CommandError && error.code === "no-project") return false;
-        throw error;
-      }),
-    get questions() {
-      return questions ??= new Questionnaire(() => openProject(context), context, plugin);
+    async contributions(wanted) {
+      const { contributionsOf } = await import("./contributions.ts");
+      return contributionsOf(context, (plugin) => createContext(frontend, { plugin, invoke }), wanted);
     },
-    collections: {
-      read: async (name) => (await collections()).read(name),
-      purged: async () => (await collections()).purged(),
-      update: async (change, options) => (await collections()).update(change, options),
-    } satisfies Collections,
-    files: filesFrom(cwd),
-    checkout: async () => (await services()).checkoutFor(context),
-    run: async (...args) => (await services()).runProcess(context, ...args),
-    settings: {
-      read() {
-        const repository = findRepository(cwd);
-        return (repository && readSettings(repository).owners?.[settingsOwner]) ?? {};
-      },
-      update: (change) =>
-        updateSettings(requireRepository(context), (all) => ({
-          ...all,
-          owners: { ...all.owners, [settingsOwner]: change(all.owners?.[settingsOwner] ?? {}) },
-        })),
+    hasProject: () => hasProject(context),
+    get questions() {
+      return questions ??= questionsFor(context, plugin);
+    },
+    get collections() {
+      return collectionsFor(context, plugin);
+    },
+    get settings() {
+      return settingsFor(context, plugin ?? "core");
+    },
+    files: filesFor(actor, cwd),
+    checkout: async () => (await loadServices()).checkoutFor(context),
+    async run(...args) {
+      requireLocal(actor, "run a program");
+      return (await loadServices()).runProcess(context, ...args);
     },
     findCredentials,
     sha256: (text) => host.sha256(text),
   };
   return context;
+}
+
+/** Where one command runs another. By default that is in its own project. */
+interface InvokeTarget {
+  cwd?: string;
+  branch?: string;
+}
+
+/** A command that another one runs has the same actor and permissions. */
+function nestedFrontend(frontend: Frontend, { cwd, branch }: InvokeTarget): Frontend {
+  const nested = { ...frontend, keepRunning: undefined };
+  if (cwd === undefined) return branch === undefined ? nested : { ...nested, branch, project: undefined };
+  requireLocal(frontend.actor, "use another folder");
+  // The caller's branch applies only in the caller's own project.
+  return { ...nested, cwd: realFolder(frontend.cwd, cwd), branch, project: undefined };
+}
+
+async function hasProject(context: Context): Promise<boolean> {
+  try {
+    await openProject(context);
+    return true;
+  } catch (error) {
+    if (error instanceof CommandError && error.code === "no-project") return false;
+    throw error;
+  }
+}
+
+/** A remote actor's paths are relative to the repository's top, and are never looked up in a folder of the server. */
+function withoutFolder(context: Context): Caller {
+  const { actor, client, session, via, deadline, keepsInSync, signal } = context;
+  const { progress, now, readAttachment, setExitCode, contributions } = context;
+  const methods = { progress, now, readAttachment, setExitCode, contributions };
+  return { actor, client, session, via, deadline, keepsInSync, signal, ...methods };
+}
+
+function questionsFor(context: Context, plugin: string | undefined): Questions {
+  const caller = isLocal(context.actor) ? context : withoutFolder(context);
+  return withPermissionChecks(new Questionnaire(() => openProject(context), caller, plugin), context);
+}
+
+function collectionsFor(context: Context, plugin: string | undefined): Collections {
+  const load = async () => (await loadServices()).collectionsFor(context, plugin);
+  return {
+    read: async (name) => (await load()).read(name),
+    purged: async () => (await load()).purged(),
+    async update(change, options) {
+      requirePermission(context, "ask");
+      return (await load()).update(change, options);
+    },
+  };
+}
+
+/** `owner` is a plugin's name, or "core" for idd's own settings. */
+function settingsFor(context: Context, owner: string): Context["settings"] {
+  return {
+    read() {
+      const repository = findRepository(context.cwd);
+      return (repository && readSettings(repository).owners?.[owner]) ?? {};
+    },
+    async update(change) {
+      requirePermission(context, "ask");
+      requireLocal(context.actor, "change a setting");
+      await updateSettings(requireRepository(context), (all) => ({
+        ...all,
+        owners: { ...all.owners, [owner]: change(all.owners?.[owner] ?? {}) },
+      }));
+    },
+  };
 }

@@ -16,8 +16,10 @@ import { governedPaths } from "../memory/files/governed_paths.ts";
 import { openProject } from "../project/project.ts";
 import { finishCheckoutWrites, updateCheckout } from "../storage/checkout/update.ts";
 import { currentBranch, findRepository, listWorktrees } from "../storage/git/repository.ts";
-import { filesFrom } from "./files.ts";
+import { filesFor } from "./files.ts";
 import type { Checkout, Collections, Context, ProcessResult } from "./types.ts";
+import { isLocal, requirePermission } from "../project/actor.ts";
+import { requireLocal } from "./permissions.ts";
 
 /** Gives a plugin access to collections of records. It may read any collection, but change only its own. */
 export function collectionsFor(context: Context, plugin: string | undefined): Collections {
@@ -38,17 +40,22 @@ export function collectionsFor(context: Context, plugin: string | undefined): Co
 }
 
 /** Opens the code checkout that holds the current folder. Outside a repository, that is the folder itself. */
-export async function checkoutFor({ cwd }: Context): Promise<Checkout> {
+export async function checkoutFor(context: Context): Promise<Checkout> {
+  const { actor, cwd } = context;
   const repository = findRepository(cwd);
   const root = repository?.top ?? cwd;
   // An earlier run may have been killed halfway through writing several files.
   await finishCheckoutWrites(root);
   return {
-    ...filesFrom(root),
-    update: (decide) => updateCheckout(root, decide),
+    ...filesFor(actor, root),
+    async update(decide) {
+      requirePermission(context, "ask");
+      requireLocal(actor, "write a file");
+      await updateCheckout(root, decide);
+    },
     branch: async () => repository && await currentBranch(repository),
     siblings() {
-      const worktrees = repository ? listWorktrees(repository) : [];
+      const worktrees = repository && isLocal(actor) ? listWorktrees(repository) : [];
       return worktrees.map(({ top }) => top!).filter((top) => top !== root);
     },
     fromTop: (paths) => governedPaths(paths, cwd, root),

@@ -106,9 +106,7 @@ export async function contributionsOf(
         : plugin.listings?.(onRead ? trackContextReads(pluginContext, onRead) : pluginContext);
     },
   );
-  const run = async (command: string, input: object, branch?: string) =>
-    (await context.invoke(command, input, { branch })).result;
-  return { describers, listings, run };
+  return { describers, listings };
 }
 
 /** Collects the problems that the plugins' `check` hooks find. */

@@ -1,11 +1,25 @@
-// Runs a command: checks that what it needs exists, validates its input, and calls its `run`. The command
-// line, the viewer, MCP and other commands all run commands through this file.
+// The entry point that the command line, MCP and HTTP share. `enter` is the only way to a context, and so to the
+// records: it checks the caller's permission, and the context checks again at each write. `runCommand` enters for a
+// command, checks that what it needs exists, validates its input, and calls its `run`.
 import { Refusal } from "../errors.ts";
 import { forEachString } from "../model/format/json.ts";
 import { formatProblems, type Problem, validate } from "../model/format/problems.ts";
 import { openProject, requireRepository } from "../project/project.ts";
-import { createContext, type Frontend } from "./context.ts";
+import { type ContextOptions, createContext } from "./context.ts";
 import type { Context, LoadedCommand, Outcome } from "./types.ts";
+import type { Frontend } from "./frontend.ts";
+import { type Permission, requirePermission } from "../project/actor.ts";
+import { permissionToRun } from "./permissions.ts";
+
+/** Gives a front end's call its context, or refuses it if the caller lacks the permission. */
+export function enter(
+  frontend: Frontend,
+  permission: Permission,
+  options: Omit<ContextOptions, "invoke"> = {},
+): Context {
+  requirePermission(frontend, permission);
+  return createContext(frontend, { ...options, invoke });
+}
 
 /** How a caller supplies a command's input. */
 export interface Invocation {
@@ -48,7 +62,12 @@ export async function runCommand(
 ): Promise<Completed> {
   const { definition } = command;
   let exitCode: Outcome["exitCode"] = 0;
-  const context = createContext(frontend, command.plugin, (code) => exitCode = code, invoke);
+  const context = enter(frontend, permissionToRun(definition, frontend), {
+    plugin: command.plugin,
+    setExitCode(code) {
+      exitCode = code;
+    },
+  });
   if (definition.needs === "project") await openProject(context);
   if (definition.needs === "repository") requireRepository(context);
 
@@ -69,9 +88,4 @@ export async function invoke(name: string, input: object, frontend: Frontend): P
   const command = await frontend.registry.load(name);
   if (command === undefined) throw new Refusal(`unknown command ${name}`, { code: "usage" });
   return runCommand(command, { input: () => input }, frontend);
-}
-
-/** Creates a context for a plugin's hooks. They are not commands, so they cannot set an exit code. */
-export function contextFor(frontend: Frontend, plugin?: string): Context {
-  return createContext(frontend, plugin, () => {}, invoke);
 }

@@ -11,6 +11,7 @@ import type { Caller, ProjectLocation } from "../project/project.ts";
 import type { Publication } from "../sync/publish.ts";
 import type { Questionnaire } from "../questions/questionnaire.ts";
 import type { CatalogEntry, CommandData, Hook, ShippedNames } from "./catalog_types.ts";
+import type { Access } from "../project/actor.ts";
 
 export type { CatalogEntry, CommandData, Example, Parameter, ToolHints } from "./catalog_types.ts";
 
@@ -32,6 +33,8 @@ export interface CommandDefinition<Schema extends InputSchema = InputSchema, Res
   extends CommandData {
   /** An object schema. Each member is a flag (`sessionId` is `--session-id`) unless it is named below. */
   input: Schema;
+  /** Set on a built-in command that can record an answer, and so needs the permission `answer`. */
+  recordsAnswers?: true;
   /** Members that are given by position. The last may be an array, and takes the rest. */
   positionals?: readonly (keyof Schema["entries"] & string)[];
   /** Flags that are not spelled like their members: `{ options: "option" }`. */
@@ -123,7 +126,8 @@ export interface Checkout extends Files {
   fromTop(paths: readonly string[]): string[];
 }
 
-export type Questions = Questionnaire;
+/** The methods of a questionnaire, each of which checks the caller's permission. */
+export type Questions = Pick<Questionnaire, keyof Questionnaire>;
 
 /**
  * A collection is a list of records that a plugin keeps beside the questions, and that is synced with them.
@@ -151,7 +155,7 @@ export interface ProcessResult {
 }
 
 /** Everything that a running command can use. */
-export interface Context extends Omit<Caller, "cwd" | "via">, ProjectLocation {
+export interface Context extends Omit<Caller, "cwd" | "via">, Access, ProjectLocation {
   /** The way in by which the command was called. */
   readonly via: "cli" | "mcp" | "viewer";
   /** The agent's session, from `IDD_SESSION` or the agent's own variable. */

@@ -10,6 +10,7 @@ import type { Subject } from "./repositories/own_clones.ts";
 import { assemble } from "./server.ts";
 import { Site } from "./http/site.ts";
 import { TokenGate } from "./auth/token_gate.ts";
+import type { ServerContext } from "./http/work.ts";
 
 export interface ServeOptions {
   reach: Reach;
@@ -34,7 +35,7 @@ export interface Viewer {
 /** Serves until the caller's signal aborts. */
 export async function startViewer(
   { home, members, isSingle }: Subject,
-  caller: Caller,
+  caller: Caller & ServerContext,
   { reach, port, publicUrl, prefersPublic, rotateToken }: ServeOptions,
 ): Promise<Viewer> {
   const state = await updateViewerState(home, {});

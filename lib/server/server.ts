@@ -1,9 +1,8 @@
 // The one server behind `idd serve`, `idd serve --all` and `idd team serve`.
 import type { Handler, Server } from "../host/mod.ts";
-import type { Caller } from "../project/project.ts";
 import { type App, type AppParts, createApp } from "./http/app.ts";
 import { EventStreams } from "./http/events.ts";
-import { Work } from "./http/work.ts";
+import { type ServerContext, Work } from "./http/work.ts";
 
 export interface Assembled {
   app: App;
@@ -14,7 +13,7 @@ export interface Assembled {
 
 export function assemble(
   parts: Omit<AppParts, "streams" | "work">,
-  caller: Pick<Caller, "signal" | "now">,
+  caller: ServerContext,
 ): Assembled {
   const { hub, gate } = parts;
   const streams = new EventStreams(hub, gate);

@@ -2,11 +2,11 @@
 import { assert, assertEquals, assertRejects } from "@std/assert";
 import shipped from "../../commands/_index.ts";
 import { Refusal } from "../../lib/errors.ts";
-import { createContext } from "../../lib/registry/context.ts";
-import { invoke } from "../../lib/registry/invoke.ts";
+import { enter, invoke } from "../../lib/registry/invoke.ts";
 import { createRegistry } from "../../lib/registry/registry.ts";
 import type { Report } from "../../plugins/discuss/interview/report/report.ts";
 import { BRANCH_HASH, type Folder, type Sandbox } from "./sandbox.ts";
+import { ALL_PERMISSIONS, LOCAL_PERSON } from "../../lib/project/actor.ts";
 
 export const ROADMAP = ["Catalog", "Search", "Sign in", "Carts"].map((name, index) =>
   `### Phase ${index + 1}: ${name}\n- **Slug:** ${
@@ -42,6 +42,8 @@ export class Shop {
     this.#settings = {
       registry: createRegistry(shipped),
       via: "cli" as const,
+      actor: LOCAL_PERSON,
+      permissions: ALL_PERMISSIONS,
       cwd: folder.path,
       signal,
       progress() {},
@@ -57,7 +59,7 @@ export class Shop {
   }
 
   context() {
-    return createContext(this.#settings, "discuss", () => {});
+    return enter(this.#settings, "read", { plugin: "discuss" });
   }
 
   // deno-lint-ignore no-explicit-any

@@ -131,8 +131,6 @@ export interface Contributions {
   describers: ReadonlyMap<string, Describe>;
   /** Records that live outside the data branch. */
   listings: readonly Listing[];
-  /** Runs the command of a page's `ask`, on a data branch. */
-  run?(command: string, input: object, branch: string | undefined): Promise<unknown>;
 }
 
 export interface ContributionsWanted {

@@ -1,9 +1,25 @@
 // A gate decides who a request comes from, and what they may do. `idd serve` has one that checks a token
 // (token_gate.ts), and a team server has one that knows people (team/auth/gate.ts).
 import type { Context, Hono } from "hono";
-import type { RemoteActor } from "../../project/actor.ts";
+import {
+  type Access,
+  ALL_PERMISSIONS,
+  LOCAL_PERSON,
+  type Permission,
+  READ_ONLY,
+  type RemoteActor,
+} from "../../project/actor.ts";
 
 export type Role = "read" | "write";
+
+/** What each role may do. */
+const PERMISSIONS: Record<Role, readonly Permission[]> = { read: READ_ONLY, write: ALL_PERMISSIONS };
+
+/** Who a visitor is, and what they may do in one repository. */
+export function accessOf(visitor: Visitor, repository: string): Access {
+  const role = visitor.roleIn(repository);
+  return { actor: visitor.person ?? LOCAL_PERSON, permissions: role === undefined ? [] : PERMISSIONS[role] };
+}
 
 export interface Visitor {
   /** The person who has signed in. It is undefined for the machine's own user. */

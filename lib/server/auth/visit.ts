@@ -4,10 +4,9 @@ import { maskCredentials } from "../../model/text/credentials.ts";
 import { subjectIn } from "../../memory/decisions/query.ts";
 import { nounOf, type SetAsideReport } from "../../model/records/set_aside_report.ts";
 import type { Publication } from "../../sync/publish.ts";
-import { Questionnaire } from "../../questions/questionnaire.ts";
 import { resolveSetAside, type SetAsideAction } from "../../questions/set_aside.ts";
 import { entryId, type Source } from "../views/entries.ts";
-import type { Visitor } from "./gate.ts";
+import { accessOf, type Visitor } from "./gate.ts";
 import type { Hub } from "../repositories/hub.ts";
 import { headingOver, listOf, type Query } from "../views/item_list.ts";
 import type { Live } from "../repositories/live.ts";
@@ -17,8 +16,9 @@ import type { Match } from "../views/search.ts";
 import type { Served } from "../repositories/served.ts";
 import type { Work } from "../http/work.ts";
 import { personOf } from "../../project/authors.ts";
-import { LOCAL_PERSON } from "../../project/actor.ts";
+import { LOCAL_PERSON, type Permission } from "../../project/actor.ts";
 import { isSameActor } from "../../model/records/activity.ts";
+import type { Context } from "../../registry/types.ts";
 
 /** The questionnaire that holds an item, or that of a code branch. With neither, the repository's shared one. */
 export interface Target {
@@ -87,7 +87,7 @@ export class Visit {
   }
 
   #isReadOnly({ name }: Served): true | undefined {
-    return this.visitor.roleIn(name) !== "write" || undefined;
+    return !accessOf(this.visitor, name).permissions.includes("answer") || undefined;
   }
 
   /** The name that the visitor's answers carry. */
@@ -123,7 +123,7 @@ export class Visit {
   }
 
   /** The remote may have refused a text because it holds a secret, so on a team server only its author reads it. */
-  #setAsideIn(repositories: readonly Served[]): { row: SetAsideRow; clone: Live }[] {
+  #setAsideIn(repositories: readonly Served[]): { row: SetAsideRow; repository: Served; clone: Live }[] {
     const { person } = this.visitor;
     const rowOf = (repository: Served, report: SetAsideReport): SetAsideRow => {
       const repo = repository.name || undefined;
@@ -134,7 +134,7 @@ export class Visit {
     return repositories.flatMap((repository) =>
       repository.clones.flatMap((clone) =>
         clone.sources.flatMap(({ view }) => view.setAside).map((report) => (
-          { row: rowOf(repository, report), clone }
+          { row: rowOf(repository, report), repository, clone }
         ))
       )
     );
@@ -149,10 +149,10 @@ export class Visit {
         code: "forbidden",
       });
     }
-    const { store } = await found.clone.open();
-    const publication = await this.#work.run(
-      this.visitor.person ?? LOCAL_PERSON,
-      (caller) => resolveSetAside(store, caller, id, action),
+    const publication = await this.#enter(
+      found,
+      "answer",
+      (context) => resolveSetAside(context.project!.store, context, id, action),
     );
     return { id, unpublishedBecause: await notePublication(found.clone, publication) };
   }
@@ -163,10 +163,15 @@ export class Visit {
     const found: Match[] = [];
     if (subject === undefined) return undefined;
     for (const [at, overview] of overviews.entries()) {
-      const clone = chosen[at]!.clones[0]!;
+      const repository = chosen[at]!;
+      const clone = repository.clones[0]!;
       if (clone.withheld.length > 0) continue;
       // A path or a branch that is half typed, or that is another repository's, has no decisions.
-      const reasons = await this.#call(clone, undefined, (questions) => questions.why(subject))
+      const reasons = await this.#enter(
+        { repository, clone },
+        "read",
+        ({ questions }) => questions.why(subject),
+      )
         .catch((error) => error instanceof Refusal ? [] : Promise.reject(error));
       for (const { kind, id } of reasons) {
         const placed = overview.placed(kind === "note" ? id : entryId({ kind, id }));
@@ -211,35 +216,34 @@ export class Visit {
     throw new Failure(chosen[0]!.heading.problems[0] ?? "its questionnaire cannot be read");
   }
 
-  async #call<T>(
-    clone: Live,
-    name: string | undefined,
-    call: (questions: Questionnaire) => Promise<T>,
+  /** Goes through the entry point as the visitor. Without a `source`, the call is on the shared questionnaire. */
+  async #enter<T>(
+    { repository, clone, source }: Omit<Place, "source"> & Partial<Place>,
+    permission: Permission,
+    call: (context: Context) => Promise<T>,
   ): Promise<T> {
-    const project = await clone.open(name);
-    return this.#work.run(
-      this.visitor.person ?? LOCAL_PERSON,
-      (caller) =>
-        call(
-          new Questionnaire(() => Promise.resolve(project), { ...caller, contributions: clone.contribute }),
-        ),
-    );
+    const project = await clone.open(source?.name);
+    // A bare copy and a plain folder have no checkout, and their key is their folder.
+    const cwd = project.checkout?.top ?? clone.key;
+    return this.#work.run({ ...accessOf(this.visitor, repository.name), project, cwd }, permission, call);
   }
 
   /** Calls the service to read. */
-  async read<T>(target: Target, call: (questions: Questionnaire, place: Place) => Promise<T>): Promise<T> {
+  async read<T>(target: Target, call: (context: Context, place: Place) => Promise<T>): Promise<T> {
     const place = await this.place(target);
     const [withheld] = place.clone.withheld;
     // The service reads across a repository's questionnaires, so it would show the withheld one too.
     if (withheld !== undefined) throw new Failure(withheld, { code: "purged" });
-    return this.#call(place.clone, place.source.name, (questions) => call(questions, place));
+    return this.#enter(place, "read", (context) => call(context, place));
   }
 
   /** Syncs at once the clones that are out of sync, and fails if one still is. It records nothing. */
   async retry(): Promise<void> {
-    const clones = (await this.chosen()).flatMap(({ clones }) => clones).filter(({ trouble }) => trouble);
-    await Promise.all(clones.map(async (clone) => {
-      await this.#call(clone, undefined, (questions) => questions.sync());
+    const outOfSync = (await this.chosen()).flatMap((repository) =>
+      repository.clones.filter(({ trouble }) => trouble).map((clone) => ({ repository, clone }))
+    );
+    await Promise.all(outOfSync.map(async ({ repository, clone }) => {
+      await this.#enter({ repository, clone }, "read", ({ questions }) => questions.sync());
       await clone.notePublication(undefined);
     }));
   }
@@ -247,17 +251,13 @@ export class Visit {
   /** Calls the service to write, in the visitor's name. */
   async change(
     target: Target,
-    call: (questions: Questionnaire, place: Place) => Promise<Partial<Done> & Publication>,
+    call: (context: Context, place: Place) => Promise<Partial<Done> & Publication>,
   ): Promise<Partial<Done>> {
     const place = await this.place(target);
-    if (this.#isReadOnly(place.repository)) {
-      throw new Refusal(`You may read ${place.repository.name}, but not write to it`, {
-        code: "forbidden",
-        hint: "Ask for write access.",
-      });
-    }
-    place.clone.makeWay();
-    const outcome = await this.#call(place.clone, place.source.name, (questions) => call(questions, place));
+    const outcome = await this.#enter(place, "answer", (context) => {
+      place.clone.makeWay();
+      return call(context, place);
+    });
     const unpublishedBecause = await notePublication(place.clone, outcome);
     for (const other of place.repository.clones) if (other !== place.clone) other.hearOfChange();
     return { id: outcome.id, accepted: outcome.accepted, unpublishedBecause };

@@ -16,7 +16,7 @@ recordRoutes.post("/rule", async (c) => {
   const { id, choice, note } = await bodyOf(c, Ruling);
   refuseCredentials(note, "note");
   return c.json(
-    await c.var.visit.change({ id }, async (questions, { repository, clone, source }) => {
+    await c.var.visit.change({ id }, async ({ questions, invoke }, { repository }) => {
       const listing = (await repository.overview()).record(id)?.listing;
       if (listing === undefined) throw unknownItem();
       const ask = listing.page?.().ask;
@@ -25,7 +25,7 @@ recordRoutes.post("/rule", async (c) => {
           hint: "Somebody may have ruled on it just now.",
         });
       }
-      const run = () => clone.contributions.run!(ask.command, ask.input, source.name);
+      const run = async () => (await invoke(ask.command, ask.input)).result;
       const { question } = v.parse(v.object({ question: Digest }), await run());
       const replied = await questions.reply({ id: question, choice, note, saw: [] });
       await run();

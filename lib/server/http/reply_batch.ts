@@ -36,7 +36,7 @@ export async function replyInBatch(visit: Visit, replies: readonly ReplyRequest[
   let unpublishedBecause: string | undefined;
   for (const batch of byClone.values()) {
     try {
-      const done = await visit.change({ id: batch[0]!.id }, async (questions) => {
+      const done = await visit.change({ id: batch[0]!.id }, async ({ questions }) => {
         const recorded = await questions.replyToAll(batch, onRefusal);
         if (recorded.length === 0) throw NOTHING_RECORDED;
         batch.filter((reply) => !outcomes.has(reply)).forEach((reply, index) => {

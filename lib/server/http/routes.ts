@@ -67,7 +67,7 @@ questionRoutes.get("/item", async (c) => {
 
 questionRoutes.post("/reply", async (c) => {
   const reply = await bodyOf(c, Reply);
-  return c.json(await c.var.visit.change({ id: reply.id }, (questions) => questions.reply(reply)));
+  return c.json(await c.var.visit.change({ id: reply.id }, ({ questions }) => questions.reply(reply)));
 });
 
 questionRoutes.post("/replies", async (c) => {
@@ -77,13 +77,13 @@ questionRoutes.post("/replies", async (c) => {
 
 questionRoutes.post("/comment", async (c) => {
   const comment = { ...await bodyOf(c, Comment), byPerson: true };
-  return c.json(await c.var.visit.change({ id: comment.id }, (questions) => questions.comment(comment)));
+  return c.json(await c.var.visit.change({ id: comment.id }, ({ questions }) => questions.comment(comment)));
 });
 
 // As JSON, because an `img` could not send the page's key.
 questionRoutes.get("/image", async (c) => {
   const { id = "", sha256 = "" } = c.req.query();
-  const bytes = await c.var.visit.read({ id }, (questions) => questions.image(id, sha256));
+  const bytes = await c.var.visit.read({ id }, ({ questions }) => questions.image(id, sha256));
   if (bytes === undefined) throw unknownItem();
   return c.json({ base64: toBase64(bytes) });
 });
@@ -91,12 +91,14 @@ questionRoutes.get("/image", async (c) => {
 questionRoutes.post("/withdraw", async (c) => {
   const { id, note } = await bodyOf(c, Withdrawal);
   const why = { note: note?.trim() || undefined, byPerson: true };
-  return c.json(await c.var.visit.change({ id }, (questions) => questions.withdraw(id, why)));
+  return c.json(await c.var.visit.change({ id }, ({ questions }) => questions.withdraw(id, why)));
 });
 
 questionRoutes.post("/think", async (c) => {
   const { text, branch, at, standing } = await bodyOf(c, Thought);
-  return c.json(await c.var.visit.change({ branch }, (questions) => questions.think(text, at, { standing })));
+  return c.json(
+    await c.var.visit.change({ branch }, ({ questions }) => questions.think(text, at, { standing })),
+  );
 });
 
 questionRoutes.post("/refused", async (c) => {

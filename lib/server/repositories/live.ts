@@ -57,8 +57,6 @@ export class Live {
   /** The project's own questionnaire first. */
   sources: readonly Source[] = [];
   contributions: Contributions = { describers: new Map(), listings: [] };
-  /** Asks the plugins now. */
-  readonly contribute: Origin["contributions"] = (wanted) => this.#origin.contributions(wanted);
   heading: Heading = { title: "Questions", problems: [] };
   /** Why a team server does not show some branch. */
   withheld: readonly string[] = [];

@@ -21,6 +21,7 @@ import { notificationRoutes } from "./notifications/routes.ts";
 import { Relay } from "./relay.ts";
 import { ServerUrlKeeper } from "./server_url_keeper.ts";
 import type { Team } from "./team.ts";
+import type { ServerContext } from "../http/work.ts";
 
 export interface TeamOptions {
   /** The address to listen on, and the names by which others reach it. */
@@ -78,7 +79,11 @@ function logSyncChanges({ repositories }: Team, hub: Hub, log: TeamOptions["log"
 }
 
 /** Builds the server's routes and parts, without opening a socket. */
-export function teamServer(team: Team, caller: Caller, options: TeamOptions): TeamServerParts {
+export function teamServer(
+  team: Team,
+  caller: Caller & ServerContext,
+  options: TeamOptions,
+): TeamServerParts {
   const { log } = options;
   const report = (bug: unknown) => log(describeBug(bug));
   const site = new Site(options.reach.others, options.publicUrl);
@@ -108,7 +113,7 @@ export function teamServer(team: Team, caller: Caller, options: TeamOptions): Te
 /** Starts listening. `serving` resolves when the caller's signal has aborted and all work has stopped. */
 export async function startTeamServer(
   team: Team,
-  caller: Caller,
+  caller: Caller & ServerContext,
   options: TeamOptions & { port: number },
 ): Promise<{ url: string; serving: Promise<void> }> {
   host.keepHeapSmall();

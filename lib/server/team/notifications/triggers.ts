@@ -18,6 +18,8 @@ export interface Trigger {
   reason?: string;
   /** The name of the one person whom it concerns, if there is one. */
   addressee?: string;
+  /** Set when the addressee asked back through this server, so that a namesake is not notified in their place. */
+  addresseeId?: string;
 }
 
 export interface QuestionStatus {
@@ -39,8 +41,10 @@ export function triggersOf(records: Records, question: Question, status: Questio
     const reason = notificationReason(comment);
     if (reason === undefined) continue;
     const lastByPerson = thread.slice(0, index).findLast(({ from }) => from === "person");
-    const concerned = comment.to ?? lastByPerson?.to ?? lastByPerson?.by.user ?? addressee;
-    triggers.push({ key: comment.id, reason, addressee: concerned });
+    const handedTo = comment.to ?? lastByPerson?.to;
+    const askedBackBy = handedTo === undefined ? lastByPerson?.by : undefined;
+    const concerned = handedTo ?? askedBackBy?.user ?? addressee;
+    triggers.push({ key: comment.id, reason, addressee: concerned, addresseeId: askedBackBy?.id });
   }
 
   if (needsAnswer && status.isBlocking && status.seenForMs >= REMIND_AFTER_MS) {
@@ -53,8 +57,10 @@ export function triggersOf(records: Records, question: Question, status: Questio
  * Chooses whom to notify among those who may read the question: its addressee or, if there is none who can be
  * reached, everybody who wants to hear of all questions.
  */
-export function recipientsOf({ addressee }: Trigger, readers: readonly Person[]): Person[] {
-  const matches = readers.filter(({ name }) => isAddressedTo(addressee, name));
+export function recipientsOf({ addressee, addresseeId }: Trigger, readers: readonly Person[]): Person[] {
+  const matches = readers.filter(({ id, name }) =>
+    addresseeId === undefined ? isAddressedTo(addressee, name) : id === addresseeId
+  );
   // A question for "Bo" goes to Bo rather than to Bo Li.
   const exactMatches = matches.filter(({ name }) => isAddressedTo(name, addressee!));
   const addressees = exactMatches.length > 0 ? exactMatches : matches;
