@@ -1,6 +1,6 @@
 // What a team server costs under load: people who answer at once, a silent remote, a kill, and idling.
 import { delay } from "../lib/host/shared.ts";
-import type { Done, Inbox } from "../lib/server/protocol.ts";
+import type { Done, ListResponse } from "../lib/server/protocol.ts";
 import { execute, inScratchFolder, percentile, printTable, type Row } from "./measure.ts";
 import { generatedDraft, SEARCH_WORDS } from "./records.ts";
 import {
@@ -43,7 +43,7 @@ async function inTurn(name: string, work: (run: number) => Promise<unknown>): Pr
 }
 
 async function list(person: Person, query: string): Promise<void> {
-  const { rows } = await person.call<Inbox>(`inbox?${query}`);
+  const { rows } = await person.call<ListResponse>(`inbox?${query}`);
   if (rows.length === 0) throw new Error(`Nothing for ${query}`);
 }
 

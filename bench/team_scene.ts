@@ -3,7 +3,7 @@ import { host } from "../lib/host/mod.ts";
 import { join } from "../lib/host/path.ts";
 import { delay } from "../lib/host/shared.ts";
 import { formatJson } from "../lib/model/format/json.ts";
-import type { Inbox } from "../lib/server/protocol.ts";
+import type { ListResponse } from "../lib/server/protocol.ts";
 import { Team } from "../lib/server/team/team.ts";
 import { readEvents } from "../lib/sync/event_stream.ts";
 import { ENVIRONMENT, execute, type Row } from "./measure.ts";
@@ -178,7 +178,7 @@ export async function inScene(
       const { code } = await known.invite(`Person ${number}`);
       people.push(new Person(server.url, (await known.redeem(code))!.key));
     }
-    if ((await people[0]!.call<Inbox>("inbox")).open !== REPOSITORIES * OPEN) {
+    if ((await people[0]!.call<ListResponse>("inbox")).open !== REPOSITORIES * OPEN) {
       throw new Error("Questions are missing");
     }
     const firstListMs = performance.now() - startedAt;

@@ -4,7 +4,7 @@ import { textOf } from "../lib/storage/git/run.ts";
 import { host } from "../lib/host/mod.ts";
 import { delay } from "../lib/host/shared.ts";
 import { readEvents } from "../lib/sync/event_stream.ts";
-import type { Done, Inbox } from "../lib/server/protocol.ts";
+import type { Done, ListResponse } from "../lib/server/protocol.ts";
 import { launchBrowser } from "../tests/support/browser.ts";
 
 import { ENVIRONMENT, execute, inScratchFolder, percentile, type Row } from "./measure.ts";
@@ -243,9 +243,10 @@ export async function viewerAtSize(idd: readonly string[], size: number): Promis
       }
       rows.push({ name, value: percentile(times, 0.5), unit: "ms" });
     };
-    let { open } = await call<Inbox>(url, "inbox");
-    const lists = async () => (await call<Inbox>(url, "inbox")).open === open;
-    const finds = async () => (await call<Inbox>(url, `inbox?search=${SEARCH_WORDS.join("+")}`)).total > 0;
+    let { open } = await call<ListResponse>(url, "inbox");
+    const lists = async () => (await call<ListResponse>(url, "inbox")).open === open;
+    const finds = async () =>
+      (await call<ListResponse>(url, `inbox?search=${SEARCH_WORDS.join("+")}`)).total > 0;
     await time("The inbox", REQUESTS, lists);
     await time("The first search", 1, finds);
     await time("A later search", REQUESTS, finds);

@@ -123,7 +123,7 @@ export interface SetAsideRow extends SetAsideReport {
   mayResolve: boolean;
 }
 
-export interface Inbox {
+export interface ListResponse {
   title: string;
   /** Who has signed in to a team's server. */
   person?: string;
@@ -184,7 +184,7 @@ export interface BatchDone extends Done {
 }
 
 /** A person's own. Only the host of their address is shown again. */
-export interface NoticeSettings {
+export interface NotificationSettings {
   host?: string;
   onlyMine: boolean;
   /** Why their latest notification failed. */

@@ -3,12 +3,14 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Line } from "../text.tsx";
 import { Details, troubleText } from "./parts.tsx";
-import type { Inbox } from "../../lib/server/protocol.ts";
+import type { ListResponse } from "../../lib/server/protocol.ts";
 import { act, type Trouble } from "./client/server.ts";
 import { SetAsideAlert } from "./set_aside_alert.tsx";
 import { say } from "./toast.tsx";
 
-export function Alerts({ inbox, trouble, repo }: { inbox: Inbox; trouble?: Trouble; repo?: string }): VNode {
+export function Alerts(
+  { inbox, trouble, repo }: { inbox: ListResponse; trouble?: Trouble; repo?: string },
+): VNode {
   const [isRetrying, setRetrying] = useState(false);
   const { unpublishedBecause, problems, repository, repositories } = inbox;
   const retry = async () => {

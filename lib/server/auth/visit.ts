@@ -10,7 +10,7 @@ import { accessOf, type Visitor } from "./gate.ts";
 import type { Hub } from "../repositories/hub.ts";
 import { headingOver, listOf, type Query } from "../views/item_list.ts";
 import type { Live } from "../repositories/live.ts";
-import type { Done, Inbox, Item, SetAsideRow } from "../protocol.ts";
+import type { Done, Item, ListResponse, SetAsideRow } from "../protocol.ts";
 import type { Overview } from "../views/overview.ts";
 import type { Match } from "../views/search.ts";
 import type { Served } from "../repositories/served.ts";
@@ -98,7 +98,7 @@ export class Visit {
       "";
   }
 
-  async inbox(query: Query): Promise<Inbox> {
+  async inbox(query: Query): Promise<ListResponse> {
     const visible = await this.visible();
     const chosen = this.#chosenAmong(visible);
     const overviews = await Promise.all(visible.map((repository) => repository.overview()));
@@ -174,8 +174,8 @@ export class Visit {
       )
         .catch((error) => error instanceof Refusal ? [] : Promise.reject(error));
       for (const { kind, id } of reasons) {
-        const placed = overview.placed(kind === "note" ? id : entryId({ kind, id }));
-        if (placed !== undefined) found.push({ overview, placed });
+        const itemKey = overview.keyOf(kind === "note" ? id : entryId({ kind, id }));
+        if (itemKey !== undefined) found.push({ overview, itemKey });
       }
     }
     return found;

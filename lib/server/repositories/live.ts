@@ -15,14 +15,14 @@ import { agentsVersion } from "../views/agent_entries.ts";
 import type { Source } from "../views/entries.ts";
 import type { Heading } from "../views/overview.ts";
 import { type Pace, paceOf } from "./pace.ts";
-import { Shelf } from "../views/shelf.ts";
+import { SealedKeyCache } from "../views/sealed_keys.ts";
 import { Syncer } from "./syncer.ts";
 
 const RECENT_MS = 500;
 /** A clone that has changed this recently is likely to change again. */
 const BUSY_FOR_MS = 60_000;
 
-type StoreSource = Omit<Source, "presence" | "agents"> & { store: Store; shelf: Shelf };
+type StoreSource = Omit<Source, "presence" | "agents"> & { store: Store; shelf: SealedKeyCache };
 
 export interface Origin {
   /** Tells the clone from the server's others. */
@@ -238,7 +238,8 @@ export class Live {
     const { name } = store;
     const clone = this.key;
     const view = await store.read("all");
-    const shelf = this.#read.find((earlier) => earlier.name === name)?.shelf ?? new Shelf(clone, name);
+    const shelf = this.#read.find((earlier) => earlier.name === name)?.shelf ??
+      new SealedKeyCache(clone, name);
     const published = this.#syncer.failure && (await store.readPublished()).live;
     return { store, shelf, clone, name, view, records: view.live, published, sealed: await shelf.read(view) };
   }

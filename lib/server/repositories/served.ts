@@ -1,13 +1,13 @@
 // One repository as a server shows it. A machine may have several clones of it, which are listed as one.
 import type { Live } from "./live.ts";
 import { type Heading, Overview } from "../views/overview.ts";
-import { Archive } from "../views/section.ts";
+import { SealedSectionCache } from "../views/section.ts";
 
 export class Served {
   /** Empty in a clone's own viewer. */
   readonly name: string;
   readonly clones: readonly Live[];
-  readonly #archive = new Archive();
+  readonly #archive = new SealedSectionCache();
   #overview: { revision: string; value: Overview } | undefined;
 
   constructor(name: string, clones: readonly Live[]) {

@@ -1,4 +1,4 @@
-// The questionnaire as one file that needs no server.
+// `idd build`: writes the questionnaire as one HTML file that needs no server and makes no requests.
 import assets from "../../../templates/generated/page.ts";
 import type { BuiltPage, BuiltQuestion } from "./built_page_data.ts";
 import { policyFor, scriptedDocument } from "../http/document.ts";
@@ -12,6 +12,7 @@ import type { Store } from "../../storage/store.ts";
 import { replaceFile } from "../../storage/files.ts";
 import type { Project } from "../../project/project.ts";
 
+/** Returns the attachments' images in base64, by hash. An image that this clone lacks is left out. */
 async function imagesOf(store: Store, attachments: readonly Attachment[]): Promise<Record<string, string>> {
   const images: Record<string, string> = {};
   for (const attachment of attachments) {
@@ -21,7 +22,7 @@ async function imagesOf(store: Store, attachments: readonly Attachment[]): Promi
   return images;
 }
 
-/** The file gets passed around, so it holds what it draws and no more: no names, sessions or branches. */
+/** The file gets passed around, so it holds only what the page shows, and no names, sessions or branches. */
 async function builtQuestion(store: Store, records: Records, id: string): Promise<BuiltQuestion> {
   const report = reportQuestion(records, id);
   const { state, answer, conflicts, attachments } = report;
@@ -44,11 +45,15 @@ async function builtPage(store: Store, openFirst: boolean): Promise<string> {
   const hasCode = questions.some(({ body, options }) =>
     [body, ...options.map(({ preview = "" }) => preview)].some((text) => /(```|~~~) ?\w/.test(text))
   );
-  const colours = hasCode ? `<script>${assets.highlighter}</script>\n` : "";
-  return scriptedDocument(page.title, assets, page, policy + colours);
+  // The syntax highlighter is large, so it is included only if some code block names a language.
+  const highlighter = hasCode ? `<script>${assets.highlighter}</script>\n` : "";
+  return scriptedDocument(page.title, assets, page, policy + highlighter);
 }
 
-/** Gives the file's path. Files that are kept without `setup` are drawn in the order that they were given. */
+/**
+ * Writes page.html and returns its path. After `idd setup` the open questions come first. Otherwise all keep the
+ * order of their file.
+ */
 export async function writeBuiltPage({ store, checkout }: Project): Promise<string> {
   const openFirst = checkout !== undefined && readSettings(checkout).setup !== undefined;
   const path = join(store.scratch, "page.html");

@@ -1,9 +1,10 @@
+// The data that `idd build` embeds in its page, and that web/built/main.tsx renders.
 import type { QuestionReport } from "../../model/records/report.ts";
 
 export interface BuiltQuestion extends Omit<QuestionReport, "pending"> {
-  /** It has a blank answer on record, so `idd answer` would refuse another. */
+  /** The question has a blank answer on record, so `idd answer` would refuse another. */
   hasBlank?: true;
-  /** Of an open question: by hash, in base 64. */
+  /** The images of an open question in base64, by hash. */
   images?: Record<string, string>;
 }
 

@@ -1,4 +1,7 @@
-// Everything that a repository's questionnaires hold, each thing once, in the order that the viewer lists it.
+// Turns a repository's records into the items that the viewer lists: questions, thoughts, plugins' records and
+// agents. An `ItemKey` is the little that is needed to count, filter and sort an item. An `Entry` adds the records
+// from which its row is made. Sealed records (settled ones that have moved out of the live files) can number many
+// thousands, so only their keys are kept in memory.
 import { DATA_PREFIX } from "../../storage/git/repository.ts";
 import { addresseeOf, threadOf } from "../../model/operations/comments.ts";
 import { weight } from "../../model/records/copies.ts";
@@ -17,40 +20,43 @@ import type { Question, Records } from "../../model/records/types.ts";
 import type { View } from "../../storage/view.ts";
 import { type AgentSource, type ListedAgent, listedAgents } from "./agent_entries.ts";
 
-/** Some records of one questionnaire. */
-export interface Holder extends AgentSource {
+/** Some or all of the records of one questionnaire, and where they come from. */
+export interface RecordSource extends AgentSource {
   /** The key of the clone that they are read from. */
   clone: string;
-  /** The data branch; a plain folder has none. */
+  /** The data branch. It is undefined for a plain folder. */
   name: string | undefined;
-  /** What the remote holds, while publishing fails. */
+  /** The records that the remote holds. It is set only while publishing fails. */
   published?: Records;
 }
 
-/** A questionnaire. Its `records` are the live ones. */
-export interface Source extends Holder {
+/** A whole questionnaire. Its `records` are the live ones, and `view` can read the sealed ones. */
+export interface Source extends RecordSource {
   view: View;
   sealed: SealedPart;
 }
 
+/** What is kept in memory of a questionnaire's sealed records. */
 export interface SealedPart {
-  items: readonly Placed[];
+  items: readonly ItemKey[];
   /** The sealed records that plugins' records refer to. */
   cited: Records;
 }
 
-/** All that counting, filtering and ordering need. Of a sealed item, only this is kept in memory. */
-export interface Placed {
+/** What counting, filtering and sorting need to know about an item. */
+export interface ItemKey {
   id: string;
+  /** The view of the page that lists it, such as "open" or "thoughts". */
   view: string;
-  /** Milliseconds since 1970, for the order. */
+  /** The time by which it is sorted, in milliseconds since 1970. */
   time: number;
+  /** Whether an agent is waiting for this question, or this agent is waiting. */
   blocked?: boolean;
-  /** Of several copies, the heaviest is shown. */
+  /** If several branches or clones hold the item, the copy with the highest weight is shown. */
   weight: number;
-  /** What a search may name it by, in lower case. */
+  /** The names by which a search finds it, such as its agent's, in lower case. */
   names: readonly string[];
-  /** Only questions and thoughts have the rest, so a filter hides nothing else. */
+  /** This and the members below are set only for questions and thoughts, so filters hide no other items. */
   clone?: string;
   dataBranch?: string;
   codeBranches?: readonly string[];
@@ -59,16 +65,17 @@ export interface Placed {
   to?: string;
 }
 
+/** An item with the records from which its row and its page are made. */
 export type Entry =
-  & Placed
+  & ItemKey
   & (
-    | { kind: "question"; source: Holder; question: Question }
-    | { kind: "thought"; source: Holder; listing: Listing }
+    | { kind: "question"; source: RecordSource; question: Question }
+    | { kind: "thought"; source: RecordSource; listing: Listing }
     | { kind: "record"; listing: Listing; holder?: Source }
     | { kind: "agent"; agent: ListedAgent }
   );
 
-/** Questions and thoughts go by their digests. A plugin's ids are unique only within its kind. */
+/** Returns an item's id in the viewer. A plugin's ids are unique only within their kind, so they get it as a prefix. */
 export function entryId({ kind, id }: Pick<Listing, "kind" | "id">): string {
   return kind === "question" || kind === "thought" ? id : `${kind}:${id}`;
 }
@@ -76,15 +83,18 @@ export function entryId({ kind, id }: Pick<Listing, "kind" | "id">): string {
 const namesOf = (...names: (string | undefined)[]): string[] =>
   names.flatMap((name) => name?.toLowerCase() ?? []);
 
-/** Its code branches are the one that it was asked on and, once `reconcile` has moved it, the one that it went to. */
+/**
+ * Returns where a question or thought comes from. Its code branches are the one on which it was asked and, if
+ * `idd reconcile` has moved it, the one to which it went.
+ */
 function originOf(
-  { clone, name, records, presence }: Holder,
+  { clone, name, records, presence }: RecordSource,
   id: string,
-): Omit<Placed, "id" | "view" | "time"> {
+): Omit<ItemKey, "id" | "view" | "time"> {
   const { askedBy: { branch, user, session, tool } = {}, home } = records.activity.get(id) ?? {};
   const branches = [branch ?? name?.slice(DATA_PREFIX.length), home?.slice(DATA_PREFIX.length)];
   return {
-    // Of two clones, the one that the agent waits in is where an answer wakes it soonest.
+    // If two clones hold it, prefer the one in which the agent waits, because an answer there wakes it soonest.
     weight: weight({ name, records, id }) + (presence.waiting.has(id) ? 0.5 : 0),
     names: namesOf(session, tool, user),
     clone,
@@ -94,14 +104,14 @@ function originOf(
   };
 }
 
-function questionEntries(source: Holder): Entry[] {
+function questionEntries(source: RecordSource): Entry[] {
   const { records, presence } = source;
   const states = States.of(records);
   const groups = groupsAskedTogether(records);
   return allQuestions(records).map((question) => {
     const { id } = question;
     const state = states.state(id);
-    // With the time of their first, those that were asked together are listed in the order of their page.
+    // Questions that were asked together all take the first one's time, so that sorting keeps their order.
     const first = groups.get(id)?.[0] ?? question;
     const time = epochMs(states.decision(id)?.time ?? first.createdAt);
     const blocked = presence.waiting.has(id);
@@ -119,7 +129,7 @@ function questionEntries(source: Holder): Entry[] {
   });
 }
 
-function thoughtEntries(source: Holder): Entry[] {
+function thoughtEntries(source: RecordSource): Entry[] {
   return thoughtListings(source.records).map((listing) => {
     const { id } = listing;
     const time = epochMs(listing.time!);
@@ -129,14 +139,14 @@ function thoughtEntries(source: Holder): Entry[] {
 
 function recordEntry(listing: Listing, holder?: Source): Entry {
   const time = epochMs(listing.time ?? "") || 0;
-  const placed = {
+  const itemKey = {
     id: entryId(listing),
     view: `records:${listing.kind}`,
     time,
     weight: 0,
     names: namesOf(listing.id),
   };
-  return { ...placed, kind: "record", listing, holder };
+  return { ...itemKey, kind: "record", listing, holder };
 }
 
 function agentEntry(agent: ListedAgent): Entry {
@@ -155,26 +165,27 @@ function agentEntry(agent: ListedAgent): Entry {
   };
 }
 
-/** What blocks an agent comes first, then the newest. Questions asked together keep their order. */
-export function byUrgency(a: Placed, b: Placed): number {
+/** Sorts items that block an agent first, and then the newest first. */
+export function byUrgency(a: ItemKey, b: ItemKey): number {
   return Number(b.blocked ?? 0) - Number(a.blocked ?? 0) || b.time - a.time;
 }
 
-export const isEntry = (placed: Placed): placed is Entry => "kind" in placed;
+export const isEntry = (itemKey: ItemKey): itemKey is Entry => "kind" in itemKey;
 
-/** Without what would keep the item's records in memory. */
-export function placeOf(entry: Entry): Placed {
-  const { kind: _kind, source: _source, question: _question, listing: _listing, ...placed } = entry as
-    & Placed
+/** Strips an entry of its records, so that keeping the result does not keep them in memory. */
+export function toItemKey(entry: Entry): ItemKey {
+  const { kind: _kind, source: _source, question: _question, listing: _listing, ...itemKey } = entry as
+    & ItemKey
     & Record<"kind" | "source" | "question" | "listing", unknown>;
-  return placed;
+  return itemKey;
 }
 
-export function itemEntries(source: Holder): Entry[] {
+/** Returns the entries of the questions and thoughts among some records. */
+export function itemEntries(source: RecordSource): Entry[] {
   return [...questionEntries(source), ...thoughtEntries(source)];
 }
 
-/** Of what is not sealed. */
+/** Returns the entries of everything that is not sealed. `added` is what plugins contribute. */
 export function entriesOf(sources: readonly Source[], added: Contributions): Entry[] {
   const listingsOf = ({ records, sealed }: Source) =>
     collectionListings(
@@ -182,10 +193,12 @@ export function entriesOf(sources: readonly Source[], added: Contributions): Ent
       added.describers,
       (id) => latestReport(records, id) ?? latestReport(sealed.cited, id),
     );
+  const entriesOfSource = (source: Source) => [
+    ...itemEntries(source),
+    ...listingsOf(source).map((listing) => recordEntry(listing, source)),
+  ];
   return [
-    ...sources.flatMap((
-      source,
-    ) => [...itemEntries(source), ...listingsOf(source).map((listing) => recordEntry(listing, source))]),
+    ...sources.flatMap(entriesOfSource),
     ...added.listings.map((listing) => recordEntry(listing)),
     ...listedAgents(sources).map(agentEntry),
   ];

@@ -1,68 +1,79 @@
-// One list over several repositories. Only the rows that are asked for are worked out.
+// Builds the viewer's list for a view or a search, across any number of repositories. Items are sorted and counted
+// by their keys, and rows are made only for those that the page asks for.
 import { termsOf } from "../../model/text/words.ts";
 import { excerptWithNote } from "../../memory/search/excerpt.ts";
 import { byUrgency } from "./entries.ts";
 import type { Heading, Overview } from "./overview.ts";
-import type { Filter, Inbox, News, Row } from "../protocol.ts";
+import type { Filter, ListResponse, News, Row } from "../protocol.ts";
 import { type Match, searchIn } from "./search.ts";
 import { matches } from "./section.ts";
 
-const ROWS_AFTER = 20;
-const NEWEST = 10;
-const MOST_HITS = 200;
-const MOST_FILTERED_HITS = 20_000;
+const ROWS_AFTER_SELECTED = 20;
+const MAX_NEWEST = 10;
+const MAX_HITS = 200;
+/** A filter is applied after the search, so the search has to return many more hits. */
+const MAX_HITS_TO_FILTER = 20_000;
 
+/** What the page asks to have listed. */
 export interface Query {
   view: string;
   filter: Filter;
   limit: number;
   /** An id whose row, and a few after it, are listed even beyond the limit. */
   through?: string;
-  /** Its matches are listed instead of the view. */
+  /** Words to search for. The matches are listed in place of the view. */
   search?: string;
-  /** The search's matches, where they are known already. */
+  /** The search's matches, if the caller has found them already. */
   given?: Match[];
 }
 
-export type List = Omit<Inbox, keyof Heading>;
+export type List = Omit<ListResponse, keyof Heading>;
 
-/** The view's start, far enough to hold the rows that are asked for. Each section is in order already. */
+/** Returns the first items of a view: enough to fill the limit, and to reach the item `through`. */
 function startOfView(overviews: readonly Overview[], { view, filter, limit, through = "" }: Query): Match[] {
-  const sought = overviews.map((overview) => overview.placed(through)).find((placed) =>
-    placed?.view === view
+  const selected = overviews.map((overview) => overview.keyOf(through)).find((itemKey) =>
+    itemKey?.view === view
   );
+  // Each section is sorted already, so only its first items can be among the first of all.
   const starts = overviews.flatMap((overview) =>
     overview.sections.flatMap((section) => {
       const listed = section.views(filter).get(view) ?? [];
-      const before = sought ? listed.findLastIndex((placed) => byUrgency(placed, sought) <= 0) + 1 : 0;
-      return listed.slice(0, Math.max(limit, before + ROWS_AFTER)).map((placed) => ({ overview, placed }));
+      const before = selected ? listed.findLastIndex((itemKey) => byUrgency(itemKey, selected) <= 0) + 1 : 0;
+      return listed.slice(0, Math.max(limit, before + ROWS_AFTER_SELECTED)).map((itemKey) => ({
+        overview,
+        itemKey,
+      }));
     })
   );
-  return starts.sort((a, b) => byUrgency(a.placed, b.placed));
+  return starts.sort((a, b) => byUrgency(a.itemKey, b.itemKey));
 }
 
+/** Makes the rows of these items. A search hit's excerpt shows the words that matched. */
 async function rowsOf(shown: readonly Match[], search = ""): Promise<Row[]> {
   const rows = new Map<Overview, Map<string, Row>>();
   const terms = termsOf(search);
   for (const overview of new Set(shown.map(({ overview }) => overview))) {
-    const own = shown.filter((match) => match.overview === overview).map(({ placed }) => placed);
-    rows.set(overview, new Map((await overview.rows(own)).map((row) => [row.id, row])));
+    const keys = shown.filter((match) => match.overview === overview).map(({ itemKey }) => itemKey);
+    rows.set(overview, new Map((await overview.rows(keys)).map((row) => [row.id, row])));
   }
-  return shown.flatMap(({ overview, placed, found }) => {
-    const row = rows.get(overview)!.get(placed.id);
-    // An answer says more than the words that matched.
-    const showsMatch = found?.text && !["answered", "conflict", "superseded"].includes(placed.view);
+  return shown.flatMap(({ overview, itemKey, found }) => {
+    const row = rows.get(overview)!.get(itemKey.id);
+    // A row that shows an answer keeps it, because that is more useful than the words that matched.
+    const showsMatch = found?.text && !["answered", "conflict", "superseded"].includes(itemKey.view);
     const excerpt = showsMatch ? excerptWithNote(found, terms) : undefined;
     return row === undefined ? [] : [excerpt && excerpt !== row.title ? { ...row, excerpt } : row];
   });
 }
 
 function newestIn(overviews: readonly Overview[], view: string): News[] {
-  return overviews.flatMap((overview) => overview.newest(view, NEWEST)).sort((a, b) => b.time - a.time)
-    .slice(0, NEWEST);
+  return overviews.flatMap((overview) => overview.newest(view, MAX_NEWEST)).sort((a, b) => b.time - a.time)
+    .slice(0, MAX_NEWEST);
 }
 
-/** `chosen` are the repositories that the query is about, and `visible` all that the visitor may see. */
+/**
+ * Returns the list for a query. `chosen` are the repositories that the query is about. `visible` are all that the
+ * visitor may see, whose totals and newest questions go into the page's title and notifications.
+ */
 export async function listOf(
   chosen: readonly Overview[],
   visible: readonly Overview[],
@@ -74,32 +85,32 @@ export async function listOf(
   for (const [view, { length }] of sections.flatMap((section) => [...section.views(filter)])) {
     counts[view] = (counts[view] ?? 0) + length;
   }
-  const mostHits = Object.values(filter).some(Boolean) ? MOST_FILTERED_HITS : MOST_HITS;
-  const found = query.given
-    ? { matches: query.given, isCutOff: false }
-    : search
-    ? await searchIn(chosen, search, mostHits)
-    : undefined;
-  const shown = found?.matches.filter(({ placed }) => matches(placed, filter)) ?? startOfView(chosen, query);
-  const place = shown.findIndex(({ placed }) => placed.id === through);
-  const limit = place < query.limit ? query.limit : place + 1 + ROWS_AFTER;
-  const inAll = (view: string) => visible.reduce((sum, overview) => sum + overview.count(view), 0);
+  const maxHits = Object.values(filter).some(Boolean) ? MAX_HITS_TO_FILTER : MAX_HITS;
+  let found: { matches: Match[]; isCutOff: boolean } | undefined;
+  if (query.given) found = { matches: query.given, isCutOff: false };
+  else if (search) found = await searchIn(chosen, search, maxHits);
+  const shown = found?.matches.filter(({ itemKey }) => matches(itemKey, filter)) ??
+    startOfView(chosen, query);
+  const selectedIndex = shown.findIndex(({ itemKey }) => itemKey.id === through);
+  const limit = selectedIndex < query.limit ? query.limit : selectedIndex + 1 + ROWS_AFTER_SELECTED;
+  const totalInView = Object.hasOwn(counts, query.view) ? counts[query.view]! : 0;
+  const countInAll = (view: string) => visible.reduce((sum, overview) => sum + overview.count(view), 0);
   return {
     counts,
-    open: inAll("open"),
+    open: countInAll("open"),
     newest: newestIn(visible, "open"),
-    conflicts: inAll("conflict"),
+    conflicts: countInAll("conflict"),
     newestConflicts: newestIn(visible, "conflict"),
     branches: [...new Set(sections.flatMap(({ branches }) => [...branches]))].sort(),
     users: [...new Set(sections.flatMap(({ users }) => [...users]))].sort(),
     hasAddressees: sections.some(({ addressees }) => addressees.size > 0),
     rows: await rowsOf(shown.slice(0, limit), search),
-    total: found ? shown.length : Object.hasOwn(counts, query.view) ? counts[query.view]! : 0,
+    total: found ? shown.length : totalInView,
     isCutOff: found?.isCutOff,
   };
 }
 
-/** What is wrong in each repository goes by its name. */
+/** Combines several repositories' headings. Each problem is prefixed with its repository's name. */
 export function headingOver(repositories: readonly { name: string; heading: Heading }[]): Heading {
   const outOfSync = repositories.flatMap(({ name, heading: { unpublishedBecause } }) =>
     unpublishedBecause === undefined ? [] : [`${name}: ${unpublishedBecause}`]

@@ -1,4 +1,5 @@
-// One moment of one repository, as the page asks for it.
+// An index of one repository's items at one moment, from which the server answers the page's requests. The server
+// makes a new one whenever the repository changes, so whatever an overview works out can be cached in it.
 import { notificationReason, threadOf } from "../../model/operations/comments.ts";
 import { type Contributions, type Listing, questionDocuments } from "../../model/records/documents.ts";
 import { epochMs } from "../../model/records/fields.ts";
@@ -8,71 +9,77 @@ import { askedTogether } from "../../model/records/together.ts";
 import type { Comment } from "../../model/records/types.ts";
 import { DATA_PREFIX } from "../../storage/git/repository.ts";
 import { agentIn } from "./agent_entries.ts";
-import { entriesOf, type Entry, isEntry, itemEntries, type Placed, type Source } from "./entries.ts";
-import type { Inbox, Item, News, Reference, Row } from "../protocol.ts";
+import { entriesOf, type Entry, isEntry, itemEntries, type ItemKey, type Source } from "./entries.ts";
+import type { Item, ListResponse, News, Reference, Row } from "../protocol.ts";
 import { recordPage } from "./record_page.ts";
 import { replacedIds, rowOf } from "./rows.ts";
-import { Archive, type Section } from "./section.ts";
-import { recordsIn } from "./shelf.ts";
+import { SealedSectionCache, type Section } from "./section.ts";
+import { recordsIn } from "./sealed_keys.ts";
 
-export type Heading = Pick<Inbox, "title" | "repository" | "remote" | "unpublishedBecause" | "problems">;
+/** The members of a list's response that describe the repository, and not its rows. */
+export type Heading = Pick<
+  ListResponse,
+  "title" | "repository" | "remote" | "unpublishedBecause" | "problems"
+>;
 
-/** The latest comment that is news to people. */
-function tellingComment(entry: Entry): Comment | undefined {
+/** Returns the latest comment on an open question of which people should be notified. */
+function notifyingComment(entry: Entry): Comment | undefined {
   return entry.view === "open" && "source" in entry
     ? threadOf(entry.source.records, entry.id).findLast(notificationReason)
     : undefined;
 }
 
-/** A conflict is as new as its latest answer, and an open question as such a comment. */
+/** Returns when an item last needed people's attention: when it was asked, answered in conflict or commented on. */
 function newsTime(entry: Entry): number {
-  const rejected = entry.view === "conflict" && "source" in entry
-    ? States.of(entry.source.records).conflicts(entry.id)
-    : [];
-  return Math.max(
-    entry.time,
-    entry.kind === "question" ? epochMs(entry.question.createdAt) : entry.time,
-    ...[...rejected, tellingComment(entry) ?? []].flat().map(({ time }) => epochMs(time)),
-  );
+  const times = [entry.time];
+  if (entry.kind === "question") times.push(epochMs(entry.question.createdAt));
+  if (entry.view === "conflict" && "source" in entry) {
+    const conflicts = States.of(entry.source.records).conflicts(entry.id);
+    times.push(...conflicts.map(({ time }) => epochMs(time)));
+  }
+  const comment = notifyingComment(entry);
+  if (comment !== undefined) times.push(epochMs(comment.time));
+  return Math.max(...times);
 }
 
 export class Overview {
-  /** The first is the viewer's own questionnaire. */
+  /** The repository's questionnaires. The first is the one that the viewer was started on. */
   readonly sources: readonly Source[];
-  /** What is live, then what is sealed. */
+  /** Two sections: the live items, and then the sealed ones. */
   readonly sections: readonly Section[];
   readonly #repo: string | undefined;
   readonly #newest = new Map<string, News[]>();
-  /** Every open page asks for the same rows. */
+  /** Rows are cached, because every open page asks for the same ones. */
   readonly #rows = new WeakMap<Entry, Row>();
   #documents: (readonly Listing[])[] | undefined;
 
-  /** `repo` goes on its rows. `archive` carries the work on sealed items over from an earlier moment. */
+  /** `repo` is the name to put on the rows. `sealedCache` lets successive overviews share the sorted sealed items. */
   constructor(
     sources: readonly Source[],
     added: Contributions,
     repo?: string,
-    archive: Archive = new Archive(),
+    sealedCache: SealedSectionCache = new SealedSectionCache(),
   ) {
     this.sources = sources;
     this.#repo = repo;
-    this.sections = archive.sectionsWith(
+    this.sections = sealedCache.sectionsWith(
       entriesOf(sources, added),
       sources.map(({ sealed }) => sealed.items),
     );
   }
 
-  placed(id: string): Placed | undefined {
+  /** Returns the key of the item with exactly this id. */
+  keyOf(id: string): ItemKey | undefined {
     return this.sections[0]!.byId.get(id) ?? this.sections[1]!.byId.get(id);
   }
 
-  /** A plugin's record. */
+  /** Returns the entry of a plugin's record, or undefined if the id is not one's. */
   record(id: string): Extract<Entry, { kind: "record" }> | undefined {
-    const placed = this.placed(id);
-    return placed && isEntry(placed) && placed.kind === "record" ? placed : undefined;
+    const itemKey = this.keyOf(id);
+    return itemKey && isEntry(itemKey) && itemKey.kind === "record" ? itemKey : undefined;
   }
 
-  /** The live entries of a view, whatever the filter. Nothing that is open or in conflict is sealed. */
+  /** Returns a view's live entries, unfiltered. Open questions and conflicts are never sealed, so it has all of those. */
   live(view: string): Entry[] {
     return (this.sections[0]!.views({}).get(view) ?? []) as Entry[];
   }
@@ -81,15 +88,16 @@ export class Overview {
     return this.live(view).length;
   }
 
-  newest(view: string, most: number): News[] {
+  /** Returns the items of a view that needed people's attention most recently, for notifications. */
+  newest(view: string, limit: number): News[] {
     if (!this.#newest.has(view)) {
       const timed = this.live(view).map((entry) => ({ entry, time: newsTime(entry) }));
-      const news = timed.sort((a, b) => b.time - a.time).slice(0, most)
+      const news = timed.sort((a, b) => b.time - a.time).slice(0, limit)
         .map(({ entry, time }) => ({
           id: entry.id,
           repo: this.#repo,
           title: rowOf(entry).title,
-          comment: tellingComment(entry)?.id,
+          comment: notifyingComment(entry)?.id,
           time,
         }));
       this.#newest.set(view, news);
@@ -105,16 +113,16 @@ export class Overview {
     ];
   }
 
-  #sourceOf({ clone, dataBranch }: Placed): Source | undefined {
+  #sourceOf({ clone, dataBranch }: ItemKey): Source | undefined {
     return this.sources.find((source) => source.clone === clone && source.name === dataBranch);
   }
 
-  /** Reads those that are sealed. In no set order. */
-  async #entries(wanted: readonly Placed[]): Promise<Entry[]> {
+  /** Returns the entries for some keys, in no particular order. Sealed records are read from disk. */
+  async #entries(wanted: readonly ItemKey[]): Promise<Entry[]> {
     const entries = wanted.filter(isEntry);
-    const sealed = wanted.filter((placed): boolean => !isEntry(placed));
-    for (const source of new Set(sealed.map((placed) => this.#sourceOf(placed)!))) {
-      const ids = new Set(sealed.filter((placed) => this.#sourceOf(placed) === source).map(({ id }) => id));
+    const sealed = wanted.filter((itemKey): boolean => !isEntry(itemKey));
+    for (const source of new Set(sealed.map((itemKey) => this.#sourceOf(itemKey)!))) {
+      const ids = new Set(sealed.filter((itemKey) => this.#sourceOf(itemKey) === source).map(({ id }) => id));
       const records = recordsIn((await source.view.sealed())!.find([...ids]));
       entries.push(
         ...itemEntries({ ...source, records, published: undefined }).filter(({ id }) => ids.has(id)),
@@ -123,17 +131,18 @@ export class Overview {
     return entries;
   }
 
-  async rows(wanted: readonly Placed[]): Promise<Row[]> {
+  /** Returns the rows for some keys, in no particular order. */
+  async rows(wanted: readonly ItemKey[]): Promise<Row[]> {
     return (await this.#entries(wanted)).map((entry) => {
       if (!this.#rows.has(entry)) this.#rows.set(entry, { ...rowOf(entry), repo: this.#repo });
       return this.#rows.get(entry)!;
     });
   }
 
-  /** By id, or by a start that only one question or thought has. */
-  #find(id: string): Placed | undefined {
+  /** Finds an item by its id, or by a prefix that matches exactly one question or thought. */
+  #find(id: string): ItemKey | undefined {
     const start = id.toLowerCase();
-    const exact = this.placed(id) ?? this.placed(start);
+    const exact = this.keyOf(id) ?? this.keyOf(start);
     if (exact !== undefined || !/^[0-9a-f]{1,63}$/.test(start)) return exact;
     const found = this.sections.flatMap(({ items }) =>
       items.filter((each) => each.clone && each.id.startsWith(start))
@@ -141,9 +150,10 @@ export class Overview {
     return found.length === 1 ? found[0] : undefined;
   }
 
+  /** Returns everything that the reading pane shows of an item. */
   async item(id: string): Promise<Item | undefined> {
-    const placed = this.#find(id);
-    const [entry] = await this.#entries(placed ? [placed] : []);
+    const itemKey = this.#find(id);
+    const [entry] = await this.#entries(itemKey ? [itemKey] : []);
     if (entry === undefined) return undefined;
     const row = { ...rowOf(entry), repo: this.#repo };
     if (entry.kind === "agent") {
@@ -154,6 +164,10 @@ export class Overview {
       const page = await recordPage(entry.listing, (ids) => this.#references(ids));
       return { ...row, title: entry.listing.title, text: entry.listing.text, page };
     }
+    return { ...row, ...this.#questionDetails(entry) };
+  }
+
+  #questionDetails(entry: Extract<Entry, { kind: "question" }>): Partial<Item> {
     const { records, presence, name } = entry.source;
     const report = (id: string) => ({
       ...reportQuestion(records, id),
@@ -164,23 +178,27 @@ export class Overview {
     const waiting = presence.waiting.get(entry.id)?.flatMap((each) =>
       agentIn(entry.source, each)?.name ?? []
     );
-    const kin = askedTogether(records, entry.question);
-    const together = kin.length > 1 ? kin.map(({ id }) => report(id)) : undefined;
+    const group = askedTogether(records, entry.question);
+    const together = group.length > 1 ? group.map(({ id }) => report(id)) : undefined;
     const people = [...new Set(this.sections.flatMap(({ addressees, users }) => [...addressees, ...users]))]
       .sort();
-    return { ...row, question, waiting, together, people };
+    return { question, waiting, together, people };
   }
 
   async #references(ids: readonly string[]): Promise<Reference[]> {
-    const rows = await this.rows([...new Set(ids)].flatMap((id) => this.placed(id) ?? []));
+    const rows = await this.rows([...new Set(ids)].flatMap((id) => this.keyOf(id) ?? []));
     return rows.map(({ id, title }) => ({ id, title }));
   }
 
-  /** The questionnaire that holds an item. With no id, a code branch's own, or else the viewer's. */
+  /**
+   * Returns the questionnaire that holds the item `id`. Without an id, it returns that of the code branch, or else the
+   * one that the viewer was started on.
+   */
   sourceFor({ id, branch }: { id?: string; branch?: string }): Source | undefined {
-    const placed = id === undefined ? undefined : this.placed(id);
-    if (id !== undefined) return placed && (this.record(id)?.holder ?? this.#sourceOf(placed));
-    const own = branch && this.sources.find(({ name }) => name === DATA_PREFIX + branch || name === branch);
-    return own || this.sources[0];
+    const itemKey = id === undefined ? undefined : this.keyOf(id);
+    if (id !== undefined) return itemKey && (this.record(id)?.holder ?? this.#sourceOf(itemKey));
+    const branchSource = branch &&
+      this.sources.find(({ name }) => name === DATA_PREFIX + branch || name === branch);
+    return branchSource || this.sources[0];
   }
 }

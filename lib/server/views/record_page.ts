@@ -1,8 +1,12 @@
-// A plugin's record as the viewer shows it, with its links leading to what the viewer holds.
+// Prepares a plugin's record for the viewer's reading pane.
 import type { Listing } from "../../model/records/documents.ts";
 import { entryId } from "./entries.ts";
 import type { RecordPage, Reference } from "../protocol.ts";
 
+/**
+ * Returns the record's page, or undefined if its plugin defines none. `references` looks up the linked items that
+ * the viewer holds. A link to any other record is shown by name only, and one to any other question is left out.
+ */
 export async function recordPage(
   { page }: Listing,
   references: (ids: readonly string[]) => Promise<Reference[]>,

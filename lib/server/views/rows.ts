@@ -1,4 +1,4 @@
-// An entry as a row of the list.
+// Makes the row that the viewer's list shows for an entry: its title, its excerpt and the facts for its badges.
 import { attributionOf } from "../../model/records/activity.ts";
 import { threadOf } from "../../model/operations/comments.ts";
 import { latestRevision, revisionKind } from "../../model/operations/corrections.ts";
@@ -17,19 +17,20 @@ import { States } from "../../model/records/states.ts";
 import { oneLine } from "../../model/text/text.ts";
 import type { Answer, Question, Records } from "../../model/records/types.ts";
 import { agentIn, agentRow } from "./agent_entries.ts";
-import type { Entry, Holder } from "./entries.ts";
+import type { Entry, RecordSource } from "./entries.ts";
 import type { Pickup, Row } from "../protocol.ts";
 
 const ROW_TEXT_LENGTH = 200;
-/** How much Markdown is read for a row's words. */
-const EXCERPT_SOURCE = 1000;
+/** How many characters of Markdown are parsed to make an excerpt. */
+const MARKDOWN_READ_LENGTH = 1000;
 
-function brief(text: string): string {
+/** Cuts text to one line of a row's length, without splitting a surrogate pair. */
+function shorten(text: string): string {
   const start = text.slice(0, ROW_TEXT_LENGTH).replace(/[\ud800-\udbff]$/, "");
   return oneLine(start) + (text.length > ROW_TEXT_LENGTH ? "…" : "");
 }
 
-/** A title is often the text's own start, whole or cut short. */
+/** Returns the text without its title, if it starts with that. A title may have been cut short with an ellipsis. */
 function afterTitle(text: string, title: string): string {
   const start = title.replace(/…$/, "");
   return text.startsWith(start)
@@ -37,7 +38,8 @@ function afterTitle(text: string, title: string): string {
     : text.trimStart();
 }
 
-function pickupOf(source: Holder, kind: "answer" | "thought", id: string): Pickup {
+/** Returns how far the agents have got with an answer or a thought. */
+function pickupOf(source: RecordSource, kind: "answer" | "thought", id: string): Pickup {
   const { records } = source;
   if (records.activity.get(id)?.handledAt !== undefined) return { stage: "handled" };
   const session = records.claims.get(claimKey(kind, id))?.sessionId;
@@ -45,7 +47,7 @@ function pickupOf(source: Holder, kind: "answer" | "thought", id: string): Picku
   return { stage: kind === "thought" || records.pending.has(id) ? "pending" : "handled" };
 }
 
-/** The ids of the questions that this one has replaced, directly or not. */
+/** Returns the ids of the questions that this one has replaced, directly or through others. */
 export function replacedIds(records: Records, id: string): string[] | undefined {
   const states = States.of(records);
   const ids = records.history.map(({ question }) => question.id)
@@ -53,6 +55,7 @@ export function replacedIds(records: Records, id: string): string[] | undefined 
   return ids.length === 0 ? undefined : ids;
 }
 
+/** Returns a question's answers in one line, or undefined if it has none. `wording` turns an option into plain text. */
 function answersExcerpt(
   records: Records,
   question: Question,
@@ -83,50 +86,53 @@ function answersExcerpt(
   return `${label}: ${lineOf(accepted!, latest)}`;
 }
 
-function questionRow(source: Holder, question: Question): Omit<Row, "id" | "view"> {
+function questionRow(source: RecordSource, question: Question): Omit<Row, "id" | "view"> {
   const { records, published, presence } = source;
   const { id, title, body, createdAt } = question;
   const { state, to, assumed, askedBack } = summarize(records, question);
   const answer = States.of(records).decision(id);
   const { askedBy, withdrawalNote, markdown } = records.activity.get(id) ?? {};
-  const wording = (text: string) => markdown ? inlineText(text.slice(0, EXCERPT_SOURCE)) : text;
+  const wording = (text: string) => markdown ? inlineText(text.slice(0, MARKDOWN_READ_LENGTH)) : text;
   const outcome = assumed === undefined
     ? withdrawalNote
     : `Assuming ${assumed}: ${wording(reportAssumption(question)!.text)}`;
-  const hasReplied = state === "open" && threadOf(records, id).at(-1)?.from === "agent";
+  let lastWord: Row["lastWord"];
+  if (askedBack) lastWord = "person";
+  else if (state === "open" && threadOf(records, id).at(-1)?.from === "agent") lastWord = "agent";
   const publishedState = published &&
     (questionsById(published).has(id) ? States.of(published).state(id) : null);
   return {
     kind: "question",
-    title: brief(title),
+    title: shorten(title),
     excerpt: answersExcerpt(records, question, wording) ??
-      brief(outcome ?? (markdown ? proseOf(body.slice(0, EXCERPT_SOURCE)) : body)),
+      shorten(outcome ?? (markdown ? proseOf(body.slice(0, MARKDOWN_READ_LENGTH)) : body)),
     time: answer?.time ?? createdAt,
     askedBy,
     state,
     to: state === "open" ? to : undefined,
     assumed,
     replaces: state === "open" ? replacedIds(records, id) : undefined,
-    lastWord: askedBack ? "person" : hasReplied ? "agent" : undefined,
+    lastWord,
     pickup: state === "answered" ? pickupOf(source, "answer", id) : undefined,
     agent: state === "open" ? agentIn(source, presence.waiting.get(id)?.[0] ?? askedBy?.session) : undefined,
     unpublished: published && publishedState !== state,
   };
 }
 
+/** Returns the row for an entry of any kind. */
 export function rowOf(entry: Entry): Row {
-  const placed = { id: entry.id, view: entry.view, blocked: entry.blocked || undefined };
-  if (entry.kind === "question") return { ...placed, ...questionRow(entry.source, entry.question) };
-  if (entry.kind === "agent") return { ...placed, ...agentRow(entry.agent) };
+  const itemKey = { id: entry.id, view: entry.view, blocked: entry.blocked || undefined };
+  if (entry.kind === "question") return { ...itemKey, ...questionRow(entry.source, entry.question) };
+  if (entry.kind === "agent") return { ...itemKey, ...agentRow(entry.agent) };
   const { kind, id, title, text, note, time, status } = entry.listing;
   const rest = afterTitle(text, title);
-  // A plugin's text is Markdown, and may end in the id, so that search finds it. The row shows that by itself.
-  const start = brief(
-    entry.kind === "record" ? proseOf(rest.slice(0, EXCERPT_SOURCE).replace(`\n${id}`, "")) : rest,
+  // A plugin's text is Markdown. It may end with the record's id for search, which the row shows separately.
+  const start = shorten(
+    entry.kind === "record" ? proseOf(rest.slice(0, MARKDOWN_READ_LENGTH).replace(`\n${id}`, "")) : rest,
   );
   const excerpt = note === undefined ? start : outcomeRow({ answer: start, note });
   const warning = entry.listing.stands?.unconfirmed ? "(unconfirmed) " : "";
-  const row = { ...placed, kind, title: brief(title), excerpt: warning + excerpt, time, status };
+  const row = { ...itemKey, kind, title: shorten(title), excerpt: warning + excerpt, time, status };
   if (entry.kind === "record") return { ...row, recordId: id };
   const { records, published } = entry.source;
   const { askedBy, standing, withdrawnAt } = records.activity.get(entry.id) ?? {};

@@ -3,7 +3,7 @@
 import type { Listing, QuestionDocument } from "../../model/records/documents.ts";
 import { States } from "../../model/records/states.ts";
 import { searchText } from "../../memory/search/text_search.ts";
-import { entryId, type Placed } from "./entries.ts";
+import { entryId, type ItemKey } from "./entries.ts";
 import type { Overview } from "./overview.ts";
 
 /** A shorter search is not taken for the start of an id. */
@@ -14,7 +14,7 @@ const MIN_PARTIAL_NAME_LENGTH = 3;
 /** A row that a search found. */
 export interface Match {
   overview: Overview;
-  placed: Placed;
+  itemKey: ItemKey;
   /** The text that held the keywords. It is absent if an id or a name matched. */
   found?: Pick<Listing, "text" | "note">;
 }
@@ -49,13 +49,13 @@ function matchesInIdsAndNames(
   for (const overview of overviews) {
     for (const section of overview.sections) {
       if (!mayBeId && !section.names.some(containsSought)) continue;
-      for (const placed of section.items) {
+      for (const itemKey of section.items) {
         // Only questions and thoughts belong to a clone, and only their ids may be shortened.
-        const hasId = mayBeId && placed.clone !== undefined && placed.id.startsWith(sought);
-        if (hasId || placed.names.includes(sought)) {
-          exact.push({ overview, placed });
-        } else if (sought.length >= MIN_PARTIAL_NAME_LENGTH && placed.names.some(containsSought)) {
-          partial.push({ overview, placed });
+        const hasId = mayBeId && itemKey.clone !== undefined && itemKey.id.startsWith(sought);
+        if (hasId || itemKey.names.includes(sought)) {
+          exact.push({ overview, itemKey });
+        } else if (sought.length >= MIN_PARTIAL_NAME_LENGTH && itemKey.names.some(containsSought)) {
+          partial.push({ overview, itemKey });
         }
       }
     }
@@ -80,8 +80,8 @@ async function matchesInText(
   for (const { owner: overview, listing } of textMatches) {
     for (const id of [latestId(listing), entryId(listing)]) {
       const found = matchedListings.get(id);
-      const placed = found && overview.placed(id);
-      if (placed !== undefined) matches.push({ overview, placed, found });
+      const itemKey = found && overview.keyOf(id);
+      if (itemKey !== undefined) matches.push({ overview, itemKey, found });
     }
   }
   return matches;
@@ -93,9 +93,9 @@ function latestId(listing: Listing | QuestionDocument): string {
 }
 
 function withoutRepeats(matches: readonly Match[]): Match[] {
-  const firstMatches = new Map<Placed, Match>();
+  const firstMatches = new Map<ItemKey, Match>();
   for (const match of matches) {
-    if (!firstMatches.has(match.placed)) firstMatches.set(match.placed, match);
+    if (!firstMatches.has(match.itemKey)) firstMatches.set(match.itemKey, match);
   }
   return [...firstMatches.values()];
 }

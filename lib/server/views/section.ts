@@ -1,31 +1,34 @@
-// A sorted list of what a repository holds, which is counted once for each filter.
+// Sorted lists of a repository's items. The live items form one section and the sealed items another, so that a
+// change to a live item does not sort and count the many sealed ones again.
 import { isAddressedTo } from "../../model/operations/comments.ts";
-import { byUrgency, type Placed } from "./entries.ts";
+import { byUrgency, type ItemKey } from "./entries.ts";
 import type { Filter } from "../protocol.ts";
 
-const MOST_FILTERS_KEPT = 32;
+const MAX_CACHED_FILTERS = 32;
 
-export function matches(placed: Placed, { branch, user, to }: Filter): boolean {
-  if (placed.codeBranches === undefined) return true;
-  const onBranch = !branch || placed.codeBranches.includes(branch) || placed.dataBranch === branch;
-  return onBranch && (!user || placed.user === user) && (to === undefined || isAddressedTo(placed.to, to));
+/** Returns whether an item passes a filter. Filters apply only to questions and thoughts. */
+export function matches(itemKey: ItemKey, { branch, user, to }: Filter): boolean {
+  if (itemKey.codeBranches === undefined) return true;
+  const onBranch = !branch || itemKey.codeBranches.includes(branch) || itemKey.dataBranch === branch;
+  return onBranch && (!user || itemKey.user === user) && (to === undefined || isAddressedTo(itemKey.to, to));
 }
 
+/** Items in the list's order, with the names that the page's filters offer. */
 export class Section {
-  readonly items: readonly Placed[];
-  /** Those of all its items, each once. */
+  readonly items: readonly ItemKey[];
+  /** The names by which a search finds its items, without repeats. */
   readonly names: readonly string[];
-  readonly byId: Map<string, Placed> = new Map();
+  readonly byId: Map<string, ItemKey> = new Map();
   readonly branches: Set<string> = new Set();
   readonly users: Set<string> = new Set();
   readonly addressees: Set<string> = new Set();
-  readonly #views = new Map<string, Map<string, Placed[]>>();
+  readonly #views = new Map<string, Map<string, ItemKey[]>>();
 
-  /** Of several copies of an item, it keeps the one that counts. */
-  constructor(all: Iterable<Placed>) {
-    for (const placed of all) {
-      const earlier = this.byId.get(placed.id);
-      if (earlier === undefined || placed.weight > earlier.weight) this.byId.set(placed.id, placed);
+  /** If an item is given several times, the copy with the highest weight is kept. */
+  constructor(all: Iterable<ItemKey>) {
+    for (const itemKey of all) {
+      const earlier = this.byId.get(itemKey.id);
+      if (earlier === undefined || itemKey.weight > earlier.weight) this.byId.set(itemKey.id, itemKey);
     }
     this.items = [...this.byId.values()].sort(byUrgency);
     this.names = [...new Set(this.items.flatMap(({ names }) => names))];
@@ -36,14 +39,15 @@ export class Section {
     }
   }
 
-  /** What passes the filter, by view. */
-  views(filter: Filter): ReadonlyMap<string, readonly Placed[]> {
+  /** Returns the items that pass a filter, grouped by view. */
+  views(filter: Filter): ReadonlyMap<string, readonly ItemKey[]> {
     const key = JSON.stringify(filter);
     if (!this.#views.has(key)) {
-      if (this.#views.size >= MOST_FILTERS_KEPT) this.#views.clear();
-      const views = new Map<string, Placed[]>();
-      for (const placed of this.items.filter((each) => matches(each, filter))) {
-        views.get(placed.view)?.push(placed) ?? views.set(placed.view, [placed]);
+      if (this.#views.size >= MAX_CACHED_FILTERS) this.#views.clear();
+      const views = new Map<string, ItemKey[]>();
+      for (const itemKey of this.items.filter((each) => matches(each, filter))) {
+        if (!views.has(itemKey.view)) views.set(itemKey.view, []);
+        views.get(itemKey.view)!.push(itemKey);
       }
       this.#views.set(key, views);
     }
@@ -51,29 +55,33 @@ export class Section {
   }
 }
 
-/** A repository's sealed items. They are sorted anew only when they change, which is rare. */
-export class Archive {
-  #shelves: readonly (readonly Placed[])[] = [];
-  #whole = new Section([]);
-  #shown = { hidden: "", section: this.#whole };
+/** Keeps the section of a repository's sealed items, and sorts it again only when they change, which is rare. */
+export class SealedSectionCache {
+  #keyLists: readonly (readonly ItemKey[])[] = [];
+  #allSealed = new Section([]);
+  /** The sealed items without those that a live copy hides, and the hidden ids joined into one string. */
+  #shown = { hiddenIds: "", section: this.#allSealed };
 
-  /** The live items and the sealed ones, with no item in both. */
-  sectionsWith(live: readonly Placed[], shelves: readonly (readonly Placed[])[]): Section[] {
-    if (shelves.length !== this.#shelves.length || shelves.some((shelf, at) => shelf !== this.#shelves[at])) {
-      this.#shelves = shelves;
-      this.#whole = new Section(shelves.flat());
-      this.#shown = { hidden: "", section: this.#whole };
+  /** Returns the live section and the sealed one, with no item in both. `keyLists` has each questionnaire's sealed keys. */
+  sectionsWith(live: readonly ItemKey[], keyLists: readonly (readonly ItemKey[])[]): Section[] {
+    if (
+      keyLists.length !== this.#keyLists.length || keyLists.some((keys, at) => keys !== this.#keyLists[at])
+    ) {
+      this.#keyLists = keyLists;
+      this.#allSealed = new Section(keyLists.flat());
+      this.#shown = { hiddenIds: "", section: this.#allSealed };
     }
-    const { byId, items } = this.#whole;
-    const current = new Section(live.filter((placed) => {
-      const twin = byId.get(placed.id);
-      const isOwnTwin = twin?.clone === placed.clone && twin?.dataBranch === placed.dataBranch;
-      return twin === undefined || isOwnTwin || placed.weight >= twin.weight;
+    const { byId, items } = this.#allSealed;
+    const liveSection = new Section(live.filter((itemKey) => {
+      const sealedCopy = byId.get(itemKey.id);
+      const isSameQuestionnaire = sealedCopy?.clone === itemKey.clone &&
+        sealedCopy?.dataBranch === itemKey.dataBranch;
+      return sealedCopy === undefined || isSameQuestionnaire || itemKey.weight >= sealedCopy.weight;
     }));
-    const hidden = current.items.filter(({ id }) => byId.has(id)).map(({ id }) => id).sort().join();
-    if (hidden !== this.#shown.hidden) {
-      this.#shown = { hidden, section: new Section(items.filter(({ id }) => !current.byId.has(id))) };
+    const hiddenIds = liveSection.items.filter(({ id }) => byId.has(id)).map(({ id }) => id).sort().join();
+    if (hiddenIds !== this.#shown.hiddenIds) {
+      this.#shown = { hiddenIds, section: new Section(items.filter(({ id }) => !liveSection.byId.has(id))) };
     }
-    return [current, this.#shown.section];
+    return [liveSection, this.#shown.section];
   }
 }

@@ -1,6 +1,6 @@
 // The list's rows, loaded as far as the person has scrolled, and at least as far as the selected one.
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Inbox } from "../../../lib/server/protocol.ts";
+import type { ListResponse } from "../../../lib/server/protocol.ts";
 import { type Trouble, useLoaded } from "../client/server.ts";
 
 const ROWS_AT_ONCE = 50;
@@ -14,7 +14,7 @@ interface Extent {
 }
 
 interface LoadedInbox {
-  inbox: Inbox | undefined;
+  inbox: ListResponse | undefined;
   loadedPath: string | undefined;
   /** False while `inbox` is still that of an earlier query. */
   isCurrent: boolean;
@@ -27,7 +27,7 @@ export function useInbox(contents: string, selected: string | undefined): Loaded
   const extent: Extent = wanted.contents === contents ? wanted : { contents, limit: ROWS_AT_ONCE };
   const { limit, through } = extent;
   const path = `inbox${contents}&limit=${limit}${through ? `&through=${encodeURIComponent(through)}` : ""}`;
-  const { value: inbox, path: loadedPath, trouble } = useLoaded<Inbox>(path);
+  const { value: inbox, path: loadedPath, trouble } = useLoaded<ListResponse>(path);
   const isCurrent = loadedPath === path;
   useLayoutEffect(() => {
     if (!isCurrent) return;

@@ -8,7 +8,7 @@ import { ConfirmAssumptions } from "../question/assumptions.tsx";
 import { draftsIn, hasContent } from "../question/drafts.ts";
 import { useKeys } from "../keys.ts";
 import { Badges, Empty } from "../parts.tsx";
-import type { Inbox } from "../../../lib/server/protocol.ts";
+import type { ListResponse } from "../../../lib/server/protocol.ts";
 import { go, isOnShow, linkTo, type Route, toRow } from "../client/route.ts";
 import { holdInPlace, rowKey, type SteadyRow } from "./steady_rows.ts";
 import { ThoughtBox } from "../question/thought_box.tsx";
@@ -17,7 +17,7 @@ import type { View } from "./views.ts";
 const LOAD_AHEAD_PX = 1200;
 
 interface ListProps {
-  inbox: Inbox;
+  inbox: ListResponse;
   /** What `inbox` was loaded for. */
   listed: Route;
   view: View;

@@ -7,7 +7,7 @@ import { KEYS, useKeys } from "../keys.ts";
 import { NoticeDialog } from "../settings/notification_settings.tsx";
 import { useNotifications } from "../settings/notifications.ts";
 import { closeDialog, Dialog, Icon, Keys } from "../parts.tsx";
-import type { Inbox } from "../../../lib/server/protocol.ts";
+import type { ListResponse } from "../../../lib/server/protocol.ts";
 import { go, linkTo, type Route } from "../client/route.ts";
 import { act, forge, type Trouble } from "../client/server.ts";
 import { say } from "../toast.tsx";
@@ -101,7 +101,7 @@ function SearchField({ search = "" }: { search?: string }): VNode {
 }
 
 /** With several repositories, the heading is the menu that chooses among them. */
-function Heading({ inbox: { title, repositories = [], open } }: { inbox: Inbox }): VNode {
+function Heading({ inbox: { title, repositories = [], open } }: { inbox: ListResponse }): VNode {
   const chosen = repositories.filter(({ isChosen }) => isChosen);
   const only = chosen.length === 1 ? chosen[0]!.name : undefined;
   if (repositories.length < 2) return <h1 dir="auto" title={only ?? title}>{only ?? title}</h1>;
@@ -139,7 +139,7 @@ function Account({ person, onClose }: { person: string; onClose(): void }): VNod
   );
 }
 
-export function Sidebar({ inbox, route, view }: { inbox: Inbox; route: Route; view: View }): VNode {
+export function Sidebar({ inbox, route, view }: { inbox: ListResponse; route: Route; view: View }): VNode {
   const [isHelping, setHelping] = useState(false);
   const [showsAccount, setShowsAccount] = useState(false);
   const [isNotifying, toggleNotifying] = useNotifications(inbox);

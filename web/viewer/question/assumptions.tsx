@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { counted } from "../../../lib/model/text/text.ts";
-import type { BatchDone, Inbox, Row } from "../../../lib/server/protocol.ts";
+import type { BatchDone, ListResponse, Row } from "../../../lib/server/protocol.ts";
 import { Line } from "../../text.tsx";
 import { draftsIn, hasContent } from "./drafts.ts";
 import { KEYS, useKeys } from "../keys.ts";
@@ -43,7 +43,7 @@ async function confirmRows(rows: Row[]): Promise<BatchDone> {
 function ConfirmDialog({ onClose }: { onClose(): void }): VNode {
   const { repo, branch, user, to } = currentRoute();
   const query = queryOf({ view: "assumed", repo, branch, user, to, limit: MOST_AT_ONCE });
-  const { value: inbox, trouble } = useLoaded<Inbox>(`inbox${query}`);
+  const { value: inbox, trouble } = useLoaded<ListResponse>(`inbox${query}`);
   // The rows stay as they were first listed, so none moves and none is confirmed unseen.
   const first = useRef(inbox);
   first.current ??= inbox;

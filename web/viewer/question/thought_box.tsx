@@ -1,7 +1,7 @@
 // The form in which a person tells the agents something that they have not asked.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Inbox } from "../../../lib/server/protocol.ts";
+import type { ListResponse } from "../../../lib/server/protocol.ts";
 import { recallDraft, useDraft } from "../../storage.ts";
 import { personalKey } from "./drafts.ts";
 import { keepFocus, KEYS, useKeys } from "../keys.ts";
@@ -10,7 +10,7 @@ import { act, type Trouble } from "../client/server.ts";
 import { confirmDone } from "../toast.tsx";
 
 interface ThoughtBoxProps {
-  repositories: Inbox["repositories"];
+  repositories: ListResponse["repositories"];
   branch: string | undefined;
   onAdded(): void;
 }

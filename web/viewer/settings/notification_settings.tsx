@@ -1,7 +1,7 @@
 // How a person of a team server is told of questions: by this browser, and at an address of their own.
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { NoticeSettings } from "../../../lib/server/protocol.ts";
+import type { NotificationSettings } from "../../../lib/server/protocol.ts";
 import { closeDialog, Dialog, Problem } from "../parts.tsx";
 import { request, type Trouble } from "../client/server.ts";
 
@@ -53,13 +53,13 @@ function AddressForm({ hosts, onSave }: { hosts: string[]; onSave(choice: object
 }
 
 export function NoticeDialog({ isNotifying, onToggle, onClose }: NoticeDialogProps): VNode {
-  const [settings, setSettings] = useState<NoticeSettings>();
+  const [settings, setSettings] = useState<NotificationSettings>();
   const [problem, setProblem] = useState<Trouble>();
   const [test, setTest] = useState<"sending" | "sent">();
   const send = (path: string, body?: object) => {
     setProblem(undefined);
     setTest(undefined);
-    return request<NoticeSettings>(path, body).then(
+    return request<NotificationSettings>(path, body).then(
       (now) => (setSettings(now), now),
       (trouble) => void setProblem(trouble),
     );

@@ -1,7 +1,7 @@
 // The browser's own notifications, for a person who has turned them on.
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useRemembered } from "../../storage.ts";
-import type { Inbox, News } from "../../../lib/server/protocol.ts";
+import type { ListResponse, News } from "../../../lib/server/protocol.ts";
 import { go, queryOf } from "../client/route.ts";
 import { own } from "../client/server.ts";
 import { say } from "../toast.tsx";
@@ -48,7 +48,7 @@ function useNews(newest: News[], total: number, tell: (news: News) => unknown): 
   }, [newest]);
 }
 
-export function useNotifications(inbox: Inbox): [isOn: boolean, toggle: () => void] {
+export function useNotifications(inbox: ListResponse): [isOn: boolean, toggle: () => void] {
   const [isWanted, setWanted] = useRemembered<boolean>(own("notify"));
   const isOn = Boolean(isWanted) && globalThis.Notification?.permission === "granted";
   useNews(inbox.newest, inbox.open, (news) => isOn && notify(inbox.title, "open", news));

@@ -5,7 +5,7 @@ import * as v from "valibot";
 import { Refusal } from "../../../errors.ts";
 import { WEBHOOK_FORMATS } from "../../../notify/channels/webhook_format.ts";
 import { bodyOf, type Visited } from "../../http/http.ts";
-import type { NoticeSettings } from "../../protocol.ts";
+import type { NotificationSettings } from "../../protocol.ts";
 import type { Visit } from "../../auth/visit.ts";
 import type { Person } from "../person.ts";
 import { RateLimit } from "../rate_limit.ts";
@@ -37,7 +37,7 @@ export function notificationRoutes(
     throw new Refusal("Only a person can have notifications", { code: "forbidden" });
   }
 
-  function settingsOf({ id, notices }: Person): NoticeSettings {
+  function settingsOf({ id, notices }: Person): NotificationSettings {
     return {
       host: notices && new URL(notices.address).host,
       onlyMine: notices?.onlyMine ?? false,
