@@ -6,6 +6,7 @@ import { queueInCodex, wakeOnNews } from "../agents/hooks/waking.ts";
 import { toCommandError } from "../errors.ts";
 import { cloneFolder, findRepository } from "../storage/git/repository.ts";
 import { Agents } from "../presence/agents.ts";
+import { reportNow, startReporting } from "../presence/reporter.ts";
 import { agentsOf } from "../questions/offers.ts";
 import { type Client, openProject, type Project } from "../project/project.ts";
 
@@ -14,6 +15,7 @@ const now = (): Date => new Date();
 export class Attendance {
   /** What ends each heartbeat. The key is a questionnaire's folder and a session, as for `#wakers`. */
   readonly #heartbeats = new Map<string, () => void>();
+  readonly #reportings: (() => void)[] = [];
   readonly #wakers = new Map<string, Promise<unknown>>();
   readonly #stop = new AbortController();
   readonly #report: (text: string) => void;
@@ -36,7 +38,13 @@ export class Attendance {
     const key = `${project.store.scratch} ${client.session}`;
     await noteAgent(project, { now }, client, { state: "working" });
     if (!this.#heartbeats.has(key)) {
-      this.#heartbeats.set(key, agentsOf(project, { now }).keepAlive(client.session));
+      const agents = agentsOf(project, { now });
+      this.#heartbeats.set(key, agents.keepAlive(client.session));
+      this.#reportings.push(startReporting(project.store, client.session, () => {
+        const agent = agents.get(client.session);
+        if (agent === undefined || agent.state === "gone") return "gone";
+        return agent.isInTurn ? "working" : "idle";
+      }));
     }
     return () => client.tool === AGENT_TITLES.codex && this.#wake(key, project, client.session);
   }
@@ -44,6 +52,8 @@ export class Attendance {
   async end(): Promise<void> {
     this.#stop.abort();
     for (const stop of this.#heartbeats.values()) stop();
+    await reportNow();
+    for (const stop of this.#reportings) stop();
     await Promise.all(this.#wakers.values());
   }
 

@@ -1,239 +1,193 @@
-// The agents that work in one clone: who they are, whether they are alive, and what each has been shown.
-// Each has a folder of small files. None of it is committed, and losing it loses no record.
-import { systemCode } from "../errors.ts";
+// The agents that work in one clone: who they are, and whether they are alive. An agent is one session of a client,
+// which is a program such as Claude Code. Each has a folder of small files in the git folder. None of it is committed,
+// and losing it loses no question or answer.
+//
+// The clone learns of an agent in three ways:
+// - a sighting, which each of its hooks and MCP calls records;
+// - the heartbeat of its MCP server, which lives as long as its client;
+// - the heartbeat of each command with which it waits for an answer.
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { agentsFolder } from "../storage/clone.ts";
-import { ifWritable, replaceFile } from "../storage/files.ts";
+import { ifWritable, readJsonIfIntact, replaceFile } from "../storage/files.ts";
 import { cloneFolder } from "../storage/git/repository.ts";
+import { type Beat, BEAT_INTERVAL_MS, HeartbeatGroup } from "../storage/heartbeat.ts";
 import type { Store } from "../storage/store.ts";
+import { hashedName, lockIn } from "./agent_folder.ts";
+import { ShownRecord } from "./shown.ts";
+import { waitHeartbeats } from "./wait_heartbeats.ts";
 
 export type AgentState = "waiting" | "working" | "idle" | "gone";
 
-export interface Agent {
-  session: string;
+/** What a hook or an MCP call says about its agent. A member that is left out keeps its earlier value. */
+export interface Sighting {
+  state: Exclude<AgentState, "waiting">;
   /** The client's name, such as "Claude Code". */
   tool?: string;
   /** The git user. */
   user?: string;
   /** The code branch. */
   branch?: string;
-  /** The top of the checkout that it works in. */
+  /** The top folder of the checkout that the agent works in. */
   checkout?: string;
-  state: AgentState;
-  lastSeen: string;
-  /** When a hook or a call last came from it. A heartbeat does not count. */
-  lastActive: string;
-  /** The questions that it is blocked on. */
-  waitingFor: string[];
-  /** Between a prompt and the end of the reply. A wait may go on in the background after it. */
-  isInTurn: boolean;
-  /** Whether its client is known to have ended. An agent is gone too when nothing has told of it for long. */
-  hasEnded: boolean;
-  /** Whether its client runs idd's hooks. Without them, an idle agent reads as working. */
+  /** Whether the client runs idd's hooks. Without them, an idle agent looks as if it were working. */
   hasHooks?: boolean;
 }
 
-/** What a hook or a call tells of an agent. A member that is left out keeps its value. */
-export type Sighting = Pick<Agent, "tool" | "user" | "branch" | "checkout" | "hasHooks"> & {
-  state: Exclude<AgentState, "waiting">;
-};
-
-type Stored = Sighting & Pick<Agent, "session" | "lastActive">;
-
-/** A file that a process rewrites while it runs. One without `waitingFor` ends when the agent's client does. */
-interface Heartbeat {
-  at: number;
-  waitingFor?: readonly string[];
-  hasEnded?: boolean;
+/** The content of an agent's `agent.json`. */
+interface StoredAgent extends Sighting {
+  session: string;
+  /** The time of the last sighting. */
+  lastActive: string;
 }
 
-const BEAT_MS = 2000;
-const MISSED_BEATS_MS = 8000;
-/** How long an agent counts as alive when only hooks tell of it. */
-export const UNWATCHED_MS = 30 * 60_000;
-const FORGET_MS = 7 * 24 * 60 * 60_000;
-const LOCK_WAIT_MS = 3000;
-
-function read<T>(path: string): T | undefined {
-  try {
-    return JSON.parse(new TextDecoder().decode(host.readFile(path)));
-  } catch {
-    return undefined;
-  }
+export interface Agent extends Omit<StoredAgent, "state"> {
+  state: AgentState;
+  /** The time of the last sighting or heartbeat. */
+  lastSeen: string;
+  /** The ids of the questions that it is waiting for. */
+  waitingFor: string[];
+  /** True between a prompt and the end of the reply. A wait can go on in the background after that. */
+  isInTurn: boolean;
+  /** True if its client is known to have ended. An agent that has merely been silent for long is "gone" too. */
+  hasEnded: boolean;
 }
 
-function write(path: string, value: object): void {
-  ifWritable(() => replaceFile(path, JSON.stringify(value), {}));
+/** What the heartbeat of a client says. A client that ends normally says so in its last beat. */
+interface ClientDetails {
+  hasEnded: boolean;
 }
 
-/** Sessions and keys may hold characters that file names cannot. */
-const fileName = (text: string): string => host.sha256(text).slice(0, 32);
+/** An agent with no heartbeat counts as alive for this long after its last sign of life. */
+export const PRESUMED_ALIVE_MS = 30 * 60_000;
+/** An agent's folder is removed this long after its last sign of life. */
+const FORGOTTEN_AFTER_MS = 7 * 24 * 60 * 60_000;
+
+/** Whether the client's heartbeats show that it has ended since the agent was last sighted, at `sightedAt`. */
+function hasClientStopped(beats: readonly Beat<ClientDetails>[], sightedAt: number): boolean {
+  if (beats.some(isClientRunning)) return false;
+  // A heartbeat that stopped before the last sighting belongs to an earlier run of a resumed session.
+  return beats.some(({ at, details }) => {
+    const stoppedBy = details.hasEnded ? at : at + BEAT_INTERVAL_MS;
+    return stoppedBy >= sightedAt;
+  });
+}
+
+function isClientRunning({ isAlive, details }: Beat<ClientDetails>): boolean {
+  return isAlive && !details.hasEnded;
+}
 
 export class Agents {
   readonly #folder: string;
   readonly #now: () => Date;
+  readonly #waitsHome: string;
 
-  constructor(cloneFolder: string, now: () => Date) {
-    this.#folder = agentsFolder(cloneFolder);
+  /** `home` is idd's folder in the clone. A questionnaire in a plain folder keeps its waits elsewhere, in `waitsHome`. */
+  constructor(home: string, now: () => Date, waitsHome: string = home) {
+    this.#folder = agentsFolder(home);
     this.#now = now;
+    this.#waitsHome = waitsHome;
   }
 
   folderOf(session: string): string {
-    return join(this.#folder, fileName(session));
+    return join(this.#folder, hashedName(session));
   }
 
+  /** Returns undefined for a session that has never been sighted in this clone. */
   get(session: string): Agent | undefined {
     return this.#read(this.folderOf(session));
   }
 
-  /** The most recently active first. */
+  /** Returns every agent, the most recently sighted first. */
   list(): Agent[] {
-    return host.listFolder(this.#folder).flatMap((name) => this.#read(join(this.#folder, name)) ?? [])
-      .sort((a, b) => Date.parse(b.lastActive) - Date.parse(a.lastActive));
+    const agents = host.listFolder(this.#folder).flatMap((name) =>
+      this.#read(join(this.#folder, name)) ?? []
+    );
+    return agents.sort((a, b) => Date.parse(b.lastActive) - Date.parse(a.lastActive));
   }
 
+  /** Records that the agent has been sighted just now. */
   see(session: string, sighting: Sighting): void {
     const path = join(this.folderOf(session), "agent.json");
-    const known = read<Stored>(path);
-    if (known === undefined) this.#forgetOld();
-    write(path, { ...known, ...sighting, session, lastActive: this.#now().toISOString() });
+    const known = readJsonIfIntact<StoredAgent>(path);
+    if (known === undefined) this.#forgetOldAgents();
+    const stored: StoredAgent = { ...known, ...sighting, session, lastActive: this.#now().toISOString() };
+    ifWritable(() => replaceFile(path, JSON.stringify(stored), {}));
   }
 
   /**
-   * For a process that lives as long as the agent's client, such as its MCP server. The agent is gone as soon as
-   * the returned function is called, or a few seconds after the process is killed.
+   * Starts the heartbeat of the agent's client. Call it in a process that lives as long as the client does. The agent
+   * is gone as soon as the returned function is called, or a few seconds after the process is killed.
    */
   keepAlive(session: string): () => void {
-    const { path, stop } = this.#beat(session, {});
+    const heartbeat = this.#clientHeartbeats(this.folderOf(session)).add();
+    heartbeat.start({ hasEnded: false });
     return () => {
-      stop();
-      if (host.stat(path)) write(path, { at: this.#now().getTime(), hasEnded: true });
+      heartbeat.stop();
+      heartbeat.beat({ hasEnded: true });
     };
   }
 
-  /** The agent is waiting for these questions until the returned function is called. */
-  startWaiting(session: string, ids: readonly string[]): () => void {
-    if (this.get(session) === undefined) return () => {};
-    const { path, stop } = this.#beat(session, { waitingFor: ids });
-    return () => {
-      stop();
-      ifWritable(() => host.remove(path));
-    };
+  /** Returns the record of what the session has been shown. */
+  shownTo(session: string): ShownRecord {
+    return new ShownRecord(this.folderOf(session), this.#now);
   }
 
-  /** One process at a time wakes an agent. Gives the release, or undefined while another has the job. */
+  /** Only one process at a time may wake an agent. Returns the lock's release, or undefined if another holds it. */
   becomeWaker(session: string): Promise<(() => void) | undefined> {
-    return this.#lock(session, "waker.lock");
+    return lockIn(this.folderOf(session), "waker.lock");
   }
 
-  /** False in a sandbox that makes the git folder read-only. */
-  async canMark(session: string): Promise<boolean> {
-    await this.markShown(session, ["anything"]);
-    return this.wasShown(session, "anything");
-  }
+  readonly #nowMs = (): number => this.#now().getTime();
 
-  wasShown(session: string, key: string): boolean {
-    return host.stat(this.#markOf(session, key)) !== undefined;
-  }
-
-  /** Marks the keys as shown, and gives those that were not. Of processes that race, one gets each key. */
-  async markShown(session: string, keys: readonly string[]): Promise<string[]> {
-    const unshown = () => keys.filter((key) => !this.wasShown(session, key));
-    if (unshown().length === 0) return [];
-    const release = await this.#lock(session, "shown.lock");
-    try {
-      const first = unshown();
-      for (const key of first) write(this.#markOf(session, key), {});
-      return first.filter((key) => this.wasShown(session, key));
-    } finally {
-      release?.();
-    }
-  }
-
-  /** The keys of the decisions that the session has been shown. They come by the hundred, so they share a file. */
-  remembered(session: string): Set<string> {
-    return new Set(read<string[]>(join(this.folderOf(session), "remembered.json")));
-  }
-
-  /** As `markShown`, for the keys of `remembered`. */
-  async remember(session: string, keys: readonly string[]): Promise<string[]> {
-    const release = await this.#lock(session, "shown.lock");
-    try {
-      const known = this.remembered(session);
-      const first = keys.filter((key) => !known.has(key));
-      if (first.length > 0) write(join(this.folderOf(session), "remembered.json"), [...known, ...first]);
-      return this.remembered(session).has(first[0]!) ? first : [];
-    } finally {
-      release?.();
-    }
-  }
-
-  /** For keys whose delivery failed. */
-  unmarkShown(session: string, keys: readonly string[]): void {
-    for (const key of keys) ifWritable(() => host.remove(this.#markOf(session, key)));
-  }
-
-  #markOf(session: string, key: string): string {
-    return join(this.folderOf(session), "shown", fileName(key));
-  }
-
-  async #lock(session: string, name: string): Promise<(() => void) | undefined> {
-    try {
-      host.makeFolder(this.folderOf(session));
-      return await host.lock(join(this.folderOf(session), name), LOCK_WAIT_MS);
-    } catch (error) {
-      if (systemCode(error) === undefined) throw error;
-    }
-  }
-
-  #beat(session: string, heartbeat: Omit<Heartbeat, "at">): { path: string; stop(): void } {
-    const folder = this.folderOf(session);
-    const path = join(folder, "heartbeats", `${host.randomHex(8)}.json`);
-    // Writing would bring back the folders of a clone that has been deleted.
-    const beat = () => host.stat(folder) && write(path, { ...heartbeat, at: this.#now().getTime() });
-    const timer = setInterval(beat, BEAT_MS);
-    beat();
-    return { path, stop: () => clearInterval(timer) };
+  #clientHeartbeats(folder: string): HeartbeatGroup<ClientDetails> {
+    return new HeartbeatGroup(folder, "client", this.#nowMs);
   }
 
   #read(folder: string): Agent | undefined {
-    const stored = read<Stored>(join(folder, "agent.json"));
-    const active = Date.parse(stored?.lastActive ?? "");
-    if (stored === undefined || Number.isNaN(active)) return undefined;
-    const now = this.#now().getTime();
-    const heartbeats = host.listFolder(join(folder, "heartbeats")).filter((name) => name.endsWith(".json"))
-      .flatMap((name) => read<Heartbeat>(join(folder, "heartbeats", name)) ?? []);
-    const beating = heartbeats.filter(({ at, hasEnded }) => !hasEnded && now - at < MISSED_BEATS_MS);
-    // A heartbeat that stopped well before the last hook belongs to an earlier run of a resumed session.
-    const hasStopped = heartbeats.some(({ at, waitingFor, hasEnded }) =>
-      waitingFor === undefined && at + (hasEnded ? 0 : BEAT_MS) >= active
-    );
-    // A wait can outlive the client that started it.
-    const hasEnded = stored.state === "gone" || (hasStopped && beating.every(({ waitingFor }) => waitingFor));
-    const isAlive = !hasEnded && (beating.length > 0 || now - active < UNWATCHED_MS);
-    const waitingFor = isAlive ? beating.flatMap(({ waitingFor = [] }) => waitingFor) : [];
-    const seen = stored.state === "gone" ? active : Math.max(active, ...heartbeats.map(({ at }) => at));
+    const stored = readJsonIfIntact<StoredAgent>(join(folder, "agent.json"));
+    const sightedAt = Date.parse(stored?.lastActive ?? "");
+    if (stored === undefined || Number.isNaN(sightedAt)) return undefined;
+
+    const clientBeats = this.#clientHeartbeats(folder).lastBeats();
+    const hasEnded = stored.state === "gone" || hasClientStopped(clientBeats, sightedAt);
+    // A wait can outlive the client that started it, and then says nothing about the agent.
+    const waitBeats = hasEnded ? [] : waitHeartbeats(this.#waitsHome, this.#nowMs).lastBeats()
+      .filter(({ details }) => details.recipient?.session === stored.session);
+    const liveWaits = waitBeats.filter(({ isAlive }) => isAlive);
+    const waitingFor = liveWaits.flatMap(({ details }) => details.recipient!.ids);
+
+    const hasHeartbeat = liveWaits.length > 0 || clientBeats.some(isClientRunning);
+    const isPresumedAlive = this.#nowMs() - sightedAt < PRESUMED_ALIVE_MS;
+    let state: AgentState = waitingFor.length > 0 ? "waiting" : stored.state;
+    if (hasEnded || !(hasHeartbeat || isPresumedAlive)) state = "gone";
+
+    // An MCP server goes on beating after one of its sessions has ended, as it does after `/clear`.
+    const beats = stored.state === "gone" ? [] : [...clientBeats, ...waitBeats];
+    const seenAt = Math.max(sightedAt, ...beats.map(({ at }) => at));
     return {
       ...stored,
-      state: !isAlive ? "gone" : waitingFor.length > 0 ? "waiting" : stored.state,
-      lastSeen: new Date(seen).toISOString(),
+      state,
+      lastSeen: new Date(seenAt).toISOString(),
       waitingFor,
       isInTurn: stored.state === "working",
       hasEnded,
     };
   }
 
-  #forgetOld(): void {
+  #forgetOldAgents(): void {
     for (const name of host.listFolder(this.#folder)) {
       const folder = join(this.#folder, name);
-      const lastSeen = this.#read(folder)?.lastSeen;
-      const seen = lastSeen === undefined ? host.stat(folder)?.modifiedMs ?? 0 : Date.parse(lastSeen);
-      if (this.#now().getTime() - seen > FORGET_MS) ifWritable(() => host.remove(folder));
+      const agent = this.#read(folder);
+      // A session with no sightings can still have a record of what it was shown.
+      const usedAt = agent === undefined ? host.stat(folder)?.modifiedMs ?? 0 : Date.parse(agent.lastSeen);
+      if (this.#nowMs() - usedAt > FORGOTTEN_AFTER_MS) ifWritable(() => host.remove(folder));
     }
   }
 }
 
+/** Returns the agents of the clone that holds the store, or of its folder if it is in no repository. */
 export function agentsBeside({ repository, scratch }: Store, now: () => Date): Agents {
-  return new Agents(repository === undefined ? scratch : cloneFolder(repository), now);
+  const home = repository === undefined ? scratch : cloneFolder(repository);
+  return new Agents(home, now, scratch);
 }

@@ -1,95 +1,92 @@
-// Who is blocked on what. A waiter's mark is synced, but it counts only while the waiter shows signs of life.
-import { host } from "../host/mod.ts";
-import { join } from "../host/path.ts";
+// Works out which agents are blocked on which questions. A waiting command puts a mark on each of its questions, which
+// is published. A killed command cannot remove its marks, so a mark counts only while its wait is thought to be alive:
+// - If the wait has been observed, by its heartbeat in this clone or by its reports to this team server, that decides.
+// - Otherwise the mark is a lease, which runs out unless the wait renews it.
+import { isWaitingFor } from "../model/operations/waiting.ts";
 import { epochMs } from "../model/records/fields.ts";
 import { States } from "../model/records/states.ts";
 import type { Records } from "../model/records/types.ts";
-import { isWaitingFor } from "../model/operations/waiting.ts";
-import { ifWritable, readLine, replaceFile } from "../storage/files.ts";
 import { newOperation } from "../storage/branch/queue.ts";
 import type { Store } from "../storage/store.ts";
+import { waitHeartbeats } from "./wait_heartbeats.ts";
 
-/** In its own clone a waiter rewrites a file this often, and is dead after missing several beats. */
-const BEAT_MS = 1000;
-const DEAD_AFTER_MS = 5000;
-/** Other clones see only commits, so there the mark is a lease. */
+/** Each renewal of a mark costs a push, so renewals are rare and the lease is long. */
 export const RENEW_MARK_MS = 20 * 60_000;
-const MARK_LASTS_MS = 45 * 60_000;
+const LEASE_MS = 45 * 60_000;
+/** The times in the records come from the agent's machine, whose clock may be ahead of this one's. */
+const CLOCK_TOLERANCE_MS = 60_000;
 
-export interface Mark {
+/** A wait that this machine has observed itself. */
+export interface ObservedWait {
   session: string;
-  ids: readonly string[];
-}
-
-const folderOf = ({ scratch }: Store): string => join(scratch, "waiters");
-
-export function startHeartbeat(store: Store, mark: () => Mark): { beat(): void; stop(): void } {
-  const path = join(folderOf(store), `${host.randomHex(8)}.json`);
-  // Writing would bring back the folders of a clone that has been deleted.
-  const beat = () =>
-    ifWritable(() => host.stat(store.scratch) && replaceFile(path, JSON.stringify(mark()), {}));
-  const timer = setInterval(beat, BEAT_MS);
-  return { beat, stop: () => (clearInterval(timer), ifWritable(() => host.remove(path))) };
-}
-
-/** The marks of this clone's waiters. */
-function localWaiters(store: Store): (Mark & { path: string; alive: boolean })[] {
-  return host.listFolder(folderOf(store)).filter((name) => name.endsWith(".json")).flatMap((name) => {
-    const path = join(folderOf(store), name);
-    const modifiedMs = host.stat(path)?.modifiedMs;
-    const text = readLine(path);
-    if (modifiedMs === undefined || !text?.endsWith("}")) return [];
-    return [{ ...JSON.parse(text) as Mark, path, alive: Math.abs(Date.now() - modifiedMs) < DEAD_AFTER_MS }];
-  });
-}
-
-/** Takes the marks down, except those that another of the session's waiters here still needs. */
-export async function recordStop(store: Store, { session, ids }: Mark): Promise<boolean> {
-  const others = localWaiters(store).filter((mark) => mark.alive && mark.session === session);
-  const { live } = await store.read();
-  const stopped = ids.filter((id) =>
-    isWaitingFor(live, session, id) && !others.some((mark) => mark.ids.includes(id))
-  );
-  if (stopped.length > 0) await store.record([newOperation({ kind: "wait", session, ids: [], stopped })]);
-  return stopped.length > 0;
-}
-
-/** Lets the other clones know that this one's dead waiters are no longer blocked. */
-export async function clearDeadWaiters(own: Store): Promise<void> {
-  for (const dead of localWaiters(own).filter((waiter) => !waiter.alive)) {
-    for (const store of [own, ...await own.others()]) await recordStop(store, dead);
-    host.remove(dead.path);
-  }
+  /** The ids of its questions. Without them, it stands for all of the session's marks. */
+  ids?: readonly string[];
+  isAlive: boolean;
+  /** When it was last heard of, in milliseconds since 1970. */
+  heardAt: number;
 }
 
 export interface Presence {
-  /** By open question, the sessions that are blocked on it. */
+  /** Maps the id of an open question to the sessions that are blocked on it. */
   waiting: Map<string, string[]>;
-  /** Each session's status, with dead waiters shown as not blocked. */
-  sessions: { session: string; blocked: boolean; updatedAt: string }[];
 }
 
-export function presenceIn(records: Records, store: Store, now: Date): Presence {
-  const local = localWaiters(store);
+/** Whether something in the records was written after a process died, and so must be the work of another process. */
+export function isAfterDeath(recordedAt: number, lastHeardAt: number): boolean {
+  return recordedAt > lastHeardAt + CLOCK_TOLERANCE_MS;
+}
+
+/** Returns the waits that have a heartbeat in the store's clone, dead ones included. */
+export function localWaits(store: Store): ObservedWait[] {
+  return waitHeartbeats(store.scratch).lastBeats().map(({ details, isAlive, at }) => ({
+    session: details.session,
+    ids: details.marked,
+    isAlive,
+    heardAt: at,
+  }));
+}
+
+/** `waits` are the observed waits that could have made the mark. */
+function isMarkAlive(markedAt: number, waits: readonly ObservedWait[], now: Date): boolean {
+  if (waits.some(({ isAlive }) => isAlive)) return true;
+  const isFromDeadWait = waits.some(({ heardAt }) => !isAfterDeath(markedAt, heardAt));
+  return !isFromDeadWait && now.getTime() - markedAt < LEASE_MS;
+}
+
+/** Returns who is blocked on what, going by the marks in the records and by the waits that have been observed. */
+export function presenceIn(records: Records, waits: readonly ObservedWait[], now: Date): Presence {
   const waiting = new Map<string, string[]>();
-  const marked = new Set<string>();
-  const living = new Set<string>();
-  for (const [id, activity] of records.activity) {
-    for (const [session, since] of activity.waiting === undefined ? [] : Object.entries(activity.waiting)) {
-      const here = local.filter((mark) => mark.session === session && mark.ids.includes(id));
-      const isAlive = here.length > 0
-        ? here.some((mark) => mark.alive)
-        : now.getTime() - epochMs(since) < MARK_LASTS_MS;
-      marked.add(session);
-      if (!isAlive || !records.status.get(session)?.blocked || States.of(records).state(id) !== "open") {
-        continue;
-      }
-      living.add(session);
-      waiting.set(id, [...waiting.get(id) ?? [], session]);
-    }
+  for (const [id, { waiting: marks }] of records.activity) {
+    if (marks === undefined) continue;
+    const sessions = Object.keys(marks).filter((session) => {
+      const ownWaits = waits.filter((wait) => wait.session === session && (wait.ids?.includes(id) ?? true));
+      return records.status.get(session)?.blocked && isMarkAlive(epochMs(marks[session]!), ownWaits, now);
+    });
+    if (sessions.length > 0 && States.of(records).state(id) === "open") waiting.set(id, sessions);
   }
-  const sessions = [...records.status].map(([session, { blocked, updatedAt }]) => (
-    { session, blocked: blocked && (living.has(session) || !marked.has(session)), updatedAt }
-  ));
-  return { waiting, sessions };
+  return { waiting };
+}
+
+/**
+ * Removes the session's marks from the questions, except those that another of its waits in this clone still needs.
+ * Returns whether it has recorded a change.
+ */
+export async function removeMarks(store: Store, session: string, ids: readonly string[]): Promise<boolean> {
+  const otherWaits = localWaits(store).filter((wait) => wait.isAlive && wait.session === session);
+  const stillNeeded = new Set(otherWaits.flatMap((wait) => wait.ids ?? []));
+  const { live } = await store.read();
+  const stopped = ids.filter((id) => isWaitingFor(live, session, id) && !stillNeeded.has(id));
+  if (stopped.length === 0) return false;
+  await store.record([newOperation({ kind: "wait", session, ids: [], stopped })]);
+  return true;
+}
+
+/** Removes the marks that this clone's killed waits have left, so that other clones need not wait out the lease. */
+export async function clearDeadWaiters(ownStore: Store): Promise<void> {
+  for (const beat of waitHeartbeats(ownStore.scratch).lastBeats()) {
+    if (beat.isAlive) continue;
+    const { session, marked } = beat.details;
+    for (const store of [ownStore, ...await ownStore.others()]) await removeMarks(store, session, marked);
+    beat.remove();
+  }
 }

@@ -1,11 +1,25 @@
-// Agents as people are shown them: by name, with what each is doing and when that was last known.
-import { epochMs } from "../model/records/fields.ts";
+// Describes agents for people: each by name, with what it is doing and when it was last heard of. A roster combines two
+// sources. One is a questionnaire's records, which hold the marks of waits, claims and statuses from every clone. The
+// other is what this machine has observed itself, which is more recent but covers fewer agents.
 import { agentName } from "../model/operations/offers.ts";
+import { epochMs } from "../model/records/fields.ts";
 import type { QuestionReport } from "../model/records/report.ts";
 import type { Author, Records } from "../model/records/types.ts";
 import type { Store } from "../storage/store.ts";
-import { type Agent, type Agents, agentsBeside, type AgentState, UNWATCHED_MS } from "./agents.ts";
-import { type Presence, presenceIn } from "./presence.ts";
+import { type Agent, agentsBeside, type AgentState, PRESUMED_ALIVE_MS } from "./agents.ts";
+import { isAfterDeath, localWaits, type ObservedWait, type Presence, presenceIn } from "./presence.ts";
+
+/** An agent that this machine has observed itself. It goes by the session that its client gave it. */
+export type ObservedAgent = Pick<
+  Agent,
+  "session" | "state" | "lastSeen" | "hasEnded" | "tool" | "branch" | "user"
+>;
+
+/** What a clone knows from its own hooks and heartbeats, or a team server from its clones' reports. */
+export interface Observations {
+  agents: { get(session: string): ObservedAgent | undefined; list(): ObservedAgent[] };
+  waits: readonly ObservedWait[];
+}
 
 export interface AgentReport {
   session: string;
@@ -15,89 +29,149 @@ export interface AgentReport {
   user?: string;
   state: AgentState;
   lastSeen: string;
-  /** Whether this clone watches it. Of any other agent, the state is as old as `lastSeen`. */
+  /** Whether this machine observes the agent. If it does not, the state is only as recent as `lastSeen`. */
   isWatched: boolean;
 }
 
+/** An agent in a list. One agent can go by several sessions, which share the one that its client gave it. */
+export interface ListedSession extends AgentReport {
+  clientSession: string;
+}
+
+/** The agents that have to do with one question. */
 export interface Attended {
   /** The sessions that are blocked on the question. */
   waiting: string[];
-  /** Those, its asker and whoever has claimed its answer, as far as anything is known of them. */
+  /** Those sessions, the asker and whoever has claimed the answer, as far as anything is known of them. */
   agents: AgentReport[];
 }
 
-/** How long an agent that has left nothing behind stays listed after it has gone. */
-const LISTED_MS = 24 * 60 * 60_000;
+/** An agent with no status or claim in the records stays in the list for this long after it was last seen. */
+const LISTED_FOR_MS = 24 * 60 * 60_000;
 
-/** What one questionnaire and its clone know of agents. */
+/** Returns what the store's clone knows of its own agents. */
+export function observeClone(store: Store, now: Date): Observations {
+  return { agents: agentsBeside(store, () => now), waits: localWaits(store) };
+}
+
 export class Roster {
   readonly presence: Presence;
   readonly #records: Records;
-  readonly #agents: Agents;
   readonly #now: Date;
-  readonly #authors = new Map<string, Author>();
+  readonly #agents: Observations["agents"];
+  readonly #waits: readonly ObservedWait[];
+  /** Who asked the questions, under each of their sessions. */
+  readonly #askers = new Map<string, Author>();
+  /** The sessions that have marked a question as waited for, whether or not the mark still counts. */
+  readonly #sessionsWithMarks = new Set<string>();
+  /** The sessions that have a mark that still counts. */
+  readonly #blockedSessions: ReadonlySet<string>;
 
-  constructor(records: Records, store: Store, now: Date) {
+  constructor(records: Records, { agents, waits }: Observations, now: Date) {
     this.#records = records;
-    this.#agents = agentsBeside(store, () => now);
     this.#now = now;
-    this.presence = presenceIn(records, store, now);
-    for (const { askedBy } of records.activity.values()) {
-      if (askedBy?.session !== undefined) this.#authors.set(askedBy.session, askedBy);
+    this.#agents = agents;
+    for (const { askedBy, waiting } of records.activity.values()) {
+      if (askedBy?.session !== undefined) this.#askers.set(askedBy.session, askedBy);
+      if (askedBy?.clientSession !== undefined) this.#askers.set(askedBy.clientSession, askedBy);
+      for (const session in waiting) this.#sessionsWithMarks.add(session);
     }
+    this.#waits = [...this.#sessionsWithMarks].flatMap((session) => this.#waitsOf(session, waits));
+    this.presence = presenceIn(records, this.#waits, now);
+    this.#blockedSessions = new Set([...this.presence.waiting.values()].flat());
   }
 
   attending({ id, askedBy, claimedBy }: QuestionReport): Attended {
     const waiting = this.presence.waiting.get(id) ?? [];
     const sessions = new Set([askedBy?.session, ...waiting, claimedBy].filter((each) => each !== undefined));
+    const agents = [...sessions].flatMap((session) =>
+      this.#describe(session, this.#agents.get(this.#clientSessionOf(session))) ?? []
+    );
+    return { waiting, agents };
+  }
+
+  /** Returns the sessions that have a status or a claim, and then the other agents that were observed lately. */
+  list(): ListedSession[] {
+    const { status, claims } = this.#records;
+    const sessions = new Set([...status.keys(), ...[...claims.values()].map(({ sessionId }) => sessionId)]);
+    const clientSessions = new Set([...sessions].map((session) => this.#clientSessionOf(session)));
+    const observed = new Map(this.#agents.list().map((agent) => [agent.session, agent]));
+    for (const { session, tool, lastSeen } of observed.values()) {
+      const asker = this.#askers.get(session);
+      // A report to a team server holds only a session, which means nothing to people until it has asked something.
+      const hasName = tool !== undefined || asker !== undefined;
+      const isRecent = this.#now.getTime() - epochMs(lastSeen) < LISTED_FOR_MS;
+      if (hasName && isRecent && !clientSessions.has(session)) sessions.add(asker?.session ?? session);
+    }
+    return [...sessions].map((session) => {
+      const clientSession = this.#clientSessionOf(session);
+      return { ...this.#describe(session, observed.get(clientSession))!, clientSession };
+    });
+  }
+
+  /** An agent can choose a session name of its own, but it is observed under the one that its client gave it. */
+  #clientSessionOf(session: string): string {
+    return this.#askers.get(session)?.clientSession ?? session;
+  }
+
+  /** A wait can outlive its client. Once the client has ended, all of the session's waits count as having died with it. */
+  #waitsOf(session: string, waits: readonly ObservedWait[]): ObservedWait[] {
+    const agent = this.#agents.get(this.#clientSessionOf(session));
+    if (agent !== undefined && agent.hasEnded && !this.#isOutdated(agent, session)) {
+      return [{ session, isAlive: false, heardAt: epochMs(agent.lastSeen) }];
+    }
+    return waits.filter((wait) => wait.session === session);
+  }
+
+  /** Whether the records show that the session has gone on, in another process, since the agent was seen to be gone. */
+  #isOutdated({ state, lastSeen }: ObservedAgent, session: string): boolean {
+    return state === "gone" && isAfterDeath(this.#lastRecordedAt(session), epochMs(lastSeen));
+  }
+
+  /** Returns the time of the session's latest status or claim, or 0 if it has neither. */
+  #lastRecordedAt(session: string): number {
+    const status = this.#records.status.get(session);
+    let latest = status === undefined ? 0 : epochMs(status.updatedAt);
+    for (const { sessionId, heartbeatAt, claimedAt } of this.#records.claims.values()) {
+      if (sessionId === session) latest = Math.max(latest, epochMs(heartbeatAt ?? claimedAt));
+    }
+    return latest;
+  }
+
+  /** A session with no marks can still declare itself blocked, with `idd status`. */
+  #isBlocked(session: string): boolean {
+    if (this.#sessionsWithMarks.has(session)) return this.#blockedSessions.has(session);
+    return this.#records.status.get(session)?.blocked ?? false;
+  }
+
+  /** Returns undefined for a session that has shown no sign of life apart from its questions. */
+  #describe(session: string, agent: ObservedAgent | undefined): AgentReport | undefined {
+    const waits = this.#waits.filter((wait) => wait.session === session);
+    const recordedAt = this.#lastRecordedAt(session);
+    if (agent === undefined && recordedAt === 0) return undefined;
+
+    const observedAt = agent === undefined ? 0 : epochMs(agent.lastSeen);
+    const seenAt = Math.max(recordedAt, observedAt, ...waits.map(({ heardAt }) => heardAt));
+    const { tool, branch, user } = (agent?.tool === undefined ? this.#askers.get(session) : agent) ?? {};
+    const isObserved = agent !== undefined && !this.#isOutdated(agent, session);
+    let state = isObserved ? agent.state : this.#presumedState(session, recordedAt);
+    if (this.#isBlocked(session) && !(isObserved && agent.hasEnded)) state = "waiting";
     return {
-      waiting,
-      agents: [...sessions].flatMap((session) =>
-        this.#report(session, this.#agents.get(this.#watchedAs(session))) ?? []
-      ),
+      session,
+      name: agentName({ session, tool, branch }),
+      user,
+      state,
+      lastSeen: new Date(seenAt).toISOString(),
+      isWatched: isObserved || waits.some(({ isAlive }) => isAlive),
     };
   }
 
-  list(): AgentReport[] {
-    const { status, claims } = this.#records;
-    const watched = new Map(this.#agents.list().map((each) => [each.session, each]));
-    const inRecords = new Set([...status.keys(), ...[...claims.values()].map(({ sessionId }) => sessionId)]);
-    const reports = [...inRecords].map((session) =>
-      this.#report(session, watched.get(this.#watchedAs(session)))!
-    );
-    for (const session of inRecords) watched.delete(this.#watchedAs(session));
-    const recent = [...watched.values()].filter(({ lastSeen }) => this.#ageOf(lastSeen) < LISTED_MS);
-    return [...reports, ...recent.map((agent) => this.#report(agent.session, agent)!)];
-  }
-
-  /** An agent that chose a name for itself is watched under its client's. */
-  #watchedAs(session: string): string {
-    return this.#authors.get(session)?.clientSession ?? session;
-  }
-
-  #ageOf(time: string): number {
-    return this.#now.getTime() - epochMs(time);
-  }
-
-  /** Undefined for a session that has shown no sign of life but its questions. */
-  #report(session: string, agent: Agent | undefined): AgentReport | undefined {
-    const { tool, branch, user } = agent ?? this.#authors.get(session) ?? {};
-    const named = { session, name: agentName({ session, tool, branch }), user };
-    const status = this.presence.sessions.find((each) => each.session === session);
-    if (agent !== undefined) {
-      const state = status?.blocked && agent.state !== "gone" ? "waiting" : agent.state;
-      return { ...named, state, lastSeen: agent.lastSeen, isWatched: true };
-    }
-    const claims = [...this.#records.claims.values()].filter(({ sessionId }) => sessionId === session);
-    const times = [
-      ...status ? [status.updatedAt] : [],
-      ...claims.map((each) => each.heartbeatAt ?? each.claimedAt),
-    ];
-    const lastSeen = times.sort((a, b) => epochMs(b) - epochMs(a))[0];
-    if (lastSeen === undefined) return undefined;
-    const hasDied = this.#records.status.get(session)?.blocked && lastSeen === status!.updatedAt;
-    const isGone = hasDied || this.#ageOf(lastSeen) > UNWATCHED_MS;
-    const state = status?.blocked ? "waiting" : isGone ? "gone" : "working";
-    return { ...named, state, lastSeen, isWatched: false };
+  /** Guesses the state of a session that is neither observed nor blocked, from its latest status or claim. */
+  #presumedState(session: string, recordedAt: number): AgentState {
+    const status = this.#records.status.get(session);
+    // If the last thing that it did was to begin a wait, then it has died during that wait.
+    const diedWaiting = status !== undefined && status.blocked && epochMs(status.updatedAt) === recordedAt;
+    const isSilent = this.#now.getTime() - recordedAt > PRESUMED_ALIVE_MS;
+    return diedWaiting || isSilent ? "gone" : "working";
   }
 }

@@ -68,7 +68,7 @@ export async function waitForItems(
     const items = await listInbox(project, caller, session);
     // A note that cannot be marked as told would end every wait at once.
     const hasNote = session !== undefined && items.some(({ standing }) => standing);
-    if (hasNote && await agentsOf(project, caller).canMark(session)) return items;
+    if (hasNote && await agentsOf(project, caller).shownTo(session).isWritable()) return items;
     const free = new Set(items.filter((item) => isFree(item) && !item.leftFor).map((item) => item.id));
     const isTakeable = (item: InboxItem) => isFree(item) && free.has(item.id);
     return free.size > 0 && (await publishedInbox(project)).some(isTakeable) ? items : undefined;

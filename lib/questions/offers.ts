@@ -6,7 +6,7 @@ import { reportQuestion } from "../model/records/report.ts";
 import type { Records } from "../model/records/types.ts";
 import { branchNames } from "../storage/git/repository.ts";
 import { type Agents, agentsBeside } from "../presence/agents.ts";
-import { presenceIn } from "../presence/presence.ts";
+import { localWaits, presenceIn } from "../presence/presence.ts";
 import type { Caller, Project } from "../project/project.ts";
 
 export function agentsOf({ store }: Project, { now }: Pick<Caller, "now">): Agents {
@@ -23,7 +23,7 @@ export async function recipientOf(
   const branches = checkout && await branchNames(checkout);
   // An agent in another clone shows life only by waiting.
   const waiters = new Set(
-    [...presenceIn((await store.read()).live, store, caller.now()).waiting.values()].flat(),
+    [...presenceIn((await store.read()).live, localWaits(store), caller.now()).waiting.values()].flat(),
   );
   return {
     session,
@@ -45,7 +45,7 @@ export function withShownAnswers(project: Project, caller: Pick<Caller, "now">, 
     const { session, clientSession = session } = records.activity.get(id)?.askedBy ?? {};
     const answer = reportQuestion(records, id).formerAnswer;
     if (
-      !answer || clientSession === undefined || !agents.wasShown(clientSession, outcomeKey({ id, answer }))
+      !answer || clientSession === undefined || !agents.shownTo(clientSession).has(outcomeKey({ id, answer }))
     ) continue;
     records = updateActivity(records, id, { givenAt: answer.time });
   }

@@ -74,14 +74,14 @@ export class Questionnaire {
     const { drafts, images } = await draftsFrom(questions, project, caller);
     const owned = drafts.map((draft) => ({ ...draft, plugin: this.#plugin }));
     const waits = wait !== undefined && wait.timeoutSeconds !== 0;
-    const marker = waits ? new (await import("../presence/marker.ts")).Marker(project, session) : undefined;
+    const marker = waits ? new (await import("../presence/wait.ts")).Wait(project, session) : undefined;
     try {
       const recorded = await ask(
         project,
         caller,
         owned,
         { ...given, session, images },
-        marker && ((open) => marker.keepOn(open)),
+        marker && ((open) => marker.mark(open)),
       );
       if (!Array.isArray(recorded)) return recorded;
       const asked = await announce(project, caller, recorded);
@@ -101,7 +101,7 @@ export class Questionnaire {
 
   /** By id or the start of one, on any branch, with no network. Undefined if there is none. */
   async get(id: string): Promise<(QuestionReport & Attended) | undefined> {
-    const [project, { lookUp, reportOn }, { Roster }] = await Promise.all([
+    const [project, { lookUp, reportOn }, { observeClone, Roster }] = await Promise.all([
       this.#open(),
       import("../project/find.ts"),
       import("../presence/roster.ts"),
@@ -109,7 +109,11 @@ export class Questionnaire {
     const found = await lookUp(project, id);
     if (found === undefined) return undefined;
     const report = reportOn(project, found);
-    return { ...report, ...new Roster(found.records, found.store, this.#caller.now()).attending(report) };
+    return {
+      ...report,
+      ...new Roster(found.records, observeClone(found.store, this.#caller.now()), this.#caller.now())
+        .attending(report),
+    };
   }
 
   /** As `get`, but gives the question that has taken its place, if one has. */

@@ -32,9 +32,8 @@ export async function allNotes(project: Project): Promise<InboxItem[]> {
 
 /** Those that the session has not been told, and withdrawn ones that it has. With no session, all that stand. */
 export async function untoldNotes(project: Project, clock: Clock, session?: string): Promise<InboxItem[]> {
-  const agents = agentsOf(project, clock);
-  const wasTold = (note: Pick<InboxItem, "id" | "state">) =>
-    session !== undefined && agents.wasShown(session, markOf(note));
+  const shown = session === undefined ? undefined : agentsOf(project, clock).shownTo(session);
+  const wasTold = (note: Pick<InboxItem, "id" | "state">) => shown?.has(markOf(note)) ?? false;
   return (await allNotes(project))
     .filter((note) => !wasTold(note) && (note.state === undefined || wasTold({ id: note.id })));
 }
@@ -49,7 +48,7 @@ export async function markTold(
   const notes = items.filter(({ standing }) => standing);
   const first = session === undefined
     ? []
-    : await agentsOf(project, clock).markShown(session, notes.map(markOf));
+    : await agentsOf(project, clock).shownTo(session).add(notes.map(markOf));
   return notes.filter((note) => first.includes(markOf(note)));
 }
 

@@ -14,7 +14,7 @@ import {
 import { States } from "../model/records/states.ts";
 import type { Records } from "../model/records/types.ts";
 import { type Found, Reading, reportOn, unknownId } from "../project/find.ts";
-import { Marker } from "../presence/marker.ts";
+import { Wait } from "../presence/wait.ts";
 import { agentsOf, withShownAnswers } from "./offers.ts";
 import type { Caller, Project } from "../project/project.ts";
 import { commentRemark } from "../terminal/render.ts";
@@ -77,16 +77,15 @@ async function hearComments(
   named: string | undefined,
 ): Promise<boolean> {
   const session = caller.client?.session ?? named;
-  const agents = agentsOf(project, caller);
-  const listener = session ?? "";
+  const shown = agentsOf(project, caller).shownTo(session ?? "");
   let hasHeard = false;
   for (const { id, records } of open) {
     const thread = threadOf(records, id);
     for (const comment of commentsFor(thread, session)) {
       const key = outcomeKey({ id, comment });
-      const isFirst = (await agents.markShown(listener, [key])).length > 0;
+      const isFirst = (await shown.add([key])).length > 0;
       // In a sandbox nothing can be marked, so there a comment is news until the agent has replied.
-      if (!isFirst && (agents.wasShown(listener, key) || !awaitsAgent(thread))) continue;
+      if (!isFirst && (shown.has(key) || !awaitsAgent(thread))) continue;
       caller.progress(commentRemark(id, comment));
       hasHeard = true;
     }
@@ -111,7 +110,7 @@ export async function waitFor(
   caller: Caller,
   ids: readonly string[],
   options: WaitOptions,
-  marker: Marker = new Marker(project, options.session),
+  wait: Wait = new Wait(project, options.session),
 ): Promise<Awaited[]> {
   const deadline = deadlineOf(caller, options.timeoutSeconds);
   const outcomes = new Map<string, Outcome>();
@@ -134,17 +133,16 @@ export async function waitFor(
     }
     if (options.untilComment && await hearComments(project, caller, open, options.session)) return true;
     if (Date.now() < deadline) {
-      await marker.keepOn(open.filter((each) => !hasMoved(each)));
+      await wait.mark(open.filter((each) => !hasMoved(each)));
     }
   };
   const elsewhere = () => [...new Map(unsettled().map(({ found }) => [found.name, found.store])).values()];
 
   // The agent learns these outcomes from the wait, so no hook must wake it for them too.
   const session = caller.client?.session;
-  const agents = agentsOf(project, caller);
-  const stopWaiting = session === undefined ? undefined : agents.startWaiting(session, ids);
+  if (session !== undefined) wait.deliverTo(session, ids);
   try {
-    await watchProject(project, caller, deadline, look, elsewhere).finally(() => marker.end());
+    await watchProject(project, caller, deadline, look, elsewhere).finally(() => wait.unmark());
     if (unsettled().some(({ isUnpublished }) => isUnpublished)) {
       caller.progress(
         "there is an answer in this clone, but it is not published; --accept-unpublished takes it as it is",
@@ -162,13 +160,12 @@ export async function waitFor(
       return { ...report, ...!isSettled && unanswered, replaces, refused: isRefused || undefined };
     });
     if (session !== undefined) {
-      await agents.markShown(
-        session,
+      await agentsOf(project, caller).shownTo(session).add(
         reports.filter(({ answer, state }) => answer || state === "withdrawn").map(outcomeKey),
       );
     }
     return reports;
   } finally {
-    stopWaiting?.();
+    await wait.end();
   }
 }

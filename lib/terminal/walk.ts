@@ -10,7 +10,7 @@ import type { Store } from "../storage/store.ts";
 import { imageCopy } from "../questions/attachments.ts";
 import { comment } from "../questions/comment.ts";
 import { find, Reading, type Source } from "../project/find.ts";
-import { presenceIn } from "../presence/presence.ts";
+import { localWaits, presenceIn } from "../presence/presence.ts";
 import type { Caller, Project } from "../project/project.ts";
 import { type Prompt, promptFor } from "./prompts.ts";
 import { authorInBrief, lateReplyText, outcomeLines, questionText, threadLines } from "./render.ts";
@@ -34,7 +34,7 @@ async function openQuestions(project: Project, caller: Caller, only: string | un
     const { records, store, id: found } = (await reading.lookUp(prefix))!;
     const id = latestRevision(records, found);
     if (only === undefined && States.of(records).state(id) !== "open") continue;
-    const blocks = presenceIn(records, store, caller.now()).waiting.has(id);
+    const blocks = presenceIn(records, localWaits(store), caller.now()).waiting.has(id);
     const report = reportQuestion(records, id);
     const asker = authorInBrief(report.askedBy);
     const facts = [asker && `asked ${asker}`, blocks && "an agent is waiting"];

@@ -19,6 +19,7 @@ const WITHOUT_SESSION = [
   "GET /sign-in",
   "GET /sign-in/callback",
   "POST /announce",
+  "POST /presence",
   "POST /webhook",
 ];
 

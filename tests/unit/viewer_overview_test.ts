@@ -13,7 +13,7 @@ import { holdInPlace } from "../../web/viewer/list/steady_rows.ts";
 import { BRANCH_HASH, draft, TIME } from "../support/sandbox.ts";
 
 const EMPTY = { ...NO_RECORDS, page: { title: "Shop", url: null, branchHash: BRANCH_HASH } };
-const NOBODY = { waiting: new Map(), sessions: [] };
+const NOBODY = { waiting: new Map() };
 
 function asked(records, titles, minute, askedBy = {}) {
   const time = `2027-01-01T00:0${minute}:00.000Z`;

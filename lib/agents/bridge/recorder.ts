@@ -6,6 +6,7 @@ import type { QuestionReport } from "../../model/records/report.ts";
 import type { Verdict } from "../../model/records/types.ts";
 import { ask } from "../../questions/ask.ts";
 import { draftsFrom } from "../../questions/drafts.ts";
+import { Wait } from "../../presence/wait.ts";
 import { agentsOf } from "../../questions/offers.ts";
 import type { Caller, Project } from "../../project/project.ts";
 import { carryOnInBackground } from "../../sync/publish.ts";
@@ -65,8 +66,8 @@ export class Recorder {
   }
 
   /** Notes that the model has not received these outcomes, so that a later hook tells it of them. */
-  markUnseen(reports: readonly QuestionReport[]): void {
-    agentsOf(this.#project, this.#caller).unmarkShown(this.#session, reports.map(outcomeKey));
+  markUnseen(reports: readonly QuestionReport[]): Promise<void> {
+    return agentsOf(this.#project, this.#caller).shownTo(this.#session).remove(reports.map(outcomeKey));
   }
 
   /** Records the questions, if they are new, and the terminal's answers. A question with no clear answer is withdrawn. */
@@ -78,8 +79,8 @@ export class Recorder {
     const { drafts } = await draftsFrom(questions, this.#project, this.#caller);
     const asked = await ask(this.#project, this.#caller, drafts, { session: this.#session });
     // While the session counts as waiting for them, no other hook wakes it with answers that it already has.
-    const agents = agentsOf(this.#project, this.#caller);
-    const stopWaiting = agents.startWaiting(this.#session, asked.map(({ id }) => id));
+    const wait = new Wait(this.#project, this.#session);
+    wait.deliverTo(this.#session, asked.map(({ id }) => id));
     try {
       for (const [index, question] of questions.entries()) {
         const report = await this.#reportOf(question);
@@ -92,7 +93,7 @@ export class Recorder {
           );}
       }
     } finally {
-      stopWaiting();
+      await wait.end();
     }
   }
 
@@ -119,7 +120,7 @@ export class Recorder {
         saw: [],
       });
       if (replied.accepted) await this.markDone([replied]);
-      else this.markUnseen([replied]);
+      else await this.markUnseen([replied]);
     } catch (error) {
       if (!(error instanceof CommandError)) throw error;
       await this.#withdrawIfOpen(report, "Answered in the terminal, with a text that idd does not store.");

@@ -61,7 +61,7 @@ export class BridgeSession {
       const answered = (await recorder.reportsOf(dialog)).filter(({ answer }) => answer !== undefined);
       // The model should still hear of a late answer, but must not act on a late approval of a plan.
       if (this.toolNamed(dialog.tool)?.isPlan) await recorder.markDone(answered);
-      else recorder.markUnseen(answered);
+      else await recorder.markUnseen(answered);
       this.dialogs.remove(dialog);
       await recorder.withdrawOpenQuestions(dialog, note);
     });
@@ -76,9 +76,8 @@ export class BridgeSession {
   markDeliveredDone(dialog: Dialog): Promise<QuestionReport[]> {
     return this.record(async (recorder) => {
       const reports = await recorder.reportsOf(dialog);
-      const delivered = reports.filter((report) =>
-        this.agents.wasShown(this.hook.session, outcomeKey(report))
-      );
+      const shown = this.agents.shownTo(this.hook.session);
+      const delivered = reports.filter((report) => shown.has(outcomeKey(report)));
       await recorder.markDone(delivered);
       return delivered;
     });

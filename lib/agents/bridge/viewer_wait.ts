@@ -34,7 +34,7 @@ async function askAndWait(
   return await Promise.all(reports.map(async (report, index) => {
     if (report.key === questions[index]!.key) return report;
     // The wait has followed a replacement, whose answer is not the dialog's. The agent hears of it separately.
-    agentsOf(project, caller).unmarkShown(caller.client!.session, [outcomeKey(report)]);
+    await agentsOf(project, caller).shownTo(caller.client!.session).remove([outcomeKey(report)]);
     return (await questionnaire.get(ids[index]!))!;
   }));
 }

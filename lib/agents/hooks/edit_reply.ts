@@ -29,13 +29,13 @@ const MOST_CHARACTERS = 8000;
 /** Marks them as shown. Where that cannot be noted there are none, as a hold would never end. */
 async function takeUnseen(edit: Edit, { checkout, paths }: EditedFiles): Promise<Governing[]> {
   const agents = new Agents(cloneFolder(checkout), edit.caller.now);
-  const known = agents.remembered(edit.session);
+  const shown = agents.shownTo(edit.session);
   const markOf = (standing: Governing) => `edit${edit.subagent ?? ""} ${shownKey(standing)}`;
   const unseen = (await governingEdit(checkout, edit.caller, paths)).filter((each) =>
-    !known.has(markOf(each))
+    !shown.has(markOf(each))
   );
   if (unseen.length === 0) return [];
-  const first = new Set(await agents.remember(edit.session, unseen.map(markOf)));
+  const first = new Set(await shown.add(unseen.map(markOf)));
   return unseen.filter((standing) => first.has(markOf(standing)));
 }
 

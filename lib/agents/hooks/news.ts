@@ -149,7 +149,8 @@ export async function outlookOf(project: Project, task: Task, session: string): 
   const states = States.of(records);
   const { name } = project.store;
   const agents = agentsOf(project, task);
-  const isUnshown = (item: News) => !agents.wasShown(session, outcomeKey(item));
+  const shown = agents.shownTo(session);
+  const isUnshown = (item: News) => !shown.has(outcomeKey(item));
   const own = records.questions.filter(({ id }) => isAskedBy(records.activity.get(id)?.askedBy, session));
   const remarks = own.flatMap((question) => [
     dismissalOf(records, question) ?? [],
@@ -182,7 +183,7 @@ export async function markShown(
   session: string,
   items: readonly News[],
 ): Promise<News[]> {
-  const first = await agentsOf(project, task).markShown(session, items.map(outcomeKey));
+  const first = await agentsOf(project, task).shownTo(session).add(items.map(outcomeKey));
   return items.filter((item) => first.includes(outcomeKey(item)));
 }
 

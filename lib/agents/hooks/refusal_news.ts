@@ -17,7 +17,7 @@ export async function takeRefusals(
 ): Promise<string[]> {
   const own = project.store.setAside().filter(({ by }) => isAskedBy(by, session));
   if (own.length === 0) return [];
-  const untold = await agentsOf(project, caller).markShown(session, own.map(({ id }) => `refused ${id}`));
+  const untold = await agentsOf(project, caller).shownTo(session).add(own.map(({ id }) => `refused ${id}`));
   return own.filter(({ id }) => untold.includes(`refused ${id}`)).map((report) => {
     const why = clipped(whySetAside(report), LONGEST_REASON);
     return `idd has not published ${report.items.map(shortId).join(", ")}: ${why}. ${remedyFor(report)}`;

@@ -57,8 +57,8 @@ export async function wakeOnNews(
       agents.see(session, { state: "working" });
       return { news: newsText(items) };
     }
-    await deliver(newsText(items)).catch((error) => {
-      agents.unmarkShown(session, items.map(outcomeKey));
+    await deliver(newsText(items)).catch(async (error) => {
+      await agents.shownTo(session).remove(items.map(outcomeKey));
       throw error;
     });
   };

@@ -35,7 +35,7 @@ export async function hold(
 ): Promise<Held | undefined> {
   const agents = agentsOf(project, caller);
   const [session = ""] = sessions;
-  const known = agents.remembered(session);
+  const known = agents.shownTo(session);
   const titles = drafts.map(({ title }) => `held ${hashKey(title.normalize())}`);
   if (titles.every((title) => known.has(title)) || (once && known.has(HELD_ONCE))) return undefined;
   const { index } = await updateDecisionIndex(project, reading, caller);
@@ -46,6 +46,6 @@ export async function hold(
   if (unseen.length === 0) return undefined;
   // Callers that name no session share nothing but the titles. Where nothing can be noted, a hold would never end.
   const marks = session === "" ? titles : [...titles, ...unseen.map(shownKey), ...once ? [HELD_ONCE] : []];
-  const noted = await agents.remember(session, marks);
+  const noted = await known.add(marks);
   return noted.length === 0 ? undefined : { state: "unasked", earlier: [...digest.values()] };
 }

@@ -32,6 +32,8 @@ export interface Subscriber {
    * Its tag keeps it from being told of its own pushes.
    */
   clone?: { repository: string; tag: string };
+  /** Is called when the stream opens, and returns a function that is called when it closes. */
+  onOpen?(): () => void;
 }
 
 interface Stream extends Omit<Subscriber, "chosen"> {
@@ -43,6 +45,7 @@ interface Stream extends Omit<Subscriber, "chosen"> {
   /** The value of `push` in the last `ready` event that it was sent. */
   lastPush?: boolean;
   lastSentAt: number;
+  onClose?(): void;
 }
 
 /** Returns whose share a stream counts against. The user of a personal viewer has no share, only the overall limit. */
@@ -95,7 +98,7 @@ export class EventStreams {
       streams.filter((each) => ownerOf(each) === owner).length < MAX_STREAMS_PER_OWNER;
   }
 
-  #open({ visitor, repo, chosen, clone }: Subscriber): ReadableStream<Uint8Array> {
+  #open({ visitor, repo, chosen, clone, onOpen }: Subscriber): ReadableStream<Uint8Array> {
     this.#stopWatching ??= this.#startWatching();
     const repositories = new Map(chosen.map((repository) => [repository.name, repository]));
     const accessVersion = visitor.accessVersion();
@@ -103,6 +106,7 @@ export class EventStreams {
     return new ReadableStream({
       start: (controller) => {
         stream = { controller, visitor, accessVersion, repo, clone, repositories, lastSentAt: 0 };
+        stream.onClose = onOpen?.();
         this.#streams.add(stream);
         this.#send(stream);
       },
@@ -192,7 +196,7 @@ export class EventStreams {
   }
 
   #remove(stream: Stream): void {
-    this.#streams.delete(stream);
+    if (this.#streams.delete(stream)) stream.onClose?.();
     this.#pendingPages.delete(stream);
     if (this.#streams.size > 0) return;
     this.#stopWatching?.();

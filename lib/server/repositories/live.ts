@@ -6,7 +6,8 @@ import { delay } from "../../host/shared.ts";
 import { maskCredentials } from "../../model/text/credentials.ts";
 import type { Contributions, ContributionsWanted } from "../../model/records/documents.ts";
 import { Project } from "../../project/project.ts";
-import { Roster } from "../../presence/roster.ts";
+import { ReportedAgents } from "../../presence/reported_agents.ts";
+import { observeClone, Roster } from "../../presence/roster.ts";
 import { readRemoteState } from "../../storage/clone.ts";
 import { parseRemoteUrl, remoteUrlOf } from "../../storage/git/remote_config.ts";
 import type { Store } from "../../storage/store.ts";
@@ -62,6 +63,8 @@ export class Live {
   withheld: readonly string[] = [];
   /** Counts the changes of those four. */
   revision = 0;
+  /** What the clones of a team server's repository report of their agents. Other servers have none. */
+  readonly reportedAgents: ReportedAgents | undefined;
   readonly #origin: Origin;
   readonly #around: Surroundings;
   readonly #syncer: Syncer;
@@ -85,6 +88,10 @@ export class Live {
     this.key = origin.key;
     this.#origin = origin;
     this.#around = around;
+    this.reportedAgents = origin.hosts === undefined ? undefined : new ReportedAgents(() => {
+      this.#surveyedAt = 0;
+      this.#lookInBackground();
+    });
     this.#syncer = new Syncer(origin.open, {
       isHosted: origin.hosts !== undefined,
       pace: () => this.#pace(),
@@ -202,7 +209,8 @@ export class Live {
     await this.#askPlugins(hasChanged);
 
     const sources = this.#read.map(({ store, shelf: _, ...source }) => {
-      const roster = new Roster(source.records, store, new Date());
+      const observations = this.reportedAgents?.observations() ?? observeClone(store, new Date());
+      const roster = new Roster(source.records, observations, new Date());
       return { ...source, presence: roster.presence, agents: roster.list() };
     });
     const presences = sources.map(({ presence, agents }) => [[...presence.waiting], agentsVersion(agents)]);

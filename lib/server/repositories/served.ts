@@ -1,5 +1,6 @@
 // One repository as a server shows it. A machine may have several clones of it, which are listed as one.
 import type { Live } from "./live.ts";
+import { withSharedAgents } from "../views/agent_entries.ts";
 import { type Heading, Overview } from "../views/overview.ts";
 import { SealedSectionCache } from "../views/section.ts";
 
@@ -41,7 +42,7 @@ export class Served {
     if (this.#overview?.revision !== revision) {
       const { describers } = clones[0]!.contributions;
       const listings = clones.flatMap(({ contributions }) => contributions.listings);
-      const sources = clones.flatMap(({ sources }) => sources);
+      const sources = withSharedAgents(clones.flatMap(({ sources }) => sources));
       const value = new Overview(sources, { describers, listings }, this.name || undefined, this.#archive);
       this.#overview = { revision, value };
     }

@@ -1,13 +1,16 @@
 // Tells a repository's clones at once when one of its data branches has moved. The server learns of a push from the
 // clone that made it, from the forge's webhook, or from its own fetch. Clones have no session: they authenticate with
-// the repository's key, which they read from the data branch.
+// the repository's key, which they read from the data branch. They also report their agents here.
 import { type Context, Hono, type Next } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import * as v from "valibot";
 import { overLimit } from "../../limits.ts";
+import { SessionId } from "../../model/records/fields.ts";
+import type { ReportedAgents } from "../../presence/reported_agents.ts";
+import { MAX_AGENTS_PER_REPORT } from "../../presence/reporter.ts";
 import { openClone } from "../../storage/clone.ts";
 import { DATA_PREFIX } from "../../storage/git/repository.ts";
-import { CLONE_HEADER, type Move, offeredServer } from "../../storage/remote/team_server.ts";
+import { CLONE_HEADER, type Move, offeredServer, PROCESS_HEADER } from "../../storage/remote/team_server.ts";
 import type { EventStreams } from "../http/events.ts";
 import type { Visitor } from "../auth/gate.ts";
 import { bodyOf, refuse } from "../http/http.ts";
@@ -27,13 +30,19 @@ import {
 } from "./webhook.ts";
 
 const MAX_ANNOUNCEMENT_BYTES = 4096;
+const MAX_REPORT_BYTES = 32 * 1024;
 const MAX_WEBHOOK_BYTES = 5 * 1024 * 1024;
 /** Each announcement makes the server and every listening clone fetch, and a public repository's key is public. */
 export const ANNOUNCEMENTS_PER_MINUTE = 120;
+/** A process reports about once a minute, and whenever one of its agents begins or ends a turn or a wait. */
+const REPORTS_PER_MINUTE = 2000;
 /** One push is often reported twice, by its clone and by the webhook, so this many recent ones are remembered. */
 const MAX_RECENT_MOVES = 200;
 
 const Announcement = v.object({ branch: v.string(), commit: v.optional(v.string()) });
+
+const AgentStatus = v.object({ session: SessionId, state: v.picklist(["waiting", "working", "idle"]) });
+const AgentsReport = v.object({ agents: v.pipe(v.array(AgentStatus), v.maxLength(MAX_AGENTS_PER_REPORT)) });
 
 /** What the relay knows about one repository. */
 interface RepositoryState {
@@ -54,6 +63,14 @@ function limitBodyTo(maxSize: number) {
   });
 }
 
+/** Returns the id of the process that sent the request. Clones on release 0.2.0 send none. */
+function processIdOf(c: Context): string | undefined {
+  return c.req.header(PROCESS_HEADER)?.match(/^[0-9a-f]{16}$/)?.[0];
+}
+
+/** A team server has exactly one copy of each repository. */
+const reportedAgentsOf = ({ served }: RepositoryState): ReportedAgents => served.clones[0]!.reportedAgents!;
+
 /** Remembers a move, and returns false if clones have been told of it already. A deletion always counts as new. */
 function rememberIfNew({ recentMoves }: RepositoryState, { branch, commit }: Move): boolean {
   if (commit === undefined) return true;
@@ -71,6 +88,7 @@ export class Relay {
   /** By the repository's name. */
   readonly #states = new Map<string, RepositoryState>();
   readonly #announcements = new RateLimit(ANNOUNCEMENTS_PER_MINUTE);
+  readonly #reports = new RateLimit(REPORTS_PER_MINUTE);
 
   constructor(team: Team, hub: Hub, streams: EventStreams) {
     this.#team = team;
@@ -84,6 +102,7 @@ export class Relay {
     return new Hono()
       .get("/events", (c, next) => this.#openStream(c, next))
       .post("/announce", limitBodyTo(MAX_ANNOUNCEMENT_BYTES), (c) => this.#receiveAnnouncement(c))
+      .post("/presence", limitBodyTo(MAX_REPORT_BYTES), (c) => this.#receiveReport(c))
       .post(`/${WEBHOOK_PATH}`, limitBodyTo(MAX_WEBHOOK_BYTES), (c) => this.#receiveWebhook(c));
   }
 
@@ -107,7 +126,27 @@ export class Relay {
       accessVersion: () => isKeyCurrent() ? "listening" : undefined,
     };
     const clone = { repository: served.name, tag: c.req.header(CLONE_HEADER) ?? "" };
-    return this.#streams.respond(c, { visitor, chosen: [served], clone });
+    const processId = processIdOf(c);
+    const onOpen = processId === undefined ? undefined : () => reportedAgentsOf(state).noteStream(processId);
+    return this.#streams.respond(c, { visitor, chosen: [served], clone, onOpen });
+  }
+
+  async #receiveReport(c: Context): Promise<Response> {
+    const state = await this.#authenticate(c);
+    if (state === undefined) {
+      return refuse(c, 401, "signed-out", "That is not the key of any repository here");
+    }
+    const processId = processIdOf(c);
+    if (processId === undefined) {
+      return refuse(c, 400, "refused", `The header ${PROCESS_HEADER} must hold 16 hexadecimal digits`);
+    }
+    if (this.#reports.secondsToWait(state.served.name) > 0) {
+      return refuse(c, 429, "too-many", "This repository has sent too many reports of its agents");
+    }
+    this.#reports.count(state.served.name);
+    const { agents } = await bodyOf(c, AgentsReport);
+    reportedAgentsOf(state).receive(processId, agents);
+    return c.body(null, 204);
   }
 
   async #receiveAnnouncement(c: Context): Promise<Response> {

@@ -2,7 +2,8 @@
 // by their keys, and rows are made only for those that the page asks for.
 import { termsOf } from "../../model/text/words.ts";
 import { excerptWithNote } from "../../memory/search/excerpt.ts";
-import { byUrgency } from "./entries.ts";
+import { bestInformed } from "./agent_entries.ts";
+import { byUrgency, type ItemKey } from "./entries.ts";
 import type { Heading, Overview } from "./overview.ts";
 import type { Filter, ListResponse, News, Row } from "../protocol.ts";
 import { type Match, searchIn } from "./search.ts";
@@ -65,6 +66,15 @@ async function rowsOf(shown: readonly Match[], search = ""): Promise<Row[]> {
   });
 }
 
+/** An agent that works in several repositories is listed under one of them. Returns its entries in the others. */
+function repeatedAgents(overviews: readonly Overview[]): Set<ItemKey> {
+  const entries = overviews.flatMap((overview) => overview.live("agents")).filter((entry) =>
+    entry.kind === "agent"
+  );
+  const best = bestInformed(entries.map(({ agent }) => agent));
+  return new Set(entries.filter(({ agent }) => best.get(agent.clientSession) !== agent));
+}
+
 function newestIn(overviews: readonly Overview[], view: string): News[] {
   return overviews.flatMap((overview) => overview.newest(view, MAX_NEWEST)).sort((a, b) => b.time - a.time)
     .slice(0, MAX_NEWEST);
@@ -85,12 +95,15 @@ export async function listOf(
   for (const [view, { length }] of sections.flatMap((section) => [...section.views(filter)])) {
     counts[view] = (counts[view] ?? 0) + length;
   }
+  const repeated = repeatedAgents(chosen);
+  if (repeated.size > 0) counts.agents! -= repeated.size;
   const maxHits = Object.values(filter).some(Boolean) ? MAX_HITS_TO_FILTER : MAX_HITS;
   let found: { matches: Match[]; isCutOff: boolean } | undefined;
   if (query.given) found = { matches: query.given, isCutOff: false };
   else if (search) found = await searchIn(chosen, search, maxHits);
-  const shown = found?.matches.filter(({ itemKey }) => matches(itemKey, filter)) ??
+  const listed = found?.matches.filter(({ itemKey }) => matches(itemKey, filter)) ??
     startOfView(chosen, query);
+  const shown = listed.filter(({ itemKey }) => !repeated.has(itemKey));
   const selectedIndex = shown.findIndex(({ itemKey }) => itemKey.id === through);
   const limit = selectedIndex < query.limit ? query.limit : selectedIndex + 1 + ROWS_AFTER_SELECTED;
   const totalInView = Object.hasOwn(counts, query.view) ? counts[query.view]! : 0;

@@ -7,7 +7,7 @@ import type { Records } from "../../model/records/types.ts";
 import type { View } from "../../storage/view.ts";
 import { itemEntries, type ItemKey, type SealedPart, toItemKey } from "./entries.ts";
 
-const NO_PRESENCE = { waiting: new Map<string, string[]>(), sessions: [] };
+const NO_PRESENCE = { waiting: new Map<string, string[]>() };
 
 /** Remembers the keys between reads, so that a sealed record is read only once. */
 export class SealedKeyCache {

@@ -13,6 +13,7 @@ import { savedSnapshot, type Snapshot } from "../branch/snapshot.ts";
 /** A file of random content. Its git object id is the key to the server's events, so whoever can read the branch has it. */
 export const KEY_PATH = "idd/_events-key.txt";
 export const CLONE_HEADER = "x-idd-clone";
+export const PROCESS_HEADER = "x-idd-process";
 
 /** Loading the HTTP client takes a while, and must not delay the push. */
 const GIT_STARTED_MS = 20;
@@ -52,24 +53,37 @@ export function adoptedServer(clone: Clone): TeamServer | undefined {
   return server?.isAdopted ? server : undefined;
 }
 
-/** The server uses the clone's tag only to spare it the echo of its own announcements. */
+/** The random id of this process, which is made on first use. */
+let processId: string | undefined;
+
+/**
+ * The server uses the clone's tag only to spare it the echo of its own announcements. It uses the id of the process to
+ * match an event stream with the agents that the process reports.
+ */
 export function headersFor({ key }: TeamServer, { id = "" }: Clone): Record<string, string> {
-  return { authorization: `Bearer ${key}`, [CLONE_HEADER]: host.sha256(id).slice(0, 16) };
+  processId ??= host.randomHex(8);
+  return {
+    authorization: `Bearer ${key}`,
+    [CLONE_HEADER]: host.sha256(id).slice(0, 16),
+    [PROCESS_HEADER]: processId,
+  };
 }
 
 /** Sends a request to the adopted server. A failure is ignored, because the server also polls the remote. */
-async function callServer(clone: Clone, path: string, move?: Move): Promise<void> {
+async function callServer(clone: Clone, path: string, body?: object, cancel?: AbortSignal): Promise<void> {
   const server = adoptedServer(clone);
   const silence = join(clone.folder, "server-silent");
   if (server === undefined || isRecent(silence, SILENT_FOR_MS)) return;
   const headers = { ...headersFor(server, clone), "content-type": "application/json" };
-  const request = move && { method: "POST", headers, body: JSON.stringify(move) };
-  await withSignal({ parents: [], limitMs: ANSWER_WITHIN_MS }, async (signal) => {
+  const request = body && { method: "POST", headers, body: JSON.stringify(body) };
+  await withSignal({ parents: cancel ? [cancel] : [], limitMs: ANSWER_WITHIN_MS }, async (signal) => {
     // Only a response that has been read leaves its connection open for the next request.
     await httpFetch(server.address + path, { ...request, redirect: "manual", signal })
       .then(({ body }) => body?.pipeTo(new WritableStream()))
       .catch(() => {});
-    if (move && signal.aborted && !hasListener(clone)) ifWritable(() => replaceFile(silence, "", {}));
+    if (path === "announce" && signal.aborted && !hasListener(clone)) {
+      ifWritable(() => replaceFile(silence, "", {}));
+    }
   });
 }
 
@@ -80,6 +94,11 @@ export function prepareAnnouncement(clone: Clone): () => void {
 
 export function announceMove(clone: Clone, move: Move): Promise<void> {
   return callServer(clone, "announce", move);
+}
+
+/** Tells the server which agents this process stands for. */
+export function reportAgents(clone: Clone, report: object, cancel: AbortSignal): Promise<void> {
+  return callServer(clone, "presence", report, cancel);
 }
 
 function isRecent(path: string, withinMs: number): boolean {

@@ -91,9 +91,7 @@ Deno.test("a dialog that is answered in two places, skipped or left loses no ans
       await project.ok(["reply", ids[0], "B"]);
       await hook.kill();
       // The killed hook counts as waiting for a few seconds more.
-      project.remove(
-        `.git/idd/agents/${[...Deno.readDirSync(`${project.path}/.git/idd/agents`)][0].name}/heartbeats`,
-      );
+      project.remove(".git/idd/heartbeats");
       assertStringIncludes(await dialog.run("stop"), "Font? -> B");
       assertEquals((await show(ids[1])).state, "withdrawn");
     },

@@ -27,6 +27,17 @@ Deno.test("serve --all", async (t) => {
   await t.step("an answer wakes the agent, in whichever clone it waits", async () => {
     const waiter = two.start(["show", id, "--wait", "--json", "--session", "s1"]);
     await until(async () => (await viewer.call(`item?id=${id}`)).blocked);
+    // The same agent also works in the other clone, and in another repository.
+    for (const clone of [one, blog]) {
+      await clone.ok(["agent-hook", "prompt"], { stdin: { session_id: "s1" } });
+    }
+    await one.ok(["sync"]);
+    await until(async () => (await rows("view=agents&repo=blog")).length === 1, "the agent in the blog");
+    const { counts, rows: agents } = await viewer.call("inbox?view=agents");
+    assertEquals(counts.agents, 1);
+    assertEquals(agents.map(({ repo, excerpt }) => ({ repo, excerpt })), [
+      { repo: "remote", excerpt: "Waits for 1 answer" },
+    ]);
     assertEquals((await viewer.call("reply", { id, choice: "A", note: "" })).accepted, true);
     assertEquals([(await waiter.result).json.answer.choice, await rows()], ["A", ["blog Local?"]]);
   });

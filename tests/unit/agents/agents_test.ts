@@ -1,6 +1,9 @@
-import { assertEquals } from "@std/assert";
+import { assertEquals, assertObjectMatch } from "@std/assert";
+import { createHash } from "node:crypto";
+import { relative } from "node:path";
 import { isOffered } from "../../../lib/model/operations/offers.ts";
 import { Agents } from "../../../lib/presence/agents.ts";
+import { waitHeartbeats } from "../../../lib/presence/wait_heartbeats.ts";
 import { sandbox } from "../../support/sandbox.ts";
 
 function clocked(folder: string) {
@@ -14,14 +17,12 @@ Deno.test("an agent is alive while its client's heartbeat goes on, and gone soon
   const { agents, state, pass } = clocked(box.path);
   agents.see("s", { tool: "Codex", branch: "fix", state: "working" });
   const stop = agents.keepAlive("s");
-  const stopWaiting = agents.startWaiting("s", ["q"]);
-  assertEquals([state(), agents.get("s")!.waitingFor], ["waiting", ["q"]]);
-  stopWaiting();
+  const wait = waitHeartbeats(box.path).add();
+  wait.beat({ session: "chosen", marked: [], recipient: { session: "s", ids: ["q"] } });
+  assertObjectMatch(agents.get("s"), { state: "waiting", waitingFor: ["q"] });
+  wait.stop();
   agents.see("s", { state: "idle" });
-  assertEquals([state(), agents.list().map(({ tool, branch }) => [tool, branch])], ["idle", [[
-    "Codex",
-    "fix",
-  ]]]);
+  assertObjectMatch(agents.get("s"), { state: "idle", tool: "Codex", branch: "fix" });
   // No beat comes in this time, as when the client has been killed.
   pass(10);
   assertEquals(state(), "gone");
@@ -50,8 +51,26 @@ Deno.test("with no heartbeat an agent is gone after a while, and is forgotten in
 Deno.test("of those that race to show something, one does", async () => {
   await using box = sandbox();
   const { agents } = clocked(box.path);
-  const results = await Promise.all([1, 2, 3].map(() => agents.markShown("s", ["a", "b"])));
-  assertEquals([results.flat(), await agents.markShown("other", ["a"])], [["a", "b"], ["a"]]);
+  const results = await Promise.all([1, 2, 3].map(() => agents.shownTo("s").add(["a", "b"])));
+  assertEquals(results.flat(), ["a", "b"]);
+  assertEquals(await agents.shownTo("other").add(["a"]), ["a"]);
+  await agents.shownTo("s").remove(["a"]);
+  assertEquals(await agents.shownTo("s").add(["a", "b"]), ["a"]);
+});
+
+Deno.test("what release 0.2.0 has shown stays shown, and its heartbeats and damaged files are ignored", async () => {
+  await using box = sandbox();
+  const { agents, state } = clocked(box.path);
+  agents.see("s", { state: "idle" });
+  const folder = box.at(relative(box.path, agents.folderOf("s")));
+  folder.write(`shown/${createHash("sha256").update("answer").digest("hex").slice(0, 32)}`, "{}");
+  folder.write("remembered.json", '["decision"]');
+  folder.write("heartbeats/0123456789abcdef.json", JSON.stringify({ at: Date.now(), waitingFor: ["q"] }));
+  folder.write("heartbeats/client-0123456789abcdef", '{"at":');
+  assertEquals(state(), "idle");
+  assertEquals(await agents.shownTo("s").add(["answer", "decision", "new"]), ["new"]);
+  await agents.shownTo("s").remove(["answer"]);
+  assertEquals(await agents.shownTo("s").add(["answer", "decision", "new"]), ["answer"]);
 });
 
 Deno.test("an answer is offered to its asker, or to whoever can carry on its branch", () => {

@@ -1,0 +1,22 @@
+// File names and locks for the folder that a clone keeps for each agent session.
+import { systemCode } from "../errors.ts";
+import { host } from "../host/mod.ts";
+import { join } from "../host/path.ts";
+
+const LOCK_WAIT_MS = 3000;
+
+/** Returns a short name for any text, which is safe to use as a file name. */
+export function hashedName(text: string): string {
+  return host.sha256(text).slice(0, 32);
+}
+
+/** Takes a lock and returns its release. Returns undefined if another process keeps it, or the folder is read-only. */
+export async function lockIn(folder: string, name: string): Promise<(() => void) | undefined> {
+  try {
+    host.makeFolder(folder);
+    return await host.lock(join(folder, name), LOCK_WAIT_MS);
+  } catch (error) {
+    if (systemCode(error) === undefined) throw error;
+    return undefined;
+  }
+}
