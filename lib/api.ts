@@ -51,7 +51,7 @@ export type {
   ToolHints,
 } from "./registry/types.ts";
 export type { CheckoutWrites } from "./storage/checkout/update.ts";
-export type { Asked, AskOptions } from "./questions/ask.ts";
+export type { Asked, AskOptions } from "./questions/ask/types.ts";
 export type { CollectionChange } from "./questions/collections.ts";
 export type { Publication } from "./sync/publish.ts";
 export type { Awaited, WaitOptions } from "./questions/wait.ts";

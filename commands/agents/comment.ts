@@ -1,7 +1,8 @@
 import { about, defineCommand, v } from "../../lib/api.ts";
 import { adviceOn } from "../../lib/mcp/advice.ts";
 import { IdPrefix, isPerson, Session } from "../../lib/questions/inputs.ts";
-import { summaryLine, threadLines } from "../../lib/terminal/render.ts";
+import { summaryLine } from "../../lib/questions/text/summary.ts";
+import { threadLines } from "../../lib/questions/text/comments.ts";
 
 export default defineCommand({
   name: "comment",

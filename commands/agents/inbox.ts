@@ -3,7 +3,8 @@ import { adviceOnAnswers, asAdvice, TOOL_TIMEOUT } from "../../lib/mcp/advice.ts
 import type { InboxItem } from "../../lib/model/operations/inbox.ts";
 import { agentName } from "../../lib/model/operations/offers.ts";
 import { flag, IdPrefix, Session, sessionOf, Timeout } from "../../lib/questions/inputs.ts";
-import { answerInFull, answerLines, conflictText, indent } from "../../lib/terminal/render.ts";
+import { answerInFull, answerLines, conflictText } from "../../lib/questions/text/answers.ts";
+import { indent } from "../../lib/questions/text/indent.ts";
 
 function renderItem(item: InboxItem): string {
   const { kind, id, owner, claimedAt, askedBy, title, text, answer, rejected, formerAnswer, replacedBy } =

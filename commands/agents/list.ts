@@ -1,9 +1,10 @@
 import { about, defineCommand, v } from "../../lib/api.ts";
 import { STATES } from "../../lib/model/records/states.ts";
-import { flag, RECENT_SECONDS } from "../../lib/questions/inputs.ts";
+import { flag } from "../../lib/questions/inputs.ts";
+import { RECENT_SECONDS } from "../../lib/questions/refresh.ts";
 import type { Listed } from "../../lib/questions/listing.ts";
 import type { ListedDecision } from "../../lib/memory/decisions/why.ts";
-import { summaryLine } from "../../lib/terminal/render.ts";
+import { summaryLine } from "../../lib/questions/text/summary.ts";
 import { decisionTable } from "../../lib/memory/decisions/render.ts";
 
 const STATE_OF = {

@@ -1,7 +1,7 @@
 import { about, defineCommand, oneLine, Refusal, shortId, v } from "../../lib/api.ts";
 import { withAttribution } from "../../lib/model/records/decision_text.ts";
-import { RECENT_SECONDS } from "../../lib/questions/inputs.ts";
-import { answerInBrief } from "../../lib/terminal/render.ts";
+import { RECENT_SECONDS } from "../../lib/questions/refresh.ts";
+import { answerInBrief } from "../../lib/questions/text/answers.ts";
 import { type Hit, search } from "../../lib/memory/search/search.ts";
 
 function renderHit(hit: Hit): string {

@@ -2,7 +2,7 @@ import { about, defineCommand, type QuestionReport, v } from "../../lib/api.ts";
 import { adviceOn, TOOL_TIMEOUT } from "../../lib/mcp/advice.ts";
 import { unknownId } from "../../lib/project/find.ts";
 import { IdPrefix, Session, WAIT_INPUTS } from "../../lib/questions/inputs.ts";
-import { reportText } from "../../lib/terminal/render.ts";
+import { reportText } from "../../lib/terminal/question_text.ts";
 
 export default defineCommand({
   name: "show",

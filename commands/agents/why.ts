@@ -1,7 +1,7 @@
 import { about, defineCommand, Text, v } from "../../lib/api.ts";
 import { adviceOnAnswers, asAdvice } from "../../lib/mcp/advice.ts";
 import { closingLines, decisionText } from "../../lib/memory/decisions/render.ts";
-import { RECENT_SECONDS } from "../../lib/questions/inputs.ts";
+import { RECENT_SECONDS } from "../../lib/questions/refresh.ts";
 
 /** More would only fill a model's context. */
 const TOOL_LIMIT = 50;

@@ -1,6 +1,6 @@
 import { about, defineCommand, v } from "../../lib/api.ts";
 import { IdPrefix, isPerson } from "../../lib/questions/inputs.ts";
-import { summaryLine } from "../../lib/terminal/render.ts";
+import { summaryLine } from "../../lib/questions/text/summary.ts";
 
 export default defineCommand({
   name: "withdraw",

@@ -1,7 +1,9 @@
 import { about, defineCommand, Refusal, v } from "../../lib/api.ts";
 import { flag, IdPrefix } from "../../lib/questions/inputs.ts";
 import { openProject } from "../../lib/project/project.ts";
-import { lateReplyText, outcomeLines, summaryLine } from "../../lib/terminal/render.ts";
+import { lateReplyText } from "../../lib/questions/text/answers.ts";
+import { outcomeLines } from "../../lib/questions/text/outcome.ts";
+import { summaryLine } from "../../lib/questions/text/summary.ts";
 
 export default defineCommand({
   name: "reply",

@@ -4,6 +4,7 @@ import { currentVersionOf, listDisplaced, settleDisplaced } from "../../lib/plum
 import { editRecords } from "../../lib/plumbing/editing.ts";
 import { openProject } from "../../lib/project/project.ts";
 import { publish } from "../../lib/sync/publish.ts";
+import { refreshOrWarn } from "../../lib/questions/refresh.ts";
 
 export default defineCommand({
   name: "displaced",
@@ -23,7 +24,7 @@ export default defineCommand({
   ],
   async run({ restore, discard }, context) {
     if (restore && discard) throw new Refusal("--restore and --discard exclude each other");
-    await context.questions.refresh();
+    await refreshOrWarn(await openProject(context), context);
     const { store } = await openProject(context);
     const id = restore ?? discard;
     if (id !== undefined) {

@@ -11,7 +11,7 @@ import {
 import { counted, tally } from "../../lib/model/text/text.ts";
 import { reconcile, type Reconciled } from "../../lib/plumbing/reconcile/reconcile.ts";
 import { withAttribution } from "../../lib/model/records/decision_text.ts";
-import { answerInBrief } from "../../lib/terminal/render.ts";
+import { answerInBrief } from "../../lib/questions/text/answers.ts";
 
 function headline({ source, target, outcome, added, published }: Reconciled): string {
   if (outcome === "shared") {

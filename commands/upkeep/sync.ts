@@ -1,5 +1,6 @@
 import { defineCommand, Refusal, v } from "../../lib/api.ts";
 import { counted, tally } from "../../lib/model/text/text.ts";
+import { syncNow } from "../../lib/questions/sync_now.ts";
 import { flag } from "../../lib/questions/inputs.ts";
 import { openProject } from "../../lib/project/project.ts";
 
@@ -25,8 +26,8 @@ export default defineCommand({
     if (background) {
       await (await import("../../lib/sync/sync.ts")).publishInBackground(await openProject(context), context);
     }
-    if (republish) return context.questions.sync("republish", { yes });
-    return context.questions.sync(adoptRemote ? "adopt-remote" : undefined, { yes });
+    if (republish) return syncNow(await openProject(context), context, "republish", { yes });
+    return syncNow(await openProject(context), context, adoptRemote ? "adopt-remote" : undefined, { yes });
   },
   render({ branch, remote, pushed, received, dropped = [] }) {
     const news = tally(received);

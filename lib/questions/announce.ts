@@ -5,7 +5,7 @@ import type { QuestionReport } from "../model/records/report.ts";
 import type { Comment } from "../model/records/types.ts";
 import type { Task } from "../storage/task.ts";
 import { offeredServer } from "../storage/remote/team_server.ts";
-import type { Asked } from "./ask.ts";
+import type { Asked } from "./ask/types.ts";
 import { noteClone } from "../project/known_clones.ts";
 import { linkTo, notificationFolder, settingsOf, viewersOf } from "../project/links.ts";
 import type { Caller, Project } from "../project/project.ts";
@@ -14,13 +14,6 @@ import { mayAdopt } from "../project/viewer_access.ts";
 
 /** Most clones have no `notify-url`, and their commands should not load this code. */
 const loadNotifications = () => import("./clone_notifications.ts");
-
-export interface Announced {
-  /** To the question in the viewer. It holds no token. */
-  link?: string;
-  /** Set when nothing tells a person of this new question. */
-  untoldBecause?: string;
-}
 
 /** Sends the queued notifications that are due. Resolves to true if some are still queued. */
 export async function sendWaitingNotifications(project: Project, task: Task): Promise<boolean> {
@@ -70,7 +63,7 @@ export async function announce(
   project: Project,
   caller: Caller,
   asked: readonly Asked[],
-): Promise<(Asked & Announced)[]> {
+): Promise<Asked[]> {
   noteClone(project.store.repository);
   const { store } = project;
   const { running, away } = viewersOf(project);

@@ -8,6 +8,7 @@ import type { QuestionReport } from "../model/records/report.ts";
 import { States } from "../model/records/states.ts";
 import { newOperation } from "../storage/branch/queue.ts";
 import { tellOfComment } from "./announce.ts";
+import { sessionOf } from "./inputs.ts";
 import { find, findAnywhere, reportOn } from "../project/find.ts";
 import type { Caller, Project } from "../project/project.ts";
 import { type Publication, publish } from "../sync/publish.ts";
@@ -42,7 +43,7 @@ export async function comment(
   const { id: item, store } = await findAnywhere(project, caller, id);
   const author = byPerson
     ? await personOf({ store, codeBranch: undefined }, caller)
-    : await authorOf(project, caller, session);
+    : await authorOf(project, caller, sessionOf(session, caller));
   const action = { kind: "comment", item, from: byPerson ? "person" : "agent", ...wording } as const;
   await store.record([newOperation(action, author, at === undefined ? caller.now() : new Date(at))]);
   const publication = await publish(store, caller);

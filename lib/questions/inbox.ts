@@ -20,7 +20,9 @@ import { agentsOf, recipientOf, withShownAnswers } from "./offers.ts";
 import type { Caller, Project } from "../project/project.ts";
 import { perform, type Publication } from "../sync/publish.ts";
 import { allNotes, markTold, untoldNotes } from "./standing_notes.ts";
-import { watchProject } from "../sync/watch.ts";
+import { sessionOf } from "./inputs.ts";
+import type { WaitOptions } from "./wait.ts";
+import { deadlineOf, watchProject } from "../sync/watch.ts";
 
 const isFree = (item: InboxItem): boolean => item.owner === null;
 
@@ -41,7 +43,7 @@ export async function listInbox(
 }
 
 /** The standing notes among the items count as told. */
-export async function told<T extends InboxItem[] | undefined>(
+async function told<T extends InboxItem[] | undefined>(
   project: Project,
   caller: Caller,
   session: string | undefined,
@@ -57,7 +59,7 @@ export async function publishedInbox({ store }: Project): Promise<InboxItem[]> {
 }
 
 /** Waits until there is a published item that is unclaimed, and offered to `session`. Undefined at the deadline. */
-export async function waitForItems(
+async function waitForItems(
   project: Project,
   caller: Caller,
   deadline: number,
@@ -73,6 +75,23 @@ export async function waitForItems(
     const isTakeable = (item: InboxItem) => isFree(item) && free.has(item.id);
     return free.size > 0 && (await publishedInbox(project)).some(isTakeable) ? items : undefined;
   });
+}
+
+/** Lists the inbox for an agent, which then counts as told of the standing notes in it. Uses no network. */
+export async function readInbox(project: Project, caller: Caller, given?: string): Promise<InboxItem[]> {
+  const session = sessionOf(given, caller);
+  return told(project, caller, session, await listInbox(project, caller, session));
+}
+
+/** Like `readInbox`, but first waits until there is an item for the session. Returns undefined after a timeout. */
+export async function waitForInbox(
+  project: Project,
+  caller: Caller,
+  options: WaitOptions,
+): Promise<InboxItem[] | undefined> {
+  const session = sessionOf(options.session, caller);
+  const deadline = deadlineOf(caller, options.timeoutSeconds);
+  return told(project, caller, session, await waitForItems(project, caller, deadline, session));
 }
 
 export type TakeRequest = Omit<Taking, "recipient"> & { session: string };
@@ -105,13 +124,14 @@ async function claim(
   return taken;
 }
 
-/** Claims one item, here and on the remote, waiting for one until `deadline` if that is given. */
+/** Claims one item, here and on the remote, waiting for one if `wait` is given. */
 export async function take(
   project: Project,
   caller: Caller,
   request: TakeRequest,
-  deadline?: number,
+  wait?: Pick<WaitOptions, "timeoutSeconds">,
 ): Promise<InboxItem> {
+  const deadline = wait && deadlineOf(caller, wait.timeoutSeconds);
   const id = request.id === undefined
     ? undefined
     : (await findAnywhere(project, caller, request.id, "item")).id;
@@ -158,9 +178,10 @@ export async function finish(
   project: Project,
   caller: Caller,
   prefix: string,
-  session?: string,
+  givenSession?: string,
   revision?: string,
 ): Promise<Finished> {
+  const session = sessionOf(givenSession, caller);
   const commit = revision === undefined ? undefined : await commitFor(project, caller, revision);
   // The agent has acted on what this clone held, which an answer from the remote may be about to beat.
   const known = await lookUp(project, prefix, "item");

@@ -47,6 +47,3 @@ export function isPerson({ actor, session }: Pick<Caller, "actor" | "session">):
 export function isYes(reply: string | undefined): boolean {
   return /^y(es)?$/i.test(reply?.trim() ?? "");
 }
-
-/** A command that lists need not ask the remote again within this time. */
-export const RECENT_SECONDS = 5;

@@ -1,265 +1,177 @@
-// The one service over a repository's questions, for commands, plugins, MCP and the server alike. Each method
-// loads its code when it is called, so that no command pays for another's.
-import type { QuestionInput } from "../model/operations/ask_input.ts";
-import type { Contributions } from "../model/records/documents.ts";
-import type { InboxItem } from "../model/operations/inbox.ts";
-import type { QuestionReport, QuestionSummary } from "../model/records/report.ts";
-import { remedyFor, whySetAside } from "../model/records/set_aside_report.ts";
-import type { Thought } from "../model/records/types.ts";
-import type { Announced } from "./announce.ts";
-import type { Asked, AskOptions, UnlessDecided, Withdrawal } from "./ask.ts";
-import type { CommentRequest } from "./comment.ts";
-import type { Finished, TakeRequest } from "./inbox.ts";
-import { sessionOf } from "./inputs.ts";
-import type { Listed, ListFilter } from "./listing.ts";
+// The object that plugins get as `context.questions`, and through which the viewer reads and changes questions. Its
+// methods are public API. Each one only passes the project and the caller on to the function that does the work.
+// idd's own commands import those functions directly, so that each loads no more code than it uses.
+import { decidedOn, type ListedDecision, type Subject, why } from "../memory/decisions/why.ts";
 import type { Held } from "../memory/search/recall.ts";
-import type { ListedDecision, Subject } from "../memory/decisions/why.ts";
+import { type Hit, search } from "../memory/search/search.ts";
+import type { QuestionInput } from "../model/operations/ask_input.ts";
+import type { InboxItem } from "../model/operations/inbox.ts";
+import type { Contributions } from "../model/records/documents.ts";
+import type { QuestionReport } from "../model/records/report.ts";
+import type { Thought } from "../model/records/types.ts";
+import type { Attended } from "../presence/roster.ts";
 import type { Caller, Project } from "../project/project.ts";
 import type { Publication } from "../sync/publish.ts";
-import type { RefusalListener, Replied, ReplyRequest } from "./reply.ts";
-import type { Attended } from "../presence/roster.ts";
-import type { Hit } from "../memory/search/search.ts";
 import type { Recovery, Synced } from "../sync/sync.ts";
-import type { Awaited, WaitOptions } from "./wait.ts";
+import { ask } from "./ask/ask.ts";
+import { askAndWait, type AskWaitOptions } from "./ask/ask_and_wait.ts";
+import type { Asked, AskOptions, AskRequest } from "./ask/types.ts";
+import { imageOfQuestion } from "./attachments.ts";
+import { comment, type CommentRequest } from "./comment.ts";
+import { getQuestion } from "./get.ts";
+import { finish, type Finished, readInbox, take, type TakeRequest, waitForInbox } from "./inbox.ts";
+import { latestOf, latestOfAll, type Listed, type ListFilter, listQuestions, withKey } from "./listing.ts";
+import { refreshOrWarn } from "./refresh.ts";
+import { type RefusalListener, type Replied, reply, type ReplyRequest, replyToAll, think } from "./reply.ts";
+import { syncNow } from "./sync_now.ts";
+import { type Awaited, waitForAnswer, type WaitOptions } from "./wait.ts";
+import { withdraw, type Withdrawal, type Withdrawn } from "./withdraw.ts";
 
-export interface AskingMany extends AskOptions {
-  /** Wait for the answers. `onOpen` hears first of the questions that have none yet. */
-  wait?: Omit<WaitOptions, "session"> & { onOpen?(open: readonly (Asked & Announced)[]): void };
+export interface AskManyOptions extends AskOptions {
+  /** Wait for the answers. */
+  wait?: AskWaitOptions;
 }
 
-type AskedInFull = Asked & Announced & Awaited;
+type UnlessDecided = Pick<AskRequest, "unlessDecided">;
 
 export class Questionnaire {
   readonly #open: () => Promise<Project>;
   readonly #caller: Caller;
   readonly #plugin: string | undefined;
 
-  /** `plugin` owns the keys that are asked with. */
+  /** `open` returns the project. `plugin` is the plugin that asks, as each plugin has keys of its own. */
   constructor(open: () => Promise<Project>, caller: Caller, plugin?: string) {
     this.#open = open;
     this.#caller = caller;
     this.#plugin = plugin;
   }
 
-  #session(given: string | undefined): string | undefined {
-    return sessionOf(given, this.#caller);
-  }
-
-  /** Asks, commits and publishes. Asking the same again, or with the same key, gives the earlier question. */
-  async ask(question: QuestionInput, given: AskOptions = {}): Promise<Asked> {
-    return (await this.askMany([question], given))[0]!;
+  /** Asks a question and publishes it. Asking the same again, or with the same key, returns the earlier question. */
+  async ask(question: QuestionInput, options: AskOptions = {}): Promise<Asked> {
+    const [asked] = await this.askMany([question], options);
+    return asked!;
   }
 
   /**
-   * Asks several questions in one commit. People are shown them together. With `unlessDecided`, they may all be held
-   * instead: nothing is recorded, and the same call goes through the next time.
+   * Asks several questions in one commit, and people are shown them together. With `unlessDecided`, the result may be
+   * earlier decisions instead. Nothing is recorded then, and the same call goes through the next time.
    */
   askMany(
     questions: readonly QuestionInput[],
-    options: AskingMany & Required<UnlessDecided>,
-  ): Promise<AskedInFull[] | Held>;
-  askMany(questions: readonly QuestionInput[], options?: AskingMany): Promise<AskedInFull[]>;
+    options: AskManyOptions & Required<UnlessDecided>,
+  ): Promise<(Asked & Awaited)[] | Held>;
+  askMany(questions: readonly QuestionInput[], options?: AskManyOptions): Promise<(Asked & Awaited)[]>;
   async askMany(
     questions: readonly QuestionInput[],
-    { wait, ...given }: AskingMany & UnlessDecided = {},
-  ): Promise<AskedInFull[] | Held> {
-    const [project, { draftsFrom }, { ask }, { announce }] = await Promise.all([
-      this.#open(),
-      import("./drafts.ts"),
-      import("./ask.ts"),
-      import("./announce.ts"),
-    ]);
-    const caller = this.#caller;
-    const session = this.#session(given.session);
-    const { drafts, images } = await draftsFrom(questions, project, caller);
-    const owned = drafts.map((draft) => ({ ...draft, plugin: this.#plugin }));
-    const waits = wait !== undefined && wait.timeoutSeconds !== 0;
-    const marker = waits ? new (await import("../presence/wait.ts")).Wait(project, session) : undefined;
-    try {
-      const recorded = await ask(
-        project,
-        caller,
-        owned,
-        { ...given, session, images },
-        marker && ((open) => marker.mark(open)),
-      );
-      if (!Array.isArray(recorded)) return recorded;
-      const asked = await announce(project, caller, recorded);
-      // Nobody elsewhere will see a question that the remote refuses.
-      if (wait === undefined || asked[0]!.refused) return asked;
-      wait.onOpen?.(asked.filter(({ state }) => state === "open"));
-      const { waitFor } = await import("./wait.ts");
-      const awaited = await waitFor(project, caller, asked.map(({ id }) => id), { ...wait, session }, marker);
-      return awaited.map((report, index) => {
-        const { published, unpublishedBecause, created, similar, link, untoldBecause } = asked[index]!;
-        return { published, unpublishedBecause, created, similar, link, untoldBecause, ...report };
-      });
-    } finally {
-      await marker?.end();
-    }
+    { wait, ...options }: AskManyOptions & UnlessDecided = {},
+  ): Promise<(Asked & Awaited)[] | Held> {
+    const request = { ...options, plugin: this.#plugin };
+    if (wait === undefined) return ask(await this.#open(), this.#caller, questions, request);
+    return askAndWait(await this.#open(), this.#caller, questions, request, wait);
   }
 
-  /** By id or the start of one, on any branch, with no network. Undefined if there is none. */
+  /** Finds a question by its id, or the start of its id, on any branch. Uses no network. */
   async get(id: string): Promise<(QuestionReport & Attended) | undefined> {
-    const [project, { lookUp, reportOn }, { observeClone, Roster }] = await Promise.all([
-      this.#open(),
-      import("../project/find.ts"),
-      import("../presence/roster.ts"),
-    ]);
-    const found = await lookUp(project, id);
-    if (found === undefined) return undefined;
-    const report = reportOn(project, found);
-    return {
-      ...report,
-      ...new Roster(found.records, observeClone(found.store, this.#caller.now()), this.#caller.now())
-        .attending(report),
-    };
+    return getQuestion(await this.#open(), this.#caller, id);
   }
 
-  /** As `get`, but gives the question that has taken its place, if one has. */
+  /** Like `get`, but returns the question that has replaced this one, if there is one. */
   async latest(id: string): Promise<QuestionReport | undefined> {
-    return (await import("./listing.ts")).latestOf(await this.#open(), id);
+    return latestOf(await this.#open(), id);
   }
 
-  /** As `latest`, for many whole ids at once. Those that are unknown are left out. */
+  /** Like `latest`, for many whole ids at once. Unknown ids are left out of the result. */
   async latestOfAll(ids: readonly string[]): Promise<Map<string, QuestionReport>> {
-    return (await import("./listing.ts")).latestOfAll(await this.#open(), ids);
+    return latestOfAll(await this.#open(), ids);
   }
 
-  /** The plugin's question with this key, or the one that has taken its place. */
+  /** Finds the plugin's question with this key, or the question that has replaced it. */
   async byKey(key: string): Promise<QuestionReport | undefined> {
-    return (await import("./listing.ts")).withKey(await this.#open(), key, this.#plugin);
+    return withKey(await this.#open(), key, this.#plugin);
   }
 
-  /** This questionnaire's questions, with no network. Only a list of open or conflicting ones is cheap at any size. */
+  /** Lists this questionnaire's questions, with no network. Listing open or conflicting ones is cheap at any size. */
   async list(filter?: ListFilter): Promise<Listed[]> {
-    return (await import("./listing.ts")).listQuestions(await this.#open(), filter);
+    return listQuestions(await this.#open(), filter);
   }
 
-  /** In every questionnaire of the repository, and in what plugins add. Uses no network. */
+  /** Searches every questionnaire of the repository, and the records that plugins have `added`. Uses no network. */
   async search(query: string, limit: number, added: Contributions): Promise<Hit[]> {
-    return (await import("../memory/search/search.ts")).search(await this.#open(), added, query, limit);
+    return search(await this.#open(), added, query, limit);
   }
 
-  /** What stands for some files, or in all, the newest first. Uses no network. */
+  /** Lists the decisions in force for some files, or all of them, the newest first. Uses no network. */
   async why(subject: Subject = {}): Promise<ListedDecision[]> {
-    return (await import("../memory/decisions/why.ts")).why(await this.#open(), this.#caller, subject);
+    return why(await this.#open(), this.#caller, subject);
   }
 
-  /** What stands of all that was asked or decided on a code branch, by default the checkout's. The oldest first. */
+  /** Lists what was asked or decided on a code branch, by default the checkout's, the oldest first. */
   async decidedOn(branch?: string): Promise<ListedDecision[]> {
-    return (await import("../memory/decisions/why.ts")).decidedOn(await this.#open(), this.#caller, branch);
+    return decidedOn(await this.#open(), this.#caller, branch);
   }
 
-  /** Takes in what other clones have published, unless that was done `maxAgeSeconds` ago. Where it cannot, it says so. */
+  /** Takes in what other clones have published, unless that was done within `maxAgeSeconds`. Offline, it warns. */
   async refresh({ maxAgeSeconds = 0 } = {}): Promise<void> {
-    const failure = await (await this.#open()).catchUp(this.#caller, maxAgeSeconds * 1000);
-    if (failure !== undefined) this.#caller.progress(`this may be out of date: ${failure.message}`);
+    return refreshOrWarn(await this.#open(), this.#caller, maxAgeSeconds);
   }
 
-  /** As `refresh`, and publishes what this clone holds. It fails where it cannot. `yes` lets a recovery drop records. */
-  async sync(recovery?: Recovery, { yes = false } = {}): Promise<Synced> {
-    const remedy = recovery && { way: recovery, isConfirmed: yes };
-    const project = await this.#open();
-    const synced = await (await import("../sync/sync.ts")).sync(project, this.#caller, remedy);
-    for (const report of (await project.store.read()).setAside) {
-      this.#caller.progress(`${whySetAside(report)}. ${remedyFor(report)}`);
-    }
-    return synced;
+  /** Like `refresh`, but also publishes, and fails if it cannot. `yes` allows a recovery to drop records. */
+  async sync(recovery?: Recovery, options?: { yes?: boolean }): Promise<Synced> {
+    return syncNow(await this.#open(), this.#caller, recovery, options);
   }
 
-  /** Until the question is no longer open, following replacements; or, still open, until the timeout. */
+  /** Waits until the question, or its replacement, is no longer open. After a timeout, its state is still "open". */
   async wait(id: string, options: WaitOptions = {}): Promise<Awaited> {
-    const [project, { find }, { waitFor }] = await Promise.all([
-      this.#open(),
-      import("../project/find.ts"),
-      import("./wait.ts"),
-    ]);
-    // An answer that this clone holds may have been corrected or disputed since.
-    await project.catchUp(this.#caller);
-    const ids = [(await find(project, id)).id];
-    return (await waitFor(project, this.#caller, ids, {
-      ...options,
-      session: this.#session(options.session),
-    }))[0]!;
+    return waitForAnswer(await this.#open(), this.#caller, id, options);
   }
 
-  async withdraw(
-    id: string,
-    why?: Withdrawal,
-  ): Promise<QuestionSummary & Partial<QuestionReport> & Publication> {
-    return (await import("./ask.ts")).withdraw(await this.#open(), this.#caller, id, why);
+  /** Withdraws an open question or a standing note. */
+  async withdraw(id: string, withdrawal?: Withdrawal): Promise<Withdrawn> {
+    return withdraw(await this.#open(), this.#caller, id, withdrawal);
   }
 
-  /** Adds to a question's thread. It decides nothing. */
+  /** Adds a comment to a question's thread. A comment decides nothing. */
   async comment(request: CommentRequest): Promise<QuestionReport & Publication> {
-    const session = request.byPerson ? undefined : this.#session(request.session);
-    return (await import("./comment.ts")).comment(await this.#open(), this.#caller, { ...request, session });
+    return comment(await this.#open(), this.#caller, request);
   }
 
   /** Records a person's answer. */
   async reply(request: ReplyRequest): Promise<Replied> {
-    return (await import("./reply.ts")).reply(await this.#open(), this.#caller, request);
+    return reply(await this.#open(), this.#caller, request);
   }
 
-  /** Records several answers in one commit, or none if one is refused. */
+  /** Records several answers in one commit. If one is refused, none is recorded, unless `onRefusal` is given. */
   async replyToAll(requests: readonly ReplyRequest[], onRefusal?: RefusalListener): Promise<Replied[]> {
-    return (await import("./reply.ts")).replyToAll(await this.#open(), this.#caller, requests, onRefusal);
+    return replyToAll(await this.#open(), this.#caller, requests, onRefusal);
   }
 
-  /** The bytes of one of a question's `attachments`, with no network. */
+  /** Reads the bytes of one of a question's `attachments`. Uses no network. */
   async image(id: string, sha256: string): Promise<Uint8Array | undefined> {
-    return (await import("./attachments.ts")).imageOfQuestion(await this.#open(), id, sha256);
+    return imageOfQuestion(await this.#open(), id, sha256);
   }
 
   /** Records a person's thought. Given a time `at`, the same text is one thought however often it is sent. */
   async think(text: string, at?: string, { standing = false } = {}): Promise<Thought & Publication> {
-    return (await import("./reply.ts")).think(await this.#open(), this.#caller, text, at, standing);
+    return think(await this.#open(), this.#caller, text, at, standing);
   }
 
-  /** The items that no agent has handled, with no network. */
-  async inbox(given?: string): Promise<InboxItem[]> {
-    const [project, { listInbox, told }] = await Promise.all([this.#open(), import("./inbox.ts")]);
-    const session = this.#session(given);
-    return told(project, this.#caller, session, await listInbox(project, this.#caller, session));
+  /** Lists the items that no agent has handled. Uses no network. */
+  async inbox(session?: string): Promise<InboxItem[]> {
+    return readInbox(await this.#open(), this.#caller, session);
   }
 
-  /** Until an item is offered to the session. Undefined at the timeout. */
-  async waitForInbox({ session: given, timeoutSeconds }: WaitOptions): Promise<InboxItem[] | undefined> {
-    const [project, { told, waitForItems }, { deadlineOf }] = await Promise.all([
-      this.#open(),
-      import("./inbox.ts"),
-      import("../sync/watch.ts"),
-    ]);
-    const caller = this.#caller;
-    const session = this.#session(given);
-    return told(
-      project,
-      caller,
-      session,
-      await waitForItems(project, caller, deadlineOf(caller, timeoutSeconds), session),
-    );
+  /** Waits until the inbox has an item for the session. Returns undefined after a timeout. */
+  async waitForInbox(options: WaitOptions): Promise<InboxItem[] | undefined> {
+    return waitForInbox(await this.#open(), this.#caller, options);
   }
 
-  /** Claims an item. Of agents that race for it, one gets it; so this fails offline. */
+  /** Claims an item of the inbox. Only one of several racing agents may get it, so this fails offline. */
   async take(request: TakeRequest, wait?: Pick<WaitOptions, "timeoutSeconds">): Promise<InboxItem> {
-    const [{ take }, { deadlineOf }] = await Promise.all([import("./inbox.ts"), import("../sync/watch.ts")]);
-    return take(
-      await this.#open(),
-      this.#caller,
-      request,
-      wait && deadlineOf(this.#caller, wait.timeoutSeconds),
-    );
+    return take(await this.#open(), this.#caller, request, wait);
   }
 
-  /** Says that an answer, a thought or a conflict has been acted on, which takes it out of the agents' inbox. */
+  /** Says that an answer, a thought or a conflict has been acted on, which takes it out of the inbox. */
   async done(id: string, session?: string, commit?: string): Promise<Finished> {
-    return (await import("./inbox.ts")).finish(
-      await this.#open(),
-      this.#caller,
-      id,
-      this.#session(session),
-      commit,
-    );
+    return finish(await this.#open(), this.#caller, id, session, commit);
   }
 }

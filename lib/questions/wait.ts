@@ -13,11 +13,12 @@ import {
 } from "../model/records/set_aside_report.ts";
 import { States } from "../model/records/states.ts";
 import type { Records } from "../model/records/types.ts";
-import { type Found, Reading, reportOn, unknownId } from "../project/find.ts";
+import { sessionOf } from "./inputs.ts";
+import { find, type Found, Reading, reportOn, unknownId } from "../project/find.ts";
 import { Wait } from "../presence/wait.ts";
 import { agentsOf, withShownAnswers } from "./offers.ts";
 import type { Caller, Project } from "../project/project.ts";
-import { commentRemark } from "../terminal/render.ts";
+import { commentRemark } from "./text/comments.ts";
 import { deadlineOf, watchProject } from "../sync/watch.ts";
 
 export interface WaitOptions {
@@ -168,4 +169,19 @@ export async function waitFor(
   } finally {
     await wait.end();
   }
+}
+
+/** Waits for the question whose id starts with `prefix`. */
+export async function waitForAnswer(
+  project: Project,
+  caller: Caller,
+  prefix: string,
+  options: WaitOptions,
+): Promise<Awaited> {
+  // An answer that this clone holds may have been corrected or disputed since.
+  await project.catchUp(caller);
+  const { id } = await find(project, prefix);
+  const session = sessionOf(options.session, caller);
+  const [awaited] = await waitFor(project, caller, [id], { ...options, session });
+  return awaited!;
 }

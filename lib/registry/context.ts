@@ -6,7 +6,7 @@ import { host } from "../host/mod.ts";
 import { findCredentials } from "../model/text/credentials.ts";
 import { isLocal, requirePermission } from "../project/actor.ts";
 import { type Caller, openProject, requireRepository } from "../project/project.ts";
-import { Questionnaire } from "../questions/questionnaire.ts";
+import { lazyQuestionnaire } from "../questions/lazy_questionnaire.ts";
 import { findRepository } from "../storage/git/repository.ts";
 import { readSettings, updateSettings } from "../storage/settings.ts";
 import { filesFor, realFolder } from "./files.ts";
@@ -130,7 +130,7 @@ function withoutFolder(context: Context): Caller {
 
 function questionsFor(context: Context, plugin: string | undefined): Questions {
   const caller = isLocal(context.actor) ? context : withoutFolder(context);
-  return withPermissionChecks(new Questionnaire(() => openProject(context), caller, plugin), context);
+  return withPermissionChecks(lazyQuestionnaire(() => openProject(context), caller, plugin), context);
 }
 
 function collectionsFor(context: Context, plugin: string | undefined): Collections {

@@ -11,8 +11,8 @@ import {
 import { Failure } from "../errors.ts";
 import { runGitIn, textOf } from "../storage/git/run.ts";
 import { host } from "../host/mod.ts";
-import { type QuestionInput, readDrafts } from "../model/operations/ask_input.ts";
-import { ask } from "../questions/ask.ts";
+import type { QuestionInput } from "../model/operations/ask_input.ts";
+import { ask } from "../questions/ask/ask.ts";
 import { forgetClone } from "../project/known_clones.ts";
 import { type Caller, openProject, type Project, type ProjectLocation } from "../project/project.ts";
 import { reply, think } from "../questions/reply.ts";
@@ -41,7 +41,7 @@ export async function createDemo({ signal, progress, now }: Caller): Promise<Dem
     await setUp(caller, { local: true, perBranch: false, title: DEMO_TITLE });
     const project = await openProject(caller);
     const askAs = (session: string, questions: QuestionInput[]) =>
-      ask(project, caller, readDrafts(questions), { session });
+      ask(project, caller, questions, { session, isSilent: true });
     const [answered] = await askAs("schema-agent", [ANSWERED_QUESTION]);
     await reply(project, caller, { id: answered!.id, choice: "A", note: "Refunds too.", change: false });
     await think(project, caller, DEMO_THOUGHT);

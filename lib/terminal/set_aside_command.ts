@@ -7,7 +7,8 @@ import { nounOf, type SetAsideReport } from "../model/records/set_aside_report.t
 import { counted, oneLine } from "../model/text/text.ts";
 import type { Store } from "../storage/store.ts";
 import type { Caller } from "../project/project.ts";
-import { authorInBrief, indent } from "./render.ts";
+import { authorInBrief } from "../questions/text/summary.ts";
+import { indent } from "../questions/text/indent.ts";
 import { listSetAside, resolveSetAside } from "../questions/set_aside.ts";
 
 export const REFUSED_INPUT = {

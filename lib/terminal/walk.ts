@@ -13,7 +13,11 @@ import { find, Reading, type Source } from "../project/find.ts";
 import { localWaits, presenceIn } from "../presence/presence.ts";
 import type { Caller, Project } from "../project/project.ts";
 import { type Prompt, promptFor } from "./prompts.ts";
-import { authorInBrief, lateReplyText, outcomeLines, questionText, threadLines } from "./render.ts";
+import { authorInBrief } from "../questions/text/summary.ts";
+import { lateReplyText } from "../questions/text/answers.ts";
+import { outcomeLines } from "../questions/text/outcome.ts";
+import { questionText } from "./question_text.ts";
+import { threadLines } from "../questions/text/comments.ts";
 import { type Replied, reply } from "../questions/reply.ts";
 
 interface Waiting {

@@ -10,7 +10,8 @@ import { reportQuestion } from "../../lib/model/records/report.ts";
 import { newsText } from "../../lib/agents/hooks/news.ts";
 import { inboxItems } from "../../lib/model/operations/inbox.ts";
 import { submitReply } from "../../lib/model/operations/replying.ts";
-import { outcomeLines, summaryLine } from "../../lib/terminal/render.ts";
+import { outcomeLines } from "../../lib/questions/text/outcome.ts";
+import { summaryLine } from "../../lib/questions/text/summary.ts";
 import { BRANCH_HASH, draft, TIME } from "../support/sandbox.ts";
 
 const question = newQuestion(BRANCH_HASH, draft("Save when?"), new Date(TIME));

@@ -11,7 +11,7 @@ import { newQuestion } from "../../lib/model/records/questions.ts";
 import { checkedReply, submitReply } from "../../lib/model/operations/replying.ts";
 import { reportQuestion } from "../../lib/model/records/report.ts";
 import { refuseReport } from "../../lib/model/operations/reported_answers.ts";
-import { outcomeLines } from "../../lib/terminal/render.ts";
+import { outcomeLines } from "../../lib/questions/text/outcome.ts";
 import { BRANCH_HASH, draft, TIME } from "../support/sandbox.ts";
 
 const AGENT = { tool: "Claude Code" };

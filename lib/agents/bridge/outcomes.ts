@@ -4,7 +4,7 @@ import { shortId } from "../../model/records/ids.ts";
 import { withoutX } from "../../model/records/options.ts";
 import type { QuestionReport } from "../../model/records/report.ts";
 import { oneLine } from "../../model/text/text.ts";
-import { threadLines } from "../../terminal/render.ts";
+import { threadLines } from "../../questions/text/comments.ts";
 import { joinQuoted } from "./terminal_answers.ts";
 
 export interface Outcome {

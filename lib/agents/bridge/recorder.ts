@@ -4,9 +4,8 @@ import { CommandError } from "../../errors.ts";
 import { outcomeKey } from "../../model/operations/offers.ts";
 import type { QuestionReport } from "../../model/records/report.ts";
 import type { Verdict } from "../../model/records/types.ts";
-import { ask } from "../../questions/ask.ts";
-import { draftsFrom } from "../../questions/drafts.ts";
 import { Wait } from "../../presence/wait.ts";
+import { ask } from "../../questions/ask/ask.ts";
 import { agentsOf } from "../../questions/offers.ts";
 import type { Caller, Project } from "../../project/project.ts";
 import { carryOnInBackground } from "../../sync/publish.ts";
@@ -76,8 +75,10 @@ export class Recorder {
     answers: readonly TerminalAnswer[],
   ): Promise<void> {
     this.#needsPublishing = true;
-    const { drafts } = await draftsFrom(questions, this.#project, this.#caller);
-    const asked = await ask(this.#project, this.#caller, drafts, { session: this.#session });
+    const asked = await ask(this.#project, this.#caller, questions, {
+      session: this.#session,
+      isSilent: true,
+    });
     // While the session counts as waiting for them, no other hook wakes it with answers that it already has.
     const wait = new Wait(this.#project, this.#session);
     wait.deliverTo(this.#session, asked.map(({ id }) => id));

@@ -13,7 +13,8 @@ import { publishedInbox } from "../../questions/inbox.ts";
 import { agentsOf, recipientOf, withShownAnswers } from "../../questions/offers.ts";
 import type { Caller, Project } from "../../project/project.ts";
 import { markTold, untoldNotes } from "../../questions/standing_notes.ts";
-import { answerInBrief, commentHeading } from "../../terminal/render.ts";
+import { answerInBrief } from "../../questions/text/answers.ts";
+import { commentHeading } from "../../questions/text/comments.ts";
 import { takeRefusals } from "./refusal_news.ts";
 
 export type Task = Pick<Caller, "signal" | "progress" | "now">;

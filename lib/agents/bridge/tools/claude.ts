@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { host } from "../../../host/mod.ts";
 import { INPUT_BYTES } from "../../../limits.ts";
 import { clipped } from "../../../model/text/text.ts";
-import { threadLines } from "../../../terminal/render.ts";
+import { threadLines } from "../../../questions/text/comments.ts";
 import { describeOutcome } from "../outcomes.ts";
 import type { TranscriptEvent } from "../preceding_text.ts";
 import { joinQuoted, splitQuoted } from "../terminal_answers.ts";

@@ -1,0 +1,23 @@
+// Syncing because somebody has asked for it, with `idd sync` or the viewer's button.
+import { remedyFor, whySetAside } from "../model/records/set_aside_report.ts";
+import type { Caller, Project } from "../project/project.ts";
+import { type Recovery, sync, type Synced } from "../sync/sync.ts";
+
+/**
+ * Takes in what the remote holds and publishes what this clone holds, and fails if it cannot. It then names each
+ * change that is still set aside because the remote refused it.
+ *
+ * `recovery` says what to do if the remote's history was rewritten, and `yes` allows that to drop records.
+ */
+export async function syncNow(
+  project: Project,
+  caller: Caller,
+  recovery?: Recovery,
+  { yes = false } = {},
+): Promise<Synced> {
+  const remedy = recovery && { way: recovery, isConfirmed: yes };
+  const synced = await sync(project, caller, remedy);
+  const { setAside } = await project.store.read();
+  for (const report of setAside) caller.progress(`${whySetAside(report)}. ${remedyFor(report)}`);
+  return synced;
+}
