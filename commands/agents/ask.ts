@@ -10,6 +10,7 @@ import { IdPrefix, Session, WAIT_INPUTS } from "../../lib/questions/inputs.ts";
 import { guidanceLines } from "../../lib/questions/text/asked.ts";
 import { threadLines } from "../../lib/questions/text/comments.ts";
 import { outcomeLines } from "../../lib/questions/text/outcome.ts";
+import { callerOf } from "../../lib/registry/context.ts";
 
 /** If one of these is given, the question comes from the flags and not from a JSON document. */
 const WORDING_MEMBERS = ["title", "body", "options"] as const;
@@ -109,6 +110,7 @@ export default defineCommand({
     } = input;
     const questions = questionsFrom(document, flags);
     const project = await openProject(context);
+    const caller = callerOf(context);
     const request = { session, replaces, unlessDecided: unlessDecided ?? context.via === "mcp" };
     const shouldWait = wait || timeout !== undefined;
 
@@ -117,9 +119,9 @@ export default defineCommand({
       // Waiting needs the sync loop and presence, which most questions are asked without.
       const { askAndWait } = await import("../../lib/questions/ask/ask_and_wait.ts");
       const options = { timeoutSeconds: timeout, acceptUnpublished, untilComment: true, showStatus: true };
-      asked = await askAndWait(project, context, questions, request, options);
+      asked = await askAndWait(project, caller, questions, request, options);
     } else {
-      asked = await ask(project, context, questions, request);
+      asked = await ask(project, caller, questions, request);
     }
 
     if ("earlier" in asked) {

@@ -1,8 +1,11 @@
 import { about, defineCommand, v } from "../../lib/api.ts";
 import { adviceOn } from "../../lib/mcp/advice.ts";
+import { requirePermission } from "../../lib/project/actor.ts";
+import { openProject } from "../../lib/project/project.ts";
+import { comment } from "../../lib/questions/comment.ts";
 import { IdPrefix, isPerson, Session } from "../../lib/questions/inputs.ts";
-import { summaryLine } from "../../lib/questions/text/summary.ts";
 import { threadLines } from "../../lib/questions/text/comments.ts";
+import { summaryLine } from "../../lib/questions/text/summary.ts";
 
 export default defineCommand({
   name: "comment",
@@ -29,12 +32,11 @@ export default defineCommand({
     { about: "Ask back", argv: ["3fa9c1", "How many customers would this affect?"] },
     { about: "Hand it over", argv: ["3fa9c1", "Billing is yours", "--to", "Ana"] },
   ],
-  run: ({ text = "", ...request }, context) =>
-    context.questions.comment({
-      ...request,
-      text,
-      byPerson: request.session === undefined && isPerson(context),
-    }),
+  async run({ id, text = "", to, session }, context) {
+    const byPerson = session === undefined && isPerson(context);
+    if (byPerson) requirePermission(context, "answer");
+    return comment(await openProject(context), context, { id, text, to, session, byPerson });
+  },
   advise: adviceOn,
   render: (question) => [summaryLine(question), ...threadLines(question)].join("\n"),
 });

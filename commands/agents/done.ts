@@ -1,4 +1,6 @@
 import { about, defineCommand, shortId, Text, v } from "../../lib/api.ts";
+import { openProject } from "../../lib/project/project.ts";
+import { finish } from "../../lib/questions/inbox.ts";
 import { IdPrefix, Session } from "../../lib/questions/inputs.ts";
 
 export default defineCommand({
@@ -26,16 +28,16 @@ export default defineCommand({
   }),
   positionals: ["id"],
   examples: [{ about: "After doing what the answer said", argv: ["3fa9c1"] }],
-  run: ({ id, session, commit }, { questions }) => questions.done(id, session, commit),
-  advise: ({ stillPending }) =>
-    stillPending
-      ? { next: `A newer answer replaces it: call \`show\` with ${shortId(stillPending)}.` }
-      : undefined,
+  run: async ({ id, session, commit }, context) =>
+    finish(await openProject(context), context, id, session, commit),
+  advise({ stillPending }) {
+    if (stillPending === undefined) return undefined;
+    return { next: `A newer answer replaces it: call \`show\` with ${shortId(stillPending)}.` };
+  },
   render({ kind, id, stillPending, standing }) {
     if (standing) return `${shortId(id)}  is a standing note, and stays until a person withdraws it`;
     const handled = `${shortId(id)}  ${kind} handled`;
-    return stillPending
-      ? `${handled}\nA newer answer replaces it: run \`idd show ${shortId(stillPending)}\`.`
-      : handled;
+    if (stillPending === undefined) return handled;
+    return `${handled}\nA newer answer replaces it: run \`idd show ${shortId(stillPending)}\`.`;
   },
 });

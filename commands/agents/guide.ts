@@ -10,8 +10,11 @@ export default defineCommand({
   mcp: { description: "How to write a good question, wait, and act on answers.", hidden: ["cwd"] },
   input: v.strictObject({}),
   examples: [{ about: "At the start of a session", argv: [] }],
-  run: async (_, { registry }) => ({
-    guide: guideText((await registry.catalog()).flatMap(({ name, guide }) => guide ? [{ name, guide }] : [])),
-  }),
+  async run(_input, { registry }) {
+    // A plugin's command may bring a paragraph of its own for the guide.
+    const catalog = await registry.catalog();
+    const additions = catalog.flatMap(({ name, guide }) => guide ? [{ name, guide }] : []);
+    return { guide: guideText(additions) };
+  },
   render: ({ guide }) => guide,
 });

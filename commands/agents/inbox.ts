@@ -1,36 +1,10 @@
-import { about, defineCommand, oneLine, Refusal, shortId, v } from "../../lib/api.ts";
+import { about, defineCommand, Refusal, v } from "../../lib/api.ts";
 import { adviceOnAnswers, asAdvice, TOOL_TIMEOUT } from "../../lib/mcp/advice.ts";
-import type { InboxItem } from "../../lib/model/operations/inbox.ts";
-import { agentName } from "../../lib/model/operations/offers.ts";
+import { openProject } from "../../lib/project/project.ts";
+import { readInbox, take, waitForInbox } from "../../lib/questions/inbox.ts";
 import { flag, IdPrefix, Session, sessionOf, Timeout } from "../../lib/questions/inputs.ts";
-import { answerInFull, answerLines, conflictText } from "../../lib/questions/text/answers.ts";
-import { indent } from "../../lib/questions/text/indent.ts";
-
-function renderItem(item: InboxItem): string {
-  const { kind, id, owner, claimedAt, askedBy, title, text, answer, rejected, formerAnswer, replacedBy } =
-    item;
-  const asker = askedBy?.session === undefined
-    ? ""
-    : `, asked by ${askedBy.tool ? oneLine(agentName(askedBy)) : askedBy.session}`;
-  if (item.standing) {
-    return indent(
-      `${shortId(id)}  standing note, ${item.state ? "now withdrawn" : "for every agent"}\n${text}`,
-    );
-  }
-  const details = [
-    title === undefined ? text : oneLine(title),
-    ...answer ? answerLines("Answer", answer, item) : [],
-    rejected && conflictText(rejected, item.rejectedAuthor ?? {}),
-    formerAnswer &&
-    answerInFull(formerAnswer.assumed ? "This overrules the assumption" : "This corrects", formerAnswer),
-    item.leftFor && `Left for ${oneLine(item.leftFor)}, which asked it.`,
-    replacedBy && `The question has since been replaced by ${shortId(replacedBy)}.`,
-  ];
-  const heading = `${shortId(id)}  ${kind}  ${
-    owner === null ? "unclaimed" : `claimed by ${owner} since ${claimedAt}`
-  }${asker}`;
-  return indent([heading, ...details].filter(Boolean).join("\n"));
-}
+import { refreshOrWarn } from "../../lib/questions/refresh.ts";
+import { inboxItemText } from "../../lib/terminal/inbox_text.ts";
 
 export default defineCommand({
   name: "inbox",
@@ -66,20 +40,26 @@ export default defineCommand({
       argv: ["--take-over", "3fa9c1", "--session", "codex-2"],
     },
   ],
-  async run({ id, take: takes, takeOver, wait, timeout, session: given }, context) {
-    const { questions } = context;
-    const waiting = wait || timeout !== undefined ? { timeoutSeconds: timeout } : undefined;
+  async run(input, context) {
+    const { id, takeOver, timeout } = input;
+    const project = await openProject(context);
+    const wait = input.wait || timeout !== undefined ? { timeoutSeconds: timeout } : undefined;
     if (takeOver && id === undefined) throw new Refusal("--take-over needs the item's id");
-    if (takes || takeOver) {
-      const session = sessionOf(given, context);
+
+    if (input.take || takeOver) {
+      const session = sessionOf(input.session, context);
       if (session === undefined) {
         throw new Refusal("taking needs a session", { hint: "Add --session <id>, or set IDD_SESSION." });
       }
-      return questions.take({ session, id, takeOver }, waiting);
+      return take(project, context, { session, id, takeOver }, wait);
     }
+
     if (id !== undefined) throw new Refusal("an id goes with --take or --take-over");
-    if (waiting === undefined) return questions.refresh().then(() => questions.inbox(given));
-    const items = await questions.waitForInbox({ ...waiting, session: given });
+    if (wait === undefined) {
+      await refreshOrWarn(project, context);
+      return readInbox(project, context, input.session);
+    }
+    const items = await waitForInbox(project, context, { ...wait, session: input.session });
     if (items === undefined) context.setExitCode(3);
     return items ?? [];
   },
@@ -87,5 +67,5 @@ export default defineCommand({
     const answers = [items].flat().map(({ answer, reportedBy }) => ({ note: answer?.note, reportedBy }));
     return asAdvice(adviceOnAnswers(answers));
   },
-  render: (items) => [items].flat().map(renderItem).join("\n") || "idd: nothing in the inbox",
+  render: (items) => [items].flat().map(inboxItemText).join("\n") || "idd: nothing in the inbox",
 });

@@ -1,13 +1,15 @@
 import { about, defineCommand, v } from "../../lib/api.ts";
-import { STATES } from "../../lib/model/records/states.ts";
-import { flag } from "../../lib/questions/inputs.ts";
-import { RECENT_SECONDS } from "../../lib/questions/refresh.ts";
-import type { Listed } from "../../lib/questions/listing.ts";
-import type { ListedDecision } from "../../lib/memory/decisions/why.ts";
-import { summaryLine } from "../../lib/questions/text/summary.ts";
 import { decisionTable } from "../../lib/memory/decisions/render.ts";
+import type { ListedDecision } from "../../lib/memory/decisions/why.ts";
+import { type State, STATES } from "../../lib/model/records/states.ts";
+import { openProject } from "../../lib/project/project.ts";
+import { flag } from "../../lib/questions/inputs.ts";
+import { type Listed, listQuestions } from "../../lib/questions/listing.ts";
+import { RECENT_SECONDS, refreshOrWarn } from "../../lib/questions/refresh.ts";
+import { summaryLine } from "../../lib/questions/text/summary.ts";
 
-const STATE_OF = {
+/** --state names the states of questions, so with --markdown each decision's state is translated to one of those. */
+const QUESTION_STATE_OF = {
   decided: "answered",
   unconfirmed: "answered",
   disputed: "conflict",
@@ -18,7 +20,8 @@ const STATE_OF = {
 export default defineCommand({
   name: "list",
   summary: "List questions with their answers",
-  description: "In the order asked. Superseded questions are left out unless you ask for them.",
+  description:
+    "Lists the questions in the order in which they were asked. Superseded questions are left out unless you ask for them.",
   section: "agents",
   effect: "read",
   needs: "project",
@@ -30,23 +33,33 @@ export default defineCommand({
     state: about("Only questions in this state", v.optional(v.array(v.picklist([...STATES, "all"])), [])),
     askedOn: about("Only questions asked from this code branch", v.optional(v.string())),
     limit: about("Only this many, the newest", v.optional(v.pipe(v.number(), v.integer(), v.minValue(1)))),
-    markdown: flag("A table for a pull request: what stands of this branch's decisions, the ledger's too"),
+    markdown: flag(
+      "Print this branch's decisions in force, with its ledger entries, as a table for a pull request",
+    ),
   }),
   examples: [
     { about: "What waits for a person?", argv: ["--state", "open"] },
     { about: "This branch's decisions, for its pull request", argv: ["--markdown"] },
   ],
-  async run({ state, askedOn, limit, markdown }, { questions }): Promise<Listed[] | ListedDecision[]> {
-    await questions.refresh({ maxAgeSeconds: RECENT_SECONDS });
-    const wanted = STATES.filter((name) =>
-      state.length === 0 ? name !== "superseded" : state.includes(name) || state.includes("all")
-    );
-    if (!markdown) return questions.list({ state: wanted, askedOn, limit });
-    const decided = await questions.decidedOn(askedOn);
-    return decided.filter((reason) => wanted.includes(STATE_OF[reason.state])).slice(-(limit ?? Infinity));
+  async run({ state, askedOn, limit, markdown }, context): Promise<Listed[] | ListedDecision[]> {
+    const project = await openProject(context);
+    await refreshOrWarn(project, context, RECENT_SECONDS);
+    const states = statesToList(state);
+    if (!markdown) return listQuestions(project, { state: states, askedOn, limit });
+
+    // Only --markdown needs the code that reads decisions, which is larger than all the rest of this command.
+    const { decidedOn } = await import("../../lib/memory/decisions/why.ts");
+    const decisions = await decidedOn(project, context, askedOn);
+    const wanted = decisions.filter((decision) => states.includes(QUESTION_STATE_OF[decision.state]));
+    return limit === undefined ? wanted : wanted.slice(-limit);
   },
-  render: (rows, { markdown }) =>
-    markdown
-      ? decisionTable(rows as ListedDecision[])
-      : (rows as Listed[]).map(summaryLine).join("\n") || "idd: no questions",
+  render(rows, { markdown }) {
+    if (markdown) return decisionTable(rows as ListedDecision[]);
+    return (rows as Listed[]).map(summaryLine).join("\n") || "idd: no questions";
+  },
 });
+
+function statesToList(given: readonly (State | "all")[]): readonly State[] {
+  if (given.length === 0) return STATES.filter((state) => state !== "superseded");
+  return STATES.filter((state) => given.includes(state) || given.includes("all"));
+}

@@ -1,21 +1,9 @@
 import { about, defineCommand, oneLine, Refusal, shortId, v } from "../../lib/api.ts";
-import { withAttribution } from "../../lib/model/records/decision_text.ts";
-import { RECENT_SECONDS } from "../../lib/questions/refresh.ts";
-import { answerInBrief } from "../../lib/questions/text/answers.ts";
 import { type Hit, search } from "../../lib/memory/search/search.ts";
-
-function renderHit(hit: Hit): string {
-  const { kind, id, title, state, status, answer, branch, excerpt } = hit;
-  const heading = `${oneLine(shortId(id))}  ${state ?? (status ? `${kind}, ${oneLine(status)}` : kind)}  ${
-    oneLine(title)
-  }`;
-  const detail = answer
-    ? `-> ${withAttribution(answerInBrief(answer), hit)}`
-    : excerpt === title
-    ? ""
-    : excerpt;
-  return `${heading}${branch === undefined ? "" : `  [${branch}]`}${detail && `\n    ${detail}`}`;
-}
+import { withAttribution } from "../../lib/model/records/decision_text.ts";
+import { openProject } from "../../lib/project/project.ts";
+import { RECENT_SECONDS, refreshOrWarn } from "../../lib/questions/refresh.ts";
+import { answerInBrief } from "../../lib/questions/text/answers.ts";
 
 export default defineCommand({
   name: "search",
@@ -36,13 +24,30 @@ export default defineCommand({
   async run({ words, limit }, context) {
     const query = words.join(" ");
     if (query.trim() === "") throw new Refusal("give some words to search for");
-    const added = await context.contributions();
+    const fromPlugins = await context.contributions();
     // Plugins can keep records in a repository that has no questionnaire.
-    if (added.listings.length > 0 && !await context.hasProject()) {
-      return search(undefined, added, query, limit);
+    if (fromPlugins.listings.length > 0 && !await context.hasProject()) {
+      return search(undefined, fromPlugins, query, limit);
     }
-    await context.questions.refresh({ maxAgeSeconds: RECENT_SECONDS });
-    return context.questions.search(query, limit, added);
+    const project = await openProject(context);
+    await refreshOrWarn(project, context, RECENT_SECONDS);
+    return search(project, fromPlugins, query, limit);
   },
-  render: (hits) => hits.map(renderHit).join("\n") || "idd: nothing found",
+  render: (hits) => hits.map(hitText).join("\n") || "idd: nothing found",
 });
+
+/** A question's state, or else the kind of the record and any status that it has. */
+function hitLabel({ state, kind, status }: Hit): string {
+  if (state !== undefined) return state;
+  return status ? `${kind}, ${oneLine(status)}` : kind;
+}
+
+/** A line that names the hit, and below it the answer or the passage that matched. */
+function hitText(hit: Hit): string {
+  const { id, title, answer, branch, excerpt } = hit;
+  const columns = [oneLine(shortId(id)), hitLabel(hit), oneLine(title)];
+  if (branch !== undefined) columns.push(`[${branch}]`);
+  const heading = columns.join("  ");
+  if (answer) return `${heading}\n    -> ${withAttribution(answerInBrief(answer), hit)}`;
+  return excerpt === "" || excerpt === title ? heading : `${heading}\n    ${excerpt}`;
+}

@@ -1,13 +1,18 @@
 import { about, defineCommand, type QuestionReport, v } from "../../lib/api.ts";
 import { adviceOn, TOOL_TIMEOUT } from "../../lib/mcp/advice.ts";
 import { unknownId } from "../../lib/project/find.ts";
+import { requirePermission } from "../../lib/project/actor.ts";
+import { openProject } from "../../lib/project/project.ts";
+import { getQuestion } from "../../lib/questions/get.ts";
 import { IdPrefix, Session, WAIT_INPUTS } from "../../lib/questions/inputs.ts";
+import { refreshOrWarn } from "../../lib/questions/refresh.ts";
 import { reportText } from "../../lib/terminal/question_text.ts";
 
 export default defineCommand({
   name: "show",
   summary: "Show a question and its answer, or wait for the answer",
-  description: "Asks the remote first. A wait follows a question to its replacement.",
+  description:
+    "Fetches from the remote first. If the question is replaced during a wait, the wait goes on for its replacement.",
   section: "agents",
   effect: "read",
   needs: "project",
@@ -25,21 +30,21 @@ export default defineCommand({
     { about: "Has it been answered?", argv: ["3fa9c1"] },
     { about: "Wait up to a minute", argv: ["3fa9c1", "--wait", "--timeout", "60"] },
   ],
-  async run(
-    { id, wait, timeout, acceptUnpublished, session },
-    context,
-  ): Promise<QuestionReport & { waiting?: string[] }> {
-    const { questions } = context;
+  async run({ id, wait, timeout, acceptUnpublished, session }, context): Promise<QuestionReport> {
+    const project = await openProject(context);
     if (!wait && timeout === undefined) {
-      await questions.refresh();
-      return await questions.get(id) ?? Promise.reject(unknownId(id));
+      await refreshOrWarn(project, context);
+      const question = await getQuestion(project, context, id);
+      if (question === undefined) throw unknownId(id);
+      return question;
     }
-    const awaited = await questions.wait(id, {
-      session,
-      timeoutSeconds: timeout,
-      acceptUnpublished,
-      untilComment: true,
-    });
+
+    // Waiting is a write, because it marks the question as blocking an agent.
+    requirePermission(context, "ask");
+    // Only a wait needs the sync loop.
+    const { waitForAnswer } = await import("../../lib/questions/wait.ts");
+    const options = { session, timeoutSeconds: timeout, acceptUnpublished, untilComment: true };
+    const awaited = await waitForAnswer(project, context, id, options);
     if (awaited.state === "open" && !awaited.refused) context.setExitCode(3);
     return awaited;
   },

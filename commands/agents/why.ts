@@ -1,10 +1,13 @@
 import { about, defineCommand, Text, v } from "../../lib/api.ts";
 import { adviceOnAnswers, asAdvice } from "../../lib/mcp/advice.ts";
 import { closingLines, decisionText } from "../../lib/memory/decisions/render.ts";
-import { RECENT_SECONDS } from "../../lib/questions/refresh.ts";
+import { why } from "../../lib/memory/decisions/why.ts";
+import { openProject } from "../../lib/project/project.ts";
+import { RECENT_SECONDS, refreshOrWarn } from "../../lib/questions/refresh.ts";
+import { callerOf } from "../../lib/registry/context.ts";
 
-/** More would only fill a model's context. */
-const TOOL_LIMIT = 50;
+/** The most decisions that the MCP tool returns if it is given no limit. More would only fill a model's context. */
+const DEFAULT_TOOL_LIMIT = 50;
 
 export default defineCommand({
   name: "why",
@@ -34,23 +37,25 @@ export default defineCommand({
     { about: "Before changing a file", argv: ["src/cart.ts"] },
     { about: "What does this branch touch?", argv: ["--diff", "main"] },
   ],
-  async run({ paths, diff, limit }, { questions, via, progress }) {
-    await questions.refresh({ maxAgeSeconds: RECENT_SECONDS });
-    const all = await questions.why({ paths, diff });
-    const most = limit ?? (via === "mcp" ? TOOL_LIMIT : Infinity);
-    if (limit === undefined && all.length > most) {
-      progress(`these are the newest of ${all.length}; set --limit for more`);
+  async run({ paths, diff, limit }, context) {
+    const project = await openProject(context);
+    await refreshOrWarn(project, context, RECENT_SECONDS);
+    const decisions = await why(project, callerOf(context), { paths, diff });
+    if (limit === undefined && context.via === "mcp" && decisions.length > DEFAULT_TOOL_LIMIT) {
+      context.progress(`these are the newest of ${decisions.length}; set --limit for more`);
+      return decisions.slice(0, DEFAULT_TOOL_LIMIT);
     }
-    return all.slice(0, most);
+    return decisions.slice(0, limit);
   },
   advise: (decisions) => asAdvice(adviceOnAnswers(decisions)),
   render(decisions, { paths, diff }) {
-    // In a list of everything, the start of each question's body would bury the decisions.
-    const isAll = paths.length === 0 && diff === undefined;
-    const detail = { withFiles: paths.length > 1 || diff !== undefined, withContext: !isAll };
     if (decisions.length === 0) return "idd: no decisions";
-    return [...decisions.map((decision) => decisionText(decision, detail)), ...closingLines(decisions)].join(
-      "\n",
-    );
+    const detail = {
+      withFiles: paths.length > 1 || diff !== undefined,
+      // In a list of all decisions, the start of each question's body would bury them.
+      withContext: paths.length > 0 || diff !== undefined,
+    };
+    const texts = decisions.map((decision) => decisionText(decision, detail));
+    return [...texts, ...closingLines(decisions)].join("\n");
   },
 });

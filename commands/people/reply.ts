@@ -1,6 +1,8 @@
 import { about, defineCommand, Refusal, v } from "../../lib/api.ts";
-import { flag, IdPrefix } from "../../lib/questions/inputs.ts";
 import { openProject } from "../../lib/project/project.ts";
+import { flag, IdPrefix } from "../../lib/questions/inputs.ts";
+import { refreshOrWarn } from "../../lib/questions/refresh.ts";
+import { reply } from "../../lib/questions/reply.ts";
 import { lateReplyText } from "../../lib/questions/text/answers.ts";
 import { outcomeLines } from "../../lib/questions/text/outcome.ts";
 import { summaryLine } from "../../lib/questions/text/summary.ts";
@@ -21,7 +23,7 @@ export default defineCommand({
     id: about("The question's id, or its start", v.optional(IdPrefix)),
     key: about("The option that you choose, or several: A,C", v.optional(v.string())),
     text: about("Your answer, where the question asks for a text", v.optional(v.string())),
-    note: about("Your own words; X needs them", v.optional(v.string())),
+    note: about("A note in your own words. Option X, none of the above, needs one", v.optional(v.string())),
     change: flag("Correct the accepted answer, or settle a conflict"),
   }),
   positionals: ["id", "key"],
@@ -32,27 +34,33 @@ export default defineCommand({
     { about: "Correct a wrong answer", argv: ["3fa9c1", "A", "--change"] },
   ],
   async run({ id, key, text, note, change }, context) {
-    if (id !== undefined && (key ?? text ?? note) !== undefined) {
-      return context.questions.reply({ id, choice: key, value: text, note, change });
+    const project = await openProject(context);
+    const hasAnswer = key !== undefined || text !== undefined || note !== undefined;
+    if (id !== undefined && hasAnswer) {
+      return reply(project, context, { id, choice: key, value: text, note, change });
     }
-    if (id === undefined && ((text ?? note) !== undefined || change)) {
+    if (id === undefined && (hasAnswer || change)) {
       throw new Refusal("--text, --note and --change need a question's id");
     }
+
     const { prompt } = context;
     if (prompt === undefined) {
       throw new Refusal("there is no terminal to ask on", {
         hint: "Run `idd reply <id> <key>`; `idd list --state open` has the ids.",
       });
     }
-    await context.questions.refresh();
+    await refreshOrWarn(project, context);
+    // Showing questions to a person needs the Markdown parser, which a reply in the arguments does not.
     const { walk } = await import("../../lib/terminal/walk.ts");
     const only = id === undefined ? undefined : { id, change };
-    return walk(await openProject(context), context, prompt, only);
+    return walk(project, context, prompt, only);
   },
   render(replied) {
     if (Array.isArray(replied)) return replied.map(summaryLine).join("\n");
     if (replied.accepted && replied.state === "answered") return summaryLine(replied);
-    const lead = replied.accepted ? [] : [lateReplyText(replied)];
-    return [summaryLine({ ...replied, answer: undefined }), ...lead, ...outcomeLines(replied)].join("\n");
+    // The answers are given in full below, so the first line leaves the accepted one out.
+    const lines = [summaryLine({ ...replied, answer: undefined })];
+    if (!replied.accepted) lines.push(lateReplyText(replied));
+    return [...lines, ...outcomeLines(replied)].join("\n");
   },
 });

@@ -1,4 +1,6 @@
 import { about, defineCommand, flag, Time, v } from "../../lib/api.ts";
+import { openProject } from "../../lib/project/project.ts";
+import { think } from "../../lib/questions/reply.ts";
 
 export default defineCommand({
   name: "think",
@@ -8,14 +10,16 @@ export default defineCommand({
   needs: "project",
   input: v.strictObject({
     text: about("What the agents should know", v.array(v.string())),
-    standing: flag("Tell every agent, once each, until you `withdraw` it"),
+    standing: flag("Make it a standing note, which every agent is told once until you `withdraw` it"),
     at: about("When it was thought. Sending the same text and time again adds nothing", v.optional(Time)),
   }),
   positionals: ["text"],
-  examples: [{
-    about: "Pass on something that nobody asked",
-    argv: ["The staging database is reset every night"],
-  }, { about: "Tell all of them", argv: ["--standing", "Release freeze until Friday"] }],
-  run: ({ text, at, standing }, { questions }) => questions.think(text.join(" "), at, { standing }),
+  examples: [
+    { about: "Pass on something that nobody asked", argv: ["The staging database is reset every night"] },
+    { about: "Tell every agent", argv: ["--standing", "Release freeze until Friday"] },
+  ],
+  async run({ text, at, standing }, context) {
+    return think(await openProject(context), context, text.join(" "), at, standing);
+  },
   render: ({ id }) => id,
 });

@@ -120,8 +120,12 @@ async function hasProject(context: Context): Promise<boolean> {
   }
 }
 
-/** A remote actor's paths are relative to the repository's top, and are never looked up in a folder of the server. */
-function withoutFolder(context: Context): Caller {
+/**
+ * The caller to give to code that resolves paths. A remote actor's paths are relative to the repository's top, and are
+ * never looked up in a folder of the server, so that caller has no folder.
+ */
+export function callerOf(context: Context): Caller {
+  if (isLocal(context.actor)) return context;
   const { actor, client, session, via, deadline, keepsInSync, signal } = context;
   const { progress, now, readAttachment, setExitCode, contributions } = context;
   const methods = { progress, now, readAttachment, setExitCode, contributions };
@@ -129,7 +133,7 @@ function withoutFolder(context: Context): Caller {
 }
 
 function questionsFor(context: Context, plugin: string | undefined): Questions {
-  const caller = isLocal(context.actor) ? context : withoutFolder(context);
+  const caller = callerOf(context);
   return withPermissionChecks(lazyQuestionnaire(() => openProject(context), caller, plugin), context);
 }
 
