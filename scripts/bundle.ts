@@ -4,7 +4,7 @@ import config from "../deno.json" with { type: "json" };
 import * as paths from "../lib/host/path.ts";
 import { basename, join } from "../lib/host/path.ts";
 import { ROOT } from "./catalog.ts";
-import { packForDeno, packForNode, type Piece } from "./pack.ts";
+import { packForNode, type Piece } from "./pack.ts";
 
 /** esbuild reads no import map, so each `@std` name is pointed at the same package that Deno uses. */
 const alias = Object.fromEntries(
@@ -44,46 +44,6 @@ const nodePath: esbuild.Plugin = {
       contents: `import path from "node:path"; export const { ${Object.keys(paths).join()} } = path;`,
     })),
 };
-
-/**
- * Has one file's import of some functions run their library's top level at the first call, not at start-up.
- * This serves synchronous code, which cannot use `import()`. esbuild evaluates a required module late.
- */
-function onFirstCall(file: string, library: string, functions: readonly string[]): esbuild.Plugin {
-  const namespace = `late:${library}`;
-  const wrappers = functions.map((name) =>
-    `export const ${name} = (...args) => require("late:").${name}(...args);`
-  );
-  // A copy of its own, because a module that is evaluated late must not be shared between pieces.
-  async function copy(): Promise<string> {
-    const stdin = { contents: `export { ${functions.join()} } from "${library}";`, resolveDir: ROOT };
-    return (await esbuild.build({ ...COMMON, stdin, platform: "neutral" })).outputFiles![0]!.text;
-  }
-  return {
-    name: namespace,
-    setup(build) {
-      build.onResolve(
-        { filter: new RegExp(`^${library}$`) },
-        ({ importer }) => importer === join(ROOT, file) ? { path: "wrappers", namespace } : undefined,
-      );
-      build.onResolve(
-        { filter: /^late:$/, namespace },
-        () => ({ path: `node_modules/${library}/copy`, namespace }),
-      );
-      build.onLoad(
-        { filter: /./, namespace },
-        async ({ path }) => ({ contents: path === "wrappers" ? wrappers.join("") : await copy() }),
-      );
-    },
-  };
-}
-
-// Both libraries build tables as they load, and most runs call neither.
-const lateHashing = onFirstCall("lib/host/deno.ts", "@noble/hashes/sha2.js", ["sha256"]);
-const lateJsonErrors = onFirstCall("lib/model/format/json.ts", "jsonc-parser", [
-  "printParseErrorCode",
-  "visit",
-]);
 
 const API_IMPORT = /^import \{([^}]*)\} from "[./]*\/(?:lib\/)?api\.ts";/m;
 
@@ -149,13 +109,12 @@ async function split(options: esbuild.BuildOptions): Promise<{ pieces: Piece[]; 
     splitting: true,
     minifyIdentifiers: true,
     outdir: "dist",
-    entryNames: "main",
+    entryNames: "idd",
     ...options,
   });
   const pieces = outputFiles!.map(({ path, text }) => ({ name: basename(path), text }));
-  pieces.sort((a, b) => Number(b.name === "main.js") - Number(a.name === "main.js"));
-  // A module that a plugin made is listed behind its namespace.
-  return { pieces, inputs: Object.keys(metafile!.inputs).map((path) => path.replace(/^.*:/, "")) };
+  pieces.sort((a, b) => Number(b.name === "idd.js") - Number(a.name === "idd.js"));
+  return { pieces, inputs: Object.keys(metafile!.inputs) };
 }
 
 const under = (folder: string, files: Record<string, string>): Map<string, string> =>
@@ -164,7 +123,7 @@ const under = (folder: string, files: Record<string, string>): Map<string, strin
 export async function bundleForNode(): Promise<Bundle> {
   const { pieces, inputs } = await split({
     platform: "node",
-    plugins: [nodeHost, nodePath, lateJsonErrors, shakenValibot],
+    plugins: [nodeHost, nodePath, shakenValibot],
   });
   return { files: under("dist", { ...packForNode(pieces), "idd-merge-hook.cjs": MERGE_HOOK_BIN }), inputs };
 }
@@ -175,7 +134,7 @@ export async function bundleForDeno(): Promise<Bundle> {
     external: ["node:*"],
     // `@std/path` looks at this, and that alone makes Deno load its Node support, which doubles start-up.
     define: { ...COMMON.define, "globalThis.process": "undefined" },
-    plugins: [lateHashing, lateJsonErrors, shakenValibot],
+    plugins: [shakenValibot],
   });
-  return { files: under("build/deno", packForDeno(pieces)), inputs };
+  return { files: new Map(pieces.map(({ name, text }) => [`build/deno/${name}`, text])), inputs };
 }

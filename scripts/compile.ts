@@ -34,11 +34,11 @@ async function succeeds(
   }
 }
 
-async function compileOffline(bundle: string[], cwd: string): Promise<boolean> {
+async function compileOffline(cwd: string): Promise<boolean> {
   const deno = join(OFFLINE_PREFIX, "bin", "deno");
   const install = ["create", "--yes", "--quiet", "-p", OFFLINE_PREFIX, "-c", "conda-forge", OFFLINE_DENO];
   if (!exists(deno) && !await succeeds("micromamba", install)) return false;
-  const args = [...COMPILE, "--unstable-fs", ...bundle];
+  const args = [...COMPILE, "--unstable-fs", "./idd.js"];
   if (!await succeeds(deno, args, { cwd, env: { DENORT_BIN: deno } })) return false;
   // This Deno leaves its output writable by every user.
   if (host.os !== "windows") await Deno.chmod(BINARY, 0o755);
@@ -49,13 +49,9 @@ async function compileOffline(bundle: string[], cwd: string): Promise<boolean> {
 const cwd = await Deno.makeTempDir();
 const modules = host.listFolder(BUNDLE);
 for (const name of modules) await Deno.copyFile(join(BUNDLE, name), join(cwd, name));
-const bundle = [
-  ...modules.flatMap((name) => name === "idd.js" ? [] : ["--include", `./${name}`]),
-  "./idd.js",
-];
 // Deno would keep its code cache in the shared temporary folder, where another user could plant code to run.
-const online = () => succeeds(Deno.execPath(), [...COMPILE, "--no-code-cache", ...bundle], { cwd });
-const offline = () => compileOffline(bundle, cwd);
+const online = () => succeeds(Deno.execPath(), [...COMPILE, "--no-code-cache", "./idd.js"], { cwd });
+const offline = () => compileOffline(cwd);
 const [first, second] = Deno.args.includes("--offline") ? [offline, online] : [online, offline];
 let compiled = await first();
 // The offline route's old runtime proves the binary, and is never shipped.

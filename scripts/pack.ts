@@ -145,32 +145,3 @@ load(0);
 `;
   return { "idd.cjs": bin, "pieces.js": later.join("") };
 }
-
-/** By file name: `idd.js`, and a module for each of the other pieces. */
-export function packForDeno(pieces: readonly Piece[]): Record<string, string> {
-  const linked = linkAll(pieces);
-  const atStart = reachedFrom(0, linked);
-  const isImported = (target: Target) => typeof target === "string" || !atStart.has(target);
-  // Loading is synchronous, so all the modules that a piece needs are imported first, at once.
-  const needs = linked.map((_, number) => [...reachedFrom(number, linked)].filter(isImported));
-  const main = `const needs = ${JSON.stringify(needs)};
-const loaded = [];
-function load(target) {
-  if (typeof target === "string") return pieces[target];
-  return loaded[target] ??= pieces[target](load, loadLater);
-}
-async function loadLater(target) {
-  if (typeof target === "string") return import(target);
-  await Promise.all(needs[target].map(async (need) => {
-    pieces[need] ??= (await import(typeof need === "string" ? need : new URL(need + ".js", import.meta.url).href)).default;
-  }));
-  return load(target);
-}
-const pieces = ${tableOf(atStart, linked)};
-loadLater(0);
-`;
-  const modules = linked.flatMap(({ code }, number) =>
-    isImported(number) ? [[`${number}.js`, `export default ${code};\n`]] : []
-  );
-  return { "idd.js": main, ...Object.fromEntries(modules) };
-}
