@@ -123,6 +123,8 @@ const under = (folder: string, files: Record<string, string>): Map<string, strin
 export async function bundleForNode(): Promise<Bundle> {
   const { pieces, inputs } = await split({
     platform: "node",
+    // The proxy agents import this only for Negotiate authentication, which idd does not turn on.
+    external: ["kerberos"],
     plugins: [nodeHost, nodePath, shakenValibot],
   });
   return { files: under("dist", { ...packForNode(pieces), "idd-merge-hook.cjs": MERGE_HOOK_BIN }), inputs };

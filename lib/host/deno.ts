@@ -1,6 +1,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { fromFileUrl } from "@std/path/from-file-url";
+import { isProxyUrl } from "./proxies.ts";
 import { renameWhenFree } from "./rename.ts";
 import {
   changedEnv,
@@ -14,7 +15,7 @@ import {
   unlessAbsent,
 } from "./shared.ts";
 import { afterTime } from "./signals.ts";
-import type { FileContent, FileInfo, Host, ProxySettings, RunOptions } from "./types.ts";
+import type { FileContent, FileInfo, Host, HttpRoute, RunOptions } from "./types.ts";
 
 const os = (["linux", "darwin", "windows"] as const).find((name) => name === Deno.build.os) ?? "other";
 
@@ -114,16 +115,21 @@ function setVariables(variables: Record<string, string | undefined>): void {
  * Deno's `fetch` takes its proxies from the environment when it is first called, and has no option to exempt a host.
  * So the variables are set for the moment of the call, and restored before any child process can inherit them.
  */
-function fetchOnDeno(url: URL, init: RequestInit, proxies: ProxySettings): Promise<Response> {
+function fetchOnDeno(url: URL, init: RequestInit, { settings }: HttpRoute): Promise<Response> {
+  // A request that needs a malformed proxy has been refused already, and the others must not fail for it.
+  const ifValid = (proxy?: string) => proxy !== undefined && isProxyUrl(proxy) ? proxy : undefined;
+  const httpProxy = ifValid(settings.httpProxy);
+  const httpsProxy = ifValid(settings.httpsProxy);
+  const noProxy = settings.exemptHosts.join(",");
   const variables = {
     all_proxy: undefined,
     ALL_PROXY: undefined,
-    http_proxy: proxies.httpProxy,
-    HTTP_PROXY: proxies.httpProxy,
-    https_proxy: proxies.httpsProxy,
-    HTTPS_PROXY: proxies.httpsProxy,
-    no_proxy: proxies.noProxy,
-    NO_PROXY: proxies.noProxy,
+    http_proxy: httpProxy,
+    HTTP_PROXY: httpProxy,
+    https_proxy: httpsProxy,
+    HTTPS_PROXY: httpsProxy,
+    no_proxy: noProxy,
+    NO_PROXY: noProxy,
   };
   const original = Object.fromEntries(Object.keys(variables).map((name) => [name, Deno.env.get(name)]));
   setVariables(variables);

@@ -1,33 +1,39 @@
 // Every HTTP request that idd makes goes through `httpFetch`, so that all of them follow the proxy variables.
-import { host, type ProxySettings } from "./mod.ts";
+import { host } from "./mod.ts";
+import { proxyFor, readProxySettings } from "./proxies.ts";
 
-/** A proxy cannot reach this machine's loopback, where idd's own viewer listens. */
-const NEVER_PROXIED = ["localhost", "127.0.0.1", "::1", "[::1]"];
+const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
+const MAX_REDIRECTS = 20;
 
-/** As in git and curl, the lower-case variable comes first. */
-function readVariable(name: string): string | undefined {
-  return host.env(name)?.trim() || host.env(name.toUpperCase())?.trim() || undefined;
+/** Sends one request, and follows no redirect. */
+async function send(url: URL, init: RequestInit): Promise<Response> {
+  const settings = readProxySettings(host.env);
+  return await host.fetch(url, { ...init, redirect: "manual" }, { proxy: proxyFor(url, settings), settings });
 }
 
-/** As in git and curl, a proxy that is given without a scheme is reached by HTTP. */
-function readProxyUrl(name: string): string | undefined {
-  const value = readVariable(name);
-  return value === undefined || value.includes("://") ? value : `http://${value}`;
-}
+/**
+ * Works like `fetch`, but follows `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY` on every runtime. Only a GET follows
+ * redirects, unless `redirect` is "manual". It throws a `Failure` if the proxy that it needs is malformed.
+ */
+export async function httpFetch(address: string | URL, init: RequestInit = {}): Promise<Response> {
+  let url = new URL(address);
+  if (init.redirect === "manual" || (init.method ?? "GET") !== "GET") return await send(url, init);
 
-function readProxySettings(): ProxySettings {
-  const exempt = readVariable("no_proxy")?.split(/[,\s]+/) ?? [];
-  if (exempt.includes("*")) return { noProxy: "" };
-  return {
-    httpProxy: readProxyUrl("http_proxy"),
-    httpsProxy: readProxyUrl("https_proxy"),
-    noProxy: [...exempt, ...NEVER_PROXIED].join(","),
-  };
-}
-
-/** Like `fetch`, but follows `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY` on every runtime. */
-export function httpFetch(url: string | URL, init: RequestInit = {}): Promise<Response> {
-  return host.fetch(new URL(url), init, readProxySettings());
+  const headers = new Headers(init.headers);
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    const response = await send(url, { ...init, headers });
+    const location = response.headers.get("location");
+    if (!REDIRECT_STATUSES.includes(response.status) || location === null) return response;
+    await response.body?.cancel();
+    const target = new URL(location, url);
+    if (!/^https?:$/.test(target.protocol)) throw new TypeError(`${url.host} redirects away from HTTP`);
+    if (target.origin !== url.origin) {
+      headers.delete("authorization");
+      headers.delete("cookie");
+    }
+    url = target;
+  }
+  throw new TypeError(`${url.host} redirects more than ${MAX_REDIRECTS} times`);
 }
 
 /** Returns the pause that a `Retry-After` header asks for, or 0. A date is read against the server's own clock. */

@@ -236,7 +236,7 @@ export const host: Host = {
       server.on("error", reject);
     });
   },
-  fetch: async (url, init, proxies) => (await import("./node_fetch.ts")).fetchOnNode(url, init, proxies),
+  fetch: async (url, init, { proxy }) => (await import("./node_fetch.ts")).fetchOnNode(url, init, proxy),
   gzip(bytes) {
     const zlib = require<typeof import("node:zlib")>("node:zlib");
     // Handing it to a thread pays only where it would hold up other requests.

@@ -47,8 +47,8 @@ export interface Host {
   /** This machine's IPv4 and IPv6 addresses, without loopback. */
   networkAddresses(): string[];
   serve(address: Address, handler: Handler): Promise<Server>;
-  /** Call `httpFetch` in http.ts instead, which supplies `proxies`. They must be the same in every call. */
-  fetch(url: URL, init: RequestInit, proxies: ProxySettings): Promise<Response>;
+  /** Sends one request. Call `httpFetch` in http.ts instead, which chooses the route and follows redirects. */
+  fetch(url: URL, init: RequestInit, route: HttpRoute): Promise<Response>;
   gzip(bytes: Uint8Array): Promise<Uint8Array<ArrayBuffer>>;
   /** For a process that runs long: collects garbage sooner, where the runtime can be asked to. */
   keepHeapSmall(): void;
@@ -100,11 +100,20 @@ export interface RunResult {
   stderr: Uint8Array;
 }
 
+/** What the proxy variables say. The URLs have not been checked. */
 export interface ProxySettings {
   httpProxy?: string;
   httpsProxy?: string;
-  /** The hosts that are reached directly, separated by commas. */
-  noProxy: string;
+  /** The hosts that are reached directly. */
+  exemptHosts: readonly string[];
+}
+
+/** How a request reaches its host. */
+export interface HttpRoute {
+  /** Undefined for a direct connection. */
+  proxy: URL | undefined;
+  /** The settings that led to `proxy`, for a runtime that cannot be given a proxy for a single request. */
+  settings: ProxySettings;
 }
 
 export interface Address {

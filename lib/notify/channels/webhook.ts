@@ -1,5 +1,5 @@
 // The channel that posts a notification to a URL: an ntfy topic, or a chat's incoming webhook.
-import { systemCode } from "../../errors.ts";
+import { Failure, systemCode } from "../../errors.ts";
 import { httpFetch, retryAfterMs } from "../../host/http.ts";
 import { withSignal } from "../../host/signals.ts";
 import { VERSION } from "../../version.ts";
@@ -86,6 +86,8 @@ async function post(
       retryAfterMs: isSafeToRetry(response.status) ? retryAfterMs(response.headers) : undefined,
     };
   } catch (error) {
+    // A malformed proxy variable fails the request before it is sent, and would fail a retry too.
+    if (error instanceof Failure) return { reason: error.message };
     if (signal.aborted) return { reason: `${url.host} did not answer within ${timeoutSeconds} seconds` };
     // Runtimes do not report reliably whether a request was sent. If the host answers now, it may have been.
     if (await isReachable(url, signal)) return { reason: `${url.host} broke off the connection` };

@@ -91,6 +91,18 @@ for (const [runtime, program] of Object.entries(RUNTIMES)) {
       service.attempts.length = 0;
     });
 
+    await t.step("a malformed proxy is named, and does not fail a request to this machine", async () => {
+      const variables = { HTTP_PROXY: "http://ada:hunter2@proxy:port" };
+      const { stderr } = await ask(`http://${behindProxy}/topic`, variables);
+      assertStringIncludes(stderr, "HTTP_PROXY (or http_proxy) is not a proxy's URL");
+      assertEquals({ showsPassword: stderr.includes("hunter2") }, { showsPassword: false });
+      assertEquals(await ask(`${service.origin}/topic`, variables), {
+        proxied: [],
+        delivered: 1,
+        stderr: "",
+      });
+    });
+
     await t.step("this machine is always reached directly", async () => {
       const { proxied, delivered } = await ask(`${service.origin}/topic`, { HTTP_PROXY: proxy.url });
       assertEquals({ proxied, delivered }, { proxied: [], delivered: 1 });

@@ -1,5 +1,6 @@
 // Asks GitHub, Gitea or Forgejo who somebody is, and which repositories they may read or write. The three have the
 // same API for this.
+import { Failure } from "../../../errors.ts";
 import { httpFetch } from "../../../host/http.ts";
 import type { Role } from "../../auth/gate.ts";
 import type { DenialReason, OAuthTokens, Roles } from "../person.ts";
@@ -110,7 +111,7 @@ class AccessCheck {
       headers: { authorization: `Bearer ${this.#token}`, accept: "application/json", "user-agent": "idd" },
       signal: AbortSignal.timeout(FORGE_TIMEOUT_MS),
     }).catch((error) => {
-      throw new ForgeUnavailable(label, error.name);
+      throw new ForgeUnavailable(label, error instanceof Failure ? error.message : error.name);
     });
     const { status, headers } = response;
     const body = status === 204 ? {} : await response.json().catch(() => undefined);
