@@ -55,7 +55,7 @@ async function respond(
     const { decisionsAtEdit } = await import("../../lib/agents/hooks/edit_hook.ts");
     return await decisionsAtEdit({ client, session, subagent, input, caller }) ?? {};
   }
-  const { HOOK_HANDLERS } = await import("../../lib/agents/hooks/hook_events.ts");
+  const { HOOK_HANDLERS } = await import("../../lib/agents/hooks/handlers.ts");
   const precedingText = payload.output.preceding_text;
   const tool = name ? { name, id: id ?? undefined, input, response, precedingText } : undefined;
   return await HOOK_HANDLERS[event]({

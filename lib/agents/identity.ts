@@ -20,7 +20,7 @@ function latestGeminiSession(cwd: string): string | undefined {
  * The agent whose shell runs this command. In every client but Codex, a command that a person types after `!` gets
  * the same variables, so it counts as the agent's. `CLAUDECODE` is no sign, as editors set it in people's terminals.
  */
-export function agentOfShell(): string | undefined {
+export function shellClientName(): string | undefined {
   const isSet = (name: string) => Boolean(host.env(name));
   const isCodexModel = isSet("CODEX_TOOL_CALL_ID") || isSet("CODEX_CI");
   if (isSet("CODEX_THREAD_ID") && isCodexModel) return AGENT_TITLES.codex;
@@ -32,7 +32,7 @@ export function agentOfShell(): string | undefined {
 
 /** Who runs this command: the agent whose shell it runs in, or else the machine's user. */
 export function actorOfShell(): Actor {
-  const client = agentOfShell();
+  const client = shellClientName();
   return client === undefined ? LOCAL_PERSON : localAgent(client);
 }
 

@@ -4,7 +4,7 @@ import { joinIfFresh } from "../agents/install/auto_join.ts";
 import { toCommandError } from "../errors.ts";
 import { host } from "../host/mod.ts";
 import type { Registry } from "../registry/types.ts";
-import { Attendance } from "./attendance.ts";
+import { SessionTracker } from "./session_tracker.ts";
 import { BackgroundSync } from "./background_sync.ts";
 import { type Call, callTool } from "./call.ts";
 import { clientOf, hidesText, waitMsOf } from "./callers.ts";
@@ -24,9 +24,9 @@ export async function runService({ registry, signal, report, start, joins }: Ser
   const madeUpSession = `mcp-${host.randomHex(4)}`;
   const stop = new AbortController();
   const sync = new BackgroundSync(report);
-  const attendance = new Attendance(report);
+  const sessionTracker = new SessionTracker(report);
   const claudeSession = host.env("CLAUDE_CODE_SESSION_ID");
-  if (claudeSession) attendance.expect(start.cwd, claudeSession);
+  if (claudeSession) sessionTracker.expect(start.cwd, claudeSession);
 
   const joiner = {
     ...start,
@@ -55,7 +55,7 @@ export async function runService({ registry, signal, report, start, joins }: Ser
       };
       const client = clientOf(sender, place.cwd, madeUpSession);
       sync.include(place);
-      afterCall = await attendance.noteCall(place, client);
+      afterCall = await sessionTracker.noteCall(place, client);
       return {
         ...place,
         actor: localAgent(client.tool),
@@ -73,7 +73,7 @@ export async function runService({ registry, signal, report, start, joins }: Ser
   const serving = serve({ registry, signal, report, handleCall, instructions: SERVER_INSTRUCTIONS }).finally(
     () => {
       stop.abort();
-      return attendance.end();
+      return sessionTracker.end();
     },
   );
   await Promise.all([serving, sync.run(start, stop.signal)]);

@@ -4,7 +4,7 @@
 // report expires. A waiting process also keeps an event stream open, which closes at once when it is killed, so its
 // death is noticed within seconds.
 import { afterTime } from "../host/signals.ts";
-import type { ObservedWait } from "./presence.ts";
+import type { ObservedWait } from "./blocked.ts";
 import { type AgentStatus, REPORT_INTERVAL_MS } from "./reporter.ts";
 import type { Observations, ObservedAgent } from "./roster.ts";
 

@@ -7,7 +7,7 @@ import type { QuestionReport } from "../model/records/report.ts";
 import type { Author, Records } from "../model/records/types.ts";
 import type { Store } from "../storage/store.ts";
 import { type Agent, agentsBeside, type AgentState, PRESUMED_ALIVE_MS } from "./agents.ts";
-import { isAfterDeath, localWaits, type ObservedWait, type Presence, presenceIn } from "./presence.ts";
+import { isAfterDeath, localWaits, type ObservedWait, type Presence, presenceIn } from "./blocked.ts";
 
 /** An agent that this machine has observed itself. It goes by the session that its client gave it. */
 export type ObservedAgent = Pick<
@@ -39,7 +39,7 @@ export interface ListedSession extends AgentReport {
 }
 
 /** The agents that have to do with one question. */
-export interface Attended {
+export interface QuestionAgents {
   /** The sessions that are blocked on the question. */
   waiting: string[];
   /** Those sessions, the asker and whoever has claimed the answer, as far as anything is known of them. */
@@ -81,7 +81,7 @@ export class Roster {
     this.#blockedSessions = new Set([...this.presence.waiting.values()].flat());
   }
 
-  attending({ id, askedBy, claimedBy }: QuestionReport): Attended {
+  agentsOfQuestion({ id, askedBy, claimedBy }: QuestionReport): QuestionAgents {
     const waiting = this.presence.waiting.get(id) ?? [];
     const sessions = new Set([askedBy?.session, ...waiting, claimedBy].filter((each) => each !== undefined));
     const agents = [...sessions].flatMap((session) =>

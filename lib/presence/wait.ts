@@ -15,7 +15,7 @@ import type { Heartbeat } from "../storage/heartbeat.ts";
 import type { Store } from "../storage/store.ts";
 import { attempt } from "../storage/task.ts";
 import { agentsBeside } from "./agents.ts";
-import { removeMarks, RENEW_MARK_MS } from "./presence.ts";
+import { removeMarks, RENEW_MARK_MS } from "./blocked.ts";
 import { startReporting } from "./reporter.ts";
 import { type WaitDetails, waitHeartbeats } from "./wait_heartbeats.ts";
 

@@ -1,6 +1,6 @@
 // Reading one question, together with the agents that have to do with it.
 import type { QuestionReport } from "../model/records/report.ts";
-import { type Attended, observeClone, Roster } from "../presence/roster.ts";
+import { observeClone, type QuestionAgents, Roster } from "../presence/roster.ts";
 import { lookUp, reportOn } from "../project/find.ts";
 import type { Caller, Project } from "../project/project.ts";
 
@@ -9,11 +9,11 @@ export async function getQuestion(
   project: Project,
   caller: Pick<Caller, "now">,
   prefix: string,
-): Promise<(QuestionReport & Attended) | undefined> {
+): Promise<(QuestionReport & QuestionAgents) | undefined> {
   const found = await lookUp(project, prefix);
   if (found === undefined) return undefined;
   const report = reportOn(project, found);
   const now = caller.now();
   const roster = new Roster(found.records, observeClone(found.store, now), now);
-  return { ...report, ...roster.attending(report) };
+  return { ...report, ...roster.agentsOfQuestion(report) };
 }

@@ -6,7 +6,7 @@ import { reportQuestion } from "../model/records/report.ts";
 import type { Records } from "../model/records/types.ts";
 import { branchNames } from "../storage/git/repository.ts";
 import { type Agents, agentsBeside } from "../presence/agents.ts";
-import { localWaits, presenceIn } from "../presence/presence.ts";
+import { localWaits, presenceIn } from "../presence/blocked.ts";
 import type { Caller, Project } from "../project/project.ts";
 
 export function agentsOf({ store }: Project, { now }: Pick<Caller, "now">): Agents {

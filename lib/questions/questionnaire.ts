@@ -9,7 +9,7 @@ import type { InboxItem } from "../model/operations/inbox.ts";
 import type { Contributions } from "../model/records/documents.ts";
 import type { QuestionReport } from "../model/records/report.ts";
 import type { Thought } from "../model/records/types.ts";
-import type { Attended } from "../presence/roster.ts";
+import type { QuestionAgents } from "../presence/roster.ts";
 import type { Caller, Project } from "../project/project.ts";
 import type { Publication } from "../sync/publish.ts";
 import type { Recovery, Synced } from "../sync/sync.ts";
@@ -71,7 +71,7 @@ export class Questionnaire {
   }
 
   /** Finds a question by its id, or the start of its id, on any branch. Uses no network. */
-  async get(id: string): Promise<(QuestionReport & Attended) | undefined> {
+  async get(id: string): Promise<(QuestionReport & QuestionAgents) | undefined> {
     return getQuestion(await this.#open(), this.#caller, id);
   }
 

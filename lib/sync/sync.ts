@@ -15,7 +15,7 @@ import type { Task } from "../storage/task.ts";
 import type { View } from "../storage/view.ts";
 import { keepInSync } from "./watcher.ts";
 import { sendWaitingNotifications } from "../questions/announce.ts";
-import { clearDeadWaiters } from "../presence/presence.ts";
+import { clearDeadWaiters } from "../presence/blocked.ts";
 import type { Project } from "../project/project.ts";
 
 export interface Synced {

@@ -3,7 +3,7 @@ import type { Task } from "../storage/task.ts";
 import type { Store } from "../storage/store.ts";
 import { keepInSync, watch } from "./watcher.ts";
 import { sendWaitingNotifications } from "../questions/announce.ts";
-import { clearDeadWaiters } from "../presence/presence.ts";
+import { clearDeadWaiters } from "../presence/blocked.ts";
 import type { Caller, Project } from "../project/project.ts";
 import { reasonOf } from "./publish.ts";
 import { listenerFor } from "./server_listener.ts";

@@ -2,14 +2,14 @@
 import type { QuestionReport } from "../model/records/report.ts";
 import type { Option } from "../model/records/types.ts";
 import { oneLine } from "../model/text/text.ts";
-import type { AgentReport, Attended } from "../presence/roster.ts";
+import type { AgentReport, QuestionAgents } from "../presence/roster.ts";
 import { threadLines } from "../questions/text/comments.ts";
 import { indent } from "../questions/text/indent.ts";
 import { outcomeLines } from "../questions/text/outcome.ts";
 import { authorInBrief } from "../questions/text/summary.ts";
 
 /** A question, with its agents if they are known. */
-type Shown = QuestionReport & Partial<Attended>;
+type Shown = QuestionReport & Partial<QuestionAgents>;
 
 /** Joins the paragraphs that are not empty, with a blank line between them. */
 function joinParagraphs(paragraphs: readonly string[]): string {

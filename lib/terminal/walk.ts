@@ -10,7 +10,7 @@ import type { Store } from "../storage/store.ts";
 import { imageCopy } from "../questions/attachments.ts";
 import { comment } from "../questions/comment.ts";
 import { find, Reading, type Source } from "../project/find.ts";
-import { localWaits, presenceIn } from "../presence/presence.ts";
+import { localWaits, presenceIn } from "../presence/blocked.ts";
 import type { Caller, Project } from "../project/project.ts";
 import { type Prompt, promptFor } from "./prompts.ts";
 import { authorInBrief } from "../questions/text/summary.ts";

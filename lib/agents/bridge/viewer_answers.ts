@@ -1,7 +1,7 @@
 // Answers a dialog from the viewer: waits while the dialog is open, and then gives the outcomes to the client.
 import type { QuestionReport } from "../../model/records/report.ts";
 import type { HookReply, ToolCall } from "../hooks/hooks.ts";
-import { endWatch } from "../hooks/waking.ts";
+import { watchForClientEnd } from "../hooks/waking.ts";
 import type { Dialog } from "./dialogs.ts";
 import { outcomesText } from "./outcomes.ts";
 import { type BridgeSession, CHANGED_NOTE, CLOSED_NOTE } from "./session.ts";
@@ -15,7 +15,7 @@ export async function answerFromViewer(
   call: ToolCall,
   dialog: Dialog,
 ): Promise<HookReply | void> {
-  const hasClientEnded = endWatch(session.agents, session.hook.session);
+  const hasClientEnded = watchForClientEnd(session.agents, session.hook.session);
   const isUserBack = () => tool.mode === "modal" && !session.isOn("away");
   const wasEdited = () => tool.wasEdited?.(call.input) ?? false;
   const isOver = () => {

@@ -1,6 +1,6 @@
 // Lists the hooks of each client: which of its events call `idd agent-hook`, and the JSON that it expects back.
 // Setup installs them from this list. To add a hook, add an event here, a definition for each client that has it, and
-// a handler in hook_events.ts.
+// a handler in handlers.ts.
 
 export const HOOK_CLIENTS = ["claude", "codex", "gemini", "opencode"] as const;
 export type HookClient = typeof HOOK_CLIENTS[number];

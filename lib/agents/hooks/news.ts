@@ -130,7 +130,7 @@ export async function inboxReport(project: Project, task: Task, session: string)
   return [...notes, report].join("\n");
 }
 
-export interface Outlook {
+export interface NewsCheck {
   /** Published outcomes of the session's questions that it has not been shown. */
   news: News[];
   /** Whether there is news, or may be later. */
@@ -145,7 +145,7 @@ function dismissalOf(records: Records, { id, title }: Question): InboxItem | und
 }
 
 /** Goes by what this clone holds. */
-export async function outlookOf(project: Project, task: Task, session: string): Promise<Outlook> {
+export async function checkNews(project: Project, task: Task, session: string): Promise<NewsCheck> {
   const records = await recordsOf(project, task);
   const states = States.of(records);
   const { name } = project.store;
@@ -196,9 +196,9 @@ export async function takeNews(
   { refreshes } = { refreshes: true },
 ): Promise<string | undefined> {
   let items: InboxItem[] = [];
-  if ((await outlookOf(project, task, session)).isExpecting) {
+  if ((await checkNews(project, task, session)).isExpecting) {
     if (refreshes) await refreshBriefly(project, task);
-    items = await markShown(project, task, session, (await outlookOf(project, task, session)).news);
+    items = await markShown(project, task, session, (await checkNews(project, task, session)).news);
   }
   const notes = await takeNotes(project, task, session);
   const refusals = await takeRefusals(project, task, session);

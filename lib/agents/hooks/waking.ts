@@ -7,7 +7,7 @@ import type { Agents } from "../../presence/agents.ts";
 import { agentsOf } from "../../questions/offers.ts";
 import type { Project } from "../../project/project.ts";
 import { watchProject } from "../../sync/watch.ts";
-import { markShown, newsText, outlookOf, type Task } from "./news.ts";
+import { checkNews, markShown, newsText, type Task } from "./news.ts";
 
 export interface Waking {
   /** Hands the news to the client, for as long as there is more to come. Without it, the first news is returned. */
@@ -22,7 +22,7 @@ const GONE_FOR_MS = 8000;
 const QUEUE_MS = 10_000;
 
 /** Gives a check to call now and then, which holds once the session's client has surely ended. */
-export function endWatch(agents: Agents, session: string): () => boolean {
+export function watchForClientEnd(agents: Agents, session: string): () => boolean {
   let endedAt: number | undefined;
   return () => {
     endedAt = agents.get(session)?.hasEnded ?? true ? endedAt ?? Date.now() : undefined;
@@ -37,15 +37,15 @@ export async function wakeOnNews(
   session: string,
   { deliver, interrupts }: Waking,
 ): Promise<string | undefined> {
-  if (!(await outlookOf(project, task, session)).isExpecting) return undefined;
+  if (!(await checkNews(project, task, session)).isExpecting) return undefined;
   const agents = agentsOf(project, task);
   const release = await agents.becomeWaker(session);
   if (release === undefined) return undefined;
-  const isGone = endWatch(agents, session);
+  const isGone = watchForClientEnd(agents, session);
   let hasBeenIdle = false;
   const look = async (): Promise<{ news?: string } | undefined> => {
     const agent = agents.get(session);
-    const { news, isExpecting } = await outlookOf(project, task, session);
+    const { news, isExpecting } = await checkNews(project, task, session);
     if (!isExpecting || isGone()) return {};
     // During a turn the stop hook delivers, as by then the agent may have read the answer by itself.
     const isIdle = !agent?.isInTurn || !agent.hasHooks;

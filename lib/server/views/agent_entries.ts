@@ -2,7 +2,7 @@
 // each clone of that questionnaire on this machine. The view lists it once, as the best-informed source describes it.
 import { epochMs } from "../../model/records/fields.ts";
 import type { Records } from "../../model/records/types.ts";
-import type { Presence } from "../../presence/presence.ts";
+import type { Presence } from "../../presence/blocked.ts";
 import type { AgentReport, ListedSession } from "../../presence/roster.ts";
 import type { Row } from "../protocol.ts";
 

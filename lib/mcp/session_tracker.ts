@@ -1,7 +1,7 @@
 // The server lives as long as its client. So it is the heartbeat of the sessions that call it, and it wakes
 // Codex's, whose hooks may not have been reviewed yet.
 import { AGENT_TITLES } from "../agents/names.ts";
-import { noteAgent } from "../agents/hooks/sightings.ts";
+import { recordSighting } from "../presence/sightings.ts";
 import { queueInCodex, wakeOnNews } from "../agents/hooks/waking.ts";
 import { toCommandError } from "../errors.ts";
 import { cloneFolder, findRepository } from "../storage/git/repository.ts";
@@ -12,7 +12,7 @@ import { type Client, openProject, type Project } from "../project/project.ts";
 
 const now = (): Date => new Date();
 
-export class Attendance {
+export class SessionTracker {
   /** What ends each heartbeat. The key is a questionnaire's folder and a session, as for `#wakers`. */
   readonly #heartbeats = new Map<string, () => void>();
   readonly #reportings: (() => void)[] = [];
@@ -36,7 +36,7 @@ export class Attendance {
     const project = await openProject(place).catch(() => undefined);
     if (project === undefined) return () => {};
     const key = `${project.store.scratch} ${client.session}`;
-    await noteAgent(project, { now }, client, { state: "working" });
+    await recordSighting(project, { now }, client, { state: "working" });
     if (!this.#heartbeats.has(key)) {
       const agents = agentsOf(project, { now });
       this.#heartbeats.set(key, agents.keepAlive(client.session));

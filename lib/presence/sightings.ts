@@ -1,10 +1,10 @@
-import { gitUser } from "../../storage/git/identity.ts";
-import type { Sighting } from "../../presence/agents.ts";
-import { agentsOf } from "../../questions/offers.ts";
-import type { Caller, Client, Project } from "../../project/project.ts";
+import { gitUser } from "../storage/git/identity.ts";
+import type { Sighting } from "./agents.ts";
+import { agentsOf } from "../questions/offers.ts";
+import type { Caller, Client, Project } from "../project/project.ts";
 
 /** Records that an agent is here now. */
-export async function noteAgent(
+export async function recordSighting(
   project: Project,
   caller: Pick<Caller, "now">,
   { session, tool }: Client,

@@ -8,7 +8,7 @@ import type { HookClient, HookEvent, HookReply, ToolCall } from "./hooks.ts";
 import { SESSION_MEMBER } from "../identity.ts";
 import { AGENT_TITLES } from "../names.ts";
 import { syncForShell } from "./shell_sync.ts";
-import { noteAgent } from "./sightings.ts";
+import { recordSighting } from "../../presence/sightings.ts";
 import { isClaudeUnattended, isCodexAttended } from "./unattended.ts";
 
 export interface Hook {
@@ -28,7 +28,7 @@ export interface Hook {
 
 async function arrive({ client, session, caller }: Hook, state: Sighting["state"]): Promise<Project> {
   const project = await openProject(caller);
-  await noteAgent(project, caller, { session, tool: AGENT_TITLES[client] }, { state, hasHooks: true });
+  await recordSighting(project, caller, { session, tool: AGENT_TITLES[client] }, { state, hasHooks: true });
   return project;
 }
 
