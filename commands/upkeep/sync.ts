@@ -24,7 +24,10 @@ export default defineCommand({
   async run({ republish, adoptRemote, yes, background }, context) {
     if (republish && adoptRemote) throw new Refusal("--republish and --adopt-remote exclude each other");
     if (background) {
-      await (await import("../../lib/sync/sync.ts")).publishInBackground(await openProject(context), context);
+      await (await import("../../lib/questions/sync_background.ts")).retryInBackground(
+        await openProject(context),
+        context,
+      );
     }
     if (republish) return syncNow(await openProject(context), context, "republish", { yes });
     return syncNow(await openProject(context), context, adoptRemote ? "adopt-remote" : undefined, { yes });

@@ -1,89 +1,103 @@
-// Between calls, the server syncs for agents whose sandbox keeps them from git and the network: their questions
-// go out, and the answers come in. While there is nothing to sync, it leaves the remote alone.
+// Between calls, the MCP server syncs on behalf of agents whose sandbox keeps them from git and the network, so that
+// their questions go out and the answers come in. While there is nothing to sync, it leaves the remote alone.
 import { toCommandError } from "../errors.ts";
-import { delay } from "../host/shared.ts";
 import { States } from "../model/records/states.ts";
 import { openProject, type Project, type ProjectLocation } from "../project/project.ts";
-import { syncProject } from "../sync/watch.ts";
+import { cleanUpAndNotify } from "../questions/upkeep.ts";
 import { exists } from "../storage/files.ts";
+import { type Subscriber, targetOf } from "../sync/subscriber.ts";
+import { syncLoopAt, syncLoopOf } from "../sync/sync_loop.ts";
 
-const LOOK_EVERY_MS = 1000;
+const OPEN_EVERY_MS = 1000;
 
-async function needsSync(project: Project): Promise<boolean> {
-  await project.reopen();
-  const { store } = project;
+/** Whether something waits to be published, or an open question's answer may arrive from the remote. */
+async function needsSync({ store }: Project): Promise<boolean> {
   const { live } = await store.read();
   if (store.hasQueued()) return true;
-  return await store.remote() !== undefined &&
-    live.questions.some(({ id }) => States.of(live).state(id) === "open");
+  if (await store.remote() === undefined) return false;
+  return live.questions.some(({ id }) => States.of(live).state(id) === "open");
 }
 
-interface Watched {
-  project: Project;
-  /** Present while it is being kept in step with the remote. */
-  syncing?: { stop: AbortController; ended: Promise<void> };
+interface Subscription {
+  stop: AbortController;
+  ended: Promise<void>;
 }
 
 export class BackgroundSync {
-  /** Places that calls have named since the last look. */
-  readonly #named = new Map<string, ProjectLocation>();
-  /** By clone and data branch. */
-  readonly #watched = new Map<string, Watched>();
+  /** The locations that calls have named, and that have yet to be opened. Opening them must not slow the calls. */
+  readonly #unopened = new Map<string, ProjectLocation>();
+  /** There is one for each questionnaire, however many locations lead to it. */
+  readonly #subscriptions = new Map<string, Subscription>();
   readonly #report: (text: string) => void;
-  #lastReport: string | undefined;
+  #lastReported: string | undefined;
 
   constructor(report: (text: string) => void) {
     this.#report = report;
   }
 
-  /** Syncs this place's questionnaire too. */
+  /** Syncs the questionnaire at this location too. */
   include({ cwd, branch }: ProjectLocation): void {
-    this.#named.set(JSON.stringify([cwd, branch]), { cwd, branch });
+    this.#unopened.set(JSON.stringify([cwd, branch]), { cwd, branch });
   }
 
-  /** Until `signal`. A questionnaire at `start` may be set up at any time. */
+  /** Syncs the questionnaire at `start`, and those that are included later, until the signal aborts. */
   async run(start: ProjectLocation, signal: AbortSignal): Promise<void> {
-    for (let isFirst = true; !signal.aborted; isFirst = false) {
-      if (isFirst || this.#watched.size === 0) this.include(start);
-      await this.#openNamed();
-      for (const [key, watched] of this.#watched) await this.#look(key, watched).catch(this.#complain);
-      await delay(LOOK_EVERY_MS, signal).catch(() => {});
-    }
-    const running = [...this.#watched.values()].flatMap(({ syncing }) => syncing ?? []);
-    for (const { stop } of running) stop.abort();
-    await Promise.all(running.map(({ ended }) => ended));
+    const openLocations = async () => {
+      // `idd setup` may be run in the server's own folder at any time.
+      if (this.#subscriptions.size === 0) this.include(start);
+      await this.#subscribeToUnopened();
+    };
+    await openLocations();
+    const opener = { pace: () => ({ tickMs: OPEN_EVERY_MS }), onTick: openLocations };
+    await syncLoopAt(start.cwd).subscribe(opener, signal);
+
+    const subscriptions = [...this.#subscriptions.values()];
+    for (const { stop } of subscriptions) stop.abort();
+    await Promise.all(subscriptions.map(({ ended }) => ended));
   }
 
-  async #openNamed(): Promise<void> {
-    for (const [key, place] of this.#named) {
-      this.#named.delete(key);
-      // A call in that place says why it cannot be opened.
-      const project = await openProject(place).catch(() => undefined);
-      const watching = `${project?.store.scratch} ${project?.store.name}`;
-      if (project?.store.name !== undefined && !this.#watched.has(watching)) {
-        this.#watched.set(watching, { project });
-      }
-    }
-  }
+  async #subscribeToUnopened(): Promise<void> {
+    for (const [locationKey, location] of this.#unopened) {
+      this.#unopened.delete(locationKey);
+      // A call at that location says why it cannot be opened.
+      const project = await openProject(location).catch(() => undefined);
+      if (project?.store.name === undefined) continue;
+      const key = `${project.store.scratch} ${project.store.name}`;
+      if (this.#subscriptions.has(key)) continue;
 
-  async #look(key: string, watched: Watched): Promise<void> {
-    if (!exists(watched.project.store.repository!.gitDir)) {
-      watched.syncing?.stop.abort();
-      this.#watched.delete(key);
-    } else if (watched.syncing === undefined && await needsSync(watched.project)) {
       const stop = new AbortController();
-      const stopWhenIdle = () =>
-        needsSync(watched.project).then((has) => has || stop.abort(), this.#complain);
-      const ended = syncProject(watched.project, stop.signal, stopWhenIdle)
-        .catch((error) => stop.signal.aborted ? undefined : this.#complain(error))
-        .finally(() => watched.syncing = undefined);
-      watched.syncing = { stop, ended };
+      const ended = syncLoopOf(project.store).subscribe(this.#subscriberFor(project, stop), stop.signal)
+        .catch((error) => this.#reportOnce(error))
+        .finally(() => this.#subscriptions.delete(key));
+      this.#subscriptions.set(key, { stop, ended });
     }
   }
 
-  readonly #complain = (error: unknown): void => {
+  #subscriberFor(project: Project, stop: AbortController): Subscriber {
+    const currentTarget = async () => {
+      if (!exists(project.store.repository!.gitDir)) {
+        // The worktree or the clone has been deleted, and syncing would bring its folders back.
+        stop.abort();
+        return undefined;
+      }
+      await project.reopen();
+      return await needsSync(project) ? targetOf(project.store) : undefined;
+    };
+    return {
+      target: () => currentTarget().catch((error) => this.#reportOnce(error)),
+      onRound: async (failure) => {
+        if (failure?.bug !== undefined) this.#reportOnce(failure.bug);
+        await cleanUpAndNotify(project, stop.signal).catch((error) => {
+          if (!stop.signal.aborted) this.#reportOnce(error);
+        });
+      },
+    };
+  }
+
+  /** Reports an error, unless it is the same as the last one. */
+  #reportOnce(error: unknown): undefined {
     const { message } = toCommandError(error);
-    if (message !== this.#lastReport) this.#report(`cannot sync between calls: ${message}`);
-    this.#lastReport = message;
-  };
+    if (message !== this.#lastReported) this.#report(`cannot sync between calls: ${message}`);
+    this.#lastReported = message;
+  }
 }

@@ -4,7 +4,10 @@ import { delay } from "../host/shared.ts";
 import { filePath, withEntry } from "../model/format/files.ts";
 import { questionsById } from "../model/records/questions.ts";
 import type { Answer, Records } from "../model/records/types.ts";
-import { subscribe } from "../sync/event_stream.ts";
+import { withSignal } from "../host/signals.ts";
+import { listenToEvents } from "../sync/event_stream.ts";
+import type { Subscriber, SyncTarget } from "../sync/subscriber.ts";
+import { type SyncLoop, syncLoopOf } from "../sync/sync_loop.ts";
 import type { Project } from "../project/project.ts";
 import { namedViewer } from "../project/viewer_access.ts";
 import { type Clone, openClone } from "../storage/clone.ts";
@@ -20,7 +23,9 @@ import { fastForward, fetchTip, requireCleanWorktree } from "./fast_forward.ts";
 import { eventsAddress } from "./hosted_viewer.ts";
 
 /** A burst of invalidations makes a few fetches, not one each. */
-const LEAST_PAUSE_MS = 50;
+const MIN_PAUSE_MS = 50;
+/** With no remote, a check only reads local files, so it is made this often whatever the interval. */
+const LOCAL_INTERVAL_MS = 250;
 
 async function wasEverPending(store: WorktreeStore, id: string): Promise<boolean> {
   if (wasClearedHere(store, id)) return true;
@@ -77,73 +82,124 @@ async function look(store: WorktreeStore, clone: Clone, id: string, task: Task):
   return published && !published.answers.has(id) ? published : records;
 }
 
+/** Listens to the viewer's event stream, if there is one, and pokes the loop at each event. */
+async function listenToViewer(
+  { repository, name }: WorktreeStore,
+  clone: Clone,
+  loop: SyncLoop,
+  task: Task,
+  onPush: (works: boolean) => void,
+): Promise<void> {
+  if (clone.remote === undefined) return;
+  const named = namedViewer(repository);
+  const viewer = named?.base ?? adoptedServer(clone)?.address.slice(0, -1);
+  const remoteUrl = (await gitConfig(repository)).get(`remote.${clone.remote}.url`) ?? clone.remote;
+  const isSetUp = clone.defaultBranch !== undefined;
+  const url = eventsAddress(viewer, remoteUrl, name.slice(DATA_PREFIX.length), { isSetUp });
+  if (url === undefined) return;
+
+  const teamKey = () => {
+    const team = offeredServer(clone);
+    return team?.address === `${viewer}/` ? team.key : undefined;
+  };
+  let hasWarned = false;
+  const onSignedOut = () => {
+    // A team server has renewed its key, and a fetch brings the new one.
+    if (named?.token === undefined && teamKey() !== undefined) return loop.poke();
+    if (hasWarned) return;
+    hasWarned = true;
+    task.progress(
+      "the viewer wants its token, so this polls instead; set IDD_VIEWER_URL to its sign-in link",
+    );
+  };
+  listenToEvents({
+    url,
+    // The key is read for each connection, since it may have been renewed.
+    get headers(): Record<string, string> {
+      const token = named?.token ?? teamKey();
+      return token ? { authorization: `Bearer ${token}` } : {};
+    },
+    signal: task.signal,
+    onPush,
+    onInvalidate: () => loop.poke(),
+    onSignedOut,
+  });
+}
+
+/**
+ * Calls `check` at once, and then whenever the sync loop finds that a fetch is due, until it returns true. Unlike other
+ * waiters, this one publishes nothing, and ends at the first failure.
+ */
+async function checkUntilTrue(
+  store: WorktreeStore,
+  clone: Clone,
+  task: Task,
+  intervalMs: number,
+  check: () => Promise<boolean>,
+): Promise<void> {
+  let checkedAt = Date.now();
+  if (await check()) return;
+
+  const done = new AbortController();
+  const target: SyncTarget = {
+    key: Symbol("wait"),
+    remoteState: () => ({ fetchedAt: checkedAt }),
+    async fetch(_backgroundTask, maxAgeMs) {
+      if (Date.now() - checkedAt < maxAgeMs || done.signal.aborted) return;
+      checkedAt = Date.now();
+      if (await check()) done.abort();
+      else await delay(MIN_PAUSE_MS, task.signal);
+    },
+    publish: () => Promise.resolve(),
+  };
+
+  const loop = syncLoopOf(store);
+  let pushWorks = false;
+  const onPush = (works: boolean) => {
+    if (works === pushWorks) return;
+    pushWorks = works;
+    // Something may have happened between the last check and the start of the stream.
+    if (works) loop.poke();
+    else loop.wake();
+  };
+  const subscriber: Subscriber = {
+    target: () => Promise.resolve(target),
+    pace: () => ({ pollMs: pushWorks ? Infinity : intervalMs }),
+    onRound(failure) {
+      if (failure !== undefined) throw failure.bug ?? failure;
+    },
+  };
+  await withSignal({ parents: [task.signal, done.signal] }, (signal) =>
+    Promise.all([
+      loop.subscribe(subscriber, signal),
+      listenToViewer(store, clone, loop, { signal, progress: task.progress }, onPush),
+    ]).finally(() => done.abort()));
+  task.signal.throwIfAborted();
+}
+
+/** Waits until the question has an accepted answer, makes that answer pending, and returns it. */
 export async function waitForAccepted(
   project: Project,
   task: Task,
   id: string,
   intervalSeconds: number,
 ): Promise<Answer> {
-  const { signal } = task;
   const store = await requireCleanWorktree(project.store);
-  const { repository, name } = store;
-  const config = await gitConfig(repository);
-  const clone = openClone(repository, config.get(`branch.${name}.remote`) ?? "origin");
-  const { remote } = clone;
-  const named = namedViewer(repository);
-  const viewer = named?.base ?? adoptedServer(clone)?.address.slice(0, -1);
-  const teamKey = () => {
-    const team = offeredServer(clone);
-    return team?.address === `${viewer}/` ? team.key : undefined;
-  };
-  const codeBranch = name.slice(DATA_PREFIX.length);
-  const isSetUp = clone.defaultBranch !== undefined;
-  const url = remote &&
-    eventsAddress(viewer, config.get(`remote.${remote}.url`) ?? remote, codeBranch, { isSetUp });
-  const stop = new AbortController();
-  let pushWorks = false;
-  let isStale = false;
-  let warned = false;
-  let saidReplaced = false;
-  let listening: Promise<void> | undefined;
-  try {
-    for (let records; !(records = await look(store, clone, id, task)).answers.has(id);) {
-      const replacedBy = records.history.find(({ questionId }) => questionId === id)?.replacedBy;
-      if (replacedBy !== undefined && !saidReplaced) {
-        task.progress(
-          `question ${id} was replaced by ${replacedBy}; \`idd show --wait\` follows replacements`,
-        );
-        saidReplaced = true;
-      }
-      listening ??= !url ? undefined : subscribe({
-        url,
-        // A team server's key may have been renewed by the next connection.
-        get headers(): Record<string, string> {
-          const token = named?.token ?? teamKey();
-          return token ? { authorization: `Bearer ${token}` } : {};
-        },
-        signal: stop.signal,
-        onPush(works) {
-          // Something may have happened between the last check and the subscription.
-          isStale ||= works && !pushWorks;
-          pushWorks = works;
-        },
-        onInvalidate: () => isStale = true,
-        onSignedOut() {
-          if (named?.token === undefined && teamKey() !== undefined) return void (isStale = true);
-          if (!warned) {
-            task.progress(
-              "the viewer wants its token, so this polls instead; set IDD_VIEWER_URL to its sign-in link",
-            );
-          }
-          warned = true;
-        },
-      });
-      const due = Date.now() + (remote === undefined ? 250 : intervalSeconds * 1000);
-      do await delay(LEAST_PAUSE_MS, signal); while (!isStale && (pushWorks || Date.now() < due));
-      isStale = false;
+  const config = await gitConfig(store.repository);
+  const clone = openClone(store.repository, config.get(`branch.${store.name}.remote`) ?? "origin");
+
+  let hasReportedReplacement = false;
+  const isAnswered = async () => {
+    const records = await look(store, clone, id, task);
+    if (records.answers.has(id)) return true;
+    const replacedBy = records.history.find(({ questionId }) => questionId === id)?.replacedBy;
+    if (replacedBy !== undefined && !hasReportedReplacement) {
+      task.progress(`question ${id} was replaced by ${replacedBy}; \`idd show --wait\` follows replacements`);
+      hasReportedReplacement = true;
     }
-    return await recordPending(store, id, task);
-  } finally {
-    stop.abort();
-  }
+    return false;
+  };
+  const intervalMs = clone.remote === undefined ? LOCAL_INTERVAL_MS : intervalSeconds * 1000;
+  await checkUntilTrue(store, clone, task, intervalMs, isAnswered);
+  return await recordPending(store, id, task);
 }

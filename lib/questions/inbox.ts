@@ -22,7 +22,7 @@ import { perform, type Publication } from "../sync/publish.ts";
 import { allNotes, markTold, untoldNotes } from "./standing_notes.ts";
 import { sessionOf } from "./inputs.ts";
 import type { WaitOptions } from "./wait.ts";
-import { deadlineOf, watchProject } from "../sync/watch.ts";
+import { deadlineOf, watchProject } from "./watch.ts";
 
 const isFree = (item: InboxItem): boolean => item.owner === null;
 

@@ -2,6 +2,8 @@
 import { remedyFor, whySetAside } from "../model/records/set_aside_report.ts";
 import type { Caller, Project } from "../project/project.ts";
 import { type Recovery, sync, type Synced } from "../sync/sync.ts";
+import { clearDeadWaiters } from "../presence/blocked.ts";
+import { sendWaitingNotifications } from "./announce.ts";
 
 /**
  * Takes in what the remote holds and publishes what this clone holds, and fails if it cannot. It then names each
@@ -16,7 +18,9 @@ export async function syncNow(
   { yes = false } = {},
 ): Promise<Synced> {
   const remedy = recovery && { way: recovery, isConfirmed: yes };
-  const synced = await sync(project, caller, remedy);
+  const beforePublishing = () => clearDeadWaiters(project.store);
+  const synced = await sync(project, caller, { remedy, beforePublishing });
+  await sendWaitingNotifications(project, caller);
   const { setAside } = await project.store.read();
   for (const report of setAside) caller.progress(`${whySetAside(report)}. ${remedyFor(report)}`);
   return synced;

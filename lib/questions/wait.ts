@@ -19,7 +19,7 @@ import { Wait } from "../presence/wait.ts";
 import { agentsOf, withShownAnswers } from "./offers.ts";
 import type { Caller, Project } from "../project/project.ts";
 import { commentRemark } from "./text/comments.ts";
-import { deadlineOf, watchProject } from "../sync/watch.ts";
+import { deadlineOf, watchProject } from "./watch.ts";
 
 export interface WaitOptions {
   session?: string;

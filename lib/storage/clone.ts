@@ -110,6 +110,11 @@ export function readRemoteState({ folder }: Pick<Clone, "folder">): RemoteState 
   return readCache<RemoteState>(join(folder, "remote.json")) ?? {};
 }
 
+/** Returns a value that differs after any process has contacted the remote. It is cheap enough to poll. */
+export function remoteStateVersion({ folder }: Pick<Clone, "folder">): string | undefined {
+  return host.stat(join(folder, "remote.json"))?.version;
+}
+
 export function updateRemoteState(clone: Clone, change: RemoteState): void {
   writeCache(join(clone.folder, "remote.json"), { ...readRemoteState(clone), ...change });
 }

@@ -88,7 +88,7 @@ async function listenOnce(
 }
 
 /** Listens, and connects again with growing pauses, until the signal aborts. */
-export async function subscribe(subscription: Subscription): Promise<void> {
+export async function listenToEvents(subscription: Subscription): Promise<void> {
   for (let pauseMs = 1000; !subscription.signal.aborted; pauseMs = Math.min(pauseMs * 2, 60_000)) {
     const started = Date.now();
     await withSignal(

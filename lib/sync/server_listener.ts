@@ -1,71 +1,84 @@
-// Listening to the team server's event stream for a clone. A process has one stream for it, however many wait.
+// Listens to the event stream of the team server that a clone has adopted, so that the sync loop need not poll.
 import type { Clone } from "../storage/clone.ts";
 import { adoptedServer, headersFor, noteListening, type TeamServer } from "../storage/remote/team_server.ts";
-import type { News } from "./watcher.ts";
 
-/** The server sends a comment every 20 seconds. After a sleep or a change of network, a stream can die without an error. */
+/**
+ * The server sends a comment every 20 seconds. A stream that has been silent for longer than this may have died
+ * without an error, as happens after the machine sleeps or changes its network.
+ */
 const TRUSTED_FOR_MS = 30_000;
 
-class Listener implements News {
-  changedAt = 0;
-  readonly server: TeamServer;
-  readonly #clone: Clone;
-  readonly #stop = new AbortController();
-  readonly #followers = new Set<() => void>();
-  #pushWorks = false;
-  #heardAt = 0;
-
-  constructor(clone: Clone, server: TeamServer) {
-    this.#clone = clone;
-    this.server = server;
-    const subscription = {
-      url: `${server.address}events`,
-      headers: headersFor(server, clone),
-      signal: this.#stop.signal,
-      onPush: (works: boolean) => works !== this.#pushWorks && this.#notifyFollowers(works),
-      onInvalidate: () => this.#notifyFollowers(this.#pushWorks),
-      onHeard: () => this.#heardAt = Date.now(),
-    };
-    import("./event_stream.ts").then(({ subscribe }) => subscribe(subscription));
-  }
-
-  get isUp(): boolean {
-    return this.#pushWorks && Math.abs(Date.now() - this.#heardAt) < TRUSTED_FOR_MS;
-  }
-
-  get isClosed(): boolean {
-    return this.#stop.signal.aborted;
-  }
-
-  /** Returns a function that stops following. The stream is closed when the last follower has stopped. */
-  follow(onNews: () => void): () => void {
-    this.#followers.add(onNews);
-    return () => {
-      this.#followers.delete(onNews);
-      if (this.#followers.size > 0) return;
-      this.#stop.abort();
-      if (this.#pushWorks) this.#notifyFollowers(false);
-    };
-  }
-
-  /** A stream that has just come up counts as a change, since events may have been missed while it was down. */
-  #notifyFollowers(pushWorks: boolean): void {
-    this.#pushWorks = pushWorks;
-    if (pushWorks) this.changedAt = Date.now();
-    noteListening(this.#clone, false);
-    for (const onNews of this.#followers) onNews();
-  }
+interface Connection {
+  clone: Clone;
+  server: TeamServer;
+  stop: AbortController;
+  /** Whether the server has promised to report every change. */
+  pushWorks: boolean;
+  lastHeardAt: number;
 }
 
-const listeners = new Map<string, Listener>();
+export class ServerListener {
+  readonly #onEvent: (hasChanged: boolean) => void;
+  #connection: Connection | undefined;
 
-/** Returns the clone's listener, if it has adopted a server. A new one is made when the address or the key changes. */
-export function listenerFor(clone: Clone): News | undefined {
-  const server = adoptedServer(clone);
-  const known = listeners.get(clone.folder);
-  if (server === undefined) return undefined;
-  const isSame = known?.server.address === server.address && known.server.key === server.key;
-  if (isSame && !known.isClosed) return known;
-  listeners.set(clone.folder, new Listener(clone, server));
-  return listeners.get(clone.folder);
+  /** `onEvent` is called when the remote may have changed, and with false when the stream can no longer be relied on. */
+  constructor(onEvent: (hasChanged: boolean) => void) {
+    this.#onEvent = onEvent;
+  }
+
+  /** Whether every change of the remote is being reported. */
+  get isUp(): boolean {
+    const connection = this.#connection;
+    if (connection === undefined || !connection.pushWorks) return false;
+    return Math.abs(Date.now() - connection.lastHeardAt) < TRUSTED_FOR_MS;
+  }
+
+  /** Connects to the clone's server, unless its address and key are unchanged. Without a server, it disconnects. */
+  listenFor(clone: Clone | undefined): void {
+    const server = clone && adoptedServer(clone);
+    const current = this.#connection?.server;
+    if (server?.address === current?.address && server?.key === current?.key) return;
+    this.close();
+    if (clone !== undefined && server !== undefined) this.#connect(clone, server);
+  }
+
+  /** Tells the clone's other processes whether all reported changes have been fetched. If so, they skip their fetch. */
+  noteCaughtUp(isCaughtUp: boolean): void {
+    if (this.isUp) noteListening(this.#connection!.clone, isCaughtUp);
+  }
+
+  close(): void {
+    const connection = this.#connection;
+    if (connection === undefined) return;
+    this.#connection = undefined;
+    connection.stop.abort();
+    if (connection.pushWorks) noteListening(connection.clone, false);
+  }
+
+  #connect(clone: Clone, server: TeamServer): void {
+    const connection = { clone, server, stop: new AbortController(), pushWorks: false, lastHeardAt: 0 };
+    this.#connection = connection;
+    const report = () => {
+      if (connection.stop.signal.aborted) return;
+      noteListening(clone, false);
+      // A stream that has just come up counts as a change, since events may have been missed while it was down.
+      this.#onEvent(connection.pushWorks);
+    };
+    const options = {
+      url: `${server.address}events`,
+      headers: headersFor(server, clone),
+      signal: connection.stop.signal,
+      onPush(works: boolean) {
+        if (works === connection.pushWorks) return;
+        connection.pushWorks = works;
+        report();
+      },
+      onInvalidate: report,
+      onHeard() {
+        connection.lastHeardAt = Date.now();
+      },
+    };
+    // Most clones have no team server, and their waiters should not load the library that parses the stream.
+    import("./event_stream.ts").then(({ listenToEvents }) => listenToEvents(options));
+  }
 }

@@ -1,21 +1,13 @@
 import { Refusal } from "../errors.ts";
-import { host } from "../host/mod.ts";
-import { join } from "../host/path.ts";
-import { delay } from "../host/shared.ts";
-import { withSignal } from "../host/signals.ts";
 import { itemIds, withoutItems } from "../model/records/items.ts";
 import type { LostRecord } from "../model/records/lost_records.ts";
 import { questionsById } from "../model/records/questions.ts";
 import { settledGroups } from "../model/format/sealing.ts";
 import type { Records } from "../model/records/types.ts";
-import type { Store } from "../storage/store.ts";
 import { recoverBranches, type Remedy } from "../storage/remote/recovery.ts";
 import { remoteName } from "../storage/remote/remote.ts";
 import type { Task } from "../storage/task.ts";
 import type { View } from "../storage/view.ts";
-import { keepInSync } from "./watcher.ts";
-import { sendWaitingNotifications } from "../questions/announce.ts";
-import { clearDeadWaiters } from "../presence/blocked.ts";
 import type { Project } from "../project/project.ts";
 
 export interface Synced {
@@ -61,8 +53,18 @@ export async function growth(before: View, after: View): Promise<Synced["receive
   };
 }
 
+export interface SyncOptions {
+  remedy?: Remedy;
+  /** Runs after the fetch. What it records is published too. */
+  beforePublishing?(): Promise<void>;
+}
+
 /** Unlike other commands, this one fails when the remote cannot be brought up to date. */
-export async function sync(project: Project, task: Task, remedy?: Remedy): Promise<Synced> {
+export async function sync(
+  project: Project,
+  task: Task,
+  { remedy, beforePublishing }: SyncOptions,
+): Promise<Synced> {
   const { store: first } = project;
   if (first.name === undefined) {
     throw new Refusal(
@@ -85,10 +87,9 @@ export async function sync(project: Project, task: Task, remedy?: Remedy): Promi
   const failure = await project.refresh(task);
   const { store } = project;
   if (failure !== undefined) throw failure;
-  await clearDeadWaiters(store);
+  await beforePublishing?.();
   const hadSome = await (own && remedy ? own.publish(task, remedy) : store.publish(task));
   await project.reopen();
-  await sendWaitingNotifications(project, task);
   const name = project.store.name!;
   const after = await project.store.read();
   return {
@@ -100,45 +101,4 @@ export async function sync(project: Project, task: Task, remedy?: Remedy): Promi
     received: await growth(before ?? after, after),
     ...recovered && { dropped: recovered.dropped },
   };
-}
-
-const LONGEST_IN_BACKGROUND_MS = 60 * 60_000;
-const NOTICES_EVERY_MS = 1000;
-
-async function publishWhileUnreachable(store: Store, signal: AbortSignal): Promise<void> {
-  const stop = new AbortController();
-  await withSignal({ parents: [signal, stop.signal] }, async (either) => {
-    await keepInSync(() => Promise.resolve(store.reopen()), either, {
-      onRound(failure) {
-        if (!store.hasQueued() || failure?.code !== "unreachable") stop.abort();
-      },
-    }).catch((error) => either.aborted || Promise.reject(error));
-  });
-}
-
-async function sendUntilNoneWaits(project: Project, signal: AbortSignal): Promise<void> {
-  while (
-    !signal.aborted && await sendWaitingNotifications(project, { signal, progress() {}, isBackground: true })
-  ) {
-    await delay(NOTICES_EVERY_MS, signal).catch(() => {});
-  }
-}
-
-/**
- * Keeps trying for as long as something is unpublished and the remote is merely out of reach, or a notification waits to
- * be sent. One process at a time does each.
- */
-export async function publishInBackground(project: Project, { signal }: Task): Promise<void> {
-  const { store } = project;
-  if (store.clone === undefined) return;
-  const alone = async (lock: string, work: (signal: AbortSignal) => Promise<void>) => {
-    const release = await host.lock(join(store.scratch, lock), 250);
-    if (release) {
-      await withSignal({ parents: [signal], limitMs: LONGEST_IN_BACKGROUND_MS }, work).finally(release);
-    }
-  };
-  await Promise.all([
-    alone("background.lock", (limited) => publishWhileUnreachable(store, limited)),
-    alone("notices.lock", (limited) => sendUntilNoneWaits(project, limited)),
-  ]);
 }

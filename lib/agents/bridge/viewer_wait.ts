@@ -6,6 +6,7 @@ import { agentsOf } from "../../questions/offers.ts";
 import type { Caller, Project } from "../../project/project.ts";
 import { Questionnaire } from "../../questions/questionnaire.ts";
 import { type Awaited, waitFor } from "../../questions/wait.ts";
+import { syncLoopOf } from "../../sync/sync_loop.ts";
 import type { Dialog } from "./dialogs.ts";
 
 const STOP_CHECK_MS = 200;
@@ -49,15 +50,19 @@ export async function waitForViewer(
   if (caller.signal.aborted) return undefined;
   const stop = new AbortController();
   caller.signal.addEventListener("abort", () => stop.abort());
-  const timer = setInterval(() => {
-    if (shouldStop()) stop.abort();
-  }, STOP_CHECK_MS);
+  const watching = syncLoopOf(project.store).subscribe({
+    pace: () => ({ tickMs: STOP_CHECK_MS }),
+    onTick() {
+      if (shouldStop()) stop.abort();
+    },
+  }, stop.signal);
   try {
     return await askAndWait(project, { ...caller, signal: stop.signal }, dialog);
   } catch (error) {
     if (stop.signal.aborted) return undefined;
     throw error;
   } finally {
-    clearInterval(timer);
+    stop.abort();
+    await watching;
   }
 }

@@ -6,7 +6,7 @@ import { outcomeKey } from "../../model/operations/offers.ts";
 import type { Agents } from "../../presence/agents.ts";
 import { agentsOf } from "../../questions/offers.ts";
 import type { Project } from "../../project/project.ts";
-import { watchProject } from "../../sync/watch.ts";
+import { watchProject } from "../../questions/watch.ts";
 import { checkNews, markShown, newsText, type Task } from "./news.ts";
 
 export interface Waking {

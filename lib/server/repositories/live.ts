@@ -1,14 +1,11 @@
 // Keeps up with what one clone holds. It takes no lock to do so.
 import { toCommandError } from "../../errors.ts";
-import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
-import { delay } from "../../host/shared.ts";
 import { maskCredentials } from "../../model/text/credentials.ts";
 import type { Contributions, ContributionsWanted } from "../../model/records/documents.ts";
 import { Project } from "../../project/project.ts";
 import { ReportedAgents } from "../../presence/reported_agents.ts";
 import { observeClone, Roster } from "../../presence/roster.ts";
-import { readRemoteState } from "../../storage/clone.ts";
+import { readRemoteState, remoteStateVersion } from "../../storage/clone.ts";
 import { parseRemoteUrl, remoteUrlOf } from "../../storage/git/remote_config.ts";
 import type { Store } from "../../storage/store.ts";
 import { attempt } from "../../storage/task.ts";
@@ -17,7 +14,10 @@ import type { Source } from "../views/entries.ts";
 import type { Heading } from "../views/overview.ts";
 import { type Pace, paceOf } from "./pace.ts";
 import { SealedKeyCache } from "../views/sealed_keys.ts";
-import { Syncer } from "./syncer.ts";
+import { cleanUpAndNotify } from "../../questions/upkeep.ts";
+import { reasonOf } from "../../sync/publish.ts";
+import { type SyncFailure, targetOf } from "../../sync/subscriber.ts";
+import { type SyncLoop, syncLoopAt } from "../../sync/sync_loop.ts";
 
 const RECENT_MS = 500;
 /** A clone that has changed this recently is likely to change again. */
@@ -67,7 +67,8 @@ export class Live {
   readonly reportedAgents: ReportedAgents | undefined;
   readonly #origin: Origin;
   readonly #around: Surroundings;
-  readonly #syncer: Syncer;
+  readonly #loop: SyncLoop;
+  #failure: { code: string; reason: string; bug?: unknown } | undefined;
   readonly #offset = Math.random();
   #stores: Store[] = [];
   #rewritten: string[] = [];
@@ -92,27 +93,22 @@ export class Live {
       this.#surveyedAt = 0;
       this.#lookInBackground();
     });
-    this.#syncer = new Syncer(origin.open, {
-      isHosted: origin.hosts !== undefined,
-      pace: () => this.#pace(),
-      onRound: () => this.#lookInBackground(),
-      report: around.report,
-    });
+    this.#loop = syncLoopAt(origin.key);
   }
 
   /** The code of the failure that keeps it out of sync. Unlike the message, it quotes nothing. */
   get trouble(): string | undefined {
-    return this.withheld.length > 0 ? "purged" : this.#syncer.failure?.code;
+    return this.withheld.length > 0 ? "purged" : this.#failure?.code;
   }
 
   /** Says that the remote may have moved, so that it is fetched at once. */
   hearOfChange(): void {
-    this.#syncer.hear();
+    this.#loop.poke();
   }
 
   /** Says that somebody is about to write. */
   makeWay(): void {
-    this.#syncer.makeWay();
+    this.#loop.cancelPoll();
   }
 
   /** The questionnaire of a data branch, or else the viewer's own. */
@@ -126,20 +122,49 @@ export class Live {
   /** How a request's attempt to publish went. */
   notePublication(unpublishedBecause: string | undefined): Promise<void> {
     this.#surveyedAt = 0;
-    this.#syncer.notePublication(unpublishedBecause);
+    if (this.#failure !== undefined || unpublishedBecause !== undefined) this.#loop.wake();
+    this.#failure = unpublishedBecause === undefined
+      ? undefined
+      : { code: "unpublished", reason: unpublishedBecause };
     return this.look();
   }
 
   /** Until the signal aborts. */
   async run(signal: AbortSignal): Promise<void> {
-    const syncing = this.#syncer.run(signal);
-    while (!signal.aborted) {
-      await this.#lookInBackground();
-      const { lookMs, surveyMs } = this.#pace();
-      await delay(this.#around.isWatched() ? lookMs : surveyMs, signal).catch(() => {});
-    }
-    await syncing;
+    const hostedOptions = { listeningClone: undefined, canCancelPolls: true };
+    let project: Project | undefined;
+    this.#lookInBackground();
+    await this.#loop.subscribe({
+      target: async () => {
+        project = undefined;
+        project = await this.#origin.open();
+        return targetOf(project.store, this.#origin.hosts === undefined ? {} : hostedOptions);
+      },
+      pace: () => {
+        const pace = this.#pace();
+        return { ...pace, tickMs: this.#around.isWatched() ? pace.lookMs : pace.surveyMs };
+      },
+      onTick: () => this.#lookInBackground(),
+      onRound: async (failure) => {
+        this.#noteRound(failure);
+        this.#lookInBackground();
+        if (project === undefined) return;
+        await cleanUpAndNotify(project, signal).catch((error) =>
+          signal.aborted || this.#around.report(error)
+        );
+      },
+    }, signal);
     await this.#looking;
+  }
+
+  #noteRound(failure: SyncFailure | undefined): void {
+    if (failure?.bug !== undefined) {
+      if (failure.bug !== this.#failure?.bug) this.#around.report(failure.bug);
+      this.#failure = { code: failure.code, reason: "The server met a bug.", bug: failure.bug };
+      return;
+    }
+    const isHosted = this.#origin.hosts !== undefined;
+    this.#failure = failure && { code: failure.code, reason: isHosted ? failure.message : reasonOf(failure) };
   }
 
   /** For a request. A team server looks at its copy whenever it changes it, so there nobody need wait for a look. */
@@ -168,7 +193,7 @@ export class Live {
   }
 
   #isBusy(): boolean {
-    return this.#syncer.failure !== undefined || Date.now() - this.#changedAt < BUSY_FOR_MS;
+    return this.#failure !== undefined || Date.now() - this.#changedAt < BUSY_FOR_MS;
   }
 
   #pace(): Pace {
@@ -185,7 +210,7 @@ export class Live {
   #isSurveyDue(): boolean {
     const scratch = this.#stores[0]?.scratch;
     const before = this.#contactVersion;
-    this.#contactVersion = scratch && host.stat(join(scratch, "remote.json"))?.version;
+    this.#contactVersion = scratch && remoteStateVersion({ folder: scratch });
     return this.#contactVersion !== before ||
       Math.abs(Date.now() - this.#surveyedAt) >= this.#pace().surveyMs;
   }
@@ -197,13 +222,13 @@ export class Live {
       this.#surveyProblem = (await attempt(() => this.#survey()))?.message;
     }
     const versions = this.#stores.map((store) => [store.name, store.version()]);
-    const recordsVersion = [versions, this.#rewritten, this.#surveyProblem, this.#syncer.failure?.reason]
+    const recordsVersion = [versions, this.#rewritten, this.#surveyProblem, this.#failure?.reason]
       .join();
     const hasChanged = recordsVersion !== this.#recordsVersion;
     if (!hasChanged && !isSurvey) return;
     if (hasChanged && this.#recordsVersion !== undefined) this.#changedAt = Date.now();
     // The syncer may have begun a quiet clone's long pause.
-    if (hasChanged && this.#isBusy() && this.#around.crowd() > 1) this.#syncer.wake();
+    if (hasChanged && this.#isBusy() && this.#around.crowd() > 1) this.#loop.wake();
     this.#recordsVersion = recordsVersion;
     if (hasChanged) await this.#readAll();
     await this.#askPlugins(hasChanged);
@@ -248,7 +273,7 @@ export class Live {
     const view = await store.read("all");
     const shelf = this.#read.find((earlier) => earlier.name === name)?.shelf ??
       new SealedKeyCache(clone, name);
-    const published = this.#syncer.failure && (await store.readPublished()).live;
+    const published = this.#failure && (await store.readPublished()).live;
     return { store, shelf, clone, name, view, records: view.live, published, sealed: await shelf.read(view) };
   }
 
@@ -256,7 +281,7 @@ export class Live {
   async #readAll(): Promise<void> {
     const problems = this.#surveyProblem === undefined ? [] : [this.#surveyProblem];
     const read: StoreSource[] = [];
-    const { failure: outOfSync } = this.#syncer;
+    const outOfSync = this.#failure;
     for (const store of this.#stores.filter(({ name }) => !this.#rewritten.includes(name!))) {
       const failure = await attempt(async () => read.push(await this.#readStore(store)));
       if (failure === undefined) continue;

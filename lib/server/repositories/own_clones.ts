@@ -27,7 +27,11 @@ export function oneClone(
   { cwd, branch }: ProjectLocation,
   contributor: Contributor,
 ): Subject {
-  const origin = { key: cwd, open: () => openProject({ cwd, branch }), contributions: contributor(cwd) };
+  const origin = {
+    key: project.store.repository?.commonDir ?? cwd,
+    open: () => openProject({ cwd, branch }),
+    contributions: contributor(cwd),
+  };
   const members = { version: () => "", list: () => Promise.resolve(new Map([["", [origin]]])) };
   return { home: viewerHome(project), members, isSingle: true };
 }

@@ -1,5 +1,5 @@
 // How often a server attends to one clone. With more clones each gets fewer turns, so that an idle server stays idle.
-import { LOOK_EVERY_MS, pollEveryMs } from "../../sync/watcher.ts";
+import { DEFAULT_TICK_MS, defaultPollMs } from "../../sync/subscriber.ts";
 
 /** Up to so many clones are fetched as often as a lone one. Each further one adds a pause between the fetches of all. */
 const FEW = 3;
@@ -30,12 +30,12 @@ export interface Circumstances {
 }
 
 export function paceOf({ isHosted, crowd, isBusy, offset }: Circumstances): Pace {
-  const shared = Math.min(pollEveryMs() * (crowd - FEW + 1), LONGEST_POLL_MS) * (0.75 + offset / 4);
-  const pollMs = isBusy ? pollEveryMs() : Math.max(shared, pollEveryMs());
+  const shared = Math.min(defaultPollMs() * (crowd - FEW + 1), LONGEST_POLL_MS) * (0.75 + offset / 4);
+  const pollMs = isBusy ? defaultPollMs() : Math.max(shared, defaultPollMs());
   if (isHosted) return { lookMs: 10_000, surveyMs: 60_000, pluginsMs: Infinity, pollMs, roundMs: pollMs };
   const slack = Math.ceil(crowd / 3);
   return {
-    lookMs: LOOK_EVERY_MS * Math.min(crowd, 20),
+    lookMs: DEFAULT_TICK_MS * Math.min(crowd, 20),
     surveyMs: 400 * slack,
     pluginsMs: 3000 * slack,
     pollMs,
