@@ -59,6 +59,7 @@ Deno.test("a team's server", async (t) => {
       localStorage.setItem(`idd ${viewer} draft ${id}`, JSON.stringify({ choice: "A", note: "Old doubts" }));
     }, id);
     await box.ok(["team", "revoke", "Eve"]);
+    await page.waitForURL(/\/join\b/);
     await page.goto(await server.invite("Fay"));
     await page.getByRole("button", { name: "Continue as Fay" }).click();
     assertEquals(await note.inputValue(), "");
