@@ -1,6 +1,6 @@
 // What a team server costs under load: people who answer at once, a silent remote, a kill, and idling.
 import { delay } from "../lib/host/shared.ts";
-import type { Done, ListResponse } from "../lib/server/protocol.ts";
+import type { ActionResult, ListResponse } from "../lib/server/protocol.ts";
 import { execute, inScratchFolder, percentile, printTable, type Row } from "./measure.ts";
 import { generatedDraft, SEARCH_WORDS } from "./records.ts";
 import {
@@ -66,7 +66,7 @@ class Answers {
 
   async give(person: Person, repository: Filled, id = repository.open.pop()): Promise<void> {
     const note = `Answer ${this.#count++}.`;
-    await person.call<Done>(`reply?repo=${repository.name}`, { id, choice: "B", note });
+    await person.call<ActionResult>(`reply?repo=${repository.name}`, { id, choice: "B", note });
     this.#given.push({ repository, note });
   }
 

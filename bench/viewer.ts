@@ -4,7 +4,7 @@ import { textOf } from "../lib/storage/git/run.ts";
 import { host } from "../lib/host/mod.ts";
 import { delay } from "../lib/host/shared.ts";
 import { readEvents } from "../lib/sync/event_stream.ts";
-import type { Done, ListResponse } from "../lib/server/protocol.ts";
+import type { ActionResult, ListResponse } from "../lib/server/protocol.ts";
 import { launchBrowser } from "../tests/support/browser.ts";
 
 import { ENVIRONMENT, execute, inScratchFolder, percentile, type Row } from "./measure.ts";
@@ -251,7 +251,7 @@ export async function viewerAtSize(idd: readonly string[], size: number): Promis
     await time("The first search", 1, finds);
     await time("A later search", REQUESTS, finds);
     await time("A reply, published, and the inbox after it", REQUESTS, async () => {
-      const done = await call<Done>(url, "reply", { id: site.nextOpen(), choice: "B", note: "" });
+      const done = await call<ActionResult>(url, "reply", { id: site.nextOpen(), choice: "B", note: "" });
       open--;
       return done.unpublishedBecause === undefined && await lists();
     });

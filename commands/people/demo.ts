@@ -26,7 +26,7 @@ export default defineCommand({
   async run({ noOpen }, context) {
     const { startViewer } = await import("../../lib/server/serve.ts");
     const { project, caller, remove } = await createDemo(context);
-    const { oneClone } = await import("../../lib/server/repositories/own_clones.ts");
+    const { oneClone } = await import("../../lib/server/repositories/viewer_scope.ts");
     const subject = oneClone(project, caller, contributorFor({ ...context, branch: undefined }));
     const { url, token, serving } = await startViewer(subject, { ...caller, registry: context.registry }, {
       reach: reachOf(),

@@ -5,7 +5,7 @@ import { openBrowser } from "../../lib/server/browser.ts";
 import { type CloneSettings, publicAddress } from "../../lib/project/clone_settings.ts";
 import { noteClone } from "../../lib/project/known_clones.ts";
 import { openProject } from "../../lib/project/project.ts";
-import { forPhones } from "../../lib/server/phones.ts";
+import { qrCodeLines } from "../../lib/server/qr_code.ts";
 import { findRepository } from "../../lib/storage/git/repository.ts";
 
 interface Served {
@@ -20,7 +20,7 @@ function renderServed({ url, localUrl, alreadyRunning }: Served): string {
   return [
     `The viewer is ${alreadyRunning ? "already running " : ""}at ${url}`,
     localUrl && `On this machine: ${localUrl}`,
-    ...forPhones(url),
+    ...qrCodeLines(url),
     `The link signs in, so keep it to yourself.${alreadyRunning ? "" : " Ctrl-C stops the viewer."}`,
   ].filter(Boolean).join("\n");
 }
@@ -70,7 +70,7 @@ export default defineCommand({
       rotateToken,
     };
     const { startViewer } = await import("../../lib/server/serve.ts");
-    const { allClones, oneClone } = await import("../../lib/server/repositories/own_clones.ts");
+    const { allClones, oneClone } = await import("../../lib/server/repositories/viewer_scope.ts");
     noteClone(findRepository(context.cwd));
     const contributor = contributorFor(context);
     const subject = project === undefined ? allClones(contributor) : oneClone(project, context, contributor);

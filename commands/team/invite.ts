@@ -1,5 +1,5 @@
 import { about, defineCommand, flag, Refusal, Text, v } from "../../lib/api.ts";
-import { forPhones } from "../../lib/server/phones.ts";
+import { qrCodeLines } from "../../lib/server/qr_code.ts";
 import { DATA_INPUT, teamAt } from "../../lib/server/team/inputs.ts";
 import {
   ALL_REPOSITORIES,
@@ -73,7 +73,7 @@ export default defineCommand({
       : `${person} may ${verb} ${where}.`;
     return [
       `Send this link to ${person}, and to nobody else: ${url}`,
-      ...forPhones(url),
+      ...qrCodeLines(url),
       `It works once, until ${expiresAt.slice(0, 10)}. ${rights}`,
     ].join("\n");
   },

@@ -9,7 +9,7 @@ import type { Asked } from "./ask/types.ts";
 import { noteClone } from "../project/known_clones.ts";
 import { linkTo, notificationFolder, settingsOf, viewersOf } from "../project/links.ts";
 import type { Caller, Project } from "../project/project.ts";
-import { carryOnInBackground } from "../sync/publish.ts";
+import { startBackgroundSync } from "../sync/publish.ts";
 import { mayAdopt } from "../project/viewer_access.ts";
 
 /** Most clones have no `notify-url`, and their commands should not load this code. */
@@ -33,7 +33,7 @@ async function notify(
 ): Promise<string | undefined> {
   const { sendNotifications } = await loadNotifications();
   const { failure, isWaiting } = await sendNotifications(project, caller, ids, reason);
-  if (isWaiting) carryOnInBackground(project.store);
+  if (isWaiting) startBackgroundSync(project.store);
   if (failure === undefined) return undefined;
   const outlook = isWaiting ? "; it will be tried again" : "";
   const subject = reason === undefined ? "question" : "comment";

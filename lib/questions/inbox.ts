@@ -18,7 +18,7 @@ import { States } from "../model/records/states.ts";
 import { find, findAnywhere, lookUp } from "../project/find.ts";
 import { agentsOf, recipientOf, withShownAnswers } from "./offers.ts";
 import type { Caller, Project } from "../project/project.ts";
-import { perform, type Publication } from "../sync/publish.ts";
+import { type Publication, recordAndPublish } from "../sync/publish.ts";
 import { allNotes, markTold, untoldNotes } from "./standing_notes.ts";
 import { sessionOf } from "./inputs.ts";
 import type { WaitOptions } from "./wait.ts";
@@ -190,7 +190,7 @@ export async function finish(
   const { id, records: before, store } = await find(project, known?.id ?? prefix, "item");
   refuseFinish(before, id, session);
   if (commit && kindOf(before, id) !== "answer") caller.progress("only an answer keeps its commit");
-  const publication = await perform(store, caller, {
+  const publication = await recordAndPublish(store, caller, {
     kind: "done",
     item: id,
     saw: actedOn ?? before.answers.get(id),

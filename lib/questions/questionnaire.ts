@@ -12,7 +12,7 @@ import type { Thought } from "../model/records/types.ts";
 import type { QuestionAgents } from "../presence/roster.ts";
 import type { Caller, Project } from "../project/project.ts";
 import type { Publication } from "../sync/publish.ts";
-import type { Recovery, Synced } from "../sync/sync.ts";
+import type { Recovery, Synced } from "../sync/sync_once.ts";
 import { ask } from "./ask/ask.ts";
 import { askAndWait, type AskWaitOptions } from "./ask/ask_and_wait.ts";
 import type { Asked, AskOptions, AskRequest } from "./ask/types.ts";

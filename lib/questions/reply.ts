@@ -19,7 +19,7 @@ import { newOperation } from "../storage/branch/queue.ts";
 import { find, findAnywhere, type Found, Reading, reportOn, unknownId } from "../project/find.ts";
 import { linkTo, viewersOf } from "../project/links.ts";
 import type { Caller, Project } from "../project/project.ts";
-import { perform, type Publication, publish } from "../sync/publish.ts";
+import { type Publication, publish, recordAndPublish } from "../sync/publish.ts";
 import { personOf, reporterOf } from "../project/authors.ts";
 
 export interface ReplyRequest extends Given {
@@ -136,6 +136,11 @@ export async function think(
   const thought = newThought(live, text, at ?? freeThoughtTime(live, caller.now()));
   return {
     ...thought,
-    ...await perform(project.store, caller, { kind: "think", thought, ...standing && { standing } }, author),
+    ...await recordAndPublish(
+      project.store,
+      caller,
+      { kind: "think", thought, ...standing && { standing } },
+      author,
+    ),
   };
 }

@@ -3,7 +3,7 @@ import { withSignal } from "../host/signals.ts";
 import type { Caller, Project } from "../project/project.ts";
 import type { Store } from "../storage/store.ts";
 import type { Task } from "../storage/task.ts";
-import { reasonOf } from "../sync/publish.ts";
+import { unpublishedReason } from "../sync/publish.ts";
 import { type Subscriber, targetOf } from "../sync/subscriber.ts";
 import { syncLoopOf } from "../sync/sync_loop.ts";
 import { cleanUpAndNotify } from "./upkeep.ts";
@@ -26,7 +26,7 @@ function syncingSubscriber(project: Project, task: Task, signal: AbortSignal): S
     },
     async onRound(failure) {
       if (failure?.bug !== undefined) throw failure.bug;
-      const reason = failure && reasonOf(failure);
+      const reason = failure && unpublishedReason(failure);
       if (reason !== undefined && reason !== lastReason) {
         task.progress(`still waiting, but out of touch: ${reason}`);
       }

@@ -5,7 +5,7 @@ import type { QuestionReport, QuestionSummary } from "../model/records/report.ts
 import { refuseCredentials } from "../model/text/credentials.ts";
 import { find, lookUp, reportOn } from "../project/find.ts";
 import type { Caller, Project } from "../project/project.ts";
-import { perform, type Publication } from "../sync/publish.ts";
+import { type Publication, recordAndPublish } from "../sync/publish.ts";
 import { personOf } from "../project/authors.ts";
 import { endNote } from "./standing_notes.ts";
 
@@ -40,8 +40,13 @@ export async function withdraw(
   const askerHasHooks = records.activity.get(id)?.askedBy?.tool !== undefined;
   const tellsAsker = byPerson && (note !== undefined || askerHasHooks);
   const publication = tellsAsker
-    ? await perform(store, caller, { kind: "dismiss", item: id, note }, await personOf(project, caller))
-    : await perform(store, caller, { kind: "withdraw", item: id, note });
+    ? await recordAndPublish(
+      store,
+      caller,
+      { kind: "dismiss", item: id, note },
+      await personOf(project, caller),
+    )
+    : await recordAndPublish(store, caller, { kind: "withdraw", item: id, note });
 
   // A question that the remote had refused leaves no record once it is withdrawn, so its last one is reported.
   const withdrawn = await lookUp(project, id) ?? {

@@ -8,7 +8,7 @@ import type { AgentReport } from "../presence/roster.ts";
 export const KEY_HEADER = "x-idd-key";
 
 /** What the page is served with. */
-export interface Shell {
+export interface PageConfig {
   /** Keeps apart what two projects store, should they ever share an address. */
   viewer: string;
   /** Only on signing in: what the page sends in `KEY_HEADER` from then on. */
@@ -69,7 +69,7 @@ export interface Reference {
   title: string;
 }
 
-export interface News extends Reference {
+export interface NewQuestion extends Reference {
   repo?: string;
   /** The comment that has put the question before people again. */
   comment?: string;
@@ -88,7 +88,7 @@ export interface RecordPage {
 
 export type ShownQuestion = QuestionReport & Pick<Row, "replaces">;
 
-export interface Item extends Row {
+export interface ItemDetail extends Row {
   page?: RecordPage;
   isReadOnly?: true;
   question?: ShownQuestion;
@@ -144,10 +144,10 @@ export interface ListResponse {
   /** Open questions, whatever the filter. */
   open: number;
   /** The newest of those, for notifications. */
-  newest: News[];
+  newest: NewQuestion[];
   /** The same two for questions in conflict. */
   conflicts: number;
-  newestConflicts: News[];
+  newestConflicts: NewQuestion[];
   branches: string[];
   users: string[];
   /** Whether any question is for someone in particular. */
@@ -160,7 +160,7 @@ export interface ListResponse {
 }
 
 /** The reply to an action. */
-export interface Done {
+export interface ActionResult {
   id: string;
   /** False when another answer came first. */
   accepted?: boolean;
@@ -178,7 +178,7 @@ export interface ReplyResult {
   refusal?: string;
 }
 
-export interface BatchDone extends Done {
+export interface BatchResult extends ActionResult {
   /** In the order of the replies. */
   results: ReplyResult[];
 }

@@ -6,8 +6,8 @@ import { noteRunning, usualPorts, viewerId } from "../project/viewer_access.ts";
 import { type Reach, takePort } from "./http/address.ts";
 import { Hub } from "./repositories/hub.ts";
 import { newToken, tokenReader, updateViewerState } from "./auth/keys.ts";
-import type { Subject } from "./repositories/own_clones.ts";
-import { assemble } from "./server.ts";
+import type { ViewerScope } from "./repositories/viewer_scope.ts";
+import { assembleServer } from "./server.ts";
 import { Site } from "./http/site.ts";
 import { TokenGate } from "./auth/token_gate.ts";
 import type { ServerContext } from "./http/work.ts";
@@ -34,7 +34,7 @@ export interface Viewer {
 
 /** Serves until the caller's signal aborts. */
 export async function startViewer(
-  { home, members, isSingle }: Subject,
+  { home, members, isSingle }: ViewerScope,
   caller: Caller & ServerContext,
   { reach, port, publicUrl, prefersPublic, rotateToken }: ServeOptions,
 ): Promise<Viewer> {
@@ -47,7 +47,7 @@ export async function startViewer(
     isSingle ? "idd serve" : "idd serve --all",
   );
   const report = (bug: unknown) => caller.progress(maskCredentials(toCommandError(bug).message));
-  const { handler, serve } = assemble(
+  const { handler, serve } = assembleServer(
     { site, gate, hub: new Hub(members, report, { isSingle }), report },
     caller,
   );

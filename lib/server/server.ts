@@ -4,17 +4,17 @@ import { type App, type AppParts, createApp } from "./http/app.ts";
 import { EventStreams } from "./http/events.ts";
 import { type ServerContext, Work } from "./http/work.ts";
 
-export interface Assembled {
+export interface AssembledServer {
   app: App;
   handler: Handler;
   /** Until the caller's signal aborts. What is being written is then finished, or is safe in the queue. */
   serve(listening?: Server): Promise<void>;
 }
 
-export function assemble(
+export function assembleServer(
   parts: Omit<AppParts, "streams" | "work">,
   caller: ServerContext,
-): Assembled {
+): AssembledServer {
   const { hub, gate } = parts;
   const streams = new EventStreams(hub, gate);
   const work = new Work(caller);

@@ -50,7 +50,7 @@ import {
   type ProjectLocation,
   requireRepository,
 } from "../project/project.ts";
-import { carryOnInBackground, type Publication, publish, reasonOf } from "../sync/publish.ts";
+import { type Publication, publish, startBackgroundSync, unpublishedReason } from "../sync/publish.ts";
 import { mayAdopt } from "../project/viewer_access.ts";
 
 export interface SetupRequest extends DestinationRequest {
@@ -251,10 +251,10 @@ async function setUpLocked(
   const server = request.joinOnly ? undefined : await adoptServer(clone);
 
   if (outage instanceof SilentRemote && !caller.keepsInSync) {
-    carryOnInBackground(new BranchStore(clone, currentDataBranch));
+    startBackgroundSync(new BranchStore(clone, currentDataBranch));
   }
   const publication = outage !== undefined
-    ? { published: false, unpublishedBecause: reasonOf(outage) }
+    ? { published: false, unpublishedBecause: unpublishedReason(outage) }
     : await publish(new BranchStore(clone, currentDataBranch), {
       ...caller,
       signal: caller.signal,

@@ -23,14 +23,14 @@ export interface Publication {
   setAside?: SetAsideReport[];
 }
 
-export function reasonOf({ message, hint }: { message: string; hint?: string }): string {
+export function unpublishedReason({ message, hint }: { message: string; hint?: string }): string {
   return `${message.replace(/\.$/, "")}. ${
     hint ?? "The next `idd sync`, or any later change, publishes it."
   }`;
 }
 
 /** Starts a process that outlives this command, and goes on with what could not be done in time. */
-export function carryOnInBackground({ repository, name }: Store): void {
+export function startBackgroundSync({ repository, name }: Store): void {
   if (repository === undefined) return;
   // An agent's worktree may be removed long before the remote is back.
   const [program, ...args] = host.selfCommand();
@@ -43,10 +43,10 @@ export async function publish(store: Store, caller: Caller): Promise<Publication
   const hasRemote = await store.remote() !== undefined;
   if (failure === undefined) return { published: hasRemote };
   // The remedies are commands, and somebody who has signed in to a server has no terminal there.
-  const unpublishedBecause = isLocal(caller.actor) ? reasonOf(failure) : failure.message;
+  const unpublishedBecause = isLocal(caller.actor) ? unpublishedReason(failure) : failure.message;
   caller.progress(`kept in this clone, not ${hasRemote ? "published" : "committed"}: ${unpublishedBecause}`);
   // A remote that is only slow may answer a process that has more time.
-  if (!caller.keepsInSync && failure instanceof SilentRemote) carryOnInBackground(store);
+  if (!caller.keepsInSync && failure instanceof SilentRemote) startBackgroundSync(store);
   if (!["push-refused", "login-refused", "set-aside"].includes(failure.code)) {
     return { published: false, unpublishedBecause };
   }
@@ -55,7 +55,7 @@ export async function publish(store: Store, caller: Caller): Promise<Publication
   return failure instanceof SetAsideFailure ? { ...refused, setAside: failure.setAside } : refused;
 }
 
-export async function perform(
+export async function recordAndPublish(
   store: Store,
   caller: Caller,
   action: Action,

@@ -7,7 +7,7 @@ import { reachOf } from "../../lib/server/http/address.ts";
 import { MAX_STREAMS } from "../../lib/server/http/events.ts";
 import { Hub } from "../../lib/server/repositories/hub.ts";
 import { keyFor, newTicket } from "../../lib/server/auth/keys.ts";
-import { assemble } from "../../lib/server/server.ts";
+import { assembleServer } from "../../lib/server/server.ts";
 import { Site } from "../../lib/server/http/site.ts";
 import { TokenGate } from "../../lib/server/auth/token_gate.ts";
 import { Project } from "../../lib/project/project.ts";
@@ -38,7 +38,7 @@ function viewer({ publicUrl = undefined, hostnames = [], record = () => {} } = {
   };
   const origin = {
     key: "shop",
-    hosts: "https://git.test/acme/shop.git",
+    hostedUrl: "https://git.test/acme/shop.git",
     open: () => Promise.resolve(new Project(store, undefined)),
     contributions: () => ({ describers: new Map(), listings: [] }),
   };
@@ -49,7 +49,7 @@ function viewer({ publicUrl = undefined, hostnames = [], record = () => {} } = {
   });
   const site = new Site(() => hostnames, publicUrl && new URL(publicUrl));
   const gate = new TokenGate("one", site, () => state.token);
-  const { handler, serve } = assemble({ site, gate, hub, report }, {
+  const { handler, serve } = assembleServer({ site, gate, hub, report }, {
     signal: stop.signal,
     now: () => new Date(),
   });
@@ -208,7 +208,7 @@ Deno.test("the stream promises push only while it is true, and ends when the tok
   assertEquals([await next(events), await next(events)], ['ready {"push":false}', "invalidate {}"]);
   app.token = "second-token";
   app.version++;
-  await (await app.clone()).look();
+  await (await app.clone()).reload();
   assertEquals([await next(events), await app.status("/api/inbox", BEARER)], ["", 401]);
 });
 

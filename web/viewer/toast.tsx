@@ -1,7 +1,7 @@
 // A passing word on what was just done.
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Done } from "../../lib/server/protocol.ts";
+import type { ActionResult } from "../../lib/server/protocol.ts";
 
 const SHOWN_MS = 4000;
 
@@ -11,7 +11,7 @@ export function say(text: string): void {
   show?.({ text });
 }
 
-export function confirmDone(what: string, { unpublishedBecause }: Done): void {
+export function confirmDone(what: string, { unpublishedBecause }: ActionResult): void {
   say(unpublishedBecause === undefined ? what : `${what}, but not published yet`);
 }
 

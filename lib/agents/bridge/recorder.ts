@@ -8,7 +8,7 @@ import { Wait } from "../../presence/wait.ts";
 import { ask } from "../../questions/ask/ask.ts";
 import { agentsOf } from "../../questions/offers.ts";
 import type { Caller, Project } from "../../project/project.ts";
-import { carryOnInBackground } from "../../sync/publish.ts";
+import { startBackgroundSync } from "../../sync/publish.ts";
 import { Questionnaire } from "../../questions/questionnaire.ts";
 import type { Dialog, DialogQuestion } from "./dialogs.ts";
 import { type TerminalAnswer, toVerdict } from "./terminal_answers.ts";
@@ -32,7 +32,7 @@ export class Recorder {
     try {
       return await work(recorder);
     } finally {
-      if (recorder.#needsPublishing && await project.store.remote()) carryOnInBackground(project.store);
+      if (recorder.#needsPublishing && await project.store.remote()) startBackgroundSync(project.store);
     }
   }
 

@@ -14,7 +14,7 @@ import {
   requireRepository,
 } from "../../project/project.ts";
 import { createDataBranch } from "../../setup/setup.ts";
-import { growth, type Synced } from "../../sync/sync.ts";
+import { countReceived, type Synced } from "../../sync/sync_once.ts";
 import { BranchStore } from "../../storage/branch/branch_store.ts";
 import { mergeBase, readRecordsOrNone } from "../../storage/branch/commits.ts";
 import { currentBranch, DATA_PREFIX } from "../../storage/git/repository.ts";
@@ -251,7 +251,7 @@ async function reconcileIn(
     outcome: merged.isNew ? "merged" : "up-to-date",
     created,
     retired: retire,
-    added: await growth(before, after),
+    added: await countReceived(before, after),
     leftOnSource: itemsAt({ name: targetName, records }, sourceName),
     duplicates: likelyDuplicates(records, merged.records).map((pair) => (
       { ...pair, command: commandLine("idd", "archive", pair.archive.id, pair.keep.id, ...targetFlags) }

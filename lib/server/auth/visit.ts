@@ -9,11 +9,11 @@ import { entryId, type Source } from "../views/entries.ts";
 import { accessOf, type Visitor } from "./gate.ts";
 import type { Hub } from "../repositories/hub.ts";
 import { headingOver, listOf, type Query } from "../views/item_list.ts";
-import type { Live } from "../repositories/live.ts";
-import type { Done, Item, ListResponse, SetAsideRow } from "../protocol.ts";
+import type { ServedClone } from "../repositories/served_clone.ts";
+import type { ActionResult, ItemDetail, ListResponse, SetAsideRow } from "../protocol.ts";
 import type { Overview } from "../views/overview.ts";
 import type { Match } from "../views/search.ts";
-import type { Served } from "../repositories/served.ts";
+import type { ServedRepository } from "../repositories/served_repository.ts";
 import type { Work } from "../http/work.ts";
 import { personOf } from "../../project/authors.ts";
 import { LOCAL_PERSON, type Permission } from "../../project/actor.ts";
@@ -27,8 +27,8 @@ export interface Target {
 }
 
 export interface Place {
-  repository: Served;
-  clone: Live;
+  repository: ServedRepository;
+  clone: ServedClone;
   source: Source;
 }
 
@@ -44,7 +44,7 @@ export function unknownItem(): Refusal {
  * Tells the clone how publishing went, and gives the reason if it failed. A change that is set aside fails the request
  * instead, so that the page keeps the form open for a correction.
  */
-async function notePublication(clone: Live, publication: Publication): Promise<string | undefined> {
+async function notePublication(clone: ServedClone, publication: Publication): Promise<string | undefined> {
   const { refused, setAside, unpublishedBecause } = publication;
   const refusedChange = refused && setAside?.[0];
   await clone.notePublication(refusedChange ? undefined : unpublishedBecause);
@@ -70,23 +70,23 @@ export class Visit {
   }
 
   /** Those that the visitor may see. */
-  async visible(): Promise<Served[]> {
+  async visible(): Promise<ServedRepository[]> {
     return (await this.#hub.repositories()).filter(({ name }) => this.visitor.roleIn(name) !== undefined);
   }
 
   /** Of those, the one that the request names, or else all. */
-  async chosen(): Promise<Served[]> {
+  async chosen(): Promise<ServedRepository[]> {
     return this.#chosenAmong(await this.visible());
   }
 
-  #chosenAmong(visible: Served[]): Served[] {
+  #chosenAmong(visible: ServedRepository[]): ServedRepository[] {
     const repo = this.#repo;
     if (repo === undefined) return visible;
     const exact = visible.filter(({ name }) => name === repo);
     return exact.length > 0 ? exact : visible.filter((repository) => repository.isNamed(repo));
   }
 
-  #isReadOnly({ name }: Served): true | undefined {
+  #isReadOnly({ name }: ServedRepository): true | undefined {
     return !accessOf(this.visitor, name).permissions.includes("answer") || undefined;
   }
 
@@ -123,9 +123,11 @@ export class Visit {
   }
 
   /** The remote may have refused a text because it holds a secret, so on a team server only its author reads it. */
-  #setAsideIn(repositories: readonly Served[]): { row: SetAsideRow; repository: Served; clone: Live }[] {
+  #setAsideIn(
+    repositories: readonly ServedRepository[],
+  ): { row: SetAsideRow; repository: ServedRepository; clone: ServedClone }[] {
     const { person } = this.visitor;
-    const rowOf = (repository: Served, report: SetAsideReport): SetAsideRow => {
+    const rowOf = (repository: ServedRepository, report: SetAsideReport): SetAsideRow => {
       const repo = repository.name || undefined;
       const isOwn = person === undefined || isSameActor(report.by, person);
       if (isOwn) return { ...report, repo, mayResolve: !this.#isReadOnly(repository) };
@@ -141,7 +143,7 @@ export class Visit {
   }
 
   /** Retries or discards one of the visitor's changes that the remote refused. */
-  async resolveSetAside(id: string, action: SetAsideAction): Promise<Done> {
+  async resolveSetAside(id: string, action: SetAsideAction): Promise<ActionResult> {
     const found = this.#setAsideIn(await this.chosen()).find(({ row }) => row.id === id);
     if (found === undefined) throw unknownItem();
     if (!found.row.mayResolve) {
@@ -158,7 +160,11 @@ export class Visit {
   }
 
   /** What stands, where the search asks for that. */
-  async #standing(chosen: Served[], overviews: Overview[], { search }: Query): Promise<Match[] | undefined> {
+  async #standing(
+    chosen: ServedRepository[],
+    overviews: Overview[],
+    { search }: Query,
+  ): Promise<Match[] | undefined> {
     const subject = subjectIn(search);
     const found: Match[] = [];
     if (subject === undefined) return undefined;
@@ -182,11 +188,11 @@ export class Visit {
   }
 
   /** Where to look for an item. The named repository comes first, as a fork has the same ids. */
-  async #candidates(): Promise<Served[]> {
+  async #candidates(): Promise<ServedRepository[]> {
     return [...new Set([...await this.chosen(), ...await this.visible()])];
   }
 
-  async item(id: string): Promise<Item | undefined> {
+  async item(id: string): Promise<ItemDetail | undefined> {
     for (const repository of await this.#candidates()) {
       const item = await (await repository.overview()).item(id);
       if (item) return { ...item, isReadOnly: this.#isReadOnly(repository) };
@@ -240,7 +246,7 @@ export class Visit {
   /** Syncs at once the clones that are out of sync, and fails if one still is. It records nothing. */
   async retry(): Promise<void> {
     const outOfSync = (await this.chosen()).flatMap((repository) =>
-      repository.clones.filter(({ trouble }) => trouble).map((clone) => ({ repository, clone }))
+      repository.clones.filter(({ failureCode }) => failureCode).map((clone) => ({ repository, clone }))
     );
     await Promise.all(outOfSync.map(async ({ repository, clone }) => {
       await this.#enter({ repository, clone }, "read", ({ questions }) => questions.sync());
@@ -251,15 +257,15 @@ export class Visit {
   /** Calls the service to write, in the visitor's name. */
   async change(
     target: Target,
-    call: (context: Context, place: Place) => Promise<Partial<Done> & Publication>,
-  ): Promise<Partial<Done>> {
+    call: (context: Context, place: Place) => Promise<Partial<ActionResult> & Publication>,
+  ): Promise<Partial<ActionResult>> {
     const place = await this.place(target);
     const outcome = await this.#enter(place, "answer", (context) => {
-      place.clone.makeWay();
+      place.clone.cancelPoll();
       return call(context, place);
     });
     const unpublishedBecause = await notePublication(place.clone, outcome);
-    for (const other of place.repository.clones) if (other !== place.clone) other.hearOfChange();
+    for (const other of place.repository.clones) if (other !== place.clone) other.poke();
     return { id: outcome.id, accepted: outcome.accepted, unpublishedBecause };
   }
 }

@@ -13,7 +13,7 @@ import type { Admission, Gate } from "../auth/gate.ts";
 import { HOME_SCREEN_HEAD, HOME_SCREEN_POLICY, homeScreenRoutes } from "./home_screen.ts";
 import { refuse, type Visited } from "./http.ts";
 import type { Hub } from "../repositories/hub.ts";
-import type { Shell } from "../protocol.ts";
+import type { PageConfig } from "../protocol.ts";
 import { recordRoutes } from "./record_routes.ts";
 import { questionRoutes } from "./routes.ts";
 import type { Site } from "./site.ts";
@@ -129,7 +129,7 @@ export function createApp({ site, gate, hub, streams, work, addedRoutes, report,
       scriptedDocument(
         "idd",
         assets,
-        { viewer: gate.id, key, forge: gate.forge } satisfies Shell,
+        { viewer: gate.id, key, forge: gate.forge } satisfies PageConfig,
         HEAD,
       ),
     );

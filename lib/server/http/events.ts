@@ -4,7 +4,7 @@ import type { Context } from "hono";
 import type { Gate, Visitor } from "../auth/gate.ts";
 import { refuse } from "./http.ts";
 import type { Hub } from "../repositories/hub.ts";
-import type { Served } from "../repositories/served.ts";
+import type { ServedRepository } from "../repositories/served_repository.ts";
 
 export const MAX_STREAMS = 1000;
 /** Anybody can read a public repository's key, so clones must leave room for people's pages. */
@@ -26,7 +26,7 @@ export interface Subscriber {
   /** The repository that the request names, if any. */
   repo?: string;
   /** The repositories that the request covers and the visitor may read. */
-  chosen: readonly Served[];
+  chosen: readonly ServedRepository[];
   /**
    * Set for a clone, as opposed to a page. Each event costs it a fetch, so it is told only when the remote has moved.
    * Its tag keeps it from being told of its own pushes.
@@ -41,7 +41,7 @@ interface Stream extends Omit<Subscriber, "chosen"> {
   /** The visitor's access version when the stream was opened. */
   accessVersion: string | undefined;
   /** The repositories that it reports on, by name. */
-  repositories: Map<string, Served>;
+  repositories: Map<string, ServedRepository>;
   /** The value of `push` in the last `ready` event that it was sent. */
   lastPush?: boolean;
   lastSentAt: number;
@@ -78,7 +78,7 @@ export class EventStreams {
   }
 
   /** Tells a repository's clones that its remote has moved, except for the clone that moved it. */
-  notifyClones({ name }: Served, senderTag?: string): void {
+  notifyClones({ name }: ServedRepository, senderTag?: string): void {
     for (const stream of this.#streams) {
       if (stream.clone === undefined || (senderTag && stream.clone.tag === senderTag)) continue;
       if (stream.visitor.roleIn(name) !== undefined) this.#send(stream, INVALIDATE_EVENT);
@@ -145,7 +145,7 @@ export class EventStreams {
     }
   }
 
-  #onRepositoryChanged(repository: Served): void {
+  #onRepositoryChanged(repository: ServedRepository): void {
     this.#endStreamsWithChangedAccess();
     for (const stream of this.#streams) {
       // A clone's key is stored in the repository, so it can change without the gate's version changing.
@@ -170,7 +170,7 @@ export class EventStreams {
 
   /** A waiting agent stops polling on `push: true`, so that is sent only while the server would see every change. */
   #canPush({ repo, repositories }: Stream): boolean {
-    const isCovered = (repository: Served) => {
+    const isCovered = (repository: ServedRepository) => {
       const isOnlyAndUnnamed = this.#hub.isSingle && !repository.heading.repository;
       return repository.isInSync && (!repo || repository.isNamed(repo) || isOnlyAndUnnamed);
     };

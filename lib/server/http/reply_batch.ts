@@ -2,7 +2,7 @@
 import { Refusal } from "../../errors.ts";
 import { maskCredentials } from "../../model/text/credentials.ts";
 import type { ReplyRequest } from "../../questions/reply.ts";
-import type { BatchDone, ReplyResult } from "../protocol.ts";
+import type { BatchResult, ReplyResult } from "../protocol.ts";
 import { unknownItem, type Visit } from "../auth/visit.ts";
 
 /** Ends a change that published nothing, which must not be taken as a sign that the remote can be reached. */
@@ -13,7 +13,7 @@ function asSentence({ message }: Refusal): string {
   return maskCredentials(`${message.charAt(0).toUpperCase()}${message.slice(1)}.`);
 }
 
-export async function replyInBatch(visit: Visit, replies: readonly ReplyRequest[]): Promise<BatchDone> {
+export async function replyInBatch(visit: Visit, replies: readonly ReplyRequest[]): Promise<BatchResult> {
   const outcomes = new Map<ReplyRequest, ReplyResult>();
   const onRefusal = (reply: ReplyRequest, refusal: Refusal) => {
     outcomes.set(reply, { id: reply.id, refusal: asSentence(refusal) });

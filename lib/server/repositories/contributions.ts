@@ -1,7 +1,7 @@
 // What plugins add to the viewer.
 import { enter } from "../../registry/invoke.ts";
 import type { Context } from "../../registry/types.ts";
-import type { Contributor } from "./own_clones.ts";
+import type { Contributor } from "./viewer_scope.ts";
 import { LOCAL_PERSON, READ_ONLY } from "../../project/actor.ts";
 
 /** What the plugins list is shown to every visitor, so it is read as the server's own user, who writes nothing here. */

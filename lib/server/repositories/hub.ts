@@ -1,24 +1,24 @@
 // The repositories that a server shows. They come and go while it runs.
 import { toCommandError } from "../../errors.ts";
 import { delay } from "../../host/shared.ts";
-import { Live, type Origin } from "./live.ts";
-import { Served } from "./served.ts";
+import { type CloneSpec, ServedClone } from "./served_clone.ts";
+import { ServedRepository } from "./served_repository.ts";
 
 const CENSUS_EVERY_MS = 1000;
 
-export interface Members {
+export interface RepositoryList {
   /** Differs when `list` would. Cheap enough to poll. */
   version(): string;
   /** The clones of each repository, by its name. */
-  list(): Promise<ReadonlyMap<string, readonly Origin[]>>;
+  list(): Promise<ReadonlyMap<string, readonly CloneSpec[]>>;
 }
 
 /** Hears that a repository has changed, come or gone. */
-export type Listener = (repository: Served) => void;
+export type Listener = (repository: ServedRepository) => void;
 
 interface Running {
-  origin: Origin;
-  live: Live;
+  origin: CloneSpec;
+  live: ServedClone;
   stop: AbortController;
   ended: Promise<void>;
 }
@@ -26,23 +26,23 @@ interface Running {
 export class Hub {
   /** A clone's own viewer has one repository, which goes without saying. */
   readonly isSingle: boolean;
-  readonly #members: Members;
+  readonly #members: RepositoryList;
   readonly #report: (bug: unknown) => void;
   readonly #listeners = new Set<Listener>();
   readonly #running = new Map<string, Running>();
-  #repositories: readonly Served[] = [];
+  #repositories: readonly ServedRepository[] = [];
   #version: string | undefined;
   #counting: Promise<unknown> = Promise.resolve();
   #signal: AbortSignal | undefined;
 
-  constructor(members: Members, report: (bug: unknown) => void, { isSingle = false } = {}) {
+  constructor(members: RepositoryList, report: (bug: unknown) => void, { isSingle = false } = {}) {
     this.#members = members;
     this.#report = report;
     this.isSingle = isSingle;
   }
 
   /** All of them, whoever asks. A route goes through its `Visit` instead. */
-  async repositories(): Promise<readonly Served[]> {
+  async repositories(): Promise<readonly ServedRepository[]> {
     const counting = this.#counting.then(() => this.#takeCensus());
     this.#counting = counting.catch(() => {});
     await counting;
@@ -86,10 +86,10 @@ export class Hub {
     const after = this.#repositories = [...members].sort(([a], [b]) => a.localeCompare(b)).map(
       ([name, origins]) => {
         const clones = origins.map((origin) => this.#started(origin));
-        const isSame = (known: Served) =>
+        const isSame = (known: ServedRepository) =>
           known.name === name && known.clones.length === clones.length &&
           known.clones.every((clone, at) => clone === clones[at]);
-        return before.find(isSame) ?? new Served(name, clones);
+        return before.find(isSame) ?? new ServedRepository(name, clones);
       },
     );
     for (const repository of new Set([...before, ...after])) {
@@ -97,9 +97,9 @@ export class Hub {
     }
   }
 
-  #started(origin: Origin): Live {
+  #started(origin: CloneSpec): ServedClone {
     if (!this.#running.has(origin.key)) {
-      const live = new Live(origin, {
+      const live = new ServedClone(origin, {
         crowd: () => this.#running.size,
         isWatched: () => this.#listeners.size > 0,
         onChange: () => this.#tell(this.#repositories.find(({ clones }) => clones.includes(live))),
@@ -111,7 +111,7 @@ export class Hub {
     return this.#running.get(origin.key)!.live;
   }
 
-  #tell(repository: Served | undefined): void {
+  #tell(repository: ServedRepository | undefined): void {
     if (repository === undefined) return;
     for (const listener of this.#listeners) listener(repository);
   }

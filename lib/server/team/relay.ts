@@ -16,7 +16,7 @@ import type { Visitor } from "../auth/gate.ts";
 import { bodyOf, refuse } from "../http/http.ts";
 import type { Hub } from "../repositories/hub.ts";
 import { isSame } from "../auth/keys.ts";
-import type { Served } from "../repositories/served.ts";
+import type { ServedRepository } from "../repositories/served_repository.ts";
 import { dataBranchTipsOf } from "./bare_copy.ts";
 import { RateLimit } from "./rate_limit.ts";
 import type { Team } from "./team.ts";
@@ -46,7 +46,7 @@ const AgentsReport = v.object({ agents: v.pipe(v.array(AgentStatus), v.maxLength
 
 /** What the relay knows about one repository. */
 interface RepositoryState {
-  served: Served;
+  served: ServedRepository;
   key: string | undefined;
   /** The commit of each data branch in the server's copy. */
   tips: Map<string, string | undefined>;
@@ -198,11 +198,11 @@ export class Relay {
     if (!move.branch.startsWith(DATA_PREFIX) || state.tips.get(move.branch) === move.commit) return;
     if (!rememberIfNew(state, move)) return;
     this.#streams.notifyClones(state.served, senderTag);
-    for (const clone of state.served.clones) clone.hearOfChange();
+    for (const clone of state.served.clones) clone.poke();
   }
 
   /** Tells clones of the moves that nobody reported: the server's own pushes, and those that its polling found. */
-  #onCopyChanged(served: Served): void {
+  #onCopyChanged(served: ServedRepository): void {
     const repository = this.#team.repositories.list().find(({ name }) => name === served.name);
     if (repository === undefined) {
       this.#states.delete(served.name);

@@ -5,9 +5,9 @@ import type { Caller } from "../../project/project.ts";
 import { listenOn, type Reach } from "../http/address.ts";
 import type { EventStreams } from "../http/events.ts";
 import { limitGitConcurrency } from "../../storage/git/concurrency.ts";
-import { Hub, type Members } from "../repositories/hub.ts";
-import { cloneOrigin, type Contributor } from "../repositories/own_clones.ts";
-import { assemble, type Assembled } from "../server.ts";
+import { Hub, type RepositoryList } from "../repositories/hub.ts";
+import { cloneSpecOf, type Contributor } from "../repositories/viewer_scope.ts";
+import { type AssembledServer, assembleServer } from "../server.ts";
 import { Site } from "../http/site.ts";
 import { Forge } from "./auth/forge.ts";
 import { ForgeAccounts } from "./auth/forge_accounts.ts";
@@ -38,7 +38,7 @@ export interface TeamOptions {
   log(line: string): void;
 }
 
-interface TeamServerParts extends Assembled {
+interface TeamServerParts extends AssembledServer {
   hub: Hub;
   notifier: Notifier;
   accounts: ForgeAccounts | undefined;
@@ -46,12 +46,12 @@ interface TeamServerParts extends Assembled {
 }
 
 /** Tells the hub which repositories to serve: one bare copy for each that is hosted. */
-function hubMembersOf({ repositories }: Team, contributor: Contributor): Members {
+function hubMembersOf({ repositories }: Team, contributor: Contributor): RepositoryList {
   const listOrigins = () =>
     repositories.list().map((repository) => {
       const origin = {
-        ...cloneOrigin(repositories.copyOf(repository), contributor),
-        hosts: repository.url,
+        ...cloneSpecOf(repositories.copyOf(repository), contributor),
+        hostedUrl: repository.url,
         onDropped: () => repositories.deleteLeftovers(repository),
       };
       return [repository.name, [origin]] as const;
@@ -67,14 +67,14 @@ function describeBug(bug: unknown): string {
 
 /** Logs when a repository falls out of sync with its remote, and when it is in sync again. */
 function logSyncChanges({ repositories }: Team, hub: Hub, log: TeamOptions["log"]): void {
-  const lastTroubles = new Map<string, string | undefined>();
+  const lastFailureCodes = new Map<string, string | undefined>();
   hub.listen(({ name, clones }) => {
-    const { trouble } = clones[0]!;
-    if (trouble === lastTroubles.get(name)) return;
+    const { failureCode } = clones[0]!;
+    if (failureCode === lastFailureCodes.get(name)) return;
     if (!repositories.list().some((repository) => repository.name === name)) return;
-    lastTroubles.set(name, trouble);
-    if (trouble === undefined) log(`${name} is in sync again`);
-    else log(`${name} is out of sync (${trouble}); see \`idd team list\``);
+    lastFailureCodes.set(name, failureCode);
+    if (failureCode === undefined) log(`${name} is in sync again`);
+    else log(`${name} is out of sync (${failureCode}); see \`idd team list\``);
   });
 }
 
@@ -102,7 +102,7 @@ export function teamServer(
     api: notificationRoutes(team, notifier, allowedHosts),
   });
   return {
-    ...assemble({ site, gate, hub, addedRoutes, report, log }, caller),
+    ...assembleServer({ site, gate, hub, addedRoutes, report, log }, caller),
     hub,
     notifier,
     accounts,

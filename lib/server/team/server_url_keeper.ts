@@ -99,7 +99,7 @@ export class ServerUrlKeeper {
     const writeAndReload = async (attemptSignal: AbortSignal) => {
       await write({ signal: attemptSignal, progress() {}, isBackground: true });
       const served = (await hub.repositories()).find(({ name }) => name === repository.name);
-      await served?.clones[0]?.look();
+      await served?.clones[0]?.reload();
     };
     for (let failures = 0; repositories.list().some(({ id }) => id === repository.id); failures++) {
       const failure = await attempt(() => withSignal({ parents: [signal] }, writeAndReload));

@@ -5,7 +5,7 @@ import { excerptWithNote } from "../../memory/search/excerpt.ts";
 import { bestInformed } from "./agent_entries.ts";
 import { byUrgency, type ItemKey } from "./entries.ts";
 import type { Heading, Overview } from "./overview.ts";
-import type { Filter, ListResponse, News, Row } from "../protocol.ts";
+import type { Filter, ListResponse, NewQuestion, Row } from "../protocol.ts";
 import { type Match, searchIn } from "./search.ts";
 import { matches } from "./section.ts";
 
@@ -75,7 +75,7 @@ function repeatedAgents(overviews: readonly Overview[]): Set<ItemKey> {
   return new Set(entries.filter(({ agent }) => best.get(agent.clientSession) !== agent));
 }
 
-function newestIn(overviews: readonly Overview[], view: string): News[] {
+function newestIn(overviews: readonly Overview[], view: string): NewQuestion[] {
   return overviews.flatMap((overview) => overview.newest(view, MAX_NEWEST)).sort((a, b) => b.time - a.time)
     .slice(0, MAX_NEWEST);
 }

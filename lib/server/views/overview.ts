@@ -10,7 +10,7 @@ import type { Comment } from "../../model/records/types.ts";
 import { DATA_PREFIX } from "../../storage/git/repository.ts";
 import { agentIn } from "./agent_entries.ts";
 import { entriesOf, type Entry, isEntry, itemEntries, type ItemKey, type Source } from "./entries.ts";
-import type { Item, ListResponse, News, Reference, Row } from "../protocol.ts";
+import type { ItemDetail, ListResponse, NewQuestion, Reference, Row } from "../protocol.ts";
 import { recordPage } from "./record_page.ts";
 import { replacedIds, rowOf } from "./rows.ts";
 import { SealedSectionCache, type Section } from "./section.ts";
@@ -48,7 +48,7 @@ export class Overview {
   /** Two sections: the live items, and then the sealed ones. */
   readonly sections: readonly Section[];
   readonly #repo: string | undefined;
-  readonly #newest = new Map<string, News[]>();
+  readonly #newest = new Map<string, NewQuestion[]>();
   /** Rows are cached, because every open page asks for the same ones. */
   readonly #rows = new WeakMap<Entry, Row>();
   #documents: (readonly Listing[])[] | undefined;
@@ -89,7 +89,7 @@ export class Overview {
   }
 
   /** Returns the items of a view that needed people's attention most recently, for notifications. */
-  newest(view: string, limit: number): News[] {
+  newest(view: string, limit: number): NewQuestion[] {
     if (!this.#newest.has(view)) {
       const timed = this.live(view).map((entry) => ({ entry, time: newsTime(entry) }));
       const news = timed.sort((a, b) => b.time - a.time).slice(0, limit)
@@ -151,7 +151,7 @@ export class Overview {
   }
 
   /** Returns everything that the reading pane shows of an item. */
-  async item(id: string): Promise<Item | undefined> {
+  async item(id: string): Promise<ItemDetail | undefined> {
     const itemKey = this.#find(id);
     const [entry] = await this.#entries(itemKey ? [itemKey] : []);
     if (entry === undefined) return undefined;
@@ -167,7 +167,7 @@ export class Overview {
     return { ...row, ...this.#questionDetails(entry) };
   }
 
-  #questionDetails(entry: Extract<Entry, { kind: "question" }>): Partial<Item> {
+  #questionDetails(entry: Extract<Entry, { kind: "question" }>): Partial<ItemDetail> {
     const { records, presence, name } = entry.source;
     const report = (id: string) => ({
       ...reportQuestion(records, id),

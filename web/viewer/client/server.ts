@@ -4,9 +4,9 @@ import type { Attachment } from "../../../lib/model/records/types.ts";
 import { pageData } from "../../mount.ts";
 import { recall, remember } from "../../storage.ts";
 import { currentRoute, queryOf } from "./route.ts";
-import { type Done, KEY_HEADER, type Shell } from "../../../lib/server/protocol.ts";
+import { type ActionResult, KEY_HEADER, type PageConfig } from "../../../lib/server/protocol.ts";
 
-const shell = pageData<Shell>();
+const shell = pageData<PageConfig>();
 
 /** The name under which this project keeps something in the browser. */
 export function own(name: string): string {
@@ -89,7 +89,7 @@ export async function reload(): Promise<void> {
  * Resolves once the screen has caught up with what was done. A failure is told at once. It is done in the repository
  * of the item on show, unless `place` says otherwise.
  */
-export async function act<T = Done>(
+export async function act<T = ActionResult>(
   action: string,
   body: object,
   place = { repo: currentRoute().in },

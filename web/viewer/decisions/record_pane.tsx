@@ -1,7 +1,7 @@
 // A plugin's record with its own sections and links, and a standing note.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Item, RecordPage } from "../../../lib/server/protocol.ts";
+import type { ItemDetail, RecordPage } from "../../../lib/server/protocol.ts";
 import { Markdown } from "../../markdown.tsx";
 import { useDraft } from "../../storage.ts";
 import { Line } from "../../text.tsx";
@@ -64,7 +64,7 @@ function Ruling({ id, choices }: { id: string; choices: RecordPage["choices"] })
   );
 }
 
-export function RecordPane({ item, page }: { item: Item; page: RecordPage }): VNode {
+export function RecordPane({ item, page }: { item: ItemDetail; page: RecordPage }): VNode {
   const { facts, sections, links, choices } = page;
   return (
     <article class="record">
@@ -105,7 +105,7 @@ export function RecordPane({ item, page }: { item: Item; page: RecordPage }): VN
   );
 }
 
-export function NoteEnding({ item: { id, standing, isReadOnly } }: { item: Item }): VNode | null {
+export function NoteEnding({ item: { id, standing, isReadOnly } }: { item: ItemDetail }): VNode | null {
   const { isSaving, problem, run } = useAction();
   if (!standing) return null;
   const withdraw = () => run(async () => confirmDone("Note withdrawn", await act("withdraw", { id })));

@@ -3,7 +3,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { missingFromAnswer, sameVerdict } from "../../../lib/model/records/options.ts";
 import { counted } from "../../../lib/model/text/text.ts";
-import type { BatchDone, ShownQuestion } from "../../../lib/server/protocol.ts";
+import type { BatchResult, ShownQuestion } from "../../../lib/server/protocol.ts";
 import { type Verdict, verdictOn } from "../../question.tsx";
 import {
   afterSending,
@@ -125,7 +125,7 @@ export function useAnswering(
   };
 
   /** Runs `request`, which gives the outcome for each question, and closes the forms that it saved. */
-  const save = async (sent: Form[], request: () => Promise<BatchDone["results"]>) => {
+  const save = async (sent: Form[], request: () => Promise<BatchResult["results"]>) => {
     if (saving !== undefined) return;
     const startId = currentRoute().id;
     setSaving(questions);
@@ -164,7 +164,7 @@ export function useAnswering(
         drafts.write(id, { ...draft, sent: verdict });
         return { id, ...verdict, change: draft.change && !isOvertaken, saw: draft.saw ?? [] };
       });
-      const done = await act<BatchDone>("replies", { replies }, { repo });
+      const done = await act<BatchResult>("replies", { replies }, { repo });
       const accepted = done.results.filter(({ accepted }) => accepted);
       if (done.results.some(({ accepted }) => accepted === false)) {
         say("Someone answered first. Yours is kept as a conflict.");

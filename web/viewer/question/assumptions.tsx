@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { counted } from "../../../lib/model/text/text.ts";
-import type { BatchDone, ListResponse, Row } from "../../../lib/server/protocol.ts";
+import type { BatchResult, ListResponse, Row } from "../../../lib/server/protocol.ts";
 import { Line } from "../../text.tsx";
 import { draftsIn, hasContent } from "./drafts.ts";
 import { KEYS, useKeys } from "../keys.ts";
@@ -27,12 +27,12 @@ function reasonToLook({ id, repo, replaces = [], assumed, lastWord }: Row): stri
 }
 
 /** Sends one request for each repository, and gives the replies as one. */
-async function confirmRows(rows: Row[]): Promise<BatchDone> {
-  const all: BatchDone = { id: "", results: [] };
+async function confirmRows(rows: Row[]): Promise<BatchResult> {
+  const all: BatchResult = { id: "", results: [] };
   for (const repo of new Set(rows.map((row) => row.repo))) {
     const replies = rows.filter((row) => row.repo === repo)
       .map(({ id, assumed }) => ({ id, choice: assumed, note: "", saw: [] }));
-    const done = await act<BatchDone>("replies", { replies }, { repo });
+    const done = await act<BatchResult>("replies", { replies }, { repo });
     for (const { id, accepted } of done.results) if (accepted) draftsIn(repo).write(id, undefined);
     all.results.push(...done.results);
     all.unpublishedBecause ??= done.unpublishedBecause;

@@ -5,7 +5,7 @@ import { Markdown } from "../../markdown.tsx";
 import { Line, Prose, When } from "../../text.tsx";
 import { flushTypedAhead, KEYS } from "../keys.ts";
 import { Badges, Details, Empty, Icon, Keys, nameOf } from "../parts.tsx";
-import type { Item, Reference } from "../../../lib/server/protocol.ts";
+import type { ItemDetail, Reference } from "../../../lib/server/protocol.ts";
 import { QuestionGroup } from "./question_group.tsx";
 import { NoteEnding, RecordPane } from "../decisions/record_pane.tsx";
 import { currentRoute, linkTo } from "../client/route.ts";
@@ -36,7 +36,7 @@ function References(
   );
 }
 
-function OtherPane({ item }: { item: Item }): VNode {
+function OtherPane({ item }: { item: ItemDetail }): VNode {
   const { kind, title, text, askedBy, awaits, claims, page } = item;
   if (page !== undefined) return <RecordPane item={item} page={page} />;
   return (
@@ -63,7 +63,7 @@ interface Hint {
   action: string;
 }
 
-function hintsFor(item: Item | undefined): Hint[] {
+function hintsFor(item: ItemDetail | undefined): Hint[] {
   const hints = [{ keys: [KEYS.nextItem, KEYS.previousItem], action: "move" }];
   const question = item?.isReadOnly ? undefined : item?.question;
   if (question?.state === "open") {

@@ -3,7 +3,7 @@ import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { keysOf } from "../../../lib/model/format/format_1.ts";
 import { counted } from "../../../lib/model/text/text.ts";
-import type { Item } from "../../../lib/server/protocol.ts";
+import type { ItemDetail } from "../../../lib/server/protocol.ts";
 import { isTextField } from "../../typing.ts";
 import { type Answering, type Form, useAnswering } from "./answering.ts";
 import { isOnRecord } from "./drafts.ts";
@@ -16,7 +16,7 @@ import type { Sheet } from "./sheet.ts";
 
 interface GroupProps {
   sheet: Sheet;
-  item: Item;
+  item: ItemDetail;
   now: number;
   onDone(resultId: string): void;
 }
@@ -71,7 +71,7 @@ function optionStep(sheet: Element, target: Element, step: number): (() => void)
 }
 
 /** Scrolls so that the current form keeps its place on screen when an event adds something above it. */
-function useSteadyForm(sheet: RefObject<HTMLElement | null>, item: Item): void {
+function useSteadyForm(sheet: RefObject<HTMLElement | null>, item: ItemDetail): void {
   const form = sheet.current?.querySelector(".current fieldset");
   const topBefore = form?.getBoundingClientRect().top;
   const pane = sheet.current?.parentElement;

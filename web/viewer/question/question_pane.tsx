@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { QuestionReport } from "../../../lib/model/records/report.ts";
-import type { Item } from "../../../lib/server/protocol.ts";
+import type { ItemDetail } from "../../../lib/server/protocol.ts";
 import { withChoice } from "../../answer_form.ts";
 import { Images } from "../../images.tsx";
 import { AnswerFields, Body, NO_VERDICT, Note, StateBadge, type Verdict } from "../../question.tsx";
@@ -18,7 +18,7 @@ import { loadImage } from "../client/server.ts";
 import { CommentDialog, Thread } from "./thread.tsx";
 
 interface PaneProps {
-  item: Item;
+  item: ItemDetail;
   form: Form;
   answering: Answering;
   /** Whether the address names this question. The keyboard works on that one. */

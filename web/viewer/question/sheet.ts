@@ -1,7 +1,7 @@
 // What the reading pane shows. Its questions form a sheet: the selected one, and those that were asked with it.
 // A question stays on the sheet, whatever happens to it, until the person goes elsewhere.
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Item, ShownQuestion } from "../../../lib/server/protocol.ts";
+import type { ItemDetail, ShownQuestion } from "../../../lib/server/protocol.ts";
 import { queryOf, type Route } from "../client/route.ts";
 import { type Trouble, useLoaded } from "../client/server.ts";
 
@@ -13,7 +13,7 @@ interface Members {
 export interface Sheet {
   /** Differs for each sheet. */
   key: string;
-  item: Item | undefined;
+  item: ItemDetail | undefined;
   /** In the order in which they appeared. Empty for an item that is no question. */
   questions: ShownQuestion[];
   /** Whether `item` was loaded for the present address. */
@@ -30,7 +30,7 @@ function includes({ repo, ids }: Members, id: string | undefined, repoOfId: stri
 }
 
 /** Questions that are asked later join at the end, where they move nothing. */
-function membersWith(members: Members, item: Item | undefined): Members {
+function membersWith(members: Members, item: ItemDetail | undefined): Members {
   if (item === undefined) return NO_MEMBERS;
   const together = item.state === "open" ? item.together ?? [] : [];
   const openIds = together.filter(({ state }) => state === "open").map(({ id }) => id);
@@ -44,7 +44,7 @@ export function useSheet(route: Route): Sheet {
   const isOnSheet = includes(known, route.id, route.in);
   const keep = isOnSheet && known.ids.length > 1 ? known.ids.join() : undefined;
   const path = route.id && `item${queryOf({ id: route.id, repo: route.in ?? route.repo, keep })}`;
-  const { value, trouble, path: loadedPath } = useLoaded<Item>(path);
+  const { value, trouble, path: loadedPath } = useLoaded<ItemDetail>(path);
   const isCurrent = loadedPath === path;
   // An outage leaves an item on show. One that was purged, or that the person may no longer read, is refused.
   const isGone = trouble !== undefined && (trouble.kind === "refused" || !(isCurrent || isOnSheet));

@@ -1,7 +1,7 @@
 // The browser's own notifications, for a person who has turned them on.
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useRemembered } from "../../storage.ts";
-import type { ListResponse, News } from "../../../lib/server/protocol.ts";
+import type { ListResponse, NewQuestion } from "../../../lib/server/protocol.ts";
 import { go, queryOf } from "../client/route.ts";
 import { own } from "../client/server.ts";
 import { say } from "../toast.tsx";
@@ -21,7 +21,7 @@ async function notifyThroughWorker(project: string, options: NotificationOptions
   await (await serviceWorker.ready).showNotification(project, options);
 }
 
-function notify(project: string, view: string, { id, title }: News): void {
+function notify(project: string, view: string, { id, title }: NewQuestion): void {
   const link = new URL(queryOf({ view, id }), location.href).href;
   // The tag makes several tabs' notifications one.
   const options = { body: view === "conflict" ? `Conflict: ${title}` : title, tag: view + id, data: link };
@@ -34,10 +34,10 @@ function notify(project: string, view: string, { id, title }: News): void {
   }
 }
 
-const newsKey = ({ id, comment }: News): string => comment ?? id;
+const newsKey = ({ id, comment }: NewQuestion): string => comment ?? id;
 
 /** Tells of each that joins `newest`, which are the latest of `total`. */
-function useNews(newest: News[], total: number, tell: (news: News) => unknown): void {
+function useNews(newest: NewQuestion[], total: number, tell: (news: NewQuestion) => unknown): void {
   const seen = useRef(new Set(newest.map(newsKey)));
   // An older question moves up among the newest when others are answered, and is no news.
   const since = useRef(total > newest.length ? newest.at(-1)!.time : -Infinity);

@@ -5,7 +5,7 @@ import { States } from "../../../model/records/states.ts";
 import type { Clone } from "../../../storage/clone.ts";
 import { readState, writeState } from "../../../storage/files.ts";
 import { acceptedTip, savedSnapshot } from "../../../storage/branch/snapshot.ts";
-import type { Served } from "../../repositories/served.ts";
+import type { ServedRepository } from "../../repositories/served_repository.ts";
 import { DAY_MS } from "../person.ts";
 import { type Trigger, triggersOf } from "./triggers.ts";
 
@@ -26,7 +26,7 @@ type History = Record<string, QuestionHistory>;
 
 export interface Scan {
   copy: Clone;
-  served: Served;
+  served: ServedRepository;
   now: number;
   /** Also record which questions have closed. Otherwise that is put off, so that an answer waits for no disk write. */
   recordsClosed: boolean;

@@ -15,7 +15,7 @@ import type { Caller } from "../../../project/project.ts";
 import { type Clone, openClone } from "../../../storage/clone.ts";
 import { offeredServer } from "../../../storage/remote/team_server.ts";
 import type { Hub } from "../../repositories/hub.ts";
-import type { Served } from "../../repositories/served.ts";
+import type { ServedRepository } from "../../repositories/served_repository.ts";
 import { ALL_REPOSITORIES, type Person } from "../person.ts";
 import type { HostedRepository } from "../repositories.ts";
 import type { Team } from "../team.ts";
@@ -105,7 +105,7 @@ export class Notifier {
   }
 
   /** Triggers are queued and recorded before anything is sent, so a crash neither loses nor repeats a notification. */
-  #queueNew(served: Served, { recordsClosed }: { recordsClosed: boolean }): void {
+  #queueNew(served: ServedRepository, { recordsClosed }: { recordsClosed: boolean }): void {
     try {
       const repository = this.#options.team.repositories.list().find(({ name }) => name === served.name);
       const copy = repository && this.#copyIfResponsible(repository);

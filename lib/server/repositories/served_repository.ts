@@ -1,17 +1,17 @@
 // One repository as a server shows it. A machine may have several clones of it, which are listed as one.
-import type { Live } from "./live.ts";
+import type { ServedClone } from "./served_clone.ts";
 import { withSharedAgents } from "../views/agent_entries.ts";
 import { type Heading, Overview } from "../views/overview.ts";
 import { SealedSectionCache } from "../views/section.ts";
 
-export class Served {
+export class ServedRepository {
   /** Empty in a clone's own viewer. */
   readonly name: string;
-  readonly clones: readonly Live[];
+  readonly clones: readonly ServedClone[];
   readonly #archive = new SealedSectionCache();
   #overview: { revision: string; value: Overview } | undefined;
 
-  constructor(name: string, clones: readonly Live[]) {
+  constructor(name: string, clones: readonly ServedClone[]) {
     this.name = name;
     this.clones = clones;
   }
@@ -22,7 +22,7 @@ export class Served {
   }
 
   get isInSync(): boolean {
-    return this.clones.every(({ trouble }) => trouble === undefined);
+    return this.clones.every(({ failureCode }) => failureCode === undefined);
   }
 
   get heading(): Heading {

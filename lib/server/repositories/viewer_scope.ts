@@ -9,24 +9,24 @@ import { openClone } from "../../storage/clone.ts";
 import { parseRemoteUrl, remoteUrlOf } from "../../storage/git/remote_config.ts";
 import { cloneFolder, mainCheckout, type Repository } from "../../storage/git/repository.ts";
 import { attempt } from "../../storage/task.ts";
-import type { Members } from "./hub.ts";
-import type { Origin } from "./live.ts";
+import type { RepositoryList } from "./hub.ts";
+import type { CloneSpec } from "./served_clone.ts";
 
-export interface Subject {
+export interface ViewerScope {
   /** The folder that stands for the viewer, and so for its token and port. */
   home: string;
-  members: Members;
+  members: RepositoryList;
   isSingle: boolean;
 }
 
 /** Gives what plugins add in a folder. */
-export type Contributor = (cwd: string) => Origin["contributions"];
+export type Contributor = (cwd: string) => CloneSpec["contributions"];
 
 export function oneClone(
   project: Project,
   { cwd, branch }: ProjectLocation,
   contributor: Contributor,
-): Subject {
+): ViewerScope {
   const origin = {
     key: project.store.repository?.commonDir ?? cwd,
     open: () => openProject({ cwd, branch }),
@@ -40,7 +40,7 @@ const settingsVersion = (repository: Repository): string | undefined =>
   host.stat(join(cloneFolder(repository), "settings.json"))?.version;
 
 /** A clone that is gone must not be opened, as syncing would bring its folders back. */
-export function cloneOrigin(repository: Repository, contributor: Contributor): Origin {
+export function cloneSpecOf(repository: Repository, contributor: Contributor): CloneSpec {
   const folder = mainCheckout(repository);
   return {
     key: repository.commonDir,
@@ -70,17 +70,17 @@ async function identityOf(repository: Repository): Promise<Identity> {
   return { address: url.startsWith(".") ? join(folder, url) : `/${path}`, name: name.split("/").at(-1)! };
 }
 
-export function allClones(contributor: Contributor): Subject {
+export function allClones(contributor: Contributor): ViewerScope {
   forgetMissingClones();
   const list = async () => {
     const clones = await Promise.all(
       knownClones().map(async (repository) => ({ repository, ...await identityOf(repository) })),
     );
-    const byName = new Map<string, Origin[]>();
+    const byName = new Map<string, CloneSpec[]>();
     for (const { repository, address, name } of clones) {
       const namesakes = clones.filter((other) => other.name.toLowerCase() === name.toLowerCase());
       const shown = namesakes.every((other) => other.address === address) ? namesakes[0]!.name : address;
-      byName.set(shown, [...byName.get(shown) ?? [], cloneOrigin(repository, contributor)]);
+      byName.set(shown, [...byName.get(shown) ?? [], cloneSpecOf(repository, contributor)]);
     }
     return byName;
   };

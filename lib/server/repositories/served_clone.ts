@@ -15,7 +15,7 @@ import type { Heading } from "../views/overview.ts";
 import { type Pace, paceOf } from "./pace.ts";
 import { SealedKeyCache } from "../views/sealed_keys.ts";
 import { cleanUpAndNotify } from "../../questions/upkeep.ts";
-import { reasonOf } from "../../sync/publish.ts";
+import { unpublishedReason } from "../../sync/publish.ts";
 import { type SyncFailure, targetOf } from "../../sync/subscriber.ts";
 import { type SyncLoop, syncLoopAt } from "../../sync/sync_loop.ts";
 
@@ -25,11 +25,11 @@ const BUSY_FOR_MS = 60_000;
 
 type StoreSource = Omit<Source, "presence" | "agents"> & { store: Store; shelf: SealedKeyCache };
 
-export interface Origin {
+export interface CloneSpec {
   /** Tells the clone from the server's others. */
   key: string;
   /** The remote's address, if this is a team server's bare copy of it. */
-  hosts?: string;
+  hostedUrl?: string;
   /** Opens the project afresh, which follows the code branch. */
   open(): Promise<Project>;
   contributions(wanted?: ContributionsWanted): Promise<Contributions>;
@@ -53,7 +53,7 @@ function repositoryName(url: string | undefined): string | undefined {
   return host && name;
 }
 
-export class Live {
+export class ServedClone {
   readonly key: string;
   /** The project's own questionnaire first. */
   sources: readonly Source[] = [];
@@ -65,7 +65,7 @@ export class Live {
   revision = 0;
   /** What the clones of a team server's repository report of their agents. Other servers have none. */
   readonly reportedAgents: ReportedAgents | undefined;
-  readonly #origin: Origin;
+  readonly #origin: CloneSpec;
   readonly #around: Surroundings;
   readonly #loop: SyncLoop;
   #failure: { code: string; reason: string; bug?: unknown } | undefined;
@@ -85,11 +85,11 @@ export class Live {
   #lookedAt = 0;
   #nextLook: Promise<void> | undefined;
 
-  constructor(origin: Origin, around: Surroundings) {
+  constructor(origin: CloneSpec, around: Surroundings) {
     this.key = origin.key;
     this.#origin = origin;
     this.#around = around;
-    this.reportedAgents = origin.hosts === undefined ? undefined : new ReportedAgents(() => {
+    this.reportedAgents = origin.hostedUrl === undefined ? undefined : new ReportedAgents(() => {
       this.#surveyedAt = 0;
       this.#lookInBackground();
     });
@@ -97,17 +97,17 @@ export class Live {
   }
 
   /** The code of the failure that keeps it out of sync. Unlike the message, it quotes nothing. */
-  get trouble(): string | undefined {
+  get failureCode(): string | undefined {
     return this.withheld.length > 0 ? "purged" : this.#failure?.code;
   }
 
   /** Says that the remote may have moved, so that it is fetched at once. */
-  hearOfChange(): void {
+  poke(): void {
     this.#loop.poke();
   }
 
   /** Says that somebody is about to write. */
-  makeWay(): void {
+  cancelPoll(): void {
     this.#loop.cancelPoll();
   }
 
@@ -126,7 +126,7 @@ export class Live {
     this.#failure = unpublishedBecause === undefined
       ? undefined
       : { code: "unpublished", reason: unpublishedBecause };
-    return this.look();
+    return this.reload();
   }
 
   /** Until the signal aborts. */
@@ -138,7 +138,7 @@ export class Live {
       target: async () => {
         project = undefined;
         project = await this.#origin.open();
-        return targetOf(project.store, this.#origin.hosts === undefined ? {} : hostedOptions);
+        return targetOf(project.store, this.#origin.hostedUrl === undefined ? {} : hostedOptions);
       },
       pace: () => {
         const pace = this.#pace();
@@ -163,18 +163,19 @@ export class Live {
       this.#failure = { code: failure.code, reason: "The server met a bug.", bug: failure.bug };
       return;
     }
-    const isHosted = this.#origin.hosts !== undefined;
-    this.#failure = failure && { code: failure.code, reason: isHosted ? failure.message : reasonOf(failure) };
+    const isHosted = this.#origin.hostedUrl !== undefined;
+    this.#failure = failure &&
+      { code: failure.code, reason: isHosted ? failure.message : unpublishedReason(failure) };
   }
 
   /** For a request. A team server looks at its copy whenever it changes it, so there nobody need wait for a look. */
   async catchUp(): Promise<void> {
-    if (this.#origin.hosts === undefined || this.revision === 0) return await this.look();
+    if (this.#origin.hostedUrl === undefined || this.revision === 0) return await this.reload();
     if (Math.abs(Date.now() - this.#lookedAt) >= RECENT_MS) this.#lookInBackground();
   }
 
   /** Catches up with the clone. Those who ask while a look is under way share the next one. */
-  look(): Promise<void> {
+  reload(): Promise<void> {
     if (this.#nextLook === undefined) {
       this.#nextLook = this.#looking.then(() => {
         this.#nextLook = undefined;
@@ -187,7 +188,7 @@ export class Live {
   }
 
   #lookInBackground(): Promise<void> {
-    return this.look().catch((error) => {
+    return this.reload().catch((error) => {
       if (toCommandError(error).exitCode === 70) this.#around.report(error);
     });
   }
@@ -197,7 +198,7 @@ export class Live {
   }
 
   #pace(): Pace {
-    const isHosted = this.#origin.hosts !== undefined;
+    const isHosted = this.#origin.hostedUrl !== undefined;
     return paceOf({
       isHosted,
       crowd: this.#around.crowd(),
@@ -250,7 +251,7 @@ export class Live {
   async #survey(): Promise<void> {
     const { store } = await this.#origin.open();
     this.#stores = [store, ...await store.others()];
-    if (this.#origin.hosts === undefined) return;
+    if (this.#origin.hostedUrl === undefined) return;
     // A rewrite may be meant to remove what this copy still holds.
     const { problems = {} } = readRemoteState({ folder: store.scratch });
     this.#rewritten = Object.keys(problems).filter((name) => problems[name]!.code === "purged");
@@ -258,7 +259,7 @@ export class Live {
 
   /** A bare copy has no files that could change beside its records. */
   async #askPlugins(haveRecordsChanged: boolean): Promise<void> {
-    const isDue = this.#origin.hosts === undefined
+    const isDue = this.#origin.hostedUrl === undefined
       ? Math.abs(Date.now() - this.#addedAt) >= this.#pace().pluginsMs
       : haveRecordsChanged;
     if (!isDue || this.#surveyProblem !== undefined) return;
@@ -290,7 +291,7 @@ export class Live {
     }
     const [store] = this.#stores;
     const remote = await store?.remote();
-    let url = this.#origin.hosts;
+    let url = this.#origin.hostedUrl;
     await attempt(async () => url ??= store?.repository && await remoteUrlOf(store.repository, remote));
     this.#read = read;
     this.withheld = this.#rewritten.map((name) =>

@@ -42,7 +42,7 @@ async function comparable(before: View, after: View): Promise<{ was: Records; is
   return { was: before.live, is: withoutItems(await after.including([...wasLive]), new Set(settled)) };
 }
 
-export async function growth(before: View, after: View): Promise<Synced["received"]> {
+export async function countReceived(before: View, after: View): Promise<Synced["received"]> {
   const { was, is } = await comparable(before, after);
   const more = (count: (records: Records) => number) => Math.max(count(is) - count(was), 0);
   return {
@@ -98,7 +98,7 @@ export async function sync(
     published: clone.remote !== undefined,
     commit: (await project.store.lastCommit())?.commit!,
     pushed: hadSome && clone.remote !== undefined,
-    received: await growth(before ?? after, after),
+    received: await countReceived(before ?? after, after),
     ...recovered && { dropped: recovered.dropped },
   };
 }
