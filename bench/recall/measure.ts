@@ -2,7 +2,7 @@
 // model-labelled. A line is "title | body | options"; a repeat starts with the number of its decision's line.
 // The untuned set was written once the ranking was final, without sight of it. Tune on the other one only.
 import { NO_RECORDS } from "../../lib/model/format/files.ts";
-import { questionEntries } from "../../lib/memory/decisions/entries.ts";
+import { questionEntries } from "../../lib/memory/decisions/question_entries.ts";
 import { digestFrom } from "../../lib/memory/search/digest.ts";
 import { type Terms, weightedTerms } from "../../lib/memory/search/terms.ts";
 import { wordingOf } from "../../lib/memory/search/wording.ts";

@@ -1,5 +1,5 @@
 import { about, defineCommand, v } from "../../lib/api.ts";
-import { decisionTable } from "../../lib/memory/decisions/render.ts";
+import { decisionTable } from "../../lib/memory/decisions/markdown_table.ts";
 import type { ListedDecision } from "../../lib/memory/decisions/why.ts";
 import { type State, STATES } from "../../lib/model/records/states.ts";
 import { openProject } from "../../lib/project/project.ts";
@@ -48,7 +48,7 @@ export default defineCommand({
     if (!markdown) return listQuestions(project, { state: states, askedOn, limit });
 
     // Only --markdown needs the code that reads decisions, which is larger than all the rest of this command.
-    const { decidedOn } = await import("../../lib/memory/decisions/why.ts");
+    const { decidedOn } = await import("../../lib/questions/decided_on.ts");
     const decisions = await decidedOn(project, context, askedOn);
     const wanted = decisions.filter((decision) => states.includes(QUESTION_STATE_OF[decision.state]));
     return limit === undefined ? wanted : wanted.slice(-limit);

@@ -1,7 +1,8 @@
 // The object that plugins get as `context.questions`, and through which the viewer reads and changes questions. Its
 // methods are public API. Each one only passes the project and the caller on to the function that does the work.
 // idd's own commands import those functions directly, so that each loads no more code than it uses.
-import { decidedOn, type ListedDecision, type Subject, why } from "../memory/decisions/why.ts";
+import { decidedOn } from "./decided_on.ts";
+import { type ListedDecision, type Subject, why } from "../memory/decisions/why.ts";
 import type { Held } from "../memory/search/recall.ts";
 import { type Hit, search } from "../memory/search/search.ts";
 import type { QuestionInput } from "../model/operations/ask_input.ts";

@@ -1,12 +1,12 @@
 import { assert, assertEquals } from "@std/assert";
 import fc from "fast-check";
 import { digestFrom, digestText } from "../../lib/memory/search/digest.ts";
-import { decisionTable } from "../../lib/memory/decisions/render.ts";
+import { decisionTable } from "../../lib/memory/decisions/markdown_table.ts";
 import { pathsNamedIn } from "../../lib/memory/files/named_paths.ts";
 import { governs } from "../../lib/memory/files/governs.ts";
-import { pathKeys, targetKeys } from "../../lib/memory/files/paths.ts";
+import { pathKeys, targetKeys } from "../../lib/memory/files/path_keys.ts";
 import { sensesOf, stemOf } from "../../lib/memory/search/senses.ts";
-import { entriesInForce } from "../../lib/memory/decisions/decision.ts";
+import { entriesInForce } from "../../lib/memory/decisions/entry.ts";
 import { SYNONYMS } from "../../lib/memory/search/synonyms.ts";
 import { weightedTerms } from "../../lib/memory/search/terms.ts";
 import { renameLines, Renames } from "../../lib/memory/files/renames.ts";
@@ -76,8 +76,8 @@ Deno.test("a decided copy beats an open one, and what is replaced is not in forc
   });
   const titles = (...entries) => entriesInForce(entries).map(({ decision }) => decision.title);
   assertEquals(titles(entry("a", 2), entry("a", 0)), ["a2"]);
-  assertEquals(titles(entry("b", 0, { covers: ["a"] }), entry("a", 2)), ["b0"]);
-  assertEquals(titles(entry("a", 2), entry("b", 0, { covers: ["a"], decision: undefined })), []);
+  assertEquals(titles(entry("b", 0, { replaces: ["a"] }), entry("a", 2)), ["b0"]);
+  assertEquals(titles(entry("a", 2), entry("b", 0, { replaces: ["a"], decision: undefined })), []);
 });
 
 Deno.test("former names go back in time, through a swap too", () => {

@@ -1,17 +1,19 @@
-// Decisions of every kind in one form: answers, open questions, standing notes, and what plugins have recorded.
+// One form for decisions of every kind: answered questions, standing notes, and what plugins record, such as ledger
+// entries. An open question takes this form too, so that an agent learns that it has been asked already.
 import type { Outcome } from "../../model/records/decision_text.ts";
 import type { Author } from "../../model/records/types.ts";
+import { hashKey } from "../index/keys.ts";
 
 /**
- * `unconfirmed` is an agent's own decision, a proposal or a reported answer. `assumed` is an open question that an
- * agent has gone past.
+ * - `decided`: a person decided it.
+ * - `unconfirmed`: an agent decided it, proposed it, or reported a person's answer.
+ * - `assumed`: the question is open, and an agent has gone on with an assumption.
+ * - `disputed`: people gave conflicting answers.
+ * - `open`: nobody has answered.
  */
 export type DecisionState = "decided" | "unconfirmed" | "assumed" | "disputed" | "open";
 
-/** Whether an agent decided, assumed or reported it, and no person has yet. */
-export const isUnconfirmed = ({ state }: Decision): boolean => state === "unconfirmed" || state === "assumed";
-
-/** As `why` lists it. */
+/** A decision as `why` lists it. `Outcome` adds the choice, as `answer`, and the person's `note`. */
 export interface Decision extends Outcome {
   /** `question`, `note`, or a plugin's kind, such as `decision`. */
   kind: string;
@@ -22,72 +24,52 @@ export interface Decision extends Outcome {
   tooLong?: true;
   /** The rationale that a plugin's record gives. A person's note is never one. */
   reason?: string;
-  /** The start of what led to it. */
+  /** The start of the text that led to the decision. */
   context?: string;
+  /** Who decided. */
   by?: string;
   /** The agent that reported the answer, until a person confirms it. */
   reportedBy?: Author;
   time?: string;
   /** The files, folders and globs that it was given, and the files of the commit that carried it out. */
   paths?: readonly string[];
-  /** The question that a plugin's record was made from. */
+  /** The id of the question that a plugin's record was made from. */
   question?: string;
   /** The code branch that it was asked or decided on. */
   branch?: string;
 }
 
-/** What serves only to find an item, and to tell whom to show it. */
-interface Traces {
-  /** What looks like a path in its text. */
-  named?: readonly string[];
-  /** The names of the agent's session that asked or decided. */
+/** What the index knows of a decision for its own use. These members are never part of a command's result. */
+export interface InternalFacts {
+  /** Whatever looks like a path in the decision's text. */
+  namedPaths?: readonly string[];
+  /** The names of the agent's session that asked or decided, which need not be told of its own decision. */
   sessions?: readonly string[];
 }
 
-export type IndexedDecision = Decision & Traces;
+export type IndexedDecision = Decision & InternalFacts;
 
-/** One version of an item, as the index keeps it. The same item can be sealed, live and on several branches. */
-export interface DecisionEntry extends Traces {
-  id: string;
-  /** The items that it takes the place of. */
-  covers?: readonly string[];
-  /** Of two versions, the one that has gone further counts, and otherwise the later. */
-  progress: number;
-  /** Absent once it is no longer in force. */
-  decision?: Decision;
+/** Removes the members that must not appear in a result. Any others stay. */
+export function withoutInternalFacts<T extends IndexedDecision>(decision: T): Omit<T, keyof InternalFacts> {
+  const { namedPaths: _namedPaths, sessions: _sessions, ...rest } = decision;
+  return rest;
 }
 
-export const indexedDecisionOf = (
-  { decision, named, sessions }: DecisionEntry,
-): IndexedDecision | undefined => decision && { ...decision, named, sessions };
-
-/** Picks the entries that are in force. They must be given the earliest first. */
-export function entriesInForce(entries: readonly DecisionEntry[]): DecisionEntry[] {
-  const latest = new Map<string, DecisionEntry>();
-  const covered = new Set<string>();
-  entries.forEach((entry) => {
-    if (entry.progress >= (latest.get(entry.id)?.progress ?? 0)) latest.set(entry.id, entry);
-  });
-  latest.forEach(({ covers }) => covers?.forEach((id) => covered.add(id)));
-  return [...latest.values()].filter(({ id, decision }) => decision && !covered.has(id));
+/** Says whether an agent decided, assumed or reported it, and no person has yet. */
+export function isUnconfirmed({ state }: Decision): boolean {
+  return state === "unconfirmed" || state === "assumed";
 }
 
-/** Of equals, the one that was listed later. */
-export function newestFirst<T extends Decision>(all: readonly T[]): T[] {
-  const timed = all.map((item) => ({ item, time: Date.parse(item.time ?? "") || 0 }));
-  return timed.reverse().sort((a, b) => b.time - a.time).map(({ item }) => item);
+/** Sorts by time. Of two with the same time, the one that was listed later comes first. */
+export function newestFirst<T extends Decision>(decisions: readonly T[]): T[] {
+  const timed = decisions.map((decision) => ({ decision, time: Date.parse(decision.time ?? "") || 0 }));
+  timed.reverse();
+  timed.sort((a, b) => b.time - a.time);
+  return timed.map(({ decision }) => decision);
 }
 
-/** Names what an item says now, so that a session is shown it once, and again when it changes. */
-export function shownKey({ id, state, answer = "", note = "" }: IndexedDecision): string {
-  return [id, `${state} ${answer}${note}`].map((part) => hashKey(part).toString(36)).join("-");
+/** Returns a short name for what a decision says now, so that a session is shown it once, and again if it changes. */
+export function shownKey({ id, state, answer = "", note = "" }: Decision): string {
+  const content = `${state} ${answer}${note}`;
+  return `${hashKey(id).toString(36)}-${hashKey(content).toString(36)}`;
 }
-
-/** FNV-1a. An edit hook cannot afford to load the runtime's cryptography, and a clash costs only a look. */
-export function hashKey(text: string): number {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return hash >>> 0;
-}
-
-export const branchKey = (branch: string): number => hashKey(`branch ${branch}`);

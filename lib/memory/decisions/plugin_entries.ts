@@ -1,57 +1,66 @@
-// Plugins' decisions: in their collections, and in the checkout's files.
+// Asks the plugins for their records, and turns them into entries of the decision index. Running plugins is slow, so
+// this also notes which questions and files they read. The index asks again only when one of those has changed.
 import { collectionListings, latestReport, type Listing } from "../../model/records/documents.ts";
 import { digestsIn } from "../../model/records/ids.ts";
-import { type LazyEntry, listingEntry } from "./entries.ts";
 import type { QuestionReport } from "../../model/records/report.ts";
 import type { Records } from "../../model/records/types.ts";
+import type { Caller } from "../../project/project.ts";
 import type { Store } from "../../storage/store.ts";
 import type { View } from "../../storage/view.ts";
-import type { Caller } from "../../project/project.ts";
 import { fileVersion, type FileVersions } from "../index/file_versions.ts";
+import type { LazyEntry } from "./lazy_entry.ts";
+import { listingEntry } from "./listing_entry.ts";
 
 export interface PluginEntries {
-  items: LazyEntry[];
-  /** The ids of the questions that they were made from. */
-  questions: Set<string>;
-  watched: FileVersions;
+  entries: LazyEntry[];
+  /** The ids of the questions that the entries depend on. */
+  questionIds: Set<string>;
+  /** The files that the entries depend on. */
+  filesRead: FileVersions;
 }
 
-type Contribute = NonNullable<Caller["contributions"]>;
+type LoadContributions = NonNullable<Caller["contributions"]>;
+type FindQuestion = (id: string) => QuestionReport | undefined;
 
-function itemsFrom(
+/** Returns the entries for the collections that plugins keep in a questionnaire, such as the ledger. */
+export async function collectionEntries(store: Store, load: LoadContributions): Promise<PluginEntries> {
+  const filesRead: FileVersions = {};
+  const view = await store.read("all");
+  const { describers } = await load({ only: "describe", onRead: recordVersionsIn(filesRead) });
+  // The questions that the collections name may be sealed.
+  const records = view.source ? await view.including(digestsIn([...view.live.collections])) : view.live;
+  const list = (findQuestion: FindQuestion) => collectionListings(records, describers, findQuestion);
+  return { ...entriesFrom(records, list), filesRead };
+}
+
+/** Returns the entries for the records that plugins keep as files in the checkout. */
+export async function checkoutEntries(view: View, load: LoadContributions): Promise<PluginEntries> {
+  const filesRead: FileVersions = {};
+  const { listings } = await load({ only: "listings", onRead: recordVersionsIn(filesRead) });
+  const records = await view.including(listings.flatMap(({ from }) => from ?? []));
+  return { ...entriesFrom(records, () => listings), filesRead };
+}
+
+/** The first version of each file is kept, so that a change during the reading is noticed the next time. */
+function recordVersionsIn(versions: FileVersions): (path: string) => void {
+  return (path) => {
+    versions[path] ??= fileVersion(path);
+  };
+}
+
+function entriesFrom(
   records: Records,
-  watched: FileVersions,
-  list: (questionOf: (id: string) => QuestionReport | undefined) => readonly Listing[],
-): PluginEntries {
-  const questions = new Set<string>();
-  const questionOf = (id: string) => {
+  list: (findQuestion: FindQuestion) => readonly Listing[],
+): Omit<PluginEntries, "filesRead"> {
+  const questionIds = new Set<string>();
+  const findQuestion: FindQuestion = (id) => {
     const report = latestReport(records, id);
-    questions.add(report?.id ?? id);
+    questionIds.add(report?.id ?? id);
     return report;
   };
-  const items = list(questionOf).map((listing) =>
-    listingEntry(listing, listing.from === undefined ? undefined : questionOf(listing.from))
-  );
-  return { items, questions, watched };
-}
-
-export async function collectionEntries(store: Store, contribute: Contribute): Promise<PluginEntries> {
-  const watched: FileVersions = {};
-  const view = await store.read("all");
-  const { describers } = await contribute({
-    only: "describe",
-    onRead: (path) => watched[path] ??= fileVersion(path),
+  const entries = list(findQuestion).map((listing) => {
+    const question = listing.from === undefined ? undefined : findQuestion(listing.from);
+    return listingEntry(listing, question);
   });
-  const records = view.source ? await view.including(digestsIn([...view.live.collections])) : view.live;
-  return itemsFrom(records, watched, (questionOf) => collectionListings(records, describers, questionOf));
-}
-
-export async function checkoutEntries(view: View, contribute: Contribute): Promise<PluginEntries> {
-  const watched: FileVersions = {};
-  const { listings } = await contribute({
-    only: "listings",
-    onRead: (path) => watched[path] ??= fileVersion(path),
-  });
-  const records = await view.including(listings.flatMap(({ from }) => from ?? []));
-  return itemsFrom(records, watched, () => listings);
+  return { entries, questionIds };
 }

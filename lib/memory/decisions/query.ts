@@ -1,14 +1,17 @@
-// How the viewer's search field asks `why`. The page's script uses this too.
+// Reads a search of the page that starts with `why:`, which asks for decisions in force as `idd why` does.
+// The page's own script uses this file too, so it must import nothing that needs the host.
 
 export const WHY = "why:";
 
-/** `why:src/cart.ts` is about a path, `why:main...` about the changes since a commit, and `why:` about everything. */
+/**
+ * `why:src/cart.ts` asks about a path, `why:main...` about the changes since a commit, and `why:` about everything.
+ * Returns undefined for any other search.
+ */
 export function subjectIn(search: string | undefined): { paths?: string[]; diff?: string } | undefined {
   if (!search?.toLowerCase().startsWith(WHY)) return undefined;
-  const rest = search.slice(WHY.length).trim();
-  return rest === ""
-    ? {}
-    : rest.endsWith("...")
-    ? { diff: rest.slice(0, -3) }
-    : { paths: [rest.replace(/^\/+/, "./")] };
+  const argument = search.slice(WHY.length).trim();
+  if (argument === "") return {};
+  if (argument.endsWith("...")) return { diff: argument.slice(0, -"...".length) };
+  // A leading slash means the top of the repository, and never the root of the server's disk.
+  return { paths: [argument.replace(/^\/+/, "./")] };
 }

@@ -1,128 +1,74 @@
-// Decisions as text for a terminal or an agent, and as a table for a pull request.
-import {
-  NOTE_RULE,
-  outcomeLine,
-  reportedByText,
-  type Room,
-  TOO_LONG,
-} from "../../model/records/decision_text.ts";
+// Writes decisions as plain text, for a terminal or an agent.
+import { NOTE_RULE, reportedByText, TOO_LONG } from "../../model/records/decision_text.ts";
 import { shortId } from "../../model/records/ids.ts";
-import { markdownText } from "../../model/markdown/escape.ts";
 import { oneLine } from "../../model/text/text.ts";
-import { type DecisionState, type IndexedDecision } from "./decision.ts";
+import type { Decision, DecisionState } from "./decision.ts";
 
-type Shown = IndexedDecision & { governs?: readonly string[] };
-
-const MOST_FILES = 5;
-
-const VERBS: Partial<Record<DecisionState, string>> = { open: "Asked", assumed: "Assumed" };
-
-/** What a reader must know of a decision's state. Empty for one that a person made and nobody disputes. */
-function stateText(decision: IndexedDecision): string {
-  if (decision.state === "assumed") return "assumed, unconfirmed";
-  return decision.state === "decided" ? "" : decision.state;
-}
-
-/** The state, with the agent that reported the answer: "unconfirmed: reported by Claude Code". */
-export function stateRemark(decision: IndexedDecision): string {
-  const state = stateText(decision);
-  return decision.reportedBy === undefined ? state : `${state}: ${reportedByText(decision.reportedBy)}`;
-}
-
-/** The choice and its note on one line, or neither. Empty where the title says it all. */
-export function outcomeInBrief(decision: IndexedDecision, room: Room): string {
-  return decision.tooLong ? TOO_LONG : outcomeLine(decision, room);
-}
-
-/** Such as "Decided by Ana on 2027-01-31 (fix/login)." */
-function originSentence({ kind, state, by, reportedBy, time, branch }: IndexedDecision): string {
-  const verb = kind === "note" ? "A standing note" : VERBS[state] ?? "Decided";
-  const decided = by ? `${verb} by ${by}` : verb;
-  const who = reportedBy ? `An answer ${reportedByText(reportedBy)}` : decided;
-  const when = time ? ` on ${time.slice(0, 10)}` : "";
-  const where = branch ? ` (${branch})` : "";
-  const isAnonymous = state === "decided" && !by;
-  return oneLine(`${who}${when}${where}${isAnonymous ? "; the record does not say by whom" : ""}.`);
-}
-
-function headingOf(decision: IndexedDecision): string {
-  const { kind, id, title } = decision;
-  const kindName = kind === "question" || kind === "note" ? "" : oneLine(kind);
-  const marks = [kindName, stateText(decision)].filter(Boolean).join("; ");
-  const heading = `${oneLine(shortId(id))}  ${title}`;
-  return marks === "" ? heading : `${heading}  [${marks}]`;
-}
-
-interface Detail {
-  /** Name the files that it governs, of those that were asked about. */
+export interface TextOptions {
+  /** Name the files that the decision governs, of those that were asked about. */
   withFiles?: boolean;
-  /** Where it has neither a note nor a rationale, give the start of what led to it. */
+  /** If the decision has neither a note nor a rationale, give the start of the text that led to it. */
   withContext?: boolean;
 }
 
-/** Users' text is on one line each, and indented, so that it cannot pass for a line of idd's own. */
+const MAX_FILES_NAMED = 5;
+
+const VERB_BY_STATE: Partial<Record<DecisionState, string>> = { open: "Asked", assumed: "Assumed" };
+
+/** Returns what a reader must know of the state. It is empty if a person decided and nobody disputes it. */
+export function stateText({ state }: Decision): string {
+  if (state === "assumed") return "assumed, unconfirmed";
+  return state === "decided" ? "" : state;
+}
+
+/** Writes one decision. Each user's text is on one indented line, so that it cannot pass for a line of idd's own. */
 export function decisionText(
-  decision: Shown,
-  { withFiles = false, withContext = true }: Detail = {},
+  decision: Decision & { governs?: readonly string[] },
+  { withFiles = false, withContext = true }: TextOptions = {},
 ): string {
   const { answer, note, tooLong, reason, context, governs } = decision;
-  const lines = [headingOf(decision)];
+  const lines = [headingLine(decision)];
   if (answer || tooLong) lines.push(`-> ${answer ?? TOO_LONG}`);
   if (note) lines.push(`Note: ${note}`);
+  // A rationale can give away the choice, which must not appear without its note.
   if (reason && !tooLong) lines.push(`Why: ${reason}`);
   if (withContext && context && !note && !reason) lines.push(`Context: ${context}`);
-  lines.push(originSentence(decision));
-  if (withFiles && governs?.length) {
-    const more = governs.length > MOST_FILES ? ` and ${governs.length - MOST_FILES} more` : "";
-    lines.push(`For ${oneLine(governs.slice(0, MOST_FILES).join(", "))}${more}`);
-  }
+  lines.push(originLine(decision));
+  if (withFiles && governs?.length) lines.push(filesLine(governs));
   return lines.join("\n    ");
 }
 
-/** The lines that end a list of these decisions. */
-export function closingLines(decisions: readonly IndexedDecision[]): string[] {
+/** Returns the lines that end a list of decisions. If any has a note, they say that a note outranks its choice. */
+export function closingLines(decisions: readonly Decision[]): string[] {
   return decisions.some(({ note }) => note) ? [NOTE_RULE] : [];
 }
 
-/** One that starts a word and holds no bar, so that neither a bare address nor the table can break it up. */
-const CODE_SPAN = /(?<!\S)`[^`|]+`(?!`)/;
-
-/** Around whole words only, so that the marks in a glob or in `__init__` stay text. */
-const EMPHASIS =
-  /(?<!\S)(?<mark>\*{1,3}|_|~~)(?<words>[\p{L}\p{N}`](?:.*?[^\s*_~\\])??)\k<mark>(?=[,.:;!?)]*(?!\S))/u;
-const MARKUP = new RegExp(`${CODE_SPAN.source}|${EMPHASIS.source}`, "gu");
-
-/** Code stays code and emphasis stays emphasis. All else is shown as it is. */
-function cell(text: string): string {
-  const line = oneLine(text);
-  const literal = (part: string) => part.replace(/\S(?:.*\S)?/, markdownText);
-  let shown = "";
-  let end = 0;
-  for (const { 0: found, index, groups } of line.matchAll(MARKUP)) {
-    const { mark, words } = groups!;
-    shown += literal(line.slice(end, index)) + (mark === undefined ? found : mark + cell(words!) + mark);
-    end = index + found.length;
-  }
-  return shown + literal(line.slice(end));
+function headingLine(decision: Decision): string {
+  const { kind, id, title } = decision;
+  const pluginKind = kind === "question" || kind === "note" ? "" : oneLine(kind);
+  const labels = [pluginKind, stateText(decision)].filter(Boolean).join("; ");
+  const heading = `${oneLine(shortId(id))}  ${title}`;
+  return labels === "" ? heading : `${heading}  [${labels}]`;
 }
 
-function tableRow(decision: IndexedDecision): string {
-  const { id, title, answer = "", note = "", reason = "", by = "", reportedBy, tooLong } = decision;
-  const state = stateText(decision);
-  const outcome = [cell(tooLong ? TOO_LONG : answer), state && `_(${state})_`].filter(Boolean).join(" ");
-  const remarks = [cell(note), reason && !tooLong && `Why: ${cell(reason)}`].filter(Boolean).join("<br>");
-  const who = markdownText(reportedBy ? reportedByText(reportedBy) : by);
-  const name = /^[\w./-]+$/.test(id) ? `\`${shortId(id)}\`` : markdownText(id);
-  return `| ${[cell(title), outcome, remarks, who, name].join(" | ")} |`;
+/** Returns a sentence such as "Decided by Ana on 2027-01-31 (fix/login)." */
+function originLine(decision: Decision): string {
+  const { state, by, time, branch } = decision;
+  let sentence = authorPhrase(decision);
+  if (time) sentence += ` on ${time.slice(0, "yyyy-mm-dd".length)}`;
+  if (branch) sentence += ` (${branch})`;
+  if (state === "decided" && !by) sentence += "; the record does not say by whom";
+  return oneLine(`${sentence}.`);
 }
 
-export function decisionTable(all: readonly IndexedDecision[]): string {
-  if (all.length === 0) return "No decisions.";
-  const head = [
-    "## Decisions",
-    "",
-    "| Question | Decision | Note (outranks the choice) | By | Id |",
-    "| --- | --- | --- | --- | --- |",
-  ];
-  return [...head, ...all.map(tableRow)].join("\n");
+function authorPhrase({ kind, state, by, reportedBy }: Decision): string {
+  if (reportedBy) return `An answer ${reportedByText(reportedBy)}`;
+  const opening = kind === "note" ? "A standing note" : VERB_BY_STATE[state] ?? "Decided";
+  return by ? `${opening} by ${by}` : opening;
+}
+
+function filesLine(paths: readonly string[]): string {
+  const named = oneLine(paths.slice(0, MAX_FILES_NAMED).join(", "));
+  const otherCount = paths.length - MAX_FILES_NAMED;
+  return otherCount > 0 ? `For ${named} and ${otherCount} more` : `For ${named}`;
 }

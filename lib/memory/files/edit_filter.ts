@@ -1,44 +1,55 @@
-// Whether a file that an agent is changing may have decisions. This runs at every edit, and mostly it has none, so
-// while nothing has changed it reads only a shortcut that can say so.
+// Tells quickly whether a file that an agent is about to change can have any decisions.
+//
+// The edit hook runs at every edit, and most files have none. So it first reads the edit filter, a small file with the
+// index keys of every path that has a decision. Only if a key matches, or the filter is out of date, does it load the
+// code that finds the decisions. That code also saves the filter (see edit_decisions.ts).
+//
+// The file is one line of JSON, padded to a multiple of four bytes, and then the keys as 32-bit numbers.
 import { host } from "../../host/mod.ts";
 import { basename, join } from "../../host/path.ts";
-import { targetKeys } from "./paths.ts";
 import { memoryFolder } from "../../storage/clone.ts";
 import { exists } from "../../storage/files.ts";
 import { cloneFolder, type Repository } from "../../storage/git/repository.ts";
 import { VERSION } from "../../version.ts";
 import { areUnchanged, type FileVersions } from "../index/file_versions.ts";
+import { targetKeys } from "./path_keys.ts";
 
-/** The shortcut is this as a line of JSON, padded to a multiple of four bytes, and then the keys. */
-export interface ShortcutHead {
+export interface EditFilterHeader {
+  /** The version of idd that wrote the filter. */
   version: string;
   /** Every file whose change could outdate the keys. */
   watched: FileVersions;
+  /** The number of keys. */
   count: number;
 }
 
-export const shortcutPath = (checkout: Repository): string =>
-  join(memoryFolder(cloneFolder(checkout)), `in-${basename(checkout.gitDir)}.edit`);
+const NEWLINE = 10;
 
-/** Those of all paths that have decisions. Undefined if the shortcut is absent, damaged or out of date. */
-export function currentKeys(checkout: Repository): Uint32Array | undefined {
+/** Returns false only if none of the paths has a decision. The paths start at the top of the checkout. */
+export function mayBeGoverned(checkout: Repository, paths: readonly string[]): boolean {
+  // Hooks that are installed for a user also run in repositories that do not use idd.
+  if (!exists(cloneFolder(checkout))) return false;
+  const keys = readEditFilter(checkout);
+  if (keys === undefined) return true;
+  return paths.some((path) => targetKeys({ path }).some((key) => keys.includes(key)));
+}
+
+/** Each checkout of a clone has a filter of its own. */
+export function editFilterPath(checkout: Repository): string {
+  return join(memoryFolder(cloneFolder(checkout)), `in-${basename(checkout.gitDir)}.edit`);
+}
+
+/** Returns the filter's keys, or undefined if it is absent, damaged or out of date. */
+export function readEditFilter(checkout: Repository): Uint32Array | undefined {
   try {
-    const bytes = host.readFile(shortcutPath(checkout))!;
-    const start = bytes.indexOf(10) + 1;
-    const { version, watched, count }: ShortcutHead = JSON.parse(
-      new TextDecoder().decode(bytes.subarray(0, start)),
-    );
-    if (version !== VERSION || bytes.length !== start + 4 * count || !areUnchanged(watched)) return undefined;
-    return new Uint32Array(bytes.buffer, bytes.byteOffset + start, count);
+    const bytes = host.readFile(editFilterPath(checkout));
+    if (bytes === undefined) return undefined;
+    const keysStart = bytes.indexOf(NEWLINE) + 1;
+    const header: EditFilterHeader = JSON.parse(new TextDecoder().decode(bytes.subarray(0, keysStart)));
+    const isWhole = bytes.length === keysStart + header.count * Uint32Array.BYTES_PER_ELEMENT;
+    if (header.version !== VERSION || !isWhole || !areUnchanged(header.watched)) return undefined;
+    return new Uint32Array(bytes.buffer, bytes.byteOffset + keysStart, header.count);
   } catch {
     return undefined;
   }
-}
-
-/** `paths` start at the checkout's top. */
-export function mayBeGoverned(checkout: Repository, paths: readonly string[]): boolean {
-  // Hooks that are installed for a user run in every repository.
-  if (!exists(cloneFolder(checkout))) return false;
-  const keys = currentKeys(checkout);
-  return keys === undefined || paths.some((path) => targetKeys({ path }).some((key) => keys.includes(key)));
 }

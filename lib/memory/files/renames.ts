@@ -1,62 +1,67 @@
-// The names that files had before. Git finds them only by reading history, so what it has found is kept.
-import { join } from "../../host/path.ts";
+// Follows a list of renames back in time, to find the names that a file had before. Decisions that were made under a
+// former name still govern the file.
 import type { Target } from "./paths.ts";
-import { readLine } from "../../storage/files.ts";
 
-/** The time is the commit's, in seconds. */
+/** The time is the commit's, in seconds. The new name comes first, so that a line can be found without parsing it. */
 export type Rename = [to: string, from: string, time: number];
 
 export interface FormerName extends Target {
-  /** When it stopped being the file's, in milliseconds. */
+  /** When the file stopped having this name, in milliseconds. */
   until: number;
 }
 
-/** A line that says how far history has been read, and then a line for each rename. */
-export const renamesPath = (memoryFolder: string): string => join(memoryFolder, "renames");
+const FIRST_JSON_STRING = /"(?:[^"\\]|\\.)*"/;
 
-export const renameLines = (renames: readonly Rename[]): string =>
-  renames.map((rename) => `\n${JSON.stringify(rename)}`).join("");
-
-export const savedRenames = (memoryFolder: string): string => readLine(renamesPath(memoryFolder)) ?? "";
-
-const NEW_NAME = /"(?:[^"\\]|\\.)*"/;
+/** Writes each rename as a line of JSON. Each line starts with its newline, so such texts can simply be joined. */
+export function renameLines(renames: readonly Rename[]): string {
+  return renames.map((rename) => `\n${JSON.stringify(rename)}`).join("");
+}
 
 export class Renames {
-  /** By the new name as JSON. There can be very many lines, so only those that matter are parsed. */
-  readonly #lines = new Map<string, string[]>();
+  /** The key is the new name as JSON. There can be very many lines, so only those that are needed get parsed. */
+  readonly #linesByNewName = new Map<string, string[]>();
 
+  /** Takes the output of `renameLines`. Whatever comes before the first newline is ignored. */
   constructor(text: string) {
     for (const line of text.normalize().split("\n").slice(1)) {
-      const to = NEW_NAME.exec(line)?.[0];
-      if (to === undefined) continue;
-      this.#lines.get(to)?.push(line) ?? this.#lines.set(to, [line]);
+      const newName = FIRST_JSON_STRING.exec(line)?.[0];
+      if (newName === undefined) continue;
+      const lines = this.#linesByNewName.get(newName);
+      if (lines === undefined) this.#linesByNewName.set(newName, [line]);
+      else lines.push(line);
     }
   }
 
+  /** Returns every name that a file was renamed to. */
   newNames(): string[] {
-    return JSON.parse(`[${[...this.#lines.keys()]}]`);
+    return JSON.parse(`[${[...this.#linesByNewName.keys()].join()}]`);
   }
 
-  #to({ path, isFolder }: Target): Rename[] {
-    const name = JSON.stringify(path);
-    const start = `${name.slice(0, -1)}/`;
-    const names = isFolder ? [...this.#lines.keys()].filter((each) => each.startsWith(start)) : [name];
-    return names.flatMap((each) => this.#lines.get(each) ?? []).map((line) => JSON.parse(line));
-  }
-
-  /** Of a file, or of the files in a folder. */
+  /** Returns the former names of a file, or of all the files in a folder. */
   formerNames(target: Target): FormerName[] {
-    const names = new Map<string, FormerName>();
-    const queue = [{ ...target, until: Infinity }];
+    const found = new Map<string, FormerName>();
+    const queue: FormerName[] = [{ ...target, until: Infinity }];
     for (const name of queue) {
-      for (const [, path, time] of this.#to(name)) {
-        // A file that took the name later is another file. A commit's time is cut to the second.
+      for (const [, path, time] of this.#renamesTo(name)) {
+        // A commit's time is rounded down to the second.
         const until = (time + 1) * 1000;
-        if (until > name.until || until <= (names.get(path)?.until ?? 0)) continue;
-        names.set(path, { path, until });
+        const isAnotherFile = until > name.until;
+        const isKnown = until <= (found.get(path)?.until ?? 0);
+        if (isAnotherFile || isKnown) continue;
+        found.set(path, { path, until });
         queue.push({ path, until });
       }
     }
-    return [...names.values()];
+    return [...found.values()];
+  }
+
+  #renamesTo({ path, isFolder }: Target): Rename[] {
+    const quoted = JSON.stringify(path);
+    // The names in a folder start with the folder's own, up to its closing quote, and then a slash.
+    const folderPrefix = `${quoted.slice(0, -1)}/`;
+    const newNames = isFolder
+      ? [...this.#linesByNewName.keys()].filter((name) => name.startsWith(folderPrefix))
+      : [quoted];
+    return newNames.flatMap((name) => this.#linesByNewName.get(name) ?? []).map((line) => JSON.parse(line));
   }
 }

@@ -5,16 +5,11 @@
 // lookup gathers all the entries that bear on a decision before it says whether that is in force.
 import { Corpus } from "../../model/search/bm25.ts";
 import type { RecordIndex } from "../../storage/index/record_index.ts";
-import {
-  type Decision,
-  type DecisionEntry,
-  entriesInForce,
-  hashKey,
-  type IndexedDecision,
-  indexedDecisionOf,
-} from "../decisions/decision.ts";
+import type { Decision, IndexedDecision } from "../decisions/decision.ts";
+import { type DecisionEntry, entriesInForce, indexedDecisionOf } from "../decisions/entry.ts";
 import { rankByLikelihood } from "../search/likelihood.ts";
 import type { Terms } from "../search/terms.ts";
+import { idKey } from "./keys.ts";
 
 export class DecisionIndex {
   /** Of two versions of a decision, the one in the later segment is the later. */
@@ -66,10 +61,10 @@ export class DecisionIndex {
 
   #lookUp(id: string): IndexedDecision | undefined {
     // These are the decision's own entries, and the entries that replace it.
-    let entries = this.#entriesWithKeys([hashKey(id)]);
+    let entries = this.#entriesWithKeys([idKey(id)]);
     const ids = [...new Set(entries.map((entry) => entry.id))];
     // A later version of a replacement may no longer replace this decision, so all its versions are needed too.
-    if (ids.length > 1) entries = this.#entriesWithKeys(ids.map(hashKey));
+    if (ids.length > 1) entries = this.#entriesWithKeys(ids.map(idKey));
     const inForce = entriesInForce(entries).find((entry) => entry.id === id);
     return inForce && indexedDecisionOf(inForce);
   }

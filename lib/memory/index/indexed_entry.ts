@@ -3,10 +3,11 @@
 // To find decisions by something new, define its key in keys.ts, add it in `keysOf`, and raise `ENTRY_FORMAT` in
 // manifest.ts. `DecisionIndex.withKeys` then looks it up.
 import type { IndexedRecord } from "../../storage/index/record_index.ts";
-import { branchKey, type DecisionEntry, hashKey, indexedDecisionOf } from "../decisions/decision.ts";
-import type { DescribedEntry } from "../decisions/entries.ts";
-import { pathKeys } from "../files/paths.ts";
+import { type DecisionEntry, indexedDecisionOf } from "../decisions/entry.ts";
+import type { DescribedEntry } from "../decisions/lazy_entry.ts";
+import { pathKeys } from "../files/path_keys.ts";
 import { documentLength, type Terms, weightedTerms } from "../search/terms.ts";
+import { branchKey, idKey } from "./keys.ts";
 
 export function toIndexedRecord({ entry, wording }: DescribedEntry): IndexedRecord<DecisionEntry> {
   const terms: Terms = wording ? weightedTerms(wording) : new Map();
@@ -21,7 +22,7 @@ export function toIndexedRecord({ entry, wording }: DescribedEntry): IndexedReco
 
 function keysOf(entry: DecisionEntry): number[] {
   // A lookup of a replaced decision must also find the entry that replaces it.
-  const keys = [entry.id, ...entry.covers ?? []].map(hashKey);
+  const keys = [entry.id, ...entry.replaces ?? []].map(idKey);
   const decision = indexedDecisionOf(entry);
   if (decision === undefined) return keys;
   keys.push(...pathKeys(decision));
@@ -30,7 +31,7 @@ function keysOf(entry: DecisionEntry): number[] {
 }
 
 /** The earliest of these times says how far back git's history must be read for renames. */
-function timeIfAboutPaths({ decision, named }: DecisionEntry): number | undefined {
-  if (decision === undefined || (decision.paths === undefined && named === undefined)) return undefined;
+function timeIfAboutPaths({ decision, namedPaths }: DecisionEntry): number | undefined {
+  if (decision === undefined || (decision.paths === undefined && namedPaths === undefined)) return undefined;
   return Date.parse(decision.time ?? "") || undefined;
 }

@@ -12,7 +12,7 @@ import { IndexFolder } from "../../storage/index/index_folder.ts";
 import type { Store } from "../../storage/store.ts";
 import type { View } from "../../storage/view.ts";
 import { VERSION } from "../../version.ts";
-import type { DecisionEntry } from "../decisions/decision.ts";
+import type { DecisionEntry } from "../decisions/entry.ts";
 import type { FileVersions } from "./file_versions.ts";
 
 export interface IndexPart {

@@ -6,8 +6,9 @@ import type { Reading, Source } from "../../project/find.ts";
 import type { Caller, Project } from "../../project/project.ts";
 import { indexFileName, splitIntoRuns } from "../../storage/index/index_folder.ts";
 import type { View } from "../../storage/view.ts";
-import { type LazyEntry, questionEntries, standingNoteEntries } from "../decisions/entries.ts";
+import type { LazyEntry } from "../decisions/lazy_entry.ts";
 import type { PluginEntries } from "../decisions/plugin_entries.ts";
+import { questionEntries, standingNoteEntries } from "../decisions/question_entries.ts";
 import { wordingVersion } from "../search/wording.ts";
 import { DecisionIndex } from "./decision_index.ts";
 import { areUnchanged, type FileVersions } from "./file_versions.ts";
@@ -141,13 +142,13 @@ function pluginsPart(
   const isCurrent = (saved: IndexPart) =>
     saved.version === pluginsVersion(inputs, saved.questions) && areUnchanged(saved.watched);
   return manifest.currentPart(name, isCurrent, async () => {
-    const { items, questions: questionIds, watched } = await readEntries();
+    const { entries, questionIds, filesRead } = await readEntries();
     const questions = [...questionIds].map((id) => id.slice(0, ID_PREFIX_LENGTH)).join();
     return {
       version: pluginsVersion(inputs, questions),
-      indexes: ensureIndexFiles(manifest, items),
+      indexes: ensureIndexFiles(manifest, entries),
       questions,
-      watched,
+      watched: filesRead,
     };
   });
 }

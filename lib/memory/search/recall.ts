@@ -1,6 +1,7 @@
 // Before a question reaches a person: what was decided earlier, and whether the asker has seen it.
-import { digestFrom, type Earlier } from "./digest.ts";
-import { hashKey, shownKey } from "../decisions/decision.ts";
+import { digestFrom, type DigestLine } from "./digest.ts";
+import { hashKey } from "../index/keys.ts";
+import { shownKey } from "../decisions/decision.ts";
 import { weightedTerms } from "./terms.ts";
 import { wordingOf } from "./wording.ts";
 import type { Draft } from "../../model/records/types.ts";
@@ -12,7 +13,7 @@ import { updateDecisionIndex } from "../index/update.ts";
 /** A question that was not recorded, so that its asker reads the earlier decisions first. */
 export interface Held {
   state: "unasked";
-  earlier: Earlier[];
+  earlier: DigestLine[];
 }
 
 const HELD_ONCE = "held once";

@@ -1,22 +1,30 @@
-// What a word has in common with others: its stem, and the lines of synonyms that it is on.
-import { stem } from "porter2";
+// Finds what a word has in common with other words: its stem, and its senses. A sense is a line of the list of
+// synonyms, so two words share a sense if they are on the same line.
+import { stem as porterStem } from "porter2";
 import { SYNONYMS } from "./synonyms.ts";
 
-export const stemOf = (word: string): string => /^[a-z]+$/.test(word) ? stem(word) : word;
+const WHITESPACE = /\s/g;
 
-const WORD_END = /\s/g;
+/** Returns the Porter2 stem of an English word in lower case, and any other word as it is. */
+export function stemOf(word: string): string {
+  return /^[a-z]+$/.test(word) ? porterStem(word) : word;
+}
 
-/** A term for each line. Stemming the whole list would take longer than all the rest of ranking. */
+/** Returns a term for each line of synonyms that has a word with this stem. The term is "~" and the line's offset. */
 export function sensesOf(stem: string): string[] {
-  // A stem differs from the start of its word in the last letter at most.
-  const start = stem.length > 3 ? stem.slice(0, -1) : stem;
+  if (/^[a-z]?$/.test(stem)) return [];
+  // Stemming the whole list would take longer than all the rest of ranking, so only likely words are stemmed. A stem
+  // differs from the start of its word in its last letter at most.
+  const prefix = stem.length > 3 ? stem.slice(0, -1) : stem;
   const senses: string[] = [];
-  if (/^[a-z]?$/.test(stem)) return senses;
-  for (let at = SYNONYMS.indexOf(start); at !== -1; at = SYNONYMS.indexOf(start, at + 1)) {
-    if (SYNONYMS[at - 1]! > " ") continue;
-    WORD_END.lastIndex = at;
-    const word = SYNONYMS.slice(at, WORD_END.exec(SYNONYMS)!.index);
-    if (stemOf(word) === stem) senses.push(`~${SYNONYMS.lastIndexOf("\n", at)}`);
+  for (let at = SYNONYMS.indexOf(prefix); at !== -1; at = SYNONYMS.indexOf(prefix, at + 1)) {
+    const startsWord = SYNONYMS[at - 1] === " " || SYNONYMS[at - 1] === "\n";
+    if (startsWord && stemOf(synonymAt(at)) === stem) senses.push(`~${SYNONYMS.lastIndexOf("\n", at)}`);
   }
   return senses;
+}
+
+function synonymAt(offset: number): string {
+  WHITESPACE.lastIndex = offset;
+  return SYNONYMS.slice(offset, WHITESPACE.exec(SYNONYMS)!.index);
 }

@@ -10,7 +10,7 @@ import { Corpus } from "../../model/search/bm25.ts";
 import { branchOf, type Reading, type Source } from "../../project/find.ts";
 import type { Project } from "../../project/project.ts";
 import type { RecordIndex } from "../../storage/index/record_index.ts";
-import type { DecisionEntry } from "../decisions/decision.ts";
+import type { DecisionEntry } from "../decisions/entry.ts";
 import { Manifest, partName, sealedVersion } from "../index/manifest.ts";
 import { rankByLikelihood, segmentOf } from "./likelihood.ts";
 import { type Terms, weightedTerms } from "./terms.ts";

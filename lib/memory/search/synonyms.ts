@@ -1,5 +1,8 @@
-// A question that comes back seldom has the same words. Each line holds words that software projects use for one
-// thing, or around one subject. A word can be on several lines, and "sign in" is written `signin`.
+// The synonyms that let a question find an earlier decision that used other words.
+//
+// Each line holds words that software projects use for one thing, or around one subject. A word can be on several
+// lines, and a phrase such as "sign in" is written `signin`. The index names a line by its offset in this text, so
+// after any change, raise `ENTRY_FORMAT` in index/manifest.ts.
 export const SYNONYMS = `
 delete remove erase drop purge prune cleanup discard wipe scrub strip destroy clear evict truncate forget vanish
 keep retain retention preserve persist archive remain stay survive

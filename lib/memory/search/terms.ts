@@ -1,75 +1,91 @@
-// The terms by which a new question finds the decisions that may settle it.
+// The terms by which a new question finds the earlier decisions that may settle it.
+//
+// A question that comes back seldom has the same words, so a text's terms are more than its words. They are the stems
+// of the words, their senses (the groups of synonyms that they belong to), the parts of identifiers, and whole paths.
+// After a change here, raise `ENTRY_FORMAT` in index/manifest.ts, because the index stores these terms.
 import { COMMON_WORDS, wordsOf } from "../../model/text/words.ts";
 import { pathsNamedIn } from "../files/named_paths.ts";
 import { sensesOf, stemOf } from "./senses.ts";
 import type { Wording } from "./wording.ts";
 
-/** Each term with its weight. */
+/** Each term with its weight, which BM25 takes as the term's frequency. */
 export type Terms = ReadonlyMap<string, number>;
 
-/** A question that comes back in other words keeps its options best. */
-const WEIGHTS = { options: 3, title: 2, paths: 2, text: 1 };
-const LONGEST_TEXT = 3000;
+/** The options weigh most, because they are what changes least when a question is asked again in other words. */
+const FIELD_WEIGHTS = { options: 3, title: 2, paths: 2, text: 1 };
+/** Only this many characters of a field are read. */
+const MAX_FIELD_LENGTH = 3000;
 
+/** These words can form a phrase with the verb before them, as in "sign in". */
 const PARTICLES = new Set(["in", "out", "up", "down", "on", "off", "back"]);
 
-const IDENTIFIER = /\b[A-Za-z][a-z0-9]*(?:[A-Z]+[a-z0-9]*)+\b/g;
-const HUMP = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g;
+const CAMEL_CASE_IDENTIFIER = /\b[A-Za-z][a-z0-9]*(?:[A-Z]+[a-z0-9]*)+\b/g;
+const CAMEL_CASE_BOUNDARY = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g;
 
-/** `mergeCart` is also `merge` and `cart`. */
-function withIdentifiersSplit(text: string): string {
-  return text.replace(IDENTIFIER, (word) => {
-    const parts = word.replace(HUMP, " ");
-    return parts === word ? word : `${word} ${parts}`;
-  });
+/** A term's weight is the sum of the weights of the fields that hold it, however often each does. */
+export function weightedTerms({ title, options, text, paths }: Wording): Terms {
+  const weights = new Map<string, number>();
+  const addField = (field: string, weight: number) => {
+    for (const term of termsOfField(field)) weights.set(term, (weights.get(term) ?? 0) + weight);
+  };
+  addField(title, FIELD_WEIGHTS.title);
+  addField(options.join("\n"), FIELD_WEIGHTS.options);
+  addField(text, FIELD_WEIGHTS.text);
+  addField(paths.join("\n"), FIELD_WEIGHTS.paths);
+  return weights;
 }
 
-const known = new Map<string, readonly string[]>();
+/** Returns a document's length for BM25. It is never 0, because ranking leaves out the documents of that length. */
+export function documentLength(terms: Terms): number {
+  let length = 1;
+  for (const weight of terms.values()) length += weight;
+  return length;
+}
 
-function termsOfWord(word: string): readonly string[] {
-  let terms = known.get(word);
-  if (terms === undefined) {
-    const stem = stemOf(word);
-    known.set(word, terms = COMMON_WORDS.has(word) ? [] : [stem, ...sensesOf(stem)]);
+function termsOfField(field: string): Set<string> {
+  const text = field.normalize().slice(0, MAX_FIELD_LENGTH);
+  const terms = new Set<string>();
+  let previousWord = "";
+  for (const word of wordsOf(withIdentifiersSplit(text))) {
+    for (const term of termsOfWord(word)) terms.add(term);
+    if (PARTICLES.has(word)) {
+      for (const term of termsOfPhrase(previousWord, word)) terms.add(term);
+    }
+    previousWord = word;
+  }
+  if (text.includes("/")) {
+    // The leading slash keeps a path apart from any word.
+    for (const path of pathsNamedIn(text).filter((named) => named.includes("/"))) terms.add(`/${path}`);
   }
   return terms;
 }
 
-/** "Signed in" is `signin`, where the synonyms have such a word. */
+/** Turns `mergeCart` into `mergeCart merge Cart`. */
+function withIdentifiersSplit(text: string): string {
+  return text.replace(CAMEL_CASE_IDENTIFIER, (identifier) => {
+    const parts = identifier.replace(CAMEL_CASE_BOUNDARY, " ");
+    return parts === identifier ? identifier : `${identifier} ${parts}`;
+  });
+}
+
+const termsByWord = new Map<string, readonly string[]>();
+
+/** Returns the word's stem and then its senses, or nothing for a word as common as "the". */
+function termsOfWord(word: string): readonly string[] {
+  let terms = termsByWord.get(word);
+  if (terms === undefined) {
+    const stem = stemOf(word);
+    terms = COMMON_WORDS.has(word) ? [] : [stem, ...sensesOf(stem)];
+    termsByWord.set(word, terms);
+  }
+  return terms;
+}
+
+/** Reads "signed in" as the word `signin`, if the list of synonyms has such a word. */
 function termsOfPhrase(verb: string, particle: string): readonly string[] {
-  const [stem] = termsOfWord(verb);
-  const terms = stem === undefined ? [] : termsOfWord(stem + particle);
-  return terms.length > 1 ? terms : [];
-}
-
-function addField(weights: Map<string, number>, whole: string, weight: number): void {
-  const text = whole.normalize().slice(0, LONGEST_TEXT);
-  const terms = new Set<string>();
-  let previous = "";
-  for (const word of wordsOf(withIdentifiersSplit(text))) {
-    for (const term of termsOfWord(word)) terms.add(term);
-    if (PARTICLES.has(word)) { for (const term of termsOfPhrase(previous, word)) terms.add(term); }
-    previous = word;
-  }
-  if (text.includes("/")) {
-    for (const path of pathsNamedIn(text)) if (path.includes("/")) terms.add(`/${path}`);
-  }
-  for (const term of terms) weights.set(term, (weights.get(term) ?? 0) + weight);
-}
-
-/** The stems of the words, their senses, and whole paths. */
-export function weightedTerms({ title, options, text, paths }: Wording): Terms {
-  const weights = new Map<string, number>();
-  addField(weights, title, WEIGHTS.title);
-  addField(weights, options.join("\n"), WEIGHTS.options);
-  addField(weights, text, WEIGHTS.text);
-  addField(weights, paths.join("\n"), WEIGHTS.paths);
-  return weights;
-}
-
-/** Never 0, which would leave the document out. */
-export function documentLength(terms: Terms): number {
-  let length = 1;
-  terms.forEach((weight) => length += weight);
-  return length;
+  const [verbStem] = termsOfWord(verb);
+  if (verbStem === undefined) return [];
+  const terms = termsOfWord(verbStem + particle);
+  const hasSense = terms.length > 1;
+  return hasSense ? terms : [];
 }
