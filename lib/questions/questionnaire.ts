@@ -3,7 +3,7 @@
 // idd's own commands import those functions directly, so that each loads no more code than it uses.
 import { decidedOn } from "./decided_on.ts";
 import { type ListedDecision, type Subject, why } from "../memory/decisions/why.ts";
-import type { Held } from "../memory/search/recall.ts";
+import type { Held } from "./ask/hold.ts";
 import { type Hit, search } from "../memory/search/search.ts";
 import type { QuestionInput } from "../model/operations/ask_input.ts";
 import type { InboxItem } from "../model/operations/inbox.ts";

@@ -14,7 +14,7 @@ import { DIGEST_ADVICE, digestText } from "../../memory/search/digest.ts";
 import { oneLine } from "../../model/text/text.ts";
 import { draftsFrom } from "../../questions/drafts.ts";
 import { Reading } from "../../project/find.ts";
-import { hold } from "../../memory/search/recall.ts";
+import { hold } from "../../questions/ask/hold.ts";
 import type { Project } from "../../project/project.ts";
 import { Questionnaire } from "../../questions/questionnaire.ts";
 import type { HookReply, ToolCall } from "../hooks/hooks.ts";

@@ -17,7 +17,9 @@ export interface DecisionEntry extends InternalFacts {
 }
 
 /** Returns the entry's decision together with the index's own facts about it. */
-export function indexedDecisionOf({ decision, namedPaths, sessions }: DecisionEntry): IndexedDecision | undefined {
+export function indexedDecisionOf(
+  { decision, namedPaths, sessions }: DecisionEntry,
+): IndexedDecision | undefined {
   return decision && { ...decision, namedPaths, sessions };
 }
 

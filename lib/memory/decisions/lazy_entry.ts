@@ -27,7 +27,11 @@ const OUTCOME_ROOM = { answer: 400, note: 2000 };
 const MAX_SEARCHED_FOR_PATHS = 20_000;
 
 /** Completes an entry with its decision, cut to the size that the index keeps. */
-export function describeDecision(entry: DecisionEntry, full: IndexedDecision, wording: Wording): DescribedEntry {
+export function describeDecision(
+  entry: DecisionEntry,
+  full: IndexedDecision,
+  wording: Wording,
+): DescribedEntry {
   const { sessions, answer, note, verbatim, ...facts } = full;
   const outcome = fitOutcome({ answer, note, verbatim }, OUTCOME_ROOM) ?? { tooLong: true as const };
   const decision: Decision = { ...facts, ...outcome };

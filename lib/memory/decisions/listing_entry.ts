@@ -31,7 +31,11 @@ function correctionTime(question: QuestionReport | undefined): number {
   return Date.parse(question.answer?.time ?? "") || 0;
 }
 
-function decisionFrom(listing: Listing, ruling: Ruling, inherited: IndexedDecision | undefined): IndexedDecision {
+function decisionFrom(
+  listing: Listing,
+  ruling: Ruling,
+  inherited: IndexedDecision | undefined,
+): IndexedDecision {
   const isUnconfirmed = ruling.unconfirmed ?? inherited?.state === "unconfirmed";
   const undisputedState: DecisionState = isUnconfirmed ? "unconfirmed" : "decided";
   const sessions = [...inherited?.sessions ?? []];

@@ -27,7 +27,16 @@ export async function commitNamed(repository: Repository, revision: string): Pro
 
 /** Lists the files that a commit changed. A merge is compared with its first parent. */
 export async function filesOfCommit(repository: Repository, commit: string): Promise<string[]> {
-  const args = ["log", "-1", "--format=", "--root", "--diff-merges=first-parent", ...NAMES_ONLY, commit, "--"];
+  const args = [
+    "log",
+    "-1",
+    "--format=",
+    "--root",
+    "--diff-merges=first-parent",
+    ...NAMES_ONLY,
+    commit,
+    "--",
+  ];
   return splitListing(await git(repository, args, OFFLINE));
 }
 

@@ -5,7 +5,7 @@
 // 3. Publish: commit the queue, and push it if there is a remote.
 // 4. Report: say what has become of each question, and tell a person of the new ones.
 import { host } from "../../host/mod.ts";
-import type { Held } from "../../memory/search/recall.ts";
+import type { Held } from "./hold.ts";
 import { type Similar, similarTo } from "../../memory/search/similar.ts";
 import { toStored } from "../../model/format/details.ts";
 import { formatJson, sameJson } from "../../model/format/json.ts";
@@ -72,7 +72,7 @@ async function holdForEarlierDecisions(
 ): Promise<Held | undefined> {
   if (!unlessDecided || replaces !== undefined || newQuestions.length === 0) return undefined;
   // This needs all of the code that reads decisions, which `ask` on the command line seldom does.
-  const { hold } = await import("../../memory/search/recall.ts");
+  const { hold } = await import("./hold.ts");
   const sessions = [askedBy.clientSession, askedBy.session].filter((name) => name !== undefined);
   return await hold(project, before, caller, {
     drafts: newQuestions,

@@ -1,5 +1,5 @@
 // Asking questions and then waiting for their answers, as `idd ask --wait` does.
-import type { Held } from "../../memory/search/recall.ts";
+import type { Held } from "./hold.ts";
 import type { QuestionInput } from "../../model/operations/ask_input.ts";
 import { Wait } from "../../presence/wait.ts";
 import type { Caller, Project } from "../../project/project.ts";

@@ -59,6 +59,12 @@ Deno.test("why finds decisions by given paths, named files and commits, through 
   assertEquals([found.title, found.answer, found.governs], ["Committed?", "On Enter", ["src/entry.ts"]]);
   assertEquals(await titles(clone, "src/duty"), ["Given?"]);
   assertEquals(await titles(clone), ["Committed?", "Given?", "Named?"]);
+
+  const folder = `${clone.path}/.git/idd/cache/memory`;
+  for (const { name } of Deno.readDirSync(folder)) {
+    Deno.truncateSync(`${folder}/${name}`, Deno.statSync(`${folder}/${name}`).size - 5);
+  }
+  assertEquals(await titles(clone, "src/entry.ts"), ["Committed?"], "after every cache file was torn");
 });
 
 Deno.test("the edit hook tells a session of a file's decisions once, and is silent otherwise", async () => {
