@@ -34,7 +34,7 @@ const MOST_COMPARED = 50;
 
 async function recordsToList(view: View, { state, title }: ListFilter): Promise<Records> {
   if (state?.every((each) => each === "open" || each === "conflict")) return view.live;
-  return title === undefined ? view.including("all") : view.matching(title, MOST_COMPARED);
+  return title === undefined ? view.including("all") : await view.matching(title, MOST_COMPARED);
 }
 
 /** Beyond this many, reading all the sealed records is quicker than finding each. */
