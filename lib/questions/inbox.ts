@@ -165,8 +165,8 @@ const MOST_FILES = 500;
 
 async function commitFor({ checkout }: Project, caller: Caller, revision: string): Promise<Commit> {
   if (checkout === undefined) throw new Refusal("--commit needs a git repository", { code: "no-repository" });
-  const { commitNamed, filesOfCommit } = await import("../memory/files/history.ts");
-  const id = await commitNamed(checkout, revision);
+  const { resolveCommit, filesOfCommit } = await import("../memory/files/history.ts");
+  const id = await resolveCommit(checkout, revision);
   const files = await filesOfCommit(checkout, id);
   refuseCredentials(files);
   if (files.length <= MOST_FILES) return { id, files };

@@ -2,7 +2,7 @@
 // methods are public API. Each one only passes the project and the caller on to the function that does the work.
 // idd's own commands import those functions directly, so that each loads no more code than it uses.
 import { decidedOn } from "./decided_on.ts";
-import { type ListedDecision, type Subject, why } from "../memory/decisions/why.ts";
+import { type ListedDecision, why, type WhySubject } from "../memory/decisions/why.ts";
 import type { Held } from "./ask/hold.ts";
 import { type Hit, search } from "../memory/search/search.ts";
 import type { QuestionInput } from "../model/operations/ask_input.ts";
@@ -102,7 +102,7 @@ export class Questionnaire {
   }
 
   /** Lists the decisions in force for some files, or all of them, the newest first. Uses no network. */
-  async why(subject: Subject = {}): Promise<ListedDecision[]> {
+  async why(subject: WhySubject = {}): Promise<ListedDecision[]> {
     return why(await this.#open(), this.#caller, subject);
   }
 

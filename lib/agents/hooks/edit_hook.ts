@@ -1,6 +1,6 @@
 // Which files an agent is about to change, and whether they may have decisions. Most have none, so little is loaded.
 import { dirname, relative, resolve } from "../../host/path.ts";
-import { realStart } from "../../memory/files/governed_paths.ts";
+import { resolveLinks } from "../../memory/files/governed_paths.ts";
 import { mayBeGoverned } from "../../memory/files/edit_filter.ts";
 import { findRepository } from "../../storage/git/repository.ts";
 import type { Edit, EditedFiles } from "./edit_reply.ts";
@@ -22,7 +22,7 @@ function filesIn(input: Record<string, unknown>): string[] {
 /** An agent may change files outside the checkout that it runs in. */
 function byCheckout(files: readonly string[], cwd: string): EditedFiles[] {
   const groups = new Map<string, EditedFiles>();
-  for (const file of files.map((each) => realStart(resolve(cwd, each)))) {
+  for (const file of files.map((each) => resolveLinks(resolve(cwd, each)))) {
     const checkout = findRepository(dirname(file));
     if (checkout?.top === undefined) continue;
     if (!groups.has(checkout.top)) groups.set(checkout.top, { checkout, paths: [] });

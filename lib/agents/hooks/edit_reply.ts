@@ -2,8 +2,8 @@
 import { closingLines, decisionText } from "../../memory/decisions/render.ts";
 import { shownKey } from "../../memory/decisions/decision.ts";
 import { Agents } from "../../presence/agents.ts";
-import type { Governing } from "../../memory/files/governing.ts";
-import { governingEdit } from "../../memory/files/edit_decisions.ts";
+import type { GoverningDecision } from "../../memory/files/governing.ts";
+import { decisionsForEdit } from "../../memory/files/edit_decisions.ts";
 import type { Caller } from "../../project/project.ts";
 import { cloneFolder, type Repository } from "../../storage/git/repository.ts";
 import type { HookClient, HookReply } from "./hooks.ts";
@@ -27,11 +27,11 @@ export interface EditedFiles {
 const MOST_CHARACTERS = 8000;
 
 /** Marks them as shown. Where that cannot be noted there are none, as a hold would never end. */
-async function takeUnseen(edit: Edit, { checkout, paths }: EditedFiles): Promise<Governing[]> {
+async function takeUnseen(edit: Edit, { checkout, paths }: EditedFiles): Promise<GoverningDecision[]> {
   const agents = new Agents(cloneFolder(checkout), edit.caller.now);
   const shown = agents.shownTo(edit.session);
-  const markOf = (standing: Governing) => `edit${edit.subagent ?? ""} ${shownKey(standing)}`;
-  const unseen = (await governingEdit(checkout, edit.caller, paths)).filter((each) =>
+  const markOf = (standing: GoverningDecision) => `edit${edit.subagent ?? ""} ${shownKey(standing)}`;
+  const unseen = (await decisionsForEdit(checkout, edit.caller, paths)).filter((each) =>
     !shown.has(markOf(each))
   );
   if (unseen.length === 0) return [];
@@ -39,7 +39,7 @@ async function takeUnseen(edit: Edit, { checkout, paths }: EditedFiles): Promise
   return unseen.filter((standing) => first.has(markOf(standing)));
 }
 
-function listed(decisions: readonly Governing[]): string {
+function listed(decisions: readonly GoverningDecision[]): string {
   let length = 0;
   const fitting = decisions.map((each) => decisionText(each, { withFiles: true }))
     .filter((text) => (length += text.length) <= MOST_CHARACTERS);
@@ -53,10 +53,10 @@ function listed(decisions: readonly Governing[]): string {
  * once for what a person has decided. That costs the agent a turn, which its own and unsettled items are not worth.
  */
 export async function replyToEdit(edit: Edit, files: readonly EditedFiles[]): Promise<HookReply | void> {
-  const unseen: Governing[] = [];
+  const unseen: GoverningDecision[] = [];
   for (const each of files) unseen.push(...await takeUnseen(edit, each));
   if (unseen.length === 0) return;
-  const isBinding = ({ state, sessions }: Governing) =>
+  const isBinding = ({ state, sessions }: GoverningDecision) =>
     (state === "decided" || state === "disputed") && !sessions?.includes(edit.session);
   // Before a tool runs, Gemini CLI takes nothing but a refusal.
   if (edit.client === "gemini" || unseen.some(isBinding)) {

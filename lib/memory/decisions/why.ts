@@ -18,7 +18,7 @@ import { updateDecisionIndex } from "../index/update.ts";
 import { type Decision, newestFirst, withoutInternalFacts } from "./decision.ts";
 
 /** What `why` is asked about. With neither member, that is the whole project. */
-export interface Subject {
+export interface WhySubject {
   /** Files and folders, relative to the caller's folder. */
   paths?: readonly string[];
   /** Adds the files that have changed since the checkout left this commit, or between `base...tip`. */
@@ -40,7 +40,7 @@ interface GivenPath {
 export async function why(
   project: Project,
   caller: Caller,
-  { paths = [], diff }: Subject,
+  { paths = [], diff }: WhySubject,
 ): Promise<ListedDecision[]> {
   const checkout = project.checkout?.top === undefined ? undefined : project.checkout;
   const given = resolveGivenPaths(paths, checkout, caller.cwd);

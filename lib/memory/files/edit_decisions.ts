@@ -16,7 +16,7 @@ import { fileVersion, type FileVersions } from "../index/file_versions.ts";
 import { updateDecisionIndex } from "../index/update.ts";
 import { CheckoutFiles } from "./checkout_files.ts";
 import { type EditFilterHeader, editFilterPath, readEditFilter } from "./edit_filter.ts";
-import { findGoverning, type Governing } from "./governing.ts";
+import { findGoverning, type GoverningDecision } from "./governing.ts";
 import { exactPathKey, targetKeys } from "./path_keys.ts";
 import { committedRenames, renamesPath } from "./rename_history.ts";
 import { Renames } from "./renames.ts";
@@ -25,11 +25,11 @@ import { Renames } from "./renames.ts";
 const MAX_COMMITS_READ = 2000;
 
 /** Returns the decisions that govern the paths, which start at the top of the checkout. */
-export async function governingEdit(
+export async function decisionsForEdit(
   checkout: Repository,
   caller: Caller,
   paths: readonly string[],
-): Promise<Governing[]> {
+): Promise<GoverningDecision[]> {
   // The versions are taken before anything is read, so that a change made meanwhile is noticed the next time.
   const inputs: FileVersions = {};
   for (const path of await filterInputs(checkout)) inputs[path] = fileVersion(path);

@@ -13,7 +13,7 @@ export function governedPaths(given: readonly string[], cwd: string, top: string
   const paths = given.map((path) => {
     const absolute = resolve(cwd, path.trim().replaceAll("\\", "/"));
     // An absolute path may reach the checkout only through a symbolic link, as /tmp does on macOS.
-    const spellings = [relative(top, absolute), relative(top, realStart(absolute))];
+    const spellings = [relative(top, absolute), relative(top, resolveLinks(absolute))];
     const inside = spellings.find((spelling) => !leavesFolder(spelling));
     if (inside === undefined) {
       throw new Refusal(`the path ${quoteKey(path)} is outside the repository`, { code: "invalid-input" });
@@ -24,10 +24,10 @@ export function governedPaths(given: readonly string[], cwd: string, top: string
 }
 
 /** Resolves the symbolic links in as much of an absolute path as exists. The rest is kept as it is. */
-export function realStart(path: string): string {
+export function resolveLinks(path: string): string {
   if (exists(path)) return host.realPath(path);
   const parent = dirname(path);
-  return parent === path ? path : join(realStart(parent), basename(path));
+  return parent === path ? path : join(resolveLinks(parent), basename(path));
 }
 
 /** Says whether a result of `relative` points outside its folder. On Windows, another drive gives an absolute path. */

@@ -10,7 +10,7 @@ import { exactPathKey, targetKeys } from "./path_keys.ts";
 import { pathSuffixes, type Target } from "./paths.ts";
 import type { FormerName, Renames } from "./renames.ts";
 
-export interface Governing extends IndexedDecision {
+export interface GoverningDecision extends IndexedDecision {
   /** The paths of the targets that it governs. */
   governs: string[];
 }
@@ -21,7 +21,7 @@ export async function findGoverning(
   files: CheckoutFiles,
   renames: Renames,
   targets: readonly Target[],
-): Promise<Governing[]> {
+): Promise<GoverningDecision[]> {
   const pathsByDecision = new Map<IndexedDecision, Set<string>>();
   const add = (decision: IndexedDecision, { path }: Target) => {
     const paths = pathsByDecision.get(decision) ?? new Set<string>();

@@ -15,7 +15,7 @@ export function splitListing(listing: string): string[] {
 }
 
 /** Returns the hash of the commit that a revision names, and refuses a revision that names none. */
-export async function commitNamed(repository: Repository, revision: string): Promise<string> {
+export async function resolveCommit(repository: Repository, revision: string): Promise<string> {
   const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`];
   const commit = await tryGit(repository, args, OFFLINE);
   if (commit !== undefined) return commit;
@@ -54,8 +54,8 @@ export async function filesChangedSince(repository: Repository, range: string): 
   // step by step gives a clear error for the first two, and a result for the third.
   const [base, tip] = revisions as [string, string?];
   const [baseCommit, tipCommit] = await Promise.all([
-    commitNamed(repository, base),
-    commitNamed(repository, tip ?? "HEAD"),
+    resolveCommit(repository, base),
+    resolveCommit(repository, tip ?? "HEAD"),
   ]);
   const mergeBase = await tryGit(repository, ["merge-base", baseCommit, tipCommit], OFFLINE);
   if (mergeBase === undefined) {

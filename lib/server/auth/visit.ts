@@ -1,7 +1,7 @@
 // One request's way to the records. Routes have no other, so what a visitor may see and do is decided here.
 import { Failure, Refusal } from "../../errors.ts";
 import { maskCredentials } from "../../model/text/credentials.ts";
-import { subjectIn } from "../../memory/decisions/query.ts";
+import { parseWhySearch } from "../../memory/decisions/query.ts";
 import { nounOf, type SetAsideReport } from "../../model/records/set_aside_report.ts";
 import type { Publication } from "../../sync/publish.ts";
 import { resolveSetAside, type SetAsideAction } from "../../questions/set_aside.ts";
@@ -165,7 +165,7 @@ export class Visit {
     overviews: Overview[],
     { search }: Query,
   ): Promise<Match[] | undefined> {
-    const subject = subjectIn(search);
+    const subject = parseWhySearch(search);
     const found: Match[] = [];
     if (subject === undefined) return undefined;
     for (const [at, overview] of overviews.entries()) {

@@ -1,7 +1,7 @@
 // The middle pane: one view's rows, or search hits, with the filters.
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { subjectIn } from "../../../lib/memory/decisions/query.ts";
+import { parseWhySearch } from "../../../lib/memory/decisions/query.ts";
 import { agentName } from "../../../lib/model/operations/offers.ts";
 import { Line, When } from "../../text.tsx";
 import { ConfirmAssumptions } from "../question/assumptions.tsx";
@@ -175,7 +175,7 @@ export function List({ inbox, listed, view, route, now, onMore }: ListProps): VN
     <section class="list" aria-labelledby="list-heading">
       <header class="bar">
         <h2 id="list-heading">
-          {subjectIn(listed.search) ? "What stands" : listed.search ? "Search" : view.label}
+          {parseWhySearch(listed.search) ? "What stands" : listed.search ? "Search" : view.label}
         </h2>
         {arrived > 0 && (
           <button
@@ -215,7 +215,7 @@ export function List({ inbox, listed, view, route, now, onMore }: ListProps): VN
       {view.name === "thoughts" && !listed.search && (
         <ThoughtBox repositories={inbox.repositories} branch={route.branch} onAdded={release} />
       )}
-      {subjectIn(listed.search) && (
+      {parseWhySearch(listed.search) && (
         <p class="cut-off">
           <Line text="Search for `why:src/cart.ts` to see a file's or a folder's decisions, or `why:main...` for a branch's." />
         </p>

@@ -1,7 +1,7 @@
 // The project's name, search, the views, and the page's own controls.
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { subjectIn, WHY } from "../../../lib/memory/decisions/query.ts";
+import { parseWhySearch, WHY_PREFIX } from "../../../lib/memory/decisions/query.ts";
 import { isTextField } from "../../typing.ts";
 import { KEYS, useKeys } from "../keys.ts";
 import { NoticeDialog } from "../settings/notification_settings.tsx";
@@ -181,8 +181,8 @@ export function Sidebar({ inbox, route, view }: { inbox: ListResponse; route: Ro
           </a>
         ))}
         <a
-          {...linkTo({ search: WHY, id: undefined })}
-          aria-current={subjectIn(route.search) !== undefined && "page"}
+          {...linkTo({ search: WHY_PREFIX, id: undefined })}
+          aria-current={parseWhySearch(route.search) !== undefined && "page"}
         >
           <Icon name="logo" />
           <span>What stands</span>
