@@ -1,7 +1,7 @@
 // One question from asking to done, published: its time, its history and its git processes, at each size.
 import { host } from "../lib/host/mod.ts";
 import { join } from "../lib/host/path.ts";
-import { delay } from "../lib/host/shared.ts";
+import { delay } from "../lib/host/signals.ts";
 import { ENVIRONMENT, execute, inScratchFolder, percentile, printTable } from "./measure.ts";
 import { Site } from "./site.ts";
 

@@ -1,5 +1,5 @@
 // A network between two programs on loopback: a proxy that holds every packet back.
-import { delay } from "../lib/host/shared.ts";
+import { delay } from "../lib/host/signals.ts";
 
 /** Use with `using`. Connecting costs a round trip too, as TCP's handshake does. `target` gives the port behind it. */
 export function slowLink(roundTripMs: number, target: () => number): { port: number } & Disposable {

@@ -1,6 +1,6 @@
 // How soon a team server wakes an agent and shows its question, and what an idle clone asks of the remote.
 import { host } from "../lib/host/mod.ts";
-import { delay } from "../lib/host/shared.ts";
+import { delay } from "../lib/host/signals.ts";
 import { launchBrowser } from "../tests/support/browser.ts";
 import { HttpRemote } from "../tests/support/http_remote.ts";
 import { Sandbox, until } from "../tests/support/sandbox.ts";

@@ -1,7 +1,7 @@
 // What a remote that accepts connections and never answers costs a command.
 import { host } from "../lib/host/mod.ts";
 import { join } from "../lib/host/path.ts";
-import { delay } from "../lib/host/shared.ts";
+import { delay } from "../lib/host/signals.ts";
 import { execute, inScratchFolder, type Row } from "./measure.ts";
 import { Site } from "./site.ts";
 

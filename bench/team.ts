@@ -1,5 +1,5 @@
 // What a team server costs under load: people who answer at once, a silent remote, a kill, and idling.
-import { delay } from "../lib/host/shared.ts";
+import { delay } from "../lib/host/signals.ts";
 import type { ActionResult, ListResponse } from "../lib/server/protocol.ts";
 import { execute, inScratchFolder, percentile, printTable, type Row } from "./measure.ts";
 import { generatedDraft, SEARCH_WORDS } from "./records.ts";

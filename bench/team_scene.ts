@@ -1,7 +1,7 @@
 // A running team server with many repositories, people who are signed in, and their open streams.
 import { host } from "../lib/host/mod.ts";
 import { join } from "../lib/host/path.ts";
-import { delay } from "../lib/host/shared.ts";
+import { delay } from "../lib/host/signals.ts";
 import { formatJson } from "../lib/model/format/json.ts";
 import type { ListResponse } from "../lib/server/protocol.ts";
 import { Team } from "../lib/server/team/team.ts";

@@ -2,7 +2,7 @@
 import type { Browser, Page } from "playwright-core";
 import { textOf } from "../lib/storage/git/run.ts";
 import { host } from "../lib/host/mod.ts";
-import { delay } from "../lib/host/shared.ts";
+import { delay } from "../lib/host/signals.ts";
 import { readEvents } from "../lib/sync/event_stream.ts";
 import type { ActionResult, ListResponse } from "../lib/server/protocol.ts";
 import { launchBrowser } from "../tests/support/browser.ts";

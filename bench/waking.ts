@@ -1,6 +1,6 @@
 // How long a waiting agent takes to wake, and what waiting costs.
 import { join } from "../lib/host/path.ts";
-import { delay } from "../lib/host/shared.ts";
+import { delay } from "../lib/host/signals.ts";
 import { ENVIRONMENT, execute, inScratchFolder, medians, percentile, type Row } from "./measure.ts";
 import { Site } from "./site.ts";
 

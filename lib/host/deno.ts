@@ -1,27 +1,24 @@
+// The `Host` (see types.ts) for Deno, and so for the standalone binary.
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { fromFileUrl } from "@std/path/from-file-url";
 import { isProxyUrl } from "./proxies.ts";
 import { renameWhenFree } from "./rename.ts";
-import {
-  changedEnv,
-  type Child,
-  openWhenFree,
-  outwardAddresses,
-  readToEnd,
-  signalGroup,
-  superviseChild,
-  toBytes,
-  unlessAbsent,
-} from "./shared.ts";
+import { toBytes } from "./bytes.ts";
+import { changedEnv, type Child, signalGroup, superviseChild } from "./child_process.ts";
+import { openWhenFree, readToEnd, unlessAbsent } from "./file_access.ts";
+import { outwardAddresses } from "./network.ts";
 import { afterTime } from "./signals.ts";
 import type { FileContent, FileInfo, Host, HttpRoute, RunOptions } from "./types.ts";
+
+const STDIN_PIECE_BYTES = 65536;
 
 const os = (["linux", "darwin", "windows"] as const).find((name) => name === Deno.build.os) ?? "other";
 
 function writeAll(target: { writeSync(bytes: Uint8Array): number }, content: FileContent): void {
   const bytes = toBytes(content);
-  for (let done = 0; done < bytes.length;) done += target.writeSync(bytes.subarray(done));
+  let written = 0;
+  while (written < bytes.length) written += target.writeSync(bytes.subarray(written));
 }
 
 function withFile<T>(path: string, options: Deno.OpenOptions, use: (file: Deno.FsFile) => T): T {
@@ -33,10 +30,16 @@ function withFile<T>(path: string, options: Deno.OpenOptions, use: (file: Deno.F
   }
 }
 
-function describe(info: Deno.FileInfo): FileInfo {
+function kindOf(info: Deno.FileInfo): FileInfo["kind"] {
+  if (info.isFile) return "file";
+  if (info.isDirectory) return "folder";
+  return info.isSymlink ? "link" : "other";
+}
+
+function toFileInfo(info: Deno.FileInfo): FileInfo {
   const modifiedMs = info.mtime?.getTime() ?? 0;
   return {
-    kind: info.isFile ? "file" : info.isDirectory ? "folder" : info.isSymlink ? "link" : "other",
+    kind: kindOf(info),
     size: info.size,
     mode: (info.mode ?? 0o666) & 0o777,
     owner: info.uid ?? undefined,
@@ -45,14 +48,13 @@ function describe(info: Deno.FileInfo): FileInfo {
   };
 }
 
+/** Deno has no native comparison, so this compares four bytes at a time. */
 function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
   if (a.length !== b.length) return false;
-  const [left, right] = [a, b].map((bytes) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length)) as [
-    DataView,
-    DataView,
-  ];
+  const left = new DataView(a.buffer, a.byteOffset, a.length);
+  const right = new DataView(b.buffer, b.byteOffset, b.length);
   let at = 0;
-  for (const last = a.length - 4; at <= last; at += 4) {
+  for (; at + 4 <= a.length; at += 4) {
     if (left.getInt32(at) !== right.getInt32(at)) return false;
   }
   return a.subarray(at).every((byte, index) => byte === b[at + index]);
@@ -62,15 +64,19 @@ async function lock(path: string, waitMs: number): Promise<(() => void) | undefi
   const file = await openWhenFree(() => Deno.openSync(path, { write: true, create: true }), waitMs);
   if (file === undefined) return undefined;
   const locking = file.lock(true).then(() => true);
-  let cancel = () => {};
-  const expiry = new Promise<false>((resolve) => cancel = afterTime(waitMs, () => resolve(false)));
-  if (await Promise.race([locking, expiry]).finally(cancel)) return () => file.close();
-  // The request can't be taken back, so give the lock up as soon as it comes.
+  let cancelTimer = () => {};
+  const timeout = new Promise<false>((resolve) => {
+    cancelTimer = afterTime(waitMs, () => resolve(false));
+  });
+  const isLocked = await Promise.race([locking, timeout]).finally(cancelTimer);
+  if (isLocked) return () => file.close();
+  // The request cannot be taken back, so the lock is released as soon as it comes.
   locking.then(() => file.close(), () => file.close());
   return undefined;
 }
 
 function startChild(command: string, args: readonly string[], options: RunOptions): Child {
+  // A child that may be aborted leads a process group, so that its own children can be ended with it.
   const ownGroup = options.signal !== undefined && os !== "windows";
   const child = new Deno.Command(command, {
     args: [...args],
@@ -94,7 +100,11 @@ function startChild(command: string, args: readonly string[], options: RunOption
     exited: child.status.then((status) => status.code),
     readOutput: (onPiece) =>
       Promise.all((["stdout", "stderr"] as const).map(async (stream) => {
-        for (let next; !(next = await readers[stream].read()).done;) onPiece(next.value, stream);
+        while (true) {
+          const { done, value } = await readers[stream].read();
+          if (done) return;
+          onPiece(value, stream);
+        }
       })),
     kill: (signal) => signalGroup(child.pid, (pid) => Deno.kill(pid, signal)),
     closeOutput() {
@@ -145,9 +155,8 @@ export const host: Host = {
   args: Deno.args,
   selfCommand() {
     const runtime = Deno.execPath();
-    return /(^|[\\/])deno(\.exe)?$/.test(runtime)
-      ? [runtime, "run", "-A", fromFileUrl(Deno.mainModule)]
-      : [runtime];
+    const isCompiled = !/(^|[\\/])deno(\.exe)?$/.test(runtime);
+    return isCompiled ? [runtime] : [runtime, "run", "-A", fromFileUrl(Deno.mainModule)];
   },
   cwd: () => Deno.cwd(),
   env: (name) => Deno.env.get(name),
@@ -159,24 +168,26 @@ export const host: Host = {
     Deno.addSignalListener(os === "windows" ? "SIGBREAK" : "SIGTERM", listener);
   },
   onStall: (listener) => addEventListener("beforeunload", listener, { once: true }),
-  // Any wait for the system will do, and the first timer would cost 8 ms of loading.
+  // Any asynchronous system call will do. A timer would too, but the first one costs 8 ms of loading.
   nextTurn: () => Deno.stat("/").then(() => {}, () => {}),
 
   isTerminal: (stream) => Deno[stream].isTerminal(),
   readStdin() {
-    const piece = new Uint8Array(65536);
+    const piece = new Uint8Array(STDIN_PIECE_BYTES);
     const length = Deno.stdin.readSync(piece);
     return length === null ? undefined : piece.slice(0, length);
   },
   async readStdinAsync() {
-    const piece = new Uint8Array(65536);
+    const piece = new Uint8Array(STDIN_PIECE_BYTES);
     const length = await Deno.stdin.read(piece);
     return length === null ? undefined : piece.slice(0, length);
   },
   write: (stream, text) => writeAll(Deno[stream], text),
 
   stat: (path, options) =>
-    unlessAbsent(() => describe(options?.followLinks === false ? Deno.lstatSync(path) : Deno.statSync(path))),
+    unlessAbsent(() =>
+      toFileInfo(options?.followLinks === false ? Deno.lstatSync(path) : Deno.statSync(path))
+    ),
   readFile: (path, atMost = Infinity, start) =>
     unlessAbsent(() =>
       withFile(path, { read: true }, (file) => {

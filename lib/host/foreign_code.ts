@@ -1,4 +1,4 @@
-// Running a module that is not part of idd, on any of the runtimes.
+// Runs a module that is not part of idd, such as an installed plugin, on either runtime.
 
 interface NodeProcess {
   on(event: "uncaughtException", listener: (error: unknown) => void): void;
@@ -10,11 +10,13 @@ interface NodeProcess {
  */
 export function importSource(source: string, name: string): Promise<Record<string, unknown>> {
   // Standard output belongs to results, and under MCP to the protocol.
-  console.log = console.info = console.debug = console.error;
+  for (const method of ["log", "info", "debug"] as const) console[method] = console.error;
   return import(`data:text/javascript,${encodeURIComponent(`${source}\n//# sourceURL=${name}`)}`);
 }
 
-/** Gives `listener` each error that no caller is there to catch, which then no longer ends the process. */
+/**
+ * Passes each uncaught error and unhandled rejection to `listener`. Such an error then no longer ends the process.
+ */
 export function onUncaughtError(listener: (error: unknown) => void): void {
   if (!("Deno" in globalThis)) {
     return (globalThis as unknown as { process: NodeProcess }).process.on("uncaughtException", listener);

@@ -1,20 +1,14 @@
+// The `Host` (see types.ts) for Node. The build puts it in the place of deno.ts for the npm package.
 import type { ChildProcess } from "node:child_process";
 import type { Stats } from "node:fs";
 import type { Server as HttpServer } from "node:http";
 import { Failure, systemCode } from "../errors.ts";
 import { dirname } from "./path.ts";
 import { renameWhenFree } from "./rename.ts";
-import {
-  changedEnv,
-  type Child,
-  openWhenFree,
-  outwardAddresses,
-  readToEnd,
-  signalGroup,
-  superviseChild,
-  toBytes,
-  unlessAbsent,
-} from "./shared.ts";
+import { toBytes } from "./bytes.ts";
+import { changedEnv, type Child, signalGroup, superviseChild } from "./child_process.ts";
+import { openWhenFree, readToEnd, unlessAbsent } from "./file_access.ts";
+import { outwardAddresses } from "./network.ts";
 import type { FileContent, FileInfo, Host, RunOptions } from "./types.ts";
 
 // This file only runs as CommonJS. Requiring a module on first use spares most commands its start-up cost.
@@ -28,11 +22,15 @@ const nodeOs = () => require<typeof import("node:os")>("node:os");
 const childProcess = () => require<typeof import("node:child_process")>("node:child_process");
 
 const DESCRIPTORS = { stdin: 0, stdout: 1, stderr: 2 };
+const STDIN_PIECE_BYTES = 65536;
+// Node passes these flags of `open` on, but has no names for them: O_EXLOCK and UV_FS_O_EXLOCK.
 const MACOS_EXCLUSIVE_LOCK = 0x20;
 const WINDOWS_EXCLUSIVE_LOCK = 0x10000000;
-const os = ({ linux: "linux", darwin: "darwin", win32: "windows" } as const)[process.platform as "linux"] as
-  | Host["os"]
-  | undefined ?? "other";
+/** The exit code that is reported for a process that a signal has ended. */
+const KILLED = 128;
+
+const SYSTEMS: Record<string, Host["os"]> = { linux: "linux", darwin: "darwin", win32: "windows" };
+const os = SYSTEMS[process.platform] ?? "other";
 
 /** Retries a read or write until it goes through, because a parent may hand down a non-blocking pipe. */
 function whenReady(transfer: () => number): number {
@@ -42,6 +40,7 @@ function whenReady(transfer: () => number): number {
     } catch (error) {
       if (systemCode(error) === "EOF") return 0;
       if (systemCode(error) !== "EAGAIN") throw error;
+      // This sleeps for a millisecond.
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
   }
@@ -49,7 +48,8 @@ function whenReady(transfer: () => number): number {
 
 function writeAll(descriptor: number, content: FileContent): void {
   const bytes = toBytes(content);
-  for (let done = 0; done < bytes.length;) done += whenReady(() => fs.writeSync(descriptor, bytes, done));
+  let written = 0;
+  while (written < bytes.length) written += whenReady(() => fs.writeSync(descriptor, bytes, written));
 }
 
 function withFile<T>(descriptor: number, use: (descriptor: number) => T): T {
@@ -60,9 +60,15 @@ function withFile<T>(descriptor: number, use: (descriptor: number) => T): T {
   }
 }
 
-function describe(info: Stats): FileInfo {
+function kindOf(info: Stats): FileInfo["kind"] {
+  if (info.isFile()) return "file";
+  if (info.isDirectory()) return "folder";
+  return info.isSymbolicLink() ? "link" : "other";
+}
+
+function toFileInfo(info: Stats): FileInfo {
   return {
-    kind: info.isFile() ? "file" : info.isDirectory() ? "folder" : info.isSymbolicLink() ? "link" : "other",
+    kind: kindOf(info),
     size: info.size,
     mode: info.mode & 0o777,
     owner: os === "windows" ? undefined : info.uid,
@@ -71,18 +77,21 @@ function describe(info: Stats): FileInfo {
   };
 }
 
-function exitOf(child: ChildProcess): Promise<number> {
+function exitCodeOf(child: ChildProcess): Promise<number> {
   return new Promise((resolve, reject) =>
-    child.on("error", reject).on("exit", (code) => resolve(code ?? 128))
+    child.on("error", reject).on("exit", (code) => resolve(code ?? KILLED))
   );
 }
 
-/** Node has no flock call. A lock that a child takes on our descriptor stays with us when the child ends. */
+/**
+ * Opens and locks a file, and returns undefined after `waitMs`. Node has no flock call, so the `flock` program takes
+ * the lock on a descriptor that it inherits. The lock stays with this process when that program ends.
+ */
 async function openWithFlock(path: string, waitMs: number): Promise<number | undefined> {
   const descriptor = fs.openSync(path, "a");
   let code: number | undefined;
   try {
-    code = await exitOf(
+    code = await exitCodeOf(
       childProcess().spawn("flock", ["-x", "3"], {
         stdio: ["ignore", "ignore", "ignore", descriptor],
         timeout: waitMs,
@@ -97,7 +106,8 @@ async function openWithFlock(path: string, waitMs: number): Promise<number | und
   } finally {
     if (code !== 0) fs.closeSync(descriptor);
   }
-  if (code !== 0 && code !== 128) throw new Failure(`flock could not lock ${path} (exit code ${code})`);
+  // Node kills flock when the time is up.
+  if (code !== 0 && code !== KILLED) throw new Failure(`flock could not lock ${path} (exit code ${code})`);
   return code === 0 ? descriptor : undefined;
 }
 
@@ -110,13 +120,16 @@ async function lock(path: string, waitMs: number): Promise<(() => void) | undefi
   return descriptor === undefined ? undefined : () => fs.closeSync(descriptor);
 }
 
+/** Reading `process.env` is slow, so it is copied once. */
 let inheritedEnv: NodeJS.ProcessEnv | undefined;
 
 function startChild(command: string, args: readonly string[], options: RunOptions): Child {
+  inheritedEnv ??= { ...process.env };
   const child = childProcess().spawn(command, args, {
     cwd: options.cwd,
-    env: changedEnv(inheritedEnv ??= { ...process.env }, options.env),
+    env: changedEnv(inheritedEnv, options.env),
     stdio: [options.input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
+    // A child that may be aborted leads a process group, so that its own children can be ended with it.
     detached: options.signal !== undefined && os !== "windows",
     windowsHide: true,
   });
@@ -124,7 +137,7 @@ function startChild(command: string, args: readonly string[], options: RunOption
   for (const stream of child.stdio ?? []) stream?.on("error", () => {});
   child.stdin?.end(options.input);
   return {
-    exited: exitOf(child),
+    exited: exitCodeOf(child),
     readOutput: (onPiece) =>
       Promise.all(
         (["stdout", "stderr"] as const).map((stream) =>
@@ -164,11 +177,14 @@ export const host: Host = {
     fs.fstatSync(DESCRIPTORS[stream]).isCharacterDevice() &&
     require<typeof import("node:tty")>("node:tty").isatty(DESCRIPTORS[stream]),
   readStdin() {
-    const piece = new Uint8Array(65536);
+    const piece = new Uint8Array(STDIN_PIECE_BYTES);
     const length = whenReady(() => fs.readSync(0, piece));
     return length === 0 ? undefined : piece.slice(0, length);
   },
-  readStdinAsync: async () => (await (stdinPieces ??= process.stdin[Symbol.asyncIterator]()).next()).value,
+  async readStdinAsync() {
+    stdinPieces ??= process.stdin[Symbol.asyncIterator]();
+    return (await stdinPieces.next()).value;
+  },
   write(stream, text) {
     // A Windows console needs Node's conversion to UTF-16. Elsewhere the stream only costs start-up time.
     if (os === "windows") return void process[stream].write(text);
@@ -178,7 +194,7 @@ export const host: Host = {
   stat(path, options) {
     const stat = options?.followLinks === false ? fs.lstatSync : fs.statSync;
     const info = unlessAbsent(() => stat(path, { throwIfNoEntry: false }));
-    return info && describe(info);
+    return info && toFileInfo(info);
   },
   readFile: (path, atMost = Infinity, start) =>
     unlessAbsent(() =>
@@ -239,7 +255,7 @@ export const host: Host = {
   fetch: async (url, init, { proxy }) => (await import("./node_fetch.ts")).fetchOnNode(url, init, proxy),
   gzip(bytes) {
     const zlib = require<typeof import("node:zlib")>("node:zlib");
-    // Handing it to a thread pays only where it would hold up other requests.
+    // A worker thread is worth its cost only for content so large that compressing it would hold up other requests.
     if (bytes.length < 256 * 1024) return Promise.resolve(zlib.gzipSync(bytes));
     return new Promise((resolve, reject) =>
       zlib.gzip(bytes, (error, done) => error ? reject(error) : resolve(done))

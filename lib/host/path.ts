@@ -1,4 +1,5 @@
-// The npm build of the standard library has no declarations, so its functions get their types here.
+// Path functions. The npm build of Deno's standard library has no declarations, so they get their types here.
+// The bundle for Node replaces this file with `node:path`.
 import { basename as stdBasename } from "@std/path/basename";
 import { dirname as stdDirname } from "@std/path/dirname";
 import { isAbsolute as stdIsAbsolute } from "@std/path/is-absolute";

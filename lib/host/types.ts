@@ -1,3 +1,5 @@
+// The interface between idd and its runtime. deno.ts and node.ts implement it.
+
 /** All that idd asks of its runtime. File errors carry the system's `code`. */
 export interface Host {
   readonly os: "linux" | "darwin" | "windows" | "other";
@@ -13,22 +15,22 @@ export interface Host {
   onInterrupt(listener: () => void): void;
   /** Calls `listener` if the process is about to end because nothing is left that could make it go on. */
   onStall(listener: () => void): void;
-  /** Resolves after all that is ready to run has run. */
+  /** Resolves in the next turn of the event loop, after everything that is ready has run. */
   nextTurn(): Promise<void>;
 
   isTerminal(stream: "stdin" | "stdout" | "stderr"): boolean;
-  /** The next piece of standard input, or undefined at its end. Waits without running timers. */
+  /** Returns the next piece of standard input, or undefined at its end. It blocks, so no timer runs meanwhile. */
   readStdin(): Uint8Array | undefined;
-  /** The next piece of standard input, for programs that have other work meanwhile. */
+  /** Works like `readStdin`, but lets the program do other work while it waits. */
   readStdinAsync(): Promise<Uint8Array | undefined>;
   write(stream: "stdout" | "stderr", text: FileContent): void;
 
-  /** Undefined when nothing is there. */
+  /** Returns undefined if the path does not exist. */
   stat(path: string, options?: { followLinks: boolean }): FileInfo | undefined;
-  /** Undefined when nothing is there. Stops after `atMost` bytes, counted from `start`. */
+  /** Returns undefined if the file does not exist. It stops after `atMost` bytes, counted from `start`. */
   readFile(path: string, atMost?: number, start?: number): Uint8Array | undefined;
   writeFile(path: string, content: FileContent, options?: WriteOptions): void;
-  /** Names in no set order; none when the folder is absent. */
+  /** Returns the names in no particular order, and none if the folder does not exist. */
   listFolder(path: string): string[];
   makeFolder(path: string, mode?: number): void;
   makeTempFolder(prefix: string): string;
@@ -38,24 +40,26 @@ export interface Host {
   /** Removes a file or a whole folder, if it is there. */
   remove(path: string): void;
   realPath(path: string): string;
-  /** Takes the kernel's exclusive lock on a file and gives its release, or undefined after `waitMs`. */
+  /** Takes the kernel's exclusive lock on a file. Returns a function that releases it, or undefined after `waitMs`. */
   lock(path: string, waitMs: number): Promise<(() => void) | undefined>;
 
+  /** Runs a program to its end. An exit code other than 0 is not an error. */
   run(command: string, args: readonly string[], options?: RunOptions): Promise<RunResult>;
-  /** Starts a program that outlives this one, with no input or output. A failure to start it is passed over. */
+  /** Starts a program that outlives this one, with no input or output. A failure to start it is ignored. */
   startDetached(command: string, args: readonly string[], options: Pick<RunOptions, "cwd" | "env">): void;
   /** This machine's IPv4 and IPv6 addresses, without loopback. */
   networkAddresses(): string[];
+  /** Starts an HTTP server, and resolves once it listens. */
   serve(address: Address, handler: Handler): Promise<Server>;
   /** Sends one request. Call `httpFetch` in http.ts instead, which chooses the route and follows redirects. */
   fetch(url: URL, init: RequestInit, route: HttpRoute): Promise<Response>;
   gzip(bytes: Uint8Array): Promise<Uint8Array<ArrayBuffer>>;
-  /** For a process that runs long: collects garbage sooner, where the runtime can be asked to. */
+  /** Makes a long-running process collect garbage sooner, if the runtime allows that. */
   keepHeapSmall(): void;
 
-  /** Lowercase hexadecimal SHA-256 of a short text's UTF-8. */
+  /** Returns the SHA-256 of a short text's UTF-8, in lower-case hexadecimal. */
   sha256(text: string): string;
-  /** The same for large content. */
+  /** Works like `sha256`, for large content. */
   digest(bytes: Uint8Array): Promise<string>;
   sameBytes(a: Uint8Array, b: Uint8Array): boolean;
   randomHex(bytes: number): string;
@@ -87,9 +91,9 @@ export interface RunOptions {
   input?: FileContent;
   /** Ends the process and those it started; `run` then throws the signal's reason. */
   signal?: AbortSignal;
-  /** Sees each piece of output as it comes. */
+  /** Is called with each piece of output as it comes. */
   onOutput?: (piece: Uint8Array, stream: "stdout" | "stderr") => void;
-  /** False drops the output once `onOutput` has seen it. */
+  /** If false, the output goes only to `onOutput`, and is not kept for the result. */
   collect?: boolean;
 }
 

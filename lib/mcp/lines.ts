@@ -1,5 +1,5 @@
 // Lines from a stream of bytes, in bounded memory. Splitting comes before decoding, so no character is cut in two.
-import { concatBytes } from "../host/shared.ts";
+import { concatBytes } from "../host/bytes.ts";
 
 export interface Line {
   /** The whole line, or the start of one that is over the limit. */

@@ -1,7 +1,7 @@
 // The registry as an MCP server on standard input and output.
 import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { delay } from "../host/shared.ts";
+import { delay } from "../host/signals.ts";
 import type { CatalogEntry, Registry } from "../registry/types.ts";
 import { VERSION } from "../version.ts";
 import type { Call } from "./call.ts";

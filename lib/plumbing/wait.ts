@@ -1,10 +1,9 @@
 // The plumbing `wait`: watch the remote branch until a question has an accepted answer.
 import { Refusal } from "../errors.ts";
-import { delay } from "../host/shared.ts";
+import { delay, withSignal } from "../host/signals.ts";
 import { filePath, withEntry } from "../model/format/files.ts";
 import { questionsById } from "../model/records/questions.ts";
 import type { Answer, Records } from "../model/records/types.ts";
-import { withSignal } from "../host/signals.ts";
 import { listenToEvents } from "../sync/event_stream.ts";
 import type { Subscriber, SyncTarget } from "../sync/subscriber.ts";
 import { type SyncLoop, syncLoopOf } from "../sync/sync_loop.ts";

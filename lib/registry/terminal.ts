@@ -2,7 +2,8 @@
 // is the one place where control characters in users' text are made harmless.
 import { Refusal, systemCode } from "../errors.ts";
 import { host } from "../host/mod.ts";
-import { concatBytes, delay } from "../host/shared.ts";
+import { concatBytes } from "../host/bytes.ts";
+import { delay } from "../host/signals.ts";
 import { INPUT_BYTES, overLimit } from "../limits.ts";
 import { decodeText, parseJson } from "../model/format/json.ts";
 import { readingInput } from "../storage/files.ts";

@@ -1,8 +1,7 @@
 // The listening end of a viewer's event stream (server-sent events).
 import { createParser } from "eventsource-parser";
 import { httpFetch } from "../host/http.ts";
-import { delay } from "../host/shared.ts";
-import { withSignal } from "../host/signals.ts";
+import { delay, withSignal } from "../host/signals.ts";
 
 export interface StreamEvent {
   type: string;

@@ -3,8 +3,7 @@
 //
 // A fetch is due when a poke has said that the remote may have changed, or when the last fetch by any process of the
 // clone is older than the polling interval. A fetch of the second kind is called a poll.
-import { delay } from "../host/shared.ts";
-import { withSignal } from "../host/signals.ts";
+import { delay, withSignal } from "../host/signals.ts";
 import type { Task } from "../storage/task.ts";
 import { Backoff, failureOf, toFailure } from "./backoff.ts";
 import { ServerListener } from "./server_listener.ts";

@@ -5,8 +5,7 @@
 //   all subscribers. rounds.ts runs them.
 // - A tick is a subscriber's chance to check local files for changes. Ticks go on while a round waits for the remote.
 //   Unlike inotify, checking has no limit on the number of waiters, and works on every file system.
-import { delay } from "../host/shared.ts";
-import { withSignal } from "../host/signals.ts";
+import { delay, withSignal } from "../host/signals.ts";
 import type { Store } from "../storage/store.ts";
 import { Rounds } from "./rounds.ts";
 import { paceOf, type Subscriber } from "./subscriber.ts";

@@ -1,7 +1,7 @@
 // Many agents and people in many clones, under faults. What idd acknowledged must be there at the end.
 import { assert, assertEquals, equal } from "@std/assert";
 import { seededRandom } from "../../bench/random.ts";
-import { delay } from "../../lib/host/shared.ts";
+import { delay } from "../../lib/host/signals.ts";
 import { holds, setHook } from "../support/remotes.ts";
 import { BINARY_IDD, draft, type Folder, NODE_IDD, sandbox } from "../support/sandbox.ts";
 import { pushSettled } from "../support/settled.ts";

@@ -1,7 +1,7 @@
 // The sync loop's rules, with targets that count their calls in place of git.
 import { assertEquals, assertRejects } from "@std/assert";
 import { Failure } from "../../lib/errors.ts";
-import { delay } from "../../lib/host/shared.ts";
+import { delay } from "../../lib/host/signals.ts";
 import { SyncLoop } from "../../lib/sync/sync_loop.ts";
 import { until } from "../support/sandbox.ts";
 

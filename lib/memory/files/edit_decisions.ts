@@ -2,7 +2,7 @@
 // the edit filter, a list of the keys of all paths that have decisions, by which later edits can skip this code.
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import { concatBytes, toBytes } from "../../host/shared.ts";
+import { concatBytes, toBytes } from "../../host/bytes.ts";
 import { Reading } from "../../project/find.ts";
 import { type Caller, openProject } from "../../project/project.ts";
 import { queueFolder } from "../../storage/branch/queue.ts";

@@ -1,6 +1,6 @@
 // The repositories that a server shows. They come and go while it runs.
 import { toCommandError } from "../../errors.ts";
-import { delay } from "../../host/shared.ts";
+import { delay } from "../../host/signals.ts";
 import { type CloneSpec, ServedClone } from "./served_clone.ts";
 import { ServedRepository } from "./served_repository.ts";
 

@@ -1,7 +1,6 @@
 // Makes sure that every repository of a running team server names the server's URL and has a recent key. It decides
 // when to write them, and retries in the background; server_url.ts does the writing.
-import { delay } from "../../host/shared.ts";
-import { withSignal } from "../../host/signals.ts";
+import { delay, withSignal } from "../../host/signals.ts";
 import { openClone } from "../../storage/clone.ts";
 import { attempt, type Task } from "../../storage/task.ts";
 import type { Hub } from "../repositories/hub.ts";

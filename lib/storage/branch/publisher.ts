@@ -1,7 +1,7 @@
 // The one way that a data branch moves: the queue is applied to its tip, committed and pushed, again on losing a race.
 import type { CommandError, Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
-import { delay } from "../../host/shared.ts";
+import { delay } from "../../host/signals.ts";
 import { readPending, redirectQueue } from "./read_branch.ts";
 import {
   type Clone,

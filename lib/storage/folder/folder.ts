@@ -2,7 +2,7 @@
 import { Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import { toBytes } from "../../host/shared.ts";
+import { toBytes } from "../../host/bytes.ts";
 import { PROJECT_FILE_BYTES } from "../../limits.ts";
 import { linkProblems } from "../../model/format/check_links.ts";
 import { applyDelta, type Delta, deltaBetween } from "../../model/merge/delta.ts";

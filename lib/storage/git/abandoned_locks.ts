@@ -1,6 +1,6 @@
 // The lock files that a killed git leaves in the way of idd's refs.
 import { host } from "../../host/mod.ts";
-import { delay } from "../../host/shared.ts";
+import { delay } from "../../host/signals.ts";
 
 /** Git holds a ref's lock for microseconds, so one that lasts this long was left by a killed process. */
 const WATCH_MS = 1500;

@@ -1,7 +1,7 @@
 // Limits how many git processes a team server runs at once. Starting a process blocks a large server for tens of
 // milliseconds, so a burst of them would hold up every request.
 import { host } from "../../host/mod.ts";
-import { delay } from "../../host/shared.ts";
+import { delay } from "../../host/signals.ts";
 
 /** A process that runs longer than this is assumed to be waiting for the network, and lets the next one start. */
 const BUSY_MS = 40;

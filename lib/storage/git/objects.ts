@@ -1,7 +1,7 @@
 // Reading and writing commits, with no index and no worktree.
 import { Failure } from "../../errors.ts";
 import { type FileContent } from "../../host/mod.ts";
-import { concatBytes, toBytes } from "../../host/shared.ts";
+import { concatBytes, toBytes } from "../../host/bytes.ts";
 import { overLimit, PROJECT_FILE_BYTES } from "../../limits.ts";
 import type { Carried } from "../../model/operations/operations.ts";
 import type { Identity } from "./identity.ts";

@@ -11,7 +11,7 @@
 // - records: the JSON of each record, followed by a comma
 import { Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
-import { concatBytes, toBytes } from "../../host/shared.ts";
+import { concatBytes, toBytes } from "../../host/bytes.ts";
 import { FREQUENCY_LIMIT, packPosting, type QueryTerm, type Segment } from "../../model/search/bm25.ts";
 import { buildTermTable, findInTermTable } from "./term_table.ts";
 

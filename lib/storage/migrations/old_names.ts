@@ -2,7 +2,7 @@
 // branch that differs only in case can meet them. Until then, as in a read-only sandbox, they are read where they are.
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import { unlessAbsent } from "../../host/shared.ts";
+import { unlessAbsent } from "../../host/file_access.ts";
 import { flatName, isOldName, unescapeName } from "../branch/branch_names.ts";
 import { type Clone, LOCAL_REFS } from "../clone.ts";
 import { ifWritable } from "../files.ts";

@@ -1,7 +1,7 @@
 // Signs people in through a forge, and asks it regularly whether their permissions have changed. Somebody who has lost
 // all access is suspended, not deleted, so that a forge's passing mistake costs them none of their settings.
 import { CommandError } from "../../../errors.ts";
-import { delay } from "../../../host/shared.ts";
+import { delay } from "../../../host/signals.ts";
 import {
   activeSessions,
   DAY_MS,

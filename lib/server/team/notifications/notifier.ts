@@ -2,7 +2,7 @@
 // it is due. If several servers host a repository, only the one that its page names sends them.
 import { toCommandError } from "../../../errors.ts";
 import { join } from "../../../host/path.ts";
-import { delay } from "../../../host/shared.ts";
+import { delay } from "../../../host/signals.ts";
 import { questionsById } from "../../../model/records/questions.ts";
 import { summarize } from "../../../model/records/report.ts";
 import { States } from "../../../model/records/states.ts";

@@ -1,0 +1,11 @@
+// This machine's addresses, for links that another device will open.
+
+const LOOPBACK_OR_LINK_LOCAL = /^(127\.|::1$|fe80:|169\.254\.)/i;
+
+/** Returns the addresses at which other machines can reach this one, IPv4 first. */
+export function outwardAddresses(interfaces: readonly { address: string }[]): string[] {
+  const addresses = interfaces.map(({ address }) => address)
+    .filter((address) => !LOOPBACK_OR_LINK_LOCAL.test(address));
+  const isIpv6 = (address: string) => address.includes(":");
+  return [...addresses.filter((address) => !isIpv6(address)), ...addresses.filter(isIpv6)];
+}
