@@ -8,7 +8,7 @@ import { allowedTools } from "../../lib/mcp/allowed_tools.ts";
 import { refuseCredentials } from "../../lib/model/text/credentials.ts";
 import { RepositoryId } from "../../lib/model/records/fields.ts";
 import { flag, isYes } from "../../lib/questions/inputs.ts";
-import { noteClone } from "../../lib/project/known_clones.ts";
+import { rememberClone } from "../../lib/project/known_clones.ts";
 import { setUp, type SetupRequest, type SetupResult } from "../../lib/setup/setup.ts";
 
 const DONE = { created: "Created", joined: "Joined", unchanged: "Kept" };
@@ -36,7 +36,7 @@ async function setUpQuestionnaire(request: SetupRequest, context: Context): Prom
     return isYes(reply);
   });
   const result = await setUp(context, { ...request, confirm });
-  noteClone(findRepository(context.cwd));
+  rememberClone(findRepository(context.cwd));
   return result;
 }
 

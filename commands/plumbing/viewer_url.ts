@@ -1,6 +1,6 @@
 import { about, defineCommand, Text, v } from "../../lib/api.ts";
 import { HOSTED_VIEWER, viewerAddress } from "../../lib/plumbing/hosted_viewer.ts";
-import { namedViewer } from "../../lib/project/viewer_access.ts";
+import { namedViewer } from "../../lib/project/running_viewers.ts";
 
 export default defineCommand({
   name: "viewer-url",

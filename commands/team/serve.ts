@@ -4,8 +4,7 @@ import { contributorFor } from "../../lib/server/repositories/contributions.ts";
 import { FORGE_KINDS, forgeSettingsOf, SECRET_VARIABLE } from "../../lib/server/team/auth/forge_settings.ts";
 import { DATA_INPUT, teamAt } from "../../lib/server/team/inputs.ts";
 import { TEAM_PORT } from "../../lib/server/team/team.ts";
-import { publicAddress } from "../../lib/project/clone_settings.ts";
-import { isLoopbackName } from "../../lib/project/viewer_access.ts";
+import { isLoopbackName, publicAddress } from "../../lib/project/addresses.ts";
 
 export default defineCommand({
   name: "team serve",

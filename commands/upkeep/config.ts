@@ -1,5 +1,5 @@
 import { about, defineCommand, flag, Refusal, v } from "../../lib/api.ts";
-import { checkedSetting, type CloneSettings, SETTING_NAMES } from "../../lib/project/clone_settings.ts";
+import { type CloneSettings, parseSetting, SETTING_NAMES } from "../../lib/project/clone_settings.ts";
 
 /** Returns a setting's value for a list. Anyone who has a webhook's full address can post to it, so it is cut short. */
 function displayValue(name: string, value: string | undefined): string | null {
@@ -42,7 +42,7 @@ export default defineCommand({
       return Object.fromEntries(SETTING_NAMES.map((name) => [name, displayValue(name, all[name])]));
     }
     if (value === undefined && !unset) return { [key]: settings.read<CloneSettings>()[key] ?? null };
-    const stored = value === undefined ? undefined : checkedSetting(key, value);
+    const stored = value === undefined ? undefined : parseSetting(key, value);
     await settings.update<CloneSettings>((all) => ({ ...all, [key]: stored }));
     return { [key]: displayValue(key, stored) };
   },

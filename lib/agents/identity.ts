@@ -2,7 +2,7 @@
 import { cloneFolder, findRepository } from "../storage/git/repository.ts";
 import { host } from "../host/mod.ts";
 import { Agents } from "../presence/agents.ts";
-import type { Client } from "../project/project.ts";
+import type { Client } from "../project/caller.ts";
 import { AGENT_TITLES } from "./names.ts";
 import { type Actor, LOCAL_PERSON, localAgent } from "../project/actor.ts";
 

@@ -5,7 +5,7 @@ import { AGENT_TITLES } from "../agents/names.ts";
 import { host } from "../host/mod.ts";
 import { SessionId } from "../model/records/fields.ts";
 import { oneLine } from "../model/text/text.ts";
-import type { Client } from "../project/project.ts";
+import type { Client } from "../project/caller.ts";
 
 /** What a request says of its sender. */
 export interface Sender {

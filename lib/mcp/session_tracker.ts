@@ -8,7 +8,8 @@ import { cloneFolder, findRepository } from "../storage/git/repository.ts";
 import { Agents } from "../presence/agents.ts";
 import { reportNow, startReporting } from "../presence/reporter.ts";
 import { agentsOf } from "../questions/offers.ts";
-import { type Client, openProject, type Project } from "../project/project.ts";
+import type { Client } from "../project/caller.ts";
+import { openProject, type Project } from "../project/project.ts";
 
 const now = (): Date => new Date();
 

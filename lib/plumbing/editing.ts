@@ -1,7 +1,8 @@
 // How plumbing commands such as `add` and `answer` change records. They do not publish; the next sync does.
 import type { Change } from "../model/operations/operations.ts";
 import type { Records } from "../model/records/types.ts";
-import { type Caller, openProject, type ProjectLocation } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
+import { openProject, type ProjectLocation } from "../project/project.ts";
 
 /**
  * Applies `decide` to the project's records, saves the result, and returns it. `needs` says which records

@@ -8,7 +8,7 @@ import { listenToEvents } from "../sync/event_stream.ts";
 import type { Subscriber, SyncTarget } from "../sync/subscriber.ts";
 import { type SyncLoop, syncLoopOf } from "../sync/sync_loop.ts";
 import type { Project } from "../project/project.ts";
-import { namedViewer } from "../project/viewer_access.ts";
+import { namedViewer } from "../project/running_viewers.ts";
 import { type Clone, openClone } from "../storage/clone.ts";
 import { readRecordsOrNone } from "../storage/branch/commits.ts";
 import { DATA_PREFIX } from "../storage/git/repository.ts";

@@ -1,7 +1,8 @@
 import { gitUser } from "../storage/git/identity.ts";
 import type { Sighting } from "./agents.ts";
 import { agentsOf } from "../questions/offers.ts";
-import type { Caller, Client, Project } from "../project/project.ts";
+import type { Caller, Client } from "../project/caller.ts";
+import type { Project } from "../project/project.ts";
 
 /** Records that an agent is here now. */
 export async function recordSighting(

@@ -4,7 +4,8 @@ import type { Author } from "../model/records/types.ts";
 import { refuseCredentials } from "../model/text/credentials.ts";
 import { gitUser } from "../storage/git/identity.ts";
 import { type Actor, isLocal } from "./actor.ts";
-import type { Caller, Project } from "./project.ts";
+import type { Caller } from "./caller.ts";
+import type { Project } from "./project.ts";
 
 type AuthorsProject = Pick<Project, "store" | "codeBranch">;
 

@@ -1,57 +1,76 @@
-// The clones that this user has set up on the machine, for `idd serve --all`. Each is noted in a file of its own.
+// The list of clones that this user has set up on the machine, which `idd serve --all` shows. Each clone has a file of
+// its own in the user's state folder, so that adding one needs no lock. The file holds the path of its main checkout.
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { exists, ifWritable, readLine, replaceFile } from "../storage/files.ts";
 import { cloneFolder, mainCheckout, type Repository, repositoryAt } from "../storage/git/repository.ts";
-import { type RunningViewer, runningViewers, stateFolder } from "./viewer_access.ts";
+import { type RunningViewer, runningViewers } from "./running_viewers.ts";
+import { allClonesViewerHome, stateFolder } from "./viewer_state.ts";
 
-const notesFolder = (): string => join(stateFolder(), "clones");
-const noteOf = ({ commonDir }: Repository): string =>
-  join(notesFolder(), host.sha256(commonDir).slice(0, 16));
-
-/** The folder that stands for the viewer of all clones. */
-export const machineHome = (): string => join(stateFolder(), "all");
-
-/** Never fails: a sandbox may hide the home folder, and the next command outside it notes the clone. */
-export function noteClone(repository: Repository | undefined): void {
-  if (repository === undefined || !isSetUp(repository)) return;
-  ifWritable(() =>
-    exists(noteOf(repository)) || replaceFile(noteOf(repository), mainCheckout(repository), {})
-  );
+function listFolder(): string {
+  return join(stateFolder(), "clones");
 }
 
-/** The running `idd serve --all`, if it shows this clone. */
-export function machineViewerOf(repository: Repository | undefined): RunningViewer | undefined {
+function entryPathOf({ commonDir }: Repository): string {
+  return join(listFolder(), host.sha256(commonDir).slice(0, 16));
+}
+
+function entryPaths(): string[] {
+  // A name with other characters is a temporary file that is still being written.
+  const names = host.listFolder(listFolder()).filter((name) => /^\w+$/.test(name));
+  return names.sort().map((name) => join(listFolder(), name));
+}
+
+function isSetUp(repository: Repository): boolean {
+  return exists(join(cloneFolder(repository), "settings.json"));
+}
+
+/** Returns the clone that an entry names, or undefined if it is gone or no longer set up. */
+function readEntry(path: string): Repository | undefined {
   try {
-    return repository && exists(noteOf(repository)) ? runningViewers(machineHome())[0] : undefined;
-  } catch { /* There is no home folder, or a sandbox hides it. */ }
+    const folder = readLine(path);
+    const repository = folder ? repositoryAt(folder) : undefined;
+    return repository && isSetUp(repository) ? repository : undefined;
+  } catch {
+    // The clone's folder can no longer be entered.
+    return undefined;
+  }
 }
 
-export function forgetClone(repository: Repository): void {
-  ifWritable(() => host.remove(noteOf(repository)));
-}
-
-const isSetUp = (repository: Repository): boolean => exists(join(cloneFolder(repository), "settings.json"));
-
-function notes(): { path: string; clone: Repository | undefined }[] {
-  return host.listFolder(notesFolder()).filter((name) => /^\w+$/.test(name)).sort().map((name) => {
-    const path = join(notesFolder(), name);
-    try {
-      const folder = readLine(path);
-      const clone = folder ? repositoryAt(folder) : undefined;
-      return { path, clone: clone && isSetUp(clone) ? clone : undefined };
-    } catch {
-      // Its folder can no longer be entered.
-      return { path, clone: undefined };
-    }
+/** Adds a clone to the list. It never fails: if a sandbox hides the home folder, a later command adds the clone. */
+export function rememberClone(repository: Repository | undefined): void {
+  if (repository === undefined || !isSetUp(repository)) return;
+  ifWritable(() => {
+    const path = entryPathOf(repository);
+    if (!exists(path)) replaceFile(path, mainCheckout(repository), {});
   });
 }
 
+/** Takes a clone off the list. */
+export function forgetClone(repository: Repository): void {
+  ifWritable(() => host.remove(entryPathOf(repository)));
+}
+
+/** Takes the clones that are gone, or no longer set up, off the list. */
+export function forgetMissingClones(): void {
+  for (const path of entryPaths()) {
+    if (readEntry(path) === undefined) ifWritable(() => host.remove(path));
+  }
+}
+
+/** Returns the listed clones that still exist, each once. */
 export function knownClones(): Repository[] {
-  const clones = notes().flatMap(({ clone }) => clone ?? []);
+  const clones = entryPaths().flatMap((path) => readEntry(path) ?? []);
   return [...new Map(clones.map((clone) => [clone.commonDir, clone])).values()];
 }
 
-export function forgetMissingClones(): void {
-  for (const { path, clone } of notes()) if (clone === undefined) ifWritable(() => host.remove(path));
+/** Returns the running `idd serve --all`, if there is one and it shows this clone. */
+export function allClonesViewerOf(repository: Repository | undefined): RunningViewer | undefined {
+  try {
+    const isListed = repository !== undefined && exists(entryPathOf(repository));
+    return isListed ? runningViewers(allClonesViewerHome())[0] : undefined;
+  } catch {
+    // There is no home folder, or a sandbox hides it.
+    return undefined;
+  }
 }

@@ -6,11 +6,13 @@ import type { Comment } from "../model/records/types.ts";
 import type { Task } from "../storage/task.ts";
 import { offeredServer } from "../storage/remote/team_server.ts";
 import type { Asked } from "./ask/types.ts";
-import { noteClone } from "../project/known_clones.ts";
-import { linkTo, notificationFolder, settingsOf, viewersOf } from "../project/links.ts";
-import type { Caller, Project } from "../project/project.ts";
+import { rememberClone } from "../project/known_clones.ts";
+import { linkTo, notificationFolder, viewersOf } from "../project/links.ts";
+import { settingsOf } from "../project/clone_settings.ts";
+import type { Caller } from "../project/caller.ts";
+import type { Project } from "../project/project.ts";
 import { startBackgroundSync } from "../sync/publish.ts";
-import { mayAdopt } from "../project/viewer_access.ts";
+import { mayAdopt } from "../project/addresses.ts";
 
 /** Most clones have no `notify-url`, and their commands should not load this code. */
 const loadNotifications = () => import("./clone_notifications.ts");
@@ -64,7 +66,7 @@ export async function announce(
   caller: Caller,
   asked: readonly Asked[],
 ): Promise<Asked[]> {
-  noteClone(project.store.repository);
+  rememberClone(project.store.repository);
   const { store } = project;
   const { running, away } = viewersOf(project);
   // Whoever has a question asked from the viewer is looking at it.

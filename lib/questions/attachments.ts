@@ -10,7 +10,8 @@ import type { Attachment } from "../model/records/types.ts";
 import { replaceFile } from "../storage/files.ts";
 import type { Store } from "../storage/store.ts";
 import { find } from "../project/find.ts";
-import type { Caller, Project } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
+import type { Project } from "../project/project.ts";
 
 export interface Image {
   attachment: Attachment;

@@ -8,11 +8,12 @@ import type { DeliveryFailure } from "../notify/channel.ts";
 import { webhookChannel } from "../notify/channels/webhook.ts";
 import { type Composed, NotificationQueue } from "../notify/queue.ts";
 import { attempt, type Task } from "../storage/task.ts";
-import { notificationAddress } from "../project/clone_settings.ts";
-import { Reading } from "../project/find.ts";
-import { linkTo, notificationFolder, settingsOf, viewersOf } from "../project/links.ts";
+import { notificationAddress } from "../project/addresses.ts";
+import { QuestionnaireReader } from "../project/find.ts";
+import { linkTo, notificationFolder, viewersOf } from "../project/links.ts";
+import { settingsOf } from "../project/clone_settings.ts";
 import type { Project } from "../project/project.ts";
-import { usualAddress, viewerHome } from "../project/viewer_access.ts";
+import { expectedViewerUrl, viewerHome } from "../project/viewer_state.ts";
 
 /** Builds the notification for those of the questions that are still open. */
 async function compose(project: Project, ids: readonly string[], reason?: string): Promise<Composed> {
@@ -24,7 +25,7 @@ async function compose(project: Project, ids: readonly string[], reason?: string
   const address = notificationAddress(fromVariable ? "IDD_NOTIFY_URL" : "notify-url", configured);
 
   const { running, away, isAwayElsewhere } = viewersOf(project);
-  const reading = new Reading(project);
+  const reading = new QuestionnaireReader(project);
   const questions = [];
   for (const id of ids) {
     const found = await reading.lookUp(id);
@@ -43,7 +44,7 @@ async function compose(project: Project, ids: readonly string[], reason?: string
       project: (await reading.own()).view.live.page.title,
       reason,
       questions,
-      link: linkTo(viewer ?? usualAddress(viewerHome(project)), questions[0]!.id),
+      link: linkTo(viewer ?? expectedViewerUrl(viewerHome(project)), questions[0]!.id),
       isViewerStopped: viewer === undefined,
     },
   };

@@ -8,7 +8,8 @@ import { parseJson, sameJson } from "../model/format/json.ts";
 import { markerTest } from "../model/operations/markers.ts";
 import type { CollectionContent, CollectionRecord, Records } from "../model/records/types.ts";
 import { readingInput } from "../storage/files.ts";
-import type { Caller, Project } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
+import type { Project } from "../project/project.ts";
 import type { Publication } from "../sync/publish.ts";
 
 /** Gives what is to change, or nothing. It may be called again after a lost race, so it should only compute. */

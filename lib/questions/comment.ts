@@ -10,7 +10,8 @@ import { newOperation } from "../storage/branch/queue.ts";
 import { tellOfComment } from "./announce.ts";
 import { sessionOf } from "./inputs.ts";
 import { find, findAnywhere, reportOn } from "../project/find.ts";
-import type { Caller, Project } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
+import type { Project } from "../project/project.ts";
 import { type Publication, publish } from "../sync/publish.ts";
 import { authorOf, personOf } from "../project/authors.ts";
 

@@ -3,14 +3,15 @@ import { type Decision, newestFirst, withoutInternalFacts } from "../memory/deci
 import type { DecisionIndex } from "../memory/index/decision_index.ts";
 import { branchKey } from "../memory/index/keys.ts";
 import { updateDecisionIndex } from "../memory/index/update.ts";
-import { Reading } from "../project/find.ts";
-import type { Caller, Project } from "../project/project.ts";
+import { QuestionnaireReader } from "../project/find.ts";
+import type { Caller } from "../project/caller.ts";
+import type { Project } from "../project/project.ts";
 import { DATA_PREFIX } from "../storage/git/repository.ts";
 import { listQuestions } from "./listing.ts";
 
 /** Returns the branch's decisions, the oldest first, without standing notes. The default is the checkout's branch. */
 export async function decidedOn(project: Project, caller: Caller, givenBranch?: string): Promise<Decision[]> {
-  const { index } = await updateDecisionIndex(project, new Reading(project), caller);
+  const { index } = await updateDecisionIndex(project, new QuestionnaireReader(project), caller);
   const branch = givenBranch ?? project.codeBranch;
   // If the checkout's branch has a questionnaire of its own, all that it holds belongs to the branch.
   const hasOwnQuestionnaire = givenBranch === undefined && project.store.name === DATA_PREFIX + branch;

@@ -5,7 +5,8 @@ import { IMAGES_AT_ONCE_BYTES, overLimit } from "../limits.ts";
 import { imagePath, type Images, toBase64 } from "../model/records/images.ts";
 import type { Attachment, Draft } from "../model/records/types.ts";
 import { governedPaths } from "../memory/files/governed_paths.ts";
-import type { Caller, Project } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
+import type { Project } from "../project/project.ts";
 
 export async function draftsFrom(
   questions: readonly QuestionInput[],

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { Refusal } from "../errors.ts";
 import { about, SessionId } from "../model/records/fields.ts";
 import { problemsOf } from "../model/format/problems.ts";
-import type { Caller } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
 
 export const IdPrefix = v.pipe(
   v.string(),

@@ -13,7 +13,7 @@ import { type State, States } from "../model/records/states.ts";
 import type { Records } from "../model/records/types.ts";
 import { wordsOf } from "../model/text/words.ts";
 import type { View } from "../storage/view.ts";
-import { branchOf, Reading, reportOn } from "../project/find.ts";
+import { branchOf, QuestionnaireReader, reportOn } from "../project/find.ts";
 import type { Project } from "../project/project.ts";
 
 export interface ListFilter {
@@ -54,7 +54,7 @@ export async function listQuestions(
   project: Project,
   { state, askedOn, title, limit = Infinity }: ListFilter = {},
 ): Promise<Listed[]> {
-  const reading = new Reading(project);
+  const reading = new QuestionnaireReader(project);
   const { store: { name }, view } = await reading.own();
   const words = title === undefined ? undefined : wordsOf(title).join();
   const records = await recordsToList(view, { state, title });
@@ -88,7 +88,7 @@ export async function listQuestions(
 
 /** The question that has taken this one's place, or else this one. */
 export async function latestOf(project: Project, prefix: string): Promise<QuestionReport | undefined> {
-  const reading = new Reading(project);
+  const reading = new QuestionnaireReader(project);
   const found = await reading.lookUp(prefix);
   const latest = found && await reading.lookUp(States.of(found.records).latest(found.id));
   return latest && reportOn(project, latest);
@@ -102,7 +102,7 @@ export async function latestOfAll(
   if (ids.length === 0) return latest;
   const wanted = [...new Set(ids)];
   const questionnaires: Omit<Copy, "id">[] = [];
-  for (const { store, view } of await new Reading(project).all()) {
+  for (const { store, view } of await new QuestionnaireReader(project).all()) {
     questionnaires.push({ name: store.name, records: await recordsHolding(view, wanted) });
   }
   for (const id of wanted) {
@@ -118,7 +118,7 @@ export async function withKey(
   key: string,
   plugin: string | undefined,
 ): Promise<QuestionReport | undefined> {
-  for (const { view } of await new Reading(project).all()) {
+  for (const { view } of await new QuestionnaireReader(project).all()) {
     const records = await view.including([keyDigest(key, plugin)]);
     const first = findSameQuestion(records, { title: "", body: "", options: [], key, plugin });
     if (first !== undefined) return latestOf(project, first.id);

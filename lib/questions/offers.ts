@@ -7,7 +7,8 @@ import type { Records } from "../model/records/types.ts";
 import { branchNames } from "../storage/git/repository.ts";
 import { type Agents, agentsBeside } from "../presence/agents.ts";
 import { localWaits, presenceIn } from "../presence/blocked.ts";
-import type { Caller, Project } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
+import type { Project } from "../project/project.ts";
 
 export function agentsOf({ store }: Project, { now }: Pick<Caller, "now">): Agents {
   return agentsBeside(store, now);

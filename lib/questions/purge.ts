@@ -11,8 +11,9 @@ import { oneLine } from "../model/text/text.ts";
 import { type Clone, readRemoteState } from "../storage/clone.ts";
 import { git, tryGit } from "../storage/git/run.ts";
 import { historyMentions, purgeBranches } from "../storage/purge/purge.ts";
-import { onlyMatch, Reading, unknownId } from "../project/find.ts";
-import type { Caller, Project } from "../project/project.ts";
+import { onlyMatch, QuestionnaireReader, unknownId } from "../project/find.ts";
+import type { Caller } from "../project/caller.ts";
+import type { Project } from "../project/project.ts";
 
 export interface PurgePlan {
   id: string;
@@ -50,7 +51,7 @@ export async function planPurge(project: Project, caller: Caller, prefix: string
   const failure = await project.refresh(caller);
   if (failure !== undefined) throw failure;
   const all = await Promise.all(
-    (await new Reading(project, "all").all()).map(({ view }) => view.including("all")),
+    (await new QuestionnaireReader(project, "all").all()).map(({ view }) => view.including("all")),
   );
   const titles = new Map(all.flatMap((records) => [...titlesIn(records)]));
   const starting = [...titles].filter(([id]) => prefix.length >= 4 && id.startsWith(prefix.toLowerCase()));

@@ -1,5 +1,6 @@
 // Bringing a clone up to date before reading from it.
-import type { Caller, Project } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
+import type { Project } from "../project/project.ts";
 
 /** A command that lists or searches does not ask the remote again within this many seconds. */
 export const RECENT_SECONDS = 5;

@@ -16,9 +16,10 @@ import { States } from "../model/records/states.ts";
 import type { Answer, Author, Records, Thought } from "../model/records/types.ts";
 import type { Given, Seen } from "../model/operations/verdicts.ts";
 import { newOperation } from "../storage/branch/queue.ts";
-import { find, findAnywhere, type Found, Reading, reportOn, unknownId } from "../project/find.ts";
+import { find, findAnywhere, type Found, QuestionnaireReader, reportOn, unknownId } from "../project/find.ts";
 import { linkTo, viewersOf } from "../project/links.ts";
-import type { Caller, Project } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
+import type { Project } from "../project/project.ts";
 import { type Publication, publish, recordAndPublish } from "../sync/publish.ts";
 import { personOf, reporterOf } from "../project/authors.ts";
 
@@ -105,7 +106,7 @@ export async function replyToAll(
     if (!publications.has(name)) publications.set(name, await publish(store, caller));
   }
   await project.reopen();
-  const reading = new Reading(project);
+  const reading = new QuestionnaireReader(project);
   return Promise.all(replies.map(async ({ found, checked }) => {
     const after = await reading.lookUp(found.id);
     if (after === undefined) throw unknownId(found.id);

@@ -9,7 +9,7 @@ import { type QueuedOperation, readSetAside, saveCorrections, saveRefusal } from
 import { withRemoteLock } from "../storage/remote/remote.ts";
 import type { Store } from "../storage/store.ts";
 import { onlyMatch } from "../project/find.ts";
-import type { Caller } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
 import { type Publication, publish } from "../sync/publish.ts";
 
 export type SetAsideAction = "retry" | "discard";

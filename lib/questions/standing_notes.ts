@@ -6,9 +6,10 @@ import type { InboxItem } from "../model/operations/inbox.ts";
 import type { QuestionSummary } from "../model/records/report.ts";
 import { isStandingNote, standingNotes } from "../model/operations/standing_notes.ts";
 import { newOperation } from "../storage/branch/queue.ts";
-import { type Found, Reading } from "../project/find.ts";
+import { type Found, QuestionnaireReader } from "../project/find.ts";
 import { agentsOf } from "./offers.ts";
-import type { Caller, Project } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
+import type { Project } from "../project/project.ts";
 import { type Publication, publish } from "../sync/publish.ts";
 import { personOf } from "../project/authors.ts";
 
@@ -20,7 +21,7 @@ const markOf = ({ id, state }: Pick<InboxItem, "id" | "state">): string =>
 /** Of every questionnaire, as a note is for the agents of every branch. */
 export async function allNotes(project: Project): Promise<InboxItem[]> {
   const notes = new Map<string, InboxItem>();
-  for (const { view: { live } } of await new Reading(project).all()) {
+  for (const { view: { live } } of await new QuestionnaireReader(project).all()) {
     for (const { id, text, createdAt: time } of standingNotes(live)) {
       const { askedBy, withdrawnAt } = live.activity.get(id)!;
       const state = withdrawnAt === undefined ? notes.get(id)?.state : "withdrawn";
@@ -67,7 +68,7 @@ export async function endNote(
   const person = await personOf(project, caller);
   const operation = () => newOperation({ kind: "end-note", item: id }, person, caller.now());
   // `reconcile` leaves copies. One that still stood would count again once the withdrawn one is sealed.
-  for (const source of await new Reading(project).all()) {
+  for (const source of await new QuestionnaireReader(project).all()) {
     if (isStandingNote(source.view.live, id)) await source.store.record([operation()]);
   }
   const publication = await publish(store, caller);

@@ -1,6 +1,7 @@
 // Syncing because somebody has asked for it, with `idd sync` or the viewer's button.
 import { remedyFor, whySetAside } from "../model/records/set_aside_report.ts";
-import type { Caller, Project } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
+import type { Project } from "../project/project.ts";
 import { type Recovery, sync, type Synced } from "../sync/sync_once.ts";
 import { clearDeadWaiters } from "../presence/blocked.ts";
 import { sendWaitingNotifications } from "./announce.ts";

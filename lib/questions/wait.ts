@@ -14,10 +14,11 @@ import {
 import { States } from "../model/records/states.ts";
 import type { Records } from "../model/records/types.ts";
 import { sessionOf } from "./inputs.ts";
-import { find, type Found, Reading, reportOn, unknownId } from "../project/find.ts";
+import { find, type Found, QuestionnaireReader, reportOn, unknownId } from "../project/find.ts";
 import { Wait } from "../presence/wait.ts";
 import { agentsOf, withShownAnswers } from "./offers.ts";
-import type { Caller, Project } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
+import type { Project } from "../project/project.ts";
 import { commentRemark } from "./text/comments.ts";
 import { deadlineOf, watchProject } from "./watch.ts";
 
@@ -51,7 +52,11 @@ function isSettled(records: Records, id: string): boolean {
 }
 
 /** An outcome counts only once the remote has it too, for the same replacement. */
-async function outcomeOf(reading: Reading, id: string, acceptUnpublished = false): Promise<Outcome> {
+async function outcomeOf(
+  reading: QuestionnaireReader,
+  id: string,
+  acceptUnpublished = false,
+): Promise<Outcome> {
   const first = await reading.lookUp(id);
   if (first === undefined) throw unknownId(id);
   const found = (await reading.lookUp(States.of(first.records).latest(first.id)))!;
@@ -122,7 +127,7 @@ export async function waitFor(
   const endsAtRefusal = options.untilComment && !options.acceptUnpublished;
   let isRefused = false;
   const look = async () => {
-    const reading = new Reading(project);
+    const reading = new QuestionnaireReader(project);
     // Settled ones are read again too, as a person may change one answer before giving the last.
     for (const id of ids) outcomes.set(id, await outcomeOf(reading, id, options.acceptUnpublished));
     if (unsettled().length === 0) return true;

@@ -1,6 +1,7 @@
 // Waits for something to appear in a project's records, and keeps the clone in sync with its remote meanwhile.
 import { withSignal } from "../host/signals.ts";
-import type { Caller, Project } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
+import type { Project } from "../project/project.ts";
 import type { Store } from "../storage/store.ts";
 import type { Task } from "../storage/task.ts";
 import { unpublishedReason } from "../sync/publish.ts";

@@ -7,7 +7,8 @@ import type { Contributions, ContributionsWanted, Describe, Listing } from "../m
 import type { CollectionContent, CollectionRecord } from "../model/records/types.ts";
 import type { CheckoutWrites } from "../storage/checkout/update.ts";
 import type { CollectionChange } from "../questions/collections.ts";
-import type { Caller, ProjectLocation } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
+import type { ProjectLocation } from "../project/project.ts";
 import type { Publication } from "../sync/publish.ts";
 import type { Questionnaire } from "../questions/questionnaire.ts";
 import type { CatalogEntry, CommandData, Hook, ShippedNames } from "./catalog_types.ts";

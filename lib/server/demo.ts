@@ -14,10 +14,11 @@ import { host } from "../host/mod.ts";
 import type { QuestionInput } from "../model/operations/ask_input.ts";
 import { ask } from "../questions/ask/ask.ts";
 import { forgetClone } from "../project/known_clones.ts";
-import { type Caller, openProject, type Project, type ProjectLocation } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
+import { openProject, type Project, type ProjectLocation } from "../project/project.ts";
 import { reply, think } from "../questions/reply.ts";
 import { setUp } from "../setup/setup.ts";
-import { viewerHome, viewerStatePath } from "../project/viewer_access.ts";
+import { viewerHome, viewerStatePath } from "../project/viewer_state.ts";
 import { LOCAL_PERSON } from "../project/actor.ts";
 
 /** The agent waits in turns, so that it does not outlive a killed demo for long. */

@@ -1,5 +1,5 @@
 import { renderUnicodeCompact } from "uqr";
-import { isLoopbackName } from "../project/viewer_access.ts";
+import { isLoopbackName } from "../project/addresses.ts";
 
 /** The lines that take a link to a phone. None for a link that works only on this machine. */
 export function qrCodeLines(link: string): string[] {

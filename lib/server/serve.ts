@@ -1,8 +1,9 @@
 // Starting a viewer for the machine's own user: of one clone, or of all.
 import { toCommandError } from "../errors.ts";
 import { maskCredentials } from "../model/text/credentials.ts";
-import type { Caller } from "../project/project.ts";
-import { noteRunning, usualPorts, viewerId } from "../project/viewer_access.ts";
+import type { Caller } from "../project/caller.ts";
+import { startViewerHeartbeat } from "../project/running_viewers.ts";
+import { preferredPorts, viewerId } from "../project/viewer_state.ts";
 import { type Reach, takePort } from "./http/address.ts";
 import { Hub } from "./repositories/hub.ts";
 import { newToken, tokenReader, updateViewerState } from "./auth/keys.ts";
@@ -52,7 +53,7 @@ export async function startViewer(
     caller,
   );
 
-  const ports = port === undefined ? usualPorts(home, state.port) : [port];
+  const ports = port === undefined ? preferredPorts(home, state.port) : [port];
   const mayReuse = port === undefined && reach.others().length === 0 && !prefersPublic;
   const server = await takePort(home, reach.hostname, ports, handler, mayReuse);
   const isOurs = !("url" in server);
@@ -70,6 +71,6 @@ export async function startViewer(
 
   const at = (name: string) => `http://${name}:${server.port}/`;
   const url = prefersPublic ? publicUrl!.href : at(reach.others()[0] ?? reach.local);
-  const forget = noteRunning(home, { hostname: reach.hostname, port: server.port, url });
+  const forget = startViewerHeartbeat(home, { hostname: reach.hostname, port: server.port, url });
   return { token, url, localUrl: at(reach.local), serving: serve(server).finally(forget) };
 }

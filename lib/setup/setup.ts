@@ -43,15 +43,12 @@ import {
   type DestinationRequest,
   withRemoteChoice,
 } from "./destination.ts";
-import {
-  type Caller,
-  currentClone,
-  dataBranchFor,
-  type ProjectLocation,
-  requireRepository,
-} from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
+import { openUpgradedClone } from "../project/upgrade.ts";
+import { dataBranchFor } from "../project/data_branch_choice.ts";
+import { type ProjectLocation, requireRepository } from "../project/project.ts";
 import { type Publication, publish, startBackgroundSync, unpublishedReason } from "../sync/publish.ts";
-import { mayAdopt } from "../project/viewer_access.ts";
+import { mayAdopt } from "../project/addresses.ts";
 
 export interface SetupRequest extends DestinationRequest {
   /** Give the current code branch a questionnaire of its own. */
@@ -279,7 +276,7 @@ export async function setUp(caller: Caller & ProjectLocation, request: SetupRequ
   if (request.perBranch && (current === undefined || current.startsWith(DATA_PREFIX))) {
     throw new Refusal(`--per-branch needs a code branch, and this is ${current ?? "a detached HEAD"}`);
   }
-  const { folder } = await currentClone(repository, caller);
+  const { folder } = await openUpgradedClone(repository, caller);
   host.makeFolder(folder);
   const work = () => setUpLocked(openClone(repository), caller, request, current);
   return withLock(join(folder, "upgrade.lock"), "the clone's questionnaires", work, {

@@ -9,7 +9,7 @@ import { newOperation } from "../storage/branch/queue.ts";
 import { SetAsideFailure } from "../storage/remote/rejections.ts";
 import type { Store } from "../storage/store.ts";
 import { attempt } from "../storage/task.ts";
-import type { Caller } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
 import { isLocal } from "../project/actor.ts";
 
 export interface Publication {

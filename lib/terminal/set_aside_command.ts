@@ -6,7 +6,7 @@ import { shortId } from "../model/records/ids.ts";
 import { nounOf, type SetAsideReport } from "../model/records/set_aside_report.ts";
 import { counted, oneLine } from "../model/text/text.ts";
 import type { Store } from "../storage/store.ts";
-import type { Caller } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
 import { authorInBrief } from "../questions/text/summary.ts";
 import { indent } from "../questions/text/indent.ts";
 import { listSetAside, resolveSetAside } from "../questions/set_aside.ts";

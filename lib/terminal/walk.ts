@@ -9,9 +9,10 @@ import type { Seen } from "../model/operations/verdicts.ts";
 import type { Store } from "../storage/store.ts";
 import { imageCopy } from "../questions/attachments.ts";
 import { comment } from "../questions/comment.ts";
-import { find, Reading, type Source } from "../project/find.ts";
+import { find, QuestionnaireReader, type StoreView } from "../project/find.ts";
 import { localWaits, presenceIn } from "../presence/blocked.ts";
-import type { Caller, Project } from "../project/project.ts";
+import type { Caller } from "../project/caller.ts";
+import type { Project } from "../project/project.ts";
 import { type Prompt, promptFor } from "./prompts.ts";
 import { authorInBrief } from "../questions/text/summary.ts";
 import { lateReplyText } from "../questions/text/answers.ts";
@@ -30,9 +31,9 @@ interface Waiting {
 
 /** On every branch, those that block an agent first, and assumptions last. */
 async function openQuestions(project: Project, caller: Caller, only: string | undefined): Promise<Waiting[]> {
-  const reading = new Reading(project);
+  const reading = new QuestionnaireReader(project);
   const open: Waiting[] = [];
-  const openIn = ({ view: { live } }: Source) =>
+  const openIn = ({ view: { live } }: StoreView) =>
     live.questions.map(({ id }) => id).filter((id) => States.of(live).state(id) === "open");
   for (const prefix of only === undefined ? new Set((await reading.all()).flatMap(openIn)) : [only]) {
     const { records, store, id: found } = (await reading.lookUp(prefix))!;

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { Refusal } from "../../lib/errors.ts";
 import { recipientsOf } from "../../lib/server/team/notifications/triggers.ts";
-import { notificationAddress } from "../../lib/project/clone_settings.ts";
+import { notificationAddress } from "../../lib/project/addresses.ts";
 import { retryAfterMs } from "../../lib/host/http.ts";
 import { webhookChannel, webhookRequest } from "../../lib/notify/channels/webhook.ts";
 import { NotificationQueue } from "../../lib/notify/queue.ts";

@@ -13,7 +13,7 @@ import { shortId } from "../../model/records/ids.ts";
 import { DIGEST_ADVICE, digestText } from "../../memory/search/digest.ts";
 import { oneLine } from "../../model/text/text.ts";
 import { draftsFrom } from "../../questions/drafts.ts";
-import { Reading } from "../../project/find.ts";
+import { QuestionnaireReader } from "../../project/find.ts";
 import { hold } from "../../questions/ask/hold.ts";
 import type { Project } from "../../project/project.ts";
 import { Questionnaire } from "../../questions/questionnaire.ts";
@@ -50,7 +50,7 @@ export class Bridge {
     if (!tool.isPlan) {
       // Once in a session, the call is refused so that the model first sees earlier decisions that may answer it.
       const request = { drafts, sessions: [hook.session], once: true };
-      const held = await hold(project, new Reading(project), caller, request);
+      const held = await hold(project, new QuestionnaireReader(project), caller, request);
       if (held !== undefined) return { refusal: `${digestText(held.earlier)}\n${DIGEST_ADVICE}` };
     }
 

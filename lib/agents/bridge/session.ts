@@ -2,10 +2,10 @@
 import { outcomeKey } from "../../model/operations/offers.ts";
 import type { QuestionReport } from "../../model/records/report.ts";
 import type { Agents } from "../../presence/agents.ts";
-import type { SwitchName } from "../../project/clone_settings.ts";
-import { settingsOf } from "../../project/links.ts";
+import { settingsOf, type SwitchName } from "../../project/clone_settings.ts";
 import { agentsOf } from "../../questions/offers.ts";
-import type { Caller, Project } from "../../project/project.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { Project } from "../../project/project.ts";
 import type { HookClient } from "../hooks/hooks.ts";
 import { AGENT_TITLES } from "../names.ts";
 import { type Dialog, Dialogs } from "./dialogs.ts";

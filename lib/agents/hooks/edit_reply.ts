@@ -4,7 +4,7 @@ import { shownKey } from "../../memory/decisions/decision.ts";
 import { Agents } from "../../presence/agents.ts";
 import type { GoverningDecision } from "../../memory/files/governing.ts";
 import { decisionsForEdit } from "../../memory/files/edit_decisions.ts";
-import type { Caller } from "../../project/project.ts";
+import type { Caller } from "../../project/caller.ts";
 import { cloneFolder, type Repository } from "../../storage/git/repository.ts";
 import type { HookClient, HookReply } from "./hooks.ts";
 

@@ -1,7 +1,8 @@
 // What idd does at each moment of an agent's session, whichever client reports it.
 import type { Sighting } from "../../presence/agents.ts";
 import { agentsOf } from "../../questions/offers.ts";
-import { type Caller, openProject, type Project, type ProjectLocation } from "../../project/project.ts";
+import type { Caller } from "../../project/caller.ts";
+import { openProject, type Project, type ProjectLocation } from "../../project/project.ts";
 import type { Bridge } from "../bridge/bridge.ts";
 import { Dialogs } from "../bridge/dialogs.ts";
 import type { HookClient, HookEvent, HookReply, ToolCall } from "./hooks.ts";

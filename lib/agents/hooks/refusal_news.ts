@@ -5,7 +5,8 @@ import { isAskedBy } from "../../model/operations/offers.ts";
 import { remedyFor, whySetAside } from "../../model/records/set_aside_report.ts";
 import { clipped } from "../../model/text/text.ts";
 import { agentsOf } from "../../questions/offers.ts";
-import type { Caller, Project } from "../../project/project.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { Project } from "../../project/project.ts";
 
 const LONGEST_REASON = 500;
 

@@ -1,5 +1,6 @@
 // Syncs the clone from a hook, on behalf of a command that could not reach the remote from the agent's shell.
-import type { Caller, Project } from "../../project/project.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { Project } from "../../project/project.ts";
 import { publish } from "../../sync/publish.ts";
 import { takeSyncRequest } from "../../storage/remote/restricted_shell.ts";
 

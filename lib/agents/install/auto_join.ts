@@ -3,7 +3,8 @@
 import { CommandError } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import type { Caller, ProjectLocation } from "../../project/project.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { ProjectLocation } from "../../project/project.ts";
 import { readLine, replaceFile } from "../../storage/files.ts";
 import { cloneFolder, findRepository, type Repository } from "../../storage/git/repository.ts";
 import { gitConfig } from "../../storage/git/run.ts";

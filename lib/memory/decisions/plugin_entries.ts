@@ -4,7 +4,7 @@ import { collectionListings, latestReport, type Listing } from "../../model/reco
 import { digestsIn } from "../../model/records/ids.ts";
 import type { QuestionReport } from "../../model/records/report.ts";
 import type { Records } from "../../model/records/types.ts";
-import type { Caller } from "../../project/project.ts";
+import type { Caller } from "../../project/caller.ts";
 import type { Store } from "../../storage/store.ts";
 import type { View } from "../../storage/view.ts";
 import { fileVersion, type FileVersions } from "../index/file_versions.ts";

@@ -2,8 +2,9 @@
 import { Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import { Reading } from "../../project/find.ts";
-import type { Caller, Project } from "../../project/project.ts";
+import { QuestionnaireReader } from "../../project/find.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { Project } from "../../project/project.ts";
 import { memoryFolder } from "../../storage/clone.ts";
 import type { Repository } from "../../storage/git/repository.ts";
 import { CheckoutFiles } from "../files/checkout_files.ts";
@@ -96,7 +97,7 @@ function targetsFor({ path, kind }: GivenPath): Target[] {
 }
 
 async function currentIndex(project: Project, caller: Caller): Promise<DecisionIndex> {
-  const { index } = await updateDecisionIndex(project, new Reading(project), caller);
+  const { index } = await updateDecisionIndex(project, new QuestionnaireReader(project), caller);
   return index;
 }
 

@@ -3,8 +3,9 @@
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { concatBytes, toBytes } from "../../host/bytes.ts";
-import { Reading } from "../../project/find.ts";
-import { type Caller, openProject } from "../../project/project.ts";
+import { QuestionnaireReader } from "../../project/find.ts";
+import type { Caller } from "../../project/caller.ts";
+import { openProject } from "../../project/project.ts";
 import { queueFolder } from "../../storage/branch/queue.ts";
 import { snapshotFolder } from "../../storage/branch/snapshot.ts";
 import { memoryFolder, openClone } from "../../storage/clone.ts";
@@ -35,7 +36,7 @@ export async function decisionsForEdit(
   for (const path of await filterInputs(checkout)) inputs[path] = fileVersion(path);
 
   const project = await openProject({ cwd: checkout.top!, branch: undefined, progress: caller.progress });
-  const { index, pluginFiles } = await updateDecisionIndex(project, new Reading(project), caller);
+  const { index, pluginFiles } = await updateDecisionIndex(project, new QuestionnaireReader(project), caller);
   const folder = memoryFolder(project.store.scratch);
   const since = index.firstPathDecisionTime();
   const renames = new Renames(await committedRenames(checkout, folder, since, MAX_COMMITS_READ));

@@ -2,8 +2,9 @@
 // records, its live records and its plugins' collections, and the records that plugins keep in the checkout's files.
 // Only a part that has changed is read again, so the cost does not grow with the number of decisions.
 import { fromPlain, type PlainRecords } from "../../model/records/items.ts";
-import type { Reading, Source } from "../../project/find.ts";
-import type { Caller, Project } from "../../project/project.ts";
+import type { QuestionnaireReader, StoreView } from "../../project/find.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { Project } from "../../project/project.ts";
 import { indexFileName, splitIntoRuns } from "../../storage/index/index_folder.ts";
 import type { View } from "../../storage/view.ts";
 import type { LazyEntry } from "../decisions/lazy_entry.ts";
@@ -34,7 +35,7 @@ const PLUGINS_PART = "plugins";
  */
 export async function updateDecisionIndex(
   project: Project,
-  reading: Reading,
+  reading: QuestionnaireReader,
   { contributions }: Pick<Caller, "contributions">,
 ): Promise<UpdatedIndex> {
   const manifest = new Manifest(project);
@@ -100,7 +101,7 @@ function entriesOfGroup(group: PlainRecords): LazyEntry[] {
 }
 
 /** This part has one file for each run of sealed files. */
-function sealedPart(manifest: Manifest, { store, view }: Source): Promise<IndexPart> {
+function sealedPart(manifest: Manifest, { store, view }: StoreView): Promise<IndexPart> {
   const version = sealedVersion(view);
   return manifest.currentPart(partName("sealed", store), (saved) => saved.version === version, async () => {
     const sealed = await view.sealed();
@@ -113,7 +114,7 @@ function sealedPart(manifest: Manifest, { store, view }: Source): Promise<IndexP
 
 function livePart(
   manifest: Manifest,
-  { store, view: { live } }: Source,
+  { store, view: { live } }: StoreView,
   liveQuestions: readonly LazyEntry[],
 ): Promise<IndexPart> {
   const entries = [...liveQuestions, ...standingNoteEntries(live)];

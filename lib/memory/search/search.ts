@@ -12,7 +12,7 @@ import { questionsById } from "../../model/records/questions.ts";
 import { answerAuthor, type QuestionSummary, summarize } from "../../model/records/report.ts";
 import type { Attribution, Records } from "../../model/records/types.ts";
 import { termsOf } from "../../model/text/words.ts";
-import { Reading, type Source } from "../../project/find.ts";
+import { QuestionnaireReader, type StoreView } from "../../project/find.ts";
 import type { Project } from "../../project/project.ts";
 import { excerptWithNote } from "./excerpt.ts";
 import { type OwnedListings, type SearchScope, searchText, type TextMatch } from "./text_search.ts";
@@ -44,7 +44,7 @@ export async function search(
   query: string,
   limit: number,
 ): Promise<Hit[]> {
-  const sources = project === undefined ? [] : await new Reading(project, "all").all();
+  const sources = project === undefined ? [] : await new QuestionnaireReader(project, "all").all();
   // Each questionnaire can hold a copy of every record, and a sealed record can have an outdated version as well.
   const candidateCount = 2 * limit * Math.max(sources.length, 1);
   const candidates = await searchText(await scopeOf(sources, added), query, candidateCount);
@@ -59,7 +59,10 @@ export async function search(
   return withReplacementsFirst(matches.map((match) => hitFor(match, questionnaires, terms)));
 }
 
-async function scopeOf(sources: readonly Source[], added: Contributions): Promise<SearchScope<DataBranch>> {
+async function scopeOf(
+  sources: readonly StoreView[],
+  added: Contributions,
+): Promise<SearchScope<DataBranch>> {
   const lists: OwnedListings<DataBranch>[] = [];
   for (const { store, view } of sources) {
     const { live } = view;

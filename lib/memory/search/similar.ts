@@ -7,7 +7,7 @@ import { questionsById } from "../../model/records/questions.ts";
 import { type QuestionSummary, summarize } from "../../model/records/report.ts";
 import type { Question, Records } from "../../model/records/types.ts";
 import { Corpus } from "../../model/search/bm25.ts";
-import { branchOf, type Reading, type Source } from "../../project/find.ts";
+import { branchOf, type QuestionnaireReader, type StoreView } from "../../project/find.ts";
 import type { Project } from "../../project/project.ts";
 import type { RecordIndex } from "../../storage/index/record_index.ts";
 import type { DecisionEntry } from "../decisions/entry.ts";
@@ -34,7 +34,7 @@ const MAX_UNINDEXED = 8;
 /** Returns a list for each question. It holds neither the question itself nor the one that it replaces. */
 export async function similarTo(
   project: Project,
-  reading: Reading,
+  reading: QuestionnaireReader,
   questions: readonly Question[],
   replacedId?: string,
 ): Promise<Similar[][]> {
@@ -48,7 +48,7 @@ export async function similarTo(
 }
 
 /** Returns undefined if the saved index is missing, damaged or too far behind. */
-function fromSavedIndex(project: Project, sources: readonly Source[]): EarlierQuestions | undefined {
+function fromSavedIndex(project: Project, sources: readonly StoreView[]): EarlierQuestions | undefined {
   const manifest = new Manifest(project);
   const fileNames = new Set<string>();
   const missing: { records: Records; question: Question }[] = [];
@@ -74,7 +74,7 @@ function fromSavedIndex(project: Project, sources: readonly Source[]): EarlierQu
   return { segments, unindexed };
 }
 
-async function fromUpdatedIndex(project: Project, reading: Reading): Promise<EarlierQuestions> {
+async function fromUpdatedIndex(project: Project, reading: QuestionnaireReader): Promise<EarlierQuestions> {
   // Most runs of `ask` do not get here, and are spared loading this code.
   const { updateDecisionIndex } = await import("../index/update.ts");
   // Plugins' records are not questions, so no plugin is loaded for them.
@@ -95,7 +95,7 @@ export function* closestIds({ segments, unindexed }: EarlierQuestions, question:
 
 async function firstInForce(
   project: Project,
-  reading: Reading,
+  reading: QuestionnaireReader,
   ids: Iterable<string>,
   excludedIds: readonly (string | undefined)[],
 ): Promise<Similar[]> {

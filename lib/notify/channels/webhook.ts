@@ -8,13 +8,8 @@ import { type Notification, textOf } from "../notification.ts";
 import { discordMessage } from "./discord_webhook.ts";
 import { ntfyMessage } from "./ntfy.ts";
 import { slackMessage } from "./slack_webhook.ts";
-import {
-  toBase64,
-  WEBHOOK_FORMATS,
-  type WebhookFormat,
-  type WebhookFormatName,
-  type WebhookMessage,
-} from "./webhook_format.ts";
+import { toBase64, type WebhookFormat, type WebhookMessage } from "./webhook_format.ts";
+import { WEBHOOK_FORMATS, type WebhookFormatName } from "../../project/clone_settings.ts";
 
 /** An agent is waiting for a command in the foreground, so the service gets less time there. */
 const FOREGROUND_TIMEOUT_SECONDS = 3;

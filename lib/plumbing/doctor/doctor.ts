@@ -29,7 +29,9 @@ import { counted } from "../../model/text/text.ts";
 import { withLock } from "../../storage/lock.ts";
 import { checkHooks, hasHookFiles, HOOK_FOLDER, hooksFindIdd } from "../merge_gate/hook_files.ts";
 import { outboxFiles } from "../../storage/branch/outbox.ts";
-import { type Caller, isOld, type ProjectLocation } from "../../project/project.ts";
+import type { Caller } from "../../project/caller.ts";
+import { needsUpgrade } from "../../project/upgrade.ts";
+import type { ProjectLocation } from "../../project/project.ts";
 import { type BranchLayout, layoutOfClone } from "../reconcile/branch_layout.ts";
 import { examineBranch, type Examined, examineFiles } from "./data_branches.ts";
 import { type Finding, Findings, listed } from "./findings.ts";
@@ -123,7 +125,7 @@ function allBranchNames({ managedBranches, userTips, remoteTips }: Survey): stri
 function examineSetup(survey: Survey, inQuestionnaireFolder: boolean): void {
   const { clone, isSetUp, remoteTips, remote, defaultBranch, findings } = survey;
   const shared = DATA_PREFIX + defaultBranch;
-  if (isOld(clone)) {
+  if (needsUpgrade(clone)) {
     const message = "this clone holds what idd 0.1.0 stored";
     findings.note("upgrade", message, "Run `idd sync`, or any other command, to migrate it.");
   }

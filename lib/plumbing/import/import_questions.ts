@@ -11,7 +11,8 @@ import { readText } from "../../storage/files.ts";
 import { validRecords } from "../../storage/decode.ts";
 import { FolderStore } from "../../storage/folder/folder_store.ts";
 import type { Store } from "../../storage/store.ts";
-import { type Caller, openProject, type ProjectLocation } from "../../project/project.ts";
+import type { Caller } from "../../project/caller.ts";
+import { openProject, type ProjectLocation } from "../../project/project.ts";
 import { readOldPage } from "./old_page.ts";
 
 function refuseIfHasQuestions(questions: readonly Question[]): void {

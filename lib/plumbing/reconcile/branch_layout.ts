@@ -3,7 +3,7 @@
 // inferred.
 import { join } from "../../host/path.ts";
 import { shellWord } from "../../model/text/text.ts";
-import { currentClone } from "../../project/project.ts";
+import { openUpgradedClone } from "../../project/upgrade.ts";
 import { dataBranches } from "../../storage/branch/read_branch.ts";
 import { type Clone, ensureDataRepository } from "../../storage/clone.ts";
 import { fetchedTips } from "../../storage/remote/fetched_refs.ts";
@@ -31,7 +31,7 @@ export async function layoutOfClone(clone: Clone): Promise<BranchLayout> {
 
 /** Opens a repository's clone, migrating it if necessary, and returns its layout. */
 export async function openLayout(repository: Repository, task: Task): Promise<BranchLayout> {
-  return layoutOfClone(await currentClone(repository, task));
+  return layoutOfClone(await openUpgradedClone(repository, task));
 }
 
 /** Returns a copy of the clone that keeps idd's state and objects in `folder`, starting with none. */

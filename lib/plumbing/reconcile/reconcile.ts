@@ -6,13 +6,10 @@ import { NO_RECORDS } from "../../model/format/files.ts";
 import { isImagePath } from "../../model/records/images.ts";
 import type { Change } from "../../model/operations/operations.ts";
 import type { Records } from "../../model/records/types.ts";
-import { Reading } from "../../project/find.ts";
-import {
-  type Caller,
-  dataBranchFor,
-  type ProjectLocation,
-  requireRepository,
-} from "../../project/project.ts";
+import { QuestionnaireReader } from "../../project/find.ts";
+import type { Caller } from "../../project/caller.ts";
+import { dataBranchFor } from "../../project/data_branch_choice.ts";
+import { type ProjectLocation, requireRepository } from "../../project/project.ts";
 import { createDataBranch } from "../../setup/setup.ts";
 import { countReceived, type Synced } from "../../sync/sync_once.ts";
 import { BranchStore } from "../../storage/branch/branch_store.ts";
@@ -160,7 +157,7 @@ async function mergeBranches(source: BranchStore, target: BranchStore, scope: Ha
 /** Takes over the items whose home was a deleted branch. Returns false if there were none. */
 async function adoptFrom(deletedBranch: string, target: BranchStore, caller: Caller): Promise<boolean> {
   // The first of these is the target itself.
-  const questionnaires = await new Reading({ store: target }).all();
+  const questionnaires = await new QuestionnaireReader({ store: target }).all();
   const others = questionnaires.slice(1).map(({ store, view }) => ({
     name: store.name!,
     records: view.live,

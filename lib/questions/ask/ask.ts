@@ -13,8 +13,9 @@ import type { QuestionInput } from "../../model/operations/ask_input.ts";
 import { imagesOf, withNamedImages } from "../../model/records/images.ts";
 import { questionsById } from "../../model/records/questions.ts";
 import type { Wait } from "../../presence/wait.ts";
-import { type Found, Reading, reportOn } from "../../project/find.ts";
-import type { Caller, Project } from "../../project/project.ts";
+import { type Found, QuestionnaireReader, reportOn } from "../../project/find.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { Project } from "../../project/project.ts";
 import { newOperation } from "../../storage/branch/queue.ts";
 import { type Publication, publish } from "../../sync/publish.ts";
 import { announce } from "../announce.ts";
@@ -103,7 +104,7 @@ async function publishAndFindSimilar(
   if (skippedFetch) {
     // Only publishing will bring in the questions of other clones, so in this case the search has to wait for it.
     await publishing;
-    reading = new Reading(project);
+    reading = new QuestionnaireReader(project);
   }
   // This lets git start before the search occupies the process.
   await host.nextTurn();
@@ -134,7 +135,7 @@ async function report(
 
 /** Reads the questions afresh, in the order of the input. */
 async function lookUpAll(project: Project, { questions }: PreparedAsk): Promise<Found[]> {
-  const reading = new Reading(project);
+  const reading = new QuestionnaireReader(project);
   return await Promise.all(questions.map(async ({ id }) => (await reading.lookUp(id))!));
 }
 

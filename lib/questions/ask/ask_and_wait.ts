@@ -2,7 +2,8 @@
 import type { Held } from "./hold.ts";
 import type { QuestionInput } from "../../model/operations/ask_input.ts";
 import { Wait } from "../../presence/wait.ts";
-import type { Caller, Project } from "../../project/project.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { Project } from "../../project/project.ts";
 import { sessionOf } from "../inputs.ts";
 import { waitingRemark } from "../text/asked.ts";
 import { type Awaited, waitFor, type WaitOptions } from "../wait.ts";

@@ -9,8 +9,9 @@ import { digestFrom, type DigestLine } from "../../memory/search/digest.ts";
 import { weightedTerms } from "../../memory/search/terms.ts";
 import { wordingOf } from "../../memory/search/wording.ts";
 import type { Draft } from "../../model/records/types.ts";
-import type { Reading } from "../../project/find.ts";
-import type { Caller, Project } from "../../project/project.ts";
+import type { QuestionnaireReader } from "../../project/find.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { Project } from "../../project/project.ts";
 import { agentsOf } from "../offers.ts";
 
 /** The result of an `ask` that was held. Nothing was recorded. */
@@ -34,7 +35,7 @@ const HELD_ONCE = "held once";
 /** Returns the digest if it has a decision that is new to the asker, and undefined if the questions may go through. */
 export async function hold(
   project: Project,
-  reading: Reading,
+  reading: QuestionnaireReader,
   caller: Caller,
   { drafts, sessions, once }: HoldRequest,
 ): Promise<Held | undefined> {

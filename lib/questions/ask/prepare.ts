@@ -17,8 +17,9 @@ import { isQuestionSetAside } from "../../model/records/set_aside_report.ts";
 import { States } from "../../model/records/states.ts";
 import type { Author, Draft, Question, Quotes, Records } from "../../model/records/types.ts";
 import { refuseCredentials } from "../../model/text/credentials.ts";
-import { find, type Found, Reading, type Source } from "../../project/find.ts";
-import type { Caller, Project } from "../../project/project.ts";
+import { find, type Found, QuestionnaireReader, type StoreView } from "../../project/find.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { Project } from "../../project/project.ts";
 import type { Store } from "../../storage/store.ts";
 import { authorOf } from "../../project/authors.ts";
 import { draftsFrom } from "../drafts.ts";
@@ -40,7 +41,7 @@ export interface PreparedAsk {
   images: Images;
   quotes: Quotes | undefined;
   /** The questionnaires as they were before anything was recorded. */
-  before: Reading;
+  before: QuestionnaireReader;
   /** True if the remote was not asked first, so that `before` may be out of date. */
   skippedFetch: boolean;
   /** Why the remote could not be asked first. */
@@ -48,7 +49,7 @@ export interface PreparedAsk {
 }
 
 /** Finds the question that says the same as the draft, in any of the questionnaires. */
-async function findAskedBefore(sources: readonly Source[], draft: Draft): Promise<Question | undefined> {
+async function findAskedBefore(sources: readonly StoreView[], draft: Draft): Promise<Question | undefined> {
   const spellings = spellingsOf(draft);
   const copies: Found[] = [];
   for (const { store, view } of sources) {
@@ -77,13 +78,13 @@ async function canSkipFetch(
   if (request.unlessDecided || request.replaces !== undefined) return false;
   // A failed push would not reveal that the question was asked on another data branch.
   if (!await project.store.isOnlyOnRemote()) return false;
-  const own = await new Reading(project).own();
+  const own = await new QuestionnaireReader(project).own();
   return await findAskedBefore([own], draft) === undefined;
 }
 
 /** Turns each draft into the question that was asked before, or else into a new one. */
 async function resolveDrafts(
-  sources: readonly Source[],
+  sources: readonly StoreView[],
   drafts: readonly Draft[],
   formerly: Draft | undefined,
   time: Date,
@@ -140,7 +141,7 @@ export async function prepareAsk(
 
   // A replacement must be in the same questionnaire as the question that it replaces.
   const replaced = request.replaces === undefined ? undefined : await find(project, request.replaces);
-  const before = new Reading(replaced ?? project);
+  const before = new QuestionnaireReader(replaced ?? project);
   const own = await before.own();
   const sources = replaced === undefined ? await before.all() : [own];
   const time = caller.now();

@@ -9,7 +9,7 @@ import {
   type ViewerState,
   viewerStatePath,
   writeViewerState,
-} from "../../project/viewer_access.ts";
+} from "../../project/viewer_state.ts";
 
 const TICKET_LASTS_MS = 120_000;
 

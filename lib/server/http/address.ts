@@ -2,7 +2,8 @@
 import * as v from "valibot";
 import { Failure, Refusal, systemCode } from "../../errors.ts";
 import { type Handler, host, type Server } from "../../host/mod.ts";
-import { isLoopbackName, LOOPBACK, type RunningViewer, runningViewers } from "../../project/viewer_access.ts";
+import { isLoopbackName, LOOPBACK } from "../../project/addresses.ts";
+import { type RunningViewer, runningViewers } from "../../project/running_viewers.ts";
 
 const PORT_RANGE = "must be a whole number from 0 to 65535";
 export const PortNumber = v.pipe(

@@ -1,6 +1,6 @@
 // The addresses at which a server is reached, and the cookies that go with them.
 import { serialize } from "hono/utils/cookie";
-import { isLoopbackName } from "../../project/viewer_access.ts";
+import { isLoopbackName } from "../../project/addresses.ts";
 
 /** The longest that browsers keep a cookie. Each visit renews it. */
 const COOKIE_LASTS_SECONDS = 400 * 86400;

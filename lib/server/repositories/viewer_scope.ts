@@ -2,9 +2,9 @@
 import { Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { basename, join } from "../../host/path.ts";
-import { forgetMissingClones, knownClones, machineHome } from "../../project/known_clones.ts";
+import { forgetMissingClones, knownClones } from "../../project/known_clones.ts";
+import { allClonesViewerHome, viewerHome } from "../../project/viewer_state.ts";
 import { openProject, type Project, type ProjectLocation, projectOf } from "../../project/project.ts";
-import { viewerHome } from "../../project/viewer_access.ts";
 import { openClone } from "../../storage/clone.ts";
 import { parseRemoteUrl, remoteUrlOf } from "../../storage/git/remote_config.ts";
 import { cloneFolder, mainCheckout, type Repository } from "../../storage/git/repository.ts";
@@ -85,5 +85,5 @@ export function allClones(contributor: Contributor): ViewerScope {
     return byName;
   };
   const version = () => knownClones().map((clone) => [clone.commonDir, settingsVersion(clone)]).join();
-  return { home: machineHome(), members: { version, list }, isSingle: false };
+  return { home: allClonesViewerHome(), members: { version, list }, isSingle: false };
 }

@@ -2,7 +2,7 @@
 import { Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import type { Caller } from "../../project/project.ts";
+import type { Caller } from "../../project/caller.ts";
 import { setUp } from "../../setup/setup.ts";
 import type { Clone } from "../../storage/clone.ts";
 import { readLine, replaceFile } from "../../storage/files.ts";

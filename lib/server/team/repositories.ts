@@ -3,7 +3,8 @@
 import { Failure, Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { join, resolve } from "../../host/path.ts";
-import { type Caller, projectOf } from "../../project/project.ts";
+import type { Caller } from "../../project/caller.ts";
+import { projectOf } from "../../project/project.ts";
 import { openClone, readRemoteState } from "../../storage/clone.ts";
 import { exists } from "../../storage/files.ts";
 import { parseRemoteUrl, withoutCredentials } from "../../storage/git/remote_config.ts";

@@ -1,7 +1,7 @@
 // Puts a team server together from its parts, and starts it.
 import { toCommandError } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
-import type { Caller } from "../../project/project.ts";
+import type { Caller } from "../../project/caller.ts";
 import { listenOn, type Reach } from "../http/address.ts";
 import type { EventStreams } from "../http/events.ts";
 import { limitGitConcurrency } from "../../storage/git/concurrency.ts";

@@ -1,5 +1,5 @@
 // A team server's stored state: its repositories, its people and its own settings, all in one data folder.
-import { LOOPBACK } from "../../project/viewer_access.ts";
+import { LOOPBACK } from "../../project/addresses.ts";
 import type { Role } from "../auth/gate.ts";
 import { StateFile } from "./folder.ts";
 import { People } from "./people.ts";

@@ -1,6 +1,6 @@
 // Reads the options of `idd team serve` that name the forge through which people sign in.
 import { Refusal } from "../../../errors.ts";
-import { publicAddress } from "../../../project/clone_settings.ts";
+import { publicAddress } from "../../../project/addresses.ts";
 
 export const FORGE_KINDS = ["github", "gitea", "forgejo"] as const;
 type ForgeKind = typeof FORGE_KINDS[number];

@@ -1,6 +1,6 @@
 // Connects a team server's sessions to HTTP: finds the session of a request, and makes the cookies for one.
 import { parse } from "hono/utils/cookie";
-import { viewerId } from "../../../project/viewer_access.ts";
+import { viewerId } from "../../../project/viewer_state.ts";
 import type { Admission } from "../../auth/gate.ts";
 import { KEY_HEADER } from "../../protocol.ts";
 import type { Site } from "../../http/site.ts";

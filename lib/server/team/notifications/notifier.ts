@@ -11,7 +11,7 @@ import { webhookChannel } from "../../../notify/channels/webhook.ts";
 import type { Notification } from "../../../notify/notification.ts";
 import { type Composed, type Envelope, NotificationQueue } from "../../../notify/queue.ts";
 import { linkTo } from "../../../project/links.ts";
-import type { Caller } from "../../../project/project.ts";
+import type { Caller } from "../../../project/caller.ts";
 import { type Clone, openClone } from "../../../storage/clone.ts";
 import { offeredServer } from "../../../storage/remote/team_server.ts";
 import type { Hub } from "../../repositories/hub.ts";

@@ -3,7 +3,7 @@
 import { Hono } from "hono";
 import * as v from "valibot";
 import { Refusal } from "../../../errors.ts";
-import { WEBHOOK_FORMATS } from "../../../notify/channels/webhook_format.ts";
+import { WEBHOOK_FORMATS } from "../../../project/clone_settings.ts";
 import { bodyOf, type Visited } from "../../http/http.ts";
 import type { NotificationSettings } from "../../protocol.ts";
 import type { Visit } from "../../auth/visit.ts";
