@@ -46,7 +46,7 @@ export async function surveyRemote(
   task: Task,
 ): Promise<Pick<Survey, "remoteTips" | "reachedRemote" | "objects">> {
   const tempClone = await temporaryClone(tempFolder, clone);
-  const objects = tempClone.own;
+  const objects = tempClone.dataRepository;
   borrowObjects(objects, clone.dataRepository, { copyShallow: true });
   const failure = remote === null ? undefined : await attempt(() => fetchTips(tempClone, task));
   const reachedRemote = remote !== null && failure === undefined;
