@@ -4,6 +4,7 @@ import { Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { hasMarkers, type Markers, markerTest, unknownMarkers } from "../../model/operations/markers.ts";
 import { allRecordsOf, markedIds, markedIdsInAction, purgeAction } from "../../model/operations/purging.ts";
+import { recordsNamedBy } from "../../model/operations/set_aside.ts";
 import type { Records } from "../../model/records/types.ts";
 import { readBranch } from "../branch/read_branch.ts";
 import type { Clone } from "../clone.ts";
@@ -30,8 +31,14 @@ export function purgeQueue(clone: Clone, ids: ReadonlySet<string>): void {
   if (ids.size === 0) return;
   for (const queued of readQueue(clone)) {
     const operation = purgeAction(queued.operation, ids);
-    if (operation === undefined) host.remove(queued.path);
-    else if (operation !== queued.operation) saveRefusal({ ...queued, operation }, queued.refusal);
+    if (operation === undefined) {
+      host.remove(queued.path);
+    } else if (operation !== queued.operation) {
+      // The remote's reason may quote the purged text, so it goes too, and the rest gets another try.
+      const wasAffected = recordsNamedBy(queued.operation).some((id) => ids.has(id)) ||
+        queued.refusal?.adds.some((id) => ids.has(id));
+      saveRefusal({ ...queued, operation }, wasAffected ? undefined : queued.refusal);
+    }
   }
   for (const path of misfitFiles(clone)) {
     const text = readLine(path) ?? "";
