@@ -1,24 +1,19 @@
-// Which coding agent a command runs under, as its client's variables tell.
-import { cloneFolder, findRepository } from "../storage/git/repository.ts";
+// Finds out whether a command is run by a coding agent, and by which one. An agent's client, such as Claude Code, sets
+// environment variables in the shell that it gives the agent.
 import { host } from "../host/mod.ts";
 import { Agents } from "../presence/agents.ts";
-import type { Client } from "../project/caller.ts";
-import { AGENT_TITLES } from "./names.ts";
 import { type Actor, LOCAL_PERSON, localAgent } from "../project/actor.ts";
+import type { Client } from "../project/caller.ts";
+import { cloneFolder, findRepository } from "../storage/git/repository.ts";
+import { AGENT_TITLES } from "./names.ts";
 
-/** Where a hook adds the session to a tool's arguments, for clients that do not tell their servers. */
+/** Some clients do not tell an MCP server their session. A hook then adds it to a tool's arguments, under this name. */
 export const SESSION_MEMBER = "_idd_session";
 
-/** Gemini CLI names its session only to hooks. One of idd's runs just before each of its shell commands. */
-function latestGeminiSession(cwd: string): string | undefined {
-  const repository = findRepository(cwd);
-  return repository && new Agents(cloneFolder(repository), () => new Date()).list()
-    .find(({ tool, state }) => tool === AGENT_TITLES.gemini && state !== "gone")?.session;
-}
-
 /**
- * The agent whose shell runs this command. In every client but Codex, a command that a person types after `!` gets
- * the same variables, so it counts as the agent's. `CLAUDECODE` is no sign, as editors set it in people's terminals.
+ * Returns the name of the client whose agent runs this command, or undefined if a person runs it. In every client but
+ * Codex, a command that a person types after `!` gets the same variables, so it counts as the agent's. `CLAUDECODE` is
+ * ignored, because editors set it in people's terminals too.
  */
 export function shellClientName(): string | undefined {
   const isSet = (name: string) => Boolean(host.env(name));
@@ -30,20 +25,36 @@ export function shellClientName(): string | undefined {
   return undefined;
 }
 
-/** Who runs this command: the agent whose shell it runs in, or else the machine's user. */
+/** Returns who runs this command: the agent in whose shell it runs, or else the machine's user. */
 export function actorOfShell(): Actor {
   const client = shellClientName();
   return client === undefined ? LOCAL_PERSON : localAgent(client);
 }
 
-/** A client that another one started has the variables of both. Claude Code is most often the outer one. */
+/**
+ * Gemini CLI tells its session only to hooks. One of idd's hooks runs just before each of its shell commands, so the
+ * session is the one that was sighted last.
+ */
+function latestGeminiSession(cwd: string): string | undefined {
+  const repository = findRepository(cwd);
+  if (repository === undefined) return undefined;
+  const agents = new Agents(cloneFolder(repository), () => new Date()).list();
+  return agents.find(({ tool, state }) => tool === AGENT_TITLES.gemini && state !== "gone")?.session;
+}
+
+/**
+ * Returns the client and the session in whose shell this command runs. A client that another one has started has the
+ * variables of both. Claude Code is most often the outer one, so it is tried last.
+ */
 export function clientOfShell(cwd: string): Client | undefined {
-  const sessions = [
-    [AGENT_TITLES.codex, host.env("CODEX_THREAD_ID")],
-    [AGENT_TITLES.opencode, host.env("OPENCODE_SESSION_ID")],
-    [AGENT_TITLES.gemini, host.env("GEMINI_CLI") && latestGeminiSession(cwd)],
-    [AGENT_TITLES.claude, host.env("CLAUDE_CODE_SESSION_ID")],
-  ] as const;
-  const [tool, session] = sessions.find(([, session]) => session) ?? [];
-  return session ? { tool, session } : undefined;
+  const candidates = [
+    { tool: AGENT_TITLES.codex, session: host.env("CODEX_THREAD_ID") },
+    { tool: AGENT_TITLES.opencode, session: host.env("OPENCODE_SESSION_ID") },
+    { tool: AGENT_TITLES.gemini, session: host.env("GEMINI_CLI") && latestGeminiSession(cwd) },
+    { tool: AGENT_TITLES.claude, session: host.env("CLAUDE_CODE_SESSION_ID") },
+  ];
+  for (const { tool, session } of candidates) {
+    if (session) return { tool, session };
+  }
+  return undefined;
 }

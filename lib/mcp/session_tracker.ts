@@ -1,73 +1,98 @@
-// The server lives as long as its client. So it is the heartbeat of the sessions that call it, and it wakes
-// Codex's, whose hooks may not have been reviewed yet.
+// Keeps track of the agent sessions that call this MCP server. The server lives as long as its client does, so it
+// keeps their heartbeats and reports them to the team server. It also wakes Codex's sessions when they have news,
+// because Codex runs no hooks until the user has reviewed them.
+import { queueInCodex } from "../agents/hooks/codex_queue.ts";
+import { wakeOnNews } from "../agents/hooks/waking.ts";
 import { AGENT_TITLES } from "../agents/names.ts";
-import { recordSighting } from "../presence/sightings.ts";
-import { queueInCodex, wakeOnNews } from "../agents/hooks/waking.ts";
 import { toCommandError } from "../errors.ts";
-import { cloneFolder, findRepository } from "../storage/git/repository.ts";
-import { Agents } from "../presence/agents.ts";
+import { type Agent, Agents, agentsBeside, type AgentState } from "../presence/agents.ts";
 import { reportNow, startReporting } from "../presence/reporter.ts";
-import { agentsOf } from "../questions/offers.ts";
+import { recordSighting } from "../presence/sightings.ts";
 import type { Client } from "../project/caller.ts";
-import { openProject, type Project } from "../project/project.ts";
+import { openProject, type Project, type ProjectLocation } from "../project/project.ts";
+import { cloneFolder, findRepository } from "../storage/git/repository.ts";
+
+/** One session, in one of the clones or folders that it has made calls about. */
+interface TrackedSession {
+  stopHeartbeat(): void;
+  stopReporting(): void;
+  /** Settles when the last waker that was started for the session has ended. */
+  waker: Promise<void>;
+}
 
 const now = (): Date => new Date();
 
-export class SessionTracker {
-  /** What ends each heartbeat. The key is a questionnaire's folder and a session, as for `#wakers`. */
-  readonly #heartbeats = new Map<string, () => void>();
-  readonly #reportings: (() => void)[] = [];
-  readonly #wakers = new Map<string, Promise<unknown>>();
-  readonly #stop = new AbortController();
-  readonly #report: (text: string) => void;
+/** Returns the state to report for an agent's client. It is never "waiting", since each wait reports itself. */
+function clientStateOf(agent: Agent | undefined): AgentState {
+  if (agent === undefined || agent.state === "gone") return "gone";
+  return agent.isInTurn ? "working" : "idle";
+}
 
-  constructor(report: (text: string) => void) {
-    this.#report = report;
+export class SessionTracker {
+  /** The key is the store's scratch folder and the session. */
+  readonly #sessions = new Map<string, TrackedSession>();
+  readonly #stop = new AbortController();
+  readonly #log: (text: string) => void;
+  #stopExpectedHeartbeat: (() => void) | undefined;
+
+  constructor(log: (text: string) => void) {
+    this.#log = log;
   }
 
-  /** For a session that the server knows before any call. Its start hook makes the agent known. */
+  /** Starts the heartbeat of a session that has made no call yet. Claude Code names its session to the server. */
   expect(cwd: string, session: string): void {
     const repository = findRepository(cwd);
-    if (repository) this.#heartbeats.set("", new Agents(cloneFolder(repository), now).keepAlive(session));
+    if (repository === undefined) return;
+    this.#stopExpectedHeartbeat = new Agents(cloneFolder(repository), now).keepAlive(session);
   }
 
-  /** Notes a call, and gives what to run once it has ended. */
-  async noteCall(place: { cwd: string; branch: string | undefined }, client: Client): Promise<() => void> {
-    // The call itself says why there is no questionnaire.
-    const project = await openProject(place).catch(() => undefined);
+  /** Records that the client is making a call. Returns a function to call once that call has ended. */
+  async noteCall(location: ProjectLocation, client: Client): Promise<() => void> {
+    // If there is no questionnaire, the call itself will say so.
+    const project = await openProject(location).catch(() => undefined);
     if (project === undefined) return () => {};
-    const key = `${project.store.scratch} ${client.session}`;
     await recordSighting(project, { now }, client, { state: "working" });
-    if (!this.#heartbeats.has(key)) {
-      const agents = agentsOf(project, { now });
-      this.#heartbeats.set(key, agents.keepAlive(client.session));
-      this.#reportings.push(startReporting(project.store, client.session, () => {
-        const agent = agents.get(client.session);
-        if (agent === undefined || agent.state === "gone") return "gone";
-        return agent.isInTurn ? "working" : "idle";
-      }));
-    }
-    return () => client.tool === AGENT_TITLES.codex && this.#wake(key, project, client.session);
+    const tracked = this.#track(project, client.session);
+    if (client.tool !== AGENT_TITLES.codex) return () => {};
+    return () => {
+      // A waker that is running may be just about to end, so each call lines up another one behind it.
+      tracked.waker = tracked.waker.then(() => this.#wakeCodex(project, client.session));
+    };
   }
 
+  /** Makes known that the sessions have ended, and waits for their wakers to stop. */
   async end(): Promise<void> {
     this.#stop.abort();
-    for (const stop of this.#heartbeats.values()) stop();
+    const sessions = [...this.#sessions.values()];
+    this.#stopExpectedHeartbeat?.();
+    for (const { stopHeartbeat } of sessions) stopHeartbeat();
     await reportNow();
-    for (const stop of this.#reportings) stop();
-    await Promise.all(this.#wakers.values());
+    for (const { stopReporting } of sessions) stopReporting();
+    await Promise.all(sessions.map(({ waker }) => waker));
   }
 
-  #wake(key: string, project: Project, session: string): void {
+  #track({ store }: Project, session: string): TrackedSession {
+    const key = `${store.scratch} ${session}`;
+    const known = this.#sessions.get(key);
+    if (known !== undefined) return known;
+    const agents = agentsBeside(store, now);
+    const tracked = {
+      stopHeartbeat: agents.keepAlive(session),
+      stopReporting: startReporting(store, session, () => clientStateOf(agents.get(session))),
+      waker: Promise.resolve(),
+    };
+    this.#sessions.set(key, tracked);
+    return tracked;
+  }
+
+  async #wakeCodex(project: Project, session: string): Promise<void> {
     const { signal } = this.#stop;
-    const task = { signal, now, progress() {} };
+    if (signal.aborted) return;
     const deliver = (news: string) => queueInCodex(session, news);
-    // A waker that is running may be just about to end, so each call lines up another.
-    const waker = Promise.resolve(this.#wakers.get(key))
-      .then(() => signal.aborted ? undefined : wakeOnNews(project, task, session, { deliver }))
-      .catch((error) =>
-        signal.aborted || this.#report(`cannot wake Codex: ${toCommandError(error).message}`)
-      );
-    this.#wakers.set(key, waker);
+    try {
+      await wakeOnNews(project, { signal, now, progress() {} }, session, { deliver });
+    } catch (error) {
+      if (!signal.aborted) this.#log(`cannot wake Codex: ${toCommandError(error).message}`);
+    }
   }
 }

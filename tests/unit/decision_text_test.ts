@@ -9,7 +9,7 @@ import { decisionTable } from "../../lib/memory/decisions/markdown_table.ts";
 import { decisionText } from "../../lib/memory/decisions/render.ts";
 import { newQuestion } from "../../lib/model/records/questions.ts";
 import { reportQuestion } from "../../lib/model/records/report.ts";
-import { newsText } from "../../lib/agents/hooks/news.ts";
+import { newsText } from "../../lib/agents/hooks/news_text.ts";
 import { inboxItems } from "../../lib/model/operations/inbox.ts";
 import { submitReply } from "../../lib/model/operations/replying.ts";
 import { outcomeLines } from "../../lib/questions/text/outcome.ts";

@@ -1,128 +1,181 @@
-// What idd does at each moment of an agent's session, whichever client reports it.
+// What idd does at each moment of an agent's session, whichever client reports it. hooks.ts maps each client's own
+// events to the ones that are handled here.
+//
+// "News" is what the agent has not yet been told: answers and comments on its questions, standing notes and refused
+// changes. The "bridge" copies the questions of a client's own question tool, its "dialogs", to the viewer.
 import type { Sighting } from "../../presence/agents.ts";
-import { agentsOf } from "../../questions/offers.ts";
+import { recordSighting } from "../../presence/sightings.ts";
 import type { Caller } from "../../project/caller.ts";
 import { openProject, type Project, type ProjectLocation } from "../../project/project.ts";
+import { agentsOf } from "../../questions/offers.ts";
 import type { Bridge } from "../bridge/bridge.ts";
 import { Dialogs } from "../bridge/dialogs.ts";
-import type { HookClient, HookEvent, HookReply, ToolCall } from "./hooks.ts";
 import { SESSION_MEMBER } from "../identity.ts";
 import { AGENT_TITLES } from "../names.ts";
+import { queueInCodex } from "./codex_queue.ts";
+import type { HookClient, HookEvent, HookReply, ToolCall } from "./hooks.ts";
 import { syncForShell } from "./shell_sync.ts";
-import { recordSighting } from "../../presence/sightings.ts";
 import { isClaudeUnattended, isCodexAttended } from "./unattended.ts";
 
+/** One run of a hook. */
 export interface Hook {
   client: HookClient;
   session: string;
-  /** Why a session starts. */
+  /** At `start`, why the session starts, such as "startup", "resume" or "compact". */
   source?: string;
+  /** The path of the client's transcript of the session. */
   transcript?: string;
+  /** The id of the subagent that caused the hook, if one did. */
   subagent?: string;
-  /** What the person has just sent. */
+  /** At `prompt`, what the person has just sent. */
   prompt?: string;
   tool?: ToolCall;
-  /** Its folder follows the agent into a worktree. */
+  /** Its `cwd` is the folder that the agent works in now, which may be another worktree than it started in. */
   caller: Caller & ProjectLocation;
+  /** Whether a fresh clone may join its remote's questionnaire at `start`. */
   joins: boolean;
 }
 
-async function arrive({ client, session, caller }: Hook, state: Sighting["state"]): Promise<Project> {
+type HookHandler = (hook: Hook) => Promise<HookReply | void>;
+
+// All events are one command, and the agent waits for each of them, so an event loads only the code that it uses.
+const loadAutoJoin = () => import("../install/auto_join.ts");
+const loadBridge = () => import("../bridge/bridge.ts");
+const loadBriefing = () => import("./briefing.ts");
+const loadWaking = () => import("./waking.ts");
+
+/** Matches the names of idd's own MCP tools, as Claude Code and Gemini CLI spell them. */
+const IDD_TOOL = /^mcp_+idd_/;
+
+/** Joins the texts that are not empty, one to a line. Returns undefined if there are none. */
+function joinLines(...texts: (string | undefined)[]): string | undefined {
+  return texts.filter(Boolean).join("\n") || undefined;
+}
+
+/** Records what the agent is doing, and returns the project that it works in. */
+async function recordState({ client, session, caller }: Hook, state: Sighting["state"]): Promise<Project> {
   const project = await openProject(caller);
   await recordSighting(project, caller, { session, tool: AGENT_TITLES[client] }, { state, hasHooks: true });
   return project;
 }
 
-const news = () => import("./news.ts");
-
-async function bridgeOf(hook: Hook): Promise<Bridge> {
-  const project = await openProject(hook.caller);
-  return new (await import("../bridge/bridge.ts")).Bridge(project, hook);
+async function openBridge(hook: Hook): Promise<Bridge> {
+  const { Bridge } = await loadBridge();
+  return new Bridge(await openProject(hook.caller), hook);
 }
 
-/** Undefined unless the session has a dialog, so that most turns do not load the bridge. */
-async function bridgeInUse(hook: Hook): Promise<Bridge | undefined> {
+/** Returns undefined unless the session has a dialog, so that most turns do not load the bridge. */
+async function openBridgeIfUsed(hook: Hook): Promise<Bridge | undefined> {
   const agents = agentsOf(await openProject(hook.caller), hook.caller);
-  return new Dialogs(agents, hook.session).list().length === 0 ? undefined : bridgeOf(hook);
+  const hasDialogs = new Dialogs(agents, hook.session).list().length > 0;
+  return hasDialogs ? openBridge(hook) : undefined;
 }
 
-/** `edit` comes most often, so edit_hook.ts answers it without loading these. */
-export const HOOK_HANDLERS: Readonly<
-  Record<Exclude<HookEvent, "edit">, (hook: Hook) => Promise<HookReply | void>>
-> = {
+/** The handler of each event. `edit` is the most frequent, so edit_hook.ts handles it without loading this file. */
+export const HOOK_HANDLERS: Readonly<Record<Exclude<HookEvent, "edit">, HookHandler>> = {
+  /** The session starts, is resumed, or has been compacted. */
   async start(hook) {
     const { caller, session, source, joins } = hook;
-    const { joinIfFresh, takeJoinNotice } = await import("../install/auto_join.ts");
-    const joined = joins ? await joinIfFresh(caller) : undefined;
-    const notice = takeJoinNotice(caller.cwd) ?? joined;
-    // The report comes first, or a waker that starts beside this hook would show the same answers.
-    const report = await (await news()).inboxReport(await openProject(caller), caller, session);
-    await arrive(hook, source === "compact" ? "working" : "idle");
-    return { notice, context: [notice, report].filter(Boolean).join("\n") };
+    const { joinIfFresh, takeJoinNotice } = await loadAutoJoin();
+    const { takeInboxReport } = await loadBriefing();
+    const joinedNow = joins ? await joinIfFresh(caller) : undefined;
+    const notice = takeJoinNotice(caller.cwd) ?? joinedNow;
+    // The report is taken before the agent counts as idle. Otherwise a `wake` hook could show the same answers.
+    const report = await takeInboxReport(await openProject(caller), caller, session);
+    await recordState(hook, source === "compact" ? "working" : "idle");
+    return { notice, context: joinLines(notice, report) };
   },
 
+  /** The person has sent a message, which starts a turn. */
   async prompt(hook) {
-    // The person should not wait for the remote, where a waker is watching it anyway.
-    const options = { refreshes: hook.client === "gemini" };
-    const project = await arrive(hook, "working");
-    const reminder = await (await bridgeInUse(hook))?.prompted(hook.prompt ?? "");
-    const answers = await (await news()).takeNews(project, hook.caller, hook.session, options);
-    return { context: [answers, reminder].filter(Boolean).join("\n") || undefined };
+    const project = await recordState(hook, "working");
+    const bridge = await openBridgeIfUsed(hook);
+    const reminder = await bridge?.prompted(hook.prompt ?? "");
+    const { takeNews } = await loadBriefing();
+    // A fetch would keep the person waiting. In every client but Gemini CLI, a `wake` hook has been fetching anyway.
+    const news = await takeNews(project, hook.caller, hook.session, { fetches: hook.client === "gemini" });
+    return { context: joinLines(news, reminder) };
   },
 
+  /** One of idd's MCP tools is about to run, or in Gemini CLI a shell command. Either needs to learn the session. */
   async tool(hook) {
-    if (/^mcp_+idd_/.test(hook.tool?.name ?? "")) {
-      return { toolInput: { ...hook.tool!.input, [SESSION_MEMBER]: hook.session } };
+    const { tool, session } = hook;
+    if (tool !== undefined && IDD_TOOL.test(tool.name)) {
+      return { toolInput: { ...tool.input, [SESSION_MEMBER]: session } };
     }
-    await arrive(hook, "working");
+    await recordState(hook, "working");
   },
 
+  /** Such a tool has run. */
   async "tool-done"({ caller, session }) {
     const project = await openProject(caller);
-    const synced = await syncForShell(project, caller);
-    const answers = await (await news()).takeNews(project, caller, session, { refreshes: false });
-    return { context: [synced, answers].filter(Boolean).join("\n") || undefined };
+    const syncOutcome = await syncForShell(project, caller);
+    const { takeNews } = await loadBriefing();
+    const news = await takeNews(project, caller, session, { fetches: false });
+    return { context: joinLines(syncOutcome, news) };
   },
 
+  /** The client's own question tool is about to run. */
   async asking(hook) {
-    await arrive(hook, "working");
-    return hook.tool && (await bridgeOf(hook)).asking(hook.tool);
+    await recordState(hook, "working");
+    if (hook.tool === undefined) return;
+    const bridge = await openBridge(hook);
+    return bridge.asking(hook.tool);
   },
 
-  showing: async (hook) => hook.tool && (await bridgeInUse(hook))?.showing(hook.tool),
+  /** The client is showing its dialog to the person. */
+  async showing(hook) {
+    if (hook.tool === undefined) return;
+    const bridge = await openBridgeIfUsed(hook);
+    return bridge?.showing(hook.tool);
+  },
 
-  answered: async (hook) => hook.tool && (await bridgeInUse(hook))?.answered(hook.tool),
+  /** The client's own question tool has returned. */
+  async answered(hook) {
+    if (hook.tool === undefined) return;
+    const bridge = await openBridgeIfUsed(hook);
+    return bridge?.answered(hook.tool);
+  },
 
+  /** The agent is about to end its turn. If there is news, the turn goes on. */
   async stop(hook) {
     const { client, caller, session, transcript } = hook;
-    await (await bridgeInUse(hook))?.closeLeftovers({ turnHasEnded: true });
-    const context = await (await news()).takeNews(await openProject(caller), caller, session);
-    await arrive(hook, context === undefined ? "idle" : "working");
-    if (context === undefined || client !== "codex" || !isCodexAttended(transcript)) return { context };
-    // Codex shows a turn that a hook keeps going as "blocked", and a queued message as a message.
-    const { queueInCodex } = await import("./waking.ts");
-    return queueInCodex(session, context).catch(() => ({ context }));
+    const bridge = await openBridgeIfUsed(hook);
+    await bridge?.closeLeftovers({ turnHasEnded: true });
+    const { takeNews } = await loadBriefing();
+    const news = await takeNews(await openProject(caller), caller, session, { fetches: true });
+    await recordState(hook, news === undefined ? "idle" : "working");
+    if (news !== undefined && client === "codex" && isCodexAttended(transcript)) {
+      // Codex labels a turn that a hook keeps going as "blocked", so a queued message is tried first.
+      return queueInCodex(session, news).catch(() => ({ context: news }));
+    }
+    return { context: news };
   },
 
+  /** The person has interrupted the turn. */
   async interrupt(hook) {
-    await arrive(hook, "idle");
-    await (await bridgeInUse(hook))?.closeLeftovers();
+    await recordState(hook, "idle");
+    const bridge = await openBridgeIfUsed(hook);
+    await bridge?.closeLeftovers();
   },
 
+  /** Runs in the background after a turn, until there is news with which to wake the agent. */
   async wake({ client, session, caller }) {
-    const { queueInCodex, wakeOnNews } = await import("./waking.ts");
-    const waking = client === "codex"
+    // With nobody at the terminal, Claude Code would wait for this hook before it exits.
+    if (client === "claude" && isClaudeUnattended()) return;
+    const { wakeOnNews } = await loadWaking();
+    const options = client === "codex"
       ? { deliver: (text: string) => queueInCodex(session, text) }
       : { interrupts: client === "claude" };
-    // There Claude Code would wait for this hook before it exits.
-    if (client === "claude" && isClaudeUnattended()) return;
     const task = { signal: caller.signal, now: caller.now, progress() {} };
-    return { context: await wakeOnNews(await openProject(caller), task, session, waking) };
+    return { context: await wakeOnNews(await openProject(caller), task, session, options) };
   },
 
+  /** The session has ended. */
   async end(hook) {
     const { session, caller } = hook;
     agentsOf(await openProject(caller), caller).see(session, { state: "gone" });
-    await (await bridgeInUse(hook))?.closeLeftovers();
+    const bridge = await openBridgeIfUsed(hook);
+    await bridge?.closeLeftovers();
   },
 };

@@ -1,4 +1,5 @@
 // Syncs the clone from a hook, on behalf of a command that could not reach the remote from the agent's shell.
+// Gemini CLI's shell withholds git's credentials, but its hooks have them. The command leaves a request for the hook.
 import type { Caller } from "../../project/caller.ts";
 import type { Project } from "../../project/project.ts";
 import { publish } from "../../sync/publish.ts";

@@ -1,75 +1,92 @@
-// Waking an idle agent when one of its questions is answered.
-import { Failure } from "../../errors.ts";
-import { host } from "../../host/mod.ts";
-import { withSignal } from "../../host/signals.ts";
+// Wakes an idle agent when there is news of its questions. The process that does this is called the agent's waker. It
+// is the `wake` hook, which the client runs in the background, or for Codex the MCP server.
 import { outcomeKey } from "../../model/operations/offers.ts";
 import type { Agents } from "../../presence/agents.ts";
-import { agentsOf } from "../../questions/offers.ts";
 import type { Project } from "../../project/project.ts";
+import { agentsOf } from "../../questions/offers.ts";
 import { watchProject } from "../../questions/watch.ts";
-import { checkNews, markShown, newsText, type Task } from "./news.ts";
+import { checkNews, type HookTask, markShown } from "./news.ts";
+import { newsText } from "./news_text.ts";
 
-export interface Waking {
-  /** Hands the news to the client, for as long as there is more to come. Without it, the first news is returned. */
+export interface WakeOptions {
+  /** Hands news to the client. With it, the waker goes on watching; without it, the waker returns the first news. */
   deliver?(news: string): Promise<void>;
-  /** Whether the client can take news during a turn. Claude Code runs no hook when a person interrupts one. */
+  /**
+   * Whether to wake the agent also in a later turn. Claude Code runs no hook when a person interrupts a turn, so there
+   * an agent that seems to be in a turn may be idle.
+   */
   interrupts?: boolean;
 }
 
-/** After the machine has slept, a heartbeat is late for a moment though its process lives. And a resumed
- * session counts as ended until its start hook has run. */
-const GONE_FOR_MS = 8000;
-const QUEUE_MS = 10_000;
+/**
+ * A client must seem to have ended for this long before that is believed. After the machine has slept, its heartbeat is
+ * late for a moment. And a resumed session counts as ended until its `start` hook has run.
+ */
+const END_CONFIRMED_AFTER_MS = 8000;
 
-/** Gives a check to call now and then, which holds once the session's client has surely ended. */
+/** Returns a function to call now and then. It returns true once the session's client has surely ended. */
 export function watchForClientEnd(agents: Agents, session: string): () => boolean {
-  let endedAt: number | undefined;
+  let endedSince: number | undefined;
   return () => {
-    endedAt = agents.get(session)?.hasEnded ?? true ? endedAt ?? Date.now() : undefined;
-    return endedAt !== undefined && Date.now() - endedAt > GONE_FOR_MS;
+    const agent = agents.get(session);
+    if (agent !== undefined && !agent.hasEnded) {
+      endedSince = undefined;
+      return false;
+    }
+    endedSince ??= Date.now();
+    return Date.now() - endedSince > END_CONFIRMED_AFTER_MS;
   };
 }
 
-/** Returns when the session expects no more news, has ended, or has another waker. */
+/**
+ * Watches for the session's news, and delivers or returns it once the agent is idle. Returns undefined when the session
+ * expects no more news, has ended, or already has another waker.
+ */
 export async function wakeOnNews(
   project: Project,
-  task: Task,
+  task: HookTask,
   session: string,
-  { deliver, interrupts }: Waking,
+  { deliver, interrupts }: WakeOptions,
 ): Promise<string | undefined> {
-  if (!(await checkNews(project, task, session)).isExpecting) return undefined;
+  const { isExpecting } = await checkNews(project, task, session);
+  if (!isExpecting) return undefined;
   const agents = agentsOf(project, task);
-  const release = await agents.becomeWaker(session);
-  if (release === undefined) return undefined;
-  const isGone = watchForClientEnd(agents, session);
+  const releaseLock = await agents.becomeWaker(session);
+  if (releaseLock === undefined) return undefined;
+  const hasClientEnded = watchForClientEnd(agents, session);
   let hasBeenIdle = false;
-  const look = async (): Promise<{ news?: string } | undefined> => {
+
+  /** Runs after each change. It returns an object to end the watch, and undefined to go on. */
+  async function look(): Promise<{ text?: string } | undefined> {
     const agent = agents.get(session);
     const { news, isExpecting } = await checkNews(project, task, session);
-    if (!isExpecting || isGone()) return {};
-    // During a turn the stop hook delivers, as by then the agent may have read the answer by itself.
+    if (!isExpecting || hasClientEnded()) return {};
+    // During a turn the news is left to the `stop` hook, since the agent may read the answer by itself before then.
     const isIdle = !agent?.isInTurn || !agent.hasHooks;
-    hasBeenIdle ||= isIdle;
-    if ((agent?.hasEnded ?? true) || !(interrupts ? hasBeenIdle : isIdle)) return undefined;
+    if (isIdle) hasBeenIdle = true;
+    const mayWake = interrupts ? hasBeenIdle : isIdle;
+    if (agent === undefined || agent.hasEnded || !mayWake) return undefined;
+
     const items = await markShown(project, task, session, news);
     if (items.length === 0) return undefined;
     if (deliver === undefined) {
       agents.see(session, { state: "working" });
-      return { news: newsText(items) };
+      return { text: newsText(items) };
     }
-    await deliver(newsText(items)).catch(async (error) => {
+    try {
+      await deliver(newsText(items));
+    } catch (error) {
+      // The agent has not received the news, so a later hook must tell it.
       await agents.shownTo(session).remove(items.map(outcomeKey));
       throw error;
-    });
-  };
-  return (await watchProject(project, task, Infinity, look).finally(release))?.news;
-}
+    }
+    return undefined;
+  }
 
-/** An idle thread starts a turn with the message, and a busy one after its turn. */
-export async function queueInCodex(thread: string, news: string): Promise<void> {
-  const { code, stderr } = await withSignal(
-    { parents: [], limitMs: QUEUE_MS },
-    (signal) => host.run("codex", ["queue", `--thread=${thread}`, `--message=${news}`], { signal }),
-  );
-  if (code !== 0) throw new Failure(`codex queue failed: ${new TextDecoder().decode(stderr).trim()}`);
+  try {
+    const result = await watchProject(project, task, Infinity, look);
+    return result?.text;
+  } finally {
+    releaseLock();
+  }
 }

@@ -150,7 +150,7 @@ Deno.test("a standing note reaches every agent once, until a person withdraws it
 
   assertEquals((await clone.idd(["withdraw", id], { env: { IDD_SESSION: "one" } })).code, 2);
   await clone.ok(["withdraw", id]);
-  assertMatch(await hook("prompt", "two"), /No longer holds.*Release freeze/);
+  assertMatch(await hook("prompt", "two"), /No longer in force.*Release freeze/);
   assertEquals(await clone.json(["inbox", "--session", "three"]), []);
 });
 

@@ -1,0 +1,98 @@
+// Puts together what hooks tell an agent without its asking: its inbox when its session starts, and news around each
+// turn. A function whose name starts with "take" also marks what it returns as shown, so that it is told only once.
+import { withSignal } from "../../host/signals.ts";
+import { inboxItems } from "../../model/operations/inbox.ts";
+import { isAskedBy, isOffered } from "../../model/operations/offers.ts";
+import { shortId } from "../../model/records/ids.ts";
+import { remedyFor, whySetAside } from "../../model/records/set_aside_report.ts";
+import { clipped } from "../../model/text/text.ts";
+import type { Project } from "../../project/project.ts";
+import { agentsOf, recipientOf } from "../../questions/offers.ts";
+import { markTold, untoldNotes } from "../../questions/standing_notes.ts";
+import {
+  checkNews,
+  commentsAwaitingReply,
+  type HookTask,
+  markShown,
+  type NewsItem,
+  readRecords,
+} from "./news.ts";
+import { itemList, newsText, standingNoteLine } from "./news_text.ts";
+
+/** A slow remote must not keep a session from starting, or a turn from ending. */
+const FETCH_LIMIT_MS = 4000;
+/** Any further standing notes are left for the next hook. */
+const MAX_STANDING_NOTES = 5;
+const MAX_REFUSAL_LENGTH = 500;
+
+/** Fetches from the remote. If that fails or is slow, the hook makes do with what the clone already holds. */
+async function fetchBriefly(project: Project, task: HookTask): Promise<void> {
+  await withSignal(
+    { parents: [task.signal], limitMs: FETCH_LIMIT_MS },
+    (signal) => project.catchUp({ signal, progress() {} }).catch(() => {}),
+  );
+  task.signal.throwIfAborted();
+}
+
+/** Returns a line for each standing note that is new to the session, or that was withdrawn after it was told. */
+async function takeStandingNotes(project: Project, task: HookTask, session: string): Promise<string[]> {
+  const untold = await untoldNotes(project, task, session);
+  const taken = await markTold(project, task, session, untold.slice(0, MAX_STANDING_NOTES));
+  return taken.map(standingNoteLine);
+}
+
+/**
+ * Returns a line for each of the session's changes that the remote has refused. A refusal can come long after the
+ * agent's command has ended, when a background process publishes what was recorded offline.
+ */
+async function takeRefusals(project: Project, task: HookTask, session: string): Promise<string[]> {
+  const refusals = project.store.setAside().filter(({ by }) => isAskedBy(by, session));
+  if (refusals.length === 0) return [];
+  const keyOf = ({ id }: { id: string }) => `refused ${id}`;
+  const newKeys = await agentsOf(project, task).shownTo(session).add(refusals.map(keyOf));
+  return refusals.filter((refusal) => newKeys.includes(keyOf(refusal))).map((refusal) => {
+    const reason = clipped(whySetAside(refusal), MAX_REFUSAL_LENGTH);
+    return `idd has not published ${refusal.items.map(shortId).join(", ")}: ${reason}. ${remedyFor(refusal)}`;
+  });
+}
+
+/** Returns new standing notes, and all that the inbox offers the session, even if it has been shown before. */
+export async function takeInboxReport(project: Project, task: HookTask, session: string): Promise<string> {
+  await fetchBriefly(project, task);
+  const recipient = await recipientOf(project, task, session);
+  const records = await readRecords(project, task);
+  const items = [...inboxItems(records, project.store.name), ...commentsAwaitingReply(records)];
+  const offered = items.filter((item) => isOffered(item, recipient));
+  await markShown(project, task, session, offered.filter(({ askedBy }) => isAskedBy(askedBy, session)));
+
+  const lines = await takeStandingNotes(project, task, session);
+  if (offered.length > 0) lines.push(itemList("The idd inbox has items that no agent has handled:", offered));
+  else if (lines.length > 0) lines.push("The idd inbox has nothing else for you.");
+  else lines.push("The idd inbox has nothing for you.");
+  return lines.join("\n");
+}
+
+/**
+ * Returns new standing notes, refusals and news of the session's questions, or undefined if there are none. This runs
+ * around every turn, so even with `fetches` it contacts the remote only if the session is expecting news.
+ */
+export async function takeNews(
+  project: Project,
+  task: HookTask,
+  session: string,
+  { fetches }: { fetches: boolean },
+): Promise<string | undefined> {
+  let items: NewsItem[] = [];
+  const { isExpecting } = await checkNews(project, task, session);
+  if (isExpecting) {
+    if (fetches) await fetchBriefly(project, task);
+    const { news } = await checkNews(project, task, session);
+    items = await markShown(project, task, session, news);
+  }
+  const lines = [
+    ...await takeStandingNotes(project, task, session),
+    ...await takeRefusals(project, task, session),
+  ];
+  if (items.length > 0) lines.push(newsText(items));
+  return lines.length > 0 ? lines.join("\n") : undefined;
+}
