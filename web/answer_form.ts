@@ -1,6 +1,6 @@
 // What a person has entered for one question, and how each edit changes it. The viewer and the built page share it.
-import type { QuestionReport } from "../lib/model/records/report.ts";
 import { keysOf } from "../lib/model/format/format_1.ts";
+import type { QuestionReport } from "../lib/model/records/report.ts";
 import type { Verdict } from "../lib/model/records/types.ts";
 
 /** A note that was written for a choice which is no longer selected. */
@@ -55,4 +55,14 @@ export function withChoice(
 export function withValue(form: AnswerForm, value: string): AnswerForm {
   const keepsNote = form.note !== form.copiedNote && form.choice === "";
   return { ...keepsNote ? form : setNoteAside(form), choice: "", value, isInNote: false };
+}
+
+export const NO_VERDICT: Verdict = { choice: "", note: "" };
+
+/** Returns the part of a form that would be recorded: its choice, its note and, for a text question, its text. */
+export function verdictOn(
+  { kind }: Pick<QuestionReport, "kind">,
+  { choice, note, value = "" }: Verdict,
+): Verdict {
+  return kind === "text" && choice === "" ? { choice, note, value: value.trim() } : { choice, note };
 }

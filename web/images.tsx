@@ -3,15 +3,15 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Attachment } from "../lib/model/records/types.ts";
 
-/** Gives the image's bytes in base 64; undefined if they are not at hand. */
+/** Returns an image in base64, or undefined if it is not available. */
 export type LoadImage = (image: Attachment) => Promise<string | undefined>;
 
 function Image({ image, load }: { image: Attachment; load: LoadImage }): VNode {
   const [loaded, setLoaded] = useState<{ base64?: string }>();
   const [isLarge, setLarge] = useState(false);
-  useEffect(() => void load(image).then((base64) => setLoaded({ base64 }), () => setLoaded({})), [
-    image.sha256,
-  ]);
+  useEffect(() => {
+    load(image).then((base64) => setLoaded({ base64 }), () => setLoaded({}));
+  }, [image.sha256]);
   return (
     <figure class={isLarge ? "image large" : "image"}>
       {loaded?.base64 && (
@@ -39,5 +39,5 @@ function Image({ image, load }: { image: Attachment; load: LoadImage }): VNode {
 export function Images(
   { images, load }: { images: readonly Attachment[] | undefined; load: LoadImage },
 ): VNode {
-  return <>{images?.map((image, at) => <Image key={at} image={image} load={load} />)}</>;
+  return <>{images?.map((image, index) => <Image key={index} image={image} load={load} />)}</>;
 }

@@ -1,8 +1,12 @@
-// What the browser keeps between visits. Where storage is blocked or full, it lasts as long as the page.
+// Stores settings and drafts in the browser. If its storage is blocked or full, values last as long as the page.
+//
+// A draft is stored twice: in sessionStorage for this tab, and in localStorage as the latest from any tab. Two tabs
+// can thus hold different drafts, and a new tab continues with the latest.
 import { useState } from "preact/hooks";
 
 type Area = "localStorage" | "sessionStorage";
 
+/** The values that could not be written to the browser's storage. */
 const unsaved = new Map<string, unknown>();
 
 function read<T>(area: Area, key: string): T | undefined {
@@ -25,37 +29,49 @@ function write(area: Area, key: string, value: unknown): void {
   }
 }
 
-export function recall<T>(key: string): T | undefined {
+export function loadStored<T>(key: string): T | undefined {
   return read<T>("localStorage", key) ?? undefined;
 }
 
-export function remember(key: string, value: unknown): void {
+/** Stores a value for all tabs. Undefined removes it. */
+export function saveStored(key: string, value: unknown): void {
   write("localStorage", key, value);
 }
 
-/** A tab has its own draft once it has written one. Until then it shows the latest from any tab. */
-export function recallDraft<T>(key: string): T | undefined {
-  const own = read<T | null>("sessionStorage", key);
-  return own === undefined ? recall<T>(key) : own ?? undefined;
+/** Returns this tab's draft or, until it has written one, the latest from any tab. */
+export function loadDraft<T>(key: string): T | undefined {
+  const ofThisTab = read<T | null>("sessionStorage", key);
+  if (ofThisTab === undefined) return loadStored<T>(key);
+  return ofThisTab ?? undefined;
 }
 
-export function rememberDraft(key: string, value: unknown): void {
-  const isAnotherTabs = recall(key) !== undefined &&
-    JSON.stringify(recall(key)) !== JSON.stringify(recallDraft(key));
+/** Stores a draft. Undefined removes it, but never removes a different draft that another tab has written. */
+export function saveDraft(key: string, value: unknown): void {
+  const isAnotherTabs = loadStored(key) !== undefined &&
+    JSON.stringify(loadStored(key)) !== JSON.stringify(loadDraft(key));
   // Null hides another tab's draft from this one, and leaves it to that tab.
   if (value === undefined && isAnotherTabs) return write("sessionStorage", key, null);
   write("sessionStorage", key, value);
-  remember(key, value);
+  saveStored(key, value);
 }
 
-type Kept<T> = [T | undefined, (value: T | undefined) => void];
+type StoredState<T> = [value: T | undefined, setValue: (value: T | undefined) => void];
 
-export function useRemembered<T>(key: string): Kept<T> {
+function useStorage<T>(value: T | undefined, save: (value: T | undefined) => void): StoredState<T> {
   const [, redraw] = useState({});
-  return [recall<T>(key), (value) => (remember(key, value), redraw({}))];
+  function setValue(next: T | undefined): void {
+    save(next);
+    redraw({});
+  }
+  return [value, setValue];
 }
 
-export function useDraft<T>(key: string): Kept<T> {
-  const [, redraw] = useState({});
-  return [recallDraft<T>(key), (value) => (rememberDraft(key, value), redraw({}))];
+/** Like `useState`, for a value that all tabs share. */
+export function useStored<T>(key: string): StoredState<T> {
+  return useStorage(loadStored<T>(key), (value) => saveStored(key, value));
+}
+
+/** Like `useState`, for a draft. */
+export function useDraft<T>(key: string): StoredState<T> {
+  return useStorage(loadDraft<T>(key), (value) => saveDraft(key, value));
 }

@@ -4,8 +4,8 @@ import { useMemo } from "preact/hooks";
 import { splitBlocks, splitCodeSpans } from "../lib/model/markdown/plain.ts";
 import { CodeBlock } from "./code.tsx";
 
-/** A title or an option. Its backticks stay in the text, so it can be copied as it was written. */
-export function Line({ text }: { text: string }): VNode {
+/** One line, such as a title, with its code spans styled. The backticks stay in the text, so it can be copied as it was written. */
+export function InlineText({ text }: { text: string }): VNode {
   const tick = (ticks: string) => <span class="tick">{ticks}</span>;
   return (
     <>
@@ -16,8 +16,8 @@ export function Line({ text }: { text: string }): VNode {
   );
 }
 
-/** Text that is stored as plain text. */
-export function Prose({ text }: { text: string }): VNode {
+/** Paragraphs that are not Markdown. Only code spans and fenced code blocks are styled. */
+export function PlainText({ text }: { text: string }): VNode {
   return useMemo(() => (
     <div class="prose">
       {splitBlocks(text).map((block, index) =>
@@ -48,7 +48,7 @@ function describeAge(seconds: number, brief = false): string {
 }
 
 /** A date and time. Given `now`, it is shown as an age such as "3h ago"; `brief` leaves out the "ago". */
-export function When({ time, now, brief }: { time: string; now?: number; brief?: boolean }): VNode {
+export function Timestamp({ time, now, brief }: { time: string; now?: number; brief?: boolean }): VNode {
   const date = new Date(time);
   // A record that has only a date gives it as midnight UTC, which is no hour to count from.
   if (date.getTime() % 86_400_000 === 0) return <time dateTime={time}>{DAY_ONLY.format(date)}</time>;

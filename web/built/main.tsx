@@ -1,33 +1,26 @@
 // The page that `idd build` writes: every question, and for each open one its answer document.
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { isBlank, missingFromAnswer } from "../../lib/model/records/options.ts";
 import { toFormat1Verdict } from "../../lib/model/format/format_1.ts";
-import type { AnswerForm } from "../answer_form.ts";
+import { isBlank, missingFromAnswer } from "../../lib/model/records/options.ts";
+import type { BuiltPage, BuiltQuestion } from "../../lib/server/views/built_page_data.ts";
+import { AnswerFields } from "../answer_fields.tsx";
+import { type AnswerForm, NO_VERDICT, verdictOn } from "../answer_form.ts";
+import { AnswerDocument, AnswererName } from "./answer_document.tsx";
 import { Images } from "../images.tsx";
 import { mount, pageData } from "../mount.ts";
-import {
-  AnswerCard,
-  AnswerFields,
-  Body,
-  NO_VERDICT,
-  Note,
-  OptionList,
-  StateBadge,
-  verdictOn,
-} from "../question.tsx";
-import { recallDraft, rememberDraft, useDraft, useRemembered } from "../storage.ts";
-import { Line, When } from "../text.tsx";
+import { Body, StateBadge } from "../question_text.tsx";
+import { AnswerCard, Note, OptionList } from "../recorded_answer.tsx";
+import { loadDraft, saveDraft, useDraft, useStored } from "../storage.ts";
+import { InlineText, Timestamp } from "../text.tsx";
 import { redirectTyping } from "../typing.ts";
-import type { BuiltPage, BuiltQuestion } from "../../lib/server/views/built_page_data.ts";
-import { AnswerDocument, AnswererName } from "./answer_document.tsx";
 
 /** A long page is drawn in parts, so that its start can be used at once. */
 const PART_SIZE = 100;
 /** Where the id of the question that last had the focus is kept, so that typing goes on there after a reload. */
 const CURRENT_KEY = "current question";
 
-function Answering({ question }: { question: BuiltQuestion }): VNode {
+function AnswerSection({ question }: { question: BuiltQuestion }): VNode {
   const { id } = question;
   const [draft = NO_VERDICT, setDraft] = useDraft<AnswerForm>(`draft ${id}`);
   const verdict = verdictOn(question, draft);
@@ -54,7 +47,7 @@ function Recorded({ question }: { question: BuiltQuestion }): VNode {
       {answer && <Note text={answer.note} />}
       {answer && (
         <p class="recorded quiet">
-          Answered <When time={answer.time} />
+          Answered <Timestamp time={answer.time} />
         </p>
       )}
       {hasBlank && (
@@ -85,28 +78,31 @@ function Question({ question, number }: { question: BuiltQuestion; number: numbe
       id={id}
       aria-labelledby={`title-${id}`}
       tabIndex={-1}
-      onFocusIn={() => rememberDraft(CURRENT_KEY, id)}
+      onFocusIn={() => saveDraft(CURRENT_KEY, id)}
     >
       <p class="facts">
         <StateBadge state={state} />
         <span>
-          Question {number} · <When time={createdAt} />
+          Question {number} · <Timestamp time={createdAt} />
         </span>
         <a href={`#${id}`}>{id.slice(0, 8)}</a>
       </p>
       <h2 class="title" id={`title-${id}`} dir="auto">
-        <Line text={title} />
+        <InlineText text={title} />
       </h2>
       <Body question={question} />
       <Images
         images={question.attachments}
         load={({ sha256 }) => Promise.resolve(question.images?.[sha256])}
       />
-      {state === "open" && !hasBlank ? <Answering question={question} /> : <Recorded question={question} />}
+      {state === "open" && !hasBlank
+        ? <AnswerSection question={question} />
+        : <Recorded question={question} />}
     </article>
   );
 }
 
+/** Renders the questions of one part, and after the browser has painted them, the next part. */
 function Part({ questions, start }: { questions: BuiltQuestion[]; start: number }): VNode {
   const end = start + PART_SIZE;
   const [showsNextPart, setShowsNextPart] = useState(false);
@@ -129,27 +125,27 @@ function Part({ questions, start }: { questions: BuiltQuestion[]; start: number 
 /** Where open questions are mixed with settled ones, the page starts with links to them. */
 function OpenQuestions({ questions }: { questions: BuiltQuestion[] }): VNode | null {
   const open = questions.filter(({ state }) => state === "open");
-  return open.every((question, index) => question === questions[index])
-    ? null
-    : (
-      <nav aria-label="Open questions">
-        <p class="quiet">Open questions</p>
-        <ul>
-          {open.map(({ id, title }) => (
-            <li key={id}>
-              <a href={`#${id}`} dir="auto">
-                <Line text={title} />
-              </a>
-            </li>
-          ))}
-        </ul>
-      </nav>
-    );
+  const openComeFirst = open.every((question, index) => question === questions[index]);
+  if (openComeFirst) return null;
+  return (
+    <nav aria-label="Open questions">
+      <p class="quiet">Open questions</p>
+      <ul>
+        {open.map(({ id, title }) => (
+          <li key={id}>
+            <a href={`#${id}`} dir="auto">
+              <InlineText text={title} />
+            </a>
+          </li>
+        ))}
+      </ul>
+    </nav>
+  );
 }
 
 function Page({ title, questions }: BuiltPage): VNode {
   const open = questions.filter(({ state }) => state === "open").length;
-  const [name = "", setName] = useRemembered<string>("answerer name");
+  const [name = "", setName] = useStored<string>("answerer name");
   return (
     <main>
       <header>
@@ -180,7 +176,7 @@ function Page({ title, questions }: BuiltPage): VNode {
 }
 
 addEventListener("keydown", (event) => {
-  const current = document.getElementById(recallDraft<string>(CURRENT_KEY) ?? "") ?? document;
+  const current = document.getElementById(loadDraft<string>(CURRENT_KEY) ?? "") ?? document;
   redirectTyping(event, current.querySelector("[data-typing]") as HTMLTextAreaElement | null);
 });
 mount(<Page {...pageData<BuiltPage>()} />);

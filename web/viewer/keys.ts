@@ -29,22 +29,17 @@ type Shortcut = keyof typeof KEYS;
 
 const CHORDS: Record<string, Shortcut> = { "e": "change", "k": "search", "/": "help" };
 
-/** Gives the action for a shortcut, if it has one. */
+/** Returns a component's action for a shortcut, or a false value to leave the shortcut to the other components. */
 type Bindings = (shortcut: Shortcut, target: HTMLElement) => (() => unknown) | undefined | false;
 
-const bound = new Set<{ current: Bindings }>();
+const activeBindings = new Set<{ current: Bindings }>();
 let composedAt = -Infinity;
 /** What was typed while the next item was loading. It was meant for that item. */
 let typedAhead = "";
 
-/** For a button that saves a form. The focus stays in the form, so that typing can go on if the save fails. */
-export function keepFocus(event: MouseEvent): void {
-  event.preventDefault();
-}
-
 function chordOf({ key, code, shiftKey }: KeyboardEvent): Shortcut | undefined {
   if (key === "Enter") return shiftKey ? "confirmAll" : "submit";
-  // A layout without Latin letters still has the key in the same place.
+  // On a layout without Latin letters, the key's position on the keyboard decides.
   return CHORDS[key > "~" ? code.replace("Key", "").toLowerCase() : key];
 }
 
@@ -54,7 +49,10 @@ function arrowOf(event: KeyboardEvent): Shortcut | undefined {
   // On a Mac, Option with an arrow moves the caret.
   if (target.matches("select") || (isTextField(target) && (IS_MAC || !event.altKey))) return undefined;
   // A key that is held down scrolls, and must not run on into the options.
-  if (!event.altKey) return event.repeat || event.shiftKey ? undefined : isDown ? "down" : "up";
+  if (!event.altKey) {
+    if (event.repeat || event.shiftKey) return undefined;
+    return isDown ? "down" : "up";
+  }
   if (event.shiftKey) return isDown ? "nextView" : "previousView";
   return isDown ? "nextItem" : "previousItem";
 }
@@ -68,7 +66,7 @@ function shortcutOf(event: KeyboardEvent): Shortcut | undefined {
   return event.key === "Escape" ? "escape" : undefined;
 }
 
-/** Where typing goes: the current question's field, or else that of a record or of a new thought. */
+/** Returns the field that receives typing: the current question's, or else that of a ruling or a new thought. */
 function typingField(): HTMLTextAreaElement | null {
   return document.querySelector(".current [data-typing], .ruling textarea, .thought-box textarea");
 }
@@ -85,7 +83,7 @@ function onKey(event: KeyboardEvent): void {
   const shortcut = shortcutOf(event);
   if (shortcut !== undefined) {
     typedAhead = "";
-    for (const bindings of bound) {
+    for (const bindings of activeBindings) {
       const action = bindings.current(shortcut, target);
       if (!action) continue;
       event.preventDefault();
@@ -101,7 +99,7 @@ function onKey(event: KeyboardEvent): void {
   event.preventDefault();
 }
 
-/** Call this once an item has loaded. */
+/** Puts what was typed while an item was loading into its field. Call this once the item has loaded. */
 export function flushTypedAhead(): void {
   const field = typingField();
   if (field !== null && typedAhead !== "") {
@@ -116,11 +114,12 @@ addEventListener("compositionend", (event) => composedAt = event.timeStamp, true
 addEventListener("pointerdown", () => typedAhead = "", true);
 addEventListener("keydown", onKey);
 
+/** Binds shortcuts for as long as the component is on the page. */
 export function useKeys(bindings: Bindings): void {
   const latest = useRef(bindings);
   latest.current = bindings;
   useLayoutEffect(() => {
-    bound.add(latest);
-    return () => void bound.delete(latest);
+    activeBindings.add(latest);
+    return () => void activeBindings.delete(latest);
   }, []);
 }

@@ -1,29 +1,103 @@
-// The viewer's page: views on the left, their rows in the middle, one item on the right.
+// The viewer's entry point. The page has three panes: the sidebar with the views, the list of one view's rows, and
+// the reading pane with the selected item.
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ListResponse, Row } from "../../lib/server/protocol.ts";
 import { mount } from "../mount.ts";
-import { Alerts } from "./alerts.tsx";
-import { Detail } from "./question/detail.tsx";
-import { setDraftOwner } from "./question/drafts.ts";
-import { useInbox } from "./list/items.ts";
-import { List } from "./list/list.tsx";
-import { Details, Empty } from "./parts.tsx";
-import type { Row } from "../../lib/server/protocol.ts";
-import { currentRoute, go, isOnShow, queryOf, type Route, toRow, useRoute } from "./client/route.ts";
-import { own, reload } from "./client/server.ts";
-import { useSheet } from "./question/sheet.ts";
-import { Sidebar } from "./list/sidebar.tsx";
-import { rowKey } from "./list/steady_rows.ts";
+import { Alerts } from "./alerts/alerts.tsx";
+import { reloadAll, type RequestError, storageKey } from "./client/requests.ts";
+import {
+  currentRoute,
+  isRowSelected,
+  navigate,
+  queryOf,
+  type Route,
+  routeToRow,
+  useRoute,
+} from "./client/route.ts";
 import { followChanges } from "./client/stream.ts";
-import { Toast } from "./toast.tsx";
-import { viewNamed } from "./list/views.ts";
+import { EmptyState } from "./components/empty_state.tsx";
+import { ErrorDetails } from "./components/problem.tsx";
+import { Toast } from "./components/toast.tsx";
+import { List } from "./list/list.tsx";
+import { rowKey } from "./list/steady_rows.ts";
+import { useList } from "./list/use_list.ts";
+import { type View, viewNamed } from "./list/views.ts";
+import { setDraftOwner } from "./question/drafts.ts";
+import { ReadingPane } from "./reading/reading_pane.tsx";
+import { type Sheet, useSheet } from "./reading/sheet.ts";
+import { Sidebar } from "./sidebar/sidebar.tsx";
 
-const CLOCK_MS = 20_000;
+const CLOCK_TICK_MS = 20_000;
+/** From this width on, the list and the reading pane are side by side. It matches narrow.css. */
+const WIDE_SCREEN = "(min-width: 761px)";
 
+/** Returns the current time, and renders again now and then so that ages such as "3m ago" stay right. */
 function useNow(): number {
   const [, redraw] = useState({});
-  useEffect(() => void setInterval(() => redraw({}), CLOCK_MS), []);
+  useEffect(() => {
+    setInterval(() => redraw({}), CLOCK_TICK_MS);
+  }, []);
   return Date.now();
+}
+
+function useDocumentTitle(list: ListResponse | undefined): void {
+  useLayoutEffect(() => {
+    if (list === undefined) return;
+    const needingPeople = list.open + list.conflicts;
+    document.title = needingPeople > 0 ? `(${needingPeople}) ${list.title}` : list.title;
+  }, [list]);
+}
+
+/**
+ * Fills in what the address leaves out. A link may name only an item, or the start of its id. With no item, a wide
+ * screen selects `firstRow`, which then stays selected until the person moves on.
+ */
+function useCompleteRoute(route: Route, view: View, sheet: Sheet, firstRow: Row | undefined): void {
+  useLayoutEffect(() => {
+    const item = sheet.isCurrent ? sheet.item : undefined;
+    if (item && (route.view === undefined || item.id !== route.id || item.repo !== route.in)) {
+      navigate({ id: item.id, in: item.repo, view: route.view ?? item.view }, { replace: true });
+    } else if (!route.id && firstRow && matchMedia(WIDE_SCREEN).matches) {
+      navigate({ ...routeToRow(firstRow), view: view.name }, { replace: true });
+    }
+  });
+}
+
+/**
+ * Returns the function to call when the selected item has been dealt with. In a view that a person works through, it
+ * selects the next row. In any other, it shows the result.
+ */
+function useMoveOn(route: Route, rows: Row[]): (resultId: string) => void {
+  // By the time a save has finished, its row has left the list. So the rows that came after it are noted first.
+  const latest = useRef({ rows, following: [] as Row[] }).current;
+  latest.rows = rows;
+  const selectedIndex = rows.findIndex((row) => isRowSelected(row, route));
+  if (selectedIndex !== -1) latest.following = rows.slice(selectedIndex + 1);
+  return (resultId) => {
+    const routeNow = currentRoute();
+    const isQueue = (routeNow.view === "open" || routeNow.view === "assumed") && !routeNow.search;
+    const remaining = latest.rows.filter((row) => !isRowSelected(row, routeNow));
+    const remainingKeys = new Set(remaining.map(rowKey));
+    const next = latest.following.find((row) => remainingKeys.has(rowKey(row))) ?? remaining[0];
+    navigate(isQueue ? routeToRow(next) : { id: resultId }, { replace: true });
+  };
+}
+
+function ErrorPage({ error }: { error: RequestError }): VNode {
+  return (
+    <main class="alone">
+      <EmptyState icon="logo" heading={error.message} text={error.hint}>
+        <ErrorDetails text={error.details} />
+      </EmptyState>
+    </main>
+  );
+}
+
+/** Returns the classes by which the style sheets decide which panes to show. */
+function layoutClass(route: Route, list: ListResponse): string {
+  if (route.id) return "app has-item";
+  return list.rows.length === 0 ? "app is-empty" : "app";
 }
 
 function App(): VNode | null {
@@ -31,75 +105,37 @@ function App(): VNode | null {
   const now = useNow();
   const { repo, branch, user, to, search, id } = route;
   const view = viewNamed(route.view ?? "open");
-  const contents = queryOf({ view: view.name, repo, branch, user, to, search });
-  const { inbox, loadedPath, isCurrent, trouble, loadMore } = useInbox(contents, id);
+  const query = queryOf({ view: view.name, repo, branch, user, to, search });
+  const { list, loadedRoute, isCurrent, error, loadMore } = useList(query, id);
   const sheet = useSheet(route);
-  const { item } = sheet;
-  setDraftOwner(inbox?.personId);
+  setDraftOwner(list?.personId);
+  useDocumentTitle(list);
+  useCompleteRoute(route, view, sheet, isCurrent ? list?.rows[0] : undefined);
+  const moveOn = useMoveOn(route, list?.rows ?? []);
 
-  useLayoutEffect(() => {
-    if (inbox === undefined) return;
-    const due = inbox.open + inbox.conflicts;
-    document.title = `${due > 0 ? `(${due}) ` : ""}${inbox.title}`;
-  }, [inbox]);
-  useLayoutEffect(() => {
-    // A link names only the item. Beside a list there is always one on show, and it stays until the person moves on.
-    if (
-      item && sheet.isCurrent &&
-      (route.view === undefined || item.id !== id || item.repo !== route.in)
-    ) {
-      go({ id: item.id, in: item.repo, view: route.view ?? item.view }, { replace: true });
-    } else if (
-      !id && isCurrent && inbox?.rows[0] && matchMedia("(min-width: 761px)").matches
-    ) {
-      go({ ...toRow(inbox.rows[0]), view: view.name }, { replace: true });
-    }
-  });
-
-  // By the time a save has finished, its row has left the list. So the rows that came after it are noted first.
-  const rows = useRef({ all: [] as Row[], following: [] as Row[] }).current;
-  rows.all = inbox?.rows ?? [];
-  const place = rows.all.findIndex((row) => isOnShow(row, route));
-  if (place !== -1) rows.following = rows.all.slice(place + 1);
-  const moveOn = (resultId: string) => {
-    const route = currentRoute();
-    const isQueue = (route.view === "open" || route.view === "assumed") && !route.search;
-    const left = rows.all.filter((row) => !isOnShow(row, route));
-    const leftKeys = new Set(left.map(rowKey));
-    const next = rows.following.find((row) => leftKeys.has(rowKey(row))) ?? left[0];
-    go(isQueue ? toRow(next) : { id: resultId }, { replace: true });
-  };
-
-  // Somebody who has been signed out of a team's server must not go on seeing its questions.
-  if (inbox === undefined || (trouble?.kind === "signed-out" && inbox.person !== undefined)) {
-    return trouble
-      ? (
-        <main class="alone">
-          <Empty icon="logo" heading={trouble.message} text={trouble.hint}>
-            <Details text={trouble.details} />
-          </Empty>
-        </main>
-      )
-      : null;
-  }
-  const listed: Route = Object.fromEntries(new URLSearchParams(loadedPath!.slice("inbox".length)));
+  if (list === undefined) return error ? <ErrorPage error={error} /> : null;
+  // Somebody who has been signed out of a team server must not go on seeing its questions.
+  if (error?.kind === "signed-out" && list.person !== undefined) return <ErrorPage error={error} />;
   return (
     // When someone else signs in, nothing that the last person had begun may stay on screen.
-    <div key={inbox.personId} class={id ? "app has-item" : inbox.rows.length === 0 ? "app is-empty" : "app"}>
-      <Sidebar inbox={inbox} route={route} view={view} />
+    <div key={list.personId} class={layoutClass(route, list)}>
+      <Sidebar list={list} route={route} view={view} />
       <List
-        {...{ inbox, listed, route, now }}
-        view={viewNamed(listed.view!)}
+        list={list}
+        loadedRoute={loadedRoute}
+        route={route}
+        now={now}
+        view={viewNamed(loadedRoute.view!)}
         onMore={loadMore}
       />
-      <Detail sheet={sheet} now={now} onDone={moveOn} />
-      <Alerts inbox={inbox} trouble={trouble} repo={route.repo} />
+      <ReadingPane sheet={sheet} now={now} onDone={moveOn} />
+      <Alerts list={list} error={error} repo={route.repo} />
       <Toast />
     </div>
   );
 }
 
-// This also takes the token out of the address bar and the history.
-go({}, { replace: true });
+// Rewriting the address takes the sign-in token out of the address bar and the history.
+navigate({}, { replace: true });
 mount(<App />);
-followChanges(own("changes"), reload);
+followChanges(storageKey("changes"), reloadAll);

@@ -1,21 +1,26 @@
-// Where the person is. The address holds all of it, so links, reloads and Back work.
-
+// The page's route: its view, filters, search and selected item. All of it is kept in the address's query, so that
+// links, reloads and the Back button work.
 import { useLayoutEffect, useState } from "preact/hooks";
 
-/** `repo` filters the list, and `in` is the repository of the item `id`. */
-const PARTS = ["repo", "branch", "user", "to", "view", "search", "id", "in"] as const;
-export type Route = Partial<Record<typeof PARTS[number], string>>;
+/** `repo` filters the list. `id` is the selected item, and `in` is that item's repository. */
+const ROUTE_PARAMETERS = ["repo", "branch", "user", "to", "view", "search", "id", "in"] as const;
+export type Route = Partial<Record<typeof ROUTE_PARAMETERS[number], string>>;
 
+/** Returns a query string with its `?`, leaving out empty values. With no values it is empty. */
 export function queryOf(values: Record<string, string | number | undefined>): string {
-  const given = Object.entries(values).filter(([, value]) => value).map((
-    [name, value],
-  ) => [name, String(value)]);
-  return given.length === 0 ? "" : `?${new URLSearchParams(given)}`;
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(values)) {
+    if (value) query.set(name, String(value));
+  }
+  const text = query.toString();
+  return text === "" ? "" : `?${text}`;
 }
 
 export function currentRoute(): Route {
   const query = new URLSearchParams(location.search);
-  return Object.fromEntries(PARTS.map((part) => [part, query.get(part) || undefined]));
+  return Object.fromEntries(
+    ROUTE_PARAMETERS.map((parameter) => [parameter, query.get(parameter) || undefined]),
+  );
 }
 
 function addressOf(change: Route): string {
@@ -24,36 +29,39 @@ function addressOf(change: Route): string {
   return location.pathname.replace(/\/?$/, "/") + queryOf({ ...route, in: route.id && route.in });
 }
 
-export function go(change: Route, { replace = false } = {}): void {
+/** Changes some members of the route. With `replace`, it adds no entry to the browser's history. */
+export function navigate(change: Route, { replace = false } = {}): void {
   history[replace ? "replaceState" : "pushState"](null, "", addressOf(change));
   dispatchEvent(new Event("popstate"));
 }
 
-/** For an `a`, which can then still be opened in a new tab. */
+/** Returns the props for a link that changes the route. The link can still be opened in a new tab. */
 export function linkTo(change: Route): { href: string; onClick(event: MouseEvent): void } {
   return {
     href: addressOf(change),
     onClick(event) {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
-      go(change);
+      navigate(change);
     },
   };
 }
 
+/** Returns the route, and renders the component again whenever it changes. */
 export function useRoute(): Route {
   const [route, setRoute] = useState(currentRoute);
   useLayoutEffect(() => addEventListener("popstate", () => setRoute(currentRoute())), []);
   return route;
 }
 
-/** Two repositories may have the same id, as a fork does. */
+/** An id alone does not identify an item, because a fork has the same ids as its origin. */
 interface Locatable {
   id: string;
   repo?: string;
 }
 
-export const toRow = (row: Locatable | undefined): Route => ({ id: row?.id, in: row?.repo });
+/** Returns the change of route that selects a row, or that clears the selection. */
+export const routeToRow = (row: Locatable | undefined): Route => ({ id: row?.id, in: row?.repo });
 
-export const isOnShow = ({ id, repo }: Locatable, route: Route): boolean =>
+export const isRowSelected = ({ id, repo }: Locatable, route: Route): boolean =>
   id === route.id && repo === (route.in ?? repo);

@@ -1,5 +1,6 @@
 // Listens to the server's event stream. A browser allows six connections to a host, and each notification's link
 // opens a tab, so the tabs share one stream.
+
 const RECONNECT_MS = 1000;
 const HIDDEN_POLL_MS = 15_000;
 
@@ -63,6 +64,7 @@ function listenWhileVisible(onChange: () => void): () => void {
   };
 }
 
+/** Calls `onChange` whenever the server's data may have changed. Tabs that give the same `name` share a stream. */
 export function followChanges(name: string, onChange: () => void): void {
   const update = navigator.locks === undefined
     ? listenWhileVisible(onChange)

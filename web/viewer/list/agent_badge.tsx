@@ -1,7 +1,7 @@
 // A badge that says what an agent is doing. If the server cannot observe the agent, it says when it was last heard of.
 import type { VNode } from "preact";
 import type { Row } from "../../../lib/server/protocol.ts";
-import { When } from "../../text.tsx";
+import { Timestamp } from "../../text.tsx";
 
 const CLASS_BY_STATE = { waiting: "blocked", working: "claimed", idle: "kind", gone: "kind" };
 
@@ -16,7 +16,7 @@ export function AgentBadge({ row: { agent, blocked, kind } }: { row: Row }): VNo
     <span class={`badge ${className}`}>
       {kind === "agent" ? state[0]!.toUpperCase() + state.slice(1) : `Agent ${state}`}
       {showsTime && ", last heard of "}
-      {showsTime && <When time={agent.lastSeen} now={Date.now()} />}
+      {showsTime && <Timestamp time={agent.lastSeen} now={Date.now()} />}
     </span>
   );
 }

@@ -1,10 +1,15 @@
-// The forms of the questions on a sheet, and sending them. One question and a group of them work alike.
-// A form is opened and closed only by the person: an event can overtake it, but never takes it away.
+// Holds the state of the answer forms in the reading pane, and submits them. The pane shows a "sheet": one question,
+// or several that were asked together. A form is "overtaken" when its question is answered, withdrawn or replaced
+// while the person is writing. It then stays on screen, because only the person opens or closes a form.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { missingFromAnswer, sameVerdict } from "../../../lib/model/records/options.ts";
+import type { Verdict } from "../../../lib/model/records/types.ts";
 import { counted } from "../../../lib/model/text/text.ts";
 import type { BatchResult, ShownQuestion } from "../../../lib/server/protocol.ts";
-import { type Verdict, verdictOn } from "../../question.tsx";
+import { verdictOn } from "../../answer_form.ts";
+import { postAction, type RequestError } from "../client/requests.ts";
+import { currentRoute, navigate } from "../client/route.ts";
+import { showSavedToast, showToast } from "../components/toast.tsx";
 import {
   afterSending,
   type Draft,
@@ -15,9 +20,6 @@ import {
   isOnRecord,
   isOvertaken,
 } from "./drafts.ts";
-import { currentRoute, go } from "../client/route.ts";
-import { act, type Trouble } from "../client/server.ts";
-import { confirmDone, say } from "../toast.tsx";
 
 /** A Submit this soon after the page moved on by itself was meant for the question before. */
 const REPEAT_MS = 1500;
@@ -42,7 +44,7 @@ export interface Answering {
   forms: Form[];
   drafts: DraftStore;
   isSaving: boolean;
-  problem: string | Trouble | undefined;
+  problem: string | RequestError | undefined;
   edit(form: Form, changes: Partial<Draft>): void;
   /** Drops the draft. Unless the question is open, that closes its form. */
   discard(form: Form): void;
@@ -79,7 +81,10 @@ function whyUnsendable({ verdict, isOvertaken, isReady }: Form): string | undefi
   return missingFromAnswer(verdict) ?? (isReady ? undefined : "That is the answer already on record.");
 }
 
-/** `onDone` hears that the sheet is finished, and the id under which its last question is now found. */
+/**
+ * Returns the sheet's forms and their actions. `onDone` is called when nothing is left to do on the sheet, with the
+ * id under which its last question is now found.
+ */
 export function useAnswering(
   questions: ShownQuestion[],
   repo: string | undefined,
@@ -94,7 +99,9 @@ export function useAnswering(
   const formFor = (question: ShownQuestion) =>
     formOf(question, drafts.read(question.id), shownIds.has(question.id));
   const forms = (saving ?? questions).map(formFor);
-  for (const { question, isShown } of forms) if (isShown) shownIds.add(question.id);
+  for (const { question, isShown } of forms) {
+    if (isShown) shownIds.add(question.id);
+  }
 
   const close = ({ question }: Form) => {
     drafts.write(question.id, undefined);
@@ -121,10 +128,10 @@ export function useAnswering(
       .find((question) => !doneIds.includes(question.id) && formFor(question).isUnfinished);
     movedOnAt = Date.now();
     if (next === undefined) onDone(resultId);
-    else go({ id: next.id }, { replace: true });
+    else navigate({ id: next.id }, { replace: true });
   };
 
-  /** Runs `request`, which gives the outcome for each question, and closes the forms that it saved. */
+  /** Runs `request`, which returns the outcome for each question, and closes the forms that it saved. */
   const save = async (sent: Form[], request: () => Promise<BatchResult["results"]>) => {
     if (saving !== undefined) return;
     const startId = currentRoute().id;
@@ -141,14 +148,14 @@ export function useAnswering(
       );
       finished.forEach(close);
       const hasStayed = latest.current.length > 0 && currentRoute().id === startId;
-      if (refused && !hasStayed) say("An answer was not saved. Your draft is kept.");
+      if (refused && !hasStayed) showToast("An answer was not saved. Your draft is kept.");
       if (hasStayed && finished.length === sent.length && results.every(({ accepted }) => accepted)) {
         moveOn(results.map(({ id }) => id), results.at(-1)!.currentId!);
       }
-    } catch (trouble) {
-      setProblem(trouble as Trouble);
+    } catch (error) {
+      setProblem(error as RequestError);
       if (latest.current.length === 0) {
-        say(`“${sent[0]!.question.title}” may not be saved. Your draft is kept.`);
+        showToast(`“${sent[0]!.question.title}” may not be saved. Your draft is kept.`);
       }
     }
     setSaving(undefined);
@@ -164,13 +171,13 @@ export function useAnswering(
         drafts.write(id, { ...draft, sent: verdict });
         return { id, ...verdict, change: draft.change && !isOvertaken, saw: draft.saw ?? [] };
       });
-      const done = await act<BatchResult>("replies", { replies }, { repo });
+      const done = await postAction<BatchResult>("replies", { replies }, { repo });
       const accepted = done.results.filter(({ accepted }) => accepted);
       if (done.results.some(({ accepted }) => accepted === false)) {
-        say("Someone answered first. Yours is kept as a conflict.");
+        showToast("Someone answered first. Yours is kept as a conflict.");
       } else if (accepted.length > 0) {
         const what = sent.length > 1 ? counted(accepted.length, "question") : sent[0]!.verdict.choice;
-        confirmDone(`Answered ${what}`.trim(), done);
+        showSavedToast(`Answered ${what}`.trim(), done);
       }
       return done.results;
     });
@@ -181,7 +188,7 @@ export function useAnswering(
     const ready = forms.filter(({ isReady }) => isReady);
     if (ready.length > 0 && Date.now() - movedOnAt < REPEAT_MS) {
       movedOnAt = Date.now();
-      return say("This is the next question. Check its draft, then submit again.");
+      return showToast("This is the next question. Check its draft, then submit again.");
     }
     if (ready.length > 0) return send(ready);
     const currentId = currentRoute().id!;
@@ -224,7 +231,7 @@ export function useAnswering(
     withdraw(form) {
       const { id } = form.question;
       save([form], async () => {
-        confirmDone("Withdrawn", await act("withdraw", { id, note: form.draft.note }, { repo }));
+        showSavedToast("Withdrawn", await postAction("withdraw", { id, note: form.draft.note }, { repo }));
         return [{ id, currentId: id, accepted: true }];
       });
     },

@@ -1,11 +1,11 @@
 // A person's unsent answer to one question: where it is kept, and how it compares with what is on record.
+import type { Seen } from "../../../lib/model/operations/verdicts.ts";
 import { sameVerdict } from "../../../lib/model/records/options.ts";
 import type { QuestionReport } from "../../../lib/model/records/report.ts";
-import type { Seen } from "../../../lib/model/operations/verdicts.ts";
-import { type AnswerForm, joinTexts } from "../../answer_form.ts";
-import { NO_VERDICT, type Verdict, verdictOn } from "../../question.tsx";
-import { recallDraft, rememberDraft } from "../../storage.ts";
-import { own } from "../client/server.ts";
+import type { Verdict } from "../../../lib/model/records/types.ts";
+import { type AnswerForm, joinTexts, NO_VERDICT, verdictOn } from "../../answer_form.ts";
+import { loadDraft, saveDraft } from "../../storage.ts";
+import { storageKey } from "../client/requests.ts";
 
 export type CommentKind = "askBack" | "handOver";
 
@@ -36,7 +36,7 @@ export function setDraftOwner(id: string | undefined): void {
 
 /** The storage key of something that the current person has written and not sent. */
 export function personalKey(name: string): string {
-  return own(personId === undefined ? name : `person ${personId} ${name}`);
+  return storageKey(personId === undefined ? name : `person ${personId} ${name}`);
 }
 
 export interface DraftStore {
@@ -51,14 +51,15 @@ export function draftsIn(repo: string | undefined): DraftStore {
   // Release 0.2.0 named neither the repository nor the person, so only a machine's own user gets its drafts.
   const oldKeyOf = (id: string) => `${prefix} ${id}`;
   return {
-    read: (id) => recallDraft<Draft>(keyOf(id)) ?? recallDraft<Draft>(oldKeyOf(id)) ?? NO_VERDICT,
+    read: (id) => loadDraft<Draft>(keyOf(id)) ?? loadDraft<Draft>(oldKeyOf(id)) ?? NO_VERDICT,
     write(id, draft) {
-      if (repo !== undefined) rememberDraft(oldKeyOf(id), undefined);
-      rememberDraft(keyOf(id), draft);
+      if (repo !== undefined) saveDraft(oldKeyOf(id), undefined);
+      saveDraft(keyOf(id), draft);
     },
   };
 }
 
+/** Whether the verdict has a choice, a note or a text. */
 export function hasAnswer({ choice, note, value }: Verdict): boolean {
   return joinTexts(choice, note, value) !== "";
 }
@@ -70,9 +71,15 @@ export function hasContent(draft: Draft): boolean {
     joinTexts(askBack?.text, handOver?.text, handOver?.to) !== "";
 }
 
+/** Returns the question's accepted answer, followed by those that conflict with it. */
 export function recordedAnswers({ answer, conflicts = [] }: QuestionReport): Seen[] {
   const answers = answer === undefined ? conflicts : [answer, ...conflicts];
   return answers.map(({ choice, note, value, time }) => ({ choice, note, value, time }));
+}
+
+/** Returns what a field should keep after `sent` has been saved, which is whatever was typed in the meantime. */
+export function textAfterSent(current: string, sent: string): string {
+  return current.startsWith(sent) ? current.slice(sent.length) : current;
 }
 
 export function isOnRecord(verdict: Verdict | undefined, question: QuestionReport): boolean {

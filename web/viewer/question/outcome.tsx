@@ -1,15 +1,16 @@
-// What has become of a question that is no longer open.
+// Shows what became of a question that is no longer open: its answers, who gave them, and what replaced it.
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { reportedByText } from "../../../lib/model/records/decision_text.ts";
 import type { AnswerReport, QuestionReport } from "../../../lib/model/records/report.ts";
-import type { Attribution } from "../../../lib/model/records/types.ts";
-import { AnswerCard, Note, OptionList, type Verdict } from "../../question.tsx";
-import { When } from "../../text.tsx";
-import { nameOf, Problem } from "../parts.tsx";
-import { go, linkTo } from "../client/route.ts";
-import { act, type Trouble } from "../client/server.ts";
-import { confirmDone, say } from "../toast.tsx";
+import type { Attribution, Verdict } from "../../../lib/model/records/types.ts";
+import { AnswerCard, Note, OptionList } from "../../recorded_answer.tsx";
+import { Timestamp } from "../../text.tsx";
+import { authorName } from "../author_name.ts";
+import { postAction } from "../client/requests.ts";
+import { linkTo, navigate } from "../client/route.ts";
+import { useAction } from "../client/use_action.ts";
+import { Problem } from "../components/problem.tsx";
+import { showSavedToast, showToast } from "../components/toast.tsx";
 
 interface OutcomeProps {
   question: QuestionReport;
@@ -25,17 +26,17 @@ interface BylineProps {
 
 function Byline({ lead, answer, author, now }: BylineProps): VNode {
   const { answeredBy, reportedBy } = author;
-  const name = nameOf(answeredBy);
+  const name = authorName(answeredBy);
   const given = name ? `${lead} by ${name}` : lead;
   return (
     <>
       {reportedBy ? `Unconfirmed: ${reportedByText(reportedBy)}` : given},{" "}
-      <When time={answer.time} now={now} />
+      <Timestamp time={answer.time} now={now} />
     </>
   );
 }
 
-/** The answers side by side. `onPick` offers to settle on one. */
+/** Shows a question's answers side by side. With `onPick`, each has a button that settles the conflict on it. */
 export function Answers(
   { question, now, onPick }: OutcomeProps & { onPick?(verdict: Verdict): void },
 ): VNode {
@@ -70,22 +71,13 @@ export function Answers(
 
 /** Lets a person make an answer that an agent reported their own, with its note. */
 function ConfirmReport({ id, answer }: { id: string; answer: AnswerReport }): VNode {
-  const [isSaving, setSaving] = useState(false);
-  const [problem, setProblem] = useState<Trouble>();
+  const { isSaving, problem, run } = useAction();
   async function confirm(): Promise<void> {
     const { choice, note, value } = answer;
-    setSaving(true);
-    setProblem(undefined);
-    try {
-      const done = await act("reply", { id, choice, note, value, saw: [] });
-      if (done.accepted) confirmDone("Confirmed", done);
-      else say("Somebody else gave another answer first. See Conflicts.");
-      go({ id: done.id });
-    } catch (trouble) {
-      setProblem(trouble as Trouble);
-    } finally {
-      setSaving(false);
-    }
+    const done = await postAction("reply", { id, choice, note, value, saw: [] });
+    if (done.accepted) showSavedToast("Confirmed", done);
+    else showToast("Somebody else gave another answer first. See Conflicts.");
+    navigate({ id: done.id });
   }
   return (
     <>
@@ -93,7 +85,7 @@ function ConfirmReport({ id, answer }: { id: string; answer: AnswerReport }): VN
         An agent recorded this answer. Confirm it if it is what you decided, or else change it.
       </p>
       <div class="actions">
-        <button type="button" class="button primary" disabled={isSaving} onClick={confirm}>
+        <button type="button" class="button primary" disabled={isSaving} onClick={() => run(confirm)}>
           Confirm this answer
         </button>
       </div>
@@ -117,7 +109,7 @@ const REVISED = {
   replaced: { lead: "It is no longer in force: see", link: "the question that replaced it" },
 };
 
-function Reference({ id, words }: { id: string; words: { lead: string; link: string } }): VNode {
+function RevisionLink({ id, words }: { id: string; words: { lead: string; link: string } }): VNode {
   return (
     <>
       {words.lead} <a {...linkTo({ id })}>{words.link}</a>.{" "}
@@ -125,6 +117,7 @@ function Reference({ id, words }: { id: string; words: { lead: string; link: str
   );
 }
 
+/** Shows a question's options with the chosen one marked, followed by its history. */
 export function Outcome({ question, now, isReadOnly }: OutcomeProps & { isReadOnly?: boolean }): VNode {
   const { id, state, answer, formerAnswer, replacedBy, withdrawnAt, corrects, revises, revised } = question;
   // A settlement or a confirmation that gave the same answer again has left it in force.
@@ -145,11 +138,11 @@ export function Outcome({ question, now, isReadOnly }: OutcomeProps & { isReadOn
         )}
         {state === "withdrawn" && (
           <>
-            Withdrawn <When time={withdrawnAt!} now={now} />, so nobody is asked to answer it.
+            Withdrawn <Timestamp time={withdrawnAt!} now={now} />, so nobody is asked to answer it.
           </>
         )}
-        {corrects && <Reference id={corrects} words={REVISES[revises!]} />}
-        {replacedBy && <Reference id={replacedBy} words={REVISED[revised ?? "replaced"]} />}
+        {corrects && <RevisionLink id={corrects} words={REVISES[revises!]} />}
+        {replacedBy && <RevisionLink id={replacedBy} words={REVISED[revised ?? "replaced"]} />}
       </p>
       {state === "answered" && question.reportedBy && !isReadOnly && (
         <ConfirmReport key={id} id={id} answer={answer!} />

@@ -1,21 +1,22 @@
-// What the page says when a question has changed under a draft, and the ways on that it offers.
+// What the page says when a question is answered, withdrawn or replaced while a person has a draft for it (the
+// draft is "overtaken"), and what it offers to do with that draft.
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { State } from "../../../lib/model/records/states.ts";
 import { joinTexts } from "../../answer_form.ts";
-import { Note } from "../../question.tsx";
+import { Note } from "../../recorded_answer.tsx";
+import { linkTo, navigate } from "../client/route.ts";
+import { Button } from "../components/button.tsx";
 import type { Answering, Form } from "./answering.ts";
 import { carriedOver, hasContent, isOnRecord, recordedAnswers } from "./drafts.ts";
-import { Button } from "../parts.tsx";
-import { go, linkTo } from "../client/route.ts";
 
-interface NoticeProps {
+interface CalloutProps {
   form: Form;
   answering: Answering;
 }
 
 /** What to say of a form that was overtaken, by the state that its question is now in. */
-export const EVENTS: Record<State, string> = {
+export const OVERTAKEN_MESSAGES: Record<State, string> = {
   open: "",
   answered: "Someone answered first.",
   conflict: "Others have answered, and they disagree.",
@@ -26,7 +27,7 @@ export const EVENTS: Record<State, string> = {
 /** The replacement whose earlier draft the person has asked to take along. It is moved once that has loaded. */
 let carryingTo: string | undefined;
 
-export function OvertakenNotice({ form, answering }: NoticeProps): VNode | null {
+export function OvertakenCallout({ form, answering }: CalloutProps): VNode | null {
   const { question, draft, isUnfinished } = form;
   const { state, replacedBy } = question;
   if (!isUnfinished && isOnRecord(draft.sent, question)) {
@@ -36,13 +37,13 @@ export function OvertakenNotice({ form, answering }: NoticeProps): VNode | null 
   const hasText = joinTexts(draft.note, draft.value) !== "";
   const goToReplacement = () => {
     carryingTo = replacedBy;
-    go({ id: replacedBy });
+    navigate({ id: replacedBy });
   };
   const overturn = () => answering.edit(form, { change: true, saw: recordedAnswers(question) });
   const isAnswered = state === "answered" || state === "conflict";
   return (
     <div class="callout">
-      {EVENTS[state]} {isUnfinished && "Your draft has not been sent."}
+      {OVERTAKEN_MESSAGES[state]} {isUnfinished && "Your draft has not been sent."}
       {state === "withdrawn" && <Note text={question.withdrawalNote ?? ""} />}
       <div class="actions">
         {state === "superseded" && (
@@ -62,7 +63,7 @@ export function OvertakenNotice({ form, answering }: NoticeProps): VNode | null 
 }
 
 /** Offers what the person wrote for an earlier wording of the question, wherever they were when it was replaced. */
-export function EarlierDraft({ form, answering }: NoticeProps): VNode | null {
+export function EarlierDraft({ form, answering }: CalloutProps): VNode | null {
   const { drafts } = answering;
   const { question } = form;
   const earlierId = question.replaces?.find((id) => hasContent(drafts.read(id)));

@@ -1,18 +1,19 @@
-// The questions of a sheet, read down the page, above the one Submit that they share.
+// Shows a sheet (one question, or several that were asked together) above the one Submit button that they share.
 import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { keysOf } from "../../../lib/model/format/format_1.ts";
 import { counted } from "../../../lib/model/text/text.ts";
 import type { ItemDetail } from "../../../lib/server/protocol.ts";
 import { isTextField } from "../../typing.ts";
+import { currentRoute } from "../client/route.ts";
+import { keepFocus, KeyHint } from "../components/button.tsx";
+import { Problem } from "../components/problem.tsx";
+import { KEYS, useKeys } from "../keys.ts";
 import { type Answering, type Form, useAnswering } from "./answering.ts";
 import { isOnRecord } from "./drafts.ts";
-import { keepFocus, KEYS, useKeys } from "../keys.ts";
-import { EVENTS } from "./overtaken.tsx";
-import { Keys, Problem } from "../parts.tsx";
+import { OVERTAKEN_MESSAGES } from "./overtaken.tsx";
 import { QuestionPane } from "./question_pane.tsx";
-import { currentRoute } from "../client/route.ts";
-import type { Sheet } from "./sheet.ts";
+import type { Sheet } from "../reading/sheet.ts";
 
 interface GroupProps {
   sheet: Sheet;
@@ -21,7 +22,7 @@ interface GroupProps {
   onDone(resultId: string): void;
 }
 
-/** Such as "B with note". */
+/** Describes a form's answer in a few words, such as "B with note". */
 function answerInBrief({ verdict: { choice, note, value } }: Form): string {
   const answer = value ? "text" : choice;
   if (note.trim() === "") return answer;
@@ -56,11 +57,15 @@ function isInView(element: Element, sheet: Element): boolean {
   return top >= sheet.parentElement!.getBoundingClientRect().top && top < end;
 }
 
-/** What an arrow does about the current question's options. Without an action, the browser handles the key. */
+/** Returns the action of an arrow key among the current question's options. With none, the browser handles the key. */
 function optionStep(sheet: Element, target: Element, step: number): (() => void) | undefined {
   const inputs = [...sheet.querySelectorAll<HTMLInputElement>(".current label.option > input:enabled")];
   const index = inputs.indexOf(target as HTMLInputElement);
-  if (index !== -1) return inputs[index]!.type === "radio" ? undefined : () => inputs[index + step]?.focus();
+  if (index !== -1) {
+    // The browser moves between radio buttons by itself, but not between checkboxes.
+    if (inputs[index]!.type === "radio") return undefined;
+    return () => inputs[index + step]?.focus();
+  }
   const entry = inputs.find(({ checked }) => checked) ?? (step > 0 ? inputs[0] : undefined);
   // Until the options have been scrolled into view, the arrow scrolls.
   if (entry === undefined || !isInView(entry, sheet)) return undefined;
@@ -96,6 +101,9 @@ export function QuestionGroup({ sheet, item, now, onDone }: GroupProps): VNode {
   const canSubmit = !item.isReadOnly && forms.some(({ isShown }) => isShown);
   useSteadyForm(element, item);
 
+  const warnsOfOvertaking = current?.isShown && current.isOvertaken &&
+    !isOnRecord(current.draft.sent, current.question);
+
   useKeys((shortcut, target) => {
     if (shortcut === "submit") {
       const isInOtherField = isTextField(target) && !element.current!.contains(target);
@@ -125,13 +133,12 @@ export function QuestionGroup({ sheet, item, now, onDone }: GroupProps): VNode {
           <Problem problem={answering.problem} />
           <div class="submit">
             <button type="button" class="button primary" onMouseDown={keepFocus} onClick={answering.submit}>
-              {submitLabel(answering, current ?? forms[0])} <Keys>{KEYS.submit}</Keys>
+              {submitLabel(answering, current ?? forms[0])} <KeyHint>{KEYS.submit}</KeyHint>
             </button>
             <span class="quiet" dir="auto">
               {submitSummary(forms)}
-              {/* The notice under the form may be out of view. */}
-              {current?.isShown && current.isOvertaken && !isOnRecord(current.draft.sent, current.question) &&
-                <b>{EVENTS[current.question.state]}</b>}
+              {/* The callout under the form may be out of view. */}
+              {warnsOfOvertaking && <b>{OVERTAKEN_MESSAGES[current.question.state]}</b>}
             </span>
           </div>
         </footer>

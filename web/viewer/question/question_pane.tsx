@@ -1,20 +1,25 @@
-// One question of a sheet: its text, and either its form or what became of it.
+// Shows one question: its text and comments, and either its answer form or what became of it.
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { QuestionReport } from "../../../lib/model/records/report.ts";
+import type { Verdict } from "../../../lib/model/records/types.ts";
 import type { ItemDetail } from "../../../lib/server/protocol.ts";
-import { withChoice } from "../../answer_form.ts";
+import { AnswerFields } from "../../answer_fields.tsx";
+import { NO_VERDICT, withChoice } from "../../answer_form.ts";
 import { Images } from "../../images.tsx";
-import { AnswerFields, Body, NO_VERDICT, Note, StateBadge, type Verdict } from "../../question.tsx";
-import { Line } from "../../text.tsx";
+import { Body, StateBadge } from "../../question_text.tsx";
+import { Note } from "../../recorded_answer.tsx";
+import { InlineText } from "../../text.tsx";
+import { authorName } from "../author_name.ts";
+import { loadImage } from "../client/requests.ts";
+import { navigate } from "../client/route.ts";
+import { Button, KeyHint } from "../components/button.tsx";
+import { closeDialog, Dialog } from "../components/dialog.tsx";
+import { KEYS, useKeys } from "../keys.ts";
 import type { Answering, Form } from "./answering.ts";
 import { type Draft, recordedAnswers } from "./drafts.ts";
-import { KEYS, useKeys } from "../keys.ts";
 import { Answers, Outcome } from "./outcome.tsx";
-import { EarlierDraft, OvertakenNotice } from "./overtaken.tsx";
-import { Button, closeDialog, Dialog, Keys, nameOf } from "../parts.tsx";
-import { go } from "../client/route.ts";
-import { loadImage } from "../client/server.ts";
+import { EarlierDraft, OvertakenCallout } from "./overtaken.tsx";
 import { CommentDialog, Thread } from "./thread.tsx";
 
 interface PaneProps {
@@ -54,40 +59,25 @@ function WithdrawDialog(
       <div class="actions">
         <button type="button" class="button apart" onClick={closeDialog}>Keep it</button>
         <button type="button" class="button primary" onClick={withdraw}>
-          Withdraw question <Keys>{KEYS.submit}</Keys>
+          Withdraw question <KeyHint>{KEYS.submit}</KeyHint>
         </button>
       </div>
     </Dialog>
   );
 }
 
-function Byline({ question: { askedBy, to } }: { question: QuestionReport }): VNode {
-  return (
-    <>
-      {(nameOf(askedBy) || askedBy?.branch || to) && (
-        <p class="byline">
-          Asked{nameOf(askedBy) && (
-            <>
-              {" by "}
-              <b>{nameOf(askedBy)}</b>
-            </>
-          )}
-          {askedBy?.branch && (
-            <>
-              {" on "}
-              <b>{askedBy.branch}</b>
-            </>
-          )}
-          {to && (
-            <>
-              {", for "}
-              <b>{to}</b>
-            </>
-          )}
-        </p>
-      )}
-    </>
-  );
+function Byline({ question: { askedBy, to } }: { question: QuestionReport }): VNode | null {
+  const asker = authorName(askedBy);
+  const branch = askedBy?.branch;
+  if (!asker && !branch && !to) return null;
+  const clause = (lead: string, name: string | undefined) =>
+    name && (
+      <>
+        {lead}
+        <b>{name}</b>
+      </>
+    );
+  return <p class="byline">Asked{clause(" by ", asker)}{clause(" on ", branch)}{clause(", for ", to)}</p>;
 }
 
 export function QuestionPane({ item, form, answering, isCurrent, position, now }: PaneProps): VNode {
@@ -98,6 +88,7 @@ export function QuestionPane({ item, form, answering, isCurrent, position, now }
   const [changesBegun, setChangesBegun] = useState(0);
   const edit = (changes: Partial<Draft>) => answering.edit(form, changes);
 
+  /** Opens the form of a question that is no longer open, filled with this verdict. */
   const beginChange = ({ choice, note, value }: Verdict) => {
     edit({
       choice,
@@ -113,8 +104,9 @@ export function QuestionPane({ item, form, answering, isCurrent, position, now }
   useLayoutEffect(() => {
     if (changesBegun === 0) return;
     const fields = article.current!.querySelector("fieldset")!;
-    (fields.querySelector<HTMLElement>(":checked") ?? fields.querySelector<HTMLElement>("input, textarea"))!
-      .focus();
+    const chosenOption = fields.querySelector<HTMLElement>(":checked");
+    const firstField = fields.querySelector<HTMLElement>("input, textarea")!;
+    (chosenOption ?? firstField).focus();
   }, [changesBegun]);
   const canChange = !isShown && !item.isReadOnly && state !== "superseded" && state !== "open";
   const change = () => beginChange(state === "answered" ? question.answer! : NO_VERDICT);
@@ -142,12 +134,12 @@ export function QuestionPane({ item, form, answering, isCurrent, position, now }
       aria-labelledby={`title-${id}`}
       class={isCurrent ? "current" : undefined}
       tabIndex={-1}
-      onFocusIn={() => isCurrent || go({ id }, { replace: true })}
+      onFocusIn={() => isCurrent || navigate({ id }, { replace: true })}
     >
       {position && <p class="position quiet">{position} {state !== "open" && <StateBadge state={state} />}
       </p>}
       <h2 class="title" id={`title-${id}`} dir="auto">
-        <Line text={question.title} />
+        <InlineText text={question.title} />
       </h2>
       <Byline question={question} />
       <Body question={question} />
@@ -180,7 +172,7 @@ export function QuestionPane({ item, form, answering, isCurrent, position, now }
         )
         : state !== "conflict" && <Outcome question={question} now={now} isReadOnly={item.isReadOnly} />}
       <div role="status">
-        {isShown && <OvertakenNotice form={form} answering={answering} />}
+        {isShown && <OvertakenCallout form={form} answering={answering} />}
         {isChanging && form.isUnfinished && state !== "withdrawn" && (
           <p class="history">The earlier answer stays on record, and the agents get yours as a correction.</p>
         )}
@@ -203,7 +195,7 @@ export function QuestionPane({ item, form, answering, isCurrent, position, now }
       {canChange && (
         <div class="actions">
           <Button onClick={change}>
-            {CHANGE_LABELS[state]} <Keys>{KEYS.change}</Keys>
+            {CHANGE_LABELS[state]} <KeyHint>{KEYS.change}</KeyHint>
           </Button>
         </div>
       )}

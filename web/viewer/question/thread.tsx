@@ -1,15 +1,18 @@
-// A question's comments, and the two ways in which a person adds one.
+// Shows a question's comments, and the dialog in which a person adds one: to ask the agent something back, or to hand
+// the question over to somebody else.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { agentName } from "../../../lib/model/operations/offers.ts";
 import type { QuestionReport } from "../../../lib/model/records/report.ts";
 import { Markdown } from "../../markdown.tsx";
-import { When } from "../../text.tsx";
-import type { CommentDraft, CommentKind, Draft } from "./drafts.ts";
+import { Timestamp } from "../../text.tsx";
+import { postAction, type RequestError } from "../client/requests.ts";
+import { KeyHint } from "../components/button.tsx";
+import { closeDialog, Dialog } from "../components/dialog.tsx";
+import { Problem } from "../components/problem.tsx";
+import { showSavedToast } from "../components/toast.tsx";
 import { KEYS } from "../keys.ts";
-import { closeDialog, Dialog, Keys, Problem } from "../parts.tsx";
-import { act, type Trouble } from "../client/server.ts";
-import { confirmDone } from "../toast.tsx";
+import type { CommentDraft, CommentKind, Draft } from "./drafts.ts";
 
 export function Thread({ question, now }: { question: QuestionReport; now: number }): VNode | null {
   return question.comments === undefined ? null : (
@@ -23,7 +26,7 @@ export function Thread({ question, now }: { question: QuestionReport; now: numbe
                 {" handed this to "}
                 <b>{to}</b>
               </>
-            )} · <When time={time} now={now} />
+            )} · <Timestamp time={time} now={now} />
           </p>
           {text !== "" && <Markdown text={text} />}
         </div>
@@ -49,7 +52,7 @@ export function CommentDialog({ id, kind, draft, people, onEdit }: CommentProps)
   const suggestion = !handsOver && draft.choice === "" ? draft.note : "";
   const written = draft[kind] ?? { text: suggestion, to: "" };
   const [isSaving, setSaving] = useState(false);
-  const [problem, setProblem] = useState<string | Trouble>();
+  const [problem, setProblem] = useState<string | RequestError>();
   const { text, to } = written;
   const edit = (changes: Partial<CommentDraft>) => {
     onEdit({ [kind]: { text, to, ...changes } });
@@ -64,12 +67,12 @@ export function CommentDialog({ id, kind, draft, people, onEdit }: CommentProps)
     edit({ at });
     setSaving(true);
     try {
-      const done = await act("comment", { id, text, at, to: handsOver ? to : undefined });
-      confirmDone(handsOver ? `Handed over to ${to.trim()}` : "Asked back", done);
+      const done = await postAction("comment", { id, text, at, to: handsOver ? to : undefined });
+      showSavedToast(handsOver ? `Handed over to ${to.trim()}` : "Asked back", done);
       closeDialog();
       onEdit({ [kind]: undefined, dialog: undefined, ...text === draft.note && { note: "" } });
-    } catch (trouble) {
-      setProblem(trouble as Trouble);
+    } catch (error) {
+      setProblem(error as RequestError);
     }
     setSaving(false);
   };
@@ -114,7 +117,7 @@ export function CommentDialog({ id, kind, draft, people, onEdit }: CommentProps)
       <div class="actions">
         <button type="button" class="button apart" onClick={closeDialog}>Cancel</button>
         <button type="button" class="button primary" onClick={send}>
-          {isSaving ? "Sending…" : "Send"} <Keys>{KEYS.submit}</Keys>
+          {isSaving ? "Sending…" : "Send"} <KeyHint>{KEYS.submit}</KeyHint>
         </button>
       </div>
     </Dialog>

@@ -1,16 +1,21 @@
-// How a person of a team server is told of questions: by this browser, and at an address of their own.
+// The dialog in which a person on a team server chooses how to be notified of questions: by this browser, and at an
+// address of their own, such as an ntfy topic.
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { NotificationSettings } from "../../../lib/server/protocol.ts";
-import { closeDialog, Dialog, Problem } from "../parts.tsx";
-import { request, type Trouble } from "../client/server.ts";
+import { request, type RequestError } from "../client/requests.ts";
+import { closeDialog, Dialog } from "../components/dialog.tsx";
+import { Problem } from "../components/problem.tsx";
 
-const FORMATS = [["", "Tell from the address"], ["ntfy", "ntfy"], ["slack", "Slack or Mattermost"], [
-  "discord",
-  "Discord",
-]];
+const FORMATS = [
+  { value: "", label: "Tell from the address" },
+  { value: "ntfy", label: "ntfy" },
+  { value: "slack", label: "Slack or Mattermost" },
+  { value: "discord", label: "Discord" },
+];
 
-interface NoticeDialogProps {
+interface NotificationDialogProps {
+  /** Whether this browser's own notifications are on. */
   isNotifying: boolean;
   onToggle(): void;
   onClose(): void;
@@ -41,7 +46,7 @@ function AddressForm({ hosts, onSave }: { hosts: string[]; onSave(choice: object
       <label class="field">
         Kind of service
         <select value={format} onChange={(event) => setFormat(event.currentTarget.value)}>
-          {FORMATS.map(([value, label]) => <option key={value} value={value}>{label}</option>)}
+          {FORMATS.map(({ value, label }) => <option key={value} value={value}>{label}</option>)}
         </select>
       </label>
       <p class="aside">Questions' titles are sent there. This server can send to {hosts.join(", ")}.</p>
@@ -52,34 +57,49 @@ function AddressForm({ hosts, onSave }: { hosts: string[]; onSave(choice: object
   );
 }
 
-export function NoticeDialog({ isNotifying, onToggle, onClose }: NoticeDialogProps): VNode {
+export function NotificationDialog({ isNotifying, onToggle, onClose }: NotificationDialogProps): VNode {
   const [settings, setSettings] = useState<NotificationSettings>();
-  const [problem, setProblem] = useState<Trouble>();
+  const [problem, setProblem] = useState<RequestError>();
   const [test, setTest] = useState<"sending" | "sent">();
-  const send = (path: string, body?: object) => {
+
+  /** Every one of these routes responds with the current settings. Returns undefined if the request failed. */
+  async function send(path: string, body?: object): Promise<NotificationSettings | undefined> {
     setProblem(undefined);
     setTest(undefined);
-    return request<NotificationSettings>(path, body).then(
-      (now) => (setSettings(now), now),
-      (trouble) => void setProblem(trouble),
-    );
-  };
-  const sendTest = async () => {
+    try {
+      const updated = await request<NotificationSettings>(path, body);
+      setSettings(updated);
+      return updated;
+    } catch (error) {
+      setProblem(error as RequestError);
+    }
+  }
+
+  async function sendTest(): Promise<void> {
     const sending = send("notices/test", {});
     setTest("sending");
-    const now = await sending;
-    setTest(now && !now.failure ? "sent" : undefined);
-  };
-  useLayoutEffect(() => void send("notices"), []);
+    const updated = await sending;
+    setTest(updated && !updated.failure ? "sent" : undefined);
+  }
+
+  function toggleBrowser(event: Event): void {
+    // The box is ticked only once the browser has granted permission.
+    event.preventDefault();
+    onToggle();
+  }
+
+  useLayoutEffect(() => {
+    send("notices");
+  }, []);
 
   return (
     <Dialog title="Notifications" onClose={onClose}>
-      <div class="notice-settings">
+      <div class="notification-settings">
         <label class="setting">
           <input
             type="checkbox"
             checked={isNotifying}
-            onClick={(event) => (event.preventDefault(), onToggle())}
+            onClick={toggleBrowser}
           />
           In this browser, while the page is open
         </label>

@@ -1,61 +1,24 @@
-// The reading pane: a question, a thought, an agent or a plugin's record.
+// The right pane, which shows the selected item between a bar with its state and a line of keyboard hints.
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Markdown } from "../../markdown.tsx";
-import { Line, Prose, When } from "../../text.tsx";
-import { flushTypedAhead, KEYS } from "../keys.ts";
-import { Badges, Details, Empty, Icon, Keys, nameOf } from "../parts.tsx";
-import type { ItemDetail, Reference } from "../../../lib/server/protocol.ts";
-import { QuestionGroup } from "./question_group.tsx";
-import { NoteEnding, RecordPane } from "../decisions/record_pane.tsx";
+import type { ItemDetail } from "../../../lib/server/protocol.ts";
+import { Timestamp } from "../../text.tsx";
 import { currentRoute, linkTo } from "../client/route.ts";
+import { Badges } from "../components/badges.tsx";
+import { KeyHint } from "../components/button.tsx";
+import { EmptyState } from "../components/empty_state.tsx";
+import { Icon } from "../components/icon.tsx";
+import { ErrorDetails } from "../components/problem.tsx";
+import { flushTypedAhead, KEYS } from "../keys.ts";
+import { QuestionGroup } from "../question/question_group.tsx";
+import { ItemPane } from "./item_pane.tsx";
 import type { Sheet } from "./sheet.ts";
 
-interface DetailProps {
+interface ReadingPaneProps {
   sheet: Sheet;
   now: number;
+  /** Called when the person has finished with the sheet, with the id under which the result is found. */
   onDone(resultId: string): void;
-}
-
-function References(
-  { heading, references = [] }: { heading: string; references?: Reference[] },
-): VNode | null {
-  return references.length === 0 ? null : (
-    <section class="references">
-      <h3>{heading}</h3>
-      <ul>
-        {references.map(({ id, title }) => (
-          <li key={id}>
-            <a {...linkTo({ id })} dir="auto">
-              <Line text={title} />
-            </a>
-          </li>
-        ))}
-      </ul>
-    </section>
-  );
-}
-
-function OtherPane({ item }: { item: ItemDetail }): VNode {
-  const { kind, title, text, askedBy, awaits, claims, page } = item;
-  if (page !== undefined) return <RecordPane item={item} page={page} />;
-  return (
-    <article>
-      <h2 class="title" dir="auto">{kind === "thought" ? "A thought" : <Line text={title} />}</h2>
-      {nameOf(askedBy) && (
-        <p class="byline">
-          {kind === "agent" ? "Works for" : "From"} <b>{nameOf(askedBy)}</b>
-        </p>
-      )}
-      {text && (kind === "thought" ? <Prose text={text} /> : <Markdown text={text} />)}
-      <NoteEnding item={item} />
-      <References heading="Waits for an answer to" references={awaits} />
-      <References heading="Has claimed" references={claims} />
-      {awaits?.length === 0 && claims?.length === 0 && (
-        <p class="history">It waits for no question, and holds no claim.</p>
-      )}
-    </article>
-  );
 }
 
 interface Hint {
@@ -87,8 +50,8 @@ function focusSelected(reading: HTMLElement): void {
   article.focus({ preventScroll: true });
 }
 
-export function Detail({ sheet, now, onDone }: DetailProps): VNode {
-  const { item, isLeaving, trouble } = sheet;
+export function ReadingPane({ sheet, now, onDone }: ReadingPaneProps): VNode {
+  const { item, isLeaving, error } = sheet;
   const time = item?.question?.createdAt ?? item?.time;
   const reading = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -98,7 +61,7 @@ export function Detail({ sheet, now, onDone }: DetailProps): VNode {
   }, [sheet.key, currentRoute().id, isLeaving]);
   return (
     <main class="detail">
-      {/* Whatever changes by itself is in this one line, so that the options below never move. */}
+      {/* Everything that can change without the person's doing is in this one line, so that the options below never move. */}
       <header class="bar">
         <a class="back" aria-label="Back to the list" {...linkTo({ id: undefined })}>
           <Icon name="back" />
@@ -108,7 +71,7 @@ export function Detail({ sheet, now, onDone }: DetailProps): VNode {
         {time && (
           <span class="age">
             {item?.question && "Asked "}
-            <When time={time} now={now} />
+            <Timestamp time={time} now={now} />
           </span>
         )}
         {item?.question && <code title={item.id}>{item.id.slice(0, 8)}</code>}
@@ -127,16 +90,16 @@ export function Detail({ sheet, now, onDone }: DetailProps): VNode {
         )}
         {item?.question
           ? <QuestionGroup sheet={sheet} item={item} now={now} onDone={onDone} />
-          : item && <OtherPane item={item} />}
-        {!item && trouble && (
-          <Empty icon="search" heading={trouble.message} text={trouble.hint}>
-            <Details text={trouble.details} />
-          </Empty>
+          : item && <ItemPane item={item} />}
+        {!item && error && (
+          <EmptyState icon="search" heading={error.message} text={error.hint}>
+            <ErrorDetails text={error.details} />
+          </EmptyState>
         )}
       </div>
       <p class="hints" aria-hidden="true">
         {hintsFor(item).map(({ keys, action }) => (
-          <span key={action}>{keys.map((key) => <Keys key={key}>{key}</Keys>)} {action}</span>
+          <span key={action}>{keys.map((key) => <KeyHint key={key}>{key}</KeyHint>)} {action}</span>
         ))}
       </p>
     </main>

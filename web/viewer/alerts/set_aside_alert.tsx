@@ -1,11 +1,12 @@
-// A change that the remote refused, with what can be done about it.
+// The alert for a change that the remote refused. idd has set the change aside, and its author can retry or
+// discard it.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { nounOf } from "../../lib/model/records/set_aside_report.ts";
-import type { SetAsideRow } from "../../lib/server/protocol.ts";
-import { Details } from "./parts.tsx";
-import { act, type Trouble } from "./client/server.ts";
-import { say } from "./toast.tsx";
+import { nounOf } from "../../../lib/model/records/set_aside_report.ts";
+import type { SetAsideRow } from "../../../lib/server/protocol.ts";
+import { postAction, type RequestError } from "../client/requests.ts";
+import { ErrorDetails } from "../components/problem.tsx";
+import { showToast } from "../components/toast.tsx";
 
 const SHOWN_CHARACTERS = 120;
 
@@ -19,11 +20,11 @@ export function SetAsideAlert({ change }: { change: SetAsideRow }): VNode {
   async function resolve(action: "retry" | "discard"): Promise<void> {
     setBusy(true);
     try {
-      const { unpublishedBecause } = await act("refused", { id, action }, { repo });
-      if (action === "discard") say("Discarded");
-      else say(unpublishedBecause === undefined ? "Published" : "Not published yet");
-    } catch (trouble) {
-      say(action === "retry" ? "Still not published" : (trouble as Trouble).message);
+      const { unpublishedBecause } = await postAction("refused", { id, action }, { repo });
+      if (action === "discard") showToast("Discarded");
+      else showToast(unpublishedBecause === undefined ? "Published" : "Not published yet");
+    } catch (error) {
+      showToast(action === "retry" ? "Still not published" : (error as RequestError).message);
     }
     setBusy(false);
     setConfirming(false);
@@ -48,7 +49,7 @@ export function SetAsideAlert({ change }: { change: SetAsideRow }): VNode {
         </b>{" "}
         It is set aside, and {change.kind === "ask" ? "no other clone has it" : "no agent gets it"}.
         {text && ` “${isCut ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text}”`}
-        <Details text={isCut ? `${reason}\n\n${text}` : reason} />
+        <ErrorDetails text={isCut ? `${reason}\n\n${text}` : reason} />
       </div>
       {mayResolve && buttons}
     </div>

@@ -2,15 +2,17 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { ListResponse } from "../../../lib/server/protocol.ts";
-import { recallDraft, useDraft } from "../../storage.ts";
-import { personalKey } from "./drafts.ts";
-import { keepFocus, KEYS, useKeys } from "../keys.ts";
-import { Keys, Problem } from "../parts.tsx";
-import { act, type Trouble } from "../client/server.ts";
-import { confirmDone } from "../toast.tsx";
+import { loadDraft, useDraft } from "../../storage.ts";
+import { postAction, type RequestError } from "../client/requests.ts";
+import { keepFocus, KeyHint } from "../components/button.tsx";
+import { Problem } from "../components/problem.tsx";
+import { showSavedToast } from "../components/toast.tsx";
+import { KEYS, useKeys } from "../keys.ts";
+import { personalKey, textAfterSent } from "../question/drafts.ts";
 
 interface ThoughtBoxProps {
   repositories: ListResponse["repositories"];
+  /** The code branch whose agents get the thought, if the list is filtered by one. */
   branch: string | undefined;
   onAdded(): void;
 }
@@ -22,9 +24,10 @@ interface ThoughtSettings {
 }
 
 export function ThoughtBox({ repositories, branch, onAdded }: ThoughtBoxProps): VNode | null {
-  const choices = repositories?.filter(({ isChosen, isReadOnly }) => isChosen && !isReadOnly).map((
-    { name },
-  ) => name);
+  // This is undefined on a viewer that serves only one repository.
+  const choices = repositories
+    ?.filter(({ isChosen, isReadOnly }) => isChosen && !isReadOnly)
+    .map(({ name }) => name);
   const textKey = personalKey("thought");
   const [text = "", setText] = useDraft<string>(textKey);
   const [settings = {}, setSettings] = useDraft<ThoughtSettings>(personalKey("thought settings"));
@@ -39,7 +42,7 @@ export function ThoughtBox({ repositories, branch, onAdded }: ThoughtBoxProps): 
   // The same text with the same time is one thought, so trying again after a lost reply adds nothing.
   const [sent, setSent] = useDraft<{ text: string; at: string }>(personalKey("thought sent"));
   const [isSaving, setSaving] = useState(false);
-  const [problem, setProblem] = useState<string | Trouble>("");
+  const [problem, setProblem] = useState<string | RequestError>("");
   const add = async () => {
     if (isSaving) return;
     if (text.trim() === "") return setProblem("Write the thought first.");
@@ -49,15 +52,14 @@ export function ThoughtBox({ repositories, branch, onAdded }: ThoughtBoxProps): 
     const thought = sent?.text === text ? sent : { text, at: new Date().toISOString() };
     setSent(thought);
     try {
-      const done = await act("think", { ...thought, branch, standing }, { repo });
-      const typed = recallDraft<string>(textKey) ?? "";
-      setText((typed.startsWith(text) ? typed.slice(text.length) : typed) || undefined);
+      const done = await postAction("think", { ...thought, branch, standing }, { repo });
+      setText(textAfterSent(loadDraft<string>(textKey) ?? "", text) || undefined);
       setSent(undefined);
       setSettings(undefined);
-      confirmDone("Thought added", done);
+      showSavedToast("Thought added", done);
       onAdded();
-    } catch (trouble) {
-      setProblem(trouble as Trouble);
+    } catch (error) {
+      setProblem(error as RequestError);
     }
     setSaving(false);
   };
@@ -78,7 +80,7 @@ export function ThoughtBox({ repositories, branch, onAdded }: ThoughtBoxProps): 
           checked={standing}
           onChange={(event) => setSettings({ ...settings, standing: event.currentTarget.checked })}
         />
-        Standing: tell every agent, until it is withdrawn
+        Standing note: tell every agent, until it is withdrawn
       </label>
       {choices && (choices.length > 1 || repo === undefined) && (
         <select
@@ -91,7 +93,7 @@ export function ThoughtBox({ repositories, branch, onAdded }: ThoughtBoxProps): 
         </select>
       )}
       <button type="button" class="button" onMouseDown={keepFocus} onClick={add}>
-        {isSaving ? "Saving…" : "Add thought"} <Keys>{KEYS.submit}</Keys>
+        {isSaving ? "Saving…" : "Add thought"} <KeyHint>{KEYS.submit}</KeyHint>
       </button>
       <Problem problem={problem} />
     </div>

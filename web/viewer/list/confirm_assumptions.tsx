@@ -1,21 +1,26 @@
-// Confirming many assumptions at once. One is overruled by answering its question otherwise.
+// Lets a person confirm many assumptions at once. An assumption is an option with which an agent went on working,
+// without waiting for an answer. To overrule one, the person answers its question differently.
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { counted } from "../../../lib/model/text/text.ts";
 import type { BatchResult, ListResponse, Row } from "../../../lib/server/protocol.ts";
-import { Line } from "../../text.tsx";
-import { draftsIn, hasContent } from "./drafts.ts";
+import { InlineText } from "../../text.tsx";
+import { postAction, type RequestError } from "../client/requests.ts";
+import { currentRoute, navigate, queryOf } from "../client/route.ts";
+import { useResponse } from "../client/use_response.ts";
+import { Button, KeyHint } from "../components/button.tsx";
+import { closeDialog, Dialog } from "../components/dialog.tsx";
+import { Problem } from "../components/problem.tsx";
+import { showSavedToast } from "../components/toast.tsx";
 import { KEYS, useKeys } from "../keys.ts";
-import { Button, closeDialog, Dialog, Keys, Problem } from "../parts.tsx";
-import { currentRoute, go, queryOf } from "../client/route.ts";
-import { act, type Trouble, useLoaded } from "../client/server.ts";
-import { rowKey } from "../list/steady_rows.ts";
-import { confirmDone } from "../toast.tsx";
+import { rowKey } from "./steady_rows.ts";
+import { LIST_PATH } from "./use_list.ts";
+import { draftsIn, hasContent } from "../question/drafts.ts";
 
 /** The most replies that one request may hold. */
-const MOST_AT_ONCE = 100;
+const MAX_AT_ONCE = 100;
 
-/** A sign that the person may not agree with the assumption. Such a row starts unticked. */
+/** Returns a sign that the person may not agree with an assumption. A row that has one starts unticked. */
 function reasonToLook({ id, repo, replaces = [], assumed, lastWord }: Row): string | undefined {
   const drafts = draftsIn(repo);
   const draft = drafts.read(id);
@@ -26,13 +31,20 @@ function reasonToLook({ id, repo, replaces = [], assumed, lastWord }: Row): stri
   return lastWord === "person" ? "Asked back, with no reply yet" : "The agent has replied to a comment";
 }
 
-/** Sends one request for each repository, and gives the replies as one. */
+/** Returns why a row cannot be confirmed. `latest` is undefined if the row has left the list. */
+function obstacleTo(latest: Row | undefined, list: ListResponse): string | undefined {
+  if (latest === undefined) return "No longer assumed";
+  const isReadOnly = list.repositories?.some(({ name, isReadOnly }) => name === latest.repo && isReadOnly);
+  return isReadOnly ? "Read-only" : undefined;
+}
+
+/** Sends one request for each repository, and combines the results. */
 async function confirmRows(rows: Row[]): Promise<BatchResult> {
   const all: BatchResult = { id: "", results: [] };
   for (const repo of new Set(rows.map((row) => row.repo))) {
     const replies = rows.filter((row) => row.repo === repo)
       .map(({ id, assumed }) => ({ id, choice: assumed, note: "", saw: [] }));
-    const done = await act<BatchResult>("replies", { replies }, { repo });
+    const done = await postAction<BatchResult>("replies", { replies }, { repo });
     for (const { id, accepted } of done.results) if (accepted) draftsIn(repo).write(id, undefined);
     all.results.push(...done.results);
     all.unpublishedBecause ??= done.unpublishedBecause;
@@ -42,24 +54,23 @@ async function confirmRows(rows: Row[]): Promise<BatchResult> {
 
 function ConfirmDialog({ onClose }: { onClose(): void }): VNode {
   const { repo, branch, user, to } = currentRoute();
-  const query = queryOf({ view: "assumed", repo, branch, user, to, limit: MOST_AT_ONCE });
-  const { value: inbox, trouble } = useLoaded<ListResponse>(`inbox${query}`);
+  const query = queryOf({ view: "assumed", repo, branch, user, to, limit: MAX_AT_ONCE });
+  const { value: list, error } = useResponse<ListResponse>(LIST_PATH + query);
   // The rows stay as they were first listed, so none moves and none is confirmed unseen.
-  const first = useRef(inbox);
-  first.current ??= inbox;
+  const firstLoaded = useRef(list);
+  firstLoaded.current ??= list;
   const [ticks, setTicks] = useState<Record<string, boolean>>({});
   const [isSaving, setSaving] = useState(false);
-  const [problem, setProblem] = useState<string | Trouble>();
+  const [problem, setProblem] = useState<string | RequestError>();
 
-  const lines = (first.current?.rows ?? []).map((row) => {
-    const latest = inbox!.rows.find((each) => rowKey(each) === rowKey(row));
-    const isReadOnly = inbox!.repositories?.some(({ name, isReadOnly }) => name === row.repo && isReadOnly);
-    const obstacle = latest === undefined ? "No longer assumed" : isReadOnly ? "Read-only" : undefined;
+  const lines = (firstLoaded.current?.rows ?? []).map((row) => {
+    const latest = list!.rows.find((each) => rowKey(each) === rowKey(row));
+    const obstacle = obstacleTo(latest, list!);
     const remark = obstacle ?? reasonToLook(latest!);
     return { row, remark, obstacle, isTicked: !obstacle && (ticks[rowKey(row)] ?? !remark) };
   });
   const ticked = lines.filter(({ isTicked }) => isTicked).map(({ row }) => row);
-  const unlisted = (first.current?.total ?? 0) - lines.length;
+  const unlisted = (firstLoaded.current?.total ?? 0) - lines.length;
 
   const confirm = async () => {
     setSaving(true);
@@ -71,12 +82,12 @@ function ConfirmDialog({ onClose }: { onClose(): void }): VNode {
         return `“${title}”: ${refusal ?? "Someone overruled it first. Yours is kept as a conflict."}`;
       });
       const summary = `Confirmed ${counted(confirmed, "assumption")}`;
-      confirmDone(summary, done);
+      showSavedToast(summary, done);
       if (failures.length > 0) setProblem([`${summary}, but not:`, ...failures].join("\n"));
       else closeDialog();
-      go({ id: undefined }, { replace: true });
+      navigate({ id: undefined }, { replace: true });
     } catch (failure) {
-      setProblem(failure as Trouble);
+      setProblem(failure as RequestError);
     }
     setSaving(false);
   };
@@ -100,17 +111,17 @@ function ConfirmDialog({ onClose }: { onClose(): void }): VNode {
             />
             <span class="wording" dir="auto">
               <span>
-                <Line text={row.title} />
+                <InlineText text={row.title} />
               </span>
               <span class="description">
                 {remark && <span class="tag">{`${remark} · `}</span>}
-                <Line text={row.excerpt} />
+                <InlineText text={row.excerpt} />
               </span>
             </span>
           </label>
         ))}
       </div>
-      <Problem problem={problem ?? trouble} />
+      <Problem problem={problem ?? error} />
       <div class="actions">
         <button type="button" class="button apart" onClick={closeDialog}>Close</button>
         <button
@@ -119,13 +130,14 @@ function ConfirmDialog({ onClose }: { onClose(): void }): VNode {
           disabled={isSaving || ticked.length === 0}
           onClick={confirm}
         >
-          {isSaving ? "Saving…" : `Confirm ${ticked.length}`} <Keys>{KEYS.submit}</Keys>
+          {isSaving ? "Saving…" : `Confirm ${ticked.length}`} <KeyHint>{KEYS.submit}</KeyHint>
         </button>
       </div>
     </Dialog>
   );
 }
 
+/** The bar above the list of assumptions, with the button that opens the dialog. */
 export function ConfirmAssumptions({ hasRows }: { hasRows: boolean }): VNode {
   const [isOpen, setOpen] = useState(false);
   const open = () => setOpen(true);
@@ -136,7 +148,7 @@ export function ConfirmAssumptions({ hasRows }: { hasRows: boolean }): VNode {
         <div class="list-actions">
           <span class="quiet">Agents went on with these.</span>
           <Button onClick={open}>
-            Confirm… <Keys>{KEYS.confirmAll}</Keys>
+            Confirm… <KeyHint>{KEYS.confirmAll}</KeyHint>
           </Button>
         </div>
       )}

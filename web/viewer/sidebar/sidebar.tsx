@@ -1,0 +1,109 @@
+// The left pane: the project's name, the search field, the views, and the buttons that open the page's dialogs.
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { parseWhySearch, WHY_PREFIX } from "../../../lib/memory/decisions/query.ts";
+import type { ListResponse } from "../../../lib/server/protocol.ts";
+import { linkTo, navigate, type Route } from "../client/route.ts";
+import { KeyHint } from "../components/button.tsx";
+import { Icon } from "../components/icon.tsx";
+import { KEYS, useKeys } from "../keys.ts";
+import { type View, viewsFor } from "../list/views.ts";
+import { useBrowserNotifications } from "../settings/browser_notifications.ts";
+import { NotificationDialog } from "../settings/notification_settings.tsx";
+import { AccountDialog } from "./account_dialog.tsx";
+import { ProjectHeading } from "./project_heading.tsx";
+import { SearchField } from "./search_field.tsx";
+import { ShortcutsDialog } from "./shortcuts_dialog.tsx";
+
+const routeToView = ({ name }: View): Route => ({ view: name, search: undefined, id: undefined });
+
+export function Sidebar({ list, route, view }: { list: ListResponse; route: Route; view: View }): VNode {
+  const [showsShortcuts, setShowsShortcuts] = useState(false);
+  const [showsAccount, setShowsAccount] = useState(false);
+  const { isNotifying, toggleNotifying } = useBrowserNotifications(list);
+  const [showsSettings, setShowsSettings] = useState(false);
+  const views = viewsFor(list.counts);
+  const tabs = useRef<HTMLElement>(null);
+  // On a narrow screen the views are a row of tabs that scrolls, and a phone hides it while an item is selected.
+  useLayoutEffect(() => {
+    tabs.current!.querySelector("[aria-current=page]")?.scrollIntoView({
+      block: "nearest",
+      inline: "center",
+    });
+  }, [view.name, route.id === undefined]);
+  useKeys((shortcut) => {
+    if (shortcut === "help") return () => setShowsShortcuts(true);
+    if (shortcut !== "nextView" && shortcut !== "previousView") return undefined;
+    const index = views.findIndex(({ name }) => name === view.name);
+    const wanted = views[index + (shortcut === "nextView" ? 1 : -1)];
+    return () => wanted && navigate(routeToView(wanted));
+  });
+  return (
+    <header class="sidebar">
+      <div class="project">
+        <Icon name="logo" />
+        <ProjectHeading list={list} />
+      </div>
+      <SearchField search={route.search} />
+      <nav ref={tabs} aria-label="Views">
+        {views.map((tab) => (
+          <a
+            key={tab.name}
+            {...linkTo(routeToView(tab))}
+            data-view={tab.name}
+            aria-current={!route.search && tab.name === view.name && "page"}
+          >
+            <Icon name={tab.icon} />
+            <span>{tab.label}</span>
+            {list.counts[tab.name] && <span class="count">{list.counts[tab.name]!.toLocaleString()}</span>}
+          </a>
+        ))}
+        <a
+          {...linkTo({ search: WHY_PREFIX, id: undefined })}
+          aria-current={parseWhySearch(route.search) !== undefined && "page"}
+        >
+          <Icon name="logo" />
+          <span>In force</span>
+        </a>
+      </nav>
+      <div class="controls">
+        {/* A team server has more to set than the browser's notifications, so there this opens a dialog. */}
+        <button
+          type="button"
+          {...list.person === undefined
+            ? { "aria-pressed": isNotifying, onClick: toggleNotifying }
+            : { "aria-haspopup": "dialog", onClick: () => setShowsSettings(true) }}
+        >
+          <Icon name="bell" />
+          <span>Notifications</span>
+          {list.person === undefined && (
+            <span class="count" aria-hidden="true">{isNotifying ? "On" : "Off"}</span>
+          )}
+        </button>
+        <button type="button" class="help" onClick={() => setShowsShortcuts(true)}>
+          <Icon name="keyboard" />
+          <span>Shortcuts</span>
+          <KeyHint>{KEYS.help}</KeyHint>
+        </button>
+        {list.person && (
+          <button type="button" onClick={() => setShowsAccount(true)}>
+            <Icon name="person" />
+            <span dir="auto">{list.person}</span>
+          </button>
+        )}
+        {list.repositories === undefined && (
+          <p>{list.remote === undefined ? "Kept in this clone" : `Shared through ${list.remote}`}</p>
+        )}
+      </div>
+      {showsAccount && <AccountDialog person={list.person!} onClose={() => setShowsAccount(false)} />}
+      {showsSettings && (
+        <NotificationDialog
+          isNotifying={isNotifying}
+          onToggle={toggleNotifying}
+          onClose={() => setShowsSettings(false)}
+        />
+      )}
+      {showsShortcuts && <ShortcutsDialog onClose={() => setShowsShortcuts(false)} />}
+    </header>
+  );
+}
