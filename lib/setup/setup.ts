@@ -1,6 +1,6 @@
 // `idd setup`: creates a repository's questionnaire, or joins the one on its remote. Every step can be repeated,
 // so a run that was killed is completed by running it again.
-import { Refusal } from "../errors.ts";
+import { type Failure, Refusal } from "../errors.ts";
 import { host } from "../host/mod.ts";
 import { basename, join } from "../host/path.ts";
 import { deltaBetween } from "../model/merge/delta.ts";
@@ -202,6 +202,17 @@ async function refuseUnlessOnlyJoining(clone: Clone, shared: string, reachedRemo
   }
 }
 
+/** Publishes what setup queued. If the remote was just found to be down, it does not wait for it a second time. */
+async function publishSetup(
+  store: BranchStore,
+  caller: Caller,
+  outage: Failure | undefined,
+): Promise<Publication> {
+  if (outage === undefined) return await publish(store, { ...caller, signal: caller.signal, progress() {} });
+  if (outage instanceof SilentRemote && !caller.keepsInSync) startBackgroundSync(store);
+  return { published: false, unpublishedBecause: unpublishedReason(outage) };
+}
+
 /** Does the work of `setUp`. `current` is the checked-out code branch, or undefined on a detached HEAD. */
 async function setUpLocked(
   original: Clone,
@@ -221,6 +232,8 @@ async function setUpLocked(
   const startsLocal = remote === undefined && isFirstSetup;
   const changesRemote = remote !== undefined && formerRemote !== undefined && formerRemote !== remote;
   if (startsLocal || changesRemote) await leaveRemote(original, caller);
+
+  // Fetch, and work out which data branches this clone needs.
   const outage = await attempt(() => new BranchStore(planned, "").refresh(caller));
   if (outage !== undefined && isFirstSetup) await seedFromTracking(planned);
   const defaultBranch = await defaultBranchOf(planned, caller);
@@ -233,6 +246,7 @@ async function setUpLocked(
     ? DATA_PREFIX + current
     : await dataBranchFor({ ...planned, defaultBranch }, current);
 
+  // Create those that are missing. A branch with invalid files exists, and is reported once the settings are saved.
   const existing = await dataBranches(planned);
   const { problems = {} } = remote === undefined ? {} : readRemoteState(planned);
   const missing = [...new Set([shared, currentDataBranch])].filter((name) =>
@@ -247,16 +261,7 @@ async function setUpLocked(
   // When an agent's tool joins by itself, no person sees the server's address, so it is not adopted.
   const server = request.joinOnly ? undefined : await adoptServer(clone);
 
-  if (outage instanceof SilentRemote && !caller.keepsInSync) {
-    startBackgroundSync(new BranchStore(clone, currentDataBranch));
-  }
-  const publication = outage !== undefined
-    ? { published: false, unpublishedBecause: unpublishedReason(outage) }
-    : await publish(new BranchStore(clone, currentDataBranch), {
-      ...caller,
-      signal: caller.signal,
-      progress() {},
-    });
+  const publication = await publishSetup(new BranchStore(clone, currentDataBranch), caller, outage);
   let action: SetupResult["action"] = previousBranches.includes(currentDataBranch) ? "unchanged" : "joined";
   if (missing.includes(currentDataBranch)) action = "created";
   return {

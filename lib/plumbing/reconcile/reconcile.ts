@@ -182,13 +182,12 @@ async function flagsToSelect({ repository, clone, isSetUp }: BranchLayout, name:
   return inUse === name ? [] : ["--branch", name];
 }
 
-async function reconcileIn(
+/** Returns the data branches that a request means. `sourceCode` is undefined if no trace of that branch is left. */
+async function resolveBranches(
   layout: BranchLayout,
-  caller: Caller,
   request: ReconcileRequest,
-): Promise<Reconciled> {
-  const { repository, remote, defaultBranch } = layout;
-  const { retire = false } = request;
+): Promise<{ sourceCode: string | undefined; sourceName: string; targetName: string }> {
+  const { repository, defaultBranch } = layout;
   const into = request.into ?? await currentBranch(repository) ?? defaultBranch;
   const targetCode = await codeBranchNamed(layout, into);
   if (targetCode === undefined) throw unknownBranch(into);
@@ -199,8 +198,20 @@ async function reconcileIn(
     });
   }
   const sourceName = DATA_PREFIX + (sourceCode ?? withoutPrefix(request.source));
-  if (retire) await refuseRetirement(layout, sourceName);
+  if (request.retire) await refuseRetirement(layout, sourceName);
   const targetName = await receivingBranch(layout, targetCode, sourceName);
+  return { sourceCode, sourceName, targetName };
+}
+
+/** Does the work of `reconcile`, in the clone that `layout` names. */
+async function reconcileIn(
+  layout: BranchLayout,
+  caller: Caller,
+  request: ReconcileRequest,
+): Promise<Reconciled> {
+  const { remote, defaultBranch } = layout;
+  const { retire = false } = request;
+  const { sourceCode, sourceName, targetName } = await resolveBranches(layout, request);
   const created = !await dataBranchExists(layout, targetName);
   const emptyResult: Reconciled = {
     source: sourceName,
@@ -216,6 +227,7 @@ async function reconcileIn(
   };
   if (sourceName === targetName) return emptyResult;
   if (!await dataBranchExists(layout, sourceName)) {
+    // The source may have been deleted while the target still names it as the home of some items.
     const target = created ? undefined : await openPublished(layout, caller, targetName);
     if (target === undefined || !await adoptFrom(sourceName, target, caller)) {
       if (sourceCode === undefined) throw unknownBranch(request.source);
@@ -237,7 +249,9 @@ async function reconcileIn(
     await adoptFrom(sourceName, target, caller);
     // Anything that this clone queued for the source meanwhile now goes to the target.
     await source.publish(caller);
-  } else await updateUserBranch(layout, source);
+  } else {
+    await updateUserBranch(layout, source);
+  }
   await updateUserBranch(layout, target);
 
   const after = await target.read();
