@@ -1,9 +1,10 @@
-// One source, two bundles: one for Node, and one for Deno and `deno compile`.
+// Bundles the program twice with esbuild: for Node, and for Deno and `deno compile`. Both bundles are split into
+// pieces at each `import()`, so that a command loads only the code that it uses.
 import * as esbuild from "esbuild";
 import config from "../deno.json" with { type: "json" };
 import * as paths from "../lib/host/path.ts";
 import { basename, join } from "../lib/host/path.ts";
-import { ROOT } from "./catalog.ts";
+import { ROOT } from "./artifacts.ts";
 import { packForNode, type Piece } from "./pack.ts";
 
 /** esbuild reads no import map, so each `@std` name is pointed at the same package that Deno uses. */
@@ -13,6 +14,7 @@ const alias = Object.fromEntries(
   ) => [name, target.replace(/^npm:deno-std@[^/]+/, "deno-std")]),
 );
 
+/** The options that all of the project's bundles share. */
 export const COMMON: esbuild.BuildOptions = {
   absWorkingDir: ROOT,
   bundle: true,
@@ -30,6 +32,7 @@ export const COMMON: esbuild.BuildOptions = {
   logLevel: "warning",
 };
 
+/** Makes lib/host/mod.ts export the host for Node. */
 const nodeHost: esbuild.Plugin = {
   name: "node-host",
   setup: (build) =>
@@ -45,16 +48,18 @@ const nodePath: esbuild.Plugin = {
     })),
 };
 
+/** Matches an import from lib/api.ts, and captures the imported names. */
 const API_IMPORT = /^import \{([^}]*)\} from "[./]*\/(?:lib\/)?api\.ts";/m;
 
 /**
- * esbuild cannot shake a namespace that is exported again, as the API's `v` is, so every command would load all
+ * esbuild cannot tree-shake a namespace that is exported again, as the API's `v` is, so every command would load all
  * of valibot. Here commands get `v` from valibot itself, and only outside plugins get a whole copy.
  */
-const shakenValibot: esbuild.Plugin = {
+const treeShakeValibot: esbuild.Plugin = {
   name: "shaken-valibot",
   setup(build) {
     const api = join(ROOT, "lib", "api.ts");
+    // The suffix makes esbuild keep a second copy of a module. Only the plugin loader imports the API dynamically.
     const suffix = "?whole";
     build.onResolve(
       { filter: /\/api\.ts$/ },
@@ -64,44 +69,40 @@ const shakenValibot: esbuild.Plugin = {
       { filter: /^valibot\?whole$/ },
       async ({ kind }) => ({ ...await build.resolve("valibot", { kind, resolveDir: ROOT }), suffix }),
     );
-    build.onLoad({ filter: /\.ts$/ }, async ({ path, suffix: asked }) => {
-      const text = await Deno.readTextFile(path);
-      if (path === api) {
-        return {
-          loader: "ts",
-          contents: text.replace(
-            'export * as v from "valibot";',
-            asked ? `export * as v from "valibot${suffix}";` : "",
-          ),
-        };
-      }
-      const contents = text.replace(
-        API_IMPORT,
-        (line, names: string) =>
-          /\bv\b/.test(names) && !/\btype v\b/.test(names)
-            ? `${line.replace(/\bv\b,?/, "")}import * as v from "valibot";`
-            : line,
-      );
-      return { loader: "ts", contents };
+    build.onLoad({ filter: /\.ts$/ }, async (file) => {
+      const source = await Deno.readTextFile(file.path);
+      if (file.path !== api) return { loader: "ts", contents: importValibotDirectly(source) };
+      const valibotExport = file.suffix === suffix ? `export * as v from "valibot${suffix}";` : "";
+      return { loader: "ts", contents: source.replace('export * as v from "valibot";', valibotExport) };
     });
   },
 };
 
+/** Rewrites a module that imports `v` from the API, so that it imports it from valibot. */
+function importValibotDirectly(source: string): string {
+  return source.replace(API_IMPORT, (statement, names: string) => {
+    const importsValue = /\bv\b/.test(names) && !/\btype v\b/.test(names);
+    return importsValue ? `${statement.replace(/\bv\b,?/, "")}import * as v from "valibot";` : statement;
+  });
+}
+
 /** Importing mod.ts for its effect alone lets the bundler drop the exports that the program does not use. */
 const PROGRAM = { contents: 'import "./mod.ts";', resolveDir: ROOT };
 
+/** The package's second program, `idd-merge-hook`, which runs `idd merge-hook`. */
 const MERGE_HOOK_BIN = `#!/usr/bin/env node
 process.argv.splice(1, 1, require.resolve("./idd.cjs"), "merge-hook");
 require("./idd.cjs");
 `;
 
 export interface Bundle {
-  /** By path from the repository's root. */
+  /** The text of each file, by its path from the repository's root. */
   files: Map<string, string>;
   /** The source files that went in. */
   inputs: string[];
 }
 
+/** Bundles the program into ES modules. The first piece is the entry point. */
 async function split(options: esbuild.BuildOptions): Promise<{ pieces: Piece[]; inputs: string[] }> {
   const { outputFiles, metafile } = await esbuild.build({
     ...COMMON,
@@ -117,26 +118,26 @@ async function split(options: esbuild.BuildOptions): Promise<{ pieces: Piece[]; 
   return { pieces, inputs: Object.keys(metafile!.inputs) };
 }
 
-const under = (folder: string, files: Record<string, string>): Map<string, string> =>
-  new Map(Object.entries(files).map(([name, text]) => [`${folder}/${name}`, text]));
-
+/** Returns the files of the npm package. pack.ts turns the pieces into CommonJS. */
 export async function bundleForNode(): Promise<Bundle> {
   const { pieces, inputs } = await split({
     platform: "node",
     // The proxy agents import this only for Negotiate authentication, which idd does not turn on.
     external: ["kerberos"],
-    plugins: [nodeHost, nodePath, shakenValibot],
+    plugins: [nodeHost, nodePath, treeShakeValibot],
   });
-  return { files: under("dist", { ...packForNode(pieces), "idd-merge-hook.cjs": MERGE_HOOK_BIN }), inputs };
+  const files = Object.entries({ ...packForNode(pieces), "idd-merge-hook.cjs": MERGE_HOOK_BIN });
+  return { files: new Map(files.map(([name, text]) => [`dist/${name}`, text])), inputs };
 }
 
+/** Returns the ES modules that the binary is compiled from. The entry point is build/deno/idd.js. */
 export async function bundleForDeno(): Promise<Bundle> {
   const { pieces, inputs } = await split({
     platform: "neutral",
     external: ["node:*"],
     // `@std/path` looks at this, and that alone makes Deno load its Node support, which doubles start-up.
     define: { ...COMMON.define, "globalThis.process": "undefined" },
-    plugins: [shakenValibot],
+    plugins: [treeShakeValibot],
   });
   return { files: new Map(pieces.map(({ name, text }) => [`build/deno/${name}`, text])), inputs };
 }

@@ -1,18 +1,19 @@
-// Lists the shipped commands, so that running one loads no other and help loads none.
-import { fromFileUrl } from "@std/path/from-file-url";
+// Generates the two lists of the commands that come with idd. commands/_index.ts says how to load each command, so
+// that running one loads no other. commands/_catalog.ts describes them all, so that help loads none.
 import { host } from "../lib/host/mod.ts";
 import { describeCommand } from "../lib/registry/describe.ts";
 import type { CatalogEntry } from "../lib/registry/types.ts";
-
-export const ROOT: string = fromFileUrl(new URL("..", import.meta.url));
+import { ROOT } from "./artifacts.ts";
 
 const HEADER = "// deno-fmt-ignore-file\n// Written by `npm run build`.\n";
 
+/** Lists a folder in order, without generated and hidden files. */
 function namesIn(folder: string): string[] {
   const path = `${ROOT}/${folder}`;
   return host.listFolder(path).filter((name) => !/^[_.]/.test(name)).sort();
 }
 
+/** Loads and describes every command of commands/ and of the first-party plugins. */
 export function shippedCommands(): Promise<{ path: string; entry: CatalogEntry }[]> {
   const files = [
     ...namesIn("commands").flatMap((group) =>
@@ -31,7 +32,7 @@ export function shippedCommands(): Promise<{ path: string; entry: CatalogEntry }
   }));
 }
 
-/** The generated files' texts, by path. */
+/** Returns the texts of the two generated files, by path. */
 export async function catalogFiles(): Promise<Record<string, string>> {
   const commands = await shippedCommands();
   const loaders = commands.map(({ path, entry: { name, plugin } }) =>

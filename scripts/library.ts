@@ -1,15 +1,15 @@
-// What `import "@debonet/idd"` gives: the plugin API, and declarations that need no other package.
+// Builds what `import "@debonet/idd"` gives: the plugin API, and type declarations that need no other package.
 import * as esbuild from "esbuild";
 import type TypeScript from "typescript";
 import { dirname, join, relative } from "../lib/host/path.ts";
 import { COMMON } from "./bundle.ts";
-import { ROOT } from "./catalog.ts";
+import { ROOT } from "./artifacts.ts";
 
 const API = join(ROOT, "lib", "api.ts");
 const VALIBOT_TYPES = join(ROOT, "node_modules", "valibot", "dist", "index.d.mts");
-const slashed = (path: string): string => path.replaceAll("\\", "/");
+const withSlashes = (path: string): string => path.replaceAll("\\", "/");
 
-/** Of the host the API needs only a hash, and a consumer must not start a whole one. */
+/** The API needs only a hash from the host, so the library gets this in the place of the real one. */
 const HASHING_HOST = `
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
@@ -21,6 +21,7 @@ const withHashingHost: esbuild.Plugin = {
     build.onLoad({ filter: /[\\/]host[\\/]mod\.ts$/ }, () => ({ contents: HASHING_HOST, resolveDir: ROOT })),
 };
 
+/** Bundles lib/api.ts into one module that runs on any runtime. */
 async function apiModule(): Promise<string> {
   const { outputFiles } = await esbuild.build({
     ...COMMON,
@@ -37,7 +38,7 @@ async function apiModule(): Promise<string> {
   return text;
 }
 
-/** The declarations of api.ts and of the files that they refer to, each pointed at its neighbours. */
+/** Returns the declarations of api.ts and of all files that they refer to, by their paths in the package. */
 function declarations(ts: typeof TypeScript): Record<string, string> {
   const program = ts.createProgram([API], {
     strict: true,
@@ -56,15 +57,19 @@ function declarations(ts: typeof TypeScript): Record<string, string> {
   const sources = new Set([API]);
   for (const source of sources) {
     let text: string | undefined;
-    program.emit(program.getSourceFile(source), (_, emitted) => text = emitted);
+    program.emit(program.getSourceFile(source), (_, emitted) => {
+      text = emitted;
+    });
     if (text === undefined) throw new Error(`TypeScript could not write declarations for ${source}`);
+    // This points an import at the declarations in the package, and queues the imported file.
     const retarget = (specifier: string): string => {
-      if (specifier === "valibot") return slashed(relative(dirname(source), join(ROOT, "valibot.js")));
+      if (specifier === "valibot") return withSlashes(relative(dirname(source), join(ROOT, "valibot.js")));
       if (!specifier.startsWith(".")) throw new Error(`The API's types need ${specifier}, through ${source}`);
       sources.add(join(dirname(source), specifier));
       return specifier.replace(/\.ts$/, ".js");
     };
-    files[`dist/types/${slashed(relative(ROOT, source)).replace(/\.ts$/, ".d.ts")}`] = text.replace(
+    const path = withSlashes(relative(ROOT, source)).replace(/\.ts$/, ".d.ts");
+    files[`dist/types/${path}`] = text.replace(
       /^((?:import|export|\}).* from )"([^"]+)"|(import\()"([^"]+)"/gm,
       (_, from, named, call, called) => `${from ?? call}"${retarget(named ?? called)}"`,
     );
@@ -72,11 +77,11 @@ function declarations(ts: typeof TypeScript): Record<string, string> {
   return files;
 }
 
-/** What the package exports, dist/api.mjs and dist/types/lib/api.d.ts, by path. */
+/** Returns the library's files, by path. */
 export async function libraryFiles(): Promise<Record<string, string>> {
   return {
     "dist/api.mjs": await apiModule(),
-    // Loaded here, because it takes a second and the quick build has no use for it.
+    // TypeScript is loaded only here, because it takes a second and the quick build has no use for it.
     ...declarations((await import("typescript")).default),
     "dist/types/valibot.d.ts": await Deno.readTextFile(VALIBOT_TYPES),
     "dist/types/package.json": '{ "type": "module" }\n',

@@ -1,9 +1,9 @@
-// The licences of the libraries that are bundled into idd.
+// Writes dist/NOTICES.txt, which holds the licences of the libraries that are bundled into idd.
 import { host } from "../lib/host/mod.ts";
 import { join } from "../lib/host/path.ts";
 import { readLine } from "../lib/storage/files.ts";
 
-/** `inputs` are the files that went into a bundle, by path from `root`. */
+/** Returns the file's text. `inputs` are the files that went into the bundles, by path from `root`. */
 export function noticesFor(root: string, inputs: readonly string[]): string {
   const folders = new Set(
     inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
@@ -12,15 +12,15 @@ export function noticesFor(root: string, inputs: readonly string[]): string {
     const { name, version, license } = JSON.parse(readLine(join(root, folder, "package.json"))!);
     const file = host.listFolder(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
     const text = file === undefined
-      ? copyrightLine(root, inputs, folder)
+      ? copyrightLines(root, inputs, folder)
       : readLine(join(root, folder, file));
     return `${name} ${version} (${license})\n\n${text}`;
   });
   return `idd bundles these libraries.\n\n${notices.sort().join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
 }
 
-/** For a package that has no licence file, and states its terms at the top of each module. */
-function copyrightLine(root: string, inputs: readonly string[], folder: string): string {
+/** Collects the copyright lines of a package that has no licence file, and states its terms in each module. */
+function copyrightLines(root: string, inputs: readonly string[], folder: string): string {
   const texts = inputs.filter((path) => path.startsWith(`${folder}/`)).map((path) =>
     readLine(join(root, path)) ?? ""
   );

@@ -1,11 +1,19 @@
-/**
- * Packs esbuild's split ES modules so that a command compiles only the pieces that it uses. Each piece becomes a
- * function. Those that every run needs stand in the main file, and the others are loaded on demand.
- * docs/performance.md gives what this saves over esbuild's own output.
- */
-import { type AnyNode, type Identifier, type Literal, parse, type Program } from "acorn";
+// Packs esbuild's split ES modules, the "pieces", for Node, so that a command compiles only those that it uses.
+//
+// Each piece becomes a function that returns its exports. The pieces that every run needs are in idd.cjs. The others
+// are in pieces.js, from which idd.cjs reads each when it is first imported. Without this step, commands on Node 20
+// take 20 to 35% longer (docs/performance.md, "What packing saves").
+import {
+  type AnyNode,
+  type Identifier,
+  type ImportDeclaration,
+  type Literal,
+  parse,
+  type Program,
+} from "acorn";
 import { basename } from "../lib/host/path.ts";
 
+/** One of esbuild's output files. */
 export interface Piece {
   name: string;
   text: string;
@@ -20,7 +28,7 @@ function forEachNode(node: unknown, visit: (node: AnyNode) => boolean | void): v
 
 const nameOf = (node: Identifier | Literal): string => node.type === "Identifier" ? node.name : node.raw!;
 
-/** A piece's number, or the name of one of the runtime's modules. */
+/** What a piece imports: another piece by its number, or one of Node's modules by its name. */
 type Target = number | string;
 
 interface Linked {
@@ -30,7 +38,10 @@ interface Linked {
   imports: Target[];
 }
 
-/** Variables that the top level declares and never sets, as esbuild writes those of a module that is evaluated late. */
+/**
+ * Returns the variables that the top level declares but does not set. esbuild writes a module that is loaded by
+ * `require` that way, and sets its variables later.
+ */
 function unsetVariables(program: Program): string[] {
   const unset = new Set<string>();
   forEachNode(program, (node) => {
@@ -43,6 +54,20 @@ function unsetVariables(program: Program): string[] {
   return [...unset];
 }
 
+/** Turns an import statement into declarations that call `__load`. */
+function importAsCalls({ specifiers }: ImportDeclaration, target: Target): string {
+  const members: string[] = [];
+  const wholeModuleNames: string[] = [];
+  for (const specifier of specifiers) {
+    if (specifier.type === "ImportSpecifier") {
+      members.push(`${nameOf(specifier.imported)}:${specifier.local.name}`);
+    } else wholeModuleNames.push(specifier.local.name);
+  }
+  const bindings = [`{${members.join()}}`, ...wholeModuleNames];
+  return bindings.map((binding) => `const ${binding}=__load(${JSON.stringify(target)});`).join("");
+}
+
+/** Rewrites a piece as a function. Its imports become calls of `__load` and `__import`, which idd.cjs passes in. */
 function link({ name, text }: Piece, numbers: ReadonlyMap<string, number>): Linked {
   const edits: { start: number; end: number; text: string }[] = [];
   const exported = new Map<string, string>();
@@ -53,16 +78,9 @@ function link({ name, text }: Piece, numbers: ReadonlyMap<string, number>): Link
   forEachNode(program, (node) => {
     const replace = (text: string, end = node.end) => edits.push({ start: node.start, end, text });
     if (node.type === "ImportDeclaration") {
-      imports.push(targetOf(node.source));
-      const named = node.specifiers.filter((each) => each.type === "ImportSpecifier");
-      const whole = node.specifiers.filter((each) => each.type !== "ImportSpecifier").map((each) =>
-        each.local.name
-      );
-      const pattern = `{${named.map((each) => `${nameOf(each.imported)}:${each.local.name}`).join()}}`;
-      replace(
-        [pattern, ...whole].map((target) => `const ${target}=__load(${JSON.stringify(imports.at(-1))});`)
-          .join(""),
-      );
+      const target = targetOf(node.source);
+      imports.push(target);
+      replace(importAsCalls(node, target));
     } else if (node.type === "ExportNamedDeclaration") {
       for (const each of node.specifiers) exported.set(nameOf(each.exported), nameOf(each.local));
       replace("");
@@ -70,12 +88,13 @@ function link({ name, text }: Piece, numbers: ReadonlyMap<string, number>): Link
       if (node.source.type === "Literal") replace(`__import(${JSON.stringify(targetOf(node.source))})`);
       else replace("__import", node.start + "import".length);
     } else if (node.type === "Literal" && node.regex !== undefined) {
-      // esbuild escapes only strings, and one such character makes V8 hold a whole file at two bytes each.
+      // esbuild leaves characters beyond ASCII in patterns, and one of them makes V8 use two bytes for every character.
       replace(
         node.raw!.replace(/[^\0-~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`),
       );
     }
   });
+  // The edits are applied from the end, so that the positions of the others stay right.
   const body = edits.sort((a, b) => b.start - a.start).reduce(
     (code, edit) => code.slice(0, edit.start) + edit.text + code.slice(edit.end),
     text,
@@ -91,13 +110,13 @@ function link({ name, text }: Piece, numbers: ReadonlyMap<string, number>): Link
   };
 }
 
-/** The first piece is the program. */
+/** Links every piece. A piece is numbered by its position, and piece 0 is the entry point. */
 function linkAll(pieces: readonly Piece[]): Linked[] {
   const numbers = new Map(pieces.map(({ name }, number) => [name, number]));
   return pieces.map((piece) => link(piece, numbers));
 }
 
-/** A piece with all that it imports statically, at any depth. */
+/** Returns a piece and all that it imports statically, at any depth. */
 function reachedFrom(start: number, linked: readonly Linked[]): Set<Target> {
   const reached = new Set<Target>([start]);
   for (const target of reached) {
@@ -106,20 +125,21 @@ function reachedFrom(start: number, linked: readonly Linked[]): Set<Target> {
   return reached;
 }
 
-/** The source of an object that holds these pieces by number. */
+/** Returns the source of an object that holds these pieces by number. */
 function tableOf(targets: ReadonlySet<Target>, linked: readonly Linked[]): string {
   return `{\n${
     linked.flatMap(({ code }, number) => targets.has(number) ? [`${number}: ${code},\n`] : []).join("")
   }}`;
 }
 
-/** By file name: a CommonJS bin, which starts sooner than an ES module, and the file of the other pieces. */
+/** Returns idd.cjs and pieces.js by name. The program is CommonJS, which starts sooner than an ES module. */
 export function packForNode(pieces: readonly Piece[]): Record<string, string> {
   const linked = linkAll(pieces);
   const atStart = reachedFrom(0, linked);
   const later = linked.map(({ code }, number) => atStart.has(number) ? "" : `${code};\n`);
-  let end = 0;
-  const offsets = [0, ...later.map((code) => end += new TextEncoder().encode(code).length)];
+  // Piece n lies between offsets n and n + 1 of pieces.js.
+  const offsets = [0];
+  for (const code of later) offsets.push(offsets.at(-1)! + new TextEncoder().encode(code).length);
   const bin = `#!/usr/bin/env node
 "use strict";
 const { openSync, readSync } = require("node:fs");

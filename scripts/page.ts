@@ -1,11 +1,14 @@
-// The browser's code, bundled into modules that the commands import as text.
+// Bundles the browser's scripts and styles into modules under templates/generated, which commands import as text.
 import * as esbuild from "esbuild";
 import { COMMON } from "./bundle.ts";
 
+/** The entry points of the page that `idd build` writes, and of the viewer. */
 const PAGES = { page: "web/built/main.tsx", viewer: "web/viewer/main.tsx" };
 const HIGHLIGHTER = "web/highlighter.ts";
+/** Small stand-ins for the Markdown parser's own dependencies, which would make the page much larger. */
 const SHIMS = "./web/markdown_shims.ts";
 
+/** Returns the hash by which a Content-Security-Policy allows an inline script or style. */
 async function sourceHash(text: string): Promise<string> {
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text));
   return `'sha256-${btoa(String.fromCharCode(...new Uint8Array(digest)))}'`;
@@ -32,7 +35,7 @@ async function bundle(entry: string): Promise<string> {
   return outputFiles![0]!.text.trim();
 }
 
-/** The browser's script and styles as modules under templates/generated, by path. */
+/** Returns the generated modules, by path. */
 export async function pageFiles(): Promise<Record<string, string>> {
   const highlighter = await bundle(HIGHLIGHTER);
   const highlighterHash = await sourceHash(highlighter);

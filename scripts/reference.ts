@@ -1,15 +1,14 @@
-// The command reference, from the same definitions as `--help`.
+// Generates the command reference, docs/commands.md, from the same definitions as `--help`.
 import { exampleLine, explainParameter, sectionsOf } from "../lib/registry/help.ts";
 import type { CatalogEntry, Parameter } from "../lib/registry/types.ts";
 import { commonFlags, labelOf, syntaxOf, usageLine } from "../lib/registry/usage.ts";
 import { shippedCommands } from "./catalog.ts";
 
-/** Help's text as Markdown: backticks mark code in both, and nothing else may mean anything. */
+/** Turns a help text into Markdown. Backticks mark code in both, and all other markup is escaped. */
 function prose(text: string): string {
-  return text.split(/(`[^`]*`)/).map((part, index) =>
-    index % 2 ? part : part.replace(/[\\*<[]|\b_|_\b/g, "\\$&")
-  )
-    .join("");
+  const escape = (part: string) => part.replace(/[\\*<[]|\b_|_\b/g, "\\$&");
+  // Splitting with a group leaves the code spans at the odd positions.
+  return text.split(/(`[^`]*`)/).map((part, index) => index % 2 === 1 ? part : escape(part)).join("");
 }
 
 function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
@@ -20,20 +19,21 @@ function table(header: readonly string[], rows: readonly (readonly string[])[]):
     .join("\n");
 }
 
-const explained = (parameter: Parameter): string =>
+const parameterLine = (parameter: Parameter): string =>
   `- \`${syntaxOf(parameter)}\`: ${prose(explainParameter(parameter))}`;
 
-/** Flags that several commands explain in the same words, such as --wait. The page explains them once. */
+/** Returns the lines of the flags that three or more commands explain in the same words, such as --wait. */
 function sharedFlags(entries: readonly CatalogEntry[]): Set<string> {
-  const lines = entries.flatMap(({ parameters }) => parameters.filter(({ flag }) => flag).map(explained));
+  const lines = entries.flatMap(({ parameters }) => parameters.filter(({ flag }) => flag).map(parameterLine));
   return new Set(lines.filter((line) => lines.filter((other) => other === line).length >= 3));
 }
 
+/** Lists a command's arguments. Shared flags are only named, because the page explains them once. */
 function argumentList(entry: CatalogEntry, shared: ReadonlySet<string>): string {
   const { parameters, stdin } = entry;
   const usage = usageLine(entry);
-  const isShared = (parameter: Parameter) => shared.has(explained(parameter));
-  const lines = parameters.filter((each) => !isShared(each)).map(explained);
+  const isShared = (parameter: Parameter) => shared.has(parameterLine(parameter));
+  const lines = parameters.filter((each) => !isShared(each)).map(parameterLine);
   if (stdin) {
     const flags = stdin.fileFlag ? `, \`--file\` or \`--${stdin.fileFlag}\`` : " or `--file`";
     lines.push(`- Standard input${flags}: ${prose(stdin.description ?? stdin.member)}`);
@@ -44,7 +44,7 @@ function argumentList(entry: CatalogEntry, shared: ReadonlySet<string>): string 
   return lines.join("\n");
 }
 
-/** The first example that shows more than the usage line does. `--help` has them all. */
+/** Shows the first example that says more than the usage line does. `--help` has them all. */
 function exampleBlock({ name, examples }: CatalogEntry): string {
   const example = examples.find(({ argv, stdin }) =>
     stdin !== undefined || argv.some((word) => word.startsWith("--"))
@@ -75,7 +75,7 @@ const EXIT_CODES = [
   ["130", "Interrupted"],
 ];
 
-/** The command reference, docs/commands.md, by path. */
+/** Returns the reference's text, by its path. */
 export async function referenceFiles(): Promise<Record<string, string>> {
   const catalog = (await shippedCommands()).map(({ entry }) => entry);
   const sections = sectionsOf(catalog);
@@ -92,7 +92,7 @@ export async function referenceFiles(): Promise<Record<string, string>> {
     "A command is marked _read_, _write_ or _admin_, which changes settings or runs a program. _Repository_ needs " +
     "a git repository, _project_ needs a questionnaire, and _MCP_ is also an agent's tool.",
     "## For every command",
-    commonFlags({ needs: "project", stdin: { member: "document" } }).map(explained).join("\n"),
+    commonFlags({ needs: "project", stdin: { member: "document" } }).map(parameterLine).join("\n"),
     "`--file` is for commands that read a document, and `--branch` for those that use a questionnaire. `--` ends " +
     "the options. Results go to standard output and remarks to standard error. `--json` makes the result one " +
     'line of JSON, which for a failure is `{"error": {"code", "message", "hint"}}`.',

@@ -3,7 +3,7 @@ import { buildArtifacts } from "./artifacts.ts";
 
 const [seed = 1, operations = 5000] = Deno.args.map(Number);
 Deno.env.set("IDD_NODE_BIN", (await buildArtifacts()).node);
-// Loaded only now, as the tests' support code reads that variable.
+// The test is loaded only now, because the tests' support code reads that variable.
 const { soak } = await import(new URL("../tests/soak/soak.ts", import.meta.url).href);
 const started = Date.now();
 const { tally, ...kept } = await soak({ seed, clones: 8, agents: 32, operations, faultMs: 6000 });

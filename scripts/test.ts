@@ -10,7 +10,7 @@ interface Suite {
 
 /** These mostly sleep, so they run beside the others. */
 const SLOW: Suite = { name: "real time limits", paths: ["tests/slow"] };
-/** The binary differs from the package only in lib/host: processes, locks, streams, servers and loading plugins. */
+/** The tests that run on the binary too. It differs from the package only in lib/host and in how code is loaded. */
 const ON_BINARY = [
   "agents/hooks_test.ts",
   "agents/mcp_test.ts",
@@ -45,7 +45,8 @@ try {
 const { node } = await buildArtifacts();
 const total = { passed: 0, failed: 0, skipped: 0 };
 
-async function runSuite({ name, paths, env }: Suite): Promise<boolean> {
+/** Runs a suite and adds its counts to `total`. It prints the whole report only if the suite fails. */
+async function runSuite({ name, paths, env }: Suite): Promise<void> {
   const started = Date.now();
   const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
     args: ["test", "-A", "--no-check", "--parallel", "--quiet", ...Deno.args, ...paths],
@@ -60,13 +61,9 @@ async function runSuite({ name, paths, env }: Suite): Promise<boolean> {
   const notable = success
     ? report.split("\n").filter((line) => / \.\.\. ignored/.test(line))
     : [report, new TextDecoder().decode(stderr)];
-  console.log(
-    [
-      ...notable,
-      `${name}: ${summary.replace(/ \([\dms]+\)$/, "")} (${Math.round((Date.now() - started) / 1000)} s)`,
-    ].join("\n"),
-  );
-  return success;
+  const seconds = Math.round((Date.now() - started) / 1000);
+  const counts = summary.replace(/ \([\dms]+\)$/, "");
+  console.log([...notable, `${name}: ${counts} (${seconds} s)`].join("\n"));
 }
 
 const slow = runSuite(SLOW);

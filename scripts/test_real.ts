@@ -4,6 +4,7 @@ import { installReleases } from "../tests/real/support/releases.ts";
 import { installServers } from "../tests/real/support/servers.ts";
 import { run } from "./artifacts.ts";
 
+/** The programs that must be installed, each with a flag that only prints its version. */
 const SYSTEM_PROGRAMS = { unshare: "--version", ip: "-V", tmux: "-V", micromamba: "--version" };
 
 for (const [program, flag] of Object.entries(SYSTEM_PROGRAMS)) {
@@ -31,7 +32,8 @@ const paths = Deno.args.some((arg) => arg.startsWith("tests/")) ? [] : ["tests/r
 // A client's screen does not always say when it takes keys. A test that needs its second try is reported as flaky.
 const flags = ["-A", "--no-check", "--parallel", "--retry=1"];
 const test = [Deno.execPath(), "test", ...flags, ...Deno.args, ...paths];
-// Not in /tmp, all of which Codex's sandbox may write. A client may still write here after its test has ended.
+// The folder is not in /tmp, because Codex's sandbox may write anywhere there. It is removed only after all tests,
+// because a client may still write to it after its own test has ended.
 const scratch = Deno.makeTempDirSync({ dir: "/var/tmp", prefix: "idd-" });
 const { code } = await new Deno.Command("unshare", {
   args: [...namespaces, "sh", "-c", 'ip link set lo up && "$@"', "sh", ...test],

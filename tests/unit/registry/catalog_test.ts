@@ -7,7 +7,8 @@ import { parseArguments } from "../../../lib/registry/argv.ts";
 import { overview, topicHelp } from "../../../lib/registry/help.ts";
 import { firstWord } from "../../../lib/registry/spelling.ts";
 import type { CommandDefinition } from "../../../lib/registry/types.ts";
-import { catalogFiles, ROOT } from "../../../scripts/catalog.ts";
+import { ROOT } from "../../../scripts/artifacts.ts";
+import { catalogFiles } from "../../../scripts/catalog.ts";
 import { referenceFiles } from "../../../scripts/reference.ts";
 
 const read = (path: string) => Deno.readTextFileSync(join(ROOT, path));
