@@ -2,7 +2,7 @@ import { defineCommand, flag, v } from "../../lib/api.ts";
 import { contributorFor } from "../../lib/server/repositories/contributions.ts";
 import { reachOf } from "../../lib/server/http/address.ts";
 import { openBrowser } from "../../lib/server/browser.ts";
-import { askAndWait, createDemo } from "../../lib/server/demo.ts";
+import { createDemo, runWaitingAgent } from "../../lib/server/demo.ts";
 
 function renderWoken(output: string): string {
   return [
@@ -33,7 +33,7 @@ export default defineCommand({
       port: 0,
     })
       .catch((error) => (remove(), Promise.reject(error)));
-    const woken = askAndWait(caller).then(
+    const woken = runWaitingAgent(caller).then(
       (output) => output === undefined ? undefined : { result: { output }, text: renderWoken(output) },
       (error) => void context.progress(error.message),
     );

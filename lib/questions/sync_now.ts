@@ -2,7 +2,7 @@
 import { remedyFor, whySetAside } from "../model/records/set_aside_report.ts";
 import type { Caller } from "../project/caller.ts";
 import type { Project } from "../project/project.ts";
-import { type Recovery, sync, type Synced } from "../sync/sync_once.ts";
+import { type Recovery, type Synced, syncOnce } from "../sync/sync_once.ts";
 import { clearDeadWaiters } from "../presence/blocked.ts";
 import { sendWaitingNotifications } from "./announce.ts";
 
@@ -20,7 +20,7 @@ export async function syncNow(
 ): Promise<Synced> {
   const remedy = recovery && { way: recovery, isConfirmed: yes };
   const beforePublishing = () => clearDeadWaiters(project.store);
-  const synced = await sync(project, caller, { remedy, beforePublishing });
+  const synced = await syncOnce(project, caller, { remedy, beforePublishing });
   await sendWaitingNotifications(project, caller);
   const { setAside } = await project.store.read();
   for (const report of setAside) caller.progress(`${whySetAside(report)}. ${remedyFor(report)}`);

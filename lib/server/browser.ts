@@ -1,20 +1,25 @@
-// Opening the person's browser, where there is a screen to open it on.
+// Opens the viewer in the person's browser, if they are at this machine's screen.
 import { host } from "../host/mod.ts";
 import { newTicket } from "./auth/keys.ts";
 
-function opener(): string[] | undefined {
+/** Returns the command that opens a URL, or undefined over SSH and on a machine with no display. */
+function openCommand(): string[] | undefined {
   if (host.os === "darwin" || host.os === "windows") {
     if (host.env("SSH_CONNECTION")) return undefined;
     return host.os === "darwin" ? ["open"] : ["rundll32", "url.dll,FileProtocolHandler"];
   }
-  return host.env("DISPLAY") || host.env("WAYLAND_DISPLAY") ? ["xdg-open"] : undefined;
+  const hasDisplay = host.env("DISPLAY") || host.env("WAYLAND_DISPLAY");
+  return hasDisplay ? ["xdg-open"] : undefined;
 }
 
-/** Does not wait, and does not fail: the link is printed anyway. */
+/**
+ * Starts the browser without waiting for it. A failure is ignored, since the link is printed anyway. Other users can
+ * see a program's arguments, so the link holds a ticket that works once in place of the viewer's token.
+ */
 export function openBrowser(url: string, token: string): void {
-  const [command, ...args] = opener() ?? [];
-  if (command === undefined) return;
-  // With a signal it gets a process group of its own, so Ctrl-C here does not close the browser.
+  const [program, ...args] = openCommand() ?? [];
+  if (program === undefined) return;
+  // A program that is given a signal gets a process group of its own, so Ctrl-C here does not close the browser.
   const options = { signal: new AbortController().signal, collect: false };
-  host.run(command, [...args, `${url}?token=${newTicket(token)}`], options).catch(() => {});
+  host.run(program, [...args, `${url}?token=${newTicket(token)}`], options).catch(() => {});
 }

@@ -1,4 +1,5 @@
-// A scratch repository with a few questions, and an agent that really waits for one of them.
+// What `idd demo` shows: a temporary repository with a few sample questions, and a stand-in for an agent, which is a
+// real `idd ask --wait` that waits for one more.
 import {
   ANSWERED_QUESTION,
   ASKED_TOGETHER,
@@ -21,17 +22,29 @@ import { setUp } from "../setup/setup.ts";
 import { viewerHome, viewerStatePath } from "../project/viewer_state.ts";
 import { LOCAL_PERSON } from "../project/actor.ts";
 
-/** The agent waits in turns, so that it does not outlive a killed demo for long. */
-const TURN_SECONDS = "300";
-const STILL_OPEN = 3;
+/** The agent's command times out and is started again, so that it does not outlive a killed demo for long. */
+const WAIT_SECONDS = "300";
+const STILL_OPEN_EXIT_CODE = 3;
 
 export interface Demo {
   project: Project;
+  /** Acts as a person in the demo's repository. */
   caller: Caller & ProjectLocation;
   /** Removes the repository and its viewer's token. */
   remove(): void;
 }
 
+async function addSampleRecords(project: Project, caller: Caller): Promise<void> {
+  const askAs = (session: string, questions: QuestionInput[]) =>
+    ask(project, caller, questions, { session, isSilent: true });
+  const [answered] = await askAs("schema-agent", [ANSWERED_QUESTION]);
+  await reply(project, caller, { id: answered!.id, choice: "A", note: "Refunds too.", change: false });
+  await think(project, caller, DEMO_THOUGHT);
+  await askAs("schema-agent", [RISKY_QUESTION]);
+  await askAs("search-agent", [...ASKED_TOGETHER, ...ASSUMPTIONS]);
+}
+
+/** Makes the repository, with its sample records. If that fails, nothing is left behind. */
 export async function createDemo({ signal, progress, now }: Caller): Promise<Demo> {
   const cwd = host.realPath(host.makeTempFolder("idd-demo-"));
   // The sample answer is a person's, even when an agent starts the demo.
@@ -41,20 +54,14 @@ export async function createDemo({ signal, progress, now }: Caller): Promise<Dem
     if (code !== 0) throw new Failure(`cannot make the demo's repository: ${errorText}`, { code: "git" });
     await setUp(caller, { local: true, perBranch: false, title: DEMO_TITLE });
     const project = await openProject(caller);
-    const askAs = (session: string, questions: QuestionInput[]) =>
-      ask(project, caller, questions, { session, isSilent: true });
-    const [answered] = await askAs("schema-agent", [ANSWERED_QUESTION]);
-    await reply(project, caller, { id: answered!.id, choice: "A", note: "Refunds too.", change: false });
-    await think(project, caller, DEMO_THOUGHT);
-    await askAs("schema-agent", [RISKY_QUESTION]);
-    await askAs("search-agent", [...ASKED_TOGETHER, ...ASSUMPTIONS]);
-    const state = viewerStatePath(viewerHome(project));
+    await addSampleRecords(project, caller);
+    const statePath = viewerStatePath(viewerHome(project));
     return {
       project,
       caller,
       remove() {
         forgetClone(project.checkout!);
-        for (const path of [cwd, state, `${state}.lock`]) host.remove(path);
+        for (const path of [cwd, statePath, `${statePath}.lock`]) host.remove(path);
       },
     };
   } catch (error) {
@@ -63,29 +70,24 @@ export async function createDemo({ signal, progress, now }: Caller): Promise<Dem
   }
 }
 
-/** Runs `idd ask --wait` as an agent would, and gives what it prints. Undefined when interrupted. */
-export async function askAndWait({ cwd, signal }: Caller & ProjectLocation): Promise<string | undefined> {
-  const [command, ...args] = [
-    ...host.selfCommand(),
-    "ask",
-    "--wait",
-    "--timeout",
-    TURN_SECONDS,
-    "--session",
-    "checkout-agent",
-  ];
-  // The demo's question is nobody's business.
+/** Runs `idd ask --wait` as an agent would, and returns what it prints once answered, or undefined if interrupted. */
+export async function runWaitingAgent(
+  { cwd, signal }: Caller & ProjectLocation,
+): Promise<string | undefined> {
+  const [program, ...selfArgs] = host.selfCommand();
+  const args = [...selfArgs, "ask", "--wait", "--timeout", WAIT_SECONDS, "--session", "checkout-agent"];
   const options = {
     cwd,
     signal,
     input: JSON.stringify(AWAITED_QUESTION),
+    // The user's own notification address must not be told of a sample question.
     env: { IDD_NOTIFY_URL: undefined },
   };
   try {
     while (true) {
-      const { code, stdout, stderr } = await host.run(command!, args, options);
+      const { code, stdout, stderr } = await host.run(program!, args, options);
       if (code === 0) return textOf(stdout);
-      if (code !== STILL_OPEN) throw new Failure(`the demo's agent failed: ${textOf(stderr)}`);
+      if (code !== STILL_OPEN_EXIT_CODE) throw new Failure(`the demo's agent failed: ${textOf(stderr)}`);
     }
   } catch (error) {
     if (!signal.aborted) throw error;

@@ -1,22 +1,27 @@
-// What the viewer's server and its page say to each other. specs/viewer.md describes the routes.
+// The JSON that the viewer's server sends to its page. specs/viewer.md describes the routes.
+//
+// An item is anything that the page lists: a question, a person's thought, an agent, or a plugin's record. A view is one
+// of the page's lists, such as the open questions.
 import type { SetAsideReport } from "../model/records/set_aside_report.ts";
 import type { QuestionReport } from "../model/records/report.ts";
 import type { State } from "../model/records/states.ts";
 import type { Author, Comment } from "../model/records/types.ts";
 import type { AgentReport } from "../presence/roster.ts";
 
+/** The header in which the page sends its key with each request. */
 export const KEY_HEADER = "x-idd-key";
 
-/** What the page is served with. */
+/** The data that is embedded in the page when it is served. */
 export interface PageConfig {
-  /** Keeps apart what two projects store, should they ever share an address. */
+  /** The viewer's id. It keeps apart what two projects store in the browser, should they ever share an address. */
   viewer: string;
-  /** Only on signing in: what the page sends in `KEY_HEADER` from then on. */
+  /** The key that the page sends in `KEY_HEADER` from now on. It is given only on signing in. */
   key?: string;
   /** The forge that people can sign in through. */
   forge?: string;
 }
 
+/** Narrows a list to the items that match every member that is given. */
 export interface Filter {
   /** A code branch. */
   branch?: string;
@@ -26,91 +31,104 @@ export interface Filter {
   to?: string;
 }
 
-/** How far the agents are with an answer or a thought. */
+/** How far the agents have got with an answer or a thought: nobody has taken it, one has, or it is done. */
 export type Pickup = { stage: "pending" } | { stage: "claimed"; session: string; agent?: AgentReport } | {
   stage: "handled";
 };
 
+/** An item as a list shows it. */
 export interface Row {
-  /** What `api/item` takes. */
+  /** The id by which `api/item` finds the item. */
   id: string;
   /** The repository, on a server that can have several. */
   repo?: string;
   kind: string;
-  /** A question's state, `assumed`, `thoughts`, `agents`, or `records:<kind>`. */
+  /** The view that lists it: a question's state, `assumed`, `thoughts`, `agents`, or `records:<kind>`. */
   view: string;
   title: string;
   excerpt: string;
   time?: string;
   askedBy?: Author;
   state?: State;
-  /** Of an open question: whom it is for, what the agent assumes, and who has the last word in its thread. */
+  /** The person whom an open question is for. */
   to?: string;
+  /** The key of the option that the agent assumes until a person answers. */
   assumed?: string;
+  /** Who wrote the last comment in an open question's thread. */
   lastWord?: Comment["from"];
   /** The ids of the earlier wordings of a question, for which a person may still have a draft. */
   replaces?: string[];
-  /** What a plugin's record is cited by. */
+  /** The id by which a plugin's record is cited. */
   recordId?: string;
-  /** In a plugin's own words. */
+  /** The status of a plugin's record, in the plugin's own words, or that of a standing note. */
   status?: string;
+  /** Whether an agent is waiting for this question, or this agent is waiting. */
   blocked?: boolean;
   /** The agent that this row is, or the one that waits for or asked this open question. */
   agent?: AgentReport;
   pickup?: Pickup;
-  /** Of a standing note that has not been withdrawn. */
+  /** True for a standing note that has not been withdrawn. */
   standing?: boolean;
-  /** Recorded in this clone, while publishing fails. */
+  /** True while publishing fails, for an item whose latest change only this clone has. */
   unpublished?: boolean;
 }
 
+/** A link to another item. */
 export interface Reference {
   id: string;
   title: string;
 }
 
+/** A question that needs a person, and of which the browser may show a notification. */
 export interface NewQuestion extends Reference {
   repo?: string;
   /** The comment that has put the question before people again. */
   comment?: string;
-  /** Milliseconds since 1970. */
+  /** When it came to need a person, in milliseconds since 1970. */
   time: number;
 }
 
+/** The details of a plugin's record, such as a ledger entry. */
 export interface RecordPage {
   facts: [label: string, text: string][];
   sections: readonly { heading?: string; text: string }[];
-  /** `name` is what a record is cited by. Without `id`, the viewer does not hold it. */
+  /** Links to other records. `name` is how one is cited, and `id` is missing if the viewer does not hold it. */
   links: { label: string; name?: string; id?: string; title?: string }[];
-  /** By key, the rulings that a person may give. */
+  /** The rulings that a person may give on the record, by their keys. */
   choices?: Readonly<Record<string, string>>;
 }
 
+/** A question in full, as its form shows it. */
 export type ShownQuestion = QuestionReport & Pick<Row, "replaces">;
 
+/** The response of `api/item`: an item with all that its own pane shows. */
 export interface ItemDetail extends Row {
   page?: RecordPage;
+  /** Set if the visitor may not change anything in the item's repository. */
   isReadOnly?: true;
   question?: ShownQuestion;
-  /** It and those that were asked together with it, in order. */
+  /** This question and those that were asked together with it, in order. */
   together?: ShownQuestion[];
-  /** Those that the request named in `keep` and that are not among `together`. */
+  /** The questions that the request named in `keep`, unless they are among `together`. */
   kept?: ShownQuestion[];
-  /** Names to which an open question could be handed over. */
+  /** The people to whom an open question could be handed over. */
   people?: string[];
   /** The names of the agents that are blocked on a question. */
   waiting?: string[];
   /** The whole text of a thought or of a plugin's record. */
   text?: string;
-  /** What an agent waits for, and what it has claimed. */
+  /** The questions that an agent is waiting for. */
   awaits?: Reference[];
+  /** The answers and thoughts that an agent has taken, and not finished. */
   claims?: Reference[];
 }
 
+/** A repository in the page's chooser. */
 export interface ListedRepository {
   name: string;
+  /** How many open questions it has. */
   open: number;
-  /** Whether the list is about it. */
+  /** Whether the list includes its items. */
   isChosen: boolean;
   isReadOnly?: true;
 }
@@ -123,43 +141,46 @@ export interface SetAsideRow extends SetAsideReport {
   mayResolve: boolean;
 }
 
+/** The response of `api/inbox`: the rows of one view, and all that the page shows around them. */
 export interface ListResponse {
   title: string;
-  /** Who has signed in to a team's server. */
+  /** The name of the person who has signed in to a team server. */
   person?: string;
-  /** Tells that person from a namesake. The page keeps their drafts under it. */
+  /** That person's id. The page keeps their drafts under it, since two people can have one name. */
   personId?: string;
-  /** All that they may see, on a server that can have several. */
+  /** All the repositories that the visitor may see, on a server that can have several. */
   repositories?: ListedRepository[];
-  /** As owner/name, when the remote's address says so. */
+  /** The repository as `owner/name`, if the remote's address has that form. */
   repository?: string;
   remote?: string;
   /** Why publishing fails, if it does. */
   unpublishedBecause?: string;
   setAside?: SetAsideRow[];
-  /** Why some questionnaire cannot be read. */
+  /** A message for each questionnaire that cannot be read. */
   problems: string[];
-  /** By view, within the filter. */
+  /** How many items each view has, after the filter. */
   counts: Record<string, number>;
-  /** Open questions, whatever the filter. */
+  /** How many questions are open, whatever the filter. */
   open: number;
-  /** The newest of those, for notifications. */
+  /** The newest open questions, for the browser's notifications. */
   newest: NewQuestion[];
-  /** The same two for questions in conflict. */
+  /** How many questions have conflicting answers, whatever the filter. */
   conflicts: number;
   newestConflicts: NewQuestion[];
+  /** The code branches that the filter offers. */
   branches: string[];
+  /** The git users that the filter offers. */
   users: string[];
   /** Whether any question is for someone in particular. */
   hasAddressees: boolean;
   rows: Row[];
-  /** How many rows there are without the limit. */
+  /** How many rows there would be without the request's limit. */
   total: number;
-  /** A search has more matches than `total`. */
+  /** True if a search has more matches than `total`. */
   isCutOff?: boolean;
 }
 
-/** The reply to an action. */
+/** The response to a request that changes something, such as an answer or a comment. */
 export interface ActionResult {
   id: string;
   /** False when another answer came first. */
@@ -178,16 +199,20 @@ export interface ReplyResult {
   refusal?: string;
 }
 
+/** The response to several replies that were sent together. */
 export interface BatchResult extends ActionResult {
-  /** In the order of the replies. */
+  /** There is one for each reply, in the same order. */
   results: ReplyResult[];
 }
 
-/** A person's own. Only the host of their address is shown again. */
+/** A person's notification settings on a team server. */
 export interface NotificationSettings {
+  /** The host of their address. The rest of the address is a secret, and is never sent back. */
   host?: string;
+  /** Whether they are notified only of questions that are for them. */
   onlyMine: boolean;
   /** Why their latest notification failed. */
   failure?: string;
+  /** The hosts to which this server may send notifications. */
   allowedHosts: string[];
 }

@@ -1,9 +1,12 @@
+// Prints a link as a QR code in the terminal, so that a phone can open it.
 import { renderUnicodeCompact } from "uqr";
 import { isLoopbackName } from "../project/addresses.ts";
 
-/** The lines that take a link to a phone. None for a link that works only on this machine. */
+const PLAIN_HTTP_WARNING = "This is plain HTTP: use it on a network that you trust, or inside a VPN.";
+
+/** Returns the code, and a warning if the link is not encrypted. A link that works only on this machine gets neither. */
 export function qrCodeLines(link: string): string[] {
   if (isLoopbackName(new URL(link).hostname)) return [];
-  const warning = "This is plain HTTP: use it on a network that you trust, or inside a VPN.";
-  return [`\n${renderUnicodeCompact(link, { border: 2 })}\n`, ...link.startsWith("http:") ? [warning] : []];
+  const code = `\n${renderUnicodeCompact(link, { border: 2 })}\n`;
+  return link.startsWith("http:") ? [code, PLAIN_HTTP_WARNING] : [code];
 }

@@ -1,4 +1,5 @@
-// Starting a viewer for the machine's own user: of one clone, or of all.
+// Starts a personal viewer: the server that shows one clone, or all of them, to the machine's own user. Whoever has
+// the viewer's token is let in. The token and the port are remembered, so that links keep working after a restart.
 import { toCommandError } from "../errors.ts";
 import { maskCredentials } from "../model/text/credentials.ts";
 import type { Caller } from "../project/caller.ts";
@@ -14,63 +15,67 @@ import { TokenGate } from "./auth/token_gate.ts";
 import type { ServerContext } from "./http/work.ts";
 
 export interface ServeOptions {
+  /** The address to listen on, and the names by which this machine and others reach it. */
   reach: Reach;
-  /** Without it, the viewer's usual port. */
+  /** By default the viewer takes its usual port, or another one if that is in use. */
   port?: number;
-  /** Where a proxy serves it. */
+  /** The address at which a proxy serves the viewer. */
   publicUrl?: URL;
   /** Whether links should lead through the proxy. */
   prefersPublic?: boolean;
+  /** Replace the token, which signs everybody out. */
   rotateToken?: boolean;
 }
 
 export interface Viewer {
   token: string;
-  /** Without the token: the address to give out, and the one for this machine's browser. */
+  /** The address to give out. It does not hold the token. */
   url: string;
+  /** The address for this machine's own browser. It does not hold the token. */
   localUrl: string;
-  /** Ends when the viewer has stopped. Undefined if another process already serves the same. */
+  /** Resolves when the viewer has stopped. It is undefined if another process already runs this viewer. */
   serving: Promise<void> | undefined;
 }
 
-/** Serves until the caller's signal aborts. */
+/** Starts the viewer, or finds that it is running already. It serves until the caller's signal aborts. */
 export async function startViewer(
-  { home, members, isSingle }: ViewerScope,
+  { home, repositories, isSingle }: ViewerScope,
   caller: Caller & ServerContext,
   { reach, port, publicUrl, prefersPublic, rotateToken }: ServeOptions,
 ): Promise<Viewer> {
-  const state = await updateViewerState(home, {});
+  const saved = await updateViewerState(home, {});
   const site = new Site(reach.others, publicUrl);
-  const gate = new TokenGate(
-    viewerId(home),
-    site,
-    tokenReader(home),
-    isSingle ? "idd serve" : "idd serve --all",
-  );
+  const command = isSingle ? "idd serve" : "idd serve --all";
+  const gate = new TokenGate(viewerId(home), site, tokenReader(home), command);
   const report = (bug: unknown) => caller.progress(maskCredentials(toCommandError(bug).message));
-  const { handler, serve } = assembleServer(
-    { site, gate, hub: new Hub(members, report, { isSingle }), report },
-    caller,
-  );
+  const hub = new Hub(repositories, report, { isSingle });
+  const { handler, serve } = assembleServer({ site, gate, hub, report }, caller);
 
-  const ports = port === undefined ? preferredPorts(home, state.port) : [port];
+  const ports = port === undefined ? preferredPorts(home, saved.port) : [port];
+  // A viewer that is already running will do, unless the user has asked for a particular port or address.
   const mayReuse = port === undefined && reach.others().length === 0 && !prefersPublic;
   const server = await takePort(home, reach.hostname, ports, handler, mayReuse);
-  const isOurs = !("url" in server);
-  const hasMoved = isOurs && port === undefined && server.port !== state.port;
-  // The token changes last, so that a run that fails signs nobody out.
-  const change = { ...hasMoved && { port: server.port }, ...rotateToken && { token: newToken() } };
-  const { token } = await updateViewerState(home, change).catch(async (error) => {
-    if (isOurs) await server.close();
-    throw error;
-  });
-  if (!isOurs) return { token, url: server.url, localUrl: server.url, serving: undefined };
-  if (hasMoved && state.port) {
-    caller.progress(`port ${state.port} is in use, so the viewer has moved to ${server.port}`);
+  // The token is replaced only once the port has been taken, so that a run that fails signs nobody out.
+  const tokenChange = rotateToken ? { token: newToken() } : {};
+
+  const isRunningAlready = "url" in server;
+  if (isRunningAlready) {
+    const { token } = await updateViewerState(home, tokenChange);
+    return { token, url: server.url, localUrl: server.url, serving: undefined };
   }
 
-  const at = (name: string) => `http://${name}:${server.port}/`;
-  const url = prefersPublic ? publicUrl!.href : at(reach.others()[0] ?? reach.local);
-  const forget = startViewerHeartbeat(home, { hostname: reach.hostname, port: server.port, url });
-  return { token, url, localUrl: at(reach.local), serving: serve(server).finally(forget) };
+  const hasNewPort = port === undefined && server.port !== saved.port;
+  const portChange = hasNewPort ? { port: server.port } : {};
+  const { token } = await updateViewerState(home, { ...portChange, ...tokenChange }).catch(async (error) => {
+    await server.close();
+    throw error;
+  });
+  if (hasNewPort && saved.port) {
+    caller.progress(`port ${saved.port} is in use, so the viewer has moved to ${server.port}`);
+  }
+
+  const urlAt = (hostname: string) => `http://${hostname}:${server.port}/`;
+  const url = prefersPublic ? publicUrl!.href : urlAt(reach.others()[0] ?? reach.local);
+  const stopHeartbeat = startViewerHeartbeat(home, { hostname: reach.hostname, port: server.port, url });
+  return { token, url, localUrl: urlAt(reach.local), serving: serve(server).finally(stopHeartbeat) };
 }

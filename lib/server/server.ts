@@ -1,4 +1,5 @@
-// The one server behind `idd serve`, `idd serve --all` and `idd team serve`.
+// Puts together the one server behind `idd serve`, `idd serve --all` and `idd team serve`. They differ in the parts that
+// they pass in: the hub, which holds the repositories, and the gate, which decides who is let in.
 import type { Handler, Server } from "../host/mod.ts";
 import { type App, type AppParts, createApp } from "./http/app.ts";
 import { EventStreams } from "./http/events.ts";
@@ -6,11 +7,16 @@ import { type ServerContext, Work } from "./http/work.ts";
 
 export interface AssembledServer {
   app: App;
+  /** Answers one HTTP request. It needs no socket, so tests can call it directly. */
   handler: Handler;
-  /** Until the caller's signal aborts. What is being written is then finished, or is safe in the queue. */
+  /**
+   * Keeps the repositories up to date until the caller's signal aborts, and then closes `listening`. A write that is
+   * under way at that moment is either finished, or safe in its clone's queue.
+   */
   serve(listening?: Server): Promise<void>;
 }
 
+/** Builds the routes and the event streams around the parts. It opens no socket. */
 export function assembleServer(
   parts: Omit<AppParts, "streams" | "work">,
   caller: ServerContext,

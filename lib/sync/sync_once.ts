@@ -1,72 +1,59 @@
-import { Refusal } from "../errors.ts";
-import { itemIds, withoutItems } from "../model/records/items.ts";
+// One fetch and one push, made because somebody has asked for them. Unlike the sync loop and the commands that record
+// something, this fails when the remote cannot be brought up to date.
+import { Refusal, toCommandError } from "../errors.ts";
 import type { LostRecord } from "../model/records/lost_records.ts";
-import { questionsById } from "../model/records/questions.ts";
-import { settledGroups } from "../model/format/sealing.ts";
-import type { Records } from "../model/records/types.ts";
+import type { Project } from "../project/project.ts";
 import { recoverBranches, type Remedy } from "../storage/remote/recovery.ts";
 import { remoteName } from "../storage/remote/remote.ts";
+import type { Store } from "../storage/store.ts";
 import type { Task } from "../storage/task.ts";
 import type { View } from "../storage/view.ts";
-import type { Project } from "../project/project.ts";
+import { countReceived, type Received } from "./received.ts";
 
+/** The result of `idd sync`. */
 export interface Synced {
   branch: string;
   remote: string | null;
+  /** False in a clone that has no remote. */
   published: boolean;
+  /** The data branch's newest commit. */
   commit: string;
   /** Whether anything had to be pushed. */
   pushed: boolean;
   /** What is new in this clone. */
-  received: { questions: number; answers: number; thoughts: number; conflicts: number };
-  /** After a remedy: the records that only this clone had, and that it has given up. */
+  received: Received;
+  /** After a remedy, the records that only this clone had, and that it has given up. */
   dropped?: LostRecord[];
 }
 
-/** What to do after the remote's branch was rewritten or deleted. */
+/** What to do after the remote's branch was rewritten or deleted: put back what it lost, or accept it as it is. */
 export type Recovery = Remedy["way"];
 
-/** Two versions of a questionnaire, each with enough of its records to count what is new. */
-async function comparable(before: View, after: View): Promise<{ was: Records; is: Records }> {
-  const sealedBefore = before.source?.files.join() ?? "";
-  const sealedAfter = after.source?.files.join() ?? "";
-  if (sealedBefore === sealedAfter) {
-    return { was: await before.including(itemIds(after.live)), is: after.live };
-  }
-  if (sealedAfter.startsWith(sealedBefore)) {
-    return { was: await before.including("all"), is: await after.including("all") };
-  }
-  // A rewrite has deleted the old sealed files. Any settled item may have been in them, so those do not count.
-  const wasLive = new Set(itemIds(before.live));
-  const settled = settledGroups(after.live).flat().filter((id) => !wasLive.has(id));
-  return { was: before.live, is: withoutItems(await after.including([...wasLive]), new Set(settled)) };
-}
-
-export async function countReceived(before: View, after: View): Promise<Synced["received"]> {
-  const { was, is } = await comparable(before, after);
-  const more = (count: (records: Records) => number) => Math.max(count(is) - count(was), 0);
-  return {
-    questions: more((records) => questionsById(records).size),
-    answers: more((records) => records.answers.size),
-    thoughts: more((records) => records.thoughts.length),
-    conflicts: more((records) => records.conflicts.length),
-  };
-}
-
 export interface SyncOptions {
+  /** The recovery that the user has chosen, if any, and whether it may drop records. */
   remedy?: Remedy;
   /** Runs after the fetch. What it records is published too. */
   beforePublishing?(): Promise<void>;
 }
 
-/** Unlike other commands, this one fails when the remote cannot be brought up to date. */
-export async function sync(
+/** A clone that joined while the remote's files were damaged has nothing to read yet. */
+async function readIfValid(store: Store): Promise<View | undefined> {
+  try {
+    return await store.read();
+  } catch (error) {
+    if (toCommandError(error).code !== "invalid-branch") throw error;
+    return undefined;
+  }
+}
+
+/** Fetches and publishes. `project.store` may be another one afterwards, since a fetch can add or retire a branch. */
+export async function syncOnce(
   project: Project,
   task: Task,
   { remedy, beforePublishing }: SyncOptions,
 ): Promise<Synced> {
-  const { store: first } = project;
-  if (first.name === undefined) {
+  const branch = project.store.name;
+  if (branch === undefined) {
     throw new Refusal(
       "this folder is not a worktree of an idd-<branch> branch, so there is nothing to sync",
       {
@@ -74,30 +61,30 @@ export async function sync(
       },
     );
   }
-  const own = await first.userBranch();
-  const clone = own?.clone ?? first.clone!;
-  await own?.commit(task);
-  // A clone that joined while the remote was damaged has nothing to read yet.
-  const before = await first.read().catch((error) =>
-    error.code === "invalid-branch" ? undefined : Promise.reject(error)
-  );
-  const recovered = remedy !== undefined && clone.remote !== undefined
-    ? await recoverBranches(clone, remedy, task, first.name)
-    : undefined;
-  const failure = await project.refresh(task);
-  const { store } = project;
-  if (failure !== undefined) throw failure;
+  // If the user has checked the data branch out, their edits to its files are committed first.
+  const userBranch = await project.store.userBranch();
+  await userBranch?.commit(task);
+  const clone = userBranch?.clone ?? project.store.clone!;
+  const hasRemote = clone.remote !== undefined;
+  const before = await readIfValid(project.store);
+
+  const recovered = remedy && hasRemote ? await recoverBranches(clone, remedy, task, branch) : undefined;
+  const fetchFailure = await project.refresh(task);
+  if (fetchFailure !== undefined) throw fetchFailure;
+
   await beforePublishing?.();
-  const hadSome = await (own && remedy ? own.publish(task, remedy) : store.publish(task));
+  const hadChanges = userBranch && remedy
+    ? await userBranch.publish(task, remedy)
+    : await project.store.publish(task);
+
   await project.reopen();
-  const name = project.store.name!;
   const after = await project.store.read();
   return {
-    branch: name,
+    branch: project.store.name!,
     remote: await remoteName(clone) ?? null,
-    published: clone.remote !== undefined,
+    published: hasRemote,
     commit: (await project.store.lastCommit())?.commit!,
-    pushed: hadSome && clone.remote !== undefined,
+    pushed: hadChanges && hasRemote,
     received: await countReceived(before ?? after, after),
     ...recovered && { dropped: recovered.dropped },
   };

@@ -11,7 +11,7 @@ import type { Caller } from "../../project/caller.ts";
 import { dataBranchFor } from "../../project/data_branch_choice.ts";
 import { type ProjectLocation, requireRepository } from "../../project/project.ts";
 import { createDataBranch } from "../../setup/setup.ts";
-import { countReceived, type Synced } from "../../sync/sync_once.ts";
+import { countReceived, type Received } from "../../sync/received.ts";
 import { BranchStore } from "../../storage/branch/branch_store.ts";
 import { mergeBase, readRecordsOrNone } from "../../storage/branch/commits.ts";
 import { currentBranch, DATA_PREFIX } from "../../storage/git/repository.ts";
@@ -59,7 +59,7 @@ export interface Reconciled {
   retired: boolean;
   published: boolean;
   /** What is new in the target. */
-  added: Synced["received"];
+  added: Received;
   /** The open questions and unhandled items that only the source offers to agents. */
   leftOnSource: string[];
   duplicates: (Duplicate & { command: string })[];

@@ -135,7 +135,7 @@ export class Visit {
     };
     return repositories.flatMap((repository) =>
       repository.clones.flatMap((clone) =>
-        clone.sources.flatMap(({ view }) => view.setAside).map((report) => (
+        clone.contents.sources.flatMap(({ view }) => view.setAside).map((report) => (
           { row: rowOf(repository, report), repository, clone }
         ))
       )
@@ -171,7 +171,7 @@ export class Visit {
     for (const [at, overview] of overviews.entries()) {
       const repository = chosen[at]!;
       const clone = repository.clones[0]!;
-      if (clone.withheld.length > 0) continue;
+      if (clone.contents.withheld.length > 0) continue;
       // A path or a branch that is half typed, or that is another repository's, has no decisions.
       const reasons = await this.#enter(
         { repository, clone },
@@ -237,7 +237,7 @@ export class Visit {
   /** Calls the service to read. */
   async read<T>(target: Target, call: (context: Context, place: Place) => Promise<T>): Promise<T> {
     const place = await this.place(target);
-    const [withheld] = place.clone.withheld;
+    const [withheld] = place.clone.contents.withheld;
     // The service reads across a repository's questionnaires, so it would show the withheld one too.
     if (withheld !== undefined) throw new Failure(withheld, { code: "purged" });
     return this.#enter(place, "read", (context) => call(context, place));

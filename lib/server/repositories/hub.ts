@@ -1,118 +1,134 @@
-// The repositories that a server shows. They come and go while it runs.
+// The hub holds all the repositories that a server shows. It starts and stops their clones as repositories come and
+// go, and tells its listeners, such as the event streams, of every change.
 import { toCommandError } from "../../errors.ts";
 import { delay } from "../../host/signals.ts";
-import { type CloneSpec, ServedClone } from "./served_clone.ts";
+import type { CloneSpec } from "./clone_spec.ts";
+import { ServedClone } from "./served_clone.ts";
 import { ServedRepository } from "./served_repository.ts";
 
-const CENSUS_EVERY_MS = 1000;
+const CHECK_LIST_EVERY_MS = 1000;
+const BUG_EXIT_CODE = 70;
 
+/** Says which repositories the server should show. */
 export interface RepositoryList {
-  /** Differs when `list` would. Cheap enough to poll. */
+  /** Returns a value that differs whenever the list may have changed. It is cheap enough to poll. */
   version(): string;
-  /** The clones of each repository, by its name. */
+  /** Returns the clones of each repository, by the repository's name. */
   list(): Promise<ReadonlyMap<string, readonly CloneSpec[]>>;
 }
 
-/** Hears that a repository has changed, come or gone. */
-export type Listener = (repository: ServedRepository) => void;
+/** Called when a repository has changed, been added or been removed. */
+export type RepositoryListener = (repository: ServedRepository) => void;
 
-interface Running {
-  origin: CloneSpec;
-  live: ServedClone;
+interface RunningClone {
+  spec: CloneSpec;
+  clone: ServedClone;
   stop: AbortController;
   ended: Promise<void>;
 }
 
 export class Hub {
-  /** A clone's own viewer has one repository, which goes without saying. */
+  /** True in the viewer of one clone, where requests and responses name no repository. */
   readonly isSingle: boolean;
-  readonly #members: RepositoryList;
-  readonly #report: (bug: unknown) => void;
-  readonly #listeners = new Set<Listener>();
-  readonly #running = new Map<string, Running>();
+  readonly #list: RepositoryList;
+  readonly #reportBug: (bug: unknown) => void;
+  readonly #listeners = new Set<RepositoryListener>();
+  /** The clones of all repositories, by their keys. */
+  readonly #running = new Map<string, RunningClone>();
   #repositories: readonly ServedRepository[] = [];
-  #version: string | undefined;
-  #counting: Promise<unknown> = Promise.resolve();
-  #signal: AbortSignal | undefined;
+  #listVersion: string | undefined;
+  /** Resolves when every reload of the list that has been asked for has ended. They run one at a time. */
+  #reloadsEnded: Promise<void> = Promise.resolve();
+  #stopSignal: AbortSignal | undefined;
 
-  constructor(members: RepositoryList, report: (bug: unknown) => void, { isSingle = false } = {}) {
-    this.#members = members;
-    this.#report = report;
+  constructor(list: RepositoryList, reportBug: (bug: unknown) => void, { isSingle = false } = {}) {
+    this.#list = list;
+    this.#reportBug = reportBug;
     this.isSingle = isSingle;
   }
 
-  /** All of them, whoever asks. A route goes through its `Visit` instead. */
+  /** Returns all repositories, without regard to who may see them. A route must ask its `Visit` instead. */
   async repositories(): Promise<readonly ServedRepository[]> {
-    const counting = this.#counting.then(() => this.#takeCensus());
-    this.#counting = counting.catch(() => {});
-    await counting;
+    const reload = this.#reloadsEnded.then(() => this.#reloadRepositories());
+    this.#reloadsEnded = reload.catch(() => {});
+    await reload;
     return this.#repositories;
   }
 
-  /** Gives the function that ends it. */
-  listen(listener: Listener): () => void {
+  /** Adds a listener, and returns a function that removes it. */
+  listen(listener: RepositoryListener): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   }
 
-  /** Keeps every repository up to date, until the signal aborts. */
+  /** Keeps every repository up to date until the signal aborts, and then stops all their clones. */
   async run(signal: AbortSignal): Promise<void> {
-    this.#signal = signal;
+    this.#stopSignal = signal;
     while (!signal.aborted) {
-      // A request meets the same failure, and shows it.
-      await this.repositories().catch((error) =>
-        toCommandError(error).exitCode === 70 && this.#report(error)
-      );
-      await delay(CENSUS_EVERY_MS, signal).catch(() => {});
+      await this.repositories().catch((error) => {
+        // A request meets any other failure again, and shows it.
+        if (toCommandError(error).exitCode === BUG_EXIT_CODE) this.#reportBug(error);
+      });
+      await delay(CHECK_LIST_EVERY_MS, signal).catch(() => {});
     }
-    await this.#counting;
-    for (const { stop } of this.#running.values()) stop.abort();
-    await Promise.all([...this.#running.values()].map(({ ended }) => ended));
+    await this.#reloadsEnded;
+    const running = [...this.#running.values()];
+    for (const { stop } of running) stop.abort();
+    await Promise.all(running.map(({ ended }) => ended));
   }
 
-  async #takeCensus(): Promise<void> {
-    const version = this.#members.version();
-    if (version === this.#version || this.#signal?.aborted) return;
-    const members = await this.#members.list();
+  async #reloadRepositories(): Promise<void> {
+    const version = this.#list.version();
+    if (version === this.#listVersion || this.#stopSignal?.aborted) return;
+    const specsByName = await this.#list.list();
+    this.#listVersion = version;
+    this.#stopClonesOtherThan([...specsByName.values()].flat());
+
     const before = this.#repositories;
-    this.#version = version;
-    const wanted = new Set([...members.values()].flat().map(({ key }) => key));
-    for (const [key, { origin, stop, ended }] of this.#running) {
-      if (wanted.has(key)) continue;
+    const names = [...specsByName.keys()].sort((a, b) => a.localeCompare(b));
+    const after = names.map((name) => this.#repositoryOf(name, specsByName.get(name)!));
+    this.#repositories = after;
+
+    const removed = before.filter((repository) => !after.includes(repository));
+    const added = after.filter((repository) => !before.includes(repository));
+    for (const repository of [...removed, ...added]) this.#notifyListeners(repository);
+  }
+
+  #stopClonesOtherThan(wanted: readonly CloneSpec[]): void {
+    const wantedKeys = new Set(wanted.map(({ key }) => key));
+    for (const [key, { spec, stop, ended }] of this.#running) {
+      if (wantedKeys.has(key)) continue;
       stop.abort();
-      ended.then(() => origin.onDropped?.()).catch(this.#report);
+      ended.then(() => spec.onDropped?.()).catch(this.#reportBug);
       this.#running.delete(key);
     }
-    const after = this.#repositories = [...members].sort(([a], [b]) => a.localeCompare(b)).map(
-      ([name, origins]) => {
-        const clones = origins.map((origin) => this.#started(origin));
-        const isSame = (known: ServedRepository) =>
-          known.name === name && known.clones.length === clones.length &&
-          known.clones.every((clone, at) => clone === clones[at]);
-        return before.find(isSame) ?? new ServedRepository(name, clones);
+  }
+
+  /** A repository whose clones are unchanged stays the same object, and so keeps its caches. */
+  #repositoryOf(name: string, specs: readonly CloneSpec[]): ServedRepository {
+    const clones = specs.map((spec) => this.#running.get(spec.key)?.clone ?? this.#startClone(spec));
+    const known = this.#repositories.find((repository) => repository.name === name);
+    const isUnchanged = known?.clones.length === clones.length &&
+      known.clones.every((clone, index) => clone === clones[index]);
+    return isUnchanged ? known : new ServedRepository(name, clones);
+  }
+
+  #startClone(spec: CloneSpec): ServedClone {
+    const clone: ServedClone = new ServedClone(spec, {
+      cloneCount: () => this.#running.size,
+      hasListeners: () => this.#listeners.size > 0,
+      onChange: () => {
+        const repository = this.#repositories.find(({ clones }) => clones.includes(clone));
+        if (repository !== undefined) this.#notifyListeners(repository);
       },
-    );
-    for (const repository of new Set([...before, ...after])) {
-      if (before.includes(repository) !== after.includes(repository)) this.#tell(repository);
-    }
+      reportBug: this.#reportBug,
+    });
+    const stop = new AbortController();
+    this.#running.set(spec.key, { spec, clone, stop, ended: clone.run(stop.signal) });
+    return clone;
   }
 
-  #started(origin: CloneSpec): ServedClone {
-    if (!this.#running.has(origin.key)) {
-      const live = new ServedClone(origin, {
-        crowd: () => this.#running.size,
-        isWatched: () => this.#listeners.size > 0,
-        onChange: () => this.#tell(this.#repositories.find(({ clones }) => clones.includes(live))),
-        report: this.#report,
-      });
-      const stop = new AbortController();
-      this.#running.set(origin.key, { origin, live, stop, ended: live.run(stop.signal) });
-    }
-    return this.#running.get(origin.key)!.live;
-  }
-
-  #tell(repository: ServedRepository | undefined): void {
-    if (repository === undefined) return;
+  #notifyListeners(repository: ServedRepository): void {
     for (const listener of this.#listeners) listener(repository);
   }
 }

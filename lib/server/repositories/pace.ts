@@ -1,44 +1,62 @@
-// How often a server attends to one clone. With more clones each gets fewer turns, so that an idle server stays idle.
-import { DEFAULT_TICK_MS, defaultPollMs } from "../../sync/subscriber.ts";
+// How often a server attends to one clone. The more clones it has, the longer the intervals, so that an idle server
+// uses little processor time however many it shows.
+import { DEFAULT_ROUND_MS, DEFAULT_TICK_MS, defaultPollMs, type Pace } from "../../sync/subscriber.ts";
 
-/** Up to so many clones are fetched as often as a lone one. Each further one adds a pause between the fetches of all. */
-const FEW = 3;
-const LONGEST_POLL_MS = 5 * 60_000;
+/** Up to this many clones are each attended to as often as a single one. */
+const FULL_SPEED_CLONES = 3;
+const MAX_POLL_MS = 5 * 60_000;
+/** The time between ticks grows with the number of clones, up to this many. */
+const MAX_TICK_FACTOR = 20;
+const SCAN_MS = 400;
+const PLUGINS_MS = 3000;
+/** A hosted clone changes only through its server, or through a rare command of the operator. */
+const HOSTED_TICK_MS = 10_000;
+const HOSTED_SCAN_MS = 60_000;
 
-export interface Pace {
-  /** Between looks at the versions of its files, while somebody listens. */
-  lookMs: number;
-  /** Between surveys of its branches and its waiters' heartbeats. */
-  surveyMs: number;
-  /** Between readings of plugins' own files. */
+/** The sync loop's intervals (checking files, publishing and fetching), and two more of the server's own. */
+export interface ClonePace extends Pace {
+  /** The time between scans for new data branches, and for changes among the agents. */
+  scanMs: number;
+  /** The time between readings of the plugins' own files. */
   pluginsMs: number;
-  /** Between fetches that no news has prompted. */
-  pollMs: number;
-  /** Between looks for what other processes have left unpublished. */
-  roundMs: number;
 }
 
-export interface Circumstances {
-  /** A team server's copy, which no other process writes to. */
+export interface PaceConditions {
+  /** Whether the clone is a team server's bare copy of a repository. */
   isHosted: boolean;
   /** How many clones the server has. */
-  crowd: number;
-  /** It has changed lately or is out of sync, and so is fetched as often as a lone one. */
+  cloneCount: number;
+  /** Whether a page or anything else would be told of a change. */
+  hasListeners: boolean;
+  /** Whether the clone has changed lately, or is out of sync. It is then polled as often as a single clone. */
   isBusy: boolean;
-  /** From 0 to 1, and the clone's own, so that clones which started together do not keep fetching together. */
-  offset: number;
+  /** A fixed number from 0 to 1 for each clone, so that clones that started together do not keep polling together. */
+  pollOffset: number;
 }
 
-export function paceOf({ isHosted, crowd, isBusy, offset }: Circumstances): Pace {
-  const shared = Math.min(defaultPollMs() * (crowd - FEW + 1), LONGEST_POLL_MS) * (0.75 + offset / 4);
-  const pollMs = isBusy ? defaultPollMs() : Math.max(shared, defaultPollMs());
-  if (isHosted) return { lookMs: 10_000, surveyMs: 60_000, pluginsMs: Infinity, pollMs, roundMs: pollMs };
-  const slack = Math.ceil(crowd / 3);
+/** Each clone beyond the first few adds one usual interval to the time between polls. */
+function pollIntervalFor({ cloneCount, isBusy, pollOffset }: PaceConditions): number {
+  const usualMs = defaultPollMs();
+  if (isBusy) return usualMs;
+  const stretchedMs = Math.min(usualMs * (cloneCount - FULL_SPEED_CLONES + 1), MAX_POLL_MS);
+  const staggeredMs = stretchedMs * (0.75 + pollOffset / 4);
+  return Math.max(staggeredMs, usualMs);
+}
+
+export function paceFor(conditions: PaceConditions): ClonePace {
+  const { isHosted, cloneCount, hasListeners } = conditions;
+  const pollMs = pollIntervalFor(conditions);
+  if (isHosted) {
+    const tickMs = hasListeners ? HOSTED_TICK_MS : HOSTED_SCAN_MS;
+    return { tickMs, roundMs: pollMs, pollMs, scanMs: HOSTED_SCAN_MS, pluginsMs: Infinity };
+  }
+  const slowdown = Math.max(Math.ceil(cloneCount / FULL_SPEED_CLONES), 1);
+  const scanMs = SCAN_MS * slowdown;
   return {
-    lookMs: DEFAULT_TICK_MS * Math.min(crowd, 20),
-    surveyMs: 400 * slack,
-    pluginsMs: 3000 * slack,
+    tickMs: hasListeners ? DEFAULT_TICK_MS * Math.min(cloneCount, MAX_TICK_FACTOR) : scanMs,
+    roundMs: DEFAULT_ROUND_MS * slowdown,
     pollMs,
-    roundMs: 1000 * slack,
+    scanMs,
+    pluginsMs: PLUGINS_MS * slowdown,
   };
 }

@@ -6,7 +6,8 @@ import { listenOn, type Reach } from "../http/address.ts";
 import type { EventStreams } from "../http/events.ts";
 import { limitGitConcurrency } from "../../storage/git/concurrency.ts";
 import { Hub, type RepositoryList } from "../repositories/hub.ts";
-import { cloneSpecOf, type Contributor } from "../repositories/viewer_scope.ts";
+import type { Contributor } from "../repositories/clone_spec.ts";
+import { cloneSpecOf } from "../repositories/viewer_scope.ts";
 import { type AssembledServer, assembleServer } from "../server.ts";
 import { Site } from "../http/site.ts";
 import { Forge } from "./auth/forge.ts";
@@ -46,17 +47,17 @@ interface TeamServerParts extends AssembledServer {
 }
 
 /** Tells the hub which repositories to serve: one bare copy for each that is hosted. */
-function hubMembersOf({ repositories }: Team, contributor: Contributor): RepositoryList {
-  const listOrigins = () =>
+function repositoryListOf({ repositories }: Team, contributor: Contributor): RepositoryList {
+  const listSpecs = () =>
     repositories.list().map((repository) => {
-      const origin = {
+      const spec = {
         ...cloneSpecOf(repositories.copyOf(repository), contributor),
         hostedUrl: repository.url,
         onDropped: () => repositories.deleteLeftovers(repository),
       };
-      return [repository.name, [origin]] as const;
+      return [repository.name, [spec]] as const;
     });
-  return { version: () => repositories.version(), list: () => Promise.resolve(new Map(listOrigins())) };
+  return { version: () => repositories.version(), list: () => Promise.resolve(new Map(listSpecs())) };
 }
 
 /** A bug's message may quote a question, so the log gets only the error's name and its stack frames. */
@@ -92,7 +93,7 @@ export function teamServer(
   const accounts = options.forge && new ForgeAccounts(team, new Forge(options.forge), log);
   const gate = new TeamGate(team, sessions, createSignIn({ team, site, sessions, accounts, log }), log);
 
-  const hub = new Hub(hubMembersOf(team, options.contributor), report);
+  const hub = new Hub(repositoryListOf(team, options.contributor), report);
   logSyncChanges(team, hub, log);
 
   const allowedHosts = new AllowedHosts(options.notificationHosts ?? []);

@@ -37,7 +37,7 @@ export function handleNewTriggers(
   { copy, served, now, recordsClosed }: Scan,
   handle: (questionId: string, trigger: Trigger) => void,
 ): void {
-  const { sources: branches } = served.clones[0]!;
+  const { sources: branches } = served.clones[0]!.contents;
   if (branches.length === 0) return;
   // A deleted snapshot is made again by the next read. Going on without it would forget what has been handled.
   if (branches.some(({ name }) => acceptedTip(copy, name!) && !savedSnapshot(copy, name!))) return;
