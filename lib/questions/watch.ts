@@ -29,7 +29,7 @@ function syncingSubscriber(project: Project, task: Task, signal: AbortSignal): S
       if (failure?.bug !== undefined) throw failure.bug;
       const reason = failure && unpublishedReason(failure);
       if (reason !== undefined && reason !== lastReason) {
-        task.progress(`still waiting, but out of touch: ${reason}`);
+        task.progress(`still waiting, but this clone is out of sync: ${reason}`);
       }
       lastReason = reason;
       await cleanUpAndNotify(project, signal);

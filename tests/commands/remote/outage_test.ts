@@ -128,11 +128,14 @@ shellTest(
     assertEquals([refused.code, refused.json.refused], [1, true]);
     assertStringIncludes(refused.stderr, "Sign in");
     const waiter = clone.start(["show", id, "--wait", "--json"], { env });
-    await until(() => waiter.stderr.includes("out of touch"), "the waiter to give up");
+    await until(() => waiter.stderr.includes("this clone is out of sync"), "the waiter to give up");
     const tries = http.faulted.length;
     await clone.idd(["doctor"]);
     await new Promise((resolve) => setTimeout(resolve, 800));
-    assertEquals([http.faulted.length, box.has("opened")], [tries + 1, false]);
+    assertEquals({ tries: http.faulted.length, openedDialog: box.has("opened") }, {
+      tries: tries + 1,
+      openedDialog: false,
+    });
 
     box.write("logins", `${http.url.replace("//", "//ada:right@")}\n`);
     await clone.git("config", "credential.helper", `store --file ${box.path}/logins`);

@@ -84,7 +84,7 @@ Deno.test("--timeout exits 3, and an unpublished answer wakes only a waiter that
     assertStringIncludes(early.stderr, "--accept-unpublished");
     assertEquals((await agent.json(["show", id, "--wait", "--accept-unpublished"])).answer.choice, "A");
     const waiter = agent.start(["show", id, "--wait", "--json"], { env: FAST_POLL });
-    await until(() => waiter.stderr.includes("out of touch"), "the waiter to say why it waits");
+    await until(() => waiter.stderr.includes("this clone is out of sync"), "the waiter to say why it waits");
     return waiter;
   });
   assertEquals((await patient.result).json.answer.choice, "A", "the waiter publishes it once it can");
