@@ -49,6 +49,8 @@ export interface Agent extends Omit<StoredAgent, "state"> {
   waitingFor: string[];
   /** True between a prompt and the end of the reply. A wait can go on in the background after that. */
   isInTurn: boolean;
+  /** True while its client or one of its waits has a heartbeat. Without one, it is only presumed to be alive. */
+  hasHeartbeat: boolean;
   /** True if its client is known to have ended. An agent that has merely been silent for long is "gone" too. */
   hasEnded: boolean;
 }
@@ -171,6 +173,7 @@ export class Agents {
       lastSeen: new Date(seenAt).toISOString(),
       waitingFor,
       isInTurn: stored.state === "working",
+      hasHeartbeat,
       hasEnded,
     };
   }

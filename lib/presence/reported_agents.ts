@@ -95,12 +95,9 @@ export class ReportedAgents {
         waits.push({ session, isAlive: alive.has(key), heardAt });
       } else {
         const state = alive.get(key)?.state ?? "gone";
-        agents.set(session, {
-          session,
-          state,
-          hasEnded: state === "gone",
-          lastSeen: new Date(heardAt).toISOString(),
-        });
+        const hasHeartbeat = alive.has(key);
+        const lastSeen = new Date(heardAt).toISOString();
+        agents.set(session, { session, state, lastSeen, hasHeartbeat, hasEnded: !hasHeartbeat });
       }
     }
     return { waits, agents: { get: (session) => agents.get(session), list: () => [...agents.values()] } };

@@ -12,7 +12,7 @@ import { isAfterDeath, localWaits, type ObservedWait, type Presence, presenceIn 
 /** An agent that this machine has observed itself. It goes by the session that its client gave it. */
 export type ObservedAgent = Pick<
   Agent,
-  "session" | "state" | "lastSeen" | "hasEnded" | "tool" | "branch" | "user"
+  "session" | "state" | "lastSeen" | "hasHeartbeat" | "hasEnded" | "tool" | "branch" | "user"
 >;
 
 /** What a clone knows from its own hooks and heartbeats, or a team server from its clones' reports. */
@@ -29,13 +29,15 @@ export interface AgentReport {
   user?: string;
   state: AgentState;
   lastSeen: string;
-  /** Whether this machine observes the agent. If it does not, the state is only as recent as `lastSeen`. */
+  /** Whether the state is known to be current. If it is not, it is only as recent as `lastSeen`. */
   isWatched: boolean;
 }
 
 /** An agent in a list. One agent can go by several sessions, which share the one that its client gave it. */
 export interface ListedSession extends AgentReport {
   clientSession: string;
+  /** Whether this machine has observed the agent or one of its waits, and does not only know it from the records. */
+  isObserved: boolean;
 }
 
 /** The agents that have to do with one question. */
@@ -105,7 +107,9 @@ export class Roster {
     }
     return [...sessions].map((session) => {
       const clientSession = this.#clientSessionOf(session);
-      return { ...this.#describe(session, observed.get(clientSession))!, clientSession };
+      const agent = observed.get(clientSession);
+      const isObserved = agent !== undefined || this.#waits.some((wait) => wait.session === session);
+      return { ...this.#describe(session, agent)!, clientSession, isObserved };
     });
   }
 
@@ -153,16 +157,21 @@ export class Roster {
     const observedAt = agent === undefined ? 0 : epochMs(agent.lastSeen);
     const seenAt = Math.max(recordedAt, observedAt, ...waits.map(({ heardAt }) => heardAt));
     const { tool, branch, user } = (agent?.tool === undefined ? this.#askers.get(session) : agent) ?? {};
-    const isObserved = agent !== undefined && !this.#isOutdated(agent, session);
-    let state = isObserved ? agent.state : this.#presumedState(session, recordedAt);
-    if (this.#isBlocked(session) && !(isObserved && agent.hasEnded)) state = "waiting";
+    const current = agent !== undefined && !this.#isOutdated(agent, session) ? agent : undefined;
+    let state = current?.state ?? this.#presumedState(session, recordedAt);
+    let isWatched = current !== undefined && (current.hasHeartbeat || current.hasEnded);
+    if (this.#isBlocked(session) && !current?.hasEnded) {
+      state = "waiting";
+      // Even if the client is alive, a wait that is known only by its lease may have died.
+      isWatched = current?.state === "waiting" || waits.some(({ isAlive }) => isAlive);
+    }
     return {
       session,
       name: agentName({ session, tool, branch }),
       user,
       state,
       lastSeen: new Date(seenAt).toISOString(),
-      isWatched: isObserved || waits.some(({ isAlive }) => isAlive),
+      isWatched,
     };
   }
 

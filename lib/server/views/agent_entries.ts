@@ -36,15 +36,15 @@ export function agentIn({ agents }: AgentSource, session: string | undefined): A
 }
 
 /** Orders descriptions of one agent, the best-informed first. */
-function bestInformedFirst(a: AgentReport, b: AgentReport): number {
+function bestInformedFirst(a: ListedSession, b: ListedSession): number {
   const isSeenWaiting = ({ isWatched, state }: AgentReport) => Number(isWatched && state === "waiting");
   const isWaiting = ({ state }: AgentReport) => Number(state === "waiting");
   // Between sources that cannot observe the agent, a wait in one questionnaire outranks a later claim in another.
-  const byPresumedWait = a.isWatched || b.isWatched ? 0 : isWaiting(b) - isWaiting(a);
+  const byPresumedWait = a.isObserved || b.isObserved ? 0 : isWaiting(b) - isWaiting(a);
   return isSeenWaiting(b) - isSeenWaiting(a) ||
     byPresumedWait ||
     epochMs(b.lastSeen) - epochMs(a.lastSeen) ||
-    Number(b.isWatched) - Number(a.isWatched);
+    Number(b.isObserved) - Number(a.isObserved);
 }
 
 /** Returns the best-informed description of each agent, by its client's session. */
@@ -109,7 +109,7 @@ function counted(count: number, noun: string): string {
 }
 
 export function agentRow(
-  { awaits, claims, clientSession: _, ...agent }: ListedAgent,
+  { awaits, claims, ...agent }: ListedAgent,
 ): Omit<Row, "id" | "view"> {
   const facts: string[] = [];
   if (awaits.length > 0) facts.push(`Waits for ${counted(awaits.length, "answer")}`);

@@ -127,13 +127,17 @@ Deno.test("`show` names the agent and says what it is doing, and from another cl
   await told("prompt");
   const { id } = await ada.json(["ask"], { stdin: draft(), ...asClaude("s") });
   const shown = (folder: Folder) => folder.ok(["show", id]);
-  assertMatch(await shown(ada), /by Claude Code on main \(Tester\)\.\nClaude Code on main is working\.$/);
+  assertMatch(
+    await shown(ada),
+    /by Claude Code on main \(Tester\)\.\nClaude Code on main is working, last seen 2/,
+  );
   await told("stop");
-  assertMatch(await shown(ada), /is idle\.$/);
+  assertMatch(await shown(ada), /is idle, last seen 2/);
   const waiter = ada.start(["show", id, "--wait"], asClaude("s"));
   await until(async () =>
     /Claude Code on main is waiting for this answer, last seen 2/.test(await shown(bo))
   );
+  assertMatch(await shown(ada), /is waiting for this answer\.$/, "a heartbeat makes the state current");
   await waiter.kill("SIGTERM");
   await told("end");
   assertMatch(await shown(ada), /is gone, last seen 2/);

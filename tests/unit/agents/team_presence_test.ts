@@ -101,6 +101,12 @@ Deno.test("a team server's view of a waiting agent", async (t) => {
     },
   );
 
+  await t.step("a live client does not vouch for a wait that has not been reported", () => {
+    const { reported, shows } = startServer();
+    reported.receive("client", WORKING);
+    assertEquals(shows(), { state: "waiting", isWatched: false, isBlocked: true, heardAfterMs: 0 });
+  });
+
   await t.step("a reported session that has asked nothing is not listed", () => {
     const { reported, unmark, source } = startServer();
     unmark();
@@ -110,7 +116,7 @@ Deno.test("a team server's view of a waiting agent", async (t) => {
 
   await t.step("a source that has seen the agent die overrules one that has only the lease", () => {
     const witness = startServer();
-    witness.reported.receive("p", WORKING);
+    witness.reported.receive("p", WAITING);
     witness.reported.receive("p", []);
     const [corrected] = withSharedAgents([startServer().source(), witness.source()]);
     assertEquals({ state: corrected.agents[0].state, blocked: corrected.presence.waiting.size }, {
