@@ -1,6 +1,6 @@
 import { about, defineCommand, shortId, Text, v } from "../../lib/api.ts";
 import { openProject } from "../../lib/project/project.ts";
-import { finish } from "../../lib/questions/inbox.ts";
+import { markDone } from "../../lib/questions/done.ts";
 import { IdPrefix, Session } from "../../lib/questions/inputs.ts";
 
 export default defineCommand({
@@ -29,7 +29,7 @@ export default defineCommand({
   positionals: ["id"],
   examples: [{ about: "After doing what the answer said", argv: ["3fa9c1"] }],
   run: async ({ id, session, commit }, context) =>
-    finish(await openProject(context), context, id, session, commit),
+    markDone(await openProject(context), context, id, session, commit),
   advise({ stillPending }) {
     if (stillPending === undefined) return undefined;
     return { next: `A newer answer replaces it: call \`show\` with ${shortId(stillPending)}.` };

@@ -51,9 +51,9 @@ export default defineCommand({
     }
     await refreshOrWarn(project, context);
     // Showing questions to a person needs the Markdown parser, which a reply in the arguments does not.
-    const { walk } = await import("../../lib/terminal/walk.ts");
+    const { answerInteractively } = await import("../../lib/terminal/answer_interactively.ts");
     const only = id === undefined ? undefined : { id, change };
-    return walk(project, context, prompt, only);
+    return answerInteractively(project, context, prompt, only);
   },
   render(replied) {
     if (Array.isArray(replied)) return replied.map(summaryLine).join("\n");

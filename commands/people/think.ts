@@ -1,6 +1,6 @@
 import { about, defineCommand, flag, Time, v } from "../../lib/api.ts";
 import { openProject } from "../../lib/project/project.ts";
-import { think } from "../../lib/questions/reply.ts";
+import { think } from "../../lib/questions/think.ts";
 
 export default defineCommand({
   name: "think",

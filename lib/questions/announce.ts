@@ -1,21 +1,26 @@
-// Telling a person that there is a question: a link to it, and a notification where one is set up.
+// Tells a person that a question needs them: by a link to it in the viewer, and by a notification if the clone has a
+// `notify-url`. The question is recorded by then, so a failure here is only reported, and never fails the command.
 import { host } from "../host/mod.ts";
 import { notificationReason } from "../model/operations/comments.ts";
 import type { QuestionReport } from "../model/records/report.ts";
 import type { Comment } from "../model/records/types.ts";
-import type { Task } from "../storage/task.ts";
-import { offeredServer } from "../storage/remote/team_server.ts";
-import type { Asked } from "./ask/types.ts";
 import { rememberClone } from "../project/known_clones.ts";
-import { linkTo, notificationFolder, viewersOf } from "../project/links.ts";
+import { linkTo, notificationFolder, type Viewers, viewersOf } from "../project/links.ts";
 import { settingsOf } from "../project/clone_settings.ts";
 import type { Caller } from "../project/caller.ts";
 import type { Project } from "../project/project.ts";
-import { startBackgroundSync } from "../sync/publish.ts";
 import { mayAdopt } from "../project/addresses.ts";
+import { offeredServer } from "../storage/remote/team_server.ts";
+import type { Task } from "../storage/task.ts";
+import { startBackgroundSync } from "../sync/publish.ts";
+import type { Asked } from "./ask/types.ts";
 
-/** Most clones have no `notify-url`, and their commands should not load this code. */
+/** Most clones have no `notify-url`, and their commands should not load the notification queue and its channels. */
 const loadNotifications = () => import("./clone_notifications.ts");
+
+function hasNotifyUrl(project: Project): boolean {
+  return Boolean(host.env("IDD_NOTIFY_URL")?.trim() || settingsOf(project)["notify-url"]);
+}
 
 /** Sends the queued notifications that are due. Resolves to true if some are still queued. */
 export async function sendWaitingNotifications(project: Project, task: Task): Promise<boolean> {
@@ -26,7 +31,10 @@ export async function sendWaitingNotifications(project: Project, task: Task): Pr
   return isWaiting;
 }
 
-/** Notifies the person. Resolves to the reason if that failed and will not be tried again. */
+/**
+ * Sends a notification of the questions. `reason` is given when it is sent because of a comment. If it fails and will
+ * not be tried again, the result says why.
+ */
 async function notify(
   project: Project,
   caller: Caller,
@@ -43,12 +51,8 @@ async function notify(
   return isWaiting ? undefined : `the notification failed: ${failure.reason}`;
 }
 
-function hasNotifyUrl(project: Project): boolean {
-  return Boolean(host.env("IDD_NOTIFY_URL")?.trim() || settingsOf(project)["notify-url"]);
-}
-
-/** Notifies the person when a comment hands an open question over, or is the agent's reply. */
-export async function tellOfComment(
+/** Notifies the person if a comment hands an open question over, or is the agent's reply. */
+export async function notifyOfComment(
   project: Project,
   caller: Caller,
   { id, state }: QuestionReport,
@@ -60,36 +64,51 @@ export async function tellOfComment(
   }
 }
 
-/** Adds a link to each question, and notifies of the new ones. They are recorded already, so this never fails them. */
-export async function announce(
+/** Whether a question is new and waits for a person. An assumption does not, since its agent goes on working. */
+function needsAttention({ created, state, assumed, setAside }: Asked): boolean {
+  return created && state === "open" && assumed === undefined && setAside === undefined;
+}
+
+/** Makes sure that a person learns of the new questions. If none will, the result says why. */
+async function reachPerson(
   project: Project,
   caller: Caller,
-  asked: readonly Asked[],
-): Promise<Asked[]> {
-  rememberClone(project.store.repository);
-  const { store } = project;
-  const { running, away } = viewersOf(project);
-  // Whoever has a question asked from the viewer is looking at it.
-  const fresh = asked.filter(({ created, state, assumed, setAside }) =>
-    caller.via !== "viewer" && created && state === "open" && assumed === undefined && setAside === undefined
-  );
-  const server = store.clone && offeredServer(store.clone);
+  questions: readonly Asked[],
+  viewers: Viewers,
+): Promise<string | undefined> {
+  const { clone } = project.store;
+  const teamServer = clone && offeredServer(clone);
+  const hasLocalViewer = viewers.running !== undefined;
+  const hasRemoteViewer = viewers.away !== undefined || teamServer !== undefined;
+  const isVisible = hasLocalViewer || (hasRemoteViewer && questions[0]!.published);
+
   let untoldBecause: string | undefined;
-  if (fresh.length > 0 && hasNotifyUrl(project)) {
-    const failure = await notify(project, caller, fresh.map(({ id }) => id));
-    if (running === undefined) untoldBecause = failure;
-  } else if (fresh.length > 0 && running === undefined && !((away ?? server) && fresh[0]!.published)) {
-    untoldBecause = away ?? server
+  if (hasNotifyUrl(project)) {
+    const failure = await notify(project, caller, questions.map(({ id }) => id));
+    if (!hasLocalViewer) untoldBecause = failure;
+  } else if (!isVisible) {
+    untoldBecause = hasRemoteViewer
       ? "it is not published, and this clone has no running viewer (`idd serve`)"
       : "this clone has no running viewer (`idd serve`) and no `idd config notify-url`";
     caller.progress(`nobody will be told of this: ${untoldBecause}`);
   }
-  if (fresh.length > 0 && server !== undefined && !server.isAdopted && mayAdopt(server.address)) {
+  if (teamServer !== undefined && !teamServer.isAdopted && mayAdopt(teamServer.address)) {
     caller.progress("this questionnaire names a team server; a person can see and adopt it with `idd setup`");
   }
+  return untoldBecause;
+}
+
+/** Tells a person of the new questions, and returns all of them with their `link` and `untoldBecause`. */
+export async function announce(project: Project, caller: Caller, asked: readonly Asked[]): Promise<Asked[]> {
+  // This lets `idd serve --all` find the clone.
+  rememberClone(project.store.repository);
+  const viewers = viewersOf(project);
+  // If the viewer had the question asked, a person is looking at it already.
+  const toTell = caller.via === "viewer" ? [] : asked.filter(needsAttention);
+  const untoldBecause = toTell.length === 0 ? undefined : await reachPerson(project, caller, toTell, viewers);
   return asked.map((question) => ({
     ...question,
-    link: linkTo(running ?? away, question.id),
-    untoldBecause: fresh.includes(question) ? untoldBecause : undefined,
+    link: linkTo(viewers.running ?? viewers.away, question.id),
+    untoldBecause: toTell.includes(question) ? untoldBecause : undefined,
   }));
 }

@@ -25,10 +25,10 @@ async function compose(project: Project, ids: readonly string[], reason?: string
   const address = notificationAddress(fromVariable ? "IDD_NOTIFY_URL" : "notify-url", configured);
 
   const { running, away, isAwayElsewhere } = viewersOf(project);
-  const reading = new QuestionnaireReader(project);
+  const reader = new QuestionnaireReader(project);
   const questions = [];
   for (const id of ids) {
-    const found = await reading.lookUp(id);
+    const found = await reader.lookUp(id);
     if (found === undefined || States.of(found.records).state(id) !== "open") continue;
     if (isQuestionSetAside(found)) continue;
     // A viewer on another machine can show only what has been published.
@@ -41,7 +41,7 @@ async function compose(project: Project, ids: readonly string[], reason?: string
   return {
     channel: webhookChannel(address, settings["notify-format"]),
     notification: {
-      project: (await reading.own()).view.live.page.title,
+      project: (await reader.own()).view.live.page.title,
       reason,
       questions,
       link: linkTo(viewer ?? expectedViewerUrl(viewerHome(project)), questions[0]!.id),

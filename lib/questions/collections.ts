@@ -1,72 +1,87 @@
-// Plugins' synced records.
+// Reads and changes collections. A collection is a list of records that a plugin keeps in a file of its own beside the
+// questions, and that is synced with them. The file may have further top-level members, such as a version.
 import { Refusal } from "../errors.ts";
 import { fileProblems } from "../model/format/check_file.ts";
-import { refuseCredentials } from "../model/text/credentials.ts";
-import { deltaBetween } from "../model/merge/delta.ts";
 import { contentOfCollection, filePath, isCollectionName, withEntry } from "../model/format/files.ts";
 import { parseJson, sameJson } from "../model/format/json.ts";
+import { deltaBetween } from "../model/merge/delta.ts";
 import { markerTest } from "../model/operations/markers.ts";
 import type { CollectionContent, CollectionRecord, Records } from "../model/records/types.ts";
-import { readingInput } from "../storage/files.ts";
+import { refuseCredentials } from "../model/text/credentials.ts";
 import type { Caller } from "../project/caller.ts";
 import type { Project } from "../project/project.ts";
-import type { Publication } from "../sync/publish.ts";
+import { readingInput } from "../storage/files.ts";
+import { type Publication, publish } from "../sync/publish.ts";
 
-/** Gives what is to change, or nothing. It may be called again after a lost race, so it should only compute. */
+/**
+ * Returns the parts of a collection that are to change, or nothing. It is called again if another clone changes the
+ * collection first, so it should have no side effects.
+ */
 export type CollectionChange<T extends { id: string } = CollectionRecord> = (
   content: CollectionContent<T>,
 ) => Partial<CollectionContent<T>> | undefined;
 
-/** Only the records that are new or changed are checked and scanned, so a large collection stays cheap. */
-function withCollection(before: Records, name: string, edit: CollectionChange): Records {
-  const old = before.collections.get(name);
-  const content = contentOfCollection(name, old);
-  const { records = content.records, members = content.members } = edit(content) ?? {};
-  const kept = new Set(content.records);
-  // What is stored is what JSON can hold: the same here as when it is next read.
-  const asStored = <T>(value: T) =>
-    readingInput(filePath(name), () => parseJson(JSON.stringify([[value]]))) as T[][];
-  const stored = records.map((record) => kept.has(record) ? record : asStored(record)[0]![0]!);
-  const collection = { ...asStored(members)[0]![0], [name]: stored };
-  if (sameJson(collection, old ?? { [name]: [] })) return before;
+/** Returns the value as it will be when it is next read from the collection's file. */
+function asStored<T>(name: string, value: T): T {
+  // A record is two levels deep in its file. Nesting it as deep here makes the parser's limit on depth apply now.
+  const nested = readingInput(filePath(name), () => parseJson(JSON.stringify([[value]]))) as T[][];
+  return nested[0]![0]!;
+}
+
+/** Applies a plugin's change. Only new and changed records are checked, so a large collection stays cheap. */
+function applyChange(before: Records, name: string, change: CollectionChange): Records {
+  const oldCollection = before.collections.get(name);
+  const content = contentOfCollection(name, oldCollection);
+  const { records = content.records, members = content.members } = change(content) ?? {};
+  const unchanged = new Set(content.records);
+  const stored = records.map((record) => unchanged.has(record) ? record : asStored(name, record));
+  const collection = { ...asStored(name, members), [name]: stored };
+  if (sameJson(collection, oldCollection ?? { [name]: [] })) return before;
+
   const after = { ...before, collections: withEntry(before.collections, name, collection) };
   const changed = deltaBetween(before, after).after[name];
   const problems = fileProblems(name, changed);
-  if (new Set(stored.map((record) => record?.id)).size < stored.length) {
-    problems.push("two records share an id");
-  }
+  const ids = new Set(stored.map((record) => record?.id));
+  if (ids.size < stored.length) problems.push("two records share an id");
   if (problems.length > 0) throw new Refusal(problems.map((problem) => `${filePath(name)}: ${problem}`));
   refuseCredentials(changed);
   return after;
 }
 
+/** Returns the name if a collection may have it, and refuses it otherwise. */
 export function collectionName(name: string | undefined): string {
   if (name !== undefined && isCollectionName(name)) return name;
   throw new Refusal(`${name} is not the name of a plugin's collection`);
 }
 
+/** Reads a collection, with no network. One that does not exist yet is empty. */
 export async function readCollection({ store }: Project, name: string): Promise<CollectionContent> {
-  return contentOfCollection(name, (await store.read([name])).live.collections.get(name));
+  const { live } = await store.read([name]);
+  return contentOfCollection(name, live.collections.get(name));
 }
 
-/** Gives a function that says whether a record was purged. idd never stores such a record again. */
+/** Returns a function that says whether a record was purged. idd never stores such a record again. */
 export function purgedTest({ store }: Project): (record: { id: string }) => boolean {
   return markerTest(store.purgeMarkers());
 }
 
+/**
+ * Changes a collection and publishes it. An `exclusive` change is decided on the remote's tip, so that only one of
+ * several racing clones makes it.
+ */
 export async function updateCollection(
-  project: Project,
+  { store }: Project,
   caller: Caller,
   name: string,
-  edit: CollectionChange,
+  change: CollectionChange,
   { exclusive = false } = {},
 ): Promise<Publication> {
-  const { store } = project;
-  const change = {
+  const edit = {
     subject: `update ${name}`,
     scope: [name],
-    decide: (all: Records) => withCollection(all, name, edit),
+    decide: (records: Records) => applyChange(records, name, change),
   };
-  await (exclusive ? store.editExclusively(change, caller) : store.edit(change, caller));
-  return (await import("../sync/publish.ts")).publish(store, caller);
+  if (exclusive) await store.editExclusively(edit, caller);
+  else await store.edit(edit, caller);
+  return await publish(store, caller);
 }

@@ -1,15 +1,17 @@
-// Inputs that several workflow commands take.
+// The inputs that several commands share: their schemas, and the rules for reading them.
 import * as v from "valibot";
 import { Refusal } from "../errors.ts";
-import { about, SessionId } from "../model/records/fields.ts";
 import { problemsOf } from "../model/format/problems.ts";
+import { about, SessionId } from "../model/records/fields.ts";
 import type { Caller } from "../project/caller.ts";
 
+/** An id, or enough of its start to tell it from the others. */
 export const IdPrefix = v.pipe(
   v.string(),
   v.regex(/^[0-9a-fA-F]{4,64}$/, "must be an id, or at least its first 4 characters"),
 );
 
+/** The input `--session`, which is the name that an agent goes by. */
 export const Session = about("Your agent session (default: IDD_SESSION)", v.optional(SessionId));
 
 /** An input that is false unless it is given. */
@@ -17,23 +19,24 @@ export function flag(description: string): v.OptionalSchema<v.BooleanSchema<unde
   return about(description, v.optional(v.boolean(), false));
 }
 
+/** The input `--timeout`. */
 export const Timeout = about(
   "Wait at most this many seconds, then exit 3",
   v.optional(v.pipe(v.number(), v.minValue(0, "must not be negative"))),
 );
 
+/** The inputs of a command that can wait for an answer. */
 export const WAIT_INPUTS = {
   wait: flag("Block until a person has answered"),
   timeout: Timeout,
   acceptUnpublished: flag("Wake on an answer that has not reached the remote yet"),
 };
 
-export function sessionOf(
-  given: string | undefined,
-  context: { session?: string },
-): string | undefined {
-  const session = given ?? context.session;
-  const [problem] = session === undefined ? [] : problemsOf(SessionId, session);
+/** Returns the given session, or else the caller's. That comes from the environment, so no schema has checked it. */
+export function sessionOf(given: string | undefined, caller: Pick<Caller, "session">): string | undefined {
+  const session = given ?? caller.session;
+  if (session === undefined) return undefined;
+  const [problem] = problemsOf(SessionId, session);
   if (problem !== undefined) throw new Refusal(`IDD_SESSION ${problem}`, { code: "invalid-input" });
   return session;
 }

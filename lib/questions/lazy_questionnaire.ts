@@ -1,45 +1,51 @@
 // Every command's context offers a `Questionnaire`, but that class imports all the code that works on questions, and
-// most commands never use it. The context therefore holds a stand-in, which loads the class at the first call.
+// most commands never use it. The context therefore holds a stand-in, which loads the code when a method is called.
 import type { Questionnaire } from "./questionnaire.ts";
+import type { ReadOnlyQuestions } from "./read_only_questions.ts";
 
 type MethodName = keyof Questionnaire;
+type ConstructorArguments = ConstructorParameters<typeof ReadOnlyQuestions>;
+type ClassWith<Name extends MethodName> = new (...args: ConstructorArguments) => Pick<Questionnaire, Name>;
 type Method = (...args: unknown[]) => Promise<unknown>;
 
-/** This is an object, and not a list, so that the compiler refuses it if a method is missing. */
-const METHODS: Record<MethodName, true> = {
-  ask: true,
-  askMany: true,
-  byKey: true,
-  comment: true,
-  decidedOn: true,
-  done: true,
-  get: true,
-  image: true,
-  inbox: true,
-  latest: true,
-  latestOfAll: true,
-  list: true,
-  refresh: true,
-  reply: true,
-  replyToAll: true,
-  search: true,
-  sync: true,
-  take: true,
-  think: true,
-  wait: true,
-  waitForInbox: true,
-  why: true,
-  withdraw: true,
+const loadReader = async () => (await import("./read_only_questions.ts")).ReadOnlyQuestions;
+const loadWhole = async () => (await import("./questionnaire.ts")).Questionnaire;
+
+/** For each method, the smallest class that has it. The compiler refuses this table if a method is missing. */
+const LOADERS: { [Name in MethodName]: () => Promise<ClassWith<Name>> } = {
+  get: loadReader,
+  latest: loadReader,
+  latestOfAll: loadReader,
+  byKey: loadReader,
+  list: loadReader,
+  refresh: loadReader,
+  ask: loadWhole,
+  askMany: loadWhole,
+  comment: loadWhole,
+  decidedOn: loadWhole,
+  done: loadWhole,
+  image: loadWhole,
+  inbox: loadWhole,
+  reply: loadWhole,
+  replyToAll: loadWhole,
+  search: loadWhole,
+  sync: loadWhole,
+  take: loadWhole,
+  think: loadWhole,
+  wait: loadWhole,
+  waitForInbox: loadWhole,
+  why: loadWhole,
+  withdraw: loadWhole,
 };
 
-/** Returns an object with the methods of `new Questionnaire(...parameters)`. They are all asynchronous. */
-export function lazyQuestionnaire(...parameters: ConstructorParameters<typeof Questionnaire>): Questionnaire {
+/** Returns an object with the methods of `new Questionnaire(...constructorArguments)`, all of which are asynchronous. */
+export function lazyQuestionnaire(...constructorArguments: ConstructorArguments): Questionnaire {
   const standIn: Record<string, Method> = {};
-  for (const name of Object.keys(METHODS) as MethodName[]) {
+  for (const [name, load] of Object.entries(LOADERS)) {
     standIn[name] = async (...args) => {
-      const { Questionnaire } = await import("./questionnaire.ts");
-      const questionnaire = new Questionnaire(...parameters);
-      return Reflect.apply(questionnaire[name], questionnaire, args);
+      const LoadedClass = await load();
+      const instance = new LoadedClass(...constructorArguments);
+      return Reflect.apply(Reflect.get(instance, name), instance, args);
     };
   }
   return standIn as unknown as Questionnaire;

@@ -1,5 +1,6 @@
 // The object that plugins get as `context.questions`, and through which the viewer reads and changes questions. Its
 // methods are public API. Each one only passes the project and the caller on to the function that does the work.
+// The methods that only read questions are inherited from read_only_questions.ts.
 // idd's own commands import those functions directly, so that each loads no more code than it uses.
 import { decidedOn } from "./decided_on.ts";
 import { type ListedDecision, why, type WhySubject } from "../memory/decisions/why.ts";
@@ -10,9 +11,6 @@ import type { InboxItem } from "../model/operations/inbox.ts";
 import type { Contributions } from "../model/records/documents.ts";
 import type { QuestionReport } from "../model/records/report.ts";
 import type { Thought } from "../model/records/types.ts";
-import type { QuestionAgents } from "../presence/roster.ts";
-import type { Caller } from "../project/caller.ts";
-import type { Project } from "../project/project.ts";
 import type { Publication } from "../sync/publish.ts";
 import type { Recovery, Synced } from "../sync/sync_once.ts";
 import { ask } from "./ask/ask.ts";
@@ -20,11 +18,12 @@ import { askAndWait, type AskWaitOptions } from "./ask/ask_and_wait.ts";
 import type { Asked, AskOptions, AskRequest } from "./ask/types.ts";
 import { imageOfQuestion } from "./attachments.ts";
 import { comment, type CommentRequest } from "./comment.ts";
-import { getQuestion } from "./get.ts";
-import { finish, type Finished, readInbox, take, type TakeRequest, waitForInbox } from "./inbox.ts";
-import { latestOf, latestOfAll, type Listed, type ListFilter, listQuestions, withKey } from "./listing.ts";
-import { refreshOrWarn } from "./refresh.ts";
-import { type RefusalListener, type Replied, reply, type ReplyRequest, replyToAll, think } from "./reply.ts";
+import { type Finished, markDone } from "./done.ts";
+import { readInbox } from "./inbox.ts";
+import { take, type TakeRequest, waitForInbox } from "./take.ts";
+import { type RefusalListener, type Replied, reply, type ReplyRequest, replyToAll } from "./reply.ts";
+import { think } from "./think.ts";
+import { ReadOnlyQuestions } from "./read_only_questions.ts";
 import { syncNow } from "./sync_now.ts";
 import { type Awaited, waitForAnswer, type WaitOptions } from "./wait.ts";
 import { withdraw, type Withdrawal, type Withdrawn } from "./withdraw.ts";
@@ -36,18 +35,7 @@ export interface AskManyOptions extends AskOptions {
 
 type UnlessDecided = Pick<AskRequest, "unlessDecided">;
 
-export class Questionnaire {
-  readonly #open: () => Promise<Project>;
-  readonly #caller: Caller;
-  readonly #plugin: string | undefined;
-
-  /** `open` returns the project. `plugin` is the plugin that asks, as each plugin has keys of its own. */
-  constructor(open: () => Promise<Project>, caller: Caller, plugin?: string) {
-    this.#open = open;
-    this.#caller = caller;
-    this.#plugin = plugin;
-  }
-
+export class Questionnaire extends ReadOnlyQuestions {
   /** Asks a question and publishes it. Asking the same again, or with the same key, returns the earlier question. */
   async ask(question: QuestionInput, options: AskOptions = {}): Promise<Asked> {
     const [asked] = await this.askMany([question], options);
@@ -67,113 +55,83 @@ export class Questionnaire {
     questions: readonly QuestionInput[],
     { wait, ...options }: AskManyOptions & UnlessDecided = {},
   ): Promise<(Asked & Awaited)[] | Held> {
-    const request = { ...options, plugin: this.#plugin };
-    if (wait === undefined) return ask(await this.#open(), this.#caller, questions, request);
-    return askAndWait(await this.#open(), this.#caller, questions, request, wait);
-  }
-
-  /** Finds a question by its id, or the start of its id, on any branch. Uses no network. */
-  async get(id: string): Promise<(QuestionReport & QuestionAgents) | undefined> {
-    return getQuestion(await this.#open(), this.#caller, id);
-  }
-
-  /** Like `get`, but returns the question that has replaced this one, if there is one. */
-  async latest(id: string): Promise<QuestionReport | undefined> {
-    return latestOf(await this.#open(), id);
-  }
-
-  /** Like `latest`, for many whole ids at once. Unknown ids are left out of the result. */
-  async latestOfAll(ids: readonly string[]): Promise<Map<string, QuestionReport>> {
-    return latestOfAll(await this.#open(), ids);
-  }
-
-  /** Finds the plugin's question with this key, or the question that has replaced it. */
-  async byKey(key: string): Promise<QuestionReport | undefined> {
-    return withKey(await this.#open(), key, this.#plugin);
-  }
-
-  /** Lists this questionnaire's questions, with no network. Listing open or conflicting ones is cheap at any size. */
-  async list(filter?: ListFilter): Promise<Listed[]> {
-    return listQuestions(await this.#open(), filter);
+    const request = { ...options, plugin: this.plugin };
+    if (wait === undefined) return ask(await this.openProject(), this.caller, questions, request);
+    return askAndWait(await this.openProject(), this.caller, questions, request, wait);
   }
 
   /** Searches every questionnaire of the repository, and the records that plugins have `added`. Uses no network. */
   async search(query: string, limit: number, added: Contributions): Promise<Hit[]> {
-    return search(await this.#open(), added, query, limit);
+    return search(await this.openProject(), added, query, limit);
   }
 
   /** Lists the decisions in force for some files, or all of them, the newest first. Uses no network. */
   async why(subject: WhySubject = {}): Promise<ListedDecision[]> {
-    return why(await this.#open(), this.#caller, subject);
+    return why(await this.openProject(), this.caller, subject);
   }
 
   /** Lists what was asked or decided on a code branch, by default the checkout's, the oldest first. */
   async decidedOn(branch?: string): Promise<ListedDecision[]> {
-    return decidedOn(await this.#open(), this.#caller, branch);
-  }
-
-  /** Takes in what other clones have published, unless that was done within `maxAgeSeconds`. Offline, it warns. */
-  async refresh({ maxAgeSeconds = 0 } = {}): Promise<void> {
-    return refreshOrWarn(await this.#open(), this.#caller, maxAgeSeconds);
+    return decidedOn(await this.openProject(), this.caller, branch);
   }
 
   /** Like `refresh`, but also publishes, and fails if it cannot. `yes` allows a recovery to drop records. */
   async sync(recovery?: Recovery, options?: { yes?: boolean }): Promise<Synced> {
-    return syncNow(await this.#open(), this.#caller, recovery, options);
+    return syncNow(await this.openProject(), this.caller, recovery, options);
   }
 
   /** Waits until the question, or its replacement, is no longer open. After a timeout, its state is still "open". */
   async wait(id: string, options: WaitOptions = {}): Promise<Awaited> {
-    return waitForAnswer(await this.#open(), this.#caller, id, options);
+    return waitForAnswer(await this.openProject(), this.caller, id, options);
   }
 
   /** Withdraws an open question or a standing note. */
   async withdraw(id: string, withdrawal?: Withdrawal): Promise<Withdrawn> {
-    return withdraw(await this.#open(), this.#caller, id, withdrawal);
+    return withdraw(await this.openProject(), this.caller, id, withdrawal);
   }
 
   /** Adds a comment to a question's thread. A comment decides nothing. */
   async comment(request: CommentRequest): Promise<QuestionReport & Publication> {
-    return comment(await this.#open(), this.#caller, request);
+    return comment(await this.openProject(), this.caller, request);
   }
 
   /** Records a person's answer. */
   async reply(request: ReplyRequest): Promise<Replied> {
-    return reply(await this.#open(), this.#caller, request);
+    return reply(await this.openProject(), this.caller, request);
   }
 
   /** Records several answers in one commit. If one is refused, none is recorded, unless `onRefusal` is given. */
   async replyToAll(requests: readonly ReplyRequest[], onRefusal?: RefusalListener): Promise<Replied[]> {
-    return replyToAll(await this.#open(), this.#caller, requests, onRefusal);
+    return replyToAll(await this.openProject(), this.caller, requests, onRefusal);
   }
 
   /** Reads the bytes of one of a question's `attachments`. Uses no network. */
   async image(id: string, sha256: string): Promise<Uint8Array | undefined> {
-    return imageOfQuestion(await this.#open(), id, sha256);
+    return imageOfQuestion(await this.openProject(), id, sha256);
   }
 
   /** Records a person's thought. Given a time `at`, the same text is one thought however often it is sent. */
   async think(text: string, at?: string, { standing = false } = {}): Promise<Thought & Publication> {
-    return think(await this.#open(), this.#caller, text, at, standing);
+    return think(await this.openProject(), this.caller, text, at, standing);
   }
 
   /** Lists the items that no agent has handled. Uses no network. */
   async inbox(session?: string): Promise<InboxItem[]> {
-    return readInbox(await this.#open(), this.#caller, session);
+    return readInbox(await this.openProject(), this.caller, session);
   }
 
   /** Waits until the inbox has an item for the session. Returns undefined after a timeout. */
   async waitForInbox(options: WaitOptions): Promise<InboxItem[] | undefined> {
-    return waitForInbox(await this.#open(), this.#caller, options);
+    return waitForInbox(await this.openProject(), this.caller, options);
   }
 
   /** Claims an item of the inbox. Only one of several racing agents may get it, so this fails offline. */
   async take(request: TakeRequest, wait?: Pick<WaitOptions, "timeoutSeconds">): Promise<InboxItem> {
-    return take(await this.#open(), this.#caller, request, wait);
+    return take(await this.openProject(), this.caller, request, wait);
   }
 
   /** Says that an answer, a thought or a conflict has been acted on, which takes it out of the inbox. */
   async done(id: string, session?: string, commit?: string): Promise<Finished> {
-    return finish(await this.#open(), this.#caller, id, session, commit);
+    return markDone(await this.openProject(), this.caller, id, session, commit);
   }
 }

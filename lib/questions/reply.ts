@@ -1,27 +1,23 @@
+// Records replies. A reply is an attempt to answer a question. The first one becomes the accepted answer, and a later
+// one that disagrees is kept as a conflict, unless it is made as a change. A reply that an agent passes on for a person
+// is "reported": it works as an answer, but is unconfirmed.
 import { Refusal } from "../errors.ts";
 import { latestRevision } from "../model/operations/corrections.ts";
-import { refuseCredentials } from "../model/text/credentials.ts";
+import { checkedReply, type Reply, submitReply } from "../model/operations/replying.ts";
+import { refuseReport } from "../model/operations/reported_answers.ts";
+import type { Given, Seen } from "../model/operations/verdicts.ts";
 import { sameVerdict } from "../model/records/options.ts";
 import { questionsById } from "../model/records/questions.ts";
-import {
-  checkedReply,
-  freeThoughtTime,
-  newThought,
-  type Reply,
-  submitReply,
-} from "../model/operations/replying.ts";
 import type { QuestionReport } from "../model/records/report.ts";
-import { refuseReport } from "../model/operations/reported_answers.ts";
 import { States } from "../model/records/states.ts";
-import type { Answer, Author, Records, Thought } from "../model/records/types.ts";
-import type { Given, Seen } from "../model/operations/verdicts.ts";
-import { newOperation } from "../storage/branch/queue.ts";
+import type { Answer, Records } from "../model/records/types.ts";
+import { personOf, reporterOf } from "../project/authors.ts";
 import { find, findAnywhere, type Found, QuestionnaireReader, reportOn, unknownId } from "../project/find.ts";
 import { linkTo, viewersOf } from "../project/links.ts";
 import type { Caller } from "../project/caller.ts";
 import type { Project } from "../project/project.ts";
-import { type Publication, publish, recordAndPublish } from "../sync/publish.ts";
-import { personOf, reporterOf } from "../project/authors.ts";
+import { newOperation } from "../storage/branch/queue.ts";
+import { type Publication, publish } from "../sync/publish.ts";
 
 export interface ReplyRequest extends Given {
   /** The question's id, or the start of it. */
@@ -40,108 +36,120 @@ export interface Replied extends QuestionReport, Publication {
   accepted: boolean;
 }
 
-/** Refuses an answer that only a person may give, and says where they can give it. */
+/** Is told of each request that is refused, when several are made at once. */
+export type RefusalListener = (request: ReplyRequest, refusal: Refusal) => void;
+
+/** A reply that has passed its checks, and the question that it answers. */
+interface PreparedReply {
+  question: Found;
+  reply: Reply;
+}
+
+/** Refuses an agent's report of an answer that only a person may give, and says where they can give it. */
 export function checkReport(project: Project, records: Records, id: string, answer: Answer): void {
   const question = questionsById(records).get(latestRevision(records, id))!;
   const { away, running } = viewersOf(project);
   refuseReport(records, question, answer, linkTo(running ?? away, question.id));
 }
 
-interface Checked {
-  found: Found;
-  checked: Reply;
-  reportedBy: Author | undefined;
+async function fetchAndFind(project: Project, caller: Caller, id: string): Promise<Found> {
+  await project.refresh(caller);
+  return await find(project, id);
 }
 
-async function check(project: Project, caller: Caller, request: ReplyRequest): Promise<Checked> {
+/** Checks a request against its question. A person's ordinary reply needs no fetch, which saves a round trip. */
+async function prepareReply(project: Project, caller: Caller, request: ReplyRequest): Promise<PreparedReply> {
   const { choice, choices, value, note, saw, change = false } = request;
-  const reportedBy = reporterOf(caller);
+  const isReported = reporterOf(caller) !== undefined;
   // An agent must not report over a person's answer that this clone has yet to fetch.
-  if (reportedBy !== undefined) await project.catchUp(caller);
-  let found = await findAnywhere(project, caller, request.id);
-  const findAgain = () => project.refresh(caller).then(() => find(project, found.id));
-  // Whoever changes an answer that this clone has not heard of has seen it elsewhere.
-  const isOpenHere = States.of(found.records).state(found.id) === "open";
-  if (change && isOpenHere && saw === undefined) found = await findAgain();
+  if (isReported) await project.catchUp(caller);
+  let question = await findAnywhere(project, caller, request.id);
+  const { id } = question;
+
+  // Whoever changes an answer that this clone does not have has seen it elsewhere, so the remote must have it.
+  const isOpenHere = States.of(question.records).state(id) === "open";
+  if (change && isOpenHere && saw === undefined) question = await fetchAndFind(project, caller, id);
+
   const answer = { choice, choices, value, note, time: caller.now().toISOString() };
-  const reported = reportedBy === undefined ? undefined : true;
-  const checked = checkedReply(found.records, { item: found.id, answer, change, saw, reported });
-  if (reported) checkReport(project, found.records, found.id, checked.answer);
-  // A reply that adds nothing here would never be pushed, though it may disagree with what the remote holds.
-  if (submitReply(found.records, checked, {}) === found.records) found = await findAgain();
-  return { found, checked, reportedBy };
+  const reported = isReported ? true : undefined;
+  const reply = checkedReply(question.records, { item: id, answer, change, saw, reported });
+  if (isReported) checkReport(project, question.records, id, reply.answer);
+
+  // A reply that changes nothing here would never be pushed, though it may disagree with what the remote holds.
+  const changesNothing = submitReply(question.records, reply, {}) === question.records;
+  if (changesNothing) question = await fetchAndFind(project, caller, id);
+  return { question, reply };
 }
 
-export type RefusalListener = (request: ReplyRequest, refusal: Refusal) => void;
+async function prepareReplies(
+  project: Project,
+  caller: Caller,
+  requests: readonly ReplyRequest[],
+  onRefusal: RefusalListener | undefined,
+): Promise<PreparedReply[]> {
+  const prepared: PreparedReply[] = [];
+  for (const request of requests) {
+    try {
+      prepared.push(await prepareReply(project, caller, request));
+    } catch (error) {
+      if (onRefusal === undefined || !(error instanceof Refusal)) throw error;
+      onRefusal(request, error);
+    }
+  }
+  return prepared;
+}
 
-/** They go out in one commit. If one is refused, none is recorded, unless `onRefusal` is there to hear of it. */
+/** Describes the question as it is after publishing, when another clone's answer may have come first. */
+async function reportOnReply(
+  project: Project,
+  reader: QuestionnaireReader,
+  { question, reply }: PreparedReply,
+  publication: Publication,
+): Promise<Replied> {
+  const stored = await reader.lookUp(question.id);
+  if (stored === undefined) throw unknownId(question.id);
+  const id = latestRevision(stored.records, stored.id);
+  // An answer that the remote has refused is not in the records, but it has not lost to another.
+  const isSetAside = publication.setAside?.some(({ items }) => items.includes(reply.item)) ?? false;
+  const accepted = isSetAside || sameVerdict(reply.answer, stored.records.answers.get(id));
+  return { ...reportOn(project, { ...stored, id }), ...publication, accepted };
+}
+
+/**
+ * Records several replies, and publishes them in one commit for each questionnaire. If one is refused, none is
+ * recorded. With `onRefusal`, the others are, and the result leaves the refused ones out.
+ */
 export async function replyToAll(
   project: Project,
   caller: Caller,
   requests: readonly ReplyRequest[],
   onRefusal?: RefusalListener,
 ): Promise<Replied[]> {
-  const checkAll = async () => {
-    const all = [];
-    for (const request of requests) {
-      try {
-        all.push(await check(project, caller, request));
-      } catch (error) {
-        if (onRefusal === undefined || !(error instanceof Refusal)) throw error;
-        onRefusal(request, error);
-      }
-    }
-    return all;
-  };
   const [person, replies] = await Promise.all([
+    // The branch that a person has checked out has nothing to do with the question, so it is not recorded.
     personOf({ store: project.store, codeBranch: undefined }, caller),
-    checkAll(),
+    prepareReplies(project, caller, requests, onRefusal),
   ]);
-  for (const { found, checked, reportedBy } of replies) {
-    const author = reportedBy ?? person;
-    await found.store.record([newOperation({ kind: "reply", ...checked }, author, caller.now())]);
+
+  const author = reporterOf(caller) ?? person;
+  for (const { question, reply } of replies) {
+    await question.store.record([newOperation({ kind: "reply", ...reply }, author, caller.now())]);
   }
-  const publications = new Map<Found["name"], Publication>();
-  for (const { found: { name, store } } of replies) {
-    if (!publications.has(name)) publications.set(name, await publish(store, caller));
+
+  const publicationByBranch = new Map<Found["name"], Publication>();
+  for (const { question: { name, store } } of replies) {
+    if (!publicationByBranch.has(name)) publicationByBranch.set(name, await publish(store, caller));
   }
+
   await project.reopen();
-  const reading = new QuestionnaireReader(project);
-  return Promise.all(replies.map(async ({ found, checked }) => {
-    const after = await reading.lookUp(found.id);
-    if (after === undefined) throw unknownId(found.id);
-    const id = latestRevision(after.records, after.id);
-    const publication = publications.get(found.name)!;
-    // An answer that is set aside is not in the records, but it has not lost to another.
-    const isSetAside = publication.setAside?.some(({ items }) => items.includes(checked.item)) ?? false;
-    const accepted = isSetAside || sameVerdict(checked.answer, after.records.answers.get(id));
-    return { ...reportOn(project, { ...after, id }), ...publication, accepted };
-  }));
+  const reader = new QuestionnaireReader(project);
+  return await Promise.all(
+    replies.map((each) => reportOnReply(project, reader, each, publicationByBranch.get(each.question.name)!)),
+  );
 }
 
+/** Records and publishes one reply. */
 export async function reply(project: Project, caller: Caller, request: ReplyRequest): Promise<Replied> {
-  return (await replyToAll(project, caller, [request]))[0]!;
-}
-
-/** Given a time `at`, the same text is the same thought however often it is sent. */
-export async function think(
-  project: Project,
-  caller: Caller,
-  text: string,
-  at?: string,
-  standing = false,
-): Promise<Thought & Publication> {
-  if (text.trim() === "") throw new Refusal("a thought needs some text");
-  refuseCredentials(text, "text");
-  const [author, { live }] = await Promise.all([personOf(project, caller), project.store.read()]);
-  const thought = newThought(live, text, at ?? freeThoughtTime(live, caller.now()));
-  return {
-    ...thought,
-    ...await recordAndPublish(
-      project.store,
-      caller,
-      { kind: "think", thought, ...standing && { standing } },
-      author,
-    ),
-  };
+  const [replied] = await replyToAll(project, caller, [request]);
+  return replied!;
 }

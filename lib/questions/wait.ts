@@ -1,8 +1,10 @@
-// Waiting for people's answers, marked as blocked meanwhile.
+// Waits for people's answers. A question is "settled" once it is no longer open, whether it was answered or withdrawn.
+// A wait follows a question to its replacement, and to another branch if it moves there. Meanwhile the open questions
+// are marked as blocking an agent, so that people see them first.
 import { awaitsAgent, commentsFor, threadOf } from "../model/operations/comments.ts";
+import { outcomeKey } from "../model/operations/offers.ts";
 import { hasMoved } from "../model/records/copies.ts";
 import { shortId } from "../model/records/ids.ts";
-import { outcomeKey } from "../model/operations/offers.ts";
 import { questionsById } from "../model/records/questions.ts";
 import type { QuestionReport } from "../model/records/report.ts";
 import {
@@ -13,37 +15,43 @@ import {
 } from "../model/records/set_aside_report.ts";
 import { States } from "../model/records/states.ts";
 import type { Records } from "../model/records/types.ts";
-import { sessionOf } from "./inputs.ts";
-import { find, type Found, QuestionnaireReader, reportOn, unknownId } from "../project/find.ts";
 import { Wait } from "../presence/wait.ts";
-import { agentsOf, withShownAnswers } from "./offers.ts";
+import { find, type Found, QuestionnaireReader, reportOn, unknownId } from "../project/find.ts";
 import type { Caller } from "../project/caller.ts";
 import type { Project } from "../project/project.ts";
+import type { Store } from "../storage/store.ts";
+import { sessionOf } from "./inputs.ts";
+import { agentsOf, withShownAnswers } from "./offers.ts";
 import { commentRemark } from "./text/comments.ts";
 import { deadlineOf, watchProject } from "./watch.ts";
 
 export interface WaitOptions {
+  /** The waiting agent's session. */
   session?: string;
-  /** No deadline without it. */
+  /** Give up after this long. Without it, the wait has no limit of its own. */
   timeoutSeconds?: number;
   /** Wake on an answer that the remote does not hold yet, and that another clone's could still beat. */
   acceptUnpublished?: boolean;
-  /** Also end, still open, at a person's comment that this session has not been shown. */
+  /** Also end the wait at a person's comment that this session has not been shown. The question is then still open. */
   untilComment?: boolean;
 }
 
+/** A question as it is when its wait ends. */
 export interface Awaited extends QuestionReport {
-  /** The question that was waited for, when this is its replacement. */
+  /** The id of the question that was waited for, when this is its replacement. */
   replaces?: string;
   /** Set when the wait has ended because the remote refused a question, which nobody will therefore answer. */
   refused?: true;
 }
 
-/** One question as it stands, at the end of its replacements and on the branch that it has moved to. */
-interface Outcome {
-  found: Found;
-  isSettled: boolean;
-  isUnpublished: boolean;
+/** How far one of the awaited questions has come. */
+interface QuestionStatus {
+  /** The id that the waiter gave. */
+  awaitedId: string;
+  /** The question at the end of its replacements. */
+  latest: Found;
+  /** "unpublished" means that it is settled in this clone, but not yet on the remote. */
+  stage: "open" | "unpublished" | "settled";
 }
 
 function isSettled(records: Records, id: string): boolean {
@@ -51,66 +59,128 @@ function isSettled(records: Records, id: string): boolean {
   return questionsById(records).has(id) && states.state(states.latest(id)) !== "open";
 }
 
-/** An outcome counts only once the remote has it too, for the same replacement. */
-async function outcomeOf(
-  reading: QuestionnaireReader,
-  id: string,
-  acceptUnpublished = false,
-): Promise<Outcome> {
-  const first = await reading.lookUp(id);
-  if (first === undefined) throw unknownId(id);
-  const found = (await reading.lookUp(States.of(first.records).latest(first.id)))!;
-  const isSettledHere = isSettled(found.records, found.id);
-  const isRefused = setAsideFor(found.setAside, found.id)?.some(({ kind }) => kind === "edit") ?? false;
-  if (!isSettledHere || (acceptUnpublished && !isRefused)) {
-    return { found, isSettled: isSettledHere, isUnpublished: false };
-  }
-  const records = await (await found.store.readPublished()).including([found.id]);
-  return isSettled(records, found.id)
-    ? {
-      found: { ...found, records, id: States.of(records).latest(found.id) },
-      isSettled: true,
-      isUnpublished: false,
-    }
-    : { found, isSettled: false, isUnpublished: true };
+async function statusOf(
+  reader: QuestionnaireReader,
+  awaitedId: string,
+  options: WaitOptions,
+): Promise<QuestionStatus> {
+  const original = await reader.lookUp(awaitedId);
+  if (original === undefined) throw unknownId(awaitedId);
+  const latest = (await reader.lookUp(States.of(original.records).latest(original.id)))!;
+  if (!isSettled(latest.records, latest.id)) return { awaitedId, latest, stage: "open" };
+
+  // A raw edit that the remote has refused still shows in this clone's records, but must wake nobody.
+  const hasRefusedEdit = setAsideFor(latest.setAside, latest.id)?.some(({ kind }) => kind === "edit");
+  if (options.acceptUnpublished && !hasRefusedEdit) return { awaitedId, latest, stage: "settled" };
+
+  // Another clone's answer may have reached the remote first, so the remote's version is the one that is reported.
+  const publishedView = await latest.store.readPublished();
+  const records = await publishedView.including([latest.id]);
+  if (!isSettled(records, latest.id)) return { awaitedId, latest, stage: "unpublished" };
+  const published = { ...latest, records, id: States.of(records).latest(latest.id) };
+  return { awaitedId, latest: published, stage: "settled" };
 }
 
-/** Says each comment that is news to the waiter, once. True if there was one. */
-async function hearComments(
+function unsettledQuestions(statuses: readonly QuestionStatus[]): Found[] {
+  return statuses.filter(({ stage }) => stage !== "settled").map(({ latest }) => latest);
+}
+
+/** Returns the stores that hold the questions, each once. */
+function storesOf(questions: readonly Found[]): Store[] {
+  const storeByName = new Map(questions.map(({ name, store }) => [name, store]));
+  return [...storeByName.values()];
+}
+
+/** Shows the waiter each comment that it has not been shown before. Returns true if there was one. */
+async function showNewComments(
   project: Project,
   caller: Caller,
-  open: readonly Found[],
-  named: string | undefined,
+  questions: readonly Found[],
+  options: WaitOptions,
 ): Promise<boolean> {
-  const session = caller.client?.session ?? named;
+  const session = caller.client?.session ?? options.session;
   const shown = agentsOf(project, caller).shownTo(session ?? "");
-  let hasHeard = false;
-  for (const { id, records } of open) {
+  let hasShownOne = false;
+  for (const { id, records } of questions) {
     const thread = threadOf(records, id);
     for (const comment of commentsFor(thread, session)) {
       const key = outcomeKey({ id, comment });
-      const isFirst = (await shown.add([key])).length > 0;
-      // In a sandbox nothing can be marked, so there a comment is news until the agent has replied.
-      if (!isFirst && (shown.has(key) || !awaitsAgent(thread))) continue;
+      const isNewlyMarked = (await shown.add([key])).length > 0;
+      // In a sandbox nothing can be marked as shown, so there a comment counts as new until the agent has replied.
+      const isNew = isNewlyMarked || (!shown.has(key) && awaitsAgent(thread));
+      if (!isNew) continue;
       caller.progress(commentRemark(id, comment));
-      hasHeard = true;
+      hasShownOne = true;
     }
   }
-  return hasHeard;
+  return hasShownOne;
 }
 
-/** Says why a change to an awaited question is set aside. `told` holds the changes that it has already named. */
-function tellOfRefusals(caller: Caller, open: readonly Found[], told: Set<string>): void {
-  for (const found of open) {
-    for (const report of setAsideFor(found.setAside, found.id) ?? []) {
-      if (told.has(report.id)) continue;
-      told.add(report.id);
-      caller.progress(`${shortId(found.id)} is still open: ${whySetAside(report)}. ${remedyFor(report)}`);
+/** Explains each change to the questions that the remote has refused, unless its id is in `explained` already. */
+function explainRefusals(caller: Caller, questions: readonly Found[], explained: Set<string>): void {
+  for (const { id, setAside } of questions) {
+    for (const change of setAsideFor(setAside, id) ?? []) {
+      if (explained.has(change.id)) continue;
+      explained.add(change.id);
+      caller.progress(`${shortId(id)} is still open: ${whySetAside(change)}. ${remedyFor(change)}`);
     }
   }
 }
 
-/** Waits until no question is open, following replacements. At the deadline, reports them as they stand. */
+/** Watches the questions until the wait is over. `isRefused` says that it ended because the remote refused one. */
+async function watchQuestions(
+  project: Project,
+  caller: Caller,
+  ids: readonly string[],
+  options: WaitOptions,
+  wait: Wait,
+): Promise<{ statuses: QuestionStatus[]; isRefused: boolean }> {
+  const deadline = deadlineOf(caller, options.timeoutSeconds);
+  // An agent can correct a refused question, so it should not go on waiting. A waiter that accepts this clone's own
+  // records is a client's dialog, which a person can still answer in its terminal.
+  const endsAtRefusal = options.untilComment && !options.acceptUnpublished;
+  const explainedRefusals = new Set<string>();
+  let statuses: QuestionStatus[] = [];
+  let isRefused = false;
+
+  /** Returns true to end the wait. */
+  async function look(): Promise<true | undefined> {
+    // The settled ones are read again too, as a person may change one answer before giving the last.
+    const reader = new QuestionnaireReader(project);
+    statuses = await Promise.all(ids.map((id) => statusOf(reader, id, options)));
+    const unsettled = unsettledQuestions(statuses);
+    if (unsettled.length === 0) return true;
+    explainRefusals(caller, unsettled, explainedRefusals);
+    if (endsAtRefusal && unsettled.some(isQuestionSetAside)) {
+      isRefused = true;
+      return true;
+    }
+    if (options.untilComment && await showNewComments(project, caller, unsettled, options)) return true;
+    if (Date.now() < deadline) await wait.mark(unsettled.filter((question) => !hasMoved(question)));
+    return undefined;
+  }
+
+  try {
+    await watchProject(project, caller, deadline, look, () => storesOf(unsettledQuestions(statuses)));
+  } finally {
+    await wait.unmark();
+  }
+  return { statuses, isRefused };
+}
+
+function reportOnStatus(project: Project, caller: Caller, status: QuestionStatus): Awaited {
+  const { awaitedId, latest, stage } = status;
+  const report = reportOn(project, { ...latest, records: withShownAnswers(project, caller, latest.records) });
+  const replaces = latest.id === awaitedId ? undefined : awaitedId;
+  if (stage === "settled") return { ...report, replaces };
+  // An agent must not act on an answer that is not published, so the question is reported as open.
+  return { ...report, state: "open", answer: undefined, conflicts: undefined, replaces };
+}
+
+/**
+ * Waits until all the questions with these whole ids are settled, or until the options end the wait, and reports each
+ * as it is then. `wait` is given by a caller that has marked the questions already.
+ */
 export async function waitFor(
   project: Project,
   caller: Caller,
@@ -118,57 +188,22 @@ export async function waitFor(
   options: WaitOptions,
   wait: Wait = new Wait(project, options.session),
 ): Promise<Awaited[]> {
-  const deadline = deadlineOf(caller, options.timeoutSeconds);
-  const outcomes = new Map<string, Outcome>();
-  const unsettled = () => [...outcomes.values()].filter((outcome) => !outcome.isSettled);
-  const toldRefusals = new Set<string>();
-  // A waiter that can correct its question should not go on waiting. One that settles for this clone's own records
-  // is a dialog, which a person can still answer in its terminal.
-  const endsAtRefusal = options.untilComment && !options.acceptUnpublished;
-  let isRefused = false;
-  const look = async () => {
-    const reading = new QuestionnaireReader(project);
-    // Settled ones are read again too, as a person may change one answer before giving the last.
-    for (const id of ids) outcomes.set(id, await outcomeOf(reading, id, options.acceptUnpublished));
-    if (unsettled().length === 0) return true;
-    const open = unsettled().map(({ found }) => found);
-    tellOfRefusals(caller, open, toldRefusals);
-    if (endsAtRefusal) {
-      isRefused = open.some(isQuestionSetAside);
-      if (isRefused) return true;
-    }
-    if (options.untilComment && await hearComments(project, caller, open, options.session)) return true;
-    if (Date.now() < deadline) {
-      await wait.mark(open.filter((each) => !hasMoved(each)));
-    }
-  };
-  const elsewhere = () => [...new Map(unsettled().map(({ found }) => [found.name, found.store])).values()];
-
-  // The agent learns these outcomes from the wait, so no hook must wake it for them too.
-  const session = caller.client?.session;
-  if (session !== undefined) wait.deliverTo(session, ids);
+  // The agent learns these outcomes from the wait, so no hook must wake it for them too, now or afterwards.
+  const clientSession = caller.client?.session;
+  if (clientSession !== undefined) wait.deliverTo(clientSession, ids);
   try {
-    await watchProject(project, caller, deadline, look, elsewhere).finally(() => wait.unmark());
-    if (unsettled().some(({ isUnpublished }) => isUnpublished)) {
+    const { statuses, isRefused } = await watchQuestions(project, caller, ids, options, wait);
+    if (statuses.some(({ stage }) => stage === "unpublished")) {
       caller.progress(
         "there is an answer in this clone, but it is not published; --accept-unpublished takes it as it is",
       );
     }
     if (isRefused) caller.setExitCode?.(1);
-    const reports = ids.map((id): Awaited => {
-      const { found, isSettled } = outcomes.get(id)!;
-      const report = reportOn(project, {
-        ...found,
-        records: withShownAnswers(project, caller, found.records),
-      });
-      const unanswered = { state: "open" as const, answer: undefined, conflicts: undefined };
-      const replaces = found.id === id ? undefined : id;
-      return { ...report, ...!isSettled && unanswered, replaces, refused: isRefused || undefined };
-    });
-    if (session !== undefined) {
-      await agentsOf(project, caller).shownTo(session).add(
-        reports.filter(({ answer, state }) => answer || state === "withdrawn").map(outcomeKey),
-      );
+    const refused = isRefused ? true as const : undefined;
+    const reports = statuses.map((status) => ({ ...reportOnStatus(project, caller, status), refused }));
+    if (clientSession !== undefined) {
+      const delivered = reports.filter(({ answer, state }) => answer || state === "withdrawn");
+      await agentsOf(project, caller).shownTo(clientSession).add(delivered.map(outcomeKey));
     }
     return reports;
   } finally {
@@ -176,7 +211,7 @@ export async function waitFor(
   }
 }
 
-/** Waits for the question whose id starts with `prefix`. */
+/** Waits for the one question whose id starts with `prefix`. */
 export async function waitForAnswer(
   project: Project,
   caller: Caller,

@@ -8,7 +8,7 @@ import type { Caller } from "../project/caller.ts";
 import type { Project } from "../project/project.ts";
 import { type Publication, recordAndPublish } from "../sync/publish.ts";
 import { personOf } from "../project/authors.ts";
-import { endNote } from "./standing_notes.ts";
+import { withdrawStandingNote } from "./standing_notes.ts";
 
 export interface Withdrawal {
   /** The reason, for whoever asked. */
@@ -31,7 +31,7 @@ export async function withdraw(
   await project.refresh(caller);
   const item = await lookUp(project, prefix, "item");
   if (item !== undefined && isStandingNote(item.records, item.id)) {
-    return await endNote(project, caller, item, byPerson);
+    return await withdrawStandingNote(project, caller, item, byPerson);
   }
 
   const { id, records, store } = await find(project, prefix);

@@ -1,4 +1,5 @@
-// What `idd refused` and `idd team refused` share: their flags, their work and their output.
+// What `idd refused` and `idd team refused` share: their flags, their work and their output. Both deal with the changes
+// that are "set aside", which means that the remote refused them and the rest was published without them.
 import * as v from "valibot";
 import { Refusal } from "../errors.ts";
 import { about, Text } from "../model/records/fields.ts";
@@ -12,18 +13,20 @@ import { indent } from "../questions/text/indent.ts";
 import { listSetAside, resolveSetAside } from "../questions/set_aside.ts";
 
 export const REFUSED_INPUT = {
-  retry: about("Push this change again. Its id, or that of its question", v.optional(Text)),
-  discard: about("Delete this change, so that it is never published", v.optional(Text)),
+  retry: about("Push a change again. Give its id, or its question's", v.optional(Text)),
+  discard: about("Delete a change, so that it is never published", v.optional(Text)),
 };
 
 export interface RefusedResult {
-  /** The id of the change that has now been published, or discarded. */
+  /** The id of the change that --retry has published. */
   published?: string;
+  /** The id of the change that --discard has deleted. */
   discarded?: string;
   /** What is still set aside. */
   setAside: SetAsideReport[];
 }
 
+/** Retries or discards a change if the flags say so, and lists what is still set aside. */
 export async function runRefused(
   store: Pick<Store, "repository">,
   caller: Caller,
@@ -32,27 +35,29 @@ export async function runRefused(
   if (retry !== undefined && discard !== undefined) {
     throw new Refusal("--retry and --discard exclude each other");
   }
-  const retried = retry === undefined ? undefined : await resolveSetAside(store, caller, retry, "retry");
-  const discarded = discard === undefined
-    ? undefined
-    : await resolveSetAside(store, caller, discard, "discard");
-  return {
-    published: retried?.published ? retried.id : undefined,
-    discarded: discarded?.id,
-    setAside: listSetAside(store),
-  };
+  if (retry !== undefined) {
+    const { id, published } = await resolveSetAside(store, caller, retry, "retry");
+    return { published: published ? id : undefined, setAside: listSetAside(store) };
+  }
+  if (discard !== undefined) {
+    const { id } = await resolveSetAside(store, caller, discard, "discard");
+    return { discarded: id, setAside: listSetAside(store) };
+  }
+  return { setAside: listSetAside(store) };
 }
 
 function reportLines(report: SetAsideReport): string[] {
   const { id, items, by, time, text, reason, dependents } = report;
-  const heading = [nounOf(report), `(${items.map(shortId).map(oneLine).join(", ")})`, authorInBrief(by)];
-  const lines = [`${id}  ${heading.join(" ").trim()}, ${time}`];
+  const itemIds = items.map(shortId).map(oneLine).join(", ");
+  const what = `${nounOf(report)} (${itemIds}) ${authorInBrief(by)}`.trim();
+  const lines = [`${id}  ${what}, ${time}`];
   if (text) lines.push(`  > ${indent(text, 4)}`);
   lines.push(`  Refused: ${oneLine(reason)}`);
   if (dependents > 0) lines.push(`  Waiting with it: ${counted(dependents, "later change")}`);
   return lines;
 }
 
+/** The result as the command line prints it. */
 export function refusedText({ published, discarded, setAside }: RefusedResult): string {
   const lines = setAside.flatMap(reportLines);
   if (published !== undefined) lines.unshift(`Published ${published}.`);

@@ -8,7 +8,7 @@ import { remedyFor, whySetAside } from "../../model/records/set_aside_report.ts"
 import { clipped } from "../../model/text/text.ts";
 import type { Project } from "../../project/project.ts";
 import { agentsOf, recipientOf } from "../../questions/offers.ts";
-import { markTold, untoldNotes } from "../../questions/standing_notes.ts";
+import { markNotesShown, unshownNotes } from "../../questions/standing_notes.ts";
 import {
   checkNews,
   commentsAwaitingReply,
@@ -36,8 +36,8 @@ async function fetchBriefly(project: Project, task: HookTask): Promise<void> {
 
 /** Returns a line for each standing note that is new to the session, or that was withdrawn after it was told. */
 async function takeStandingNotes(project: Project, task: HookTask, session: string): Promise<string[]> {
-  const untold = await untoldNotes(project, task, session);
-  const taken = await markTold(project, task, session, untold.slice(0, MAX_STANDING_NOTES));
+  const untold = await unshownNotes(project, task, session);
+  const taken = await markNotesShown(project, task, session, untold.slice(0, MAX_STANDING_NOTES));
   return taken.map(standingNoteLine);
 }
 

@@ -100,15 +100,15 @@ async function publishAndFindSimilar(
   { store, questions, replaces, before, skippedFetch, fetchFailure }: PreparedAsk,
 ): Promise<{ publication: Publication; similar: Similar[][] }> {
   const publishing = publish(store, caller);
-  let reading = before;
+  let reader = before;
   if (skippedFetch) {
     // Only publishing will bring in the questions of other clones, so in this case the search has to wait for it.
     await publishing;
-    reading = new QuestionnaireReader(project);
+    reader = new QuestionnaireReader(project);
   }
   // This lets git start before the search occupies the process.
   await host.nextTurn();
-  const similar = await similarTo(project, reading, questions, replaces).finally(() => publishing);
+  const similar = await similarTo(project, reader, questions, replaces).finally(() => publishing);
   const publication = await publishing;
   // If publishing failed too, it has already said why.
   if (fetchFailure !== undefined && publication.published) {
@@ -135,8 +135,8 @@ async function report(
 
 /** Reads the questions afresh, in the order of the input. */
 async function lookUpAll(project: Project, { questions }: PreparedAsk): Promise<Found[]> {
-  const reading = new QuestionnaireReader(project);
-  return await Promise.all(questions.map(async ({ id }) => (await reading.lookUp(id))!));
+  const reader = new QuestionnaireReader(project);
+  return await Promise.all(questions.map(async ({ id }) => (await reader.lookUp(id))!));
 }
 
 /**

@@ -35,7 +35,7 @@ const HELD_ONCE = "held once";
 /** Returns the digest if it has a decision that is new to the asker, and undefined if the questions may go through. */
 export async function hold(
   project: Project,
-  reading: QuestionnaireReader,
+  reader: QuestionnaireReader,
   caller: Caller,
   { drafts, sessions, once }: HoldRequest,
 ): Promise<Held | undefined> {
@@ -45,7 +45,7 @@ export async function hold(
   if (titleKeys.every((key) => shown.has(key))) return undefined;
   if (once && shown.has(HELD_ONCE)) return undefined;
 
-  const { index } = await updateDecisionIndex(project, reading, caller);
+  const { index } = await updateDecisionIndex(project, reader, caller);
   const digest = digestFrom(index.likeliestFor(drafts.map(wordingOf).map(weightedTerms)));
   const unseen = [...digest.keys()].filter((decision) => {
     const isAskersOwn = decision.sessions?.some((name) => sessions.includes(name));

@@ -1,0 +1,72 @@
+// Records that an agent has acted on an item of the inbox, which takes the item out and releases its claim.
+import { Refusal } from "../errors.ts";
+import { filesOfCommit, resolveCommit } from "../memory/files/history.ts";
+import { type Commit, kindOf, refuseFinish } from "../model/operations/inbox.ts";
+import { isStandingNote } from "../model/operations/standing_notes.ts";
+import type { ClaimKind } from "../model/records/fields.ts";
+import { States } from "../model/records/states.ts";
+import { refuseCredentials } from "../model/text/credentials.ts";
+import { find, lookUp } from "../project/find.ts";
+import type { Caller } from "../project/caller.ts";
+import type { Project } from "../project/project.ts";
+import { type Publication, recordAndPublish } from "../sync/publish.ts";
+import { sessionOf } from "./inputs.ts";
+
+export interface Finished extends Publication {
+  kind: ClaimKind;
+  id: string;
+  handledAt?: string;
+  /** The id of a question whose answer replaces the one that was acted on, and still waits for an agent. */
+  stillPending?: string;
+  /** Set for a standing note, which stays for the other agents. */
+  standing?: true;
+}
+
+/** A commit that changes more files than this says little about any one of them. */
+const MAX_COMMIT_FILES = 500;
+
+/** Looks up the commit that carried an answer out, and the files that it changed. */
+async function readCommit({ checkout }: Project, caller: Caller, revision: string): Promise<Commit> {
+  if (checkout === undefined) throw new Refusal("--commit needs a git repository", { code: "no-repository" });
+  const id = await resolveCommit(checkout, revision);
+  const files = await filesOfCommit(checkout, id);
+  refuseCredentials(files);
+  if (files.length <= MAX_COMMIT_FILES) return { id, files };
+  caller.progress(
+    `the commit changes more than ${MAX_COMMIT_FILES} files, so the answer is tied to none of them`,
+  );
+  return { id, files: [] };
+}
+
+/** Marks the item whose id starts with `prefix` as handled. `revision` names the commit that carried it out. */
+export async function markDone(
+  project: Project,
+  caller: Caller,
+  prefix: string,
+  givenSession?: string,
+  revision?: string,
+): Promise<Finished> {
+  const session = sessionOf(givenSession, caller);
+  const commit = revision === undefined ? undefined : await readCommit(project, caller, revision);
+
+  // The agent has acted on the answer that this clone held. The fetch may bring a different one, which is not done.
+  const beforeFetch = await lookUp(project, prefix, "item");
+  const actedOn = beforeFetch && States.of(beforeFetch.records).decision(beforeFetch.id);
+  await project.refresh(caller);
+  const { id, records, store } = await find(project, beforeFetch?.id ?? prefix, "item");
+  refuseFinish(records, id, session);
+  if (commit && kindOf(records, id) !== "answer") caller.progress("only an answer keeps its commit");
+  const saw = actedOn ?? records.answers.get(id);
+  const publication = await recordAndPublish(store, caller, { kind: "done", item: id, saw, commit });
+
+  const { records: after } = await find(project, id, "item");
+  const latest = States.of(after).latest(id);
+  return {
+    kind: kindOf(after, id),
+    id,
+    handledAt: after.activity.get(id)?.handledAt,
+    stillPending: after.pending.has(latest) ? latest : undefined,
+    standing: isStandingNote(after, id) || undefined,
+    ...publication,
+  };
+}
