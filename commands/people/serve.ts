@@ -1,29 +1,23 @@
 import { about, defineCommand, flag, Refusal, Text, v } from "../../lib/api.ts";
-import { contributorFor } from "../../lib/server/repositories/contributions.ts";
-import { PortNumber, reachOf } from "../../lib/server/http/address.ts";
-import { openBrowser } from "../../lib/server/browser.ts";
-import type { CloneSettings } from "../../lib/project/clone_settings.ts";
 import { publicAddress } from "../../lib/project/addresses.ts";
+import type { CloneSettings } from "../../lib/project/clone_settings.ts";
 import { rememberClone } from "../../lib/project/known_clones.ts";
 import { openProject } from "../../lib/project/project.ts";
+import { openBrowser } from "../../lib/server/browser.ts";
+import { PortNumber, reachOf } from "../../lib/server/http/address.ts";
 import { qrCodeLines } from "../../lib/server/qr_code.ts";
+import { contributorFor } from "../../lib/server/repositories/contributions.ts";
+import { allClones, oneClone } from "../../lib/server/repositories/viewer_scope.ts";
+import { startViewer } from "../../lib/server/serve.ts";
 import { findRepository } from "../../lib/storage/git/repository.ts";
 
-interface Served {
+interface ViewerLinks {
   /** A link that signs in. */
   url: string;
-  /** The same for this machine, when `url` is for other devices. */
+  /** The same link for this machine, when `url` is for other devices. */
   localUrl?: string;
+  /** Set when this command found a viewer running, and started none. */
   alreadyRunning?: true;
-}
-
-function renderServed({ url, localUrl, alreadyRunning }: Served): string {
-  return [
-    `The viewer is ${alreadyRunning ? "already running " : ""}at ${url}`,
-    localUrl && `On this machine: ${localUrl}`,
-    ...qrCodeLines(url),
-    `The link signs in, so keep it to yourself.${alreadyRunning ? "" : " Ctrl-C stops the viewer."}`,
-  ].filter(Boolean).join("\n");
 }
 
 export default defineCommand({
@@ -37,9 +31,9 @@ export default defineCommand({
   effect: "admin",
   needs: "nothing",
   input: v.strictObject({
-    all: flag("Show every clone that is set up on this machine, as is the default outside a repository"),
+    all: flag("Show every clone that is set up on this machine. This is the default outside a repository"),
     port: about(
-      "The port; 0 takes any free one (default: this clone's own)",
+      "The port to listen on, or 0 for any free one (default: this clone's usual port)",
       v.optional(PortNumber),
     ),
     host: about(
@@ -56,34 +50,42 @@ export default defineCommand({
     { about: "For a phone on the same network, with a QR code", argv: ["--host", "0.0.0.0"] },
     { about: "Behind a proxy", argv: ["--port", "8750", "--public-url", "https://idd.example.com"] },
   ],
-  async run({ all, port, host, publicUrl: given, rotateToken, noOpen }, context): Promise<Served> {
-    const showsAll = all || (findRepository(context.cwd) === undefined && !await context.hasProject());
+  async run(input, context): Promise<ViewerLinks> {
+    const repository = findRepository(context.cwd);
+    const showsAll = input.all || (repository === undefined && !await context.hasProject());
     if (showsAll && context.branch !== undefined) throw new Refusal("--branch needs one repository");
     const project = showsAll ? undefined : await openProject(context);
-    // The setting may name another clone's viewer, so by itself it is only allowed, never preferred.
-    const address = given ?? (project && context.settings.read<CloneSettings>()["public-url"]);
-    const publicUrl = address === undefined ? undefined : publicAddress("--public-url", address);
+
+    // The setting may name another clone's viewer. Its address is therefore accepted in requests, but only the flag's
+    // address is printed as the link.
+    const fromSettings = project && context.settings.read<CloneSettings>()["public-url"];
+    const address = input.publicUrl ?? fromSettings;
     const options = {
-      reach: reachOf(host),
-      port,
-      publicUrl,
-      prefersPublic: given !== undefined,
-      rotateToken,
+      publicUrl: address === undefined ? undefined : publicAddress("--public-url", address),
+      prefersPublic: input.publicUrl !== undefined,
+      reach: reachOf(input.host),
+      port: input.port,
+      rotateToken: input.rotateToken,
     };
-    const { startViewer } = await import("../../lib/server/serve.ts");
-    const { allClones, oneClone } = await import("../../lib/server/repositories/viewer_scope.ts");
-    rememberClone(findRepository(context.cwd));
+
+    rememberClone(repository);
     const contributor = contributorFor(context);
-    const subject = project === undefined ? allClones(contributor) : oneClone(project, context, contributor);
-    const { token, url, localUrl, serving } = await startViewer(subject, context, options);
+    const scope = project === undefined ? allClones(contributor) : oneClone(project, context, contributor);
+    const { token, url, localUrl, serving } = await startViewer(scope, context, options);
     if (serving !== undefined) context.keepRunning(serving);
-    if (!noOpen) openBrowser(localUrl, token);
-    const signingIn = (base: string) => `${base}?token=${token}`;
+    if (!input.noOpen) openBrowser(localUrl, token);
     return {
-      url: signingIn(url),
-      localUrl: localUrl === url ? undefined : signingIn(localUrl),
-      alreadyRunning: serving === undefined || undefined,
+      url: `${url}?token=${token}`,
+      localUrl: localUrl === url ? undefined : `${localUrl}?token=${token}`,
+      alreadyRunning: serving === undefined ? true : undefined,
     };
   },
-  render: renderServed,
+  render({ url, localUrl, alreadyRunning }) {
+    const lines = [alreadyRunning ? `The viewer is already running at ${url}` : `The viewer is at ${url}`];
+    if (localUrl !== undefined) lines.push(`On this machine: ${localUrl}`);
+    lines.push(...qrCodeLines(url));
+    const warning = "The link signs in, so keep it to yourself.";
+    lines.push(alreadyRunning ? warning : `${warning} Ctrl-C stops the viewer.`);
+    return lines.filter(Boolean).join("\n");
+  },
 });
