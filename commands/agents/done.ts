@@ -1,6 +1,6 @@
 import { about, defineCommand, shortId, Text, v } from "../../lib/api.ts";
 import { openProject } from "../../lib/project/project.ts";
-import { markDone } from "../../lib/questions/done.ts";
+import { markDone } from "../../lib/questions/inbox/done.ts";
 import { IdPrefix, Session } from "../../lib/questions/inputs.ts";
 
 export default defineCommand({

@@ -1,8 +1,8 @@
 import { about, defineCommand, Refusal, v } from "../../lib/api.ts";
 import { adviceOnAnswers, asAdvice, TOOL_TIMEOUT } from "../../lib/mcp/advice.ts";
 import { openProject } from "../../lib/project/project.ts";
-import { readInbox } from "../../lib/questions/inbox.ts";
-import { take, waitForInbox } from "../../lib/questions/take.ts";
+import { readInbox } from "../../lib/questions/inbox/inbox.ts";
+import { take, waitForInbox } from "../../lib/questions/inbox/take.ts";
 import { flag, IdPrefix, Session, sessionOf, Timeout } from "../../lib/questions/inputs.ts";
 import { refreshOrWarn } from "../../lib/questions/refresh.ts";
 import { inboxItemText } from "../../lib/terminal/inbox_text.ts";

@@ -4,7 +4,7 @@ import type { ListedDecision } from "../../lib/memory/decisions/why.ts";
 import { type State, STATES } from "../../lib/model/records/states.ts";
 import { openProject } from "../../lib/project/project.ts";
 import { flag } from "../../lib/questions/inputs.ts";
-import { type Listed, listQuestions } from "../../lib/questions/listing.ts";
+import { type Listed, listQuestions } from "../../lib/questions/read/listing.ts";
 import { RECENT_SECONDS, refreshOrWarn } from "../../lib/questions/refresh.ts";
 import { summaryLine } from "../../lib/questions/text/summary.ts";
 
@@ -48,7 +48,7 @@ export default defineCommand({
     if (!markdown) return listQuestions(project, { state: states, askedOn, limit });
 
     // Only --markdown needs the code that reads decisions, which is larger than all the rest of this command.
-    const { decidedOn } = await import("../../lib/questions/decided_on.ts");
+    const { decidedOn } = await import("../../lib/questions/read/decided_on.ts");
     const decisions = await decidedOn(project, context, askedOn);
     const wanted = decisions.filter((decision) => states.includes(QUESTION_STATE_OF[decision.state]));
     return limit === undefined ? wanted : wanted.slice(-limit);

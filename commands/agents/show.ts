@@ -3,7 +3,7 @@ import { adviceOn, TOOL_TIMEOUT } from "../../lib/mcp/advice.ts";
 import { unknownId } from "../../lib/project/find.ts";
 import { requirePermission } from "../../lib/project/actor.ts";
 import { openProject } from "../../lib/project/project.ts";
-import { getQuestion } from "../../lib/questions/get.ts";
+import { getQuestion } from "../../lib/questions/read/get.ts";
 import { IdPrefix, Session, WAIT_INPUTS } from "../../lib/questions/inputs.ts";
 import { refreshOrWarn } from "../../lib/questions/refresh.ts";
 import { reportText } from "../../lib/terminal/question_text.ts";

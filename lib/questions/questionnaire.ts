@@ -2,7 +2,7 @@
 // methods are public API. Each one only passes the project and the caller on to the function that does the work.
 // The methods that only read questions are inherited from read_only_questions.ts.
 // idd's own commands import those functions directly, so that each loads no more code than it uses.
-import { decidedOn } from "./decided_on.ts";
+import { decidedOn } from "./read/decided_on.ts";
 import { type ListedDecision, why, type WhySubject } from "../memory/decisions/why.ts";
 import type { Held } from "./ask/hold.ts";
 import { type Hit, search } from "../memory/search/search.ts";
@@ -18,9 +18,9 @@ import { askAndWait, type AskWaitOptions } from "./ask/ask_and_wait.ts";
 import type { Asked, AskOptions, AskRequest } from "./ask/types.ts";
 import { imageOfQuestion } from "./attachments.ts";
 import { comment, type CommentRequest } from "./comment.ts";
-import { type Finished, markDone } from "./done.ts";
-import { readInbox } from "./inbox.ts";
-import { take, type TakeRequest, waitForInbox } from "./take.ts";
+import { type Finished, markDone } from "./inbox/done.ts";
+import { readInbox } from "./inbox/inbox.ts";
+import { take, type TakeRequest, waitForInbox } from "./inbox/take.ts";
 import { type RefusalListener, type Replied, reply, type ReplyRequest, replyToAll } from "./reply.ts";
 import { think } from "./think.ts";
 import { ReadOnlyQuestions } from "./read_only_questions.ts";

@@ -4,9 +4,9 @@ import type { QuestionReport } from "../model/records/report.ts";
 import type { QuestionAgents } from "../presence/roster.ts";
 import type { Caller } from "../project/caller.ts";
 import type { Project } from "../project/project.ts";
-import { getQuestion } from "./get.ts";
-import { latestByKey, latestOf, latestOfAll } from "./latest.ts";
-import { type Listed, type ListFilter, listQuestions } from "./listing.ts";
+import { getQuestion } from "./read/get.ts";
+import { latestByKey, latestOf, latestOfAll } from "./read/latest.ts";
+import { type Listed, type ListFilter, listQuestions } from "./read/listing.ts";
 import { refreshOrWarn } from "./refresh.ts";
 
 export class ReadOnlyQuestions {

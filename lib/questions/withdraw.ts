@@ -8,7 +8,7 @@ import type { Caller } from "../project/caller.ts";
 import type { Project } from "../project/project.ts";
 import { type Publication, recordAndPublish } from "../sync/publish.ts";
 import { personOf } from "../project/authors.ts";
-import { withdrawStandingNote } from "./standing_notes.ts";
+import { withdrawStandingNote } from "./inbox/standing_notes.ts";
 
 export interface Withdrawal {
   /** The reason, for whoever asked. */

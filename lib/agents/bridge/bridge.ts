@@ -12,7 +12,7 @@ import { refuseCredentials } from "../../model/text/credentials.ts";
 import { shortId } from "../../model/records/ids.ts";
 import { DIGEST_ADVICE, digestText } from "../../memory/search/digest.ts";
 import { oneLine } from "../../model/text/text.ts";
-import { draftsFrom } from "../../questions/drafts.ts";
+import { draftsFrom } from "../../questions/ask/drafts.ts";
 import { QuestionnaireReader } from "../../project/find.ts";
 import { hold } from "../../questions/ask/hold.ts";
 import type { Project } from "../../project/project.ts";

@@ -8,7 +8,7 @@ import { remedyFor, whySetAside } from "../../model/records/set_aside_report.ts"
 import { clipped } from "../../model/text/text.ts";
 import type { Project } from "../../project/project.ts";
 import { agentsOf, recipientOf } from "../../questions/offers.ts";
-import { markNotesShown, unshownNotes } from "../../questions/standing_notes.ts";
+import { markNotesShown, unshownNotes } from "../../questions/inbox/standing_notes.ts";
 import {
   checkNews,
   commentsAwaitingReply,

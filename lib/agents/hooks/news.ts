@@ -8,7 +8,7 @@ import { States } from "../../model/records/states.ts";
 import type { Comment, Question, Records } from "../../model/records/types.ts";
 import type { Caller } from "../../project/caller.ts";
 import type { Project } from "../../project/project.ts";
-import { publishedInbox } from "../../questions/inbox.ts";
+import { publishedInbox } from "../../questions/inbox/inbox.ts";
 import { agentsOf, withShownAnswers } from "../../questions/offers.ts";
 
 /** The part of a hook's caller that news needs. */

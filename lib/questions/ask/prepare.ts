@@ -22,7 +22,7 @@ import type { Caller } from "../../project/caller.ts";
 import type { Project } from "../../project/project.ts";
 import type { Store } from "../../storage/store.ts";
 import { authorOf } from "../../project/authors.ts";
-import { draftsFrom } from "../drafts.ts";
+import { draftsFrom } from "./drafts.ts";
 import { sessionOf } from "../inputs.ts";
 import type { AskRequest } from "./types.ts";
 

@@ -1,16 +1,16 @@
 // Records that an agent has acted on an item of the inbox, which takes the item out and releases its claim.
-import { Refusal } from "../errors.ts";
-import { filesOfCommit, resolveCommit } from "../memory/files/history.ts";
-import { type Commit, kindOf, refuseFinish } from "../model/operations/inbox.ts";
-import { isStandingNote } from "../model/operations/standing_notes.ts";
-import type { ClaimKind } from "../model/records/fields.ts";
-import { States } from "../model/records/states.ts";
-import { refuseCredentials } from "../model/text/credentials.ts";
-import { find, lookUp } from "../project/find.ts";
-import type { Caller } from "../project/caller.ts";
-import type { Project } from "../project/project.ts";
-import { type Publication, recordAndPublish } from "../sync/publish.ts";
-import { sessionOf } from "./inputs.ts";
+import { Refusal } from "../../errors.ts";
+import { filesOfCommit, resolveCommit } from "../../memory/files/history.ts";
+import { type Commit, kindOf, refuseFinish } from "../../model/operations/inbox.ts";
+import { isStandingNote } from "../../model/operations/standing_notes.ts";
+import type { ClaimKind } from "../../model/records/fields.ts";
+import { States } from "../../model/records/states.ts";
+import { refuseCredentials } from "../../model/text/credentials.ts";
+import { find, lookUp } from "../../project/find.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { Project } from "../../project/project.ts";
+import { type Publication, recordAndPublish } from "../../sync/publish.ts";
+import { sessionOf } from "../inputs.ts";
 
 export interface Finished extends Publication {
   kind: ClaimKind;

@@ -1,11 +1,11 @@
 // Finds the latest version of a question: the one at the end of its chain of replacements and corrections, or the
 // question itself if it has none. Every questionnaire of the repository is searched, and no network is used.
-import { keyDigest } from "../model/records/ids.ts";
-import { findSameQuestion } from "../model/records/questions.ts";
-import type { QuestionReport } from "../model/records/report.ts";
-import { States } from "../model/records/states.ts";
-import { QuestionnaireReader, reportOn } from "../project/find.ts";
-import type { Project } from "../project/project.ts";
+import { keyDigest } from "../../model/records/ids.ts";
+import { findSameQuestion } from "../../model/records/questions.ts";
+import type { QuestionReport } from "../../model/records/report.ts";
+import { States } from "../../model/records/states.ts";
+import { QuestionnaireReader, reportOn } from "../../project/find.ts";
+import type { Project } from "../../project/project.ts";
 import { type NamedRecords, preferredCopyAmong, recordsIncluding } from "./copies.ts";
 
 /** Returns the latest version of the question whose id starts with `prefix`. */

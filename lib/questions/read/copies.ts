@@ -1,9 +1,9 @@
 // A repository can have a questionnaire for each code branch, and `reconcile` can leave a copy of one question in
 // several of them. These functions serve code that looks up many questions at once, and must choose among the copies.
-import { type Copy, preferredCopy } from "../model/records/copies.ts";
-import { questionsById } from "../model/records/questions.ts";
-import type { Records } from "../model/records/types.ts";
-import type { View } from "../storage/view.ts";
+import { type Copy, preferredCopy } from "../../model/records/copies.ts";
+import { questionsById } from "../../model/records/questions.ts";
+import type { Records } from "../../model/records/types.ts";
+import type { View } from "../../storage/view.ts";
 
 /** The records that have been read from one questionnaire, with its name. */
 export type NamedRecords = Omit<Copy, "id">;

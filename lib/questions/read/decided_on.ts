@@ -1,12 +1,12 @@
 // Lists what was decided on one code branch, for the summary that `list --markdown` puts on a pull request.
-import { type Decision, newestFirst, withoutInternalFacts } from "../memory/decisions/decision.ts";
-import type { DecisionIndex } from "../memory/index/decision_index.ts";
-import { branchKey } from "../memory/index/keys.ts";
-import { updateDecisionIndex } from "../memory/index/update.ts";
-import { QuestionnaireReader } from "../project/find.ts";
-import type { Caller } from "../project/caller.ts";
-import type { Project } from "../project/project.ts";
-import { DATA_PREFIX } from "../storage/git/repository.ts";
+import { type Decision, newestFirst, withoutInternalFacts } from "../../memory/decisions/decision.ts";
+import type { DecisionIndex } from "../../memory/index/decision_index.ts";
+import { branchKey } from "../../memory/index/keys.ts";
+import { updateDecisionIndex } from "../../memory/index/update.ts";
+import { QuestionnaireReader } from "../../project/find.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { Project } from "../../project/project.ts";
+import { DATA_PREFIX } from "../../storage/git/repository.ts";
 import { listQuestions } from "./listing.ts";
 
 /** Returns the branch's decisions, the oldest first, without standing notes. The default is the checkout's branch. */

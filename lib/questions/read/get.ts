@@ -1,9 +1,9 @@
 // Reading one question, together with the agents that have to do with it.
-import type { QuestionReport } from "../model/records/report.ts";
-import { observeClone, type QuestionAgents, Roster } from "../presence/roster.ts";
-import { lookUp, reportOn } from "../project/find.ts";
-import type { Caller } from "../project/caller.ts";
-import type { Project } from "../project/project.ts";
+import type { QuestionReport } from "../../model/records/report.ts";
+import { observeClone, type QuestionAgents, Roster } from "../../presence/roster.ts";
+import { lookUp, reportOn } from "../../project/find.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { Project } from "../../project/project.ts";
 
 /** Finds the question whose id starts with `prefix`, in any of the repository's questionnaires. Uses no network. */
 export async function getQuestion(

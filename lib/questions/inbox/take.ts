@@ -1,17 +1,17 @@
 // Waits for an item of the agents' inbox, and claims one. A claim tells the other agents to leave the item alone. It
 // is decided on the remote's tip, so that exactly one of several racing agents gets the item.
-import { NotYet } from "../errors.ts";
-import { type InboxItem, inboxItems, takeItem, type Taking } from "../model/operations/inbox.ts";
-import { shortId } from "../model/records/ids.ts";
-import { findAnywhere } from "../project/find.ts";
-import type { Caller } from "../project/caller.ts";
-import type { Project } from "../project/project.ts";
+import { NotYet } from "../../errors.ts";
+import { type InboxItem, inboxItems, takeItem, type Taking } from "../../model/operations/inbox.ts";
+import { shortId } from "../../model/records/ids.ts";
+import { findAnywhere } from "../../project/find.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { Project } from "../../project/project.ts";
 import { listInbox, publishedInbox } from "./inbox.ts";
-import { sessionOf } from "./inputs.ts";
-import { agentsOf, recipientOf, withShownAnswers } from "./offers.ts";
+import { sessionOf } from "../inputs.ts";
+import { agentsOf, recipientOf, withShownAnswers } from "../offers.ts";
 import { allStandingNotes, markNotesShown, unshownNotes } from "./standing_notes.ts";
-import type { WaitOptions } from "./wait.ts";
-import { deadlineOf, watchProject } from "./watch.ts";
+import type { WaitOptions } from "../wait.ts";
+import { deadlineOf, watchProject } from "../watch.ts";
 
 /** Says who takes, and optionally which item. Without an id, the next item that is offered to the session is taken. */
 export type TakeRequest = Omit<Taking, "recipient"> & { session: string };

@@ -1,14 +1,14 @@
 // Turns what an asker gives into drafts. A draft is a checked question that has no id yet: its options have keys, its
 // paths start from the top of the checkout, and its attachments have been read.
-import { Refusal } from "../errors.ts";
-import { IMAGES_AT_ONCE_BYTES, overLimit } from "../limits.ts";
-import { governedPaths } from "../memory/files/governed_paths.ts";
-import { type QuestionInput, readDrafts } from "../model/operations/ask_input.ts";
-import { imagePath, type Images, toBase64 } from "../model/records/images.ts";
-import type { Attachment, Draft } from "../model/records/types.ts";
-import type { Caller } from "../project/caller.ts";
-import type { Project } from "../project/project.ts";
-import { readImage } from "./attachments.ts";
+import { Refusal } from "../../errors.ts";
+import { IMAGES_AT_ONCE_BYTES, overLimit } from "../../limits.ts";
+import { governedPaths } from "../../memory/files/governed_paths.ts";
+import { type QuestionInput, readDrafts } from "../../model/operations/ask_input.ts";
+import { imagePath, type Images, toBase64 } from "../../model/records/images.ts";
+import type { Attachment, Draft } from "../../model/records/types.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { Project } from "../../project/project.ts";
+import { readImage } from "../attachments.ts";
 
 /** The images of one call to `ask`. An image that is attached twice is stored, and counted, once. */
 class ImageCollector {

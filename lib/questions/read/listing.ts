@@ -1,16 +1,16 @@
 // Lists the questions of the project's questionnaire. Old records are sealed in archive files, which are read only
 // if the filter needs them. No network is used.
-import { latestRevision } from "../model/operations/corrections.ts";
-import { mayBeOutdated } from "../model/records/copies.ts";
-import { questionsById } from "../model/records/questions.ts";
-import { allQuestions, type QuestionSummary, summarize } from "../model/records/report.ts";
-import { setAsideFor } from "../model/records/set_aside_report.ts";
-import { type State, States } from "../model/records/states.ts";
-import type { Records } from "../model/records/types.ts";
-import { wordsOf } from "../model/text/words.ts";
-import { branchOf, QuestionnaireReader } from "../project/find.ts";
-import type { Project } from "../project/project.ts";
-import type { View } from "../storage/view.ts";
+import { latestRevision } from "../../model/operations/corrections.ts";
+import { mayBeOutdated } from "../../model/records/copies.ts";
+import { questionsById } from "../../model/records/questions.ts";
+import { allQuestions, type QuestionSummary, summarize } from "../../model/records/report.ts";
+import { setAsideFor } from "../../model/records/set_aside_report.ts";
+import { type State, States } from "../../model/records/states.ts";
+import type { Records } from "../../model/records/types.ts";
+import { wordsOf } from "../../model/text/words.ts";
+import { branchOf, QuestionnaireReader } from "../../project/find.ts";
+import type { Project } from "../../project/project.ts";
+import type { View } from "../../storage/view.ts";
 import { type NamedRecords, preferredCopyAmong, recordsIncluding } from "./copies.ts";
 
 export interface ListFilter {

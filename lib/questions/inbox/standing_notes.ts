@@ -1,18 +1,18 @@
 // A standing note is a person's thought that is meant for every agent, and that stays until a person withdraws it.
 // Nobody claims it. Each session is shown it once, and is told once more if it is withdrawn after that.
-import { Refusal } from "../errors.ts";
-import type { InboxItem } from "../model/operations/inbox.ts";
-import { isStandingNote, standingNotes } from "../model/operations/standing_notes.ts";
-import { firstLine } from "../model/records/documents.ts";
-import { shortId } from "../model/records/ids.ts";
-import type { QuestionSummary } from "../model/records/report.ts";
-import { personOf } from "../project/authors.ts";
-import { type Found, QuestionnaireReader } from "../project/find.ts";
-import type { Caller } from "../project/caller.ts";
-import type { Project } from "../project/project.ts";
-import { newOperation } from "../storage/branch/queue.ts";
-import { type Publication, publish } from "../sync/publish.ts";
-import { agentsOf } from "./offers.ts";
+import { Refusal } from "../../errors.ts";
+import type { InboxItem } from "../../model/operations/inbox.ts";
+import { isStandingNote, standingNotes } from "../../model/operations/standing_notes.ts";
+import { firstLine } from "../../model/records/documents.ts";
+import { shortId } from "../../model/records/ids.ts";
+import type { QuestionSummary } from "../../model/records/report.ts";
+import { personOf } from "../../project/authors.ts";
+import { type Found, QuestionnaireReader } from "../../project/find.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { Project } from "../../project/project.ts";
+import { newOperation } from "../../storage/branch/queue.ts";
+import { type Publication, publish } from "../../sync/publish.ts";
+import { agentsOf } from "../offers.ts";
 
 type Clock = Pick<Caller, "now">;
 

@@ -1,11 +1,11 @@
 // Reads the inbox, which holds the items that agents have to act on: answers, conflicts, thoughts and standing notes.
 // An agent claims an item (take.ts), acts on it, and then says that it is done (done.ts). No network is used here.
-import { type InboxItem, inboxItems } from "../model/operations/inbox.ts";
-import { agentName, isOffered } from "../model/operations/offers.ts";
-import type { Caller } from "../project/caller.ts";
-import type { Project } from "../project/project.ts";
-import { sessionOf } from "./inputs.ts";
-import { recipientOf, withShownAnswers } from "./offers.ts";
+import { type InboxItem, inboxItems } from "../../model/operations/inbox.ts";
+import { agentName, isOffered } from "../../model/operations/offers.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { Project } from "../../project/project.ts";
+import { sessionOf } from "../inputs.ts";
+import { recipientOf, withShownAnswers } from "../offers.ts";
 import { markNotesShown, unshownNotes } from "./standing_notes.ts";
 
 /** Lists the items, and changes nothing. Given a session, it sets `leftFor` on those meant for another agent. */
