@@ -7,14 +7,11 @@ import { attempt } from "../storage/task.ts";
 import { defaultPollMs, type SyncFailure } from "./subscriber.ts";
 
 const MAX_PAUSE_MS = 5 * 60_000;
-const BUG_EXIT_CODE = 70;
 
 /** Describes anything that was thrown as a failure. */
 export function toFailure(error: unknown): SyncFailure {
   const failure = toCommandError(error);
-  return failure.exitCode === BUG_EXIT_CODE
-    ? { code: failure.code, message: failure.message, bug: error }
-    : failure;
+  return failure.code === "bug" ? { code: failure.code, message: failure.message, bug: error } : failure;
 }
 
 /** Runs `work`, and returns whatever it throws as a failure. */

@@ -7,7 +7,6 @@ import { ServedClone } from "./served_clone.ts";
 import { ServedRepository } from "./served_repository.ts";
 
 const CHECK_LIST_EVERY_MS = 1000;
-const BUG_EXIT_CODE = 70;
 
 /** Says which repositories the server should show. */
 export interface RepositoryList {
@@ -67,7 +66,7 @@ export class Hub {
     while (!signal.aborted) {
       await this.repositories().catch((error) => {
         // A request meets any other failure again, and shows it.
-        if (toCommandError(error).exitCode === BUG_EXIT_CODE) this.#reportBug(error);
+        if (toCommandError(error).code === "bug") this.#reportBug(error);
       });
       await delay(CHECK_LIST_EVERY_MS, signal).catch(() => {});
     }

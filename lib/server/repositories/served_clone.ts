@@ -15,7 +15,6 @@ import { type ClonePace, paceFor } from "./pace.ts";
 const FRESH_FOR_MS = 500;
 /** A clone that has changed this recently is likely to change again. */
 const BUSY_FOR_MS = 60_000;
-const BUG_EXIT_CODE = 70;
 
 /** A team server listens to no other server. Nobody else uses its copy, so a poll there can give way to an answer. */
 const HOSTED_TARGET = { listeningClone: undefined, canCancelPolls: true };
@@ -131,7 +130,7 @@ export class ServedClone {
   /** Only a bug is reported here. A request meets any other failure again, and shows it. */
   #reloadInBackground(): Promise<void> {
     return this.reload().catch((error) => {
-      if (toCommandError(error).exitCode === BUG_EXIT_CODE) this.#server.reportBug(error);
+      if (toCommandError(error).code === "bug") this.#server.reportBug(error);
     });
   }
 
