@@ -1,13 +1,9 @@
 // Removes a record for good, from every questionnaire and from their history. It has two steps, so that a person can
 // see what will go before it does: `planPurge` changes nothing, and `purge` carries the plan out.
 import { Refusal } from "../errors.ts";
-import {
-  copiesOf,
-  idsHoldingText,
-  pluginRecordsWith,
-  purgeRecords,
-  titlesIn,
-} from "../model/operations/purging.ts";
+import { pluginRecordsWith, purgeRecords } from "../model/operations/purging.ts";
+import { copiesOf, idsHoldingText } from "../model/operations/purge_targets.ts";
+import { titlesIn } from "../model/records/all_records.ts";
 import { oneLine } from "../model/text/text.ts";
 import { onlyMatch, QuestionnaireReader, unknownId } from "../project/find.ts";
 import type { Caller } from "../project/caller.ts";

@@ -1,7 +1,7 @@
 // Records a thought, which is something that a person tells the agents without having been asked. One agent takes an
 // ordinary thought from the inbox. A standing note is shown to every agent, until a person withdraws it.
 import { Refusal } from "../errors.ts";
-import { freeThoughtTime, newThought } from "../model/operations/replying.ts";
+import { freeThoughtTime, newThought } from "../model/operations/thoughts.ts";
 import type { Thought } from "../model/records/types.ts";
 import { refuseCredentials } from "../model/text/credentials.ts";
 import { personOf } from "../project/authors.ts";

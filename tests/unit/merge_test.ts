@@ -18,7 +18,8 @@ import { finishItem, inboxItems, recordCommit } from "../../lib/model/operations
 import { mergeRecords } from "../../lib/model/merge/merge.ts";
 import { sameVerdict } from "../../lib/model/records/options.ts";
 import { archiveQuestion, newQuestion, questionsById } from "../../lib/model/records/questions.ts";
-import { addThought, currentAnswers, newThought, submitReply } from "../../lib/model/operations/replying.ts";
+import { currentAnswers, submitReply } from "../../lib/model/operations/replying.ts";
+import { addThought, newThought } from "../../lib/model/operations/thoughts.ts";
 import { claimItem, releaseClaim, setStatus } from "../../lib/model/operations/sessions.ts";
 import { BRANCH_HASH, draft, TIME } from "../support/sandbox.ts";
 

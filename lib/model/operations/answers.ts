@@ -1,3 +1,5 @@
+// The basic steps of storing an answer. A question's first answer is accepted, and is also pending until an agent
+// has acted on it. A later one can only be stored as a conflict. replying.ts decides which of these a reply becomes.
 import { Refusal } from "../../errors.ts";
 import { updateActivity } from "../records/activity.ts";
 import { offersChoice } from "../format/check_links.ts";
@@ -18,7 +20,7 @@ export function refuseIfAnswered(records: Records, id: string): void {
   });
 }
 
-/** `names` are the caller's words for the two members. */
+/** Refuses an answer that holds a credential or chooses no option. The message calls its members by `names`. */
 export function refuseBadAnswer(
   question: Question,
   answer: Answer,
@@ -32,6 +34,7 @@ export function refuseBadAnswer(
   );
 }
 
+/** Stores a question's first answer as accepted and pending. */
 export function acceptAnswer(records: Records, id: string, answer: Answer): Records {
   refuseIfAnswered(records, id);
   refuseBadAnswer(activeQuestion(records, id), answer);
@@ -53,7 +56,7 @@ export function addConflict(records: Records, questionId: string, answer: Answer
   return updateActivity({ ...records, conflicts: [...records.conflicts, conflict] }, conflict.id, by);
 }
 
-/** The time guards against clearing an answer other than the one that was acted on. */
+/** Removes a pending answer, but only if it has that `time`, so that an answer that nobody has acted on stays. */
 export function clearPending(records: Records, id: string, time: string): Records {
   if (!questionsById(records).has(id)) {
     throw new Refusal(`${id} is the id of no question`, { code: "unknown-id" });

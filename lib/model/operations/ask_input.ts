@@ -1,4 +1,5 @@
-// A question as `ask` takes it, and as models write it.
+// Checks the questions that are given to `ask`, and turns them into drafts. The input is lenient, because language
+// models write it: an option may be a string or an object, its text may be called `label`, and keys may be left out.
 import * as v from "valibot";
 import { Refusal } from "../../errors.ts";
 import { KINDS, MAX_OPTIONS, optionListProblems, Paths, Person, QuestionKey } from "../records/draft.ts";
@@ -9,24 +10,26 @@ import { formatProblems, type Problem, quoteKey, validate } from "../format/prob
 import { keysOf } from "../format/format_1.ts";
 import type { Draft, Kind, Option } from "../records/types.ts";
 
-/** Each is compared with every earlier question, and a person has to read them all. */
+/** There is a limit because each question is compared with every earlier one, and a person has to read them all. */
 export const MAX_QUESTIONS_PER_ASK = 100;
-const MOST_ATTACHMENTS = 5;
+const MAX_ATTACHMENTS = 5;
 
-const Wording = v.optional(v.string());
+const OptionalText = v.optional(v.string());
 
+/** An option as it may be given. */
 export const LooseOption = v.union([
   v.string(),
   v.strictObject({
     key: v.optional(Text),
-    text: Wording,
-    label: Wording,
-    description: Wording,
-    tag: Wording,
-    preview: Wording,
+    text: OptionalText,
+    label: OptionalText,
+    description: OptionalText,
+    tag: OptionalText,
+    preview: OptionalText,
   }),
 ]);
 
+/** A question as it is given to `ask`. */
 export interface QuestionInput {
   title: string;
   /** Markdown. */
@@ -43,21 +46,22 @@ export interface QuestionInput {
   data?: unknown;
 }
 
+/** A draft without images. */
 export type PlainDraft = Omit<Draft, "attachments">;
 
 /** A valid question whose images are still to be read. */
 export type ReadDraft = PlainDraft & { images?: readonly string[] };
 
-const AskedSchema = v.strictObject({
+const QuestionInputSchema = v.strictObject({
   title: v.pipe(Text, v.regex(/^$|\S/, "must not be blank")),
-  body: Wording,
+  body: OptionalText,
   kind: v.optional(v.picklist(KINDS)),
   options: v.optional(v.array(LooseOption)),
   to: v.optional(Person),
   assume: v.optional(Text),
   paths: v.optional(Paths),
   attachments: v.optional(
-    v.pipe(v.array(Text), v.maxLength(MOST_ATTACHMENTS, `must be at most ${MOST_ATTACHMENTS} files`)),
+    v.pipe(v.array(Text), v.maxLength(MAX_ATTACHMENTS, `must be at most ${MAX_ATTACHMENTS} files`)),
   ),
   key: v.optional(QuestionKey),
 });
@@ -65,10 +69,11 @@ const AskedSchema = v.strictObject({
 const unlessBlank = (text: string | undefined): string | undefined => text?.trim() ? text : undefined;
 
 function readOption(given: v.InferOutput<typeof LooseOption>, index: number): Option {
-  const { key = "ABCDEFGH"[index] ?? String(index + 1), text, label, ...more } = typeof given === "string"
-    ? { text: given }
-    : given;
-  const [description, tag, preview] = [more.description, more.tag, more.preview].map(unlessBlank);
+  const option = typeof given === "string" ? { text: given } : given;
+  const { key = "ABCDEFGH"[index] ?? String(index + 1), text, label } = option;
+  const tag = unlessBlank(option.tag);
+  const description = unlessBlank(option.description);
+  const preview = unlessBlank(option.preview);
   return {
     key,
     text: text ?? label ?? "",
@@ -78,27 +83,29 @@ function readOption(given: v.InferOutput<typeof LooseOption>, index: number): Op
   };
 }
 
-function optionProblems({ kind, options = [] }: v.InferOutput<typeof AskedSchema>): Problem[] {
+function optionProblems({ kind, options = [] }: v.InferOutput<typeof QuestionInputSchema>): Problem[] {
   if (kind === "text") {
     return options.length === 0 ? [] : [{ path: ["options"], text: "must be left out when kind is text" }];
   }
+  const problems: Problem[] = [];
   const read = options.map(readOption);
-  const ofEach = options.flatMap((option, index) =>
-    [
-      typeof option === "object" && option.text !== undefined && option.label !== undefined &&
-      "must have text or label, not both",
-      read[index]!.text.trim() === "" && "must have a text or a label that is not blank",
-      kind === "many" && /[,\s]/.test(read[index]!.key) && "must have a key without commas or spaces",
-    ].flatMap((text) => text ? [{ path: ["options", index], text }] : [])
-  );
+  options.forEach((given, index) => {
+    const { key, text } = read[index]!;
+    const report = (problem: string) => problems.push({ path: ["options", index], text: problem });
+    if (typeof given === "object" && given.text !== undefined && given.label !== undefined) {
+      report("must have text or label, not both");
+    }
+    if (text.trim() === "") report("must have a text or a label that is not blank");
+    if (kind === "many" && /[,\s]/.test(key)) report("must have a key without commas or spaces");
+  });
   const hint = options.length === 0 ? "; for a free answer, set kind to text" : "";
-  return [
-    ...ofEach,
-    ...optionListProblems(read, MAX_OPTIONS).map((text) => ({ path: ["options"], text: text + hint })),
-  ];
+  for (const text of optionListProblems(read, MAX_OPTIONS)) {
+    problems.push({ path: ["options"], text: text + hint });
+  }
+  return problems;
 }
 
-/** The keys that `assume` names, in the options' order; undefined if one of them is no option's. */
+/** Returns the keys that `assume` names, in the options' order, or undefined if one of them is no option's key. */
 function assumedKeys(draft: Pick<Draft, "kind" | "options">, assume: string): string | undefined {
   const keys = keysOf(draft, assume).map((key) => matchKey(draft.options, key.trim()));
   const known = withoutX(draft.options).map(({ key }) => key).filter((key) => keys.includes(key));
@@ -106,7 +113,7 @@ function assumedKeys(draft: Pick<Draft, "kind" | "options">, assume: string): st
 }
 
 function readDraft(question: unknown): { draft?: ReadDraft; problems: Problem[] } {
-  const { output, problems } = validate(AskedSchema, question);
+  const { output, problems } = validate(QuestionInputSchema, question);
   if (!problems.some(({ path }) => path[0] === "options" || path[0] === "kind")) {
     problems.push(...optionProblems(output));
   }
@@ -137,7 +144,7 @@ function readDraft(question: unknown): { draft?: ReadDraft; problems: Problem[] 
   return { draft, problems };
 }
 
-/** Refuses with every problem of every question. */
+/** Reads one question or an array of them. The refusal lists every problem of every question. */
 export function readDrafts(document: unknown): ReadDraft[] {
   const questions = Array.isArray(document) ? document : [document];
   if (questions.length > MAX_QUESTIONS_PER_ASK) {
@@ -145,12 +152,19 @@ export function readDrafts(document: unknown): ReadDraft[] {
       `${questions.length} questions are more than the limit of ${MAX_QUESTIONS_PER_ASK} at once`,
     );
   }
-  const read = questions.map((question) => isObject(question) ? readDraft(question) : undefined);
-  const problems = read.flatMap((each, index) => {
+  const drafts: ReadDraft[] = [];
+  const problems: Problem[] = [];
+  questions.forEach((question, index) => {
     const prefix = Array.isArray(document) ? [index] : [];
-    return each?.problems.map(({ path, text }) => ({ path: [...prefix, ...path], text })) ??
-      [{ path: prefix.length ? prefix : ["stdin"], text: "must be an object with a title and options" }];
+    if (!isObject(question)) {
+      const path = Array.isArray(document) ? prefix : ["stdin"];
+      problems.push({ path, text: "must be an object with a title and options" });
+      return;
+    }
+    const read = readDraft(question);
+    if (read.draft !== undefined) drafts.push(read.draft);
+    for (const { path, text } of read.problems) problems.push({ path: [...prefix, ...path], text });
   });
   if (problems.length > 0) throw new Refusal(formatProblems(problems), { code: "invalid-input" });
-  return read.map((each) => each!.draft!);
+  return drafts;
 }

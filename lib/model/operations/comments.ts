@@ -1,4 +1,5 @@
-// A question's thread. A comment decides nothing. It is kept with the question's activity, and so goes wherever that goes.
+// The thread of comments on a question. A person comments to ask back or to hand the question over to somebody
+// else, and an agent to reply. A comment decides nothing. Comments are stored in the question's activity.
 import { updateActivity } from "../records/activity.ts";
 import { revisionsUpTo } from "./corrections.ts";
 import { digestOf } from "../records/ids.ts";
@@ -6,9 +7,10 @@ import { questionsById } from "../records/questions.ts";
 import { States } from "../records/states.ts";
 import type { Author, Comment, Question, Records } from "../records/types.ts";
 
+/** What a `comment` operation holds. `item` is the question's id. */
 export type Commenting = { item: string } & Pick<Comment, "from" | "text" | "to">;
 
-/** To a person, a question and its corrections are one, with one thread. */
+/** Returns the comments on a question and on its earlier revisions, the oldest first. */
 export function threadOf(records: Records, id: string): Comment[] {
   const commentsOn = (revision: string) => records.activity.get(revision)?.comments ?? [];
   return records.activity.get(id)?.corrects === undefined
@@ -16,7 +18,7 @@ export function threadOf(records: Records, id: string): Comment[] {
     : revisionsUpTo(records, id).reverse().flatMap(commentsOn);
 }
 
-/** The question may have been replaced meanwhile, and the comment then goes to what took its place. */
+/** Adds a comment once. If the question has been replaced meanwhile, the comment goes to its replacement. */
 export function addComment(records: Records, commenting: Commenting, by: Author, time: string): Records {
   const { item, from, text, to } = commenting;
   const states = States.of(records);
@@ -34,12 +36,12 @@ export function addComment(records: Records, commenting: Commenting, by: Author,
   });
 }
 
-/** The person who should answer, after any handing over. */
+/** Returns the person who should answer: the last to whom the question was handed over, or else the one it names. */
 export function addresseeOf(question: Pick<Question, "to">, thread: readonly Comment[]): string | undefined {
   return thread.findLast(({ to }) => to !== undefined)?.to ?? question.to;
 }
 
-/** People write "Ana" or "@ana" for Ana Lima. */
+/** Whether `to` names this person. Part of a name is enough, because people write "Ana" or "@ana" for Ana Lima. */
 export function isAddressedTo(to: string | undefined, person: string): boolean {
   const wordsOf = (name: string) =>
     name.normalize("NFKC").toLowerCase().replace(/^@/, "").trim().split(/\s+/);
@@ -52,14 +54,14 @@ export function awaitsAgent(thread: readonly Comment[]): boolean {
   return thread.findLast(({ from, to }) => from === "agent" || to === undefined)?.from === "person";
 }
 
-/** People's comments that are news to a session, unless it was shown them: all but those that another agent met. */
+/** Returns people's comments that may concern a session, which are those since another agent last replied. */
 export function commentsFor(thread: readonly Comment[], session: string | undefined): Comment[] {
-  const isOthers = ({ from, by }: Comment) =>
+  const isFromOtherAgent = ({ from, by }: Comment) =>
     from === "agent" && (by.clientSession ?? by.session) !== session;
-  return thread.slice(thread.findLastIndex(isOthers) + 1).filter(({ from }) => from === "person");
+  return thread.slice(thread.findLastIndex(isFromOtherAgent) + 1).filter(({ from }) => from === "person");
 }
 
-/** What a notification says of a comment. Asking back concerns only the agent. */
+/** Returns why people are notified of a comment. Asking back concerns only the agent, so it has no reason. */
 export function notificationReason({ from, to }: Pick<Comment, "from" | "to">): string | undefined {
   if (to !== undefined) return "handed over";
   return from === "agent" ? "the agent has replied" : undefined;

@@ -1,4 +1,5 @@
-// An accepted answer is permanent, so a correction replaces the question by a revision that takes the new answer.
+// Correcting an answer. An accepted answer is permanent, so a correction supersedes the question by a revision: a
+// copy with a new id, which takes the new answer. People see a question and its revisions as one question.
 import { updateActivity } from "../records/activity.ts";
 import { acceptAnswer } from "./answers.ts";
 import { withEntry, withoutEntry } from "../format/files.ts";
@@ -8,7 +9,7 @@ import { claimKey } from "./sessions.ts";
 import { States } from "../records/states.ts";
 import type { Answer, Attribution, Question, Records } from "../records/types.ts";
 
-/** The last revision of a question. To a person, they are all one question. */
+/** Returns the id of a question's last revision. A replacement that an agent asked is not a revision. */
 export function latestRevision(records: Records, id: string): string {
   const states = States.of(records);
   let next = states.replacement(id);
@@ -29,10 +30,11 @@ export function revisionKind(records: Records, earlier: string, later: string): 
   return answer !== undefined && sameVerdict(answer, states.decision(later)) ? "confirmed" : "corrected";
 }
 
-/** A question and those that it corrects, the newest first. */
+/** Returns the ids of a question and of its earlier revisions, the newest first. */
 export function revisionsUpTo(records: Records, id: string): string[] {
   const ids = new Set([id]);
   const questions = questionsById(records);
+  // The loop also visits the ids that it adds.
   for (const each of ids) {
     const { corrects = "" } = records.activity.get(each) ?? {};
     if (questions.has(corrects)) ids.add(corrects);
@@ -40,7 +42,10 @@ export function revisionsUpTo(records: Records, id: string): string[] {
   return [...ids];
 }
 
-/** A correction marks the answer before it as handled at its own time, which is no act of an agent's. */
+/**
+ * Whether an agent has acted on the answer. `handledAt` alone does not tell, because a correction sets it too, to
+ * the correction's own time.
+ */
 export function wasActedOn(records: Records, id: string): boolean {
   const { handledAt } = records.activity.get(id) ?? {};
   const next = States.of(records).replacement(id) ?? "";
@@ -48,7 +53,10 @@ export function wasActedOn(records: Records, id: string): boolean {
   return handledAt !== undefined && !(isCorrected && handledAt === records.answers.get(next)?.time);
 }
 
-/** The revision whose answer this one overturns: the last that an agent acted on or was given, or else the last. */
+/**
+ * Returns the earlier revision whose answer an agent must be told to give up. That is the last different answer that
+ * reached an agent, or else the last different one.
+ */
 export function overturnedRevision(records: Records, id: string): string | undefined {
   const answer = records.answers.get(id);
   const differing = revisionsUpTo(records, id).slice(1).filter((earlier) => {
@@ -62,7 +70,7 @@ export function overturnedRevision(records: Records, id: string): string | undef
   return differing.find(reachedAgent) ?? (hasAssumed ? undefined : differing[0]);
 }
 
-/** The revision's id depends only on the question, so two people who correct it at once meet on one record. */
+/** Makes a revision. Its id depends only on the question, so two people who correct it at once make the same one. */
 function nextRevision(records: Records, old: Question, now: Date): Question {
   for (let revision = (old.revision ?? 1) + 1;; revision++) {
     const next = newQuestion(old.branchHash, { ...old, revision }, now);
@@ -70,6 +78,7 @@ function nextRevision(records: Records, old: Question, now: Date): Question {
   }
 }
 
+/** Supersedes the question `old` by a revision with this answer, and moves the work in the inbox over to it. */
 export function correctAnswer(before: Records, old: Question, answer: Answer, by: Attribution): Records {
   const now = new Date(answer.time);
   const next = nextRevision(before, old, now);
@@ -83,12 +92,14 @@ export function correctAnswer(before: Records, old: Question, answer: Answer, by
   records = updateActivity(records, next.id, { askedBy, markdown, quotes, ...by, corrects: old.id, home });
   records = updateActivity(records, old.id, { handledAt, givenAt: givenAt ?? claim?.claimedAt });
 
-  // No agent should go on with the old answer or its conflicts. One that works on the same answer keeps it.
+  // The claims on the old answer and its conflicts end. If the answer is the same, its claim moves to the revision.
   let claims = withoutEntry(records.claims, claimKey("answer", old.id));
   for (const { id } of States.of(before).conflicts(old.id)) {
     claims = withoutEntry(claims, claimKey("conflict", id));
   }
   if (confirms && claim !== undefined) claims = withEntry(claims, claimKey("answer", next.id), claim);
+
+  // An answer that has been acted on does not become pending again by being confirmed.
   let pending = withoutEntry(records.pending, old.id);
   if (confirms && !before.pending.has(old.id)) {
     pending = withoutEntry(pending, next.id);

@@ -1,4 +1,5 @@
-// The agents' queue: answers, thoughts and conflicts that nobody has dealt with yet.
+// The inbox: the answers, thoughts and conflicts that agents have yet to act on. An agent takes an item, which
+// claims it for the agent's session, and finishes it with `idd done`. offers.ts says who is offered which item.
 import { Refusal } from "../../errors.ts";
 import { attributionOf, updateActivity } from "../records/activity.ts";
 import { refuseSuperseded } from "./asking.ts";
@@ -15,7 +16,7 @@ import { isStandingNote } from "./standing_notes.ts";
 import { type State, States } from "../records/states.ts";
 import type { Answer, Attribution, Author, Records } from "../records/types.ts";
 
-/** `answeredBy` and `reportedBy` say who gave `answer`. */
+/** One piece of work for an agent. `answeredBy` and `reportedBy` say who gave `answer`. */
 export interface InboxItem extends Attribution {
   kind: ClaimKind;
   /** What `done` takes: the id of the question, thought or conflict. */
@@ -27,9 +28,9 @@ export interface InboxItem extends Attribution {
   askedBy?: Author;
   /** A thought's text. */
   text?: string;
-  /** Of a thought that gives a person's reason for dismissing a question: that question, whose asker is `askedBy`. */
+  /** If the thought gives a reason for dismissing a question, that question's id. `askedBy` is then its asker. */
   dismisses?: string;
-  /** A standing note, which needs no taking and no `done`. Its `state` is set once it has been withdrawn. */
+  /** Set for a standing note, which is neither taken nor finished. Its `state` is set once it has been withdrawn. */
   standing?: true;
   questionId?: string;
   title?: string;
@@ -38,16 +39,19 @@ export interface InboxItem extends Attribution {
   answer?: AnswerReport;
   /** A conflict's answer. */
   rejected?: AnswerReport;
-  /** Who gave that. */
+  /** Who gave the rejected answer. */
   rejectedAuthor?: Attribution;
   /** The answer that this one corrects. */
   formerAnswer?: AnswerReport;
   replacedBy?: string;
-  /** The agent that asked, where the item is not offered to the one that lists it. */
+  /** The name of the agent that asked, if the item is not offered to the agent that lists it. */
   leftFor?: string;
 }
 
-/** A question's answer and its conflicts are one piece of work, so a claim on any of them holds them all. */
+/**
+ * Returns the keys of the claims that hold an item. A question's answer and its conflicts are one piece of work, so
+ * a claim on any of them holds them all.
+ */
 function claimKeysOf(
   records: Records,
   { kind, id, questionId }: Pick<InboxItem, "kind" | "id" | "questionId">,
@@ -59,32 +63,38 @@ function claimKeysOf(
   return [claimKey(kind, id), claimKey("answer", questionId), ...conflicts];
 }
 
-/** Conflicts, then answers, then thoughts. `branch` is the data branch that holds `records`. */
+type UnclaimedItem = Omit<InboxItem, "owner">;
+
+/** Returns the members that an answer's item and a conflict's item have in common. */
+function questionMembers(records: Records, questionId: string): Partial<UnclaimedItem> {
+  const { title, state, answer, formerAnswer, replacedBy } = reportQuestion(records, questionId);
+  // The report of a replaced question has its replacement's answer, but the item is about its own.
+  const answers = replacedBy ? { answer: formerAnswer ?? answer, replacedBy } : { answer, formerAnswer };
+  return { questionId, title, state, ...attributionOf(records, questionId), ...answers };
+}
+
+/** Whether an item is still to be dealt with on this data branch. `reconcile` may have moved it to another. */
+function isOutstanding(records: Records, item: UnclaimedItem, branch: string | undefined): boolean {
+  if (records.activity.get(item.id)?.handledAt !== undefined) return false;
+  const home = records.activity.get(item.questionId ?? item.id)?.home;
+  return branch === undefined || home === undefined || home === branch;
+}
+
+function withOwnerAndAsker(records: Records, item: UnclaimedItem): InboxItem {
+  const { askedBy: author, dismisses } = records.activity.get(item.questionId ?? item.id) ?? {};
+  const askedBy = dismisses === undefined ? author : records.activity.get(dismisses)?.askedBy;
+  const claims = claimKeysOf(records, item).map((key) => records.claims.get(key));
+  const claim = claims.find((each) => each !== undefined);
+  return { ...item, owner: claim?.sessionId ?? null, claimedAt: claim?.claimedAt, askedBy, dismisses };
+}
+
+/** Lists the conflicts, then the answers, then the thoughts. `branch` is the data branch that holds `records`. */
 export function inboxItems(records: Records, branch: string | undefined): InboxItem[] {
   const states = States.of(records);
   const questions = questionsById(records);
   const items: InboxItem[] = [];
-  const add = (item: Omit<InboxItem, "owner">) => {
-    const { home = branch, askedBy: author, dismisses } = records.activity.get(item.questionId ?? item.id) ??
-      {};
-    const askedBy = dismisses === undefined ? author : records.activity.get(dismisses)?.askedBy;
-    if (records.activity.get(item.id)?.handledAt !== undefined || (branch !== undefined && home !== branch)) {
-      return;
-    }
-    const claim = claimKeysOf(records, item).map((key) => records.claims.get(key)).find((claim) =>
-      claim !== undefined
-    );
-    items.push({ ...item, owner: claim?.sessionId ?? null, claimedAt: claim?.claimedAt, askedBy, dismisses });
-  };
-  const about = (questionId: string) => {
-    const { title, state, answer, formerAnswer, replacedBy } = reportQuestion(records, questionId);
-    return {
-      questionId,
-      title,
-      state,
-      ...attributionOf(records, questionId),
-      ...(replacedBy ? { answer: formerAnswer ?? answer, replacedBy } : { answer, formerAnswer }),
-    };
+  const add = (item: UnclaimedItem) => {
+    if (isOutstanding(records, item, branch)) items.push(withOwnerAndAsker(records, item));
   };
   for (const conflict of records.conflicts) {
     const { id, questionId, time } = conflict;
@@ -93,13 +103,13 @@ export function inboxItems(records: Records, branch: string | undefined): InboxI
       kind: "conflict",
       id,
       time,
-      ...about(questionId),
+      ...questionMembers(records, questionId),
       rejected: reportAnswer(questions.get(questionId)!, conflict),
       rejectedAuthor: attributionOf(records, id),
     });
   }
   for (const [id, answer] of records.pending) {
-    if (!isBlank(answer)) add({ kind: "answer", id, time: answer.time, ...about(id) });
+    if (!isBlank(answer)) add({ kind: "answer", id, time: answer.time, ...questionMembers(records, id) });
   }
   for (const { id, text, createdAt } of records.thoughts) {
     if (!isStandingNote(records, id)) add({ kind: "thought", id, time: createdAt, text });
@@ -109,13 +119,13 @@ export function inboxItems(records: Records, branch: string | undefined): InboxI
 
 export interface Taking {
   recipient: Recipient;
-  /** One item in particular. */
+  /** The item to take. Without it, one is chosen. */
   id?: string;
-  /** Take it even from another session. */
+  /** Whether to take the item even if another session has claimed it. */
   takeOver?: boolean;
 }
 
-/** Claims an item that is offered, those for the session's own questions first. No item means there is none to take. */
+/** Claims an item for a session, and prefers the answers to its own questions. `item` is absent if none is free. */
 export function takeItem(
   records: Records,
   branch: string | undefined,
@@ -142,12 +152,13 @@ export function takeItem(
   };
 }
 
+/** Says what an id names. An id that is neither a question nor a thought is taken for a conflict. */
 export function kindOf(records: Records, id: string): ClaimKind {
   if (questionsById(records).has(id)) return "answer";
   return records.thoughts.some((thought) => thought.id === id) ? "thought" : "conflict";
 }
 
-/** With a `session`, another session's claim is respected. */
+/** Throws if the item has no answer yet, or if a `session` is given and another session has claimed the item. */
 export function refuseFinish(records: Records, id: string, session: string | undefined): void {
   const kind = kindOf(records, id);
   if (kind === "answer" && States.of(records).decision(id) === undefined) {
@@ -165,12 +176,13 @@ export function refuseFinish(records: Records, id: string, session: string | und
   });
 }
 
+/** The commit of the code that carried out an answer, and the files that it changed. */
 export interface Commit {
   id: string;
   files: readonly string[];
 }
 
-/** The files are kept by name, so that they outlast a squash or a rebase. */
+/** Records a commit on its question. The files' names are stored too, so that they outlast a squash or a rebase. */
 export function recordCommit(records: Records, id: string, commit: Commit | undefined): Records {
   if (commit === undefined || !questionsById(records).has(id)) return records;
   const { commits = [], changed = [] } = records.activity.get(id) ?? {};
@@ -180,18 +192,21 @@ export function recordCommit(records: Records, id: string, commit: Commit | unde
   });
 }
 
-/** Marks an item handled and releases it. If the accepted answer is not the one acted on, its work remains. */
+/**
+ * Marks an item as handled and releases its claim. `actedOn` is the answer that the agent acted on. If the accepted
+ * answer is another by now, the item stays in the inbox.
+ */
 export function finishItem(records: Records, id: string, time: string, actedOn?: Answer): Records {
   const kind = kindOf(records, id);
-  const isThatItem = kind === "answer"
+  const isFinished = kind === "answer"
     ? actedOn !== undefined && sameVerdict(actedOn, records.answers.get(id))
     : kind === "thought" || records.conflicts.some((conflict) => conflict.id === id);
-  if (!isThatItem || isStandingNote(records, id)) return records;
+  if (!isFinished || isStandingNote(records, id)) return records;
   const pending = withoutEntry(records.pending, id);
   const claims = withoutEntry(records.claims, claimKey(kind, id));
   if (pending !== records.pending || claims !== records.claims) records = { ...records, pending, claims };
   if (!wasActedOn(records, id)) records = updateActivity(records, id, { handledAt: time });
-  // A settlement may have confirmed the answer meanwhile.
+  // A revision may have confirmed the same answer meanwhile, and is then finished too.
   const next = States.of(records).replacement(id);
   return next && records.activity.get(next)?.corrects === id
     ? finishItem(records, next, time, actedOn)

@@ -1,8 +1,9 @@
-// Purge markers. A marker recognises a purged record wherever it turns up again, and reveals nothing about it.
+// Purge markers. A purge removes a record for good, but other clones may still hold it. A marker is a salted hash
+// by which the record is recognised and dropped wherever it turns up again, and which reveals nothing about it.
 import { host } from "../../host/mod.ts";
 import { isObject } from "../format/json.ts";
 
-/** By salt, the hashes of what identifies each purged record. */
+/** The hashes of the purged records, by the salt that they were made with. */
 export type Markers = Readonly<Record<string, readonly string[]>>;
 
 export const MARKERS_PATH = "idd/_purged.json";
@@ -29,25 +30,28 @@ export function isMarkers(json: unknown): json is Markers {
     );
 }
 
-/** The result is sorted, so that the same markers always make the same file. */
+/** Returns the union of some markers. It is sorted, so that the same markers always make the same file. */
 export function mergeMarkers(...all: readonly Markers[]): Markers {
   const salts = [...new Set(all.flatMap(Object.keys))].sort();
   const hashesWith = (salt: string) => [...new Set(all.flatMap((markers) => markers[salt] ?? []))].sort();
   return Object.fromEntries(salts.map((salt) => [salt, hashesWith(salt)]));
 }
 
-/** The markers that are not among those `known`. */
+/** Returns the markers that are not among those `known`. */
 export function unknownMarkers(markers: Markers, known: Markers): Markers {
-  const beyond: Record<string, string[]> = {};
+  const result: Record<string, string[]> = {};
   for (const [salt, hashes] of Object.entries(markers)) {
     const knownHashes = new Set(known[salt]);
     const unknown = hashes.filter((hash) => !knownHashes.has(hash));
-    if (unknown.length > 0) beyond[salt] = unknown;
+    if (unknown.length > 0) result[salt] = unknown;
   }
-  return beyond;
+  return result;
 }
 
-/** A date alone does not count, because it cannot tell a record from one that is made again on the same day. */
+/**
+ * Returns when a record was made, if it says. A date without a time does not count, because it cannot tell a record
+ * from one that is made again on the same day.
+ */
 export function creationTimeOf(record: Identified): string | undefined {
   const { createdAt, created_at, time } = record as unknown as Members;
   const value = createdAt ?? created_at ?? time;
@@ -76,12 +80,13 @@ function identitiesOf(record: Identified): string[] {
   return identities.map((identity) => JSON.stringify([record.id, ...identity]));
 }
 
+/** Makes one marker for each record. */
 export function markersFor(records: readonly Identified[], salt: string): Markers {
   const hashes = records.map((record) => host.sha256(salt + identitiesOf(record)[0]));
   return hashes.length === 0 ? NO_MARKERS : mergeMarkers({ [salt]: hashes });
 }
 
-/** Gives a function that says whether one of the markers names a record. */
+/** Returns a function that says whether one of the markers names a record. */
 export function markerTest(markers: Markers): (record: Identified) => boolean {
   const salts = Object.keys(markers);
   const hashes = new Set(Object.values(markers).flat());
@@ -90,7 +95,7 @@ export function markerTest(markers: Markers): (record: Identified) => boolean {
     identitiesOf(record).some((identity) => salts.some((salt) => hashes.has(host.sha256(salt + identity))));
 }
 
-/** Every object with an id in a JSON value, at any depth. */
+/** Collects every object with an id in a JSON value, at any depth. */
 export function recordsWithin(json: unknown, found: Identified[] = []): Identified[] {
   if (typeof json !== "object" || json === null) return found;
   if (typeof (json as Members).id === "string") found.push(json as Identified);

@@ -18,7 +18,9 @@ interface Offerable {
   dismisses?: string;
 }
 
-/** An agent that chose a name for itself is still known to its hooks by its client's. */
+/**
+ * Returns the names of an author's session. If an agent chose a name, its hooks still know it by its client's name.
+ */
 function namesOf({ session, clientSession }: Author = {}): string[] {
   return [session, clientSession].filter((name) => name !== undefined);
 }
@@ -32,7 +34,10 @@ export function isHeldBy({ owner, askedBy }: Omit<Offerable, "kind">, session: s
   return owner === session || (owner !== null && isAskedBy(askedBy, owner) && isAskedBy(askedBy, session));
 }
 
-/** Its own answers, thoughts, and answers that were left behind on its branch or on one that is no more. */
+/**
+ * Whether an agent may take an item. It is offered the answers to its own questions, and every thought. It is
+ * offered another agent's answer only if that agent is gone, and asked on the same code branch or on a deleted one.
+ */
 export function isOffered(item: Offerable, recipient: Recipient): boolean {
   const { kind, owner, askedBy, dismisses } = item;
   const branch = askedBy?.branch;
@@ -50,7 +55,9 @@ export function outcomeKey(
   return JSON.stringify([id, state === "conflict", answer?.choice, answer?.note, answer?.value]);
 }
 
-/** An agent as people know it: "Claude Code on fix/login". A session's name serves only if someone chose it. */
+/**
+ * Names an agent for people, such as "Claude Code on fix/login". A session's name is used only if somebody chose it.
+ */
 export function agentName({ tool, session, branch }: Author = {}): string {
   const chosen = session === undefined || /[0-9a-f]{8}/.test(session) ? undefined : session;
   return `${tool ?? chosen ?? "An agent"}${branch === undefined ? "" : ` on ${branch}`}`;

@@ -1,91 +1,19 @@
-// Removing records for good, with everything that holds a copy of their text.
+// Removes records for good, with everything that holds a copy of their text. purge_targets.ts finds the records
+// that a person means, and markers.ts recognises them when another clone brings them back.
 import { updateActivity } from "../records/activity.ts";
-import { latestRevision, revisionsUpTo } from "./corrections.ts";
 import { deltaBetween, sideOf } from "../merge/delta.ts";
-import { ownsCollection, recordsOf } from "../format/files.ts";
-import { digestsIn, isSameQuestion } from "../records/ids.ts";
+import { recordsOf } from "../format/files.ts";
+import { digestsIn } from "../records/ids.ts";
 import { imagesIn, imagesOf, withNamedImages } from "../records/images.ts";
 import { withoutItems } from "../records/items.ts";
-import { isObject, sameJson } from "../format/json.ts";
 import { creationTimeOf, hasMarkers, type Identified, type Markers, markerTest } from "./markers.ts";
 import { DISPLACED } from "../merge/merge_collections.ts";
 import type { Action } from "./operations.ts";
-import { questionsById } from "../records/questions.ts";
 import { States } from "../records/states.ts";
-import { oneLine } from "../text/text.ts";
-import type { CollectionRecord, Question, Quotes, Records } from "../records/types.ts";
+import type { CollectionRecord, HistoryEntry, Question, Quotes, Records } from "../records/types.ts";
+import { allRecordsOf } from "../records/all_records.ts";
+import { addDependents } from "./purge_targets.ts";
 import { releaseWaiters } from "./waiting.ts";
-
-/** Each dialog of the bridge has a key of its own. A plugin's keys tell apart steps that are worded alike. */
-function isCopyOf(question: Question, other: Question): boolean {
-  const wordingOf = ({ title, body, options }: Question) => [title, body, options];
-  return isSameQuestion({ ...question, revision: undefined } as Question, other) ||
-    (question.plugin === undefined && other.plugin === undefined &&
-      sameJson(wordingOf(question), wordingOf(other)));
-}
-
-/** Release 0.1.0's plugins asked with no data, and ended the title in the record's id and its words. */
-function isTitledAfter({ id, title }: Question, record: CollectionRecord): boolean {
-  const [, words] = title.replace(/…$/, "").split(` ${record.id}: `);
-  return !!words && (digestsIn(record).includes(id) || holdsWords(record, words));
-}
-
-/** Whether a plugin asked the question about that record of its own, which the question then quotes. */
-function isAbout(question: Question, collection: string, record: CollectionRecord): boolean {
-  const { plugin, data } = question;
-  if (plugin === undefined) return isTitledAfter(question, record);
-  return ownsCollection(plugin, collection) && isObject(data) && Object.values(data).includes(record.id);
-}
-
-function holdsWords(value: unknown, words: string): boolean {
-  if (typeof value === "string") return oneLine(value).toLowerCase().includes(oneLine(words).toLowerCase());
-  return typeof value === "object" && Object.values(value ?? {}).some((each) => holdsWords(each, words));
-}
-
-/** An item and its copies: the questions that repeat it, their revisions and conflicts, and their dismissals. */
-export function copiesOf(id: string, questionnaires: readonly Records[]): Set<string> {
-  const ids = new Set([id]);
-  const wordings = questionnaires.flatMap((records) => questionsById(records).get(id) ?? []);
-  for (const records of questionnaires) {
-    const subjects = [...records.collections].flatMap(([name, collection]) =>
-      recordsOf(name, collection).filter((record) => record.id === id).map((record) => ({ name, record }))
-    );
-    const isCopy = (other: Question) =>
-      wordings.some((question) => isCopyOf(question, other)) ||
-      subjects.some(({ name, record }) => isAbout(other, name, record));
-    for (const question of questionsById(records).values()) if (isCopy(question)) ids.add(question.id);
-    addDependents(ids, records);
-  }
-  return ids;
-}
-
-/** Adds to `ids` the other revisions of those questions, their conflicts and the thoughts that dismiss them. */
-function addDependents(ids: Set<string>, records: Records): void {
-  for (const id of [...ids].filter((each) => questionsById(records).has(each))) {
-    for (const revision of revisionsUpTo(records, latestRevision(records, id))) ids.add(revision);
-  }
-  for (const conflict of records.conflicts) if (ids.has(conflict.questionId)) ids.add(conflict.id);
-  for (const [item, { dismisses = "" }] of records.activity) if (ids.has(dismisses)) ids.add(item);
-}
-
-export function allRecordsOf(records: Records): Identified[] {
-  return [
-    ...questionsById(records).values(),
-    ...records.thoughts,
-    ...records.conflicts,
-    ...pluginRecordsOf(records),
-  ];
-}
-
-/** A few words for each record, by its id. */
-export function titlesIn(records: Records): Map<string, string> {
-  const titles = new Map<string, string>();
-  for (const { id, title } of questionsById(records).values()) titles.set(id, title);
-  for (const { id, text } of records.thoughts) titles.set(id, text);
-  for (const { id, note } of records.conflicts) titles.set(id, `a conflicting answer: ${note}`);
-  for (const { id, title } of pluginRecordsOf(records)) titles.set(id, String(title ?? "a plugin's record"));
-  return titles;
-}
 
 /**
  * The records that get a marker when these ids are purged. A plugin's record that only names one of them gets none
@@ -98,7 +26,7 @@ export function recordsToMark(records: Records, ids: ReadonlySet<string>): Ident
   );
 }
 
-/** The ids of the records that the markers name, and of those that cannot exist without them. */
+/** Returns the ids of the records that the markers name, and of those that cannot exist without them. */
 export function markedIds(records: Records, markers: Markers): Set<string> {
   if (!hasMarkers(markers)) return new Set();
   const ids = new Set(allRecordsOf(records).filter(markerTest(markers)).map(({ id }) => id));
@@ -106,7 +34,7 @@ export function markedIds(records: Records, markers: Markers): Set<string> {
   return ids;
 }
 
-/** As `markedIds`, for the records that an operation holds. */
+/** Works like `markedIds`, for the records that an operation holds. */
 export function markedIdsInAction(action: Action, markers: Markers): Set<string> {
   if (action.kind === "edit") {
     const sides = [sideOf(action.delta.before), sideOf(action.delta.after)];
@@ -118,42 +46,43 @@ export function markedIdsInAction(action: Action, markers: Markers): Set<string>
   return new Set(held.filter(markerTest(markers)).map(({ id }) => id));
 }
 
+/** Purges the records that the markers name. */
 export function withoutMarked(records: Records, markers: Markers): Records {
   const ids = markedIds(records, markers);
   return ids.size === 0 ? records : purgeRecords(records, ids);
 }
 
-/** A question that a purged one replaced leads to the next that remains, or else is withdrawn. */
+/**
+ * Mends the questions that a purged one had replaced. Each leads to the next replacement that remains. If none does, it
+ * becomes active again, and is withdrawn unless it has an answer.
+ */
 function withoutLinksTo(records: Records, ids: ReadonlySet<string>): Records {
-  const states = States.of(records);
-  const history: Records["history"][number][] = [];
-  const freed: Question[] = [];
   if (!records.history.some(({ replacedBy }) => ids.has(replacedBy))) return records;
+  const states = States.of(records);
+  const history: HistoryEntry[] = [];
+  const reactivated: Question[] = [];
   for (const entry of records.history) {
     let replacedBy: string | undefined = entry.replacedBy;
     while (replacedBy !== undefined && ids.has(replacedBy)) replacedBy = states.replacement(replacedBy);
-    if (replacedBy !== undefined) history.push({ ...entry, replacedBy });
-    else {
-      freed.push(entry.question);
-      if (!records.answers.has(entry.questionId)) {
-        records = updateActivity(records, entry.questionId, { withdrawnAt: entry.time });
-      }
+    if (replacedBy !== undefined) {
+      history.push({ ...entry, replacedBy });
+      continue;
+    }
+    reactivated.push(entry.question);
+    if (!records.answers.has(entry.questionId)) {
+      records = updateActivity(records, entry.questionId, { withdrawnAt: entry.time });
     }
   }
-  return { ...records, history, questions: [...records.questions, ...freed] };
+  return { ...records, history, questions: [...records.questions, ...reactivated] };
 }
 
-/** A plugin's record goes if it has one of the ids, names one, or is a displaced version of one. */
+/** Whether a plugin's record is purged with these ids: it has one, names one, or is a displaced version of one. */
 function goesWith(ids: ReadonlySet<string>, collection: string, record: CollectionRecord): boolean {
   return ids.has(record.id) || digestsIn(record).some((id) => ids.has(id)) ||
     (collection === DISPLACED && ids.has(record.record as string));
 }
 
-export function pluginRecordsOf({ collections }: Records): CollectionRecord[] {
-  return [...collections].flatMap(([name, collection]) => recordsOf(name, collection));
-}
-
-/** The ids of the plugins' records that go with these. */
+/** Returns the ids of the plugins' records that are purged with these ids. */
 export function pluginRecordsWith({ collections }: Records, ids: ReadonlySet<string>): string[] {
   return [...collections].flatMap(([name, collection]) =>
     recordsOf(name, collection).filter((record) => goesWith(ids, name, record)).map(({ id }) => id)
@@ -181,24 +110,18 @@ function withoutQuotesOf(records: Records, ids: ReadonlySet<string>): Records {
   return records;
 }
 
-/** The items and plugins' records that hold these words, also in an answer or a comment. */
-export function idsHoldingText(words: string, records: Records): string[] {
-  const { answers, activity } = records;
-  return allRecordsOf(records)
-    .filter((record) => holdsWords([record, answers.get(record.id), activity.get(record.id)], words))
-    .map(({ id }) => id);
-}
-
+/** Removes these records, their conflicts, the plugins' records that name them, and all quotations of them. */
 export function purgeRecords(records: Records, ids: ReadonlySet<string>): Records {
   const conflicts = records.conflicts.filter(({ questionId }) => ids.has(questionId)).map(({ id }) => id);
-  const released = [...ids].reduce(releaseWaiters, withoutLinksTo(withoutQuotesOf(records, ids), ids));
+  const unlinked = withoutLinksTo(withoutQuotesOf(records, ids), ids);
+  const released = [...ids].reduce(releaseWaiters, unlinked);
   return {
     ...withoutItems(released, new Set([...ids, ...conflicts])),
     collections: withoutMentions(records, ids),
   };
 }
 
-/** What remains of an unpublished operation; undefined if nothing does. */
+/** Removes these records from an unpublished operation. Returns undefined if nothing of it remains. */
 export function purgeAction<T extends Action>(action: T, ids: ReadonlySet<string>): T | undefined {
   if (action.kind === "ask") {
     const questions = action.questions.filter(({ id }) => !ids.has(id));
@@ -221,6 +144,6 @@ export function purgeAction<T extends Action>(action: T, ids: ReadonlySet<string
       files: Object.fromEntries(files),
     };
   }
-  const item = action.kind === "think" ? action.thought.id : "item" in action ? action.item : "";
-  return ids.has(item) ? undefined : action;
+  if (action.kind === "think") return ids.has(action.thought.id) ? undefined : action;
+  return "item" in action && ids.has(action.item) ? undefined : action;
 }

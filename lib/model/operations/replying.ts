@@ -1,28 +1,29 @@
-// What a person does: answer, correct an answer, add a thought, dismiss a question.
+// A reply is a person's answer to a question, or one that an agent reports for them. Depending on what the
+// records hold when it is applied, it becomes the accepted answer, a correction of that answer, or a conflict: a
+// different answer that came too late, and is kept until a person settles the matter.
 import { Refusal } from "../../errors.ts";
 import { attributionOf, isReported, isSameActor, updateActivity } from "../records/activity.ts";
 import { addConflict } from "./answers.ts";
-import { refuseSuperseded, withdrawQuestion } from "./asking.ts";
+import { refuseSuperseded } from "./asking.ts";
 import { correctAnswer, latestRevision, revisionsUpTo } from "./corrections.ts";
 import { withEntry } from "../format/files.ts";
-import { shortId, thoughtId } from "../records/ids.ts";
+import { shortId } from "../records/ids.ts";
 import { isBlank, sameVerdict } from "../records/options.ts";
 import { questionsById } from "../records/questions.ts";
 import { hasAnswerOfPerson, preferPeople } from "./reported_answers.ts";
 import { fromFormat1Verdict } from "../format/format_1.ts";
 import { States } from "../records/states.ts";
-import { oneLine } from "../text/text.ts";
-import type { Answer, Attribution, Author, Question, Records, Thought } from "../records/types.ts";
+import type { Answer, Attribution, Author, Question, Records } from "../records/types.ts";
 import { type Given, type Seen, storedAnswer, storedSeen } from "./verdicts.ts";
 import { releaseWaiters } from "./waiting.ts";
 
 export interface Reply {
-  /** The question. */
+  /** The question's id. */
   item: string;
   answer: Answer;
-  /** Put this in the place of the accepted answer. */
+  /** Whether the person means to replace the accepted answer. */
   change: boolean;
-  /** The answers that the person had before them. A change overturns no other. */
+  /** The answers that the person had seen. A change replaces only these, and conflicts with any other. */
   saw: readonly Answer[];
   /** Set when an agent gave the reply from its shell. */
   reported?: true;
@@ -30,16 +31,15 @@ export interface Reply {
 
 const isSameAnswer = (a: Answer, b: Answer): boolean => sameVerdict(a, b) && a.time === b.time;
 
-/** The accepted answer and those in conflict with it. */
+/** Returns a question's accepted answer, and the answers that are in conflict with it. */
 export function currentAnswers(records: Records, id: string): Answer[] {
   const states = States.of(records);
-  const decision = states.decision(id);
-  return [...decision ? [decision] : [], ...states.conflicts(id)].map(({ choice, note, time }) => (
-    { choice, note, time }
-  ));
+  const accepted = states.decision(id);
+  const answers = accepted === undefined ? states.conflicts(id) : [accepted, ...states.conflicts(id)];
+  return answers.map(({ choice, note, time }) => ({ choice, note, time }));
 }
 
-/** The reply as it is to be stored. One that the question cannot take is refused. */
+/** Checks a reply against its question, and returns it in the form that is queued. */
 export function checkedReply(
   records: Records,
   reply: Pick<Reply, "item" | "change" | "reported"> & {
@@ -50,16 +50,16 @@ export function checkedReply(
   const item = latestRevision(records, reply.item);
   refuseSuperseded(records, item);
   const question = questionsById(records).get(item)!;
-  const standing = currentAnswers(records, item);
+  const current = currentAnswers(records, item);
   const answer = { ...storedAnswer(question, reply.answer), time: reply.answer.time };
-  const saw = reply.saw?.map((seen) => storedSeen(question, seen, standing)) ?? standing;
+  const saw = reply.saw?.map((seen) => storedSeen(question, seen, current)) ?? current;
   if (States.of(records).state(item) === "withdrawn" && !reply.change) {
     throw new Refusal(`question ${shortId(item)} was withdrawn`, {
       code: "withdrawn",
       hint: "To answer it anyway, add --change.",
     });
   }
-  // The first revision is in every version of the questionnaire that the reply may meet.
+  // The reply names the first revision, which exists in every version of the questionnaire that it may be applied to.
   return { ...reply, item: revisionsUpTo(records, item).at(-1)!, answer, saw };
 }
 
@@ -97,70 +97,42 @@ function isRecorded(records: Records, id: string, answer: Answer): boolean {
   });
 }
 
-/** The reply becomes the accepted answer, a correction or a conflict, by what the records hold by now. */
+/** Applies a reply. The first of these cases that fits decides what it becomes. */
 export function submitReply(records: Records, reply: Reply, author: Author): Records {
   const { answer, change, reported } = reply;
   const id = latestRevision(records, reply.item);
   const question = questionsById(records).get(id);
+  // 1. The question has been purged, or the reply was applied before.
   if (question === undefined || isRecorded(records, id, answer)) return records;
 
   const by: Attribution = reported ? { reportedBy: author } : { answeredBy: author };
   const accepted = records.answers.get(id);
-  const standing = currentAnswers(records, id);
+  const current = currentAnswers(records, id);
   const state = States.of(records).state(id);
   const hasOnlyReports = isReported(records, id) && !hasAnswerOfPerson(records, id);
   const correct = () => releaseWaiters(correctAnswer(records, question, answer, by), id);
-  // A person confirms or replaces what agents reported, whether or not they have seen it.
+
+  // 2. A person confirms or replaces what agents reported, whether or not they have seen it.
   if (hasOnlyReports && !reported && state !== "superseded") return correct();
 
   const isSettlement = change && state === "conflict";
-  const hasSeenAll = standing.every((other) => hasSeen(reply, other) || sameVerdict(other, answer));
+  const hasSeenAll = current.every((other) => hasSeen(reply, other) || sameVerdict(other, answer));
   const mayOverturn = hasSeenAll && !(reported && hasAnswerOfPerson(records, id));
+
+  // 3. It is the first answer.
   if (accepted === undefined && !(isSettlement && mayOverturn)) {
     return acceptFirstAnswer(records, question, answer, by);
   }
+
+  // 4. It repeats the accepted answer, and settles no conflict.
   if (sameVerdict(answer, accepted) && !isSettlement) return records;
-  // Even a blank answer is permanent, so only a revision can take another.
+
+  // 5. It is a correction. Even a blank answer is permanent, so replacing one is a correction too.
   const replacesBlank = accepted !== undefined && isBlank(accepted);
   if ((change || replacesBlank) && mayOverturn && state !== "superseded") return correct();
 
+  // 6. It is a conflict, unless somebody has given the same answer already.
   const remaining = change && !reported ? withdrawOwnConflicts(records, id, reply, author) : records;
-  if (standing.some((other) => sameVerdict(other, answer))) return remaining;
+  if (current.some((other) => sameVerdict(other, answer))) return remaining;
   return preferPeople(addConflict(remaining, id, answer, by), id);
-}
-
-export function newThought({ page: { branchHash } }: Records, text: string, createdAt: string): Thought {
-  return { id: thoughtId(branchHash, createdAt, text), branchHash, text, createdAt };
-}
-
-/** Each thought has a time of its own. */
-export function freeThoughtTime({ thoughts }: Records, now: Date): string {
-  const taken = new Set(thoughts.map((thought) => thought.createdAt));
-  let time = now.getTime();
-  while (taken.has(new Date(time).toISOString())) time++;
-  return new Date(time).toISOString();
-}
-
-export function addThought(records: Records, thought: Thought, askedBy: Author): Records {
-  if (records.thoughts.some(({ id }) => id === thought.id)) return records;
-  return updateActivity({ ...records, thoughts: [...records.thoughts, thought] }, thought.id, { askedBy });
-}
-
-/** A person withdraws a question. The asker may not be waiting, so a reason goes to the inbox too. */
-export function dismissQuestion(
-  records: Records,
-  id: string,
-  note: string | undefined,
-  person: Author,
-  time: string,
-): Records {
-  const question = questionsById(records).get(id);
-  if (question === undefined) return records;
-  records = withdrawQuestion(records, id, time, note);
-  if (note === undefined) {
-    return updateActivity(records, id, { dismissedAt: records.activity.get(id)?.withdrawnAt });
-  }
-  const text = `Withdrew question ${shortId(id)} (${oneLine(question.title)}): ${note}`;
-  const thought = newThought(records, text, records.activity.get(id)?.withdrawnAt ?? time);
-  return updateActivity(addThought(records, thought, person), thought.id, { dismisses: id });
 }

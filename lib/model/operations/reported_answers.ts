@@ -1,5 +1,5 @@
-// Answers that an agent records from its shell. The agent may be passing on what a person told it, so such an answer
-// works as any other. But it is unconfirmed, and it never stands in the way of a person's.
+// Reported answers, which an agent records from its shell. The agent may be passing on what a person told it, so
+// such an answer works like any other. But it is unconfirmed, and a person's own answer always wins over it.
 import { Refusal } from "../../errors.ts";
 import { attributionOf, isReported, updateActivity } from "../records/activity.ts";
 import { addConflict } from "./answers.ts";
@@ -18,7 +18,7 @@ const APPROVAL_KEYS = {
   "approve-plan/": "the approval of a plan",
 };
 
-/** The answers of a question that count, without those that agents reported. */
+/** Returns a question's accepted answer and conflicts, without those that agents reported. */
 function answersOfPeople(records: Records, id: string): Answer[] {
   const states = States.of(records);
   const accepted = isReported(records, id) ? undefined : states.decision(id);
@@ -30,6 +30,7 @@ export function hasAnswerOfPerson(records: Records, id: string): boolean {
   return answersOfPeople(records, id).length > 0;
 }
 
+/** Returns why an agent may not report this answer, worded to follow "the question", or undefined if it may. */
 function whyOnlyPerson(records: Records, question: Question, answer: Answer): string | undefined {
   const approval = Object.entries(APPROVAL_KEYS).find(([start]) => question.key?.startsWith(start));
   if (approval !== undefined) return `is ${approval[1]}`;
@@ -61,17 +62,19 @@ export function preferPeople(before: Records, id: string): Records {
   if (states.state(id) !== "conflict" || !hasAnswerOfPerson(before, id)) return before;
   const conflicts = states.conflicts(id);
   let records = before;
+  // If the accepted answer is a person's, the reports leave the conflict.
   if (!isReported(before, id)) {
     for (const report of conflicts.filter((conflict) => isReported(before, conflict.id))) {
       records = updateActivity(records, report.id, { withdrawnAt: report.time });
     }
     return records;
   }
+  // Otherwise the first person's answer corrects the report.
   const [first, ...later] = conflicts.filter((conflict) => !isReported(before, conflict.id));
   const { choice, note, time } = first!;
   const question = questionsById(before).get(id)!;
   records = correctAnswer(records, question, { choice, note, time }, attributionOf(before, first!.id));
-  // People who disagree with each other still do.
+  // Other people's answers are now in conflict with that correction.
   const revision = States.of(records).replacement(id)!;
   for (const other of later) records = addConflict(records, revision, other, attributionOf(before, other.id));
   return records;

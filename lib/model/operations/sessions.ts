@@ -1,4 +1,5 @@
-// What agent sessions say of themselves: their status and their claims.
+// What is stored about agents' sessions. A status says whether a session is blocked. A claim reserves an item of
+// the inbox for one session, so that two agents do not do the same work.
 import * as v from "valibot";
 import { Refusal } from "../../errors.ts";
 import { refuseCredentials } from "../text/credentials.ts";
@@ -25,6 +26,7 @@ export function setStatus(
   return { ...records, status: withEntry(records.status, sessionId, status) };
 }
 
+/** Returns the key under which a claim is stored. */
 export function claimKey(kind: ClaimKind, itemId: string): string {
   return `${kind}:${itemId}`;
 }
@@ -35,6 +37,7 @@ function refuseOtherOwner(records: Records, key: string, sessionId: string): voi
   throw new Refusal(`${key} is claimed by ${claim.sessionId} since ${claim.claimedAt}`, { code: "claimed" });
 }
 
+/** Claims an item, or throws if another session has. A session's second claim changes nothing. */
 export function claimItem(records: Records, { kind, itemId, sessionId }: ClaimRequest, now: Date): Records {
   const key = claimKey(kind, itemId);
   refuseOtherOwner(records, key, sessionId);
@@ -43,6 +46,7 @@ export function claimItem(records: Records, { kind, itemId, sessionId }: ClaimRe
   return { ...records, claims: withEntry(records.claims, key, { sessionId, claimedAt: now.toISOString() }) };
 }
 
+/** Releases a session's claim, or throws if the claim is another session's. */
 export function releaseClaim(records: Records, { kind, itemId, sessionId }: ClaimRequest): Records {
   const key = claimKey(kind, itemId);
   refuseOtherOwner(records, key, sessionId);

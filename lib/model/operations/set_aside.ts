@@ -1,10 +1,12 @@
-// The rules for operations that a remote has refused. Such an operation stays in the queue with the reason, and is
-// not pushed again until it is corrected or somebody asks for another try.
+// The rules for operations that a remote has refused, for example because its secret scanning objects to a text.
+// Such an operation is set aside: it stays in the queue with the reason, while the operations that do not depend on
+// it are published. It is not pushed again until it is corrected or somebody asks for another try.
 import { sideOf } from "../merge/delta.ts";
 import { digestsIn, questionDigest } from "../records/ids.ts";
 import { itemIds } from "../records/items.ts";
 import { changeOf, type Operation } from "./operations.ts";
-import { pluginRecordsOf, purgeAction } from "./purging.ts";
+import { purgeAction } from "./purging.ts";
+import { pluginRecordsOf } from "../records/all_records.ts";
 import type { SetAsideReport } from "../records/set_aside_report.ts";
 import type { Answer, Records } from "../records/types.ts";
 import { isSameActor } from "../records/activity.ts";
@@ -30,14 +32,15 @@ export interface SetAside<Entry extends QueueEntry = QueueEntry> {
   dependents: Entry[];
 }
 
+/** Returns the ids of all questions, thoughts, conflicts and plugins' records. */
 export function recordIds(records: Records): string[] {
   return [...itemIds(records), ...pluginRecordsOf(records).map(({ id }) => id)];
 }
 
-/** An answer has no id, so the operations that build on one are matched by this. */
+/** An answer has no id, so this key connects it with the operations that build on it. */
 const answerKey = ({ time, choice }: Answer): string => `answer ${time} ${choice}`;
 
-/** The records that an operation creates, as far as it says so itself. */
+/** Returns the records that an operation creates, as far as can be told without applying it. */
 function recordsCreatedBy(operation: Operation): string[] {
   switch (operation.kind) {
     case "ask":
@@ -55,7 +58,7 @@ function recordsCreatedBy(operation: Operation): string[] {
   }
 }
 
-/** The records that an operation changes, quotes or builds on. */
+/** Returns the records that an operation changes, quotes or builds on. */
 export function recordsNamedBy(operation: Operation): string[] {
   const about = [...changeOf(operation).about ?? []];
   switch (operation.kind) {
@@ -106,7 +109,7 @@ export function staysInView({ kind }: Operation): boolean {
   return kind === "ask" || kind === "edit" || kind === "wait";
 }
 
-/** The questions of a refused operation that `later` withdraws, replaces or asks anew. */
+/** Returns the questions of a refused operation that `later` withdraws, replaces or asks again. */
 function questionsEndedBy(later: Operation, refused: Operation): string[] {
   const named: string[] = [];
   if (later.kind === "withdraw" || later.kind === "dismiss") named.push(later.item);
@@ -128,7 +131,7 @@ function isRedoneBy(later: Operation, refused: Operation): boolean {
 }
 
 /**
- * The queue without the refused content that later operations correct or withdraw, so that it is never published.
+ * Returns the queue without the refused content that later operations correct or withdraw, so that it is never published.
  * What remains of a refused operation gets another try. Entries that do not change stay the same objects.
  */
 export function withCorrections<Entry extends QueueEntry>(queue: readonly Entry[]): Entry[] {
@@ -163,6 +166,7 @@ export function withCorrections<Entry extends QueueEntry>(queue: readonly Entry[
   return corrected;
 }
 
+/** Returns the users' text that an operation holds. */
 function textOf(operation: Operation): string {
   switch (operation.kind) {
     case "ask":
@@ -181,6 +185,7 @@ function textOf(operation: Operation): string {
   }
 }
 
+/** Returns the ids of the records on which an operation is shown as set aside. */
 function itemsOf(operation: Operation): string[] {
   if ("item" in operation) return [operation.item];
   if (operation.kind !== "edit") return recordsCreatedBy(operation);
@@ -188,6 +193,7 @@ function itemsOf(operation: Operation): string[] {
   return [...new Set([...recordIds(changed), ...changed.answers.keys()])];
 }
 
+/** Describes a refused operation for commands and the viewer. */
 export function reportSetAside({ refused, reason, dependents }: SetAside): SetAsideReport {
   const { operation } = refused;
   // A waiter's marks are bookkeeping, and nobody would miss them.

@@ -1,15 +1,17 @@
-// The marks that say which sessions are blocked on which questions.
+// The stored marks that say which sessions are waiting for which questions. A mark is kept in the question's
+// activity, and a session that has any is also given the status `blocked`.
 import { updateActivity } from "../records/activity.ts";
 import { withEntry, withoutEntry } from "../format/files.ts";
 import { questionsById } from "../records/questions.ts";
 import { States } from "../records/states.ts";
 import type { Records } from "../records/types.ts";
 
+/** What a `wait` operation holds. */
 export interface Waiting {
   session: string;
   /** The questions that it waits for from now on. */
   ids: readonly string[];
-  /** Those that it waits for no longer. */
+  /** The questions that it no longer waits for. */
   stopped: readonly string[];
 }
 
@@ -17,7 +19,7 @@ export function isWaitingFor(records: Records, session: string, id: string): boo
   return Object.hasOwn(records.activity.get(id)?.waiting ?? {}, session);
 }
 
-/** A session that waits for nothing has no status, so the file does not grow with every session there has been. */
+/** Removes one mark. The session's status goes with its last mark, so that the status file does not keep growing. */
 function stopWaiting(records: Records, session: string, id: string): Records {
   if (!isWaitingFor(records, session, id)) return records;
   const others = Object.entries(records.activity.get(id)!.waiting!).filter(([other]) => other !== session);
@@ -26,11 +28,13 @@ function stopWaiting(records: Records, session: string, id: string): Records {
   return isBlocked ? after : { ...after, status: withoutEntry(after.status, session) };
 }
 
+/** Removes all marks from a question that is no longer open. */
 export function releaseWaiters(records: Records, id: string): Records {
   return Object.keys(records.activity.get(id)?.waiting ?? {})
     .reduce((records, session) => stopWaiting(records, session, id), records);
 }
 
+/** Applies a `wait` operation. Only a question that is still open gets a mark. */
 export function markWaiting(records: Records, { session, ids, stopped }: Waiting, time: string): Records {
   const open = ids.filter((id) => questionsById(records).has(id) && States.of(records).state(id) === "open");
   for (const id of stopped.filter((id) => !open.includes(id))) records = stopWaiting(records, session, id);

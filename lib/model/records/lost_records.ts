@@ -1,7 +1,7 @@
 // What one version of a questionnaire has and another lacks, in words for a person who must decide about it.
 import { sameJson } from "../format/json.ts";
 import { sameVerdict } from "./options.ts";
-import { pluginRecordsOf, titlesIn } from "../operations/purging.ts";
+import { pluginRecordsOf, titlesIn } from "./all_records.ts";
 import { currentAnswers } from "../operations/replying.ts";
 import type { Records } from "./types.ts";
 

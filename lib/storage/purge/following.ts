@@ -3,7 +3,8 @@
 import { Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { hasMarkers, type Markers, markerTest, unknownMarkers } from "../../model/operations/markers.ts";
-import { allRecordsOf, markedIds, markedIdsInAction, purgeAction } from "../../model/operations/purging.ts";
+import { markedIds, markedIdsInAction, purgeAction } from "../../model/operations/purging.ts";
+import { allRecordsOf } from "../../model/records/all_records.ts";
 import { recordsNamedBy } from "../../model/operations/set_aside.ts";
 import type { Records } from "../../model/records/types.ts";
 import { readBranch } from "../branch/read_branch.ts";
