@@ -1,6 +1,6 @@
 // One form for decisions of every kind: answered questions, standing notes, and what plugins record, such as ledger
 // entries. An open question takes this form too, so that an agent learns that it has been asked already.
-import type { Outcome } from "../../model/records/decision_text.ts";
+import type { DecidedAnswer } from "../../model/records/decision_text.ts";
 import type { Author } from "../../model/records/types.ts";
 import { hashKey } from "../index/keys.ts";
 
@@ -13,8 +13,8 @@ import { hashKey } from "../index/keys.ts";
  */
 export type DecisionState = "decided" | "unconfirmed" | "assumed" | "disputed" | "open";
 
-/** A decision as `why` lists it. `Outcome` adds the choice, as `answer`, and the person's `note`. */
-export interface Decision extends Outcome {
+/** A decision as `why` lists it. `DecidedAnswer` adds the choice, as `answer`, and the person's `note`. */
+export interface Decision extends DecidedAnswer {
   /** `question`, `note`, or a plugin's kind, such as `decision`. */
   kind: string;
   id: string;

@@ -1,4 +1,5 @@
-// What can be said of one file alone. check_links.ts has the rules between files.
+// Checks the content of one stored file against its format, and lists every problem. check_links.ts has the rules
+// that involve several files.
 import * as v from "valibot";
 import { PROBLEMS_LISTED } from "../../limits.ts";
 import { referenceTo } from "./details.ts";
@@ -11,7 +12,7 @@ import { isObject } from "./json.ts";
 import { problemsOf, quoteKey, TOO_MANY } from "./problems.ts";
 import type { Conflict, HistoryEntry, Question, Thought } from "../records/types.ts";
 
-const Page = v.strictObject({ title: Text, url: v.nullable(Text), branchHash: Digest });
+const PageSchema = v.strictObject({ title: Text, url: v.nullable(Text), branchHash: Digest });
 const QuestionSchema = v.strictObject({
   id: Digest,
   branchHash: Digest,
@@ -19,7 +20,7 @@ const QuestionSchema = v.strictObject({
   createdAt: Time,
 });
 export const AnswerSchema = v.strictObject({ choice: v.string(), note: v.string(), time: Time });
-const Entry = v.strictObject({
+const HistoryEntrySchema = v.strictObject({
   questionId: Digest,
   question: QuestionSchema,
   replacedBy: Digest,
@@ -27,8 +28,8 @@ const Entry = v.strictObject({
 });
 const ConflictSchema = v.object({ id: Digest, questionId: Digest, ...AnswerSchema.entries });
 const ThoughtSchema = v.strictObject({ id: Digest, branchHash: Digest, text: Text, createdAt: Time });
-const Status = v.strictObject({ blocked: v.boolean(), updatedAt: Time });
-const Claim = v.strictObject({ sessionId: SessionId, claimedAt: Time, heartbeatAt: v.optional(Time) });
+const StatusSchema = v.strictObject({ blocked: v.boolean(), updatedAt: Time });
+const ClaimSchema = v.strictObject({ sessionId: SessionId, claimedAt: Time, heartbeatAt: v.optional(Time) });
 const ClaimKey = v.pipe(
   v.string(),
   v.regex(new RegExp(`^(${ClaimKind.options.join("|")}):[0-9a-f]{64}$`), "must be <kind>:<item-id>"),
@@ -43,13 +44,13 @@ export const AuthorSchema = v.object({
   branch: v.optional(Text),
 });
 // `v.record` would pass an array, and skip a session that is named `__proto__`.
-const Waiting = v.custom(
+const WaitingSchema = v.custom(
   (waiting) =>
     isObject(waiting) &&
     Object.entries(waiting).every(([id, time]) => v.is(SessionId, id) && v.is(Time, time)),
   "must be an object of times by session id",
 );
-const Comment = v.object({
+const CommentSchema = v.object({
   id: Text,
   from: Commenter,
   by: AuthorSchema,
@@ -57,14 +58,14 @@ const Comment = v.object({
   to: v.optional(Text),
   time: Time,
 });
-const Activity = v.object({
+const ActivitySchema = v.object({
   askedBy: v.optional(AuthorSchema),
   answeredBy: v.optional(AuthorSchema),
   reportedBy: v.optional(AuthorSchema),
   markdown: v.optional(v.literal(true)),
   batch: v.optional(Text),
   quotes: v.optional(v.record(Text, Text)),
-  comments: v.optional(v.array(Comment)),
+  comments: v.optional(v.array(CommentSchema)),
   handledAt: v.optional(Time),
   withdrawnAt: v.optional(Time),
   withdrawalNote: v.optional(Text),
@@ -75,24 +76,26 @@ const Activity = v.object({
   dismisses: v.optional(Digest),
   givenAt: v.optional(Time),
   corrects: v.optional(Digest),
-  waiting: v.optional(Waiting),
+  waiting: v.optional(WaitingSchema),
   home: v.optional(Text),
 });
-const CollectionRecord = v.object({ id: Text });
+const CollectionRecordSchema = v.object({ id: Text });
 
 type Check = (value: unknown) => string[];
 
+/** Checks each record, and stops once there are more problems than can be listed. */
 function problemsOfEach<T>(records: readonly T[], check: (record: T, index: number) => string[]): string[] {
   const problems: string[] = [];
   for (let index = 0; index < records.length; index++) {
     for (const problem of check(records[index]!, index)) {
-      if (problems.push(problem) > PROBLEMS_LISTED) return problems.with(-1, TOO_MANY);
+      if (problems.length === PROBLEMS_LISTED) return [...problems, TOO_MANY];
+      problems.push(problem);
     }
   }
   return problems;
 }
 
-/** Checks an array of records, each named in a problem by its id. */
+/** Makes the check of an array of records. `rules` adds to the schema, and a problem names its record by id. */
 function listOf<T>(
   noun: string,
   schema: v.GenericSchema,
@@ -115,6 +118,7 @@ function listOf<T>(
   };
 }
 
+/** Makes the check of an object whose members are records. */
 function keyedBy(noun: string, key: v.GenericSchema, schema: v.GenericSchema): Check {
   return (object) => {
     if (!isObject(object)) return ["must be a JSON object"];
@@ -128,7 +132,7 @@ function keyedBy(noun: string, key: v.GenericSchema, schema: v.GenericSchema): C
 
 const areStrings = (...values: unknown[]): boolean => values.every((value) => typeof value === "string");
 
-/** An id is only compared with content that can be hashed; the schema reports the rest. */
+/** Checks the id only if the content can be hashed. The schema reports content that cannot. */
 function questionIdProblems(question: Question): string[] {
   const { id, branchHash, title, body, options } = question;
   const hashable = areStrings(id, branchHash, title, body) && Array.isArray(options) &&
@@ -153,7 +157,7 @@ function conflictProblems(conflict: Conflict): string[] {
   return wrong ? ["id differs from the digest of its questionId, choice, note and time"] : [];
 }
 
-function formatProblems(file: unknown): string[] {
+function formatFileProblems(file: unknown): string[] {
   const format = isObject(file) ? file.format : undefined;
   if (!Number.isInteger(format)) return ['must be a JSON object with a whole number "format"'];
   return format as number > NEWEST_FORMAT
@@ -170,29 +174,30 @@ function detailsProblems(all: unknown): string[] {
     ].map((problem) => `details ${quoteKey(reference)}: ${problem}`));
 }
 
+/** The check of each of idd's own files, by name. Any other file is a plugin's collection. */
 const CHECKS = new Map<string, Check>([
-  [FORMAT_FILE, formatProblems],
+  [FORMAT_FILE, formatFileProblems],
   [DETAILS_FILE, detailsProblems],
-  ["page", (page) => isObject(page) ? problemsOf(Page, page) : ["must be a JSON object"]],
+  ["page", (page) => isObject(page) ? problemsOf(PageSchema, page) : ["must be a JSON object"]],
   ["questions", listOf("question", QuestionSchema, "id", questionIdProblems)],
-  ["history", listOf("entry", Entry, "questionId", historyProblems)],
+  ["history", listOf("entry", HistoryEntrySchema, "questionId", historyProblems)],
   ["answers", keyedBy("answer", v.string(), AnswerSchema)],
   ["pending", keyedBy("answer", v.string(), AnswerSchema)],
   ["conflicts", listOf("conflict", ConflictSchema, "id", conflictProblems)],
   ["thoughts", listOf("thought", ThoughtSchema, "id", thoughtProblems)],
-  ["status", keyedBy("session", SessionId, Status)],
-  ["claims", keyedBy("claim", ClaimKey, Claim)],
-  ["activity", keyedBy("item", Digest, Activity)],
+  ["status", keyedBy("session", SessionId, StatusSchema)],
+  ["claims", keyedBy("claim", ClaimKey, ClaimSchema)],
+  ["activity", keyedBy("item", Digest, ActivitySchema)],
 ]);
 
 function collectionProblems(name: string, collection: unknown): string[] {
   if (!isObject(collection) || !Array.isArray(collection[name])) {
     return [`must be a JSON object whose member "${name}" is an array of records`];
   }
-  return listOf("record", CollectionRecord, "id", () => [])(collection[name]);
+  return listOf("record", CollectionRecordSchema, "id", () => [])(collection[name]);
 }
 
-/** Each way that the parsed content of `idd/<name>.json` departs from its format. */
+/** Lists each way in which the parsed content of `idd/<name>.json` departs from its format. */
 export function fileProblems(name: string, content: unknown): string[] {
   return CHECKS.get(name)?.(content) ?? collectionProblems(name, content);
 }

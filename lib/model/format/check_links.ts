@@ -1,4 +1,5 @@
-// The rules between files. Records may be malformed here, so that one run reports every problem.
+// Checks the references between a questionnaire's files, such as that every answer belongs to a question. The
+// records may be malformed here, so that one run reports these problems together with those of check_file.ts.
 import { filePath } from "./files.ts";
 import { X_OPTION } from "../records/options.ts";
 import { quoteKey } from "./problems.ts";
@@ -12,20 +13,27 @@ export function offersChoice(question: Question, choice: string): boolean {
   return choice === "" || choice === X_OPTION.key || options.some((option) => option?.key === choice);
 }
 
-/** The archived questions whose chain of replacements comes back to them. */
+/** Returns the archived questions whose chain of replacements comes back to them. */
 export function idsOnCycles(history: readonly HistoryEntry[]): Set<string> {
   const next = new Map(history.map((entry) => [entry.questionId, entry.replacedBy]));
   const walkedFrom = new Map<string, string>();
   const cyclic = new Set<string>();
   for (const start of next.keys()) {
     let id = start;
-    for (; next.has(id) && !walkedFrom.has(id); id = next.get(id)!) walkedFrom.set(id, start);
-    for (; walkedFrom.get(id) === start && !cyclic.has(id); id = next.get(id)!) cyclic.add(id);
+    while (next.has(id) && !walkedFrom.has(id)) {
+      walkedFrom.set(id, start);
+      id = next.get(id)!;
+    }
+    // A walk that has run into its own track has found a cycle, and goes round once more to collect it.
+    while (walkedFrom.get(id) === start && !cyclic.has(id)) {
+      cyclic.add(id);
+      id = next.get(id)!;
+    }
   }
   return cyclic;
 }
 
-/** `unreadable` names files that could not be parsed; nothing is concluded from their emptiness. */
+/** Lists the broken references. `unreadable` names files that could not be parsed, and so only seem to be empty. */
 export function linkProblems(records: Records, unreadable: ReadonlySet<string> = new Set()): string[] {
   const problems: string[] = [];
   const report = (file: string, noun: string, id: unknown, problem: string) =>

@@ -1,16 +1,21 @@
-// A question is one record in memory, and two when stored: the source's record, and its details. The stored body
-// ends in a reference to the details, so the source's id depends on them.
+// Converts a question between its form in memory and its stored form.
+//
+// Format 1 has only a title, a body and up to four plain options. Whatever else a question has is its details, which
+// are stored in idd/_details.json under a reference: the start of their hash. The stored body ends in
+// "(idd details <reference>)", so the question's id, a hash of its format 1 record, depends on the details too.
+//
+// Ids depend on every text that this file adds to a body, so those texts must never change.
 import { host } from "../../host/mod.ts";
 import { sameJson, sortedJson } from "./json.ts";
 import { withoutX, withX } from "../records/options.ts";
 import { format1Options, format1Paragraphs, hasPlainOptions } from "./format_1.ts";
 import type { Details, Draft, Question, Records } from "../records/types.ts";
 
-/** With what the source's record cannot hold as it is: other options than its own, and an empty body. */
-type Stored = Details & Partial<Pick<Draft, "options" | "body">>;
+/** A question's stored details. They include its options and an empty body if format 1 cannot hold those. */
+type DetailsEntry = Details & Partial<Pick<Draft, "options" | "body">>;
 
-/** By reference. */
-export type StoredDetails = Readonly<Record<string, Stored>>;
+/** The content of idd/_details.json, by reference. */
+export type StoredDetails = Readonly<Record<string, DetailsEntry>>;
 
 const MEMBERS = ["plugin", "key", "data", "kind", "to", "assume", "paths", "attachments"] as const;
 
@@ -25,10 +30,12 @@ const OLD_MARKS = [
   /\n\n\(Asked again; withdrawn \d+× before\.\)$/,
 ];
 
+/** Returns a body as people should see it. */
 export function withoutOldMarks(body: string): string {
   return OLD_MARKS.reduce((text, mark) => text.replace(mark, ""), body);
 }
 
+/** Picks a draft's details, or returns undefined if it has none. `plugin` counts only beside a key or data. */
 export function detailsOf(draft: Details): Details | undefined {
   const hasOwner = draft.key !== undefined || draft.data !== undefined;
   const present = MEMBERS.filter((member) =>
@@ -39,7 +46,7 @@ export function detailsOf(draft: Details): Details | undefined {
     : Object.fromEntries(present.map((member) => [member, draft[member]]));
 }
 
-function detailsToStore(draft: Draft): Stored | undefined {
+function detailsToStore(draft: Draft): DetailsEntry | undefined {
   const details = detailsOf(draft);
   const isPlain = hasPlainOptions(draft);
   if (isPlain && draft.body !== "") return details;
@@ -54,19 +61,22 @@ export function referenceTo(details: unknown): string {
   return host.sha256(sortedJson(details)).slice(0, REFERENCE_LENGTH);
 }
 
-const referenced = new WeakMap<Draft, readonly [reference: string, details: Stored] | undefined>();
+type ReferencedDetails = readonly [reference: string, details: DetailsEntry];
 
-/** Worked out once for each question, as a commit needs it several times for all the live ones. */
-function referencedDetails(draft: Draft): readonly [reference: string, details: Stored] | undefined {
-  if (!referenced.has(draft)) {
+const knownReferences = new WeakMap<Draft, ReferencedDetails | undefined>();
+
+/** The result is remembered, because one commit needs it several times for every live question. */
+function referencedDetails(draft: Draft): ReferencedDetails | undefined {
+  if (!knownReferences.has(draft)) {
     const details = detailsToStore(draft);
-    referenced.set(draft, details && [referenceTo(details), details]);
+    knownReferences.set(draft, details && [referenceTo(details), details]);
   }
-  return referenced.get(draft);
+  return knownReferences.get(draft);
 }
 
 const afterBody = (draft: Draft): string => format1Paragraphs(draft).map((text) => `\n\n${text}`).join("");
 
+/** Returns the body of the format 1 record. That may not be empty, so the title stands in for an empty one. */
 export function storedBody(draft: Draft & Pick<Question, "revision">): string {
   const reference = referencedDetails(draft)?.[0];
   const { title, body, revision } = draft;
@@ -75,6 +85,7 @@ export function storedBody(draft: Draft & Pick<Question, "revision">): string {
     (revision === undefined ? "" : `\n\n(Revision ${revision}: asked again to correct the answer.)`);
 }
 
+/** Returns a question's format 1 record. */
 export function toStored(question: Question): Question {
   const { id, branchHash, title, createdAt } = question;
   const body = storedBody(question);
@@ -82,8 +93,8 @@ export function toStored(question: Question): Question {
   return { id, branchHash, title, body, options: format1Options(question), createdAt };
 }
 
-/** Undefined if the details are another question's. */
-function withDetails(stored: Question, details: Stored): Question | undefined {
+/** Joins a format 1 record and its details. Returns undefined if they do not fit, and so are another question's. */
+function withDetails(stored: Question, details: DetailsEntry): Question | undefined {
   const options = details.options === undefined ? stored.options : withX(details.options);
   const whole = { ...stored, ...details, options };
   const added = afterBody(whole);
@@ -94,7 +105,10 @@ function withDetails(stored: Question, details: Stored): Question | undefined {
   return fits ? { ...whole, body: details.body ?? body } : undefined;
 }
 
-/** A reference that leads nowhere stays part of the body. The question may be malformed, while it is checked. */
+/**
+ * Reverses `toStored`. A reference that leads nowhere stays part of the body. The question may be malformed, because
+ * `idd check` reads files this way too.
+ */
 export function fromStored(question: Question, all: StoredDetails): Question {
   if (typeof question?.body !== "string" || !question.body.endsWith(")")) return question;
   if (!Array.isArray(question.options) || !question.options.every(Boolean)) return question;
@@ -104,14 +118,15 @@ export function fromStored(question: Question, all: StoredDetails): Question {
     question = { ...question, body: question.body.slice(0, revision.index), revision: Number(revision[1]) };
   }
   const reference = REFERENCE.exec(question.body);
-  const details = reference && all[reference[1]!];
-  return (details && withDetails({ ...question, body: question.body.slice(0, reference.index) }, details)) ??
-    question;
+  if (reference === null) return question;
+  const details = all[reference[1]!];
+  if (!details) return question;
+  return withDetails({ ...question, body: question.body.slice(0, reference.index) }, details) ?? question;
 }
 
 type Questions = Pick<Records, "questions" | "history">;
 
-/** Each list is the same object if none of its questions changes. */
+/** Applies `change` to every question, active or archived. A list in which nothing changes stays the same object. */
 export function mapQuestions<T extends Questions>(records: T, change: (question: Question) => Question): T {
   const mapped = <Item>(list: readonly Item[], each: (item: Item) => Item) => {
     const next = list.map(each);
@@ -127,6 +142,7 @@ export function mapQuestions<T extends Questions>(records: T, change: (question:
   };
 }
 
+/** Returns the content of idd/_details.json for these questions. */
 export function storedDetails({ questions, history }: Questions): StoredDetails {
   const all = [...history.map((entry) => entry.question), ...questions].map(referencedDetails);
   return Object.fromEntries(all.filter((entry) => entry !== undefined));

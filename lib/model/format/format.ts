@@ -1,4 +1,5 @@
-// Which format a questionnaire needs. A release refuses a higher format than its own, and says "upgrade idd".
+// Decides which format number a questionnaire is stored under. A release refuses a higher format than it knows, and
+// says "upgrade idd", so the number rises only once the records hold something that an older release would misread.
 import type { Records } from "../records/types.ts";
 
 /** The lowest format that has a format file. Release 0.2.0 reads no higher one. */

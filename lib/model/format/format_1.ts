@@ -1,6 +1,9 @@
-// The source's files know one shape: a body, two to four plain options, and one choice with a note. This is how any
-// other question and its answers are put in those terms. The words are part of format 2, as ids depend on them.
-// No imports that need a runtime: the page's script uses this too.
+// Expresses any question and answer in the terms of format 1, which knows only a body, two to four plain options,
+// and an answer of one choice with a note. What does not fit is written out in the body or the note, so that a
+// program that reads only format 1 still shows all of it.
+//
+// Ids depend on the texts in this file, so they must never change. The page's script includes this file, so it
+// imports nothing that needs a runtime.
 import { withoutX, withX, X_OPTION } from "../records/options.ts";
 import type { Answer, Draft, Option, Verdict } from "../records/types.ts";
 
@@ -9,6 +12,7 @@ export const FORMAT_1_MAX_OPTIONS = 4;
 type Shape = Pick<Draft, "kind" | "options">;
 type StoredVerdict = Pick<Answer, "choice" | "note">;
 
+/** Format 1 needs two options, so a `text` question is stored with these. */
 const HAS_VALUE: Option = { key: "A", text: "My answer is in the note" };
 const HAS_NO_VALUE: Option = { key: "B", text: "I cannot say" };
 
@@ -16,13 +20,14 @@ export function optionInWords({ text, description }: Option): string {
   return description === undefined ? text : `${text}: ${description}`;
 }
 
-/** Whether the source's record can hold the options as they are. */
+/** Whether format 1 can hold the options as they are. */
 export function hasPlainOptions({ kind, options }: Shape): boolean {
   const own = withoutX(options);
   return kind !== "text" && own.length <= FORMAT_1_MAX_OPTIONS &&
     own.every(({ description, preview }) => description === undefined && preview === undefined);
 }
 
+/** Returns the options of the format 1 record: at most four, with their descriptions in their texts. */
 export function format1Options(shape: Shape): readonly Option[] {
   if (hasPlainOptions(shape)) return shape.options;
   if (shape.kind === "text") return withX([HAS_VALUE, HAS_NO_VALUE]);
@@ -33,7 +38,7 @@ export function format1Options(shape: Shape): readonly Option[] {
   );
 }
 
-/** What follows the body, so that the source's record says all that is asked. */
+/** Returns the paragraphs that follow the body in the format 1 record, and say what its members cannot. */
 export function format1Paragraphs({ kind, options, to, assume, paths, attachments }: Draft): string[] {
   const own = withoutX(options);
   const further = own.slice(FORMAT_1_MAX_OPTIONS);
@@ -52,30 +57,33 @@ export function format1Paragraphs({ kind, options, to, assume, paths, attachment
 
 const optionLine = ({ key, text }: Option): string => `${key}) ${text}\n`;
 
-/** What the stored choice cannot say stands first in the note, and a blank line ends it. */
-const before = (note: string, lines: string): string =>
+/** Puts the lines that the stored choice cannot express before the note, with a blank line between them. */
+const prependToNote = (note: string, lines: string): string =>
   note === "" ? lines.slice(0, -1) : `${lines}\n${note}`;
 
-/** The choice must be among the question's options. */
+/**
+ * Converts an answer to its stored form. A text goes into the note as a quotation. Several options, or one beyond
+ * the fourth, go there as a line each. The choice must be among the question's options.
+ */
 export function toFormat1Verdict(shape: Shape, { choice, note, value }: Verdict): StoredVerdict {
   if (value !== undefined) {
     return {
       choice: HAS_VALUE.key,
-      note: before(note, value.split("\n").map((line) => `> ${line}\n`).join("")),
+      note: prependToNote(note, value.split("\n").map((line) => `> ${line}\n`).join("")),
     };
   }
   const keys = keysOf(shape, choice);
   const own = withoutX(shape.options);
   const chosen = own.filter(({ key }) => keys.includes(key));
   if (chosen.length > 1 || own.indexOf(chosen[0]!) >= FORMAT_1_MAX_OPTIONS) {
-    return { choice: "", note: before(note, chosen.map(optionLine).join("")) };
+    return { choice: "", note: prependToNote(note, chosen.map(optionLine).join("")) };
   }
-  // A note that stands alone must not be read back as a choice.
+  // A note that happens to start like an option's line gets a blank line first, so that it is not read as a choice.
   const looksChosen = choice === "" && fromFormat1Verdict(shape, { choice, note }).choice !== "";
   return { choice, note: looksChosen ? `\n${note}` : note };
 }
 
-/** Also reads what someone answered who saw only the source's record. */
+/** Reverses `toFormat1Verdict`. It also reads the answer of somebody who saw only the format 1 record. */
 export function fromFormat1Verdict({ kind, options }: Shape, { choice, note }: StoredVerdict): Verdict {
   if (kind === "text") {
     return choice === "" || choice === X_OPTION.key ? { choice, note } : valueIn(choice, note);
@@ -93,6 +101,7 @@ export function fromFormat1Verdict({ kind, options }: Shape, { choice, note }: S
   return isChoice ? { choice: keys.join(","), note: rest.slice(1, -1) } : { choice, note };
 }
 
+/** Reads the stored answer to a `text` question. If the note starts with no quotation, all of it is the text. */
 function valueIn(choice: string, note: string): Verdict {
   if (choice !== HAS_VALUE.key || note === "") {
     return { choice: X_OPTION.key, note: note || HAS_NO_VALUE.text };
@@ -111,7 +120,8 @@ function valueIn(choice: string, note: string): Verdict {
   };
 }
 
-/** The keys that a choice names. Only `many` can have several. */
+/** Returns the keys that a choice names. Only a `many` question can have several. */
 export function keysOf({ kind }: Pick<Draft, "kind">, choice: string): string[] {
-  return choice === "" ? [] : kind === "many" ? choice.split(",") : [choice];
+  if (choice === "") return [];
+  return kind === "many" ? choice.split(",") : [choice];
 }

@@ -1,10 +1,12 @@
+// Reads, writes and compares JSON. Reading is stricter than `JSON.parse`: it refuses repeated member names and input
+// beyond idd's limits, and says what is wrong without quoting the text.
 import { printParseErrorCode, visit } from "jsonc-parser";
 import { JSON_VALUES, NESTING } from "../../limits.ts";
 import { quoteKey } from "./problems.ts";
 
-const REPEATS_NAMED = 10;
+const MAX_REPEATS_NAMED = 10;
 
-/** What is wrong with some content, worded to follow its name. */
+/** Says what is wrong with some content. The message is worded to follow the name of the file or input. */
 export class Unreadable extends Error {}
 
 const strictUtf8 = new TextDecoder("utf-8", { fatal: true });
@@ -17,7 +19,10 @@ export function decodeText(bytes: Uint8Array): string {
   }
 }
 
-/** Counts the members of all objects. Runs before the parser, which would spend memory on every open bracket. */
+/**
+ * Counts the members of all objects in a text, and checks the limits. It runs before the parser, which would spend
+ * memory on every open bracket.
+ */
 function scanMembers(text: string): number {
   let depth = 0;
   let members = 0;
@@ -30,7 +35,8 @@ function scanMembers(text: string): number {
     else if (char === "]" || char === "}") depth--;
     else if (char === "[" || char === "{") {
       values++;
-      if (++depth > NESTING) throw new Unreadable(`is nested deeper than the limit of ${NESTING} levels`);
+      depth++;
+      if (depth > NESTING) throw new Unreadable(`is nested deeper than the limit of ${NESTING} levels`);
     }
   }
   if (values > JSON_VALUES) {
@@ -39,6 +45,7 @@ function scanMembers(text: string): number {
   return members;
 }
 
+/** Counts the members of all objects in a parsed value. It has fewer than its text if a name was repeated. */
 function countMembers(value: unknown): number {
   if (typeof value !== "object" || value === null) return 0;
   const inner = Array.isArray(value) ? value : Object.values(value);
@@ -47,7 +54,7 @@ function countMembers(value: unknown): number {
   return members;
 }
 
-/** Names the first few members that stand twice in one object of a valid JSON text. */
+/** Names the first few members that occur twice in one object of a valid JSON text. */
 function repeatedMembers(text: string): string {
   const open: Set<string>[] = [];
   const repeats: string[] = [];
@@ -56,15 +63,17 @@ function repeatedMembers(text: string): string {
     onObjectEnd: () => open.pop(),
     onObjectProperty(name, _offset, _length, line) {
       const names = open.at(-1)!;
-      if (names.has(name) && repeats.length <= REPEATS_NAMED) {
+      if (names.has(name) && repeats.length <= MAX_REPEATS_NAMED) {
         repeats.push(`${quoteKey(name)} on line ${line + 1}`);
       }
       names.add(name);
     },
   });
-  return repeats.slice(0, REPEATS_NAMED).join(", ") + (repeats.length > REPEATS_NAMED ? " and more" : "");
+  return repeats.slice(0, MAX_REPEATS_NAMED).join(", ") +
+    (repeats.length > MAX_REPEATS_NAMED ? " and more" : "");
 }
 
+/** Returns the position of the quote that closes the string at `start`. */
 function endOfString(text: string, start: number): number {
   for (let end = text.indexOf('"', start + 1); end !== -1; end = text.indexOf('"', end + 1)) {
     let backslashes = 0;
@@ -74,7 +83,10 @@ function endOfString(text: string, start: number): number {
   return text.length;
 }
 
-/** Refuses an object that repeats a name, as a merge by hand can leave: the parser would keep only the last. */
+/**
+ * Parses JSON, or throws `Unreadable`. A merge by hand can leave an object that repeats a name, and that is refused
+ * because `JSON.parse` would silently keep only the last.
+ */
 export function parseJson(text: string): unknown {
   const members = scanMembers(text);
   let value: unknown;
@@ -109,7 +121,10 @@ function shownCharacter(character: string): string {
   return /[!-~]/.test(character) ? `'${character}'` : `U+${code}`;
 }
 
-/** `JSON.parse` words its errors differently on each runtime, and quotes the text, which may hold a credential. */
+/**
+ * Throws an error that says why a text is not JSON. The error of `JSON.parse` is not used, because it differs
+ * between runtimes and quotes the text, which may hold a credential.
+ */
 function refuseSyntax(text: string): never {
   const refuse = (problem: string): never => {
     throw new Unreadable(`is not JSON: ${problem}`);
@@ -126,7 +141,7 @@ function refuseSyntax(text: string): never {
   return refuse("its syntax is wrong");
 }
 
-/** The one form in which project files are written. */
+/** Formats a value as all of a questionnaire's files are written. */
 export function formatJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
@@ -135,13 +150,13 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** The same text for equal values, whatever the order of their members. */
+/** Returns the same text for equal values, whatever the order of their members. */
 export function sortedJson(value: unknown): string {
   const sorted = (object: object) => Object.entries(object).sort(([a], [b]) => a < b ? -1 : 1);
   return JSON.stringify(value, (_, each) => isObject(each) ? Object.fromEntries(sorted(each)) : each);
 }
 
-/** Equality of JSON values, whatever the order of their members. */
+/** Whether two JSON values are equal, whatever the order of their members. */
 export function sameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (Array.isArray(a)) {

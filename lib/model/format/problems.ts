@@ -1,3 +1,5 @@
+// Validates a value against a valibot schema, and turns valibot's issues into problems: short messages that name the
+// member, such as "options[1].key must not be empty".
 import * as v from "valibot";
 import { PROBLEMS_LISTED } from "../../limits.ts";
 
@@ -6,7 +8,7 @@ type Key = string | number;
 
 export interface Problem {
   path: Key[];
-  /** Worded to follow the member's name. */
+  /** What is wrong, worded to follow the member's name. */
   text: string;
 }
 
@@ -27,8 +29,8 @@ const TYPE_NAMES: Record<string, string> = {
 
 const pathOf = (issue: Issue): Key[] => issue.path?.map((step) => step.key as Key) ?? [];
 
-/** Valibot's own wording repeats the value, which may be long or secret. */
-function wording(issue: Issue): string {
+/** Words an issue. Valibot's own message repeats the value, which may be long or secret. */
+function describeIssue(issue: Issue): string {
   if (issue.path?.at(-1)?.origin === "key") {
     return issue.expected === "never" ? "is not allowed" : "is missing";
   }
@@ -49,7 +51,7 @@ function unwrap(schema: Walkable | undefined): Walkable | undefined {
   return schema?.wrapped ? unwrap(schema.wrapped) : schema;
 }
 
-/** Valibot stops at an object's first unknown member; a person wants them all at once. */
+/** Returns all unknown members of the object that an issue is about. Valibot reports only the first. */
 function unknownMembers(schema: Walkable, issue: Issue): Key[] {
   const path = pathOf(issue);
   const parent = path.slice(0, -1).reduce(
@@ -61,13 +63,13 @@ function unknownMembers(schema: Walkable, issue: Issue): Key[] {
   return Object.keys(issue.path!.at(-1)!.input as object).filter((key) => !Object.hasOwn(known, key));
 }
 
-function explain(schema: Walkable, issue: Issue, prefix: Key[] = []): Problem[] {
+function problemsOfIssue(schema: Walkable, issue: Issue, prefix: Key[] = []): Problem[] {
   const path = [...prefix, ...pathOf(issue)];
   // A union's fault lies in the one alternative that has the value's type.
   const inner = issue.issues?.filter((alternative) =>
     alternative.path !== undefined || alternative.kind !== "schema"
   );
-  if (inner?.length) return inner.flatMap((alternative) => explain({}, alternative, path));
+  if (inner?.length) return inner.flatMap((alternative) => problemsOfIssue({}, alternative, path));
   const last = issue.path?.at(-1);
   if (last?.origin !== "key") return [{ path, text: issue.message }];
   if (Array.isArray(last.input)) return [{ path: path.slice(0, -1), text: "must be an object" }];
@@ -80,8 +82,11 @@ function explain(schema: Walkable, issue: Issue, prefix: Key[] = []): Problem[] 
 
 export const TOO_MANY = "there are more problems than can be listed";
 
-/** Undefined once the issues pass the limit. Valibot can only be stopped from the function that words them. */
-function parseUnlessFlooded<Schema extends v.GenericSchema>(
+/**
+ * Returns undefined if there are too many issues. Throwing from the message function is the only way to stop
+ * valibot.
+ */
+function parseWithinLimit<Schema extends v.GenericSchema>(
   schema: Schema,
   value: unknown,
 ): v.SafeParseResult<Schema> | undefined {
@@ -89,8 +94,9 @@ function parseUnlessFlooded<Schema extends v.GenericSchema>(
   try {
     return v.safeParse(schema, value, {
       message(issue) {
-        if (++issues > PROBLEMS_LISTED) throw new RangeError(TOO_MANY);
-        return wording(issue);
+        issues++;
+        if (issues > PROBLEMS_LISTED) throw new RangeError(TOO_MANY);
+        return describeIssue(issue);
       },
     });
   } catch (error) {
@@ -98,18 +104,20 @@ function parseUnlessFlooded<Schema extends v.GenericSchema>(
   }
 }
 
+/** Returns the parsed value and its problems. The value can be relied on only if there are none. */
 export function validate<Schema extends v.GenericSchema>(
   schema: Schema,
   value: unknown,
 ): { output: v.InferOutput<Schema>; problems: Problem[] } {
-  const whole = parseUnlessFlooded(schema, value);
-  const { output, issues = [] } = whole ?? v.safeParse(schema, value, { message: wording, abortEarly: true });
-  const problems = issues.flatMap((issue) => explain(schema as Walkable, issue));
+  const whole = parseWithinLimit(schema, value);
+  const { output, issues = [] } = whole ??
+    v.safeParse(schema, value, { message: describeIssue, abortEarly: true });
+  const problems = issues.flatMap((issue) => problemsOfIssue(schema as Walkable, issue));
   if (whole === undefined && problems.length > 0) problems.push({ path: [], text: TOO_MANY });
   return { output, problems };
 }
 
-/** A key as it can stand in a one-line message. */
+/** Quotes and shortens a key, if it needs it, for a one-line message. */
 export function quoteKey(key: string): string {
   return /^[\w.:-]{1,140}$/.test(key) ? key : JSON.stringify(key.length > 80 ? `${key.slice(0, 80)}…` : key);
 }
@@ -120,11 +128,12 @@ function formatPath(path: readonly Key[]): string {
   ).join("");
 }
 
+/** Returns one line for each distinct problem. */
 export function formatProblems(problems: readonly Problem[]): string[] {
   return [...new Set(problems.map(({ path, text }) => `${formatPath(path)} ${text}`.trimStart()))];
 }
 
-/** One line for each way that a value departs from a schema. */
+/** Returns one line for each way in which a value departs from a schema. */
 export function problemsOf(schema: v.GenericSchema, value: unknown): string[] {
   const { problems } = validate(schema, value);
   return problems.length === 0 ? [] : formatProblems(problems);

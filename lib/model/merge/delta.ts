@@ -1,4 +1,5 @@
-// The difference between two versions of a questionnaire, small enough to queue or to write in a journal.
+// A delta is the difference between two versions of a questionnaire. It holds only the records that differ, so it
+// is small enough to queue as an `edit` operation, or to write in a journal.
 import {
   assemble,
   changedFiles,
@@ -9,19 +10,20 @@ import {
   toJson,
   withEntry,
 } from "../format/files.ts";
-import { itemIds } from "../records/items.ts";
+import { itemIdOfKey, itemIds } from "../records/items.ts";
 import { sameJson } from "../format/json.ts";
 import { mergeRecords } from "./merge.ts";
 import type { Collection, Conflict, HistoryEntry, Records } from "../records/types.ts";
 
-/** By file name, only the records that differ, as they were and as they became. Plain JSON. */
+/** The records that differ, by file name, as they were and as they became. It is plain JSON. */
 export interface Delta {
   before: Record<string, unknown>;
   after: Record<string, unknown>;
-  /** The ids of each collection whose new records are not simply at its end. */
+  /** The order of the ids in each collection where records were moved, or inserted before the end. */
   order?: Record<string, string[]>;
 }
 
+/** A history entry has no id of its own, and is known by that of its question. */
 const idOf = (record: unknown): string =>
   (record as { id?: string }).id ?? (record as HistoryEntry).questionId;
 
@@ -33,7 +35,7 @@ function listWithout(list: readonly unknown[], other: readonly unknown[]): unkno
   return candidates.filter((record) => !sameJson(record, byId.get(idOf(record))));
 }
 
-/** The part of a file's content that `other` does not share. */
+/** Returns the part of a file's content that `other` does not share. */
 function without(name: string, content: unknown, other: unknown): unknown {
   if (Array.isArray(content)) return listWithout(content, other as unknown[]);
   if (content instanceof Map) {
@@ -46,6 +48,7 @@ function without(name: string, content: unknown, other: unknown): unknown {
   return { ...content, [name]: records };
 }
 
+/** Whether `after` is anything but the remaining ids in their old order, followed by new ones. */
 function isReordered(before: readonly string[], after: readonly string[]): boolean {
   const kept = new Set(after);
   return before.filter((id) => kept.has(id)).some((id, index) => id !== after[index]);
@@ -57,10 +60,12 @@ export function deltaBetween(before: Records, after: Records): Delta {
     delta.before[name] = without(name, contentOf(before, name), contentOf(after, name));
     delta.after[name] = without(name, contentOf(after, name), contentOf(before, name));
     if (isCoreFile(name)) continue;
-    const [was, is] = [before, after].map((side) => recordsOf(name, side.collections.get(name)).map(idOf));
-    if (isReordered(was!, is!)) delta.order = { ...delta.order, [name]: is! };
+    const idsBefore = recordsOf(name, before.collections.get(name)).map(idOf);
+    const idsAfter = recordsOf(name, after.collections.get(name)).map(idOf);
+    if (isReordered(idsBefore, idsAfter)) delta.order = { ...delta.order, [name]: idsAfter };
   }
-  // The answers that a replaced question had tell the merge what the author of a correction saw.
+  // A replaced question's answers are included although they are unchanged. They tell the merge which answers the
+  // author of a correction had seen.
   const replaced = new Set((delta.after.history as HistoryEntry[] ?? []).map(idOf));
   if (replaced.size === 0) return delta;
   const answers = [...after.answers].filter(([id]) => replaced.has(id));
@@ -70,18 +75,18 @@ export function deltaBetween(before: Records, after: Records): Delta {
   return delta;
 }
 
-/** The records that one side of a delta holds. */
+/** Returns a delta's `before` or `after` as records. */
 export function sideOf(files: Delta["after"]): Records {
   const present = Object.entries(files).filter(([, json]) => json !== undefined);
   return assemble(present.map(([name, json]) => [name, fromJson(name, json)]));
 }
 
-/** The items that a delta touches or refers to. */
+/** Returns the ids of the items that a delta changes or refers to. */
 export function idsInDelta({ before, after }: Delta): string[] {
   return [before, after].map(sideOf).flatMap((side) => [
     ...itemIds(side),
     ...[side.answers, side.pending, side.activity].flatMap((map) => [...map.keys()]),
-    ...[...side.claims.keys()].map((key) => key.slice(key.indexOf(":") + 1)),
+    ...[...side.claims.keys()].map(itemIdOfKey),
     ...side.history.map((entry) => entry.replacedBy),
     ...side.conflicts.map((conflict) => conflict.questionId),
   ]);

@@ -1,17 +1,21 @@
-/**
- * The one merge of questionnaires. Its cases, in the order of the code:
- *
- * 1. History: union; the published link wins. Local links that would form a loop are dropped.
- * 2. Questions: union, published first; archived beats active.
- * 3. Answers: the published one is accepted; another choice or note becomes a conflict.
- * 4. Activity: member by member; where both sides set one, the published one stays. Comments, commits: union.
- * 5. Pending: three-way, then made to match the accepted answer, or dropped if that is handled.
- * 6. Status: three-way; a clear is kept, else the later update.
- * 7. Thoughts and conflicts: union. Claims and the page: three-way, the published side winning.
- * 8. Plugins' collections: see merge_collections.ts.
- * 9. An answer that one side's correction had not seen becomes a conflict with that correction.
- * 10. A conflict between a person's answer and an agent's report ends in the person's favour.
- */
+// Merges two versions of a questionnaire: the published one, and a local one whose changes are not published yet.
+// `base` is the version that both started from. The merge never fails and loses no answer: where the sides disagree,
+// the published one wins, and the local answer or record is kept beside it.
+//
+// These are its cases. `mergeRecords` takes them in this order, and the functions below follow it.
+//
+//  1. History, which says what replaced each superseded question: both sides' entries are kept. For one question the
+//     published entry wins, and a local entry that would close a loop is dropped.
+//  2. Questions: both sides' are kept, the published ones first. One that either side has superseded is not active.
+//  3. Answers: the published answer is accepted. A local one with another choice or note becomes a conflict.
+//  4. Activity: merged member by member, and the published value wins. Comments, commits and waiters add up.
+//  5. Pending answers: each side's additions and removals apply. What remains is the accepted answer, unless handled.
+//  6. Sessions' status: if both sides changed it, a removal wins, and otherwise the later update.
+//  7. Thoughts and conflicts: both sides' are kept.
+//  8. Claims and the page: each side's changes apply. If both changed the same one, the published side wins.
+//  9. Plugins' collections: merged record by record, in merge_collections.ts.
+// 10. If one side corrected an answer without having seen the other side's, that becomes a conflict of the correction.
+// 11. A conflict between a person's answer and an agent's report ends in the person's favour.
 import { attributionOf } from "../records/activity.ts";
 import { addConflict, newConflict } from "../operations/answers.ts";
 import { idsOnCycles } from "../format/check_links.ts";
@@ -29,7 +33,7 @@ import type { Activity, Answer, Comment, Conflict, Records, Status } from "../re
 
 export interface Merged {
   records: Records;
-  /** What a person should know about how it went. */
+  /** Messages for the user, such as that an answer became a conflict. */
   notes: string[];
 }
 
@@ -39,28 +43,30 @@ const publishedWins = <T>(sides: Sides<T>): T => sides.published;
 export function mergeRecords(sides: Sides<Records>): Merged {
   const { local, published } = sides;
   const notes: string[] = [];
-  const history = mergeHistory(sides, notes);
-  const questions = mergeQuestions(sides, history);
-  const { answers, rejected } = mergeAnswers(sides, notes);
-  const activity = mergeActivity(sides, rejected);
-  const records: Records = {
+  const history = mergeHistory(sides, notes); // 1
+  const questions = mergeQuestions(sides, history); // 2
+  const { answers, rejected } = mergeAnswers(sides, notes); // 3
+  const activity = mergeActivity(sides, rejected); // 4
+  let records: Records = {
     history,
     questions,
     answers,
     activity,
-    pending: mergePending(sides, answers, activity),
-    status: mergeMaps(pickSides(sides, (side) => side.status), laterStatus),
-    thoughts: union(published.thoughts, local.thoughts, byId),
-    conflicts: union(published.conflicts, [...local.conflicts, ...rejected], byId),
-    claims: mergeMaps(pickSides(sides, (side) => side.claims), publishedWins),
-    page: mergeValue(pickSides(sides, (side) => side.page), publishedWins),
-    collections: mergeCollections(pickSides(sides, (side) => side.collections), notes),
+    pending: mergePending(sides, answers, activity), // 5
+    status: mergeMaps(pickSides(sides, (side) => side.status), laterStatus), // 6
+    thoughts: union(published.thoughts, local.thoughts, byId), // 7
+    conflicts: union(published.conflicts, [...local.conflicts, ...rejected], byId), // 7
+    claims: mergeMaps(pickSides(sides, (side) => side.claims), publishedWins), // 8
+    page: mergeValue(pickSides(sides, (side) => side.page), publishedWins), // 8
+    collections: mergeCollections(pickSides(sides, (side) => side.collections), notes), // 9
   };
-  const merged = keepUnseenAnswers(records, sides);
-  const disputed = merged.conflicts.map(({ questionId }) => questionId);
-  return { records: disputed.reduce(preferPeople, merged), notes };
+  records = keepUnseenAnswers(records, sides); // 10
+  const disputed = records.conflicts.map(({ questionId }) => questionId);
+  for (const id of disputed) records = preferPeople(records, id); // 11
+  return { records, notes };
 }
 
+/** Case 1. A loop arises when one side replaced A by B, and the other replaced B by A. */
 function mergeHistory({ local, published }: Sides<Records>, notes: string[]): Records["history"] {
   const all = union(published.history, local.history, (entry) => entry.questionId);
   if (all === published.history) return all;
@@ -68,8 +74,9 @@ function mergeHistory({ local, published }: Sides<Records>, notes: string[]): Re
   const next = new Map(all.map((entry) => [entry.questionId, entry.replacedBy]));
   const kept = all.slice(published.history.length).filter(({ questionId }) => {
     if (!cyclic.has(questionId)) return true;
-    // One cut opens the whole cycle.
-    for (let id = questionId; cyclic.delete(id);) id = next.get(id)!;
+    // Dropping this entry opens the whole loop, so the loop's other entries can stay.
+    let id = questionId;
+    while (cyclic.delete(id)) id = next.get(id)!;
     notes.push(
       `question ${shortId(questionId)} is active again: its replacement was replaced by it elsewhere`,
     );
@@ -78,6 +85,7 @@ function mergeHistory({ local, published }: Sides<Records>, notes: string[]): Re
   return kept.length === 0 ? published.history : [...published.history, ...kept];
 }
 
+/** Case 2. A question whose local entry case 1 has dropped becomes active again. */
 function mergeQuestions(
   { local, published }: Sides<Records>,
   history: Records["history"],
@@ -97,6 +105,7 @@ function mergeQuestions(
   );
 }
 
+/** Case 3. `rejected` holds the local answers that became conflicts. */
 function mergeAnswers({ local, published }: Sides<Records>, notes: string[]): {
   answers: Records["answers"];
   rejected: Conflict[];
@@ -119,25 +128,11 @@ function mergeAnswers({ local, published }: Sides<Records>, notes: string[]): {
   };
 }
 
-function mergeNested(sides: Sides<unknown>, member: string): unknown {
-  if (member === "comments") {
-    const { published = [], local = [] } = sides as Sides<readonly Comment[] | undefined>;
-    return union(published, local, byId);
-  }
-  if (member === "commits" || member === "changed") {
-    const { published = [], local = [] } = sides as Sides<readonly string[] | undefined>;
-    return union(published, local, (text) => text);
-  }
-  // An author is one fact, but several sessions can wait at once.
-  if (member !== "waiting") return sides.published ?? sides.local;
-  const waiting = mergeMembers(sides, publishedWins);
-  return Object.keys(waiting).length === 0 ? undefined : waiting;
-}
-
+/** Case 4. What the local side noted about an answer that case 3 rejected must not stay on the accepted one. */
 function mergeActivity(sides: Sides<Records>, rejected: readonly Conflict[]): Records["activity"] {
   const merged = mergeMaps(
     pickSides(sides, (side) => side.activity),
-    (entries) => mergeMembers(entries, mergeNested) as Activity,
+    (entries) => mergeMembers(entries, mergeActivityMember) as Activity,
   );
   if (rejected.length === 0) return merged;
   const activity = new Map(merged);
@@ -151,7 +146,7 @@ function mergeActivity(sides: Sides<Records>, rejected: readonly Conflict[]): Re
     const kept = { ...activity.get(questionId) };
     if (published?.answeredBy === undefined) delete kept.answeredBy;
     if (published?.reportedBy === undefined) delete kept.reportedBy;
-    // Nobody has acted on the accepted answer. A correction's mark stays, as it has ended that answer too.
+    // The local agent acted on the rejected answer, not the accepted one. If a correction set `handledAt`, it stays.
     const isReplaced = States.of(sides.local).replacement(questionId) !== undefined;
     if (published?.handledAt === undefined && !isReplaced) delete kept.handledAt;
     activity.set(questionId, kept);
@@ -159,6 +154,23 @@ function mergeActivity(sides: Sides<Records>, rejected: readonly Conflict[]): Re
   return activity;
 }
 
+/** Case 4, for a member of an item's activity that both sides changed. */
+function mergeActivityMember(sides: Sides<unknown>, member: string): unknown {
+  if (member === "comments") {
+    const { published = [], local = [] } = sides as Sides<readonly Comment[] | undefined>;
+    return union(published, local, byId);
+  }
+  if (member === "commits" || member === "changed") {
+    const { published = [], local = [] } = sides as Sides<readonly string[] | undefined>;
+    return union(published, local, (text) => text);
+  }
+  // Other members, such as an author, are taken whole. Only `waiting` is merged further, as each session has a mark.
+  if (member !== "waiting") return sides.published ?? sides.local;
+  const waiting = mergeMembers(sides, publishedWins);
+  return Object.keys(waiting).length === 0 ? undefined : waiting;
+}
+
+/** Case 5. It returns the published map itself if nothing changes, so that the file is not written. */
 function mergePending(
   sides: Sides<Records>,
   answers: Records["answers"],
@@ -175,11 +187,13 @@ function mergePending(
   return unchanged ? published : pending;
 }
 
+/** Case 6, for a status that both sides changed. */
 function laterStatus({ local, published }: Sides<Status | undefined>): Status | undefined {
   if (local === undefined || published === undefined) return undefined;
   return epochMs(local.updatedAt) > epochMs(published.updatedAt) ? local : published;
 }
 
+/** Case 10. Without it, an answer to a question that the other side has corrected would never be shown. */
 function keepUnseenAnswers(records: Records, { local, published }: Sides<Records>): Records {
   for (const { questionId: id } of records.history) {
     const corrector = [published, local].find((side) => States.of(side).replacement(id) !== undefined)!;

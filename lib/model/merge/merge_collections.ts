@@ -1,4 +1,5 @@
-// Merging a collection needs only its ids, so it survives clones that lack its plugin.
+// Merges plugins' collections, record by record. It needs only the records' ids, so it also works in a clone that
+// lacks the plugin. If both sides changed a record, the published version wins, and the local one is displaced.
 import { filePath, recordsOf, withEntry } from "../format/files.ts";
 import { digestOf } from "../records/ids.ts";
 import { sameJson } from "../format/json.ts";
@@ -6,7 +7,7 @@ import { quoteKey } from "../format/problems.ts";
 import { mergeMaps, mergeMembers, pickSides, type Resolve, type Sides, union } from "./three_way.ts";
 import type { Collection, CollectionRecord, Records } from "../records/types.ts";
 
-/** The collection that keeps each version that lost to a published one. */
+/** The name of the collection that keeps the local versions that lost, so that nothing is lost for good. */
 export const DISPLACED = "displaced";
 
 type Collections = Records["collections"];
@@ -15,8 +16,8 @@ export function mergeCollections(sides: Sides<Collections>, notes: string[]): Co
   const displaced: CollectionRecord[] = [];
   let merged = sides.published;
   for (const name of sides.local.keys()) {
-    const keepLoser = (part: "record" | "member"): Resolve<unknown> => ({ local, published }, key) => {
-      // A change beats a removal.
+    const displaceLocal = (part: "record" | "member"): Resolve<unknown> => ({ local, published }, key) => {
+      // If one side removed what the other changed, the change is kept.
       if (local === undefined || published === undefined) return local ?? published;
       displaced.push({ id: digestOf(name, part, key, local), collection: name, [part]: key, value: local });
       notes.push(
@@ -25,7 +26,7 @@ export function mergeCollections(sides: Sides<Collections>, notes: string[]): Co
       );
       return published;
     };
-    const collection = mergeCollection(name, pickSides(sides, (side) => side.get(name)), keepLoser);
+    const collection = mergeCollection(name, pickSides(sides, (side) => side.get(name)), displaceLocal);
     if (collection !== merged.get(name)) merged = withEntry(merged, name, collection);
   }
   const kept = recordsOf(DISPLACED, merged.get(DISPLACED));
@@ -36,7 +37,7 @@ export function mergeCollections(sides: Sides<Collections>, notes: string[]): Co
 function mergeCollection(
   name: string,
   sides: Sides<Collection | undefined>,
-  keepLoser: (part: "record" | "member") => Resolve<unknown>,
+  displaceLocal: (part: "record" | "member") => Resolve<unknown>,
 ): Collection {
   const { base, local, published } = sides;
   if (published === undefined) return local!;
@@ -45,8 +46,12 @@ function mergeCollection(
     sides,
     (side) => new Map<string, unknown>(recordsOf(name, side).map((record) => [record.id, record])),
   );
-  const records = [...mergeMaps(byId, keepLoser("record")).values()];
-  const members = mergeMembers(pickSides(sides, (side) => ({ ...side, [name]: null })), keepLoser("member"));
+  const records = [...mergeMaps(byId, displaceLocal("record")).values()];
+  // The records are blanked, so that only the file's other members are merged here.
+  const members = mergeMembers(
+    pickSides(sides, (side) => ({ ...side, [name]: null })),
+    displaceLocal("member"),
+  );
   const merged = { ...members, [name]: records };
   return sameJson(merged, published) ? published : merged;
 }

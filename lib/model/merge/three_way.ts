@@ -1,15 +1,19 @@
-// Merging by key. Each function gives back the published value itself when it has nothing to add.
+// The building blocks of a three-way merge, in which a value that only one side changed takes that side's version.
+// Each function returns the published value itself if it has nothing to add, because that is how idd knows that a
+// file need not be written.
 import { isObject, sameJson } from "../format/json.ts";
 
+/** The two versions to merge, and the `base` that both started from. */
 export interface Sides<T> {
   base: T;
   local: T;
   published: T;
 }
 
-/** Decides a value that both sides changed, differently. Undefined is a removal. */
+/** Chooses a value that the two sides changed differently. Undefined stands for a removal. */
 export type Resolve<T> = (sides: Sides<T | undefined>, key: string) => T | undefined;
 
+/** Takes the same part from each of the three versions. */
 export function pickSides<T, U>({ base, local, published }: Sides<T>, pick: (side: T) => U): Sides<U> {
   return { base: pick(base), local: pick(local), published: pick(published) };
 }
@@ -44,7 +48,7 @@ export function mergeMembers(sides: Sides<unknown>, resolve: Resolve<unknown>): 
   );
 }
 
-/** The published records in their order, then those that only the other list holds. */
+/** Returns the published records in their order, followed by those that only the local list holds. */
 export function union<T>(
   published: readonly T[],
   local: readonly T[],
@@ -52,6 +56,11 @@ export function union<T>(
 ): readonly T[] {
   if (local === published || local.length === 0) return published;
   const seen = new Set(published.map(idOf));
-  const added = local.filter((record) => !seen.has(idOf(record)) && seen.add(idOf(record)));
+  const added: T[] = [];
+  for (const record of local) {
+    const id = idOf(record);
+    if (!seen.has(id)) added.push(record);
+    seen.add(id);
+  }
   return added.length === 0 ? published : [...published, ...added];
 }

@@ -177,13 +177,13 @@ export function refuseFinish(records: Records, id: string, session: string | und
 }
 
 /** The commit of the code that carried out an answer, and the files that it changed. */
-export interface Commit {
+export interface CodeCommit {
   id: string;
   files: readonly string[];
 }
 
 /** Records a commit on its question. The files' names are stored too, so that they outlast a squash or a rebase. */
-export function recordCommit(records: Records, id: string, commit: Commit | undefined): Records {
+export function recordCommit(records: Records, id: string, commit: CodeCommit | undefined): Records {
   if (commit === undefined || !questionsById(records).has(id)) return records;
   const { commits = [], changed = [] } = records.activity.get(id) ?? {};
   return updateActivity(records, id, {

@@ -22,13 +22,13 @@ import { applyDelta, type Delta, idsInDelta } from "../merge/delta.ts";
 import { isCollectionName } from "../format/files.ts";
 import { questionDigest, shortId } from "../records/ids.ts";
 import type { Images } from "../records/images.ts";
-import { type Commit, finishItem, recordCommit } from "./inbox.ts";
+import { type CodeCommit, finishItem, recordCommit } from "./inbox.ts";
 import { DISPLACED } from "../merge/merge_collections.ts";
 import { type Reply, submitReply } from "./replying.ts";
 import { addThought, dismissQuestion } from "./thoughts.ts";
 import { addStandingNote, withdrawNote } from "./standing_notes.ts";
 import type { Answer, Author, Records, Thought } from "../records/types.ts";
-import { markWaiting, type Waiting } from "./waiting.ts";
+import { markWaiting, type WaitMarks } from "./waiting.ts";
 
 /** What a commit holds besides the records. */
 export interface Carried {
@@ -43,13 +43,13 @@ export type Action =
   | { kind: "ask"; images?: Images } & Asking
   | { kind: "comment" } & Commenting
   | { kind: "reply" } & Reply
-  | { kind: "wait" } & Waiting
+  | { kind: "wait" } & WaitMarks
   | { kind: "think"; thought: Thought; standing?: true }
   | { kind: "end-note"; item: string }
   | { kind: "withdraw"; item: string; note?: string }
   | { kind: "dismiss"; item: string; note?: string }
   /** `saw` is the answer that was acted on. */
-  | { kind: "done"; item: string; saw?: Answer; commit?: Commit }
+  | { kind: "done"; item: string; saw?: Answer; commit?: CodeCommit }
   /** Any change that has no kind of its own: a plugin's update, plumbing, or the difference between two commits. */
   | { kind: "edit"; delta: Delta } & Carried;
 

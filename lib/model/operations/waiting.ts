@@ -7,7 +7,7 @@ import { States } from "../records/states.ts";
 import type { Records } from "../records/types.ts";
 
 /** What a `wait` operation holds. */
-export interface Waiting {
+export interface WaitMarks {
   session: string;
   /** The questions that it waits for from now on. */
   ids: readonly string[];
@@ -35,7 +35,7 @@ export function releaseWaiters(records: Records, id: string): Records {
 }
 
 /** Applies a `wait` operation. Only a question that is still open gets a mark. */
-export function markWaiting(records: Records, { session, ids, stopped }: Waiting, time: string): Records {
+export function markWaiting(records: Records, { session, ids, stopped }: WaitMarks, time: string): Records {
   const open = ids.filter((id) => questionsById(records).has(id) && States.of(records).state(id) === "open");
   for (const id of stopped.filter((id) => !open.includes(id))) records = stopWaiting(records, session, id);
   for (const id of open) {

@@ -1,11 +1,13 @@
-// Several of a repository's questionnaires can hold the same item. This is the one rule for whose copy counts.
+// A repository has a questionnaire for each data branch, and several of them can hold a copy of the same question
+// or thought. This file decides which copy counts.
 import { questionsById } from "./questions.ts";
 import { States } from "./states.ts";
 import type { SetAsideReport } from "./set_aside_report.ts";
 import type { Records } from "./types.ts";
 
+/** An item as one questionnaire holds it. */
 export interface Copy {
-  /** The data branch; a plain folder has none. */
+  /** The name of the data branch. A plain folder has none. */
   name: string | undefined;
   records: Records;
   id: string;
@@ -21,10 +23,10 @@ export function hasMoved({ name, records, id }: Copy): boolean {
 
 const STATE_WEIGHTS = { open: 0, withdrawn: 0, answered: 1, conflict: 2, superseded: 0 };
 const REPLACEMENT_WEIGHT = 3;
-/** More than any chain of replacements can weigh. */
+/** This is more than any chain of replacements can weigh, so a copy that has not moved always wins. */
 const HOME_WEIGHT = 2 ** 30;
 
-/** How far a question has come in this copy: each replacement or correction counts, and then the last one's state. */
+/** Scores how far a question has come in this copy, by its replacements and corrections and then by its state. */
 function progressOf({ records, id }: Copy): number {
   const question = questionsById(records).get(id);
   if (question === undefined) return 0;
@@ -34,15 +36,17 @@ function progressOf({ records, id }: Copy): number {
   return replacements * REPLACEMENT_WEIGHT + STATE_WEIGHTS[states.state(states.latest(id))];
 }
 
-/** Of several copies, the heaviest counts. */
-export function weight(copy: Copy): number {
+/** Of several copies, the one with the highest weight counts. */
+export function copyWeight(copy: Copy): number {
   return (hasMoved(copy) ? 0 : HOME_WEIGHT) + progressOf(copy);
 }
 
-/** One that has not moved away; of those, the one that has come furthest; of those, the first. */
+/**
+ * Returns the copy that counts: one that has not moved away, then the one that has come furthest, then the first.
+ */
 export function preferredCopy<T extends Copy>(copies: readonly T[]): T | undefined {
   if (copies.length <= 1) return copies[0];
-  return copies.reduce((best, copy) => weight(copy) > weight(best) ? copy : best);
+  return copies.reduce((best, copy) => copyWeight(copy) > copyWeight(best) ? copy : best);
 }
 
 /**

@@ -1,4 +1,5 @@
-// A questionnaire's records as search sees them.
+// Turns a questionnaire's records into listings: the common form in which search finds questions, thoughts and
+// plugins' records, and the viewer lists them. `Listing`, `Page` and `Ruling` are part of the plugin API.
 import { withoutOldMarks } from "../format/details.ts";
 import { ownsCollection, recordsOf } from "../format/files.ts";
 import { DISPLACED } from "../merge/merge_collections.ts";
@@ -19,23 +20,24 @@ export interface Listing extends Searchable {
   status?: string;
   /** What a person wrote beside their choice. It outranks the choice, and is shown wherever the choice is. */
   note?: string;
-  /** Set while it binds later work. Agents are then shown it before they ask, and by `why`. */
+  /** Set while the record is a decision in force. Agents are then shown it before they ask, and by `why`. */
   stands?: Ruling;
   /** The question that it was made from or takes the place of, which is then not shown beside it. */
   from?: string;
-  /** For the viewer, in place of `text`. It is called only for the record that a person opens. */
+  /** Returns what the viewer shows in place of `text`. It is called only for the record that a person opens. */
   page?(): Page;
 }
 
+/** What the viewer shows when a person opens a plugin's record. */
 export interface Page {
   /** Short texts by their labels. Empty ones are left out. */
   facts?: Readonly<Record<string, string | undefined>>;
   /** Markdown. */
   sections: readonly { heading?: string; text: string }[];
-  /** To other records, or with the kind `question` to questions. */
+  /** Links to other records. A link to a question has the kind `question`. */
   links?: readonly { label: string; kind: string; id: string }[];
   /**
-   * Lets a person rule on the record there and then. The command asks a question about it and gives its id as
+   * Lets a person decide about the record on its page. The command asks a question about it and gives its id as
    * `question`; it is run again once that is answered. `choices` has a button's label for each option's key.
    */
   ask?: { command: string; input: object; choices: Readonly<Record<string, string>> };
@@ -64,36 +66,40 @@ export interface QuestionDocument extends Listing {
   records: Records;
 }
 
-function wording({ title, body, options }: Draft): Searchable {
+function searchableText({ body, options }: Draft): string {
   let text = withoutOldMarks(body);
   for (const option of withoutX(options)) {
     text += option.tag ? `\n${optionInWords(option)} ${option.tag}` : `\n${optionInWords(option)}`;
   }
-  return { title, text };
+  return text;
 }
 
 const questionLists = new WeakMap<Records, QuestionDocument[]>();
 
-export function questionDocuments(records: Records): QuestionDocument[] {
-  if (!questionLists.has(records)) {
-    const notes = new Map([...records.answers].map(([id, answer]) => [id, answer.note]));
-    for (const { questionId, note } of records.conflicts) {
-      notes.set(questionId, `${notes.get(questionId) ?? ""}\n${note}`);
-    }
-    for (const [id, { comments = [] }] of records.activity) {
-      for (const { text } of comments) notes.set(id, `${notes.get(id) ?? ""}\n${text}`);
-    }
-    questionLists.set(
-      records,
-      allQuestions(records).map((question) => {
-        const { id, title } = question;
-        const { text } = wording(question);
-        const note = notes.get(id);
-        return { kind: "question", id, title, text: note ? `${text}\n${note}` : text, question, records };
-      }),
-    );
+/** Returns all that was written in reply to each question, by its id: the answers' notes, and the comments. */
+function repliesByQuestion({ answers, conflicts, activity }: Records): Map<string, string> {
+  const replies = new Map([...answers].map(([id, answer]) => [id, answer.note]));
+  const append = (id: string, text: string) => replies.set(id, `${replies.get(id) ?? ""}\n${text}`);
+  for (const { questionId, note } of conflicts) append(questionId, note);
+  for (const [id, { comments = [] }] of activity) {
+    for (const { text } of comments) append(id, text);
   }
-  return questionLists.get(records)!;
+  return replies;
+}
+
+/** Lists every question with its searchable text. The list is built once for each version of the records. */
+export function questionDocuments(records: Records): QuestionDocument[] {
+  const known = questionLists.get(records);
+  if (known !== undefined) return known;
+  const replies = repliesByQuestion(records);
+  const documents = allQuestions(records).map((question) => {
+    const { id, title } = question;
+    const reply = replies.get(id);
+    const text = reply ? `${searchableText(question)}\n${reply}` : searchableText(question);
+    return { kind: "question", id, title, text, question, records };
+  });
+  questionLists.set(records, documents);
+  return documents;
 }
 
 export function thoughtListings({ thoughts }: Records): Listing[] {
@@ -106,6 +112,7 @@ export function thoughtListings({ thoughts }: Records): Listing[] {
   }));
 }
 
+/** Returns a text's first line as a title of at most 100 characters. */
 export function firstLine(text: string): string {
   const characters = Array.from(text.trim().split("\n", 1)[0]!.slice(0, 240));
   return characters.length > 100 ? `${characters.slice(0, 99).join("")}…` : characters.join("");
@@ -118,6 +125,7 @@ function stringsIn(value: unknown): string {
     : "";
 }
 
+/** A plugin's function that makes the listing of one of its records. Undefined leaves the record unlisted. */
 export type Describe = (
   record: CollectionRecord,
   collection: string,
@@ -125,9 +133,9 @@ export type Describe = (
   others: { all: readonly CollectionRecord[]; byId(id: string): CollectionRecord | undefined },
 ) => Omit<Listing, "id"> | undefined;
 
-/** What plugins add to search, the viewer and what stands. */
+/** What plugins add to search, to the viewer and to the decisions in force. */
 export interface Contributions {
-  /** By plugin. */
+  /** The function that describes a plugin's records, by the plugin's name. */
   describers: ReadonlyMap<string, Describe>;
   /** Records that live outside the data branch. */
   listings: readonly Listing[];
@@ -135,23 +143,33 @@ export interface Contributions {
 
 export interface ContributionsWanted {
   only?: "describe" | "listings";
-  /** Hears of each file and folder that they depend on, before it is read. */
+  /** Is called with each file and folder that they depend on, before it is read. */
   onRead?(path: string): void;
 }
 
-/** A record of a plugin that is not installed, or does not describe its records. */
+/** Describes a record of a plugin that is not installed, or that does not describe its records itself. */
 const describeAny: Describe = ({ id, title, ...members }, kind) => ({
   kind,
   title: typeof title === "string" ? title : id,
   text: stringsIn(members),
 });
 
-/** The latest version of a question. */
+/** Reports the active question that an id leads to, after any replacements and corrections. */
 export function latestReport(records: Records, id: string): QuestionReport | undefined {
   const latest = States.of(records).latest(id);
   return questionsById(records).has(latest) ? reportQuestion(records, latest) : undefined;
 }
 
+function describerOf(collection: string, describers: ReadonlyMap<string, Describe>): Describe {
+  const exact = describers.get(collection);
+  if (exact !== undefined) return exact;
+  for (const [plugin, describe] of describers) {
+    if (ownsCollection(plugin, collection)) return describe;
+  }
+  return describeAny;
+}
+
+/** Lists the records of all plugins' collections. */
 export function collectionListings(
   records: Records,
   describers: ReadonlyMap<string, Describe>,
@@ -160,14 +178,15 @@ export function collectionListings(
   const listings: Listing[] = [];
   for (const [name, collection] of records.collections) {
     if (name === DISPLACED) continue;
-    const describe = describers.get(name) ?? [...describers].find(([plugin]) =>
-      ownsCollection(plugin, name)
-    )?.[1] ?? describeAny;
+    const describe = describerOf(name, describers);
     const all = recordsOf(name, collection);
     let byId: Map<string, CollectionRecord> | undefined;
     const others = {
       all,
-      byId: (id: string) => (byId ??= new Map(all.map((record) => [record.id, record]))).get(id),
+      byId(id: string) {
+        byId ??= new Map(all.map((record) => [record.id, record]));
+        return byId.get(id);
+      },
     };
     for (const record of all) {
       const description = describe(record, name, questionOf, others);

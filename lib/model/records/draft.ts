@@ -1,3 +1,5 @@
+// The schemas and limits of what a question says, and of the names and comments that go with it. A draft is a
+// question that has no id yet.
 import * as v from "valibot";
 import { Digest, Text } from "./fields.ts";
 import { isObject } from "../format/json.ts";
@@ -10,16 +12,21 @@ export const MAX_OPTIONS = 8;
 
 export const OptionSchema = v.strictObject({ key: Text, text: Text, tag: v.optional(Text) });
 
-/** The rules between a question's options. They are applied beside, not after, those for each option. */
-export function optionListProblems(list: readonly unknown[], most: number): string[] {
+/**
+ * Checks the options as a list: their number, their keys, and X, the "none of the above" option that may end it. The
+ * options may be malformed, so that one run reports these problems together with those of each option.
+ */
+export function optionListProblems(list: readonly unknown[], maxOptions: number): string[] {
   const options = list.map((option) => isObject(option) ? option : {});
   const problems: string[] = [];
   const last = options.at(-1);
   const endsWithX = last?.key === X_OPTION.key && last.text === X_OPTION.text && last.tag === undefined;
   const own = endsWithX ? options.slice(0, -1) : options;
-  if (own.length < 2 || own.length > most) {
+  if (own.length < 2 || own.length > maxOptions) {
     problems.push(
-      `must hold two to ${most === MAX_OPTIONS ? "eight" : "four"} options besides X, not ${own.length}`,
+      `must hold two to ${
+        maxOptions === MAX_OPTIONS ? "eight" : "four"
+      } options besides X, not ${own.length}`,
     );
   }
   const seen = new Set<string>();
@@ -32,6 +39,7 @@ export function optionListProblems(list: readonly unknown[], most: number): stri
   return problems;
 }
 
+/** The options of a question in format 1. */
 export const OptionList = v.pipe(
   v.array(OptionSchema),
   v.rawCheck(({ dataset, addIssue }) => {
@@ -41,17 +49,21 @@ export const OptionList = v.pipe(
   }),
 );
 
+/** A question in format 1, which is also what the plumbing command `add` takes. */
 export const DraftSchema = v.strictObject({ title: Text, body: Text, options: OptionList });
 
-const KEY_LENGTH = 500;
+const MAX_KEY_LENGTH = 500;
 
-export const QuestionKey = v.pipe(Text, v.maxLength(KEY_LENGTH, `must be at most ${KEY_LENGTH} characters`));
+export const QuestionKey = v.pipe(
+  Text,
+  v.maxLength(MAX_KEY_LENGTH, `must be at most ${MAX_KEY_LENGTH} characters`),
+);
 
-const NAME_LENGTH = 100;
-const MOST_PATHS = 50;
-const PATH_LENGTH = 500;
+const MAX_NAME_LENGTH = 100;
+const MAX_PATHS = 50;
+const MAX_PATH_LENGTH = 500;
 
-function line(length: number): v.GenericSchema<string> {
+function singleLine(length: number): v.GenericSchema<string> {
   return v.pipe(
     v.string(),
     v.regex(/\S/, "must not be blank"),
@@ -60,20 +72,22 @@ function line(length: number): v.GenericSchema<string> {
   );
 }
 
-export const Person = line(NAME_LENGTH);
+/** A person's name. */
+export const Person = singleLine(MAX_NAME_LENGTH);
 
-const COMMENT_LENGTH = 20_000;
+const MAX_COMMENT_LENGTH = 20_000;
 
 export const CommentText = v.pipe(
   v.string(),
-  v.maxLength(COMMENT_LENGTH, `must be at most ${COMMENT_LENGTH} characters`),
+  v.maxLength(MAX_COMMENT_LENGTH, `must be at most ${MAX_COMMENT_LENGTH} characters`),
 );
 
 export const Commenter = v.picklist(["person", "agent"]);
 
+/** The files, folders and globs that a decision governs. */
 export const Paths = v.pipe(
-  v.array(line(PATH_LENGTH)),
-  v.maxLength(MOST_PATHS, `must be at most ${MOST_PATHS}; name a folder or a glob instead`),
+  v.array(singleLine(MAX_PATH_LENGTH)),
+  v.maxLength(MAX_PATHS, `must be at most ${MAX_PATHS}; name a folder or a glob instead`),
 );
 
 const AttachmentSchema = v.strictObject({
@@ -89,6 +103,7 @@ const RichOption = v.strictObject({
   preview: v.optional(Text),
 });
 
+/** A question's entry in idd/_details.json. */
 export const DetailsSchema = v.strictObject({
   plugin: v.optional(Text),
   key: v.optional(QuestionKey),

@@ -1,4 +1,5 @@
-// What one version of a questionnaire has and another lacks, in words for a person who must decide about it.
+// Finds what one version of a questionnaire has and a later one lacks, as after a force-push, so that a person can
+// decide whether to restore it.
 import { sameJson } from "../format/json.ts";
 import { sameVerdict } from "./options.ts";
 import { pluginRecordsOf, titlesIn } from "./all_records.ts";
@@ -7,7 +8,7 @@ import type { Records } from "./types.ts";
 
 export interface LostRecord {
   id: string;
-  /** The whole record, or else the part of it that the other version lacks. */
+  /** What is missing: the whole record, its answer, a comment, or a change to a plugin's record. */
   part: "record" | "answer" | "comment" | "change";
   title: string;
 }

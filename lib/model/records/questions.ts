@@ -1,3 +1,5 @@
+// Finds, makes and archives questions. A question is active until another replaces it. It is then archived: it
+// moves from `questions` to `history`, and its state is `superseded`.
 import { Refusal } from "../../errors.ts";
 import { refuseCredentials } from "../text/credentials.ts";
 import { detailsOf, toStored } from "../format/details.ts";
@@ -9,7 +11,7 @@ import type { Draft, Question, Records } from "./types.ts";
 
 const indexes = new WeakMap<object, { history: object; byId: Map<string, Question> }>();
 
-/** Active and archived questions. Built once for each version of the two files. */
+/** Returns the active and archived questions. The map is built once for each version of the two lists. */
 export function questionsById({ questions, history }: Records): ReadonlyMap<string, Question> {
   const known = indexes.get(questions);
   if (known?.history === history) return known.byId;
@@ -24,15 +26,17 @@ function isArchived(records: Records, id: string): boolean {
   return records.history.some((entry) => entry.questionId === id);
 }
 
-/** The question that says the same, whatever branch it was first asked on. An active one comes first. */
+/** Finds the question that asks the same as a draft, whatever branch it was asked on. An active one comes first. */
 export function findSameQuestion(records: Records, draft: Draft): Question | undefined {
-  // A key's first question stands for its corrections, as the first wording does.
+  // A revision has the key of the question that it corrects, but it is the original that is wanted here.
   const isSame = (question: Question) =>
     isSameQuestion(question, draft) && (draft.key === undefined || question.revision === undefined);
   return records.questions.find(isSame) ?? records.history.find((entry) => isSame(entry.question))?.question;
 }
 
-/** The draft, and the same with its accents composed and decomposed. Ids depend on that, but readers cannot see it. */
+/**
+ * Returns the draft, and the same with its accents composed and decomposed. They look alike but have different ids.
+ */
 export function spellingsOf(draft: Draft): Draft[] {
   const json = JSON.stringify(draft);
   const forms = ["NFC", "NFD"].filter((form) => json.normalize(form) !== json);
@@ -62,6 +66,7 @@ export function newQuestion(
   };
 }
 
+/** Adds a question for the plumbing command `add`, which refuses a duplicate. */
 export function addQuestion(records: Records, draft: Draft, now: Date): Records {
   refuseCredentials(draft);
   const existing = findSameQuestion(records, draft);
@@ -74,6 +79,7 @@ export function addQuestion(records: Records, draft: Draft, now: Date): Records 
   return { ...records, questions: [...records.questions, newQuestion(records.page.branchHash, draft, now)] };
 }
 
+/** Returns an active question, or throws a `Refusal` that calls it by `role`. */
 export function activeQuestion(records: Records, id: string, role = "question"): Question {
   const question = questionsById(records).get(id);
   if (question === undefined) {
@@ -85,6 +91,7 @@ export function activeQuestion(records: Records, id: string, role = "question"):
   return question;
 }
 
+/** Moves a question to the history. Both it and its replacement must be active. */
 export function archiveQuestion(records: Records, id: string, replacementId: string, now: Date): Records {
   if (id === replacementId) throw new Refusal(`question ${id} cannot replace itself`);
   const question = activeQuestion(records, id);

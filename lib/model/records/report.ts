@@ -1,4 +1,5 @@
-// Questions as commands, the viewer and MCP present them.
+// Reports: questions and answers in the form that commands, the viewer, MCP and plugins get. A summary is what a
+// list shows, and a report adds the rest. Their members are documented JSON output, so their names must not change.
 import { attributionOf } from "./activity.ts";
 import { addresseeOf, awaitsAgent, threadOf } from "../operations/comments.ts";
 import {
@@ -37,7 +38,7 @@ export interface AnswerReport extends Verdict {
   time: string;
 }
 
-/** `answeredBy` and `reportedBy` say who gave the question's own answer. */
+/** A question as a list shows it. `answeredBy` and `reportedBy` say who gave the question's own answer. */
 export interface QuestionSummary
   extends Attribution, Pick<Details, "key" | "data" | "plugin" | "to" | "paths"> {
   id: string;
@@ -46,9 +47,9 @@ export interface QuestionSummary
   createdAt: string;
   /** The decision in force: for a superseded question, its replacement's. Never a blank. */
   answer?: AnswerReport;
-  /** While it is open: the choice that the agent goes on with. It is no answer. */
+  /** The choice that the agent goes on with while the question is open. It is not an answer. */
   assumed?: string;
-  /** While it is open: a person has asked back, and no agent has replied. */
+  /** Set while the question is open, a person has asked back, and no agent has replied. */
   askedBack?: true;
   /** The active question that took this one's place. */
   replacedBy?: string;
@@ -60,6 +61,7 @@ export interface QuestionSummary
   setAside?: SetAsideReport[];
 }
 
+/** All that is known of a question. */
 export interface QuestionReport extends QuestionSummary, Pick<Details, "assume" | "attachments"> {
   body: string;
   /** Set where the texts are Markdown. */
@@ -109,12 +111,14 @@ export function reportAnswer(question: Question, answer: Answer): AnswerReport {
   };
 }
 
+/** Reports a question's accepted answer, unless it is blank. Passing `question` saves looking it up. */
 function decisionOn(records: Records, id: string | undefined, question?: Question): AnswerReport | undefined {
   const answer = id === undefined ? undefined : records.answers.get(id);
   if (answer === undefined || isBlank(answer)) return undefined;
   return reportAnswer(question ?? questionsById(records).get(id!)!, answer);
 }
 
+/** Reports the choice that an agent assumed as if it were an answer. */
 export function reportAssumption(question: Question): AnswerReport | undefined {
   const { assume: choice, createdAt: time } = question;
   if (choice === undefined) return undefined;
@@ -124,11 +128,12 @@ export function reportAssumption(question: Question): AnswerReport | undefined {
   };
 }
 
-/** The assumption, if the answer is another choice. A note alone overrules nothing by itself. */
+/** Returns the assumption if the answer chose something else. A note without a choice overrules nothing. */
 function overruledAssumption(question: Question, answer: AnswerReport | undefined): AnswerReport | undefined {
   return answer?.choice && answer.choice !== question.assume ? reportAssumption(question) : undefined;
 }
 
+/** Returns the id of the first revision of a corrected question, or undefined if this is the first. */
 function originalOf({ activity }: Records, id: string): string | undefined {
   const earlier = new Set<string>();
   let next = activity.get(id)?.corrects;
@@ -139,7 +144,7 @@ function originalOf({ activity }: Records, id: string): string | undefined {
   return [...earlier].at(-1);
 }
 
-/** Who gave a summary's `answer`. */
+/** Returns who gave a summary's `answer`, which may be the answer to the question's replacement. */
 export function answerAuthor(summary: Attribution & Pick<QuestionSummary, "replacementAuthor">): Attribution {
   return summary.replacementAuthor ?? { answeredBy: summary.answeredBy, reportedBy: summary.reportedBy };
 }
@@ -175,12 +180,13 @@ export function summarize(records: Records, question: Question): QuestionSummary
   return { ...summary, answer: decisionOn(records, replacedBy), replacedBy, replacementAuthor };
 }
 
-/** A corrected answer governs the files that were changed for the one before it. */
+/** Returns the files that were changed for an answer, and for the earlier answers that it corrects. */
 export function filesChangedFor(records: Records, id: string): string[] | undefined {
   const files = revisionsUpTo(records, id).flatMap((each) => records.activity.get(each)?.changed ?? []);
   return files.length === 0 ? undefined : [...new Set(files)];
 }
 
+/** Returns the answer that no longer holds: a superseded question's own, or the one that a correction overturned. */
 function formerAnswerOf(
   records: Records,
   question: Question,
@@ -197,6 +203,7 @@ function formerAnswerOf(
   return isInForce ? undefined : own;
 }
 
+/** Reports a question, which must be among the records. */
 export function reportQuestion(records: Records, id: string): QuestionReport {
   const question = questionsById(records).get(id)!;
   const summary = summarize(records, question);
@@ -236,7 +243,7 @@ export function reportQuestion(records: Records, id: string): QuestionReport {
   };
 }
 
-/** Active questions in the order asked, then superseded ones. */
+/** Returns the active questions in the order in which they were asked, followed by the superseded ones. */
 export function allQuestions({ questions, history }: Records): Question[] {
   return [...questions, ...history.map((entry) => entry.question)];
 }

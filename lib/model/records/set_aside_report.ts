@@ -1,4 +1,5 @@
-// What the command line, MCP and the viewer say about a change that the remote has refused.
+// What the command line, MCP and the viewer say about an operation that is set aside, which means that the remote
+// refused it and it waits unpublished in the queue. operations/set_aside.ts has the rules.
 import type { Author } from "./types.ts";
 
 /** A refused operation as commands and the viewer show it. */
@@ -26,15 +27,17 @@ const NOUNS: Record<string, string> = {
   dismiss: "withdrawal",
 };
 
+/** Returns what people call the thing that was refused, such as "answer". */
 export function nounOf({ kind }: SetAsideReport): string {
   return NOUNS[kind] ?? "change";
 }
 
-/** A lower-case clause, as errors and remarks are. */
+/** Says what happened, as a lower-case clause for an error or a remark. */
 export function whySetAside(report: SetAsideReport): string {
   return `the remote refused the ${nounOf(report)}, so it is set aside: ${report.reason.replace(/\.$/, "")}`;
 }
 
+/** Says what the user can do next. */
 export function remedyFor({ id, kind }: SetAsideReport): string {
   const retry = `If the remote accepts it now, run \`idd refused --retry ${id}\`.`;
   if (kind === "ask") return `Ask a corrected question with \`--replaces\`, or withdraw this one. ${retry}`;
@@ -42,7 +45,7 @@ export function remedyFor({ id, kind }: SetAsideReport): string {
   return `Drop it with \`idd refused --discard ${id}\`, and send a corrected one. ${retry}`;
 }
 
-/** The refused changes that concern one item, without their text. Undefined if there are none. */
+/** Returns the refused changes that concern one item, without their text, or undefined if there are none. */
 export function setAsideFor(
   reports: readonly SetAsideReport[] | undefined,
   item: string,

@@ -1,10 +1,17 @@
+// Works out the state of each question, which is not stored. The first of these that fits is the state:
+//
+// - superseded: another question has replaced it.
+// - conflict: it was given different answers, and no person has settled which counts.
+// - answered: it has an accepted answer that is not blank.
+// - withdrawn: it is no longer asked.
+// - open: it waits for an answer.
 import { isBlank, sameVerdict } from "./options.ts";
 import type { Answer, Conflict, Records } from "./types.ts";
 
 export const STATES = ["open", "answered", "conflict", "superseded", "withdrawn"] as const;
 export type State = typeof STATES[number];
 
-/** Where each question of one version of a questionnaire stands. */
+/** The states of the questions in one version of a questionnaire. `States.of` builds it once for each version. */
 export class States {
   static readonly #known = new WeakMap<Records, States>();
   readonly #records: Records;
@@ -33,18 +40,18 @@ export class States {
     return this.#records.activity.get(id)?.withdrawnAt === undefined ? "open" : "withdrawn";
   }
 
-  /** The accepted answer, unless it is blank. */
+  /** Returns the accepted answer, unless it is blank. */
   decision(id: string): Answer | undefined {
     const answer = this.#records.answers.get(id);
     return answer === undefined || isBlank(answer) ? undefined : answer;
   }
 
-  /** Every rejected answer. */
+  /** Returns every answer that came too late, including those that are no longer in dispute. */
   allConflicts(id: string): readonly Conflict[] {
     return this.#conflicts.get(id) ?? [];
   }
 
-  /** The rejected answers that differ from the accepted one, and that their authors have not changed. */
+  /** Returns the late answers that differ from the accepted one, and that have not been withdrawn. */
   conflicts(id: string): readonly Conflict[] {
     const { answers, activity } = this.#records;
     return this.#conflicts.get(id)?.filter((conflict) =>
@@ -52,15 +59,20 @@ export class States {
     ) ?? [];
   }
 
-  /** The question that directly took this one's place. */
+  /** Returns the id of the question that directly took this one's place. */
   replacement(id: string): string | undefined {
     return this.#replacements.get(id);
   }
 
-  /** The active question at the end of a chain of replacements. */
+  /** Returns the id of the active question at the end of a chain of replacements. */
   latest(id: string): string {
     const chain: string[] = [];
-    for (let next; (next = this.#latest.get(id) ?? this.#replacements.get(id)); id = next) chain.push(id);
+    while (true) {
+      const next = this.#latest.get(id) ?? this.#replacements.get(id);
+      if (!next) break;
+      chain.push(id);
+      id = next;
+    }
     // The end is remembered, so that listing a long chain stays linear.
     for (const link of chain) this.#latest.set(link, id);
     return id;

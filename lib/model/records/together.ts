@@ -1,31 +1,33 @@
-// Which questions were asked together: in one call, or by one agent in one breath, as parallel tool calls are.
+// Finds the questions that were asked together, so that a person can answer them on one page. They come from one
+// call, or from one agent within a few seconds, as parallel tool calls do.
 import { epochMs } from "./fields.ts";
 import type { Question, Records } from "./types.ts";
 
-const BREATH_MS = 15_000;
-/** More would be no longer one page. */
-const MOST_TOGETHER = 10;
+/** How long after a group's first question another can still join it. */
+const WINDOW_MS = 15_000;
+/** More questions than this would not fit one page. */
+const MAX_GROUP_SIZE = 10;
 
-/** Each question's group, in the order asked, by the question's id. Assumptions are reviewed apart. */
+/** Returns each question's group, by the question's id. Assumptions and revisions belong to no group. */
 export function groupsAskedTogether({ questions, activity }: Records): Map<string, Question[]> {
   const groups = new Map<string, Question[]>();
-  const latest = new Map<string, Question[]>();
+  const lastGroupByAsker = new Map<string, Question[]>();
   for (const question of questions) {
     const { batch, askedBy: { session } = {} } = activity.get(question.id) ?? {};
     const asker = session ?? batch;
     if (asker === undefined || question.assume !== undefined || question.revision !== undefined) continue;
-    const last = latest.get(asker);
-    const joins = last !== undefined && last.length < MOST_TOGETHER &&
-      epochMs(question.createdAt) - epochMs(last[0]!.createdAt) <= BREATH_MS;
+    const last = lastGroupByAsker.get(asker);
+    const joins = last !== undefined && last.length < MAX_GROUP_SIZE &&
+      epochMs(question.createdAt) - epochMs(last[0]!.createdAt) <= WINDOW_MS;
     const group = joins ? last : [];
     group.push(question);
-    latest.set(asker, group);
+    lastGroupByAsker.set(asker, group);
     groups.set(question.id, group);
   }
   return groups;
 }
 
-/** In the order asked, with the question itself. */
+/** Returns a question and those that were asked with it, in the order in which they were asked. */
 export function askedTogether(records: Records, question: Question): Question[] {
   return groupsAskedTogether(records).get(question.id) ?? [question];
 }

@@ -1,6 +1,9 @@
-// The stored records. specs/files.md is their normative description.
+// The records of a questionnaire: the questions of one branch, with their answers and all that goes with them.
+// specs/files.md is their normative description. Format 1 is the set of files that release 0.1.0 wrote; later formats
+// add files, and keep those readable.
 
-export interface Page {
+/** The title and address of the questionnaire's page, and the hash of its branch, on which ids depend. */
+export interface PageInfo {
   title: string;
   url: string | null;
   branchHash: string;
@@ -15,9 +18,10 @@ export interface Option {
   preview?: string;
 }
 
-/** One option, several, or a text. */
+/** What a question takes as its answer: one option, several options, or a text. */
 export type Kind = "one" | "many" | "text";
 
+/** An image that belongs to a question. Its bytes are in a file of their own (see images.ts). */
 export interface Attachment {
   name: string;
   type: "image/png" | "image/jpeg" | "image/webp";
@@ -25,7 +29,7 @@ export interface Attachment {
   sha256: string;
 }
 
-/** What a question holds beyond the source's members. */
+/** What a question holds beyond the members of format 1. format/details.ts says how it is stored. */
 export interface Details {
   /** Absent for `one`. */
   kind?: Kind;
@@ -36,7 +40,7 @@ export interface Details {
   /** Files, folders or globs that the decision governs, from the repository's top. */
   paths?: readonly string[];
   attachments?: readonly Attachment[];
-  /** One key is one question, whatever its wording. Each plugin has its own keys. */
+  /** Two questions with the same key are the same question, whatever their wording. Each plugin has its own keys. */
   key?: string;
   /** Any JSON that the asking plugin wants back. */
   data?: unknown;
@@ -44,7 +48,7 @@ export interface Details {
   plugin?: string;
 }
 
-/** What a question says. */
+/** What a question says, before it has an id. */
 export interface Draft extends Details {
   title: string;
   /** May be empty. */
@@ -56,11 +60,11 @@ export interface Question extends Draft {
   id: string;
   branchHash: string;
   createdAt: string;
-  /** From 2, on the copy that takes a corrected answer. */
+  /** Set on the copy of a question that takes a corrected answer. The first such copy is revision 2. */
   revision?: number;
 }
 
-/** What a person answers. */
+/** The content of an answer, as a person gives it. */
 export interface Verdict {
   /** An option's key, or empty. For `many`, keys with commas between them. */
   choice: string;
@@ -69,13 +73,14 @@ export interface Verdict {
   value?: string;
 }
 
-/** An answer as it is stored. source_form.ts turns it into a verdict and back. */
+/** An answer as it is stored. format/format_1.ts converts it to a `Verdict` and back. */
 export interface Answer {
   choice: string;
   note: string;
   time: string;
 }
 
+/** A superseded question, and the id of the question that replaced it. */
 export interface HistoryEntry {
   questionId: string;
   question: Question;
@@ -89,6 +94,7 @@ export interface Conflict extends Answer {
   questionId: string;
 }
 
+/** A message from a person to the agents that answers no question. */
 export interface Thought {
   id: string;
   branchHash: string;
@@ -96,11 +102,13 @@ export interface Thought {
   createdAt: string;
 }
 
+/** Whether an agent's session is waiting for an answer. */
 export interface Status {
   blocked: boolean;
   updatedAt: string;
 }
 
+/** Reserves an item of the inbox for one session. */
 export interface Claim {
   sessionId: string;
   claimedAt: string;
@@ -110,6 +118,7 @@ export interface Claim {
 /** What vouches for an actor whom a server has admitted. */
 export type Issuer = "invitation" | "forge" | "token";
 
+/** Who did something: a person, or an agent and the user that it runs as. */
 export interface Author {
   session?: string;
   /** The client's own name for the session, where the agent chose another. */
@@ -159,6 +168,7 @@ export interface Activity extends Attribution {
   batch?: string;
   quotes?: Quotes;
   comments?: readonly Comment[];
+  /** When an agent finished acting on the item. */
   handledAt?: string;
   withdrawnAt?: string;
   /** Why the question was withdrawn. */
@@ -168,17 +178,17 @@ export interface Activity extends Attribution {
   /** The commits that carried out the answer, and the files that they changed. */
   commits?: readonly string[];
   changed?: readonly string[];
-  /** Of a thought: that it is a standing note. */
+  /** Set on a thought that is a standing note. */
   standing?: true;
-  /** Of a thought: the question whose dismissal it tells of. */
+  /** On a thought that gives the reason for a dismissal, the id of the dismissed question. */
   dismisses?: string;
   /** The question whose answer this one corrects. */
   corrects?: string;
-  /** Of a corrected answer: when an agent was given it. */
+  /** On a question whose answer was corrected, when an agent was given that answer. */
   givenAt?: string;
   /** When each session that waits for the answer last said so. */
   waiting?: Readonly<Record<string, string>>;
-  /** After `reconcile`: the one data branch on which the item can be taken. */
+  /** The only data branch on which the item can be taken. `reconcile` sets it. */
   home?: string;
 }
 
@@ -196,17 +206,27 @@ export interface CollectionContent<T extends { id: string } = CollectionRecord> 
   members: Readonly<Record<string, unknown>>;
 }
 
-/** A questionnaire. Never changed in place: files to write are found by identity. */
+/**
+ * One version of a questionnaire. It is never changed in place, because a member that is still the same object is
+ * taken to be unchanged, and its file is not written.
+ */
 export interface Records {
-  readonly page: Page;
+  readonly page: PageInfo;
+  /** The active questions, in the order in which they were asked. */
   readonly questions: readonly Question[];
   readonly history: readonly HistoryEntry[];
+  /** The accepted answers, by question id. */
   readonly answers: ReadonlyMap<string, Answer>;
+  /** The accepted answers that no agent has finished acting on. */
   readonly pending: ReadonlyMap<string, Answer>;
   readonly conflicts: readonly Conflict[];
   readonly thoughts: readonly Thought[];
+  /** By session id. */
   readonly status: ReadonlyMap<string, Status>;
+  /** By `<kind>:<item id>`. */
   readonly claims: ReadonlyMap<string, Claim>;
+  /** By the id of a question, thought or conflict. */
   readonly activity: ReadonlyMap<string, Activity>;
+  /** Plugins' files, by name. */
   readonly collections: ReadonlyMap<string, Collection>;
 }

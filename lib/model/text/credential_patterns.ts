@@ -1,10 +1,12 @@
-// What credentials look like, and what documentation writes in their place.
+// The patterns by which credentials.ts recognises credentials, and tells them from the placeholders that
+// documentation uses. To recognise another kind, add a line to `PATTERNS`.
 
 export interface Pattern {
+  /** What a message calls it, such as "a GitHub token". */
   kind: string;
-  /** Every match holds this. Most text holds no literal, and then no pattern is compiled. */
+  /** A text that every match holds. The pattern is compiled only if this is found, which is rare. */
   literal: string;
-  /** A repetition that can fail is bounded or starts once in a run of its characters, so a scan is linear. */
+  /** A regular expression. To keep scans linear, a repetition that can fail is bounded, or starts only once in a run. */
   pattern: string;
   isPlaceholder(match: string): boolean;
 }
@@ -13,18 +15,18 @@ const ALNUM = "[A-Za-z0-9]";
 const BASE64 = "[A-Za-z0-9+/]";
 const WORD = "[\\w-]";
 const HEX = "[a-fA-F0-9]";
-/** Not inside a word; an escaped line break, as in a pasted log, ends one. */
+/** Matches anywhere but inside a word. An escaped line break, as in a pasted log, ends a word too. */
 const START = `(?<!(?<!\\\\)${ALNUM})`;
 
-/** `{n,}` keeps a point to return to for each character, and overflows on a long run. `*` does not. */
+/** Means `{count,}`. That form keeps a backtracking point for each character, and overflows on a long run. */
 const atLeast = (count: number, characters: string): string => `${characters}{${count}}${characters}*`;
 
-/** Ends in a marker, in one character over and over, or in words: `sk-proj-your-key-goes-here`. */
+/** Whether a token ends in EXAMPLE, in one repeated character, or in words, as `sk-proj-your-key-goes-here` does. */
 function isSampleToken(match: string): boolean {
   return /EXAMPLE(KEY)?$|(.)\2{15}$|([_-]([a-z]{2,14}|[A-Z]{2,14})){3}$/.test(match.slice(-48));
 }
 
-/** A variable or a blank in some template language, a row of stars, or the word itself. */
+/** Whether a password is a variable, a template's placeholder, a row of stars, or a word such as "password". */
 function isSamplePassword(match: string): boolean {
   return /^(\$([A-Z_][A-Z\d_]*|[a-z_]+|\d)|[A-Z_]*(PASS|SECRET|TOKEN|KEY)[A-Z_]*)$/.test(match) ||
     /^([$#]?\{.*\}|\$\(.*\)|\$env:\w+|<.*>|\[.*\]|%\w+%|%(\(\w+\))?[sv]|[*x.…•]+)$/i.test(match) ||
@@ -33,22 +35,24 @@ function isSamplePassword(match: string): boolean {
     );
 }
 
-function shaped(kind: string, literal: string, pattern: string, isPlaceholder = isSampleToken): Pattern {
+function matching(kind: string, literal: string, pattern: string, isPlaceholder = isSampleToken): Pattern {
   return { kind, literal, pattern, isPlaceholder };
 }
 
-/** A token that is one of some prefixes and then a run of characters. */
+/** Makes patterns for tokens that are a prefix and at least `count` characters. Spaces separate the `prefixes`. */
 function prefixed(kind: string, prefixes: string, count: number, characters = ALNUM): Pattern[] {
   return prefixes.split(" ").map((prefix) =>
-    shaped(kind, prefix, prefix.replaceAll(".", "\\.") + atLeast(count, characters))
+    matching(kind, prefix, prefix.replaceAll(".", "\\.") + atLeast(count, characters))
   );
 }
 
-/** What stands between a key's header and its material: line breaks, real or escaped, quoting, and named fields. */
+/**
+ * Matches what lies between a key's header and its material: real or escaped line breaks, quoting, and named fields.
+ */
 const KEY_PREAMBLE =
   "(?:[\\s\"'`>#*+,]|\\\\{1,2}[rn]|(?:Proc-Type|DEK-Info|Version|Comment|Charset): [^\\r\\n\\\\:]{1,100}(?=[\\r\\n\\\\]| DEK| [\\w+/]{32})){0,200}";
 
-/** What images and tutorials ship with, in front of an address that only the reader's own machine answers. */
+/** Matches a default password of container images and tutorials, in front of a loopback address. */
 const LOCAL_DEFAULT =
   "(?:postgres(?:ql)?|mysql|mariadb|mongo(?:db)?|redis|rabbitmq|guest|root|admin|minioadmin|neo4j|elastic|" +
   "user|test|dev|demo|example|changeme|changeit|password123)" +
@@ -57,38 +61,38 @@ const LOCAL_DEFAULT =
 export const PATTERNS: readonly Pattern[] = [
   ...prefixed("an idd viewer's token", "idd_", 48, HEX),
   ...prefixed("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", 36),
-  shaped("a GitHub token", "github_pat_", `github_pat_${ALNUM}{22}_${atLeast(40, ALNUM)}`),
+  matching("a GitHub token", "github_pat_", `github_pat_${ALNUM}{22}_${atLeast(40, ALNUM)}`),
   ...prefixed("a GitLab token", "glpat- glrt- gldt- glptt-", 20, WORD),
-  shaped("an Anthropic key", "sk-ant-", `sk-ant-[a-z]{2,8}\\d\\d-${atLeast(20, WORD)}`),
+  matching("an Anthropic key", "sk-ant-", `sk-ant-[a-z]{2,8}\\d\\d-${atLeast(20, WORD)}`),
   ...prefixed("an OpenRouter key", "sk-or-v1-", 32),
-  shaped("an OpenAI key", "sk-", `${START}sk-(?:proj|svcacct|admin)-${atLeast(32, WORD)}`),
-  shaped("an API key", "sk-", `${START}sk-${atLeast(32, ALNUM)}`),
+  matching("an OpenAI key", "sk-", `${START}sk-(?:proj|svcacct|admin)-${atLeast(32, WORD)}`),
+  matching("an API key", "sk-", `${START}sk-${atLeast(32, ALNUM)}`),
   ...prefixed("a Groq key", "gsk_", 48),
   ...prefixed("an xAI key", "xai-", 70),
   ...prefixed("a Perplexity key", "pplx-", 48),
-  shaped("a Hugging Face token", "hf_", `${START}hf_${atLeast(34, ALNUM)}`),
-  shaped("an AWS access key", "AKIA", `${START}AKIA[A-Z0-9]{16}`),
-  shaped("an AWS access key", "ASIA", `${START}ASIA(?=[A-Z]{0,15}\\d)[A-Z0-9]{16}`),
+  matching("a Hugging Face token", "hf_", `${START}hf_${atLeast(34, ALNUM)}`),
+  matching("an AWS access key", "AKIA", `${START}AKIA[A-Z0-9]{16}`),
+  matching("an AWS access key", "ASIA", `${START}ASIA(?=[A-Z]{0,15}\\d)[A-Z0-9]{16}`),
   ...["secret_access_key", "SECRET_ACCESS_KEY", "ecretAccessKey", "Secret Access Key"].map((name) =>
-    shaped("an AWS secret key", name, `(?<=${name}["']?\\s{0,3}[=:]?\\s{0,3}["']?)${BASE64}{40}`)
+    matching("an AWS secret key", name, `(?<=${name}["']?\\s{0,3}[=:]?\\s{0,3}["']?)${BASE64}{40}`)
   ),
-  shaped("an Azure storage key", "AccountKey=", `(?<=AccountKey=)${BASE64}{86}==`),
-  shaped("a Google API key", "AIza", `AIza${WORD}{35}`),
+  matching("an Azure storage key", "AccountKey=", `(?<=AccountKey=)${BASE64}{86}==`),
+  matching("a Google API key", "AIza", `AIza${WORD}{35}`),
   ...prefixed("a Google OAuth secret", "GOCSPX-", 24, WORD),
   ...prefixed("a Google access token", "ya29.", 40, WORD),
-  shaped("a Slack token", "xox", `xox[abeprs]-\\d${atLeast(18, "[A-Za-z0-9-]")}`),
-  shaped("a Slack token", "xapp-", `xapp-\\d-${atLeast(18, "[A-Za-z0-9-]")}`),
-  shaped(
+  matching("a Slack token", "xox", `xox[abeprs]-\\d${atLeast(18, "[A-Za-z0-9-]")}`),
+  matching("a Slack token", "xapp-", `xapp-\\d-${atLeast(18, "[A-Za-z0-9-]")}`),
+  matching(
     "a Slack webhook",
     "hooks.slack.com",
     `hooks\\.slack\\.com/services/T\\w{6,16}/B\\w{6,16}/${atLeast(20, "\\w")}`,
   ),
-  shaped(
+  matching(
     "a Discord webhook",
     "/api/webhooks/",
     `discord(?:app)?\\.com/api/webhooks/\\d{15,22}/${atLeast(60, WORD)}`,
   ),
-  shaped("a Telegram bot token", ":AA", `\\d{8,10}:AA${WORD}{33}`),
+  matching("a Telegram bot token", ":AA", `\\d{8,10}:AA${WORD}{33}`),
   ...prefixed("a Stripe key", "sk_live_ rk_live_ sk_test_ rk_test_", 20),
   ...prefixed("a webhook secret", "whsec_", 32, BASE64),
   ...prefixed("an npm token", "npm_", 36),
@@ -99,34 +103,34 @@ export const PATTERNS: readonly Pattern[] = [
   ...prefixed("a Supabase key", "sbp_ sb_secret_", 30, WORD),
   ...prefixed("a Linear key", "lin_api_", 40),
   ...prefixed("an Atlassian token", "ATATT3", 100, "[\\w=-]"),
-  shaped("a Vault token", "hvs.", `hvs\\.(?=${WORD}{0,90}\\d)${atLeast(24, WORD)}`),
+  matching("a Vault token", "hvs.", `hvs\\.(?=${WORD}{0,90}\\d)${atLeast(24, WORD)}`),
   ...prefixed("a Shopify token", "shpat_ shpca_ shppa_ shpss_", 32, HEX),
-  shaped("a SendGrid key", "SG.", `${START}SG\\.${WORD}{16,32}\\.${atLeast(32, WORD)}`),
-  shaped(
+  matching("a SendGrid key", "SG.", `${START}SG\\.${WORD}{16,32}\\.${atLeast(32, WORD)}`),
+  matching(
     "a JSON web token",
     "eyJ",
     `(?<!(?<!\\\\)${WORD})eyJ${atLeast(8, WORD)}\\.eyJ${atLeast(8, WORD)}\\.${atLeast(16, WORD)}`,
   ),
-  shaped(
+  matching(
     "a bearer token",
     "Bearer ",
     `(?<=Bearer )(?=[\\w.+/-]{0,60}\\d)(?=[\\w.+/-]{0,60}${ALNUM}{16})${atLeast(32, "[\\w.+/=-]")}(?<!\\.)`,
   ),
   ...prefixed("a private key", "AGE-SECRET-KEY-1", 58, "[A-Z0-9]"),
-  shaped(
+  matching(
     "a private key",
     "Private-Lines:",
     `Private-Lines: \\d{1,3}\\s{1,8}${BASE64}{32}[A-Za-z0-9+/=\\r\\n]*`,
   ),
-  // A header alone is talk about keys; it takes key material right after it.
-  shaped(
+  // A header alone may be talk about keys, so key material must follow it.
+  matching(
     "a private key",
     "PRIVATE KEY",
     `-----BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----${KEY_PREAMBLE}[A-Za-z0-9]${BASE64}{31}` +
       "(?:[^-]{0,20000}-----END [A-Z0-9 ]{0,40}-----|[A-Za-z0-9+/=\\s\\\\]*)",
   ),
-  // Neither a port with a query after it, nor an image's tag and digest.
-  shaped(
+  // The lookaheads rule out a port with a query after it, and a container image's tag and digest.
+  matching(
     "a password in a URL",
     "://",
     `(?<=://[^\\s/:?#]{0,128}:)(?!\\d{1,5}[?#,;)]|${LOCAL_DEFAULT})` +

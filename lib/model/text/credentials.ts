@@ -1,7 +1,10 @@
+// Finds credentials in text. Records are pushed to a shared branch and stay in its history, so idd refuses to store
+// a text that holds one.
 import { Refusal } from "../../errors.ts";
 import { PATTERNS } from "./credential_patterns.ts";
 import { forEachString } from "../format/json.ts";
 
+/** Where a credential lies in a text. */
 export interface Credential {
   /** Such as "a GitHub token". */
   kind: string;
@@ -9,7 +12,7 @@ export interface Credential {
   end: number;
 }
 
-/** Every credential in a text, in order and without overlaps. */
+/** Returns every credential in a text, in order and without overlaps. */
 export function findCredentials(text: string): Credential[] {
   const found: Credential[] = [];
   for (const { kind, pattern, isPlaceholder } of PATTERNS.filter(({ literal }) => text.includes(literal))) {
@@ -22,7 +25,7 @@ export function findCredentials(text: string): Credential[] {
   return mergeCredentials(found);
 }
 
-/** In order. Those that overlap become one, of the first one's kind. */
+/** Sorts credentials by position. Those that overlap become one, of the first one's kind. */
 export function mergeCredentials(found: readonly Credential[]): Credential[] {
   const merged: Credential[] = [];
   for (const credential of found.toSorted((a, b) => a.start - b.start)) {
@@ -33,6 +36,7 @@ export function mergeCredentials(found: readonly Credential[]): Credential[] {
   return merged;
 }
 
+/** Replaces each credential by `***`. */
 export function maskCredentials(text: string): string {
   let masked = "";
   let done = 0;
@@ -43,7 +47,7 @@ export function maskCredentials(text: string): string {
   return masked + text.slice(done);
 }
 
-/** Names each member of a value that holds a credential, and its kind, never the text. */
+/** Returns a message for each member of a value that holds a credential. It never repeats the credential. */
 export function credentialProblems(value: unknown, name = ""): string[] {
   const problems = new Set<string>();
   forEachString(value, (text, path) => {
@@ -55,6 +59,7 @@ export function credentialProblems(value: unknown, name = ""): string[] {
   return [...problems];
 }
 
+/** Throws a `Refusal` if any string in the value holds a credential. The message calls the value `name`. */
 export function refuseCredentials(value: unknown, name = ""): void {
   const problems = credentialProblems(value, name);
   if (problems.length > 0) throw new Refusal(problems, { code: "credential" });

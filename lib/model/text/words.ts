@@ -1,23 +1,27 @@
-// Splitting text into what search compares. Explicit ranges, as Unicode properties are slow to compile.
+// Splits text into what search compares. A word is a run of letters and digits in a document. A term is what a
+// query looks for: the stem of a word, which matches every word that starts with it.
+//
+// The patterns spell out their ranges of characters, because Unicode properties are slow to compile.
 
 /** Thai, kana, ideographs and Hangul: scripts whose words are not set off by spaces, or take suffixes. */
 const UNSPACED = "\\u0e00-\\u0e7f\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af\\uf900-\\ufaff";
 const LETTER = "a-zA-Z0-9\\u00c0-\\u0dff\\u0e80-\\u1fff";
+/** Matches a run of an unspaced script, which it captures, or a word, or a single character such as an emoji. */
 const RUNS = new RegExp(`([${UNSPACED}]+)|[${LETTER}]+|[\\ud800-\\udbff][\\udc00-\\udfff]`, "g");
-/** Most text needs no more, and this is far quicker to compile and to run. */
+/** Serves in place of `RUNS` for ASCII text, and is far quicker to compile and to run. */
 const ASCII_RUNS = /[a-z0-9]+/g;
 const IS_LETTER = new RegExp(`[${LETTER}]`);
 
 const BEYOND_ASCII = /[^\0-~]/;
 
-const LONGEST_TERM = 64;
+const MAX_TERM_LENGTH = 64;
 
 export const COMMON_WORDS = new Set(
   ("a an and are as at be by can do does for from how i if in is it its of on or our should so that the this to use " +
     "we what when where which who why will with would").split(" "),
 );
 
-/** Lower case, without accents, and with full-width forms made ordinary. */
+/** Returns the text in lower case, without accents, and with full-width forms made ordinary. */
 export function fold(text: string): string {
   const plain = !BEYOND_ASCII.test(text)
     ? text
@@ -25,11 +29,11 @@ export function fold(text: string): string {
   return plain.toLowerCase();
 }
 
-/** Terms match at the start of a word, so cutting an English ending is all the stemming needed. */
+/** Terms match at the start of a word, so cutting off an English ending is all the stemming that is needed. */
 function stem(word: string): string {
-  return /^[a-z]+$/.test(word)
-    ? /^(.{4,}?)(?:ations?|ing|ies|ied|ed|es|e|y|(?<!s)s)$|^(.{3})s$/.exec(word)?.slice(1).join("") ?? word
-    : word;
+  if (!/^[a-z]+$/.test(word)) return word;
+  const match = /^(.{4,}?)(?:ations?|ing|ies|ied|ed|es|e|y|(?<!s)s)$|^(.{3})s$/.exec(word);
+  return match?.[1] ?? match?.[2] ?? word;
 }
 
 /** The distinct terms of a text: word stems, and pairs of characters in unspaced scripts. */
@@ -37,37 +41,42 @@ export function termsOf(text: string): string[] {
   const terms = new Set<string>();
   const common = new Set<string>();
   for (const [run, unspaced] of fold(text).matchAll(RUNS)) {
-    if (unspaced === undefined) {
-      COMMON_WORDS.has(run) ? common.add(run) : terms.add(stem(run.slice(0, LONGEST_TERM)));
-    } else for (let at = 0; at < Math.max(run.length - 1, 1); at++) terms.add(run.slice(at, at + 2));
+    if (unspaced !== undefined) {
+      for (let at = 0; at < Math.max(run.length - 1, 1); at++) terms.add(run.slice(at, at + 2));
+    } else if (COMMON_WORDS.has(run)) {
+      common.add(run);
+    } else {
+      terms.add(stem(run.slice(0, MAX_TERM_LENGTH)));
+    }
   }
+  // Common words count only in a text that has no others.
   return [...(terms.size > 0 ? terms : common)];
 }
 
-/** Every word of a text, for an index in which terms are looked up as `termPattern` would find them. */
+/** Returns every word of a text for an index, in which a term then finds what `termPattern` would. */
 export function wordsOf(text: string): string[] {
   if (!BEYOND_ASCII.test(text)) {
-    return (text.toLowerCase().match(ASCII_RUNS) ?? []).map((run) => run.slice(0, LONGEST_TERM));
+    return (text.toLowerCase().match(ASCII_RUNS) ?? []).map((run) => run.slice(0, MAX_TERM_LENGTH));
   }
   const words: string[] = [];
   for (const [run, unspaced] of fold(text).matchAll(RUNS)) {
-    if (unspaced === undefined) words.push(run.slice(0, LONGEST_TERM));
+    if (unspaced === undefined) words.push(run.slice(0, MAX_TERM_LENGTH));
     else for (let at = 0; at < run.length; at++) words.push(run.slice(at, at + 2));
   }
   return words;
 }
 
-/** A short term or a number as the start of a word would match far too much. */
+/** Whether a term must match a whole word. As a prefix, a short term or a number would match far too much. */
 export function matchesWholeWord(term: string): boolean {
   return IS_LETTER.test(term[0]!) && (term.length < 3 || /^\d+$/.test(term));
 }
 
-/** Text for `termPattern` to read. It takes ASCII in either case, which spares most text a folded copy. */
+/** Prepares a text for `termPattern`. ASCII needs no folded copy, because the pattern takes either case. */
 export function matchable(text: string): string {
   return BEYOND_ASCII.test(text) ? fold(text) : text;
 }
 
-/** Terms hold no character that means anything in a pattern. */
+/** Returns the pattern that finds a term. Terms hold no special characters, so nothing is escaped. */
 export function termPattern(term: string): RegExp {
   if (!IS_LETTER.test(term[0]!)) return new RegExp(term, "g");
   const ending = matchesWholeWord(term) ? `(?![${LETTER}])` : "";

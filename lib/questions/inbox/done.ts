@@ -1,7 +1,7 @@
 // Records that an agent has acted on an item of the inbox, which takes the item out and releases its claim.
 import { Refusal } from "../../errors.ts";
 import { filesOfCommit, resolveCommit } from "../../memory/files/history.ts";
-import { type Commit, kindOf, refuseFinish } from "../../model/operations/inbox.ts";
+import { type CodeCommit, kindOf, refuseFinish } from "../../model/operations/inbox.ts";
 import { isStandingNote } from "../../model/operations/standing_notes.ts";
 import type { ClaimKind } from "../../model/records/fields.ts";
 import { States } from "../../model/records/states.ts";
@@ -26,7 +26,7 @@ export interface Finished extends Publication {
 const MAX_COMMIT_FILES = 500;
 
 /** Looks up the commit that carried an answer out, and the files that it changed. */
-async function readCommit({ checkout }: Project, caller: Caller, revision: string): Promise<Commit> {
+async function readCommit({ checkout }: Project, caller: Caller, revision: string): Promise<CodeCommit> {
   if (checkout === undefined) throw new Refusal("--commit needs a git repository", { code: "no-repository" });
   const id = await resolveCommit(checkout, revision);
   const files = await filesOfCommit(checkout, id);

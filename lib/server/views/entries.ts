@@ -4,7 +4,7 @@
 // thousands, so only their keys are kept in memory.
 import { DATA_PREFIX } from "../../storage/git/repository.ts";
 import { addresseeOf, threadOf } from "../../model/operations/comments.ts";
-import { weight } from "../../model/records/copies.ts";
+import { copyWeight } from "../../model/records/copies.ts";
 import {
   collectionListings,
   type Contributions,
@@ -95,7 +95,7 @@ function originOf(
   const branches = [branch ?? name?.slice(DATA_PREFIX.length), home?.slice(DATA_PREFIX.length)];
   return {
     // If two clones hold it, prefer the one in which the agent waits, because an answer there wakes it soonest.
-    weight: weight({ name, records, id }) + (presence.waiting.has(id) ? 0.5 : 0),
+    weight: copyWeight({ name, records, id }) + (presence.waiting.has(id) ? 0.5 : 0),
     names: namesOf(session, tool, user),
     clone,
     dataBranch: name,
