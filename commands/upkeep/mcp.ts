@@ -25,8 +25,8 @@ export default defineCommand({
       report("waiting for an MCP client; to connect one, run `idd setup --agent`");
     }
     takeStdout();
-    const { runService } = await import("../../lib/mcp/service.ts");
-    await runService({ registry, signal, report, start: { cwd, branch }, joins: !noJoin });
+    const { runMcpService } = await import("../../lib/mcp/service.ts");
+    await runMcpService({ registry, signal, report, start: { cwd, branch }, joins: !noJoin });
   },
   render: () => "",
 });

@@ -1,10 +1,12 @@
-// What a model should do next about a question that a tool has given it.
+// Advice tells a model what to do next about a question that a tool has returned. A model that is shown only the
+// members of a result would otherwise have to guess, for example, that an open question must not be acted on.
 import { NOTE_RULE } from "../model/records/decision_text.ts";
 import { answerAuthor, type QuestionReport } from "../model/records/report.ts";
 import { isQuestionSetAside } from "../model/records/set_aside_report.ts";
 import type { Author } from "../model/records/types.ts";
 import type { Advice } from "../registry/types.ts";
 
+/** How a tool describes its `timeout` member. The server knows better than the model how long a client will wait. */
 export const TOOL_TIMEOUT = "Seconds. Best left out";
 
 const STILL_OPEN =
@@ -16,33 +18,36 @@ const UNCONFIRMED = "An answer that an agent reported is unconfirmed: no person 
 const ASSUMED = "Go on with your assumption, and say that it is one. If a person overrules it, you are told.";
 const SET_ASIDE = "The remote refused this question, so nobody sees it: `setAside` says why. " +
   "Ask a corrected one with `replaces`, or `withdraw` it. Do not wait for it.";
+const CONFLICT = "People disagree: act on neither answer. Ask again, with `replaces`.";
+const WITHDRAWN = "Nobody will answer this.";
+const TAKE_IT = "Take it with `inbox` (`take` and this id), act on it, then call `done`.";
 
-/** What a model that is shown only the members of a result would not know about its answers. */
+/** Returns the sentences that explain how to read these answers, if any of them has a note or is unconfirmed. */
 export function adviceOnAnswers(answers: readonly { note?: string; reportedBy?: Author }[]): string[] {
-  return [
-    ...answers.some(({ note }) => note) ? [NOTE_RULE] : [],
-    ...answers.some(({ reportedBy }) => reportedBy) ? [UNCONFIRMED] : [],
-  ];
+  const sentences: string[] = [];
+  if (answers.some(({ note }) => note)) sentences.push(NOTE_RULE);
+  if (answers.some(({ reportedBy }) => reportedBy)) sentences.push(UNCONFIRMED);
+  return sentences;
 }
 
-export const asAdvice = (sentences: readonly string[]): Advice | undefined =>
-  sentences.length === 0 ? undefined : { next: sentences.join(" ") };
+/** Joins sentences into advice, or returns undefined if there are none. */
+export function asAdvice(sentences: readonly string[]): Advice | undefined {
+  return sentences.length === 0 ? undefined : { next: sentences.join(" ") };
+}
 
+function nextStepWhileOpen(report: QuestionReport): string {
+  if (report.askedBack) return ASKED_BACK;
+  return report.assumed === undefined ? STILL_OPEN : ASSUMED;
+}
+
+/** Returns the advice for a question in its present state. */
 export function adviceOn(report: QuestionReport): Advice | undefined {
-  const { state, answer, pending, assumed, askedBack } = report;
+  // `pending` says whether an answer awaits an agent. Beside a question with no answer, models read false as "settled".
   if (isQuestionSetAside(report)) return { next: SET_ASIDE, omit: ["pending"] };
-  if (state === "open") {
-    return {
-      next: askedBack ? ASKED_BACK : assumed === undefined ? STILL_OPEN : ASSUMED,
-      // It says whether an answer awaits an agent, but beside an open question it reads as "settled".
-      omit: ["pending"],
-    };
-  }
-  if (state === "conflict") {
-    return { next: "People disagree: act on neither answer. Ask again, with `replaces`." };
-  }
-  if (state === "withdrawn") return { next: "Nobody will answer this." };
-  const sentences = adviceOnAnswers([{ note: answer?.note, ...answerAuthor(report) }]);
-  if (pending) sentences.push("Take it with `inbox` (`take` and this id), act on it, then call `done`.");
+  if (report.state === "open") return { next: nextStepWhileOpen(report), omit: ["pending"] };
+  if (report.state === "conflict") return { next: CONFLICT };
+  if (report.state === "withdrawn") return { next: WITHDRAWN };
+  const sentences = adviceOnAnswers([{ note: report.answer?.note, ...answerAuthor(report) }]);
+  if (report.pending) sentences.push(TAKE_IT);
   return asAdvice(sentences);
 }

@@ -1,68 +1,80 @@
-// Lines from a stream of bytes, in bounded memory. Splitting comes before decoding, so no character is cut in two.
+// Splits a stream of bytes into lines, in bounded memory. Of a line that is over the limit only the two ends are kept,
+// which is enough to find the id of the request that it held. Splitting comes before decoding, so that no character is
+// cut in two.
 import { concatBytes } from "../host/bytes.ts";
 
 export interface Line {
   /** The whole line, or the start of one that is over the limit. */
   bytes: Uint8Array;
-  /** The end of a line that is over the limit. */
+  /** The end of a line that is over the limit. Other lines have none. */
   tail?: Uint8Array;
 }
 
-/** Enough of either end of a message to hold its id. */
+const NEWLINE = 0x0a;
+/** This much of either end of a message is enough to hold its id. */
 const EDGE_BYTES = 256;
 
 export class LineSplitter {
-  #pieces: Uint8Array[] = [];
+  readonly #maxBytes: number;
+  /** The unfinished line, as it has arrived so far. */
+  #chunks: Uint8Array[] = [];
   #size = 0;
+  /** Set once the unfinished line is over the limit. */
   #tail: Uint8Array | undefined;
-  readonly #limit: number;
 
-  constructor(limit: number) {
-    this.#limit = limit;
+  constructor(maxBytes: number) {
+    this.#maxBytes = maxBytes;
   }
 
-  /** The lines that this piece completes. */
-  push(piece: Uint8Array): Line[] {
+  /** Takes the next chunk of the stream, and returns the lines that it completes. */
+  push(chunk: Uint8Array): Line[] {
     const lines: Line[] = [];
-    for (let end; (end = piece.indexOf(0x0a)) >= 0; piece = piece.subarray(end + 1)) {
-      this.#add(piece.subarray(0, end));
+    let rest = chunk;
+    for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
+      this.#append(rest.subarray(0, end));
       lines.push(this.finish());
+      rest = rest.subarray(end + 1);
     }
-    this.#add(piece);
+    this.#append(rest);
     return lines;
   }
 
-  /** What has come since the last newline. */
+  /** Returns what has come since the last newline, and starts a new line. */
   finish(): Line {
-    const line = { bytes: concatBytes(this.#pieces), tail: this.#tail };
-    this.#pieces = [];
+    const line = { bytes: concatBytes(this.#chunks), tail: this.#tail };
+    this.#chunks = [];
     this.#size = 0;
     this.#tail = undefined;
     return line;
   }
 
-  #add(piece: Uint8Array): void {
+  #append(chunk: Uint8Array): void {
     if (this.#tail !== undefined) {
-      this.#tail = concatBytes([this.#tail, piece]).subarray(-EDGE_BYTES);
+      this.#tail = concatBytes([this.#tail, chunk]).subarray(-EDGE_BYTES);
       return;
     }
-    this.#pieces.push(piece);
-    if ((this.#size += piece.length) <= this.#limit) return;
-    const whole = concatBytes(this.#pieces);
-    this.#pieces = [whole.subarray(0, EDGE_BYTES)];
+    this.#chunks.push(chunk);
+    this.#size += chunk.length;
+    if (this.#size <= this.#maxBytes) return;
+    const whole = concatBytes(this.#chunks);
+    this.#chunks = [whole.subarray(0, EDGE_BYTES)];
     this.#tail = whole.subarray(-EDGE_BYTES);
   }
 }
 
-const ID = String.raw`"id"\s*:\s*(?:(-?\d{1,15})(?=\s*[,}])|"([ !#-[\]-~]*)")`;
-/** Before the first nested value or after the last, so an `id` among a tool's arguments is never taken for it. */
-const LEADING_ID = new RegExp(String.raw`^[^{[]*\{[^{[]*?${ID}`);
-const TRAILING_ID = new RegExp(String.raw`\}[^{}]*?${ID}[^{}]*\}\s*$`);
+/** Matches an `id` member whose value is an integer, or a string of printable ASCII with no escape. */
+const ID_MEMBER = String.raw`"id"\s*:\s*(?:(?<number>-?\d{1,15})(?=\s*[,}])|"(?<text>[ !#-[\]-~]*)")`;
+// The id is looked for only before the first nested value and after the last, so that an `id` among a tool's arguments
+// is never taken for it.
+const LEADING_ID = new RegExp(String.raw`^[^{[]*\{[^{[]*?${ID_MEMBER}`);
+const TRAILING_ID = new RegExp(String.raw`\}[^{}]*?${ID_MEMBER}[^{}]*\}\s*$`);
 
-/** The id of a request that cannot be parsed, so that its caller gets the refusal in place of a time-out. */
+/** Finds the id of a JSON-RPC request that cannot be parsed, so that its sender gets an error and not a time-out. */
 export function requestIdIn({ bytes, tail = bytes }: Line): string | number | null {
   const decoder = new TextDecoder();
-  const found = LEADING_ID.exec(decoder.decode(bytes.subarray(0, EDGE_BYTES))) ??
-    TRAILING_ID.exec(decoder.decode(tail.subarray(-EDGE_BYTES)));
-  return found === null ? null : found[2] ?? Number(found[1]);
+  const start = decoder.decode(bytes.subarray(0, EDGE_BYTES));
+  const end = decoder.decode(tail.subarray(-EDGE_BYTES));
+  const id = (LEADING_ID.exec(start) ?? TRAILING_ID.exec(end))?.groups;
+  if (id === undefined) return null;
+  return id.text ?? Number(id.number);
 }

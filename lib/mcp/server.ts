@@ -1,106 +1,89 @@
-// The registry as an MCP server on standard input and output.
+// An MCP server whose tools are idd's commands. It answers `tools/list` and `tools/call` on any transport, and leaves
+// running a call to `handleCall`.
 import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { delay } from "../host/signals.ts";
 import type { CatalogEntry, Registry } from "../registry/types.ts";
 import { VERSION } from "../version.ts";
-import type { Call } from "./call.ts";
-import type { Sender } from "./callers.ts";
-import { listTools, offeredTools } from "./tools.ts";
-import { LineTransport } from "./transport.ts";
-
-export interface ServerOptions {
-  registry: Registry;
-  handleCall(
-    entry: CatalogEntry,
-    sender: Sender,
-    call: Pick<Call, "signal" | "progress">,
-  ): Promise<CallToolResult>;
-  /** What a client puts in its model's context. Some cut it at 2 KB. */
-  instructions: string;
-  signal: AbortSignal;
-  /** For the client's log. */
-  report(text: string): void;
-}
-
-/** After the input's end: how long a call may take to finish, and how long one that waits for a person. */
-const FINISH_MS = 10_000;
-const FINISH_WAIT_MS = 500;
+import type { ToolCall } from "./call.ts";
+import type { Sender } from "./clients.ts";
+import { describeTools, toolsByName } from "./tools.ts";
 
 /** OpenCode ends a call that has been silent for a minute, and Claude Code after half an hour. */
 const PROGRESS_EVERY_MS = 15_000;
 
-/** Revision 2026-07-28 has no handshake, so each request names its client. */
-const CLIENT_INFO = "io.modelcontextprotocol/clientInfo";
+/** Revision 2026-07-28 of the protocol has no handshake, so each request names its client under this key. */
+const CLIENT_INFO_KEY = "io.modelcontextprotocol/clientInfo";
 
-/** The calls in progress, each with the time that it is given once the client has gone. */
-type Calls = Map<Promise<unknown>, { stop: AbortController; graceMs: number }>;
-
-function createServer({ registry, handleCall, instructions }: ServerOptions, calls: Calls): Server {
-  const server = new Server({ name: "idd", version: VERSION }, { capabilities: { tools: {} }, instructions });
-  let offered = new Map<string, CatalogEntry>();
-  const readCatalog = async () => offered = await offeredTools(registry);
-
-  server.setRequestHandler("tools/list", async () => ({
-    tools: await listTools(registry, [...(await readCatalog()).values()]),
-  }));
-
-  server.setRequestHandler(
-    "tools/call",
-    ({ params: { name, arguments: args = {}, _meta = {} } }, { mcpReq }) => {
-      const stop = new AbortController();
-      const { progressToken } = _meta;
-      if (mcpReq.signal.aborted) stop.abort();
-      mcpReq.signal.addEventListener("abort", () => stop.abort());
-      let steps = 0;
-      const progress = (message: string) => {
-        if (progressToken === undefined) return;
-        const params = { progressToken, progress: ++steps, message };
-        mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
-      };
-      const ticking = setInterval(() => progress("waiting for an answer"), PROGRESS_EVERY_MS);
-      const call = (async () => {
-        const entry = offered.get(name) ?? (await readCatalog()).get(name);
-        if (entry === undefined) {
-          const message = `there is no tool ${name.slice(0, 60)}; there are ${
-            [...offered.keys()].join(", ")
-          }`;
-          throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
-        }
-        const envelope = mcpReq.envelope as Record<string, Sender["info"]> | undefined;
-        const sender = { info: envelope?.[CLIENT_INFO] ?? server.getClientVersion(), meta: _meta, args };
-        const result = await handleCall(entry, sender, { signal: stop.signal, progress });
-        return server.projectCallToolResult(result, undefined);
-      })().finally(() => {
-        clearInterval(ticking);
-        calls.delete(call);
-      });
-      calls.set(call, { stop, graceMs: args.wait || args.timeout ? FINISH_WAIT_MS : FINISH_MS });
-      return call;
-    },
-  );
-  return server;
+export interface McpServerOptions {
+  registry: Registry;
+  /** The text that a client puts in its model's context. Some clients cut it at 2 KB. */
+  instructions: string;
+  /** Runs one call of the tool that `entry` describes. */
+  handleCall(
+    entry: CatalogEntry,
+    sender: Sender,
+    call: Pick<ToolCall, "signal" | "progress">,
+  ): Promise<CallToolResult>;
 }
 
-/** Serves until the input ends or `signal`, then lets the calls in progress clear up after themselves. */
-export async function serve(options: ServerOptions): Promise<void> {
-  const calls: Calls = new Map();
-  const transport = new LineTransport();
-  const connection = serveStdio(() => createServer(options, calls), {
-    transport,
-    onerror: (error) => options.report(error.message),
-  });
-  const interrupted = new Promise((resolve) => options.signal.addEventListener("abort", resolve));
-  await Promise.race([transport.ended, interrupted]);
+/** A tool call that has not returned yet. */
+export interface RunningCall {
+  /** Whether it waits for a person, and so may go on for a long time. */
+  isWaiting: boolean;
+  result: Promise<unknown>;
+  abort(): void;
+}
 
-  // Messages that came just before the end are still on their way to a handler, and results to the transport.
-  await delay(0);
-  await Promise.allSettled([...calls].map(([call, { stop, graceMs }]) => {
+/** Creates a server. It keeps the calls that are in progress in `running`, so that its owner can end them. */
+export function createMcpServer(options: McpServerOptions, running: Set<RunningCall>): Server {
+  const { registry, instructions, handleCall } = options;
+  const server = new Server({ name: "idd", version: VERSION }, { capabilities: { tools: {} }, instructions });
+  let tools = new Map<string, CatalogEntry>();
+
+  async function findTool(name: string): Promise<CatalogEntry> {
+    // A client may call without listing first, and a plugin may have been installed since it listed.
+    if (!tools.has(name)) tools = await toolsByName(registry);
+    const entry = tools.get(name);
+    if (entry !== undefined) return entry;
+    const message = `there is no tool ${name.slice(0, 60)}; there are ${[...tools.keys()].join(", ")}`;
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
+  }
+
+  server.setRequestHandler("tools/list", async () => {
+    tools = await toolsByName(registry);
+    return { tools: await describeTools(registry, [...tools.values()]) };
+  });
+
+  server.setRequestHandler("tools/call", async ({ params }, { mcpReq: request }) => {
+    const { name, arguments: args = {}, _meta: meta = {} } = params;
+    const envelope = request.envelope as Record<string, Sender["info"]> | undefined;
+    const sender = { info: envelope?.[CLIENT_INFO_KEY] ?? server.getClientVersion(), meta, args };
+
+    const stop = new AbortController();
     const abort = () => stop.abort();
-    const timer = setTimeout(abort, graceMs);
-    interrupted.then(abort);
-    return call.finally(() => clearTimeout(timer));
-  }));
-  await delay(0);
-  await connection.close();
+    if (request.signal.aborted) abort();
+    request.signal.addEventListener("abort", abort);
+
+    let progressCount = 0;
+    function progress(message: string): void {
+      if (meta.progressToken === undefined) return;
+      progressCount += 1;
+      const params = { progressToken: meta.progressToken, progress: progressCount, message };
+      // A client that has gone needs no progress.
+      request.notify({ method: "notifications/progress", params }).catch(() => {});
+    }
+
+    const keepAlive = setInterval(() => progress("waiting for an answer"), PROGRESS_EVERY_MS);
+    const result = findTool(name).then((entry) =>
+      handleCall(entry, sender, { signal: stop.signal, progress })
+    );
+    const call = { isWaiting: Boolean(args.wait || args.timeout), result, abort };
+    running.add(call);
+    try {
+      return server.projectCallToolResult(await result, undefined);
+    } finally {
+      clearInterval(keepAlive);
+      running.delete(call);
+    }
+  });
+  return server;
 }

@@ -1,95 +1,126 @@
-// The registry's commands, described as MCP tools.
+// Describes idd's commands as MCP tools. Every word of a description costs a model context in every session, so a tool
+// lists fewer members than it accepts, and its schema leaves out what a model assumes anyway.
 import type { Tool } from "@modelcontextprotocol/server";
 import { isTool, type ToolHints, toolName } from "../registry/catalog_types.ts";
 import type { CatalogEntry, Registry } from "../registry/types.ts";
 import { inputSchemaOf, type ToolInputSchema } from "./schema.ts";
 
-const PLACE = {
+/** The members that stand for the command line's `-C` and `--branch`. */
+const LOCATION_SCHEMAS = {
   cwd: { type: "string", description: "Worktree, if moved" },
   branch: { type: "string" },
 };
+export type LocationMember = keyof typeof LOCATION_SCHEMAS;
 
-export type PlaceMember = keyof typeof PLACE;
+/** idd's own tools accept these without listing them. The client names the session, and the others are for scripts. */
+const UNLISTED_MEMBERS = ["session", "branch", "acceptUnpublished"];
 
-/** The client tells the session, and the other two are for scripts. All are still accepted. */
-const UNLISTED = ["session", "branch", "acceptUnpublished"];
+/** Model providers refuse a whole tool if their engine cannot compile one of its patterns, such as a lookahead. */
+const UNPORTABLE_PATTERN = /\(\?[=!<]|\\[pP]\{/;
 
-const hintsOf = ({ mcp }: CatalogEntry): ToolHints => typeof mcp === "object" ? mcp : {};
-
-export const isListed = (entry: CatalogEntry, member: string): boolean =>
-  !hintsOf(entry).hidden?.includes(member) && !(entry.inputSchema === undefined && UNLISTED.includes(member));
-
-export async function offeredTools(registry: Registry): Promise<Map<string, CatalogEntry>> {
-  return new Map((await registry.catalog()).filter(isTool).map((entry) => [toolName(entry), entry]));
+function hintsOf({ mcp }: CatalogEntry): ToolHints {
+  return typeof mcp === "object" ? mcp : {};
 }
 
-/** The members that stand for `-C` and `--branch`. A command that has a member of such a name keeps it. */
-export function placeMembersOf({ needs, plugin, parameters, stdin }: CatalogEntry): PlaceMember[] {
-  const members: PlaceMember[] = needs === "project" || plugin !== undefined ? ["cwd", "branch"] : ["cwd"];
-  return members.filter((name) =>
-    name !== stdin?.member && !parameters.some(({ member }) => member === name)
-  );
+/** Whether the user installed the tool's plugin. Only such a tool has its schema saved in the catalog. */
+export function isFromInstalledPlugin(entry: CatalogEntry): boolean {
+  return entry.inputSchema !== undefined;
 }
 
-/** Spells a command's flags as the members that a tool takes: `--take-over` is `takeOver`. */
+/** Whether models are told of one of the members that a tool accepts. */
+export function isListed(entry: CatalogEntry, member: string): boolean {
+  if (hintsOf(entry).hidden?.includes(member)) return false;
+  return isFromInstalledPlugin(entry) || !UNLISTED_MEMBERS.includes(member);
+}
+
+/** Returns the commands that are offered as tools, by their tool names. */
+export async function toolsByName(registry: Registry): Promise<Map<string, CatalogEntry>> {
+  const tools = (await registry.catalog()).filter(isTool);
+  return new Map(tools.map((entry) => [toolName(entry), entry]));
+}
+
+/** Returns the location members that a tool takes. A command that has its own member of such a name keeps it. */
+export function locationMembersOf({ needs, plugin, parameters, stdin }: CatalogEntry): LocationMember[] {
+  const mayUseProject = needs === "project" || plugin !== undefined;
+  const members: LocationMember[] = mayUseProject ? ["cwd", "branch"] : ["cwd"];
+  const ownMembers = [stdin?.member, ...parameters.map(({ member }) => member)];
+  return members.filter((member) => !ownMembers.includes(member));
+}
+
+/** Rewrites the flags in a text as the members that the tool takes: `--take-over` becomes `takeOver`. */
 export function inToolTerms(text: string, { parameters }: CatalogEntry): string {
-  return text.replace(/`?--([a-z][a-z-]*)`?/g, (whole, name) => {
-    const member = parameters.find(({ flag }) => flag === name)?.member;
-    const isBalanced = whole.startsWith("`") === whole.endsWith("`");
-    return member !== undefined && isBalanced ? `\`${member}\`` : whole;
+  return text.replace(/`?--([a-z][a-z-]*)`?/g, (match, flagName) => {
+    const member = parameters.find(({ flag }) => flag === flagName)?.member;
+    // A flag with a backtick on one side only is part of a quoted command line, which must stay as it is.
+    const standsAlone = match.startsWith("`") === match.endsWith("`");
+    return member !== undefined && standsAlone ? `\`${member}\`` : match;
   });
 }
 
-/** All that a call may hold. An outside plugin's was kept when it was installed, so none of its code runs here. */
+/** Returns the schema of all that a call may hold, listed or not. No installed plugin's code is run for it. */
 export async function acceptedSchema(registry: Registry, entry: CatalogEntry): Promise<ToolInputSchema> {
-  const schema = entry.inputSchema as ToolInputSchema | undefined ??
-    inputSchemaOf((await registry.load(entry.name))!.definition);
-  const place = Object.fromEntries(placeMembersOf(entry).map((member) => [member, PLACE[member]]));
-  return { ...schema, properties: { ...schema.properties, ...place } };
+  const saved = entry.inputSchema as ToolInputSchema | undefined;
+  const schema = saved ?? inputSchemaOf((await registry.load(entry.name))!.definition);
+  const properties = { ...schema.properties };
+  for (const member of locationMembersOf(entry)) properties[member] = LOCATION_SCHEMAS[member];
+  return { ...schema, properties };
 }
 
-/** Providers refuse a whole tool for a pattern that their own engine cannot compile. */
-const UNPORTABLE_PATTERN = /\(\?[=!<]|\\[pP]\{/;
-
-/** Each word of a schema costs a model context, so what every model assumes is left out. */
-function forModels(schema: ToolInputSchema, entry: CatalogEntry): Tool["inputSchema"] {
-  const isOutside = entry.inputSchema !== undefined;
-  return JSON.parse(JSON.stringify(schema, (keyword, value) => {
-    const isEmpty = value === false || (Array.isArray(value) && value.length === 0);
-    if (isEmpty && ["default", "required", "additionalProperties"].includes(keyword)) return undefined;
-    if (keyword === "minLength" && value === 1) return undefined;
-    if (typeof value !== "string") return value;
-    if (keyword === "pattern" && (!isOutside || value === "\\S" || UNPORTABLE_PATTERN.test(value))) {
-      return undefined;
-    }
-    return keyword === "description" ? inToolTerms(value, entry) || undefined : value;
-  }));
+/** Whether a keyword of a tool's schema is worth a model's context. */
+function isWorthListing(keyword: string, value: unknown, entry: CatalogEntry): boolean {
+  if (["default", "required", "additionalProperties"].includes(keyword)) {
+    const isEmptyList = Array.isArray(value) && value.length === 0;
+    return value !== false && !isEmptyList;
+  }
+  if (keyword === "minLength") return value !== 1;
+  if (keyword === "pattern" && typeof value === "string") {
+    // The descriptions of idd's own tools already say what their patterns would, and `\S` says only "not blank".
+    return isFromInstalledPlugin(entry) && value !== "\\S" && !UNPORTABLE_PATTERN.test(value);
+  }
+  return true;
 }
 
-function toolOf(entry: CatalogEntry, schema: ToolInputSchema): Tool {
-  const { summary, effect, plugin } = entry;
+function shortenSchema(schema: ToolInputSchema, entry: CatalogEntry): Tool["inputSchema"] {
+  // The replacer of `JSON.stringify` visits every keyword at every depth.
+  const json = JSON.stringify(schema, (keyword, value) => {
+    if (!isWorthListing(keyword, value, entry)) return undefined;
+    const isDescription = keyword === "description" && typeof value === "string";
+    return isDescription ? inToolTerms(value, entry) || undefined : value;
+  });
+  return JSON.parse(json);
+}
+
+/** Applies a command's hints to the schema that its tool accepts, which gives the schema that the tool lists. */
+function listedSchema(entry: CatalogEntry, accepted: ToolInputSchema): ToolInputSchema {
   const hints = hintsOf(entry);
-  const { description = [`${summary}.`, entry.description].join(" ").trim(), members = {} } = hints;
-  const listed = Object.entries(schema.properties).filter(([member]) => isListed(entry, member))
-    .map(([member, property]) => {
-      const shape = hints.opaque?.includes(member) ? { type: property.type } : property;
-      return [member, { ...shape, description: members[member] ?? property.description }];
-    });
-  const required = [...hints.required ?? schema.required ?? []];
+  const listed = Object.entries(accepted.properties).filter(([member]) => isListed(entry, member));
+  const properties = listed.map(([member, property]) => {
+    const shape = hints.opaque?.includes(member) ? { type: property.type } : property;
+    return [member, { ...shape, description: hints.members?.[member] ?? property.description }];
+  });
+  const required = hints.required ?? accepted.required ?? [];
+  return { ...accepted, properties: Object.fromEntries(properties), required: [...required] };
+}
+
+async function describeTool(registry: Registry, entry: CatalogEntry): Promise<Tool> {
+  const hints = hintsOf(entry);
+  const description = hints.description ?? `${entry.summary}. ${entry.description ?? ""}`.trim();
+  const schema = listedSchema(entry, await acceptedSchema(registry, entry));
   return {
     name: toolName(entry),
     description: inToolTerms(description, entry),
-    inputSchema: forModels({ ...schema, properties: Object.fromEntries(listed), required }, entry),
-    // What a command does not state keeps the protocol's cautious default.
+    inputSchema: shortenSchema(schema, entry),
+    // An annotation that is left undefined keeps the protocol's cautious default.
     annotations: {
-      readOnlyHint: effect === "read",
+      readOnlyHint: entry.effect === "read",
       destructiveHint: hints.destructive,
       idempotentHint: hints.idempotent,
-      openWorldHint: plugin === undefined ? false : undefined,
+      openWorldHint: entry.plugin === undefined ? false : undefined,
     },
   };
 }
 
-export function listTools(registry: Registry, entries: readonly CatalogEntry[]): Promise<Tool[]> {
-  return Promise.all(entries.map(async (entry) => toolOf(entry, await acceptedSchema(registry, entry))));
+/** Returns the tools as `tools/list` gives them. */
+export function describeTools(registry: Registry, entries: readonly CatalogEntry[]): Promise<Tool[]> {
+  return Promise.all(entries.map((entry) => describeTool(registry, entry)));
 }

@@ -1,5 +1,5 @@
-// JSON-RPC messages, one a line, on standard input and output. The SDK's own transport needs Node's streams, turns
-// bytes that are not UTF-8 into U+FFFD, and leaves a message that it cannot read unanswered.
+// Carries JSON-RPC messages, one on each line, over standard input and output. The SDK's own transport is not used: it
+// needs Node's streams, turns bytes that are not UTF-8 into U+FFFD, and never answers a message that it cannot read.
 import {
   type JSONRPCMessage,
   parseJSONRPCMessage,
@@ -11,20 +11,25 @@ import { INPUT_BYTES, overLimit } from "../limits.ts";
 import { decodeText, isObject, parseJson, Unreadable } from "../model/format/json.ts";
 import { type Line, LineSplitter, requestIdIn } from "./lines.ts";
 
+/** Space, tab and carriage return. */
+const BLANK_BYTES = [0x20, 0x09, 0x0d];
+
 export class LineTransport implements Transport {
   onclose?: () => void;
   onerror?: (error: Error) => void;
   onmessage?: (message: JSONRPCMessage) => void;
   /** Resolves when the client has closed either stream. */
   readonly ended: Promise<void>;
-  #end!: () => void;
+  #markEnded!: () => void;
 
   constructor() {
-    this.ended = new Promise((resolve) => this.#end = resolve);
+    this.ended = new Promise((resolve) => {
+      this.#markEnded = resolve;
+    });
   }
 
   start(): Promise<void> {
-    this.#read().catch((error) => this.onerror?.(error)).finally(this.#end);
+    this.#readUntilEnd().catch((error) => this.onerror?.(error)).finally(this.#markEnded);
     return Promise.resolve();
   }
 
@@ -34,43 +39,61 @@ export class LineTransport implements Transport {
   }
 
   close(): Promise<void> {
-    this.#end();
+    this.#markEnded();
     this.onclose?.();
     return Promise.resolve();
   }
 
-  async #read(): Promise<void> {
+  async #readUntilEnd(): Promise<void> {
     const splitter = new LineSplitter(INPUT_BYTES);
-    for (let piece; (piece = await host.readStdinAsync()) !== undefined;) {
-      for (const line of splitter.push(piece)) this.#receive(line);
+    while (true) {
+      const chunk = await host.readStdinAsync();
+      if (chunk === undefined) break;
+      for (const line of splitter.push(chunk)) this.#receive(line);
     }
+    // The last message may have no newline.
     this.#receive(splitter.finish());
   }
 
   #receive(line: Line): void {
-    const refuse = (code: number, reason: string, id = requestIdIn(line)) =>
-      this.#write({ jsonrpc: "2.0", id, error: { code, message: `the message ${reason}` } });
-    if (line.tail !== undefined) return refuse(ProtocolErrorCode.InvalidRequest, overLimit(INPUT_BYTES));
+    if (line.tail !== undefined) {
+      return this.#refuse(line, ProtocolErrorCode.InvalidRequest, overLimit(INPUT_BYTES));
+    }
+    if (line.bytes.every((byte) => BLANK_BYTES.includes(byte))) return;
     let value: unknown;
     let message: JSONRPCMessage;
     try {
-      if (line.bytes.every((byte) => byte === 0x20 || byte === 0x0d || byte === 0x09)) return;
       value = parseJson(decodeText(line.bytes));
       message = parseJSONRPCMessage(value);
     } catch (error) {
-      if (error instanceof Unreadable) return refuse(ProtocolErrorCode.ParseError, error.message);
+      if (error instanceof Unreadable) return this.#refuse(line, ProtocolErrorCode.ParseError, error.message);
       // Answering a faulty response could start an endless exchange of errors.
-      if (isObject(value) && ("result" in value || "error" in value)) return;
-      return refuse(ProtocolErrorCode.InvalidRequest, "is not one JSON-RPC 2.0 request or notification");
+      const isResponse = isObject(value) && ("result" in value || "error" in value);
+      if (isResponse) return;
+      return this.#refuse(
+        line,
+        ProtocolErrorCode.InvalidRequest,
+        "is not one JSON-RPC 2.0 request or notification",
+      );
     }
     this.onmessage?.(message);
+  }
+
+  /** Answers a line with an error. `problem` completes a sentence that starts with "the message". */
+  #refuse(line: Line, code: number, problem: string): void {
+    this.#write({
+      jsonrpc: "2.0",
+      id: requestIdIn(line),
+      error: { code, message: `the message ${problem}` },
+    });
   }
 
   #write(message: object): void {
     try {
       host.write("stdout", `${JSON.stringify(message)}\n`);
     } catch {
-      this.#end();
+      // The client has closed its end of the pipe.
+      this.#markEnded();
     }
   }
 }

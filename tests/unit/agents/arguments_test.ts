@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import fc from "fast-check";
-import { asMeant, withoutClientMembers } from "../../../lib/mcp/arguments.ts";
+import { repairValue, withoutClientMembers } from "../../../lib/mcp/arguments.ts";
 
 const text = { type: "string" };
 const option = { type: "object", properties: { text, tag: text }, required: ["text"] };
@@ -30,7 +30,7 @@ Deno.test("any value that a model sends as JSON text is the value, and text stay
         Object.entries(input).map(([member, value]) => [member, JSON.stringify(value)]),
       );
       for (const given of [input, asText]) {
-        assertEquals(asMeant(schema, { ...given, title }, false), { ...input, title });
+        assertEquals(repairValue(schema, { ...given, title }, false), { ...input, title });
       }
     }),
     { seed: 3, numRuns: 200 },
@@ -44,8 +44,8 @@ Deno.test("what is empty is absent, and what only looks like a list is left to b
     [{ options: "12" }, { options: ["12"] }],
     [{ options: "['a', 'b']", limit: "many" }, { options: "['a', 'b']", limit: "many" }],
   ];
-  for (const [given, meant] of cases) assertEquals(asMeant(schema, given, false), meant);
-  assertEquals(asMeant(schema, { title: "", id: "", limit: "", options: null }, true), { title: "" });
+  for (const [given, meant] of cases) assertEquals(repairValue(schema, given, false), meant);
+  assertEquals(repairValue(schema, { title: "", id: "", limit: "", options: null }, true), { title: "" });
   assertEquals(withoutClientMembers(schema, { wait_for_previous: true, take_over: true, tilte: "" }), {
     takeOver: true,
     tilte: "",
