@@ -3,8 +3,11 @@
 import { Refusal } from "../errors.ts";
 import { host, type RunOptions } from "../host/mod.ts";
 import { withSignal } from "../host/signals.ts";
+import { governedPaths } from "../memory/files/governed_paths.ts";
 import { ownsCollection } from "../model/format/files.ts";
 import type { CollectionContent } from "../model/records/types.ts";
+import { isLocal, requirePermission } from "../project/actor.ts";
+import { openProject } from "../project/project.ts";
 import {
   type CollectionChange,
   collectionName,
@@ -12,14 +15,11 @@ import {
   readCollection,
   updateCollection,
 } from "../questions/collections.ts";
-import { governedPaths } from "../memory/files/governed_paths.ts";
-import { openProject } from "../project/project.ts";
 import { finishCheckoutWrites, updateCheckout } from "../storage/checkout/update.ts";
 import { currentBranch, findRepository, listWorktrees } from "../storage/git/repository.ts";
 import { filesFor } from "./files.ts";
-import type { Checkout, Collections, Context, ProcessResult } from "./types.ts";
-import { isLocal, requirePermission } from "../project/actor.ts";
 import { requireLocal } from "./permissions.ts";
+import type { Checkout, Collections, Context, ProcessResult } from "./types.ts";
 
 /** Gives a plugin access to collections of records. It may read any collection, but change only its own. */
 export function collectionsFor(context: Context, plugin: string | undefined): Collections {

@@ -1,12 +1,12 @@
 // How commands and front ends read the files that a caller names: `context.files`, folders and attachments.
+import { Refusal } from "../errors.ts";
 import { host } from "../host/mod.ts";
 import { resolve } from "../host/path.ts";
 import { IMAGE_BYTES, INPUT_BYTES } from "../limits.ts";
 import { parseJson } from "../model/format/json.ts";
+import { type Actor, isLocal } from "../project/actor.ts";
 import { readBytes, readingInput, readText } from "../storage/files.ts";
 import type { Files } from "./types.ts";
-import { Refusal } from "../errors.ts";
-import { type Actor, isLocal } from "../project/actor.ts";
 
 /** Creates a reader whose relative paths start from `root`. Its errors name a path as the caller gave it. */
 function filesFrom(root: string): Files {

@@ -4,12 +4,12 @@
 import { Refusal } from "../errors.ts";
 import { forEachString } from "../model/format/json.ts";
 import { formatProblems, type Problem, validate } from "../model/format/problems.ts";
+import { type Permission, requirePermission } from "../project/actor.ts";
 import { openProject, requireRepository } from "../project/project.ts";
 import { type ContextOptions, createContext } from "./context.ts";
-import type { Context, LoadedCommand, Outcome } from "./types.ts";
 import type { Frontend } from "./frontend.ts";
-import { type Permission, requirePermission } from "../project/actor.ts";
 import { permissionToRun } from "./permissions.ts";
+import type { Context, LoadedCommand, Outcome } from "./types.ts";
 
 /** Gives a front end's call its context, or refuses it if the caller lacks the permission. */
 export function enter(

@@ -12,7 +12,7 @@ import type { ViewerScope } from "./repositories/viewer_scope.ts";
 import { assembleServer } from "./server.ts";
 import { Site } from "./http/site.ts";
 import { TokenGate } from "./auth/token_gate.ts";
-import type { ServerContext } from "./http/work.ts";
+import type { ServerContext } from "./http/request_runner.ts";
 
 export interface ServeOptions {
   /** The address to listen on, and the names by which this machine and others reach it. */

@@ -3,7 +3,7 @@
 import type { Handler, Server } from "../host/mod.ts";
 import { type App, type AppParts, createApp } from "./http/app.ts";
 import { EventStreams } from "./http/events.ts";
-import { type ServerContext, Work } from "./http/work.ts";
+import { RequestRunner, type ServerContext } from "./http/request_runner.ts";
 
 export interface AssembledServer {
   app: App;
@@ -18,20 +18,20 @@ export interface AssembledServer {
 
 /** Builds the routes and the event streams around the parts. It opens no socket. */
 export function assembleServer(
-  parts: Omit<AppParts, "streams" | "work">,
+  parts: Omit<AppParts, "streams" | "runner">,
   caller: ServerContext,
 ): AssembledServer {
   const { hub, gate } = parts;
   const streams = new EventStreams(hub, gate);
-  const work = new Work(caller);
-  const app = createApp({ ...parts, streams, work });
+  const runner = new RequestRunner(caller);
+  const app = createApp({ ...parts, streams, runner });
   return {
     app,
     handler: (request, peer) => app.fetch(request, { peer }),
     serve: (listening) =>
       hub.run(caller.signal).finally(async () => {
         streams.close();
-        await work.stop();
+        await runner.stop();
         await listening?.close();
       }),
   };

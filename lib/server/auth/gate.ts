@@ -10,6 +10,7 @@ import {
   type RemoteActor,
 } from "../../project/actor.ts";
 
+/** What a visitor is given in a repository. A team server stores roles, and each stands for a set of permissions. */
 export type Role = "read" | "write";
 
 /** What each role may do. */
@@ -21,6 +22,7 @@ export function accessOf(visitor: Visitor, repository: string): Access {
   return { actor: visitor.person ?? LOCAL_PERSON, permissions: role === undefined ? [] : PERMISSIONS[role] };
 }
 
+/** Somebody whom a gate has admitted. */
 export interface Visitor {
   /** The person who has signed in. It is undefined for the machine's own user. */
   person?: RemoteActor;
@@ -32,6 +34,7 @@ export interface Visitor {
   accessVersion(): string | undefined;
 }
 
+/** What a gate decides about a request that it admits. */
 export interface Admission {
   visitor: Visitor;
   /**
@@ -47,12 +50,13 @@ export interface Admission {
 }
 
 export interface Gate {
-  /** Keeps apart what two servers store in a browser, should they ever share an address. */
+  /** Identifies the server, so that two that use the same address in turn do not share what they store in a browser. */
   readonly id: string;
   /** The routes that sign people in and out, which are open to all. */
   readonly routes?: Hono;
   /** The name of the forge that `/sign-in` leads to. */
   readonly forge?: string;
+  /** Returns undefined if the request holds no valid credential. */
   admit(request: Request): Admission | undefined;
   /** Tells someone who was not admitted what they can do. */
   turnAway(c: Context): Response;

@@ -1,23 +1,24 @@
-// The viewer's token, and the keys that a browser gets for it. Rotating the token voids them all.
+// The secrets of `idd serve`. Its token is kept in a file of the user's. A browser gets keys that are derived from the
+// token, and is first let in with a short-lived ticket. Rotating the token therefore voids all of them.
 import { timingSafeEqual } from "@std/crypto/timing-safe-equal";
 import { Failure, systemCode } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { dirname } from "../../host/path.ts";
-import { withLock } from "../../storage/lock.ts";
 import {
   readViewerState,
   type ViewerState,
   viewerStatePath,
   writeViewerState,
 } from "../../project/viewer_state.ts";
+import { withLock } from "../../storage/lock.ts";
 
-const TICKET_LASTS_MS = 120_000;
+const TICKET_LIFETIME_MS = 120_000;
 
 export function newToken(): string {
   return `idd_${host.randomHex(24)}`;
 }
 
-/** Makes a token if there is none. */
+/** Changes the token or the port that the viewer at `home` remembers, and returns both. A missing token is created. */
 export async function updateViewerState(home: string, change: Partial<ViewerState>): Promise<ViewerState> {
   const path = viewerStatePath(home);
   try {
@@ -32,8 +33,8 @@ export async function updateViewerState(home: string, change: Partial<ViewerStat
     const cause = systemCode(error);
     if (cause === undefined) throw error;
     // The viewer can do without remembering its port, but not without a token.
-    const kept = change.token === undefined ? readViewerState(home) : undefined;
-    if (kept !== undefined) return kept;
+    const unchanged = change.token === undefined ? readViewerState(home) : undefined;
+    if (unchanged !== undefined) return unchanged;
     throw new Failure(`the viewer keeps its token in ${dirname(path)}, which cannot be written (${cause})`, {
       code: "unwritable",
       hint: "Set XDG_STATE_HOME to a folder of your own that can be written, outside the repository.",
@@ -41,37 +42,51 @@ export async function updateViewerState(home: string, change: Partial<ViewerStat
   }
 }
 
-/** Follows the file, so that a token rotated by another process counts at once. */
+function readTokenIfIntact(home: string): string | undefined {
+  try {
+    return readViewerState(home)?.token;
+  } catch {
+    // While the file is damaged, nobody is admitted.
+    return undefined;
+  }
+}
+
+/** Returns a function that gives the current token. It follows the file, so a rotation elsewhere counts at once. */
 export function tokenReader(home: string): () => string | undefined {
-  let version: string | undefined;
+  let lastVersion: string | undefined;
   let token: string | undefined;
   return () => {
-    const current = host.stat(viewerStatePath(home))?.version;
-    if (current === version) return token;
-    version = current;
-    token = undefined;
-    try {
-      return token = readViewerState(home)?.token;
-    } catch { /* With a damaged file, nobody gets in. */ }
+    const version = host.stat(viewerStatePath(home))?.version;
+    if (version !== lastVersion) {
+      lastVersion = version;
+      token = readTokenIfIntact(home);
+    }
+    return token;
   };
 }
 
+/** Derives a key from the token. It reveals neither the token nor the key for another purpose. */
 export function keyFor(token: string, purpose: string): string {
   return host.sha256(`${purpose} ${token}`);
 }
 
-export function isSame(given: string | undefined, secret: string): boolean {
-  const digestOf = (text: string) => new TextEncoder().encode(host.sha256(text));
-  return given !== undefined && timingSafeEqual(digestOf(given), digestOf(secret));
+/** Compares in constant time. Both sides are hashed first, because that comparison needs equal lengths. */
+export function matchesSecret(given: string | undefined, secret: string): boolean {
+  const hashOf = (text: string) => new TextEncoder().encode(host.sha256(text));
+  return given !== undefined && timingSafeEqual(hashOf(given), hashOf(secret));
 }
 
-/** Signs in once, and soon. For a browser's command line, which the machine's other users can read. */
-export function newTicket(token: string): string {
-  const expiry = Date.now() + TICKET_LASTS_MS;
+function ticketExpiringAt(expiry: number, token: string): string {
   return `${expiry}.${keyFor(token, `ticket ${expiry}`)}`;
 }
 
-export function isFreshTicket(ticket: string, token: string): boolean {
+/** Creates a stand-in for the token, to put on a browser's command line, which the machine's other users can read. */
+export function newTicket(token: string): string {
+  return ticketExpiringAt(Date.now() + TICKET_LIFETIME_MS, token);
+}
+
+/** Whether a ticket was made from this token and has not expired. The gate sees to it that each is used only once. */
+export function isValidTicket(ticket: string, token: string): boolean {
   const expiry = Number(ticket.split(".", 1)[0]);
-  return expiry > Date.now() && isSame(ticket, `${expiry}.${keyFor(token, `ticket ${expiry}`)}`);
+  return expiry > Date.now() && matchesSecret(ticket, ticketExpiringAt(expiry, token));
 }

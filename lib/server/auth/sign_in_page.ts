@@ -5,7 +5,7 @@ import { bodyLimit } from "hono/body-limit";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import assets from "../../../templates/generated/viewer.ts";
 import { messageDocument } from "../http/document.ts";
-import { refuse } from "../http/http.ts";
+import { refuse } from "../http/requests.ts";
 import type { Site } from "../http/site.ts";
 
 const MAX_FORM_BYTES = 8192;
@@ -32,6 +32,7 @@ export interface SignInPage {
   controls: string[];
 }
 
+/** Responds with one of these pages, under a policy that allows its forms and no script. */
 export function showSignInPage(c: Context, status: ContentfulStatusCode, page: SignInPage): Response {
   c.header("content-security-policy", CONTENT_SECURITY_POLICY);
   // With no referrer at all, a browser would post the form with the origin `null`.
@@ -41,6 +42,7 @@ export function showSignInPage(c: Context, status: ContentfulStatusCode, page: S
   return c.html(messageDocument(assets, page.heading, page.text, controls), status);
 }
 
+/** Returns the HTML of a link that looks like a button. */
 export function linkButton(label: string, href: string): string {
   return `<a class="button primary" href="${escape(href)}">${escape(label)}</a>`;
 }
@@ -51,7 +53,10 @@ export function submitButton(label: string, nonce: string): string {
     `<button class="button primary">${escape(label)}</button></form>`;
 }
 
-/** An app on a phone's home screen has no address bar, and links open in the browser instead, so it needs this. */
+/**
+ * Returns the HTML of a form that takes a pasted sign-in link. An app on a phone's home screen needs it, because it has
+ * no address bar and links open in the browser instead.
+ */
 export function pasteLinkForm(site: Site, c: Context): string {
   const action = `${site.baseFor(c.req.raw).pathname}join`;
   return `<form class="paste-link" method="post" action="${escape(action)}">` +
@@ -61,6 +66,7 @@ export function pasteLinkForm(site: Site, c: Context): string {
     `<button class="button">Continue</button></form>`;
 }
 
+/** Middleware that refuses a posted form which is too large to be one of these. */
 export const limitFormSize = bodyLimit({
   maxSize: MAX_FORM_BYTES,
   onError: (c) =>

@@ -1,13 +1,15 @@
-// The gate of `idd serve`: whoever has the token is the machine's user, and may do everything.
+// The gate of `idd serve`. Whoever has its token counts as the machine's user, and may do everything. A program sends
+// the token as a bearer. A browser opens a link with the token or a one-time ticket, and is then given two keys that
+// are derived from the token: one for records, and one that opens only the "shell" (the empty page and its events).
 import type { Hono } from "hono";
-import { parse } from "hono/utils/cookie";
-import type { Admission, Gate } from "./gate.ts";
-import { isFreshTicket, isSame, keyFor } from "./keys.ts";
-import { KEY_HEADER } from "../protocol.ts";
-import { signedOutPage } from "./sign_in_page.ts";
+import { parse as parseCookies } from "hono/utils/cookie";
 import type { Site } from "../http/site.ts";
+import { KEY_HEADER } from "../protocol.ts";
+import type { Admission, Gate } from "./gate.ts";
+import { isValidTicket, keyFor, matchesSecret } from "./keys.ts";
+import { signedOutPage } from "./sign_in_page.ts";
 
-/** The token or one-time ticket in a pasted link. */
+/** Matches the token or the ticket in a link that somebody has pasted. */
 const PASTED_TOKEN = /[?&]token=([\w.-]*\w)/;
 
 export class TokenGate implements Gate {
@@ -15,14 +17,16 @@ export class TokenGate implements Gate {
   readonly routes: Hono;
   readonly turnAway: Gate["turnAway"];
   readonly #site: Site;
-  readonly #token: () => string | undefined;
+  readonly #readToken: () => string | undefined;
+  readonly #cookieName: string;
   readonly #usedTickets = new Set<string>();
 
-  /** `command` is the one that prints the link. */
-  constructor(id: string, site: Site, token: () => string | undefined, command = "idd serve") {
+  /** `command` is what a signed-out visitor is told to run to get the link. */
+  constructor(id: string, site: Site, readToken: () => string | undefined, command = "idd serve") {
     this.id = id;
     this.#site = site;
-    this.#token = token;
+    this.#readToken = readToken;
+    this.#cookieName = `idd_${id}`;
     const { routes, turnAway } = signedOutPage({
       site,
       advice: `Run \`${command}\`, and open the link that it prints. Once in each browser is enough.`,
@@ -36,36 +40,42 @@ export class TokenGate implements Gate {
   }
 
   version(): string | undefined {
-    return this.#token();
+    return this.#readToken();
   }
 
   admit(request: Request): Admission | undefined {
-    const token = this.#token();
+    const token = this.#readToken();
     if (token === undefined) return undefined;
-    const { headers } = request;
-    const name = `idd_${this.id}`;
-    const site = this.#site;
-    const key = keyFor(token, "records");
-    const shellKey = keyFor(token, "shell");
-    const admitted = (reach: Admission["reach"]): Admission => ({
-      visitor: { roleIn: () => "write", accessVersion: this.#token },
-      reach,
-      cookie: site.cookie(request, name, site.isSecure(request) && reach === "records" ? key : shellKey),
-    });
+    const recordsKey = keyFor(token, "records");
 
-    const inLink = new URL(request.url).searchParams.get("token") ?? undefined;
-    if (isSame(inLink, token) || this.#redeemTicket(inLink, token)) return { ...admitted("records"), key };
-    const bearer = /^Bearer +(\S+)$/i.exec(headers.get("authorization") ?? "")?.[1];
-    const cookie = parse(headers.get("cookie") ?? "", name)[name];
-    if (isSame(bearer, token) || isSame(headers.get(KEY_HEADER) ?? undefined, key) || isSame(cookie, key)) {
-      return admitted("records");
+    const tokenInLink = new URL(request.url).searchParams.get("token") ?? undefined;
+    if (matchesSecret(tokenInLink, token) || this.#redeemTicket(tokenInLink, token)) {
+      return { ...this.#admission(request, token, "records"), key: recordsKey };
     }
-    return isSame(cookie, shellKey) ? admitted("shell") : undefined;
+
+    const { headers } = request;
+    const bearer = /^Bearer +(\S+)$/i.exec(headers.get("authorization") ?? "")?.[1];
+    const keyInHeader = headers.get(KEY_HEADER) ?? undefined;
+    const cookie = parseCookies(headers.get("cookie") ?? "", this.#cookieName)[this.#cookieName];
+    const hasRecordsKey = matchesSecret(keyInHeader, recordsKey) || matchesSecret(cookie, recordsKey);
+    if (hasRecordsKey || matchesSecret(bearer, token)) return this.#admission(request, token, "records");
+    if (matchesSecret(cookie, keyFor(token, "shell"))) return this.#admission(request, token, "shell");
+    return undefined;
   }
 
-  /** A ticket stands in for the token once, in the link that `idd serve` hands to a browser. */
+  #admission(request: Request, token: string, reach: Admission["reach"]): Admission {
+    // Over plain HTTP, other servers on this host see the cookie too, so there it holds only the shell's key.
+    const cookieKey = keyFor(token, this.#site.isSecure(request) ? reach : "shell");
+    return {
+      visitor: { roleIn: () => "write", accessVersion: this.#readToken },
+      reach,
+      cookie: this.#site.cookie(request, this.#cookieName, cookieKey),
+    };
+  }
+
+  /** Accepts a valid ticket the first time that it is shown, and never again. */
   #redeemTicket(ticket: string | undefined, token: string): boolean {
-    if (ticket === undefined || this.#usedTickets.has(ticket) || !isFreshTicket(ticket, token)) return false;
+    if (ticket === undefined || this.#usedTickets.has(ticket) || !isValidTicket(ticket, token)) return false;
     this.#usedTickets.add(ticket);
     return true;
   }

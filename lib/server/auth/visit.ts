@@ -1,38 +1,38 @@
-// One request's way to the records. Routes have no other, so what a visitor may see and do is decided here.
+// A visit is one request by an admitted visitor. It is a route's only way to the repositories: it hides those that the
+// visitor may not see, and takes every call on a questionnaire through the entry point, as the visitor's actor. It
+// knows nothing of cookies, so whatever can name a visitor can make one.
 import { Failure, Refusal } from "../../errors.ts";
+import { nounOf } from "../../model/records/set_aside_report.ts";
 import { maskCredentials } from "../../model/text/credentials.ts";
-import { parseWhySearch } from "../../memory/decisions/query.ts";
-import { nounOf, type SetAsideReport } from "../../model/records/set_aside_report.ts";
-import type { Publication } from "../../sync/publish.ts";
-import { resolveSetAside, type SetAsideAction } from "../../questions/set_aside.ts";
-import { entryId, type Source } from "../views/entries.ts";
-import { accessOf, type Visitor } from "./gate.ts";
-import type { Hub } from "../repositories/hub.ts";
-import { headingOver, listOf, type Query } from "../views/item_list.ts";
-import type { ServedClone } from "../repositories/served_clone.ts";
-import type { ActionResult, ItemDetail, ListResponse, SetAsideRow } from "../protocol.ts";
-import type { Overview } from "../views/overview.ts";
-import type { Match } from "../views/search.ts";
-import type { ServedRepository } from "../repositories/served_repository.ts";
-import type { Work } from "../http/work.ts";
-import { personOf } from "../../project/authors.ts";
 import { LOCAL_PERSON, type Permission } from "../../project/actor.ts";
-import { isSameActor } from "../../model/records/activity.ts";
+import { personOf } from "../../project/authors.ts";
 import type { Context } from "../../registry/types.ts";
+import type { Publication } from "../../sync/publish.ts";
+import type { RequestRunner } from "../http/request_runner.ts";
+import type { ActionResult, ItemDetail } from "../protocol.ts";
+import type { Hub } from "../repositories/hub.ts";
+import type { ServedClone } from "../repositories/served_clone.ts";
+import type { ServedRepository } from "../repositories/served_repository.ts";
+import { accessOf, type Visitor } from "./gate.ts";
 
-/** The questionnaire that holds an item, or that of a code branch. With neither, the repository's shared one. */
+/** Names the questionnaire that holds an item, or that of a code branch. With neither, the repository's shared one. */
 export interface Target {
   id?: string;
   branch?: string;
 }
 
-export interface Place {
+/** Where the server keeps a questionnaire. On a user's own machine, a repository may have several clones. */
+export interface QuestionnaireLocation {
   repository: ServedRepository;
   clone: ServedClone;
-  source: Source;
+  /** The data branch. By default, the one that the clone itself uses. */
+  dataBranch?: string;
 }
 
-/** What a visitor may not see is refused in the same words as what does not exist. */
+/** What a route does once it has passed the entry point. */
+type Action<Result> = (context: Context, location: QuestionnaireLocation) => Promise<Result>;
+
+/** Creates the refusal for an item that does not exist. One that the visitor may not see gets the same words. */
 export function unknownItem(): Refusal {
   return new Refusal("Nothing here has that id", {
     code: "unknown-id",
@@ -41,10 +41,13 @@ export function unknownItem(): Refusal {
 }
 
 /**
- * Tells the clone how publishing went, and gives the reason if it failed. A change that is set aside fails the request
- * instead, so that the page keeps the form open for a correction.
+ * Tells the clone how publishing went, and returns the reason if it failed. A change that the remote refused fails the
+ * request instead, so that the page keeps the form open for a correction.
  */
-async function notePublication(clone: ServedClone, publication: Publication): Promise<string | undefined> {
+export async function reportPublication(
+  clone: ServedClone,
+  publication: Publication,
+): Promise<string | undefined> {
   const { refused, setAside, unpublishedBecause } = publication;
   const refusedChange = refused && setAside?.[0];
   await clone.notePublication(refusedChange ? undefined : unpublishedBecause);
@@ -58,158 +61,79 @@ async function notePublication(clone: ServedClone, publication: Publication): Pr
 export class Visit {
   readonly visitor: Visitor;
   readonly #hub: Hub;
-  readonly #work: Work;
-  readonly #repo: string | undefined;
+  readonly #runner: RequestRunner;
+  readonly #repositoryName: string | undefined;
 
-  /** `repo` is the repository that the request names. */
-  constructor(visitor: Visitor, hub: Hub, work: Work, repo?: string) {
+  /** `repositoryName` is the repository that the request names, if it does. */
+  constructor(visitor: Visitor, hub: Hub, runner: RequestRunner, repositoryName?: string) {
     this.visitor = visitor;
     this.#hub = hub;
-    this.#work = work;
-    this.#repo = hub.isSingle ? undefined : repo || undefined;
+    this.#runner = runner;
+    this.#repositoryName = hub.isSingle ? undefined : repositoryName || undefined;
   }
 
-  /** Those that the visitor may see. */
+  /** Whether the server is the viewer of one clone, and so has no repositories to choose among. */
+  get isSingleRepository(): boolean {
+    return this.#hub.isSingle;
+  }
+
+  /** Returns the repositories that the visitor may see. */
   async visible(): Promise<ServedRepository[]> {
-    return (await this.#hub.repositories()).filter(({ name }) => this.visitor.roleIn(name) !== undefined);
+    const repositories = await this.#hub.repositories();
+    return repositories.filter(({ name }) => this.visitor.roleIn(name) !== undefined);
   }
 
-  /** Of those, the one that the request names, or else all. */
+  /** Returns the visible repository that the request names, or all the visible ones if it names none. */
   async chosen(): Promise<ServedRepository[]> {
-    return this.#chosenAmong(await this.visible());
+    return this.chosenAmong(await this.visible());
   }
 
-  #chosenAmong(visible: ServedRepository[]): ServedRepository[] {
-    const repo = this.#repo;
-    if (repo === undefined) return visible;
-    const exact = visible.filter(({ name }) => name === repo);
-    return exact.length > 0 ? exact : visible.filter((repository) => repository.isNamed(repo));
+  /** Like `chosen`, for a caller that already has the visible repositories. */
+  chosenAmong(visible: ServedRepository[]): ServedRepository[] {
+    const wanted = this.#repositoryName;
+    if (wanted === undefined) return visible;
+    const exactMatches = visible.filter(({ name }) => name === wanted);
+    return exactMatches.length > 0
+      ? exactMatches
+      : visible.filter((repository) => repository.isNamed(wanted));
   }
 
-  #isReadOnly({ name }: ServedRepository): true | undefined {
-    return !accessOf(this.visitor, name).permissions.includes("answer") || undefined;
+  /** Whether the page should offer no forms in a repository. It is undefined and not false, so that JSON leaves it out. */
+  isReadOnly({ name }: ServedRepository): true | undefined {
+    return accessOf(this.visitor, name).permissions.includes("answer") ? undefined : true;
   }
 
-  /** The name that the visitor's answers carry. */
-  async name(): Promise<string> {
-    const clone = (await this.chosen())[0]?.clones[0];
-    return this.visitor.person?.name ??
-      (clone && (await personOf(await clone.open(undefined), { actor: LOCAL_PERSON })).user) ??
-      "";
+  /** Returns the name under which the visitor's answers are recorded, or "" if they have none. */
+  async visitorName(): Promise<string> {
+    if (this.visitor.person !== undefined) return this.visitor.person.name;
+    const [repository] = await this.chosen();
+    const project = await repository?.clones[0]?.open();
+    const author = project && await personOf(project, { actor: LOCAL_PERSON });
+    return author?.user ?? "";
   }
 
-  async inbox(query: Query): Promise<ListResponse> {
-    const visible = await this.visible();
-    const chosen = this.#chosenAmong(visible);
-    const overviews = await Promise.all(visible.map((repository) => repository.overview()));
-    const shown = overviews.filter((_, at) => chosen.includes(visible[at]!));
-    const list = await listOf(shown, overviews, {
-      ...query,
-      given: await this.#standing(chosen, shown, query),
-    });
-    const setAside = this.#setAsideIn(visible).map(({ row }) => row);
-    if (setAside.length > 0) list.setAside = setAside;
-    if (this.#hub.isSingle) return { ...visible[0]!.heading, ...list };
-    const repositories = visible.map((repository, at) => ({
-      name: repository.name,
-      open: overviews[at]!.count("open"),
-      isChosen: chosen.includes(repository),
-      isReadOnly: this.#isReadOnly(repository),
-    }));
-    const heading = headingOver(chosen);
-    const { person, problem } = this.visitor;
-    if (problem !== undefined) heading.problems.push(problem);
-    return { ...heading, ...list, person: person?.name, personId: person?.id, repositories };
-  }
-
-  /** The remote may have refused a text because it holds a secret, so on a team server only its author reads it. */
-  #setAsideIn(
-    repositories: readonly ServedRepository[],
-  ): { row: SetAsideRow; repository: ServedRepository; clone: ServedClone }[] {
-    const { person } = this.visitor;
-    const rowOf = (repository: ServedRepository, report: SetAsideReport): SetAsideRow => {
-      const repo = repository.name || undefined;
-      const isOwn = person === undefined || isSameActor(report.by, person);
-      if (isOwn) return { ...report, repo, mayResolve: !this.#isReadOnly(repository) };
-      return { ...report, repo, text: undefined, reason: "", mayResolve: false };
-    };
-    return repositories.flatMap((repository) =>
-      repository.clones.flatMap((clone) =>
-        clone.contents.sources.flatMap(({ view }) => view.setAside).map((report) => (
-          { row: rowOf(repository, report), repository, clone }
-        ))
-      )
-    );
-  }
-
-  /** Retries or discards one of the visitor's changes that the remote refused. */
-  async resolveSetAside(id: string, action: SetAsideAction): Promise<ActionResult> {
-    const found = this.#setAsideIn(await this.chosen()).find(({ row }) => row.id === id);
-    if (found === undefined) throw unknownItem();
-    if (!found.row.mayResolve) {
-      throw new Refusal("Only its author can retry or discard this, with write access", {
-        code: "forbidden",
-      });
-    }
-    const publication = await this.#enter(
-      found,
-      "answer",
-      (context) => resolveSetAside(context.project!.store, context, id, action),
-    );
-    return { id, unpublishedBecause: await notePublication(found.clone, publication) };
-  }
-
-  /** What stands, where the search asks for that. */
-  async #standing(
-    chosen: ServedRepository[],
-    overviews: Overview[],
-    { search }: Query,
-  ): Promise<Match[] | undefined> {
-    const subject = parseWhySearch(search);
-    const found: Match[] = [];
-    if (subject === undefined) return undefined;
-    for (const [at, overview] of overviews.entries()) {
-      const repository = chosen[at]!;
-      const clone = repository.clones[0]!;
-      if (clone.contents.withheld.length > 0) continue;
-      // A path or a branch that is half typed, or that is another repository's, has no decisions.
-      const reasons = await this.#enter(
-        { repository, clone },
-        "read",
-        ({ questions }) => questions.why(subject),
-      )
-        .catch((error) => error instanceof Refusal ? [] : Promise.reject(error));
-      for (const { kind, id } of reasons) {
-        const itemKey = overview.keyOf(kind === "note" ? id : entryId({ kind, id }));
-        if (itemKey !== undefined) found.push({ overview, itemKey });
-      }
-    }
-    return found;
-  }
-
-  /** Where to look for an item. The named repository comes first, as a fork has the same ids. */
-  async #candidates(): Promise<ServedRepository[]> {
-    return [...new Set([...await this.chosen(), ...await this.visible()])];
-  }
-
+  /** Finds an item in any visible repository. The one that the request names comes first, as a fork has the same ids. */
   async item(id: string): Promise<ItemDetail | undefined> {
-    for (const repository of await this.#candidates()) {
-      const item = await (await repository.overview()).item(id);
-      if (item) return { ...item, isReadOnly: this.#isReadOnly(repository) };
+    const visible = await this.visible();
+    for (const repository of new Set([...this.chosenAmong(visible), ...visible])) {
+      const overview = await repository.overview();
+      const item = await overview.item(id);
+      if (item) return { ...item, isReadOnly: this.isReadOnly(repository) };
     }
+    return undefined;
   }
 
-  /** The one questionnaire that the request means. */
-  async place(target: Target): Promise<Place> {
-    const places: Place[] = [];
+  /** Finds the one questionnaire that a target means among the chosen repositories, or refuses. */
+  async locate(target: Target): Promise<QuestionnaireLocation> {
+    const locations: QuestionnaireLocation[] = [];
     const chosen = await this.chosen();
     for (const repository of chosen) {
       const source = (await repository.overview()).sourceFor(target);
       const clone = repository.clones.find(({ key }) => key === source?.clone);
-      if (source && clone) places.push({ repository, clone, source });
+      if (source && clone) locations.push({ repository, clone, dataBranch: source.name });
     }
-    if (places.length === 1) return places[0]!;
-    if (places.length > 1) {
+    if (locations.length === 1) return locations[0]!;
+    if (locations.length > 1) {
       throw new Refusal("Several repositories may be meant", {
         code: "ambiguous",
         hint: "Choose one first.",
@@ -219,53 +143,60 @@ export class Visit {
     if (chosen.length === 0) {
       throw new Refusal("There is no such repository here", { code: "unknown-repository" });
     }
-    throw new Failure(chosen[0]!.heading.problems[0] ?? "its questionnaire cannot be read");
+    throw new Failure(chosen[0]!.heading.problems[0] ?? "The repository's questionnaire cannot be read");
   }
 
-  /** Goes through the entry point as the visitor. Without a `source`, the call is on the shared questionnaire. */
-  async #enter<T>(
-    { repository, clone, source }: Omit<Place, "source"> & Partial<Place>,
+  /** Goes through the entry point as the visitor, and runs the action unless they lack the permission there. */
+  async enter<Result>(
+    location: QuestionnaireLocation,
     permission: Permission,
-    call: (context: Context) => Promise<T>,
-  ): Promise<T> {
-    const project = await clone.open(source?.name);
+    action: Action<Result>,
+  ): Promise<Result> {
+    const { repository, clone, dataBranch } = location;
+    const project = await clone.open(dataBranch);
     // A bare copy and a plain folder have no checkout, and their key is their folder.
     const cwd = project.checkout?.top ?? clone.key;
-    return this.#work.run({ ...accessOf(this.visitor, repository.name), project, cwd }, permission, call);
+    const scope = { ...accessOf(this.visitor, repository.name), project, cwd };
+    return this.#runner.run(scope, permission, (context) => action(context, location));
   }
 
-  /** Calls the service to read. */
-  async read<T>(target: Target, call: (context: Context, place: Place) => Promise<T>): Promise<T> {
-    const place = await this.place(target);
-    const [withheld] = place.clone.contents.withheld;
-    // The service reads across a repository's questionnaires, so it would show the withheld one too.
-    if (withheld !== undefined) throw new Failure(withheld, { code: "purged" });
-    return this.#enter(place, "read", (context) => call(context, place));
+  /** Runs an action that only reads the target's questionnaire. */
+  async read<Result>(target: Target, action: Action<Result>): Promise<Result> {
+    const location = await this.locate(target);
+    // A team server withholds a branch that may still hold purged records. A read can reach any branch of the
+    // repository, so none is allowed meanwhile.
+    const [whyWithheld] = location.clone.contents.withheld;
+    if (whyWithheld !== undefined) throw new Failure(whyWithheld, { code: "purged" });
+    return this.enter(location, "read", action);
   }
 
-  /** Syncs at once the clones that are out of sync, and fails if one still is. It records nothing. */
-  async retry(): Promise<void> {
+  /** Runs an action that changes the target's questionnaire as a person, which takes the permission `answer`. */
+  async change(
+    target: Target,
+    action: Action<Partial<ActionResult> & Publication>,
+  ): Promise<Partial<ActionResult>> {
+    const location = await this.locate(target);
+    const { repository, clone } = location;
+    const outcome = await this.enter(location, "answer", (context) => {
+      // Somebody is waiting for this change, so it should not queue behind a background fetch.
+      clone.cancelPoll();
+      return action(context, location);
+    });
+    const unpublishedBecause = await reportPublication(clone, outcome);
+    for (const other of repository.clones) {
+      if (other !== clone) other.poke();
+    }
+    return { id: outcome.id, accepted: outcome.accepted, unpublishedBecause };
+  }
+
+  /** Syncs the chosen clones that are out of sync, now, and fails if one still is. It records nothing. */
+  async retrySync(): Promise<void> {
     const outOfSync = (await this.chosen()).flatMap((repository) =>
       repository.clones.filter(({ failureCode }) => failureCode).map((clone) => ({ repository, clone }))
     );
-    await Promise.all(outOfSync.map(async ({ repository, clone }) => {
-      await this.#enter({ repository, clone }, "read", ({ questions }) => questions.sync());
-      await clone.notePublication(undefined);
+    await Promise.all(outOfSync.map(async (location) => {
+      await this.enter(location, "read", ({ questions }) => questions.sync());
+      await location.clone.notePublication(undefined);
     }));
-  }
-
-  /** Calls the service to write, in the visitor's name. */
-  async change(
-    target: Target,
-    call: (context: Context, place: Place) => Promise<Partial<ActionResult> & Publication>,
-  ): Promise<Partial<ActionResult>> {
-    const place = await this.place(target);
-    const outcome = await this.#enter(place, "answer", (context) => {
-      place.clone.cancelPoll();
-      return call(context, place);
-    });
-    const unpublishedBecause = await notePublication(place.clone, outcome);
-    for (const other of place.repository.clones) if (other !== place.clone) other.poke();
-    return { id: outcome.id, accepted: outcome.accepted, unpublishedBecause };
   }
 }

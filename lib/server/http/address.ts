@@ -1,4 +1,4 @@
-// Where the viewer listens: a port that stays the same, and the names that reach it.
+// Decides where a server listens: the address that `--host` means, and a port that stays the same from run to run.
 import * as v from "valibot";
 import { Failure, Refusal, systemCode } from "../../errors.ts";
 import { type Handler, host, type Server } from "../../host/mod.ts";
@@ -6,6 +6,7 @@ import { isLoopbackName, LOOPBACK } from "../../project/addresses.ts";
 import { type RunningViewer, runningViewers } from "../../project/running_viewers.ts";
 
 const PORT_RANGE = "must be a whole number from 0 to 65535";
+/** The schema of `--port`. */
 export const PortNumber = v.pipe(
   v.number(),
   v.integer(PORT_RANGE),
@@ -13,60 +14,75 @@ export const PortNumber = v.pipe(
   v.maxValue(65535, PORT_RANGE),
 );
 
+/** How far a server reaches: the address that it binds, and the host names under which browsers then find it. */
 export interface Reach {
-  /** What to bind. */
+  /** The address to bind. */
   hostname: string;
-  /** As they are written in a URL: the one for this machine's browser, and those for other devices. */
+  /** The host name for a browser on this machine, as it is written in a URL. */
   local: string;
+  /** Returns the host names for other devices. They change as the machine joins and leaves networks. */
   others(): string[];
 }
 
-const inUrl = (address: string): string => address.includes(":") ? `[${address}]` : address;
+/** An IPv6 address needs brackets in a URL. */
+function asUrlHost(address: string): string {
+  return address.includes(":") ? `[${address}]` : address;
+}
 
+/** Parses the value of `--host`. By default, only this machine can reach the server. */
 export function reachOf(given: string = LOOPBACK): Reach {
   const hostname = given.trim().replace(/^\[(.*)\]$/, "$1");
-  const url = `http://${inUrl(hostname)}`;
+  const url = `http://${asUrlHost(hostname)}`;
   if (!/^[\w.:-]+$/.test(hostname) || !URL.canParse(url)) {
     throw new Refusal(`--host ${given} is not an address or a host name`, {
       hint: "Use 0.0.0.0 for every network. A port goes in --port, and a proxy's address in --public-url.",
     });
   }
-  const name = new URL(url).hostname;
-  if (name !== "0.0.0.0" && name !== "[::]") {
-    return { hostname, local: name, others: () => isLoopbackName(name) ? [] : [name] };
+  const normalized = new URL(url).hostname;
+  const isEveryNetwork = normalized === "0.0.0.0" || normalized === "[::]";
+  if (!isEveryNetwork) {
+    return { hostname, local: normalized, others: () => isLoopbackName(normalized) ? [] : [normalized] };
   }
-  const isServed = (address: string) => name === "[::]" || !address.includes(":");
-  return { hostname, local: LOOPBACK, others: () => host.networkAddresses().filter(isServed).map(inUrl) };
+  // 0.0.0.0 binds only the IPv4 addresses, and :: binds both kinds.
+  const isBound = (address: string) => normalized === "[::]" || !address.includes(":");
+  return { hostname, local: LOOPBACK, others: () => host.networkAddresses().filter(isBound).map(asUrlHost) };
 }
 
-/** Undefined when the port is taken. */
-async function listen(
-  hostname: string,
-  port: number,
-  handler: Handler,
-): Promise<Server | undefined> {
+/** Starts listening, or returns undefined if the port is in use. */
+async function tryListen(hostname: string, port: number, handler: Handler): Promise<Server | undefined> {
   try {
     return await host.serve({ hostname, port }, handler);
   } catch (error) {
     const { name, message } = error as Error;
     if (systemCode(error) === "EADDRINUSE" || name === "AddrInUse") return undefined;
-    throw new Failure(`cannot listen on ${inUrl(hostname)}:${port}: ${message}`, {
+    throw new Failure(`cannot listen on ${asUrlHost(hostname)}:${port}: ${message}`, {
       code: "listen",
       hint: "Give --host an address that this machine has, and --port a number above 1023.",
     });
   }
 }
 
-const portTaken = (message: string) =>
-  new Failure(message, { code: "port-taken", hint: "Name another with --port." });
+function portTaken(message: string): Failure {
+  return new Failure(message, { code: "port-taken", hint: "Name another with --port." });
+}
 
+/** Listens on exactly this port, or fails. */
 export async function listenOn(hostname: string, port: number, handler: Handler): Promise<Server> {
-  return await listen(hostname, port, handler) ?? Promise.reject(portTaken(`port ${port} is in use`));
+  const server = await tryListen(hostname, port, handler);
+  if (server === undefined) throw portTaken(`port ${port} is in use`);
+  return server;
+}
+
+/** A killed viewer's heartbeat looks alive for a moment, so only a port that is in use shows that it still runs. */
+async function isStillListening({ hostname, port }: RunningViewer, handler: Handler): Promise<boolean> {
+  const probe = await tryListen(hostname, port, handler);
+  await probe?.close();
+  return probe === undefined;
 }
 
 /**
- * Listens on the first free port, or gives the clone's running viewer if `mayReuse`. A killed viewer's note
- * lingers a moment, so only its port being taken shows that it is still there.
+ * Starts a viewer on the first of `ports` that is free. `home` is the folder that identifies the viewer. If the same
+ * viewer already runs in another process, it is returned instead, provided that `mayReuse` is set.
  */
 export async function takePort(
   home: string,
@@ -75,19 +91,20 @@ export async function takePort(
   handler: Handler,
   mayReuse: boolean,
 ): Promise<Server | RunningViewer> {
-  const noted = runningViewers(home);
-  for (const viewer of mayReuse ? noted.filter(({ port }) => port !== ports[0]) : []) {
-    const probe = await listen(viewer.hostname, viewer.port, handler);
-    if (probe === undefined) return viewer;
-    await probe.close();
+  const running = runningViewers(home);
+  if (mayReuse) {
+    // One on the first port needs no probe, because listening there is the next thing that is tried.
+    for (const viewer of running.filter(({ port }) => port !== ports[0])) {
+      if (await isStillListening(viewer, handler)) return viewer;
+    }
   }
   for (const port of ports) {
-    const server = await listen(hostname, port, handler);
+    const server = await tryListen(hostname, port, handler);
     if (server !== undefined) return server;
-    const ours = noted.find((viewer) => viewer.port === port);
-    if (ours === undefined) continue;
-    if (mayReuse) return ours;
-    throw new Failure(`this viewer already runs at ${ours.url}`, {
+    const sameViewer = running.find((viewer) => viewer.port === port);
+    if (sameViewer === undefined) continue;
+    if (mayReuse) return sameViewer;
+    throw new Failure(`this viewer already runs at ${sameViewer.url}`, {
       code: "port-taken",
       hint: "Stop it first, or give this one another --port.",
     });

@@ -1,6 +1,7 @@
 // Builds the HTML documents that the server sends: the one around the app's script, and pages that show a message.
 import { escape } from "@std/html/entities";
 
+/** The page's code, which the build bundles into idd. */
 export interface Assets {
   script: string;
   style: string;
@@ -24,6 +25,7 @@ export function policyFor({ scriptHash, highlighterHash, styleHash }: Assets, im
     "base-uri 'none'; form-action 'none'";
 }
 
+/** Wraps HTML in a whole document. Only `title` is escaped here. */
 export function htmlDocument(title: string, head: string, body: string): string {
   return `<!doctype html>
 <html lang="en">

@@ -2,9 +2,9 @@
 // what, so a subscriber learns nothing that it could not load.
 import type { Context } from "hono";
 import type { Gate, Visitor } from "../auth/gate.ts";
-import { refuse } from "./http.ts";
 import type { Hub } from "../repositories/hub.ts";
 import type { ServedRepository } from "../repositories/served_repository.ts";
+import { refuse } from "./requests.ts";
 
 export const MAX_STREAMS = 1000;
 /** Anybody can read a public repository's key, so clones must leave room for people's pages. */
@@ -54,6 +54,7 @@ function ownerOf({ clone, visitor }: Pick<Subscriber, "clone" | "visitor">): str
   return visitor.person && `person ${visitor.person.id}`;
 }
 
+/** Keeps the open streams, and tells each of the changes that its visitor may know of. */
 export class EventStreams {
   readonly #hub: Hub;
   readonly #gate: Gate;

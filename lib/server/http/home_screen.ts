@@ -3,7 +3,7 @@
 import { Hono } from "hono";
 import { ICONS } from "../../../templates/icons.ts";
 
-/** For the page's content security policy. */
+/** The part of the page's content security policy that allows the manifest and the service worker. */
 export const HOME_SCREEN_POLICY = "manifest-src 'self'; worker-src 'self'";
 
 /** A browser sends no cookies for the manifest unless told to, and a proxy with its own login would refuse that. */
@@ -14,7 +14,7 @@ export const HOME_SCREEN_HEAD =
 <meta name="theme-color" content="#16171b" media="(prefers-color-scheme: dark)">
 `;
 
-/** Its addresses are relative, so it works under any path. */
+/** The web app manifest. Its addresses are relative, so that it works under any path. */
 const MANIFEST = {
   name: "idd",
   description: "Your agents' questions",
@@ -43,6 +43,7 @@ addEventListener("notificationclick", (event) => {
 });
 `;
 
+/** Serves the manifest, the service worker and the icons. */
 export const homeScreenRoutes: Hono = new Hono();
 
 homeScreenRoutes.get(

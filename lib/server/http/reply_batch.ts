@@ -1,54 +1,79 @@
-// Recording several replies at once. One that is refused does not hold back the others.
+// Records the replies that a person submits together. A reply that is refused does not hold back the others, and the
+// page is told what became of each.
 import { Refusal } from "../../errors.ts";
 import { maskCredentials } from "../../model/text/credentials.ts";
 import type { ReplyRequest } from "../../questions/reply.ts";
-import type { BatchResult, ReplyResult } from "../protocol.ts";
 import { unknownItem, type Visit } from "../auth/visit.ts";
+import type { BatchResult, ReplyResult } from "../protocol.ts";
 
-/** Ends a change that published nothing, which must not be taken as a sign that the remote can be reached. */
+/** What became of each reply so far. */
+type Outcomes = Map<ReplyRequest, ReplyResult>;
+
+/** Ends a change that published nothing, so that it is not taken as a sign that the remote can be reached. */
 const NOTHING_RECORDED = new Refusal("every reply was refused");
 
-/** A refusal's message is a lower-case clause. */
-function asSentence({ message }: Refusal): string {
-  return maskCredentials(`${message.charAt(0).toUpperCase()}${message.slice(1)}.`);
+/** A refusal's message is a lower-case clause, and the page shows it as a sentence. */
+function refusedResult({ id }: ReplyRequest, { message }: Refusal): ReplyResult {
+  return { id, refusal: maskCredentials(`${message.charAt(0).toUpperCase()}${message.slice(1)}.`) };
 }
 
-export async function replyInBatch(visit: Visit, replies: readonly ReplyRequest[]): Promise<BatchResult> {
-  const outcomes = new Map<ReplyRequest, ReplyResult>();
-  const onRefusal = (reply: ReplyRequest, refusal: Refusal) => {
-    outcomes.set(reply, { id: reply.id, refusal: asSentence(refusal) });
-  };
-
-  // A machine may have several clones of one repository, each with questions of its own.
-  const byClone = new Map<string, ReplyRequest[]>();
+/** A machine may have several clones of one repository, each with questions of its own. */
+async function groupByClone(
+  visit: Visit,
+  replies: readonly ReplyRequest[],
+  outcomes: Outcomes,
+): Promise<ReplyRequest[][]> {
+  const groups = new Map<string, ReplyRequest[]>();
   for (const reply of replies) {
     try {
-      const { key } = (await visit.place({ id: reply.id })).clone;
-      byClone.set(key, [...byClone.get(key) ?? [], reply]);
+      const { clone } = await visit.locate({ id: reply.id });
+      groups.set(clone.key, [...groups.get(clone.key) ?? [], reply]);
     } catch (error) {
-      // A question may have been purged since it was shown. If none is known, the request itself is refused below.
+      // A question may have been purged since it was shown.
       if (!(error instanceof Refusal && error.code === "unknown-id")) throw error;
-      onRefusal(reply, error);
+      outcomes.set(reply, refusedResult(reply, error));
     }
   }
-  if (byClone.size === 0) throw unknownItem();
+  return [...groups.values()];
+}
+
+/** Records one clone's replies in one commit. Returns the reason if that could not be published. */
+async function recordGroup(
+  visit: Visit,
+  group: readonly ReplyRequest[],
+  outcomes: Outcomes,
+): Promise<string | undefined> {
+  try {
+    const { unpublishedBecause } = await visit.change({ id: group[0]!.id }, async ({ questions }) => {
+      const recorded = await questions.replyToAll(group, (reply, refusal) => {
+        outcomes.set(reply, refusedResult(reply, refusal));
+      });
+      if (recorded.length === 0) throw NOTHING_RECORDED;
+      const notRefused = group.filter((reply) => !outcomes.has(reply));
+      for (const [index, reply] of notRefused.entries()) {
+        const { id: currentId, accepted } = recorded[index]!;
+        outcomes.set(reply, { id: reply.id, currentId, accepted });
+      }
+      // The replies may be on several branches, and a failure to publish any of them should be shown.
+      return recorded.find((each) => each.unpublishedBecause !== undefined) ?? recorded[0]!;
+    });
+    return unpublishedBecause;
+  } catch (error) {
+    if (error === NOTHING_RECORDED) return undefined;
+    throw error;
+  }
+}
+
+/** Records the replies. The result's `id` is the first question whose reply was not accepted, or else the first of all. */
+export async function replyInBatch(visit: Visit, replies: readonly ReplyRequest[]): Promise<BatchResult> {
+  const outcomes: Outcomes = new Map();
+  const groups = await groupByClone(visit, replies, outcomes);
+  if (groups.length === 0) throw unknownItem();
 
   let unpublishedBecause: string | undefined;
-  for (const batch of byClone.values()) {
-    try {
-      const done = await visit.change({ id: batch[0]!.id }, async ({ questions }) => {
-        const recorded = await questions.replyToAll(batch, onRefusal);
-        if (recorded.length === 0) throw NOTHING_RECORDED;
-        batch.filter((reply) => !outcomes.has(reply)).forEach((reply, index) => {
-          const { id: currentId, accepted } = recorded[index]!;
-          outcomes.set(reply, { id: reply.id, currentId, accepted });
-        });
-        return recorded.find((each) => each.unpublishedBecause !== undefined) ?? recorded[0]!;
-      });
-      unpublishedBecause ??= done.unpublishedBecause;
-    } catch (error) {
-      if (error !== NOTHING_RECORDED) throw error;
-    }
+  for (const group of groups) {
+    const reason = await recordGroup(visit, group, outcomes);
+    unpublishedBecause ??= reason;
   }
 
   const results = replies.map((reply) => outcomes.get(reply)!);

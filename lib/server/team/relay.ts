@@ -13,9 +13,9 @@ import { DATA_PREFIX } from "../../storage/git/repository.ts";
 import { CLONE_HEADER, type Move, offeredServer, PROCESS_HEADER } from "../../storage/remote/team_server.ts";
 import type { EventStreams } from "../http/events.ts";
 import type { Visitor } from "../auth/gate.ts";
-import { bodyOf, refuse } from "../http/http.ts";
+import { bodyOf, refuse } from "../http/requests.ts";
 import type { Hub } from "../repositories/hub.ts";
-import { isSame } from "../auth/keys.ts";
+import { matchesSecret } from "../auth/keys.ts";
 import type { ServedRepository } from "../repositories/served_repository.ts";
 import { dataBranchTipsOf } from "./bare_copy.ts";
 import { RateLimit } from "./rate_limit.ts";
@@ -112,7 +112,7 @@ export class Relay {
     if (given === undefined) return undefined;
     // This loads a repository that has only just been added.
     await this.#hub.repositories();
-    return [...this.#states.values()].find(({ key }) => key !== undefined && isSame(given, key));
+    return [...this.#states.values()].find(({ key }) => key !== undefined && matchesSecret(given, key));
   }
 
   async #openStream(c: Context, next: Next): Promise<Response | void> {

@@ -22,7 +22,7 @@ import { notificationRoutes } from "./notifications/routes.ts";
 import { Relay } from "./relay.ts";
 import { ServerUrlKeeper } from "./server_url_keeper.ts";
 import type { Team } from "./team.ts";
-import type { ServerContext } from "../http/work.ts";
+import type { ServerContext } from "../http/request_runner.ts";
 
 export interface TeamOptions {
   /** The address to listen on, and the names by which others reach it. */

@@ -2,7 +2,7 @@
 import { type Context, Hono, type Next } from "hono";
 import { host } from "../../../host/mod.ts";
 import type { Gate } from "../../auth/gate.ts";
-import { refuse } from "../../http/http.ts";
+import { refuse } from "../../http/requests.ts";
 import {
   formField,
   limitFormSize,

@@ -4,7 +4,7 @@ import { Hono } from "hono";
 import * as v from "valibot";
 import { Refusal } from "../../../errors.ts";
 import { WEBHOOK_FORMATS } from "../../../project/clone_settings.ts";
-import { bodyOf, type Visited } from "../../http/http.ts";
+import { bodyOf, type VisitEnv } from "../../http/requests.ts";
 import type { NotificationSettings } from "../../protocol.ts";
 import type { Visit } from "../../auth/visit.ts";
 import type { Person } from "../person.ts";
@@ -27,9 +27,9 @@ export function notificationRoutes(
   team: Team,
   notifier: Notifier,
   allowedHosts: AllowedHosts,
-): Hono<Visited> {
+): Hono<VisitEnv> {
   const tests = new RateLimit(TESTS_PER_MINUTE);
-  const routes = new Hono<Visited>();
+  const routes = new Hono<VisitEnv>();
 
   function personOf({ visitor }: Visit): Person {
     const person = team.people.withId(visitor.person?.id);

@@ -10,7 +10,8 @@ export type ServerContext = Pick<Context, "registry" | "signal">;
 /** Who makes a request, what they may do, and in which project. */
 export type RequestScope = Pick<Frontend, "actor" | "permissions" | "cwd" | "project">;
 
-export class Work {
+/** Runs the part of each request that touches a questionnaire. */
+export class RequestRunner {
   readonly #server: ServerContext;
   readonly #running = new Map<AbortController, Promise<unknown>>();
 

@@ -1,0 +1,119 @@
+// The routes under /api that the page reads: its list, one item, and a question's image.
+import { Hono } from "hono";
+import { Refusal } from "../../errors.ts";
+import { parseWhySearch } from "../../memory/decisions/query.ts";
+import type { WhySubject } from "../../memory/decisions/why.ts";
+import { MAX_QUESTIONS_PER_ASK } from "../../model/operations/ask_input.ts";
+import { toBase64 } from "../../model/records/images.ts";
+import { unknownItem, type Visit } from "../auth/visit.ts";
+import type { ListResponse } from "../protocol.ts";
+import type { ServedRepository } from "../repositories/served_repository.ts";
+import { entryId } from "../views/entries.ts";
+import { headingOver, listOf, type Query } from "../views/item_list.ts";
+import type { Overview } from "../views/overview.ts";
+import type { Match } from "../views/search.ts";
+import type { VisitEnv } from "./requests.ts";
+import { setAsideIn } from "./set_aside_routes.ts";
+
+const DEFAULT_ROWS = 50;
+const MAX_ROWS = 20_000;
+
+/** Returns a repository's decisions in force about the subject of a `why:` search. */
+async function decisionsAbout(
+  visit: Visit,
+  subject: WhySubject,
+  repository: ServedRepository,
+  overview: Overview,
+): Promise<Match[]> {
+  const clone = repository.clones[0]!;
+  // `why` reads every branch, and one that is withheld may still hold purged records.
+  if (clone.contents.withheld.length > 0) return [];
+  try {
+    const decisions = await visit.enter(
+      { repository, clone },
+      "read",
+      ({ questions }) => questions.why(subject),
+    );
+    return decisions.flatMap(({ kind, id }) => {
+      const itemKey = overview.keyOf(kind === "note" ? id : entryId({ kind, id }));
+      return itemKey === undefined ? [] : [{ overview, itemKey }];
+    });
+  } catch (error) {
+    // A path or a branch that is half typed, or that is another repository's, simply has no decisions.
+    if (error instanceof Refusal) return [];
+    throw error;
+  }
+}
+
+/** Builds all that the page shows outside an item: the rows, the counts, the heading and the repositories. */
+async function listResponse(visit: Visit, query: Query): Promise<ListResponse> {
+  const visible = await visit.visible();
+  const chosen = visit.chosenAmong(visible);
+  const overviews = await Promise.all(visible.map((repository) => repository.overview()));
+  const overviewOf = (repository: ServedRepository) => overviews[visible.indexOf(repository)]!;
+
+  const subject = parseWhySearch(query.search);
+  let decisions: Match[] | undefined;
+  if (subject !== undefined) {
+    decisions = [];
+    for (const repository of chosen) {
+      decisions.push(...await decisionsAbout(visit, subject, repository, overviewOf(repository)));
+    }
+  }
+  const list = await listOf(chosen.map(overviewOf), overviews, { ...query, given: decisions });
+  const setAside = setAsideIn(visit, visible).map(({ row }) => row);
+  if (setAside.length > 0) list.setAside = setAside;
+  if (visit.isSingleRepository) return { ...visible[0]!.heading, ...list };
+
+  const repositories = visible.map((repository) => ({
+    name: repository.name,
+    open: overviewOf(repository).count("open"),
+    isChosen: chosen.includes(repository),
+    isReadOnly: visit.isReadOnly(repository),
+  }));
+  const heading = headingOver(chosen);
+  const { person, problem } = visit.visitor;
+  if (problem !== undefined) heading.problems.push(problem);
+  return { ...heading, ...list, person: person?.name, personId: person?.id, repositories };
+}
+
+export const listRoutes: Hono<VisitEnv> = new Hono<VisitEnv>();
+
+listRoutes.get("/inbox", async (c) => {
+  const { visit } = c.var;
+  const { view = "open", branch, user, to, through, search = "", limit = String(DEFAULT_ROWS) } = c.req
+    .query();
+  if (!/^\d+$/.test(limit)) throw new Refusal("limit must be a whole number", { code: "invalid-input" });
+  const addressee = to === "me" ? await visit.visitorName() : to || undefined;
+  const query = {
+    view,
+    filter: { branch, user, to: addressee },
+    through,
+    search: search.trim(),
+    limit: Math.min(Number(limit), MAX_ROWS),
+  };
+  return c.json(await listResponse(visit, query));
+});
+
+listRoutes.get("/item", async (c) => {
+  const { visit } = c.var;
+  const item = await visit.item(c.req.query("id") ?? "");
+  if (item === undefined) throw unknownItem();
+
+  // `keep` lists the questions that the page shows with this one. It goes on showing any that have left the group,
+  // for example by being reworded.
+  const shownIds = (c.req.query("keep")?.split(",") ?? []).slice(0, MAX_QUESTIONS_PER_ASK);
+  const groupIds = [item.id, ...(item.together ?? []).map(({ id }) => id)];
+  const keptIds = shownIds.filter((id) => !groupIds.includes(id));
+  if (keptIds.length === 0) return c.json(item);
+  const keptItems = await Promise.all(keptIds.map((id) => visit.item(id)));
+  return c.json({ ...item, kept: keptItems.flatMap((kept) => kept?.question ?? []) });
+});
+
+// An image is sent as JSON, because an `img` element could not send the page's key with its request.
+listRoutes.get("/image", async (c) => {
+  const { id = "", sha256 = "" } = c.req.query();
+  const bytes = await c.var.visit.read({ id }, ({ questions }) => questions.image(id, sha256));
+  if (bytes === undefined) throw unknownItem();
+  return c.json({ base64: toBase64(bytes) });
+});
