@@ -19,7 +19,10 @@ export function delay(ms: number, signal?: AbortSignal): Promise<void> {
   });
 }
 
-/** Calls `listener` after `ms`, unless the function that it returns is called first. It does not keep the process alive. */
+/**
+ * Calls `listener` after `ms`, unless the function that it returns is called first. It does not keep the process
+ * alive.
+ */
 export function afterTime(ms: number, listener: () => void): () => void {
   const expiry = AbortSignal.timeout(Math.min(Math.max(Math.ceil(ms), 0), MAX_TIMER_MS));
   expiry.addEventListener("abort", listener);

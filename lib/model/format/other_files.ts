@@ -1,4 +1,4 @@
-// The files of a data branch that are not idd's to write, such as a README. Commits carry them along unchanged.
+// Tells idd's own files on a data branch from others, such as a README, which commits carry along unchanged.
 import { fileName, filePath, STOP_FILE } from "./files.ts";
 import { MARKERS_PATH, REPLACED_PATH } from "../operations/markers.ts";
 import { isSealedPath } from "./sealing.ts";

@@ -1,4 +1,5 @@
-// Which inbox items are offered to which agent. An answer belongs to the agent that asked.
+// Decides which items of the inbox are offered to which agent. An answer belongs to the agent that asked, and goes
+// to another only once that agent is gone.
 import type { Author, Verdict } from "../records/types.ts";
 
 /** The agent that an offer is for, and what its clone knows of other agents and of branches. */
@@ -47,7 +48,10 @@ export function isOffered(item: Offerable, recipient: Recipient): boolean {
   return branch === undefined || branch === recipient.branch || !recipient.branchExists(branch);
 }
 
-/** Names one outcome of a question, or one comment on it, so that an agent is shown it once, and is shown a later one too. */
+/**
+ * Returns a key for one outcome of a question, or for one comment on it. An agent is shown each key once, so it also
+ * learns of a later outcome, such as a correction.
+ */
 export function outcomeKey(
   { id, state, answer, comment }: { id: string; state?: string; answer?: Verdict; comment?: { id: string } },
 ): string {

@@ -131,8 +131,8 @@ function isRedoneBy(later: Operation, refused: Operation): boolean {
 }
 
 /**
- * Returns the queue without the refused content that later operations correct or withdraw, so that it is never published.
- * What remains of a refused operation gets another try. Entries that do not change stay the same objects.
+ * Returns the queue without the refused content that later operations correct or withdraw, so that it is never
+ * published. What remains of a refused operation gets another try. Entries that do not change stay the same objects.
  */
 export function withCorrections<Entry extends QueueEntry>(queue: readonly Entry[]): Entry[] {
   const entries = [...queue];

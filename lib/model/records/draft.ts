@@ -23,11 +23,8 @@ export function optionListProblems(list: readonly unknown[], maxOptions: number)
   const endsWithX = last?.key === X_OPTION.key && last.text === X_OPTION.text && last.tag === undefined;
   const own = endsWithX ? options.slice(0, -1) : options;
   if (own.length < 2 || own.length > maxOptions) {
-    problems.push(
-      `must hold two to ${
-        maxOptions === MAX_OPTIONS ? "eight" : "four"
-      } options besides X, not ${own.length}`,
-    );
+    const limit = maxOptions === MAX_OPTIONS ? "eight" : "four";
+    problems.push(`must hold two to ${limit} options besides X, not ${own.length}`);
   }
   const seen = new Set<string>();
   for (const { key } of own) {

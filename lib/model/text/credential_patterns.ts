@@ -6,7 +6,7 @@ export interface Pattern {
   kind: string;
   /** A text that every match holds. The pattern is compiled only if this is found, which is rare. */
   literal: string;
-  /** A regular expression. To keep scans linear, a repetition that can fail is bounded, or starts only once in a run. */
+  /** A regular expression. A repetition that can fail is bounded or starts once in a run, so scans are linear. */
   pattern: string;
   isPlaceholder(match: string): boolean;
 }
