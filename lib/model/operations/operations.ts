@@ -13,7 +13,7 @@
 // 3. Call the member that names its question or thought `item`. Purges and refused pushes then deal with it as they do
 //    with the other kinds. If it creates records or holds users' text, see purging.ts and set_aside.ts too.
 // 4. If an agent in a sandbox may perform it, allow it in lib/storage/branch/outbox_check.ts.
-// 5. Queue it from a function in lib/questions, as standing_notes.ts there does.
+// 5. Queue it from a function in lib/questions, as inbox/standing_notes.ts there does.
 import { Failure } from "../../errors.ts";
 import { type Asking, askQuestions, withdrawQuestion } from "./asking.ts";
 import { linkProblems } from "../format/check_links.ts";
