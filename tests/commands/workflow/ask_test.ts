@@ -39,6 +39,20 @@ Deno.test("ask publishes; asking again from another clone gives the same id and 
   assertEquals((await published(remote, "questions")).length, 2);
 });
 
+Deno.test("of two clones that ask the same at once, exactly one has created the question", async () => {
+  await using box = sandbox();
+  const { a, b } = await box.team("a", "b");
+  const [fromA, fromB] = await Promise.all([
+    a.json(["ask", "--session", "in-a"], { stdin: draft() }),
+    b.json(["ask", "--session", "in-b"], { stdin: draft() }),
+  ]);
+  const winner = fromA.askedBy.session;
+  assertEquals(
+    { id: fromB.id, askedBy: fromB.askedBy.session, createdInA: fromA.created, createdInB: fromB.created },
+    { id: fromA.id, askedBy: winner, createdInA: winner === "in-a", createdInB: winner === "in-b" },
+  );
+});
+
 Deno.test("a reworded question lists the earlier one with its answer, and no unrelated one", async () => {
   await using box = sandbox();
   const project = await box.project();
