@@ -51,6 +51,7 @@ async function respond(
     contributions,
   };
   const subagent = payload.output.agent_id;
+  // Each of these is in effect a command of its own. The edit hook runs at every edit, and must not load the others.
   if (event === "edit") {
     const { decisionsAtEdit } = await import("../../lib/agents/hooks/edit_hook.ts");
     return await decisionsAtEdit({ client, session, subagent, input, caller }) ?? {};

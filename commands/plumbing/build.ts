@@ -1,6 +1,7 @@
 import { defineCommand, Failure, v } from "../../lib/api.ts";
 import { relative } from "../../lib/host/path.ts";
 import { openProject } from "../../lib/project/project.ts";
+import { writeBuiltPage } from "../../lib/server/views/built_page.ts";
 
 export default defineCommand({
   name: "build",
@@ -16,7 +17,6 @@ export default defineCommand({
   async run(_, context) {
     const { result: { problems } } = await context.invoke<{ problems: string[] }>("check");
     if (problems.length > 0) throw new Failure(problems, { code: "invalid-files" });
-    const { writeBuiltPage } = await import("../../lib/server/views/built_page.ts");
     return { path: relative(context.cwd, await writeBuiltPage(await openProject(context))) };
   },
   render: ({ path }) => path,

@@ -1,5 +1,6 @@
 import { about, defineCommand, v } from "../../lib/api.ts";
 import { countQuestions } from "../../lib/model/records/states.ts";
+import { syncBeforeReading } from "../../lib/plumbing/fast_forward.ts";
 import { flag } from "../../lib/questions/inputs.ts";
 import { openProject } from "../../lib/project/project.ts";
 
@@ -21,7 +22,7 @@ export default defineCommand({
   async run({ type, nosync }, context) {
     const project = await openProject(context);
     if (!nosync) {
-      await (await import("../../lib/plumbing/fast_forward.ts")).syncBeforeReading(project, context);
+      await syncBeforeReading(project, context);
     }
     const wanted = TYPES.filter((name) => name.startsWith(type ?? ""));
     // Sealed files hold only answered and superseded questions, so the other counts need not read them.

@@ -1,4 +1,5 @@
 import { defineCommand, v } from "../../lib/api.ts";
+import { syncBeforeReading } from "../../lib/plumbing/fast_forward.ts";
 import { flag } from "../../lib/questions/inputs.ts";
 import { openProject } from "../../lib/project/project.ts";
 
@@ -15,7 +16,7 @@ export default defineCommand({
   async run({ nosync }, context) {
     const project = await openProject(context);
     if (!nosync) {
-      await (await import("../../lib/plumbing/fast_forward.ts")).syncBeforeReading(project, context);
+      await syncBeforeReading(project, context);
     }
     return (await (await project.store.read(["thoughts"])).including("all")).thoughts;
   },

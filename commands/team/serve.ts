@@ -3,6 +3,7 @@ import { PortNumber, reachOf } from "../../lib/server/http/address.ts";
 import { contributorFor } from "../../lib/server/repositories/contributions.ts";
 import { FORGE_KINDS, forgeSettingsOf, SECRET_VARIABLE } from "../../lib/server/team/auth/forge_settings.ts";
 import { DATA_INPUT, teamAt } from "../../lib/server/team/inputs.ts";
+import { startTeamServer } from "../../lib/server/team/serve.ts";
 import { TEAM_PORT } from "../../lib/server/team/team.ts";
 import { isLoopbackName, publicAddress } from "../../lib/project/addresses.ts";
 
@@ -44,7 +45,6 @@ export default defineCommand({
     },
   ],
   async run({ port, host, publicUrl, noticeHost, takeOver, data, ...forge }, context) {
-    const { startTeamServer } = await import("../../lib/server/team/serve.ts");
     const { url, serving } = await startTeamServer(teamAt(context, data), context, {
       port,
       notificationHosts: noticeHost,

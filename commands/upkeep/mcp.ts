@@ -1,5 +1,6 @@
 import { defineCommand, flag, v } from "../../lib/api.ts";
 import { host } from "../../lib/host/mod.ts";
+import { runMcpService } from "../../lib/mcp/service.ts";
 import { takeStdout } from "../../lib/registry/terminal.ts";
 import { realFolder } from "../../lib/registry/files.ts";
 
@@ -25,7 +26,6 @@ export default defineCommand({
       report("waiting for an MCP client; to connect one, run `idd setup --agent`");
     }
     takeStdout();
-    const { runMcpService } = await import("../../lib/mcp/service.ts");
     await runMcpService({ registry, signal, report, start: { cwd, branch }, joins: !noJoin });
   },
   render: () => "",

@@ -1,5 +1,6 @@
 import { defineCommand, Refusal, v } from "../../lib/api.ts";
 import { counted, tally } from "../../lib/model/text/text.ts";
+import { retryInBackground } from "../../lib/questions/sync_background.ts";
 import { syncNow } from "../../lib/questions/sync_now.ts";
 import { flag } from "../../lib/questions/inputs.ts";
 import { openProject } from "../../lib/project/project.ts";
@@ -24,7 +25,7 @@ export default defineCommand({
   async run({ republish, adoptRemote, yes, background }, context) {
     if (republish && adoptRemote) throw new Refusal("--republish and --adopt-remote exclude each other");
     if (background) {
-      await (await import("../../lib/questions/sync_background.ts")).retryInBackground(
+      await retryInBackground(
         await openProject(context),
         context,
       );

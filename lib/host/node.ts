@@ -242,6 +242,7 @@ export const host: Host = {
   networkAddresses: () =>
     outwardAddresses(Object.values(nodeOs().networkInterfaces()).flatMap((list) => list ?? [])),
   async serve(address, handler) {
+    // Only servers need this library.
     const { serve } = await import("@hono/node-server");
     return new Promise((resolve, reject) => {
       const server = serve(
@@ -252,6 +253,7 @@ export const host: Host = {
       server.on("error", reject);
     });
   },
+  // Node's HTTP modules are slow to load, and most commands make no request.
   fetch: async (url, init, { proxy }) => (await import("./node_fetch.ts")).fetchOnNode(url, init, proxy),
   gzip(bytes) {
     const zlib = require<typeof import("node:zlib")>("node:zlib");

@@ -47,6 +47,7 @@ export async function fetchOnNode(url: URL, init: RequestInit, proxy: URL | unde
   const headers = { "accept": "*/*", "user-agent": "idd", ...Object.fromEntries(request.headers) };
 
   const direct = url.protocol === "https:" ? DIRECT_HTTPS : DIRECT_HTTP;
+  // The proxy libraries are large, and are loaded only where a proxy is set.
   const agent = proxy === undefined
     ? direct.agent
     : (await import("./node_proxy_agent.ts")).proxyAgent(url, proxy, signal);

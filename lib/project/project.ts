@@ -133,6 +133,7 @@ async function projectInFolder(folder: string): Promise<Project> {
   const checkout = repository && isLinkedBothWays(repository) ? repository : undefined;
   const branch = checkout && await currentBranch(checkout);
   const worktree = branch?.startsWith(DATA_PREFIX) ? { repository: checkout!, name: branch } : undefined;
+  // A folder's files must be checked as they are read, and a clone's commands need none of those schemas.
   const { FolderStore } = await import("../storage/folder/folder_store.ts");
   return new Project(new FolderStore(folder, worktree), checkout);
 }

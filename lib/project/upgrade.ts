@@ -31,6 +31,7 @@ export async function openUpgradedClone(
   await renameOldNames(clone);
   if (!needsUpgrade(clone)) return clone;
 
+  // A clone is upgraded once, so no other run should load this code.
   const { upgradeClone } = await import("../storage/migrations/from_0_1.ts");
   const failure = await attempt(() => upgradeClone(repository, task));
   if (failure === undefined) return openClone(repository);

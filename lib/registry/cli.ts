@@ -86,6 +86,7 @@ async function dispatch(registry: Registry, args: readonly string[], wantsJson: 
   }
   const found = await findCommand(registry, words);
   if (found !== undefined) return run(registry, found.command, [...leadingFlags, ...found.rest]);
+  // Help and spelling suggestions are loaded only when they are printed, here and below.
   const { explainNoCommand } = await import("./no_command.ts");
   print("stdout", explainNoCommand(await registry.catalog(), leadingFlags, words));
   return 0;

@@ -71,6 +71,7 @@ export function createContext(frontend: Frontend, options: ContextOptions): Cont
       return { result: result as Result, exitCode };
     },
     async contributions(wanted) {
+      // This loads the plugins, which only commands that search or list decisions need.
       const { contributionsOf } = await import("./contributions.ts");
       return contributionsOf(context, (plugin) => createContext(frontend, { plugin, invoke }), wanted);
     },

@@ -17,6 +17,7 @@ import {
 } from "../questions/collections.ts";
 import { finishCheckoutWrites, updateCheckout } from "../storage/checkout/update.ts";
 import { currentBranch, findRepository, listWorktrees } from "../storage/git/repository.ts";
+import { tryGit } from "../storage/git/run.ts";
 import { filesFor } from "./files.ts";
 import { requireLocal } from "./permissions.ts";
 import type { Checkout, Collections, Context, ProcessResult } from "./types.ts";
@@ -61,7 +62,6 @@ export async function checkoutFor(context: Context): Promise<Checkout> {
     fromTop: (paths) => governedPaths(paths, cwd, root),
     async commit() {
       if (repository === undefined) return undefined;
-      const { tryGit } = await import("../storage/git/run.ts");
       return tryGit(repository, ["rev-parse", "--verify", "--quiet", "HEAD"]);
     },
   };

@@ -5,6 +5,7 @@ import { dirname, relative, resolve } from "../../host/path.ts";
 import { mayBeGoverned } from "../../memory/files/edit_filter.ts";
 import { resolveLinks } from "../../memory/files/governed_paths.ts";
 import { findRepository } from "../../storage/git/repository.ts";
+// Most edits end above, and are spared loading the code that reads decisions.
 import type { Edit, EditedFiles } from "./edit_reply.ts";
 import type { HookReply } from "./hooks.ts";
 

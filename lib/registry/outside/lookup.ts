@@ -8,6 +8,7 @@ import type { LoadedCommand, PluginDefinition, Registry } from "../types.ts";
 import { brokenPlugin, type Installed, installedPlugins, type Manifest } from "./installed.ts";
 
 async function loadPlugin(registry: Registry, manifest: Manifest) {
+  // Listing the installed plugins needs only their manifests, so the code that runs one is loaded here.
   return (await import("./load.ts")).loadInstalled(manifest, await registry.api());
 }
 
