@@ -8,7 +8,7 @@
 // - the heartbeat of each command with which it waits for an answer.
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
-import { agentsFolder } from "../storage/clone.ts";
+import { agentsFolder } from "../storage/paths.ts";
 import { ifWritable, readJsonIfIntact, replaceFile } from "../storage/files.ts";
 import { cloneFolder } from "../storage/git/repository.ts";
 import { type Beat, BEAT_INTERVAL_MS, HeartbeatGroup } from "../storage/heartbeat.ts";

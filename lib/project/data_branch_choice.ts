@@ -1,7 +1,8 @@
 // Chooses the data branch for a branch of code. A data branch holds a questionnaire, and is named after its code
 // branch: `idd-main` belongs to `main`. A code branch that has none of its own uses the default branch's.
 import { dataBranches } from "../storage/branch/read_branch.ts";
-import { type Clone, readRemoteState } from "../storage/clone.ts";
+import type { Clone } from "../storage/clone.ts";
+import { readRemoteState } from "../storage/remote/remote_state.ts";
 import { branchExists, currentBranch, DATA_PREFIX } from "../storage/git/repository.ts";
 
 /** Returns the code branch's own data branch if it has one, and otherwise the default branch's. */

@@ -1,6 +1,7 @@
 // Opens a clone, after upgrading whatever an earlier release of idd left in its git folder.
 import { Failure } from "../errors.ts";
-import { type Clone, oldSetupLock, openClone } from "../storage/clone.ts";
+import { type Clone, openClone } from "../storage/clone.ts";
+import { oldSetupLock } from "../storage/paths.ts";
 import { exists } from "../storage/files.ts";
 import type { Repository } from "../storage/git/repository.ts";
 import { renameOldNames } from "../storage/migrations/old_names.ts";

@@ -8,7 +8,8 @@ import { oneLine } from "../model/text/text.ts";
 import { onlyMatch, QuestionnaireReader, unknownId } from "../project/find.ts";
 import type { Caller } from "../project/caller.ts";
 import type { Project } from "../project/project.ts";
-import { type Clone, readRemoteState } from "../storage/clone.ts";
+import type { Clone } from "../storage/clone.ts";
+import { readRemoteState } from "../storage/remote/remote_state.ts";
 import { git, tryGit } from "../storage/git/run.ts";
 import { historyMentions, purgeBranches } from "../storage/purge/purge.ts";
 

@@ -8,14 +8,9 @@ import { filePath, NO_RECORDS } from "../model/format/files.ts";
 import { branchHash } from "../model/records/ids.ts";
 import { BranchStore } from "../storage/branch/branch_store.ts";
 import { dataBranches, localTips } from "../storage/branch/read_branch.ts";
-import {
-  type Clone,
-  ensureDataRepository,
-  openClone,
-  readRemoteState,
-  SilentRemote,
-  throwIfTipRejected,
-} from "../storage/clone.ts";
+import { type Clone, openClone } from "../storage/clone.ts";
+import { ensureDataRepository } from "../storage/git/data_repository.ts";
+import { readRemoteState, SilentRemote, throwIfTipRejected } from "../storage/remote/remote_state.ts";
 import { fetchedTips } from "../storage/remote/fetched_refs.ts";
 import { markedRemote, markKey } from "../storage/git/remote_config.ts";
 import {
@@ -35,7 +30,7 @@ import { acceptedNames, acceptedTip } from "../storage/branch/snapshot.ts";
 import { forgetRemote, keepAcceptedLocally } from "../storage/branch/change_remote.ts";
 import { attempt } from "../storage/task.ts";
 import { offeredServer } from "../storage/remote/team_server.ts";
-import { seedFromTracking, takeOverBranches } from "../storage/migrations/from_0_1.ts";
+import { seedFromTracking, takeOverBranches } from "../storage/migrations/take_over_branches.ts";
 import {
   addressOf,
   chooseRemote,

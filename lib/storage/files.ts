@@ -1,7 +1,9 @@
-// Single files outside the questionnaire: input documents, settings, small pieces of state.
+// Reading and writing single files: users' input, "state" files that must survive a crash, and "cache" files that
+// can be made again.
 import { Failure, Refusal, systemCode } from "../errors.ts";
-import { type FileContent, host, type WriteOptions } from "../host/mod.ts";
+import { host } from "../host/mod.ts";
 import { dirname, join } from "../host/path.ts";
+import type { FileContent, WriteOptions } from "../host/types.ts";
 import { overLimit, PROJECT_FILE_BYTES } from "../limits.ts";
 import { filePath } from "../model/format/files.ts";
 import { decodeText, formatJson, parseJson, Unreadable } from "../model/format/json.ts";
@@ -10,18 +12,20 @@ export function exists(path: string): boolean {
   return host.stat(path) !== undefined;
 }
 
-/** A PATH often names a folder that this user cannot enter, which a shell passes over too. */
+const OWNER_MAY_EXECUTE = 0o100;
+
+/** A file in a folder that the user cannot enter is not executable. A shell skips such folders of PATH too. */
 export function isExecutable(path: string): boolean {
   try {
     const info = host.stat(path);
-    return info?.kind === "file" && (host.os === "windows" || (info.mode & 0o100) !== 0);
+    return info?.kind === "file" && (host.os === "windows" || (info.mode & OWNER_MAY_EXECUTE) !== 0);
   } catch (error) {
     if (systemCode(error) === undefined) throw error;
     return false;
   }
 }
 
-/** Runs `read`, turning what is wrong with the content into a refusal that starts with `name`. */
+/** Runs `read`. If the content is unreadable, it throws a refusal whose message starts with `name`. */
 export function readingInput<T>(name: string, read: () => T): T {
   try {
     return read();
@@ -31,13 +35,15 @@ export function readingInput<T>(name: string, read: () => T): T {
   }
 }
 
-/** Undefined when the file is absent. */
+/** Reads a file of at most `limit` bytes. Returns undefined if it is absent, and otherwise fails with `Unreadable`. */
 export function readBytes(path: string, limit: number): Uint8Array | undefined {
   try {
     const info = host.stat(path);
-    if (info?.kind === "folder") throw new Unreadable("is a folder, not a file");
-    if (info !== undefined && info.size > limit) throw new Unreadable(overLimit(limit));
-    const bytes = info && host.readFile(path, limit + 1);
+    if (info === undefined) return undefined;
+    if (info.kind === "folder") throw new Unreadable("is a folder, not a file");
+    if (info.size > limit) throw new Unreadable(overLimit(limit));
+    // A pipe has no size, and a file may have grown since.
+    const bytes = host.readFile(path, limit + 1);
     if (bytes !== undefined && bytes.length > limit) throw new Unreadable(overLimit(limit));
     return bytes;
   } catch (error) {
@@ -46,7 +52,7 @@ export function readBytes(path: string, limit: number): Uint8Array | undefined {
   }
 }
 
-/** A user's text file, or undefined when it is absent. */
+/** Reads a user's text file, or returns undefined if it is absent. Errors call the file `name`. */
 export function readText(path: string, limit: number, name = path): string | undefined {
   return readingInput(name, () => {
     const bytes = readBytes(path, limit);
@@ -54,7 +60,7 @@ export function readText(path: string, limit: number, name = path): string | und
   });
 }
 
-/** Most of these files are usually absent, and a failed open costs far more than a look. */
+/** Many of idd's files are usually absent, and a `stat` costs far less than a failed `open`. */
 function readIfPresent(path: string): Uint8Array | undefined {
   const size = host.stat(path)?.size;
   if (size === undefined) return undefined;
@@ -62,13 +68,13 @@ function readIfPresent(path: string): Uint8Array | undefined {
   return host.readFile(path, PROJECT_FILE_BYTES);
 }
 
-/** One of git's or idd's own short files, without the final newline. */
+/** Reads one of git's or idd's own short text files, without the final newline. */
 export function readLine(path: string): string | undefined {
   const bytes = readIfPresent(path);
   return bytes && new TextDecoder().decode(bytes).trimEnd();
 }
 
-/** Readers see the old content or the new, never a part. */
+/** Replaces a file in one step, so that a reader sees either the old content or the new. */
 export function replaceFile(
   path: string,
   content: FileContent,
@@ -85,6 +91,7 @@ export function replaceFile(
   }
 }
 
+/** Reads a JSON file that idd cannot make again, so damage is an error. Returns undefined if it is absent. */
 export function readState<T>(path: string): T | undefined {
   const bytes = readIfPresent(path);
   try {
@@ -103,35 +110,43 @@ export function readJsonIfIntact<T>(path: string): T | undefined {
   }
 }
 
+/** Replaces a JSON file. By default its content is synced to the disk first. */
 export function writeState(path: string, state: unknown, options?: WriteOptions): void {
   replaceFile(path, formatJson(state), options);
 }
 
-/** By path, so that a process parses each version of a file once. */
-const parsed = new Map<string, { version: string | undefined; value: unknown }>();
+/** The content of cache files by path, so that a process parses each version of a file once. */
+const parsedCaches = new Map<string, { version: string | undefined; value: unknown }>();
 
-/** These files can be made again and are not synced to the disk, so a torn one counts as absent. */
+/**
+ * Reads a JSON file that can be made again. Such files are not synced to the disk, so a torn one counts as absent.
+ * `revive` converts the stored JSON to the value that is returned.
+ */
 export function readCache<T, Stored = T>(path: string, revive?: (stored: Stored) => T): T | undefined {
   try {
     const version = host.stat(path)?.version;
     if (version === undefined) return undefined;
-    if (parsed.get(path)?.version !== version) {
+    if (parsedCaches.get(path)?.version !== version) {
       const stored = JSON.parse(decodeText(host.readFile(path)!));
-      parsed.set(path, { version, value: revive ? revive(stored) : stored });
+      parsedCaches.set(path, { version, value: revive ? revive(stored) : stored });
     }
-    return parsed.get(path)!.value as T;
+    return parsedCaches.get(path)!.value as T;
   } catch {
     return undefined;
   }
 }
 
-/** `revived` is what `readCache` would give, for a file that no other process writes meanwhile. */
+/**
+ * Replaces a cache file. `revived` is the value that `readCache` would return, and saves parsing the file again. Pass
+ * it only if no other process writes the file meanwhile.
+ */
 export function writeCache(path: string, stored: unknown, revived?: unknown): void {
   replaceFile(path, JSON.stringify(stored), {});
-  if (revived === undefined) parsed.delete(path);
-  else parsed.set(path, { version: host.stat(path)?.version, value: revived });
+  if (revived === undefined) parsedCaches.delete(path);
+  else parsedCaches.set(path, { version: host.stat(path)?.version, value: revived });
 }
 
+/** Throws if the path is a symbolic link, which could lead a write to somewhere else. */
 export function refuseLink(path: string, LinkError: typeof Failure = Failure): void {
   if (host.stat(path, { followLinks: false })?.kind !== "link") return;
   throw new LinkError(`${path} is a symbolic link, and idd does not write through one`, {
@@ -140,32 +155,32 @@ export function refuseLink(path: string, LinkError: typeof Failure = Failure): v
   });
 }
 
-/** A scratch folder that git does not see. A commit can put links there, which would lead writes elsewhere. */
+/** Creates a scratch folder in a checkout, which git ignores. A commit could put links there, so they are refused. */
 export function makeIgnoredFolder(path: string, LinkError?: typeof Failure): void {
-  for (const each of [dirname(path), path, ...host.listFolder(path).map((entry) => join(path, entry))]) {
-    refuseLink(each, LinkError);
-  }
-  const ignore = join(path, ".gitignore");
-  if (host.stat(ignore)?.size) return;
+  const entries = host.listFolder(path).map((entry) => join(path, entry));
+  for (const each of [dirname(path), path, ...entries]) refuseLink(each, LinkError);
+  const ignoreFile = join(path, ".gitignore");
+  if (host.stat(ignoreFile)?.size) return;
   host.makeFolder(path);
-  host.writeFile(ignore, "*\n");
+  host.writeFile(ignoreFile, "*\n");
 }
 
-/** Not a link, and this user's. */
+/** Whether the path is a real file or folder, not a link to one, and belongs to the current user. */
 export function isOwnedByUser(path: string, kind: "file" | "folder"): boolean {
   const info = host.stat(path, { followLinks: false });
   return info?.kind === kind && info.owner === host.userId();
 }
 
-/** For files that only save time or show life: a sandbox or a full disk must not fail a command over them. */
-export function ifWritable(change: () => void): void {
+/** Runs a write that idd can do without, such as that of a cache. A sandbox or a full disk then fails no command. */
+export function ifWritable(write: () => void): void {
   try {
-    change();
+    write();
   } catch (error) {
     if (systemCode(error) === undefined && !(error instanceof Failure)) throw error;
   }
 }
 
+/** Whether the folder has a questionnaire's page file, `idd/page.json`. */
 export function holdsQuestionnaire(folder: string): boolean {
   return exists(join(folder, filePath("page")));
 }

@@ -6,6 +6,7 @@
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { exists, ifWritable, readJsonIfIntact, replaceFile } from "./files.ts";
+import { pathIn } from "./paths.ts";
 
 /** How often a heartbeat that has been started beats. */
 export const BEAT_INTERVAL_MS = 2000;
@@ -32,7 +33,7 @@ export interface Beat<Details> {
   remove(): void;
 }
 
-const folderIn = (home: string): string => join(home, "heartbeats");
+const folderIn = (home: string): string => pathIn(home, "heartbeats/");
 
 /** One heartbeat file. All processes that use the same home and name share it. */
 export class Heartbeat<Details = void> {

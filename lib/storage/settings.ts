@@ -1,12 +1,14 @@
-// What a person has chosen for this clone. Never synced.
+// The choices that a person has made for this clone. They are kept in its git folder, and are never published.
 import { host } from "../host/mod.ts";
-import { join } from "../host/path.ts";
 import { readState, writeState } from "./files.ts";
+import { cloneFolder } from "./git/repository.ts";
+import type { Repository } from "./git/run.ts";
 import { withLock } from "./lock.ts";
-import { cloneFolder, type Repository } from "./git/repository.ts";
+import { pathIn } from "./paths.ts";
 
+/** What `idd setup` has chosen. */
 export interface Setup {
-  /** The remote that questions are published to; null keeps them in this clone. */
+  /** The remote that questions are published to. Null keeps them in this clone. */
   remote: string | null;
   /** The code branch whose questionnaire serves every branch that has none of its own. */
   defaultBranch: string;
@@ -14,28 +16,27 @@ export interface Setup {
 
 export interface Settings {
   setup?: Setup;
-  /** Random, and made by `setup`. It marks what this clone's sandboxed agents leave in an outbox. */
+  /** A random id that `setup` makes. It marks the operations that this clone's agents leave in an outbox. */
   id?: string;
   /** The address of the team server that `setup` has adopted. */
   server?: string;
-  /** By plugin name; built-in commands share `core`. */
+  /** Each plugin's settings, by its name. The built-in commands share the name `core`. */
   owners?: Record<string, object>;
 }
 
-const pathOf = (repository: Repository): string => join(cloneFolder(repository), "settings.json");
-
 export function readSettings(repository: Repository): Settings {
-  return readState<Settings>(pathOf(repository)) ?? {};
+  return readState<Settings>(pathIn(cloneFolder(repository), "settings.json")) ?? {};
 }
 
+/** Reads, changes and writes the settings under their lock. Only the user can read the file, as it may hold secrets. */
 export function updateSettings(
   repository: Repository,
   change: (settings: Settings) => Settings,
 ): Promise<void> {
-  host.makeFolder(cloneFolder(repository));
-  return withLock(
-    join(cloneFolder(repository), "settings.lock"),
-    "the clone's settings",
-    () => writeState(pathOf(repository), change(readSettings(repository)), { durable: true, mode: 0o600 }),
-  );
+  const folder = cloneFolder(repository);
+  host.makeFolder(folder);
+  return withLock(pathIn(folder, "settings.lock"), "the clone's settings", () => {
+    const settings = change(readSettings(repository));
+    writeState(pathIn(folder, "settings.json"), settings, { durable: true, mode: 0o600 });
+  });
 }

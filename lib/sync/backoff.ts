@@ -1,7 +1,7 @@
 // Decides when a failed fetch or push is tried again. The pause doubles after each failure, up to five minutes. Each
 // process backs off by itself, because one may have credentials or network access that another lacks.
 import { toCommandError } from "../errors.ts";
-import type { RemoteState } from "../storage/clone.ts";
+import type { RemoteState } from "../storage/remote/remote_state.ts";
 import { nextLoginAt } from "../storage/remote/timeouts.ts";
 import { attempt } from "../storage/task.ts";
 import { defaultPollMs, type SyncFailure } from "./subscriber.ts";

@@ -4,7 +4,7 @@ import { host } from "../host/mod.ts";
 import type { Action } from "../model/operations/operations.ts";
 import type { SetAsideReport } from "../model/records/set_aside_report.ts";
 import type { Author } from "../model/records/types.ts";
-import { SilentRemote } from "../storage/clone.ts";
+import { SilentRemote } from "../storage/remote/remote_state.ts";
 import { mainCheckout } from "../storage/git/repository.ts";
 import { newOperation } from "../storage/branch/queue.ts";
 import { SetAsideFailure } from "../storage/remote/rejections.ts";

@@ -1,6 +1,7 @@
 // What a subscriber tells the sync loop: what to sync, how often, and what to call. sync_loop.ts defines rounds and ticks.
 import { host } from "../host/mod.ts";
-import { type Clone, readRemoteState, type RemoteState } from "../storage/clone.ts";
+import type { Clone } from "../storage/clone.ts";
+import { readRemoteState, type RemoteState } from "../storage/remote/remote_state.ts";
 import { cloneFolder } from "../storage/git/repository.ts";
 import type { Store } from "../storage/store.ts";
 import type { Task } from "../storage/task.ts";

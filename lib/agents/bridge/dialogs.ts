@@ -4,7 +4,7 @@ import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import type { QuestionInput } from "../../model/operations/ask_input.ts";
 import type { Agents } from "../../presence/agents.ts";
-import { DIALOGS } from "../../storage/clone.ts";
+import { DIALOGS } from "../../storage/paths.ts";
 import { readState, writeState } from "../../storage/files.ts";
 import type { ClientQuestion } from "./questions.ts";
 import type { TerminalAnswer } from "./terminal_answers.ts";

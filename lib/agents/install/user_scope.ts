@@ -3,7 +3,7 @@ import { Refusal } from "../../errors.ts";
 import { userDataFolder } from "../../host/data_folder.ts";
 import { host } from "../../host/mod.ts";
 import { dirname, isAbsolute, join } from "../../host/path.ts";
-import { realPathOfNew } from "../../storage/checkout/update.ts";
+import { realPathOfNew } from "../../storage/checkout/confinement.ts";
 import { findRepository, type Repository } from "../../storage/git/repository.ts";
 import { userLaunch } from "./launch.ts";
 import { type AllowedTool, type FileChange, gitList, pathWithin, type WritableScope } from "./scope.ts";

@@ -5,7 +5,7 @@ import { join } from "../../host/path.ts";
 import { QuestionnaireReader } from "../../project/find.ts";
 import type { Caller } from "../../project/caller.ts";
 import type { Project } from "../../project/project.ts";
-import { memoryFolder } from "../../storage/clone.ts";
+import { memoryFolder } from "../../storage/paths.ts";
 import type { Repository } from "../../storage/git/repository.ts";
 import { CheckoutFiles } from "../files/checkout_files.ts";
 import { governedPaths } from "../files/governed_paths.ts";

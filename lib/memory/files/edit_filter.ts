@@ -7,7 +7,7 @@
 // The file is one line of JSON, padded to a multiple of four bytes, and then the keys as 32-bit numbers.
 import { host } from "../../host/mod.ts";
 import { basename, join } from "../../host/path.ts";
-import { memoryFolder } from "../../storage/clone.ts";
+import { memoryFolder } from "../../storage/paths.ts";
 import { exists } from "../../storage/files.ts";
 import { cloneFolder, type Repository } from "../../storage/git/repository.ts";
 import { VERSION } from "../../version.ts";

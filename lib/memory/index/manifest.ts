@@ -6,7 +6,7 @@
 import { host } from "../../host/mod.ts";
 import { basename, join } from "../../host/path.ts";
 import type { Project } from "../../project/project.ts";
-import { memoryFolder } from "../../storage/clone.ts";
+import { memoryFolder } from "../../storage/paths.ts";
 import { exists, ifWritable, readCache, replaceFile } from "../../storage/files.ts";
 import { IndexFolder } from "../../storage/index/index_folder.ts";
 import type { Store } from "../../storage/store.ts";

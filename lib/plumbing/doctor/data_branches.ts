@@ -9,7 +9,7 @@ import { markedIds } from "../../model/operations/purging.ts";
 import { counted } from "../../model/text/text.ts";
 import type { Records } from "../../model/records/types.ts";
 import { readBranch, readPending } from "../../storage/branch/read_branch.ts";
-import { readRemoteState } from "../../storage/clone.ts";
+import { readRemoteState } from "../../storage/remote/remote_state.ts";
 import { mergeBase, readAllRecords, readRecordsOrNone } from "../../storage/branch/commits.ts";
 import { Folder } from "../../storage/folder/folder.ts";
 import { DATA_PREFIX, holdsPage, type Repository } from "../../storage/git/repository.ts";

@@ -5,7 +5,7 @@ import { git, gitBytes, isAncestor, OFFLINE, tryGit } from "../../storage/git/ru
 import { NO_RECORDS } from "../../model/format/files.ts";
 import { counted } from "../../model/text/text.ts";
 import { hasWrittenTo } from "../../storage/branch/accepted_tips.ts";
-import { savedSnapshot } from "../../storage/branch/snapshot.ts";
+import { savedSnapshot } from "../../storage/branch/snapshot_cache.ts";
 import { commandLine } from "../reconcile/branch_layout.ts";
 import type { Examined } from "./data_branches.ts";
 import type { Survey } from "./survey.ts";

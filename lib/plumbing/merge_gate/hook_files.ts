@@ -17,7 +17,7 @@ import { git, tryGit } from "../../storage/git/run.ts";
 import { host } from "../../host/mod.ts";
 import { basename, dirname, join, resolve } from "../../host/path.ts";
 import { INPUT_BYTES } from "../../limits.ts";
-import { insideCheckout } from "../../storage/checkout/update.ts";
+import { insideCheckout } from "../../storage/checkout/confinement.ts";
 import { exists, isExecutable, readText, replaceFile } from "../../storage/files.ts";
 
 export const HOOK_FOLDER = ".githooks";

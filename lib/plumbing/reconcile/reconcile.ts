@@ -19,7 +19,8 @@ import { git } from "../../storage/git/run.ts";
 import { acceptedNames, localRef, readSnapshot, viewOf } from "../../storage/branch/snapshot.ts";
 import { UserBranch, worktreeOn } from "../../storage/folder/user_branch.ts";
 import type { View } from "../../storage/view.ts";
-import { copyFromUser, copyToUser, headOf } from "../../storage/folder/worktree.ts";
+import { headOf } from "../../storage/folder/worktree.ts";
+import { copyFromUser, copyToUser } from "../../storage/git/copy_commits.ts";
 import {
   type BranchLayout,
   commandLine,

@@ -6,7 +6,8 @@ import { fetchBranches, forgetBranch } from "../../storage/remote/accept_tips.ts
 import { DATA_PREFIX } from "../../storage/git/repository.ts";
 import { tryGit } from "../../storage/git/run.ts";
 import { rejectionFailure } from "../../storage/remote/rejections.ts";
-import { pushCommit, withRemoteLock } from "../../storage/remote/remote.ts";
+import { pushCommit } from "../../storage/remote/push.ts";
+import { withRemoteLock } from "../../storage/remote/remote.ts";
 import { localRef, readSnapshot } from "../../storage/branch/snapshot.ts";
 import type { Task } from "../../storage/task.ts";
 import { worktreeOn } from "../../storage/folder/user_branch.ts";

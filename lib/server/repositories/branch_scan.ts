@@ -1,6 +1,7 @@
 // Finds out which data branches a served clone has. A scan costs more than checking the known branches for changes,
 // so it is repeated only at an interval, and after any contact with the remote, which may have brought a new branch.
-import { readRemoteState, remoteStateVersion } from "../../storage/clone.ts";
+import { remoteStateVersion } from "../../storage/remote/remote_state.ts";
+import { readRemoteState } from "../../storage/remote/remote_state.ts";
 import type { Store } from "../../storage/store.ts";
 import { attempt } from "../../storage/task.ts";
 import type { CloneSpec } from "./clone_spec.ts";

@@ -1,20 +1,23 @@
-// The commit of each data branch that this clone has accepted from the remote. It is a ref, and no cache, because
-// it is the only way to notice that the remote has lost something. Only holders of the remote's lock move it.
+// The "accepted" tip of a data branch is the last commit that this clone has fetched and found sound, or has pushed.
+// It is kept in a ref, and not in a cache, because comparing with it is the only way to notice that the remote has
+// lost something. Only a holder of the remote's lock moves it.
 import { host } from "../../host/mod.ts";
 import { dirname, join } from "../../host/path.ts";
-import { flatName } from "./branch_names.ts";
 import type { Clone } from "../clone.ts";
 import { exists, readLine, replaceFile } from "../files.ts";
 import { readRefFiles } from "../git/repository.ts";
+import { pathIn } from "../paths.ts";
+import { flatName } from "./branch_names.ts";
 
 const ACCEPTED_REFS = "refs/accepted/";
 
 const acceptedRef = (name: string): string => ACCEPTED_REFS + flatName(name);
 
 /** This file exists once the clone has committed something to the branch. */
-const writtenFile = ({ folder }: Clone, name: string): string => join(folder, "written", flatName(name));
+const writtenFile = ({ folder }: Clone, name: string): string =>
+  join(pathIn(folder, "written/"), flatName(name));
 
-/** The commits, by data branch. */
+/** Returns the accepted tip of each data branch, by its name. */
 export function readAcceptedRefs({ dataRepository }: Clone): Map<string, string> {
   const refs = [...readRefFiles(dataRepository, ACCEPTED_REFS)];
   return new Map(refs.map(([name, commit]) => [decodeURIComponent(name), commit]));
@@ -39,14 +42,16 @@ export function writeAcceptedRef({ dataRepository }: Clone, name: string, commit
   }
 }
 
+/** Forgets the accepted tip, and that the clone has committed to the branch. */
 export async function deleteAcceptedRef(clone: Clone, name: string): Promise<void> {
   if (readAcceptedRef(clone, name) !== undefined) {
-    const { git } = await import("../git/run.ts");
-    await git(clone.dataRepository, ["update-ref", "-d", acceptedRef(name)]);
+    const run = await import("../git/run.ts");
+    await run.git(clone.dataRepository, ["update-ref", "-d", acceptedRef(name)]);
   }
   host.remove(writtenFile(clone, name));
 }
 
+/** Whether the clone has ever committed to the branch, and so has work to lose if the remote rewrites it. */
 export function hasWrittenTo(clone: Clone, name: string): boolean {
   return exists(writtenFile(clone, name));
 }

@@ -6,22 +6,22 @@ function escape(character: string): string {
   return Array.from(bytes, (byte) => `%${byte.toString(16).toUpperCase()}`).join("");
 }
 
-/** A branch's name with no capital letter, for a ref. `unescapeName` gives the name back. */
+/** Escapes the capital letters as in a URL, so `idd-Fix` becomes `idd-%46ix`. `unescapeName` reverses this. */
 export function escapeCapitals(name: string): string {
   return name.replace(/[%\p{Changes_When_Lowercased}]/gu, escape);
 }
 
-/** A name for one file, folder or ref. */
+/** Also escapes slashes and what Windows forbids, so that the result is the name of a single file or folder. */
 export function flatName(name: string): string {
   return escapeCapitals(name).replace(/[/<>|"]/g, escape);
 }
 
-/** The name that releases up to 0.2.0 gave a branch's files, which kept its capitals. */
+/** Returns the name that releases up to 0.2.0 gave a branch's files, which kept its capitals. */
 export function oldFlatName(name: string): string {
   return name.replace(/[%/<>|"]/g, escape);
 }
 
-/** Reads all three forms. A `%` that starts no escape, as in a ref that 0.2.0 fetched, stays as it is. */
+/** Returns the branch's name, given any of the three forms above. A `%` that starts no escape, as in a ref that 0.2.0 fetched, stays as it is. */
 export function unescapeName(stored: string): string {
   try {
     return decodeURIComponent(stored);

@@ -1,25 +1,12 @@
-// The commit that follows a snapshot: the queue and a change applied, and the oldest settled records sealed.
+// Plans the next commit of a data branch. It starts from the snapshot of the branch's tip, applies the queued
+// operations and perhaps one more change, leaves out purged records, and checks the result for credentials. The
+// publisher then writes and pushes the commit.
 import { Failure } from "../../errors.ts";
-import { type FileContent, host } from "../../host/mod.ts";
-import { deltaBetween } from "../../model/merge/delta.ts";
-import {
-  encodeFile,
-  filePath,
-  filesToWrite,
-  FORMAT_FILE,
-  NO_RECORDS,
-  STOP_FILE,
-} from "../../model/format/files.ts";
-import { BASE_FORMAT, formatNeeded } from "../../model/format/format.ts";
-import {
-  fromBase64,
-  type Images,
-  imagesIn,
-  isImagePath,
-  withNamedImages,
-} from "../../model/records/images.ts";
-import { toPlain } from "../../model/records/items.ts";
+import { host } from "../../host/mod.ts";
+import { NO_RECORDS } from "../../model/format/files.ts";
 import { formatJson } from "../../model/format/json.ts";
+import { isOtherFile } from "../../model/format/other_files.ts";
+import { deltaBetween } from "../../model/merge/delta.ts";
 import {
   hasMarkers,
   type Markers,
@@ -29,32 +16,40 @@ import {
   REPLACED_PATH,
   unknownMarkers,
 } from "../../model/operations/markers.ts";
-import { type Change, changeOf, type Scope } from "../../model/operations/operations.ts";
-import { isOtherFile } from "../../model/format/other_files.ts";
+import { type Carried, type Change, changeOf, type Scope } from "../../model/operations/operations.ts";
 import { withoutMarked } from "../../model/operations/purging.ts";
-import { isSealedPath, sealedContent, sealedPath, sealOldest } from "../../model/format/sealing.ts";
+import {
+  fromBase64,
+  type Images,
+  imagesIn,
+  isImagePath,
+  withNamedImages,
+} from "../../model/records/images.ts";
+import { toPlain } from "../../model/records/items.ts";
 import type { Records } from "../../model/records/types.ts";
-import { applyQueued } from "./read_branch.ts";
 import type { Clone } from "../clone.ts";
 import { identityIn } from "../git/identity.ts";
 import { type CommitPlan, readTree } from "../git/objects.ts";
-import { knownMarkers } from "../purge/known_markers.ts";
 import { queueWithoutPurged, viewWithoutPurged } from "../purge/filter.ts";
+import { knownMarkers } from "../purge/known_markers.ts";
 import { bringsPurged, replacedList } from "../purge/purged_history.ts";
-import type { QueuedOperation } from "./queue.ts";
-import { OPERATIONS_TRAILER, type Snapshot, viewOf } from "./snapshot.ts";
 import { View } from "../view.ts";
+import { commitContents } from "./commit_contents.ts";
+import type { QueuedOperation } from "./queue.ts";
+import { applyQueued } from "./read_branch.ts";
+import { OPERATIONS_TRAILER, viewOf } from "./snapshot.ts";
+import type { Snapshot } from "./snapshot_cache.ts";
 
 export interface PublishOptions {
-  /** Decided after the queue, in the same commit. */
+  /** A change that is decided after the queue has been applied, and goes in the same commit. */
   change?: Change;
-  /** False for a folder's edits, whose files stay as the source specifies them. */
+  /** Whether old records may be sealed. It is false for a user's own worktree, whose files must stay in format 1. */
   seals?: boolean;
-  /** The commit has no parent and holds no purged record, so that nothing of those remains. */
+  /** The commit has no parent and holds no purged record, so that nothing of those records remains. */
   replacesHistory?: boolean;
   /** Makes the markers of a new purge, given all of the branch's records. */
   markersToAdd?(records: Records): Markers;
-  /** The remote is asked first, even though only the queue is published. */
+  /** Fetch before publishing. With a `change`, that is always done. */
   fetchesFirst?: boolean;
   /** The ids of the queued operations to publish. By default, all that are ready. */
   only?: readonly string[];
@@ -62,40 +57,45 @@ export interface PublishOptions {
 
 export interface NextCommit {
   plan: CommitPlan;
-  /** The live records that it holds. */
+  /** The records that the commit holds, except the sealed ones. */
   records: Records;
+  /** The purge markers that the commit holds. */
   markers: Markers;
 }
 
-const ATTRIBUTES = "* text=auto eol=lf -filter\n";
+type Remark = (text: string) => void;
+type OtherFiles = NonNullable<CommitPlan["files"]>;
+
 /** Vercel ignores `[skip ci]`, and deploys every push unless the pushed branch has this file. */
 const VERCEL_FILE = "vercel.json";
 const VERCEL_SETTINGS = { git: { deploymentEnabled: false } };
-const STOP_TEXT =
-  "Older records of this questionnaire are in idd/sealed, which idd 0.1.0 cannot read. Upgrade idd.";
+const MAX_SUBJECTS = 3;
 
+/** Returns the plugins' collections that must be read for the changes. */
 function scopeOf(changes: readonly Change[]): Scope {
   const scopes = changes.map(({ scope = "core" }) => scope);
-  return scopes.includes("all") ? "all" : scopes.flatMap((scope) => typeof scope === "string" ? [] : scope);
+  if (scopes.includes("all")) return "all";
+  return scopes.flatMap((scope) => typeof scope === "string" ? [] : scope);
 }
 
-/** The files that are no records and that the commit adds or removes. One that starts anew adds them all. */
+/** Returns the files without records that the commit adds or removes. If it replaces a history, it adds all of them. */
 async function otherFiles(
   clone: Clone,
   changes: readonly Change[],
   replaced: Snapshot | undefined,
   view: View,
-): Promise<NonNullable<CommitPlan["files"]>> {
-  const kept = [...await readTree(clone.dataRepository, replaced?.commit)].filter(([path]) =>
-    isOtherFile(path)
+): Promise<OtherFiles> {
+  const replacedTree = await readTree(clone.dataRepository, replaced?.commit);
+  const files: OtherFiles = Object.assign(
+    Object.fromEntries([...replacedTree].filter(([path]) => isOtherFile(path))),
+    ...changes.map((change) => change.files),
   );
-  const files = Object.assign(Object.fromEntries(kept), ...changes.map((change) => change.files));
-  // An image goes only with its question, which may have been purged or sealed.
-  const hasImages = Object.keys(files).some(isImagePath);
-  return hasImages ? withNamedImages(files, imagesIn(await view.including("all"))) : files;
+  if (!Object.keys(files).some(isImagePath)) return files;
+  // An image is kept only if a question names it. That question may be sealed, or may have been purged.
+  return withNamedImages(files, imagesIn(await view.including("all")));
 }
 
-/** The second parent that the changes ask for, unless its history would bring a purged record back. */
+/** Returns the second parent that the changes ask for, unless its history would bring a purged record back. */
 async function secondParent(
   clone: Clone,
   changes: readonly Change[],
@@ -107,114 +107,113 @@ async function secondParent(
   return await bringsPurged(clone.dataRepository, { base, parent }, markers) ? undefined : parent;
 }
 
+/** The message holds no text of the user's. Its trailer lists the operations, so that none is applied twice. */
 function commitMessage(changes: readonly Change[], queued: readonly QueuedOperation[]): string {
   const subjects = [...new Set(changes.map(({ subject }) => subject))];
-  const subject = subjects.slice(0, 3).join(", ") + (subjects.length > 3 ? ", and more" : "");
-  const trailer = queued.length === 0
-    ? ""
-    : `\n${OPERATIONS_TRAILER} ${queued.map((each) => each.operation.id).join(" ")}\n`;
+  const subject = subjects.slice(0, MAX_SUBJECTS).join(", ") +
+    (subjects.length > MAX_SUBJECTS ? ", and more" : "");
+  const ids = queued.map(({ operation }) => operation.id);
+  const trailer = ids.length === 0 ? "" : `\n${OPERATIONS_TRAILER} ${ids.join(" ")}\n`;
   return `idd: ${subject || "purge"} [skip ci]\n${trailer}`;
 }
 
-function contentsOf(
-  before: Records,
-  after: Records,
-  paths: readonly string[],
-  { seals, hasPurges }: { seals: boolean; hasPurges: boolean },
-) {
-  const { live, sealed } = seals ? sealOldest(after, paths.some(isSealedPath)) : { live: after, sealed: [] };
-  const contents = new Map<string, FileContent>();
-  const provide = (path: string, content: string) => paths.includes(path) || contents.set(path, content);
-  provide(filePath("questions"), formatJson([]));
-  if (before.page === NO_RECORDS.page) provide(".gitattributes", ATTRIBUTES);
-  if (seals) provide(filePath(FORMAT_FILE), formatJson({ format: BASE_FORMAT }));
-  if (sealed.length > 0) provide(filePath(STOP_FILE), formatJson(STOP_TEXT));
-  // A record may be sealed by the same commit that adds it.
-  const format = formatNeeded(after, { hasPurges });
-  if (format > BASE_FORMAT) contents.set(filePath(FORMAT_FILE), formatJson({ format }));
-  const hasFormatFile = paths.includes(filePath(FORMAT_FILE)) || contents.has(filePath(FORMAT_FILE));
-  for (const [name, content] of filesToWrite(before, live, { hasFormatFile })) {
-    contents.set(filePath(name), encodeFile(name, content));
-  }
-  let path = paths.filter(isSealedPath).sort().at(-1);
-  for (const text of sealed.map(sealedContent).map(formatJson)) {
-    path = sealedPath(path, host.sha256(text));
-    contents.set(path, text);
-  }
-  return { contents, live };
-}
-
-/** Undefined when nothing changes. */
-export async function nextCommit(
-  clone: Clone,
+/** Applies the queue. An edit that would make the records invalid is renamed, which takes it out of the queue. */
+function applyOrRemove(
+  base: View,
   name: string,
-  { snapshot, queued }: { snapshot: Snapshot | undefined; queued: readonly QueuedOperation[] },
-  { change, seals = clone.id !== undefined, replacesHistory, markersToAdd }: PublishOptions,
-  remark: (text: string) => void,
-): Promise<NextCommit | undefined> {
-  let markers = mergeMarkers(knownMarkers(clone), snapshot?.markers ?? NO_MARKERS);
-  const allowed = queueWithoutPurged(queued, markers, remark);
-  const changes = [...allowed.map(({ operation }) => changeOf(operation)), ...change ? [change] : []];
-  const [base, identity] = await Promise.all([
-    viewOf(clone, name, snapshot, replacesHistory ? "all" : scopeOf(changes)),
-    identityIn(clone.repository),
-  ]);
-  let view = await applyQueued(base, allowed, {
+  queue: readonly QueuedOperation[],
+  remark: Remark,
+): Promise<View> {
+  return applyQueued(base, queue, {
     remark,
     onMisfit({ path }, { message }) {
       host.rename(path, `${path}.misfit`);
       remark(`a change no longer fits ${name}, and is kept in ${path}.misfit: ${message}`);
     },
   });
+}
+
+/** Throws if the commit would publish a credential. A clone without a remote never loads the check. */
+async function refuseCredentials(
+  clone: Clone,
+  name: string,
+  { before, after }: { before: View; after: View },
+  carried: Carried,
+): Promise<void> {
+  const credentialCheck = await import("./credential_check.ts");
+  const publishedText = async () =>
+    JSON.stringify([toPlain(await before.including("all")), [...before.live.collections]]);
+  const records = deltaBetween(before.live, after.live).after;
+  await credentialCheck.refuseOutgoingCredentials(clone, name, { ...carried, records }, publishedText);
+}
+
+/** Plans the commit that follows `snapshot`. Returns undefined if it would change nothing. */
+export async function nextCommit(
+  clone: Clone,
+  name: string,
+  { snapshot, queued }: { snapshot: Snapshot | undefined; queued: readonly QueuedOperation[] },
+  { change, seals = clone.id !== undefined, replacesHistory, markersToAdd }: PublishOptions,
+  remark: Remark,
+): Promise<NextCommit | undefined> {
+  const committedMarkers = snapshot?.markers ?? NO_MARKERS;
+  let markers = mergeMarkers(knownMarkers(clone), committedMarkers);
+  const allowed = queueWithoutPurged(queued, markers, remark);
+  const changes = allowed.map(({ operation }) => changeOf(operation));
+  if (change !== undefined) changes.push(change);
+  const [base, identity] = await Promise.all([
+    viewOf(clone, name, snapshot, replacesHistory ? "all" : scopeOf(changes)),
+    identityIn(clone.repository),
+  ]);
+
+  // Work out the records.
+  let view = await applyOrRemove(base, name, allowed, remark);
   if (markersToAdd !== undefined) markers = mergeMarkers(markers, markersToAdd(await view.including("all")));
   if (replacesHistory) view = new View(withoutMarked(await view.including("all"), markers));
   if (change !== undefined) view = await view.after(change, remark);
   view = await viewWithoutPurged(view, base.live, markers, remark);
+
+  // Decide whether there is anything to commit, and whether it may be committed.
   const parent = replacesHistory ? undefined : await secondParent(clone, changes, snapshot?.commit, markers);
   const files = await otherFiles(clone, changes, replacesHistory ? snapshot : undefined, view);
-  const images: Images = withNamedImages(
-    Object.assign({}, ...changes.map((each) => each.images)),
-    imagesIn(view.live),
-  );
-  const lacksMarkers = hasMarkers(unknownMarkers(markers, snapshot?.markers ?? NO_MARKERS));
+  const hasNewMarkers = hasMarkers(unknownMarkers(markers, committedMarkers));
   const addsNothing = view === base && parent === undefined && Object.keys(files).length === 0;
   // Every commit takes the clone's markers along, but only a purge makes a commit for them alone.
-  if (addsNothing && !(lacksMarkers && markersToAdd !== undefined)) return undefined;
+  if (addsNothing && !(hasNewMarkers && markersToAdd !== undefined)) return undefined;
   if (view.live.page === NO_RECORDS.page) {
     throw new Failure(`the data branch ${name} does not exist`, {
       code: "no-setup",
       hint: "Run `idd setup`.",
     });
   }
-
   if (clone.remote !== undefined) {
-    const { refuseOutgoingCredentials } = await import("./credential_check.ts");
-    const published = async () =>
-      JSON.stringify([toPlain(await base.including("all")), [...base.live.collections]]);
-    const records = deltaBetween(base.live, view.live).after;
-    await refuseOutgoingCredentials(
-      clone,
-      name,
-      { records, parent, files: replacesHistory ? {} : files },
-      published,
-    );
+    const carried = { parent, files: replacesHistory ? {} : files };
+    await refuseCredentials(clone, name, { before: base, after: view }, carried);
   }
-  const paths = [...replacesHistory ? [] : Object.keys(snapshot?.objects ?? {}), ...Object.keys(files)];
-  const { contents, live } = contentsOf(replacesHistory ? NO_RECORDS : base.live, view.live, paths, {
-    seals,
-    hasPurges: hasMarkers(markers),
-  });
-  if (lacksMarkers || replacesHistory) contents.set(MARKERS_PATH, formatJson(markers));
+
+  // Work out the files.
+  const inheritedPaths = replacesHistory ? [] : Object.keys(snapshot?.objects ?? {});
+  const existingPaths = [...inheritedPaths, ...Object.keys(files)];
+  const { contents, live } = commitContents(
+    replacesHistory ? NO_RECORDS : base.live,
+    view.live,
+    existingPaths,
+    {
+      seals,
+      hasPurges: hasMarkers(markers),
+    },
+  );
+  if (hasNewMarkers || replacesHistory) contents.set(MARKERS_PATH, formatJson(markers));
   if (replacesHistory) {
     contents.set(REPLACED_PATH, await replacedList(clone.dataRepository, snapshot!.commit));
   }
-  if (clone.remote !== undefined && !paths.includes(VERCEL_FILE)) {
+  if (clone.remote !== undefined && !existingPaths.includes(VERCEL_FILE)) {
     contents.set(VERCEL_FILE, formatJson(VERCEL_SETTINGS));
   }
-  for (const [path, image] of Object.entries(images)) {
-    if (!paths.includes(path)) contents.set(path, fromBase64(image));
+  const attached: Images = Object.assign({}, ...changes.map((each) => each.images));
+  for (const [path, image] of Object.entries(withNamedImages(attached, imagesIn(view.live)))) {
+    if (!existingPaths.includes(path)) contents.set(path, fromBase64(image));
   }
-  const message = commitMessage(changes, queued);
-  const lineage = replacesHistory ? { base: undefined } : { base: snapshot?.commit, parent };
-  return { plan: { ...lineage, message, identity, contents, files }, records: live, markers };
+  const parents = replacesHistory ? { base: undefined } : { base: snapshot?.commit, parent };
+  const plan = { ...parents, message: commitMessage(changes, queued), identity, contents, files };
+  return { plan, records: live, markers };
 }

@@ -1,4 +1,5 @@
-// Publishing around the operations that the remote refuses for their content or size.
+// Publishes the queue, except for any operation that the remote refuses for its content or size. Such an operation is
+// "set aside": it stays in the queue with the reason, and is not pushed again until somebody asks for that.
 //
 // A remote does not say which part of a push it objects to, or whether it objects to every push. So after a refusal:
 // 1. A commit that changes nothing is pushed. If that is refused too, content is not the cause and all stays queued.
@@ -7,15 +8,15 @@
 // 4. That operation is set aside, and the rest is pushed. If that is refused, the search starts again.
 import type { Change } from "../../model/operations/operations.ts";
 import { recordIds, recordsNamedBy } from "../../model/operations/set_aside.ts";
-import { applyQueued, readPending } from "./read_branch.ts";
 import type { Clone } from "../clone.ts";
+import { RefusedPush } from "../remote/rejections.ts";
 import type { PublishOptions } from "./next_commit.ts";
 import { type QueuedOperation, saveRefusal } from "./queue.ts";
-import { RefusedPush } from "../remote/rejections.ts";
+import { applyQueued, readPending } from "./read_branch.ts";
 import { viewOf } from "./snapshot.ts";
 
 /** Makes one commit and pushes it. */
-type Push = (how: PublishOptions) => Promise<void>;
+type Push = (options: PublishOptions) => Promise<void>;
 
 /** A copy of the records counts as a change, so this gives a commit with the same files as its parent. */
 const EMPTY_CHANGE: Change = { subject: "test the remote's rules", decide: (records) => ({ ...records }) };
@@ -61,19 +62,19 @@ async function setFirstRefusedAside(clone: Clone, name: string, push: Push): Pro
   }
 }
 
-/** Publishes as `push(how)` does, except for what the remote refuses. Callers hold the remote's lock. */
+/** Publishes as `push(options)` does, except for what the remote refuses. The caller must hold the remote's lock. */
 export async function pushExceptRefused(
   clone: Clone,
   name: string,
-  how: PublishOptions,
+  options: PublishOptions,
   push: Push,
 ): Promise<void> {
-  const pushPart: Push = (part) => push({ ...part, seals: how.seals });
+  const pushPart: Push = (part) => push({ ...part, seals: options.seals });
   while (true) {
-    const refusal = await refusalOf(push(how));
+    const refusal = await refusalOf(push(options));
     if (refusal === undefined) return;
     const { snapshot, queued } = await readPending(clone, name);
-    if (queued.length === 0 || how.replacesHistory) throw refusal;
+    if (queued.length === 0 || options.replacesHistory) throw refusal;
     // A new branch cannot start with an empty commit. Its first operation, which creates the page, is the test.
     const test = snapshot === undefined
       ? { only: [queued[0]!.operation.id] }

@@ -1,11 +1,12 @@
-// A questionnaire as files in a folder, with a lock and a journal. Methods that write are for holders of `locked`.
+// A questionnaire that is kept as files in a folder, under `idd/`. A change to several files is made safe by a lock and
+// a journal, both in `tmp/idd/`: the journal is written first, so the next holder of the lock can complete a change
+// that was interrupted. Only call a method that writes from inside `locked`.
 import { Failure } from "../../errors.ts";
+import { toBytes } from "../../host/bytes.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import { toBytes } from "../../host/bytes.ts";
 import { PROJECT_FILE_BYTES } from "../../limits.ts";
 import { linkProblems } from "../../model/format/check_links.ts";
-import { applyDelta, type Delta, deltaBetween } from "../../model/merge/delta.ts";
 import {
   encodeFile,
   fileName,
@@ -17,8 +18,9 @@ import {
   OWN_FILES,
 } from "../../model/format/files.ts";
 import { decodeText, Unreadable } from "../../model/format/json.ts";
-import type { Scope } from "../../model/operations/operations.ts";
 import { isSealedPath, SEALED_FOLDER } from "../../model/format/sealing.ts";
+import { applyDelta, type Delta, deltaBetween } from "../../model/merge/delta.ts";
+import type { Scope } from "../../model/operations/operations.ts";
 import type { Records } from "../../model/records/types.ts";
 import {
   checkFile,
@@ -29,40 +31,43 @@ import {
   validRecords,
 } from "../decode.ts";
 import { exists, makeIgnoredFolder, readBytes, readState, refuseLink } from "../files.ts";
-import { withLock } from "../lock.ts";
 import type { SealedSource } from "../index/sealed.ts";
+import { withLock } from "../lock.ts";
 import { isKnownValid, rememberValid } from "./valid_cache.ts";
 
 export interface InspectOptions {
-  /** Use no cache. */
+  /** Parse and check every file again. */
   skipCache?: boolean;
-  /** Accept what a half-done change leaves: missing files, and records that disagree between files. */
+  /** Accept what a half-done change leaves behind: missing files, and files that disagree with each other. */
   allowIncomplete?: boolean;
 }
 
-/** By path, so that a server parses only the files that have changed. */
-const decoded = new Map<string, { version: string; file: DecodedFile }>();
+/** The decoded files by path, so that a server parses only those that have changed. */
+const decodedFiles = new Map<string, { version: string; file: DecodedFile }>();
 
 export class Folder {
   readonly root: string;
+  /** The scratch folder, which git ignores. */
   readonly tmp: string;
-  readonly #journal: string;
+  readonly #journalPath: string;
 
   constructor(root: string) {
     this.root = root;
     this.tmp = join(root, "tmp", "idd");
-    this.#journal = join(this.tmp, "journal.json");
+    this.#journalPath = join(this.tmp, "journal.json");
   }
 
+  /** Returns the path of a file, given its short name, such as "questions". */
   pathOf(name: string): string {
     return join(this.root, filePath(name));
   }
 
+  /** Whether a change to several files has begun and not ended. */
   get isInterrupted(): boolean {
-    return exists(this.#journal);
+    return exists(this.#journalPath);
   }
 
-  #names(scope: Scope): readonly string[] {
+  #namesIn(scope: Scope): readonly string[] {
     if (scope === "core") return OWN_FILES;
     if (scope !== "all") return scope;
     const present = host.listFolder(join(this.root, "idd")).flatMap((entry) =>
@@ -71,75 +76,80 @@ export class Folder {
     return [...OWN_FILES, ...present.filter(isCollectionName).sort()];
   }
 
+  /** Returns a value that differs after any of the files has changed. */
   version(scope: Scope = "all"): string {
-    return this.#names(scope).map((name) => host.stat(this.pathOf(name))?.version).join();
+    return this.#namesIn(scope).map((name) => host.stat(this.pathOf(name))?.version).join();
   }
 
+  /** The files of sealed records. A folder reads those that it has, and never seals any itself. */
   get sealed(): SealedSource {
-    const at = (path: string) => join(this.root, path);
-    const paths = host.listFolder(at(SEALED_FOLDER)).map((name) => `${SEALED_FOLDER}/${name}`);
+    const fullPath = (path: string) => join(this.root, path);
+    const paths = host.listFolder(fullPath(SEALED_FOLDER)).map((name) => `${SEALED_FOLDER}/${name}`);
     return {
-      files: paths.filter(isSealedPath).sort().map((path) => [path, host.stat(at(path))?.version ?? ""]),
+      files: paths.filter(isSealedPath).sort().map((
+        path,
+      ) => [path, host.stat(fullPath(path))?.version ?? ""]),
       folder: join(this.tmp, "cache"),
       read: (files) => {
-        const contents = files.map(([path]) => [path, readBytes(at(path), PROJECT_FILE_BYTES)!] as const);
+        const contents = files.map(([path]) =>
+          [path, readBytes(fullPath(path), PROJECT_FILE_BYTES)!] as const
+        );
         return Promise.resolve(new Map(contents));
       },
     };
   }
 
-  /** The records at one moment. Takes the lock only when a writer gets in the way. */
+  /** Reads the records as they were at one moment. It takes the lock only if a writer gets in the way. */
   async read(scope: Scope): Promise<Records> {
     const version = this.version(scope);
     const inspection = await this.inspect(scope);
-    // With no journal now, and no file changed since it was read, they all stood together just now.
-    const isWhole = !this.isInterrupted && version === this.version(scope);
-    return isWhole ? validRecords(inspection) : this.locked(() => this.load(scope));
+    // If there is no journal now, and no file has changed since it was read, the files belong together.
+    const isConsistent = !this.isInterrupted && version === this.version(scope);
+    return isConsistent ? validRecords(inspection) : this.locked(() => this.load(scope));
   }
 
-  /** Runs `work` alone, after completing whatever a killed run left half done. */
+  /** Runs `work` under the folder's lock, after completing any change that a killed process left half done. */
   async locked<T>(work: () => T | Promise<T>): Promise<T> {
     refuseLink(join(this.root, "idd"));
     makeIgnoredFolder(this.tmp);
     return await withLock(join(this.tmp, "lock"), "the project's files", async () => {
-      const journal = readState<{ delta?: Delta }>(this.#journal);
-      if (journal?.delta !== undefined) await this.#complete(journal.delta);
-      if (journal !== undefined) host.remove(this.#journal);
+      const journal = readState<{ delta?: Delta }>(this.#journalPath);
+      if (journal?.delta !== undefined) await this.#completeChange(journal.delta);
+      if (journal !== undefined) host.remove(this.#journalPath);
       return work();
     });
   }
 
+  /** Reads the records without taking the lock. Throws if they are invalid. */
   async load(scope: Scope, options?: InspectOptions): Promise<Records> {
     return validRecords(await this.inspect(scope, options));
   }
 
+  /** Like `load`, but returns the problems instead of throwing. */
   async inspect(scope: Scope, { skipCache, allowIncomplete }: InspectOptions = {}): Promise<Inspection> {
     const files = new Map<string, DecodedFile>();
-    for (const name of this.#names(scope)) {
+    for (const name of this.#namesIn(scope)) {
       const file = await this.#decode(name, skipCache);
+      const isRequired = !allowIncomplete && (name === "page" || name === "questions");
       if (file !== undefined) files.set(name, file);
-      else if (!allowIncomplete && (name === "page" || name === "questions")) {
-        files.set(name, unreadable(name, "is missing"));
-      }
+      else if (isRequired) files.set(name, unreadable(name, "is missing"));
     }
+    // The links between files cannot be checked if the scope lists only some of them.
     return inspect(files, { links: typeof scope === "string" && !allowIncomplete });
   }
 
   async #decode(name: string, skipCache = false): Promise<DecodedFile | undefined> {
     const path = this.pathOf(name);
     const version = host.stat(path)?.version;
-    const known = decoded.get(path);
     if (version === undefined) return undefined;
+    const known = decodedFiles.get(path);
     if (!skipCache && known?.version === version) return known.file;
     try {
       const bytes = readBytes(path, PROJECT_FILE_BYTES);
-      if (bytes === undefined || skipCache) return bytes && checkFile(name, bytes);
-      const isValid = await isKnownValid(this.tmp, name, bytes);
-      const file = isValid
-        ? { content: fromJson(name, JSON.parse(decodeText(bytes))), problems: [] }
-        : checkFile(name, bytes);
-      if (!isValid && file.problems.length === 0) await rememberValid(this.tmp, name, bytes);
-      decoded.set(path, { version, file });
+      if (bytes === undefined) return undefined;
+      if (skipCache) return checkFile(name, bytes);
+      const file = await this.#checkUnlessKnownValid(name, bytes);
+      decodedFiles.set(path, { version, file });
       return file;
     } catch (error) {
       if (error instanceof Unreadable) return unreadable(name, error.message);
@@ -147,61 +157,66 @@ export class Folder {
     }
   }
 
-  /** Writes the files that differ, all or none. `files` are their bytes, where those must be kept as they are. */
-  async save(before: Records, after: Records, files?: ReadonlyMap<string, Uint8Array>): Promise<void> {
+  async #checkUnlessKnownValid(name: string, bytes: Uint8Array): Promise<DecodedFile> {
+    if (await isKnownValid(this.tmp, name, bytes)) {
+      return { content: fromJson(name, JSON.parse(decodeText(bytes))), problems: [] };
+    }
+    const file = checkFile(name, bytes);
+    if (file.problems.length === 0) await rememberValid(this.tmp, name, bytes);
+    return file;
+  }
+
+  #encodeChanges(before: Records, after: Records): Map<string, Uint8Array> {
     const hasFormatFile = exists(this.pathOf(FORMAT_FILE));
-    files ??= new Map(
-      [...filesToWrite(before, after, { hasFormatFile })].map((
-        [name, content],
-      ) => [name, encodeFile(name, content)]),
-    );
+    const changed = [...filesToWrite(before, after, { hasFormatFile })];
+    return new Map(changed.map(([name, content]) => [name, encodeFile(name, content)]));
+  }
+
+  /** Writes the files that differ, either all or none. Pass their bytes by name if those must be kept exactly. */
+  async save(before: Records, after: Records, exactFiles?: ReadonlyMap<string, Uint8Array>): Promise<void> {
+    const files = exactFiles ?? this.#encodeChanges(before, after);
     const writes = [...files].map(([name, bytes]) => ({ path: this.pathOf(name), bytes }));
     if (files.size > 1 && !this.isInterrupted) {
-      writes.unshift({
-        path: this.#journal,
-        bytes: toBytes(JSON.stringify({ delta: deltaBetween(before, after) })),
-      });
+      const journal = { delta: deltaBetween(before, after) };
+      writes.unshift({ path: this.#journalPath, bytes: toBytes(JSON.stringify(journal)) });
     }
-    if (files.size > 0) this.#replace(writes);
-    host.remove(this.#journal);
+    if (files.size > 0) this.#replaceFiles(writes);
+    host.remove(this.#journalPath);
     for (const [name, bytes] of files) await rememberValid(this.tmp, name, bytes);
   }
 
-  /** Every new file is whole on the disk before the first takes its place, so a full disk changes nothing. */
-  #replace(writes: readonly { path: string; bytes: Uint8Array }[]): void {
-    const staged = (index: number) => join(this.tmp, `staged${index}`);
+  /** Every new file is complete on the disk before the first takes its place, so a full disk changes nothing. */
+  #replaceFiles(writes: readonly { path: string; bytes: Uint8Array }[]): void {
+    const stagedPath = (index: number) => join(this.tmp, `staged${index}`);
     try {
       host.makeFolder(join(this.root, "idd"));
-      writes.forEach(({ path, bytes }, index) => {
-        host.remove(staged(index));
-        host.writeFile(staged(index), bytes, { durable: true, mode: host.stat(path)?.mode });
-      });
+      for (const [index, { path, bytes }] of writes.entries()) {
+        host.remove(stagedPath(index));
+        host.writeFile(stagedPath(index), bytes, { durable: true, mode: host.stat(path)?.mode });
+      }
     } catch (error) {
-      writes.forEach((_, index) => host.remove(staged(index)));
+      for (const index of writes.keys()) host.remove(stagedPath(index));
       throw error;
     }
-    writes.forEach(({ path }, index) => {
-      host.rename(staged(index), path);
-      if (path === this.#journal) host.syncFolder(this.tmp);
-    });
+    for (const [index, { path }] of writes.entries()) {
+      host.rename(stagedPath(index), path);
+      if (path === this.#journalPath) host.syncFolder(this.tmp);
+    }
     host.syncFolder(join(this.root, "idd"));
   }
 
-  /** The change is merged by record, so it does not matter how far its run came, or who has changed the files since. */
-  async #complete(delta: Delta): Promise<void> {
-    const touched = Object.keys(delta.after).filter(isCollectionName);
-    const current = await this.load([...OWN_FILES, ...touched], { allowIncomplete: true });
+  /** The change is merged record by record, so it does not matter how far it got, or who has edited the files since. */
+  async #completeChange(delta: Delta): Promise<void> {
+    const collections = Object.keys(delta.after).filter(isCollectionName);
+    const current = await this.load([...OWN_FILES, ...collections], { allowIncomplete: true });
     const after = applyDelta(current, delta);
-    // A killed `init` may not have written its empty question file.
+    // A killed `init` may not have written its empty question file. A copy of the list makes `save` write it.
     const questions = exists(this.pathOf("questions")) ? after.questions : [...after.questions];
     if (linkProblems(after).length === 0) return this.save(current, { ...after, questions });
-    const aside = join(this.tmp, `unfinished-${Date.now()}.json`);
-    host.rename(this.#journal, aside);
-    throw new Failure(
-      `a change that an earlier run left unfinished no longer fits the files; it is kept in ${aside}`,
-      {
-        hint: "Run this again.",
-      },
-    );
+    const keptAt = join(this.tmp, `unfinished-${Date.now()}.json`);
+    host.rename(this.#journalPath, keptAt);
+    const message =
+      `a change that an earlier run left unfinished no longer fits the files; it is kept in ${keptAt}`;
+    throw new Failure(message, { hint: "Run this again." });
   }
 }

@@ -1,22 +1,24 @@
-// A folder as a store: a change is safe once its files are written. Only a worktree of the user's own on a data
-// branch has something to publish.
+// The store for a folder that holds `idd/page.json`. A change is safe as soon as its files are written, so there is no
+// queue. If the folder is the user's own worktree of a data branch, the store can also commit and publish it.
 import { host } from "../../host/mod.ts";
 import { dirname, join } from "../../host/path.ts";
 import { IMAGE_BYTES } from "../../limits.ts";
-import { fromBase64 } from "../../model/records/images.ts";
-import { type Change, changeOf, type Operation, type Scope } from "../../model/operations/operations.ts";
-import { decodeSealed } from "../decode.ts";
-import { refuseLink, replaceFile } from "../files.ts";
-import { Folder } from "./folder.ts";
-import { readRef, type Repository } from "../git/repository.ts";
 import { type Markers, NO_MARKERS } from "../../model/operations/markers.ts";
+import { type Change, changeOf, type Operation, type Scope } from "../../model/operations/operations.ts";
+import { fromBase64 } from "../../model/records/images.ts";
 import type { SetAsideReport } from "../../model/records/set_aside_report.ts";
 import type { Records } from "../../model/records/types.ts";
+import { decodeSealed } from "../decode.ts";
+import { refuseLink, replaceFile } from "../files.ts";
+import { readRef } from "../git/repository.ts";
+import type { Repository } from "../git/run.ts";
 import type { Store, StoredCommit } from "../store.ts";
 import type { Task } from "../task.ts";
-import type { UserBranch } from "./user_branch.ts";
 import { View } from "../view.ts";
+import { Folder } from "./folder.ts";
+import type { UserBranch } from "./user_branch.ts";
 
+/** A store that is on a data branch of a repository. */
 export type WorktreeStore = Store & { name: string; repository: Repository };
 
 export class FolderStore implements Store {
@@ -26,7 +28,7 @@ export class FolderStore implements Store {
   readonly scratch: string;
   readonly clone = undefined;
   readonly recordsAuthors = false;
-  #branch: Promise<UserBranch> | undefined;
+  #userBranch: Promise<UserBranch> | undefined;
 
   constructor(root: string, worktree?: { repository: Repository; name: string }) {
     this.name = worktree?.name;
@@ -35,14 +37,17 @@ export class FolderStore implements Store {
     this.scratch = this.folder.tmp;
   }
 
-  /** Plumbing never asks for it, and so starts no git. */
-  async userBranch(): Promise<UserBranch | undefined> {
-    if (this.repository === undefined) return undefined;
-    return this.#branch ??= (await import("./user_branch.ts")).branchOfWorktree(this.repository, this.name!);
+  async remote(): Promise<string | undefined> {
+    const branch = await this.userBranch();
+    return branch?.clone.remote;
   }
 
-  async remote(): Promise<string | undefined> {
-    return (await this.userBranch())?.clone.remote;
+  /** The branch is opened on first use. The plumbing commands never need it, so they neither load nor start git. */
+  async userBranch(): Promise<UserBranch | undefined> {
+    if (this.repository === undefined) return undefined;
+    const branches = await import("./user_branch.ts");
+    this.#userBranch ??= branches.branchOfWorktree(this.repository, this.name!);
+    return this.#userBranch;
   }
 
   async lastCommit(): Promise<StoredCommit | undefined> {
@@ -52,12 +57,58 @@ export class FolderStore implements Store {
     return commit === undefined ? undefined : { repository, commit };
   }
 
+  async others(): Promise<Store[]> {
+    const branch = await this.userBranch();
+    return branch?.shared.others() ?? [];
+  }
+
   isOnlyOnRemote(): Promise<boolean> {
     return Promise.resolve(false);
   }
 
+  reopen(): Store {
+    const { repository, name } = this;
+    return new FolderStore(this.folder.root, repository && { repository, name: name! });
+  }
+
+  version(): string {
+    return this.folder.version();
+  }
+
   collectionsVersion(): Promise<string> {
     return Promise.resolve(this.version());
+  }
+
+  async read(scope: Scope = "core"): Promise<View> {
+    return new View(await this.folder.read(scope), this.folder.sealed);
+  }
+
+  async readPublished(): Promise<View> {
+    const branch = await this.userBranch();
+    return branch?.clone.remote === undefined ? this.read() : branch.shared.readPublished();
+  }
+
+  async readQuestionsUnchecked(): Promise<Records["questions"]> {
+    const { records } = await this.folder.inspect(["questions"]);
+    return records.questions;
+  }
+
+  readImage(path: string): Promise<Uint8Array | undefined> {
+    const file = join(this.folder.root, path);
+    return Promise.resolve(host.stat(file)?.kind === "file" ? host.readFile(file, IMAGE_BYTES) : undefined);
+  }
+
+  async check(): Promise<readonly string[]> {
+    const checkFiles = async () => {
+      const { problems } = await this.folder.inspect("all", { skipCache: true });
+      const { sealed } = this.folder;
+      // This throws if a sealed file is invalid.
+      if (problems.length === 0) decodeSealed(await sealed.read(sealed.files));
+      return problems;
+    };
+    if (this.repository === undefined) return this.folder.locked(checkFiles);
+    const worktrees = await import("./worktree.ts");
+    return worktrees.lockWorktree(this.repository, checkFiles);
   }
 
   hasQueued(): boolean {
@@ -72,58 +123,6 @@ export class FolderStore implements Store {
     return NO_MARKERS;
   }
 
-  async readQuestionsUnchecked(): Promise<Records["questions"]> {
-    const { records } = await this.folder.inspect(["questions"]);
-    return records.questions;
-  }
-
-  editUnchecked(change: Change, task: Task): Promise<void> {
-    const { folder } = this;
-    return folder.locked(async () => {
-      const before = await folder.load(change.scope ?? "core", { allowIncomplete: true });
-      await folder.save(before, change.decide(before, task.progress));
-    });
-  }
-
-  version(): string {
-    return this.folder.version();
-  }
-
-  async read(scope: Scope = "core"): Promise<View> {
-    return new View(await this.folder.read(scope), this.folder.sealed);
-  }
-
-  async readPublished(): Promise<View> {
-    return await this.remote() === undefined
-      ? this.read()
-      : (await this.userBranch())!.shared.readPublished();
-  }
-
-  readImage(path: string): Promise<Uint8Array | undefined> {
-    const file = join(this.folder.root, path);
-    return Promise.resolve(host.stat(file)?.kind === "file" ? host.readFile(file, IMAGE_BYTES) : undefined);
-  }
-
-  async check(): Promise<readonly string[]> {
-    const work = async () => {
-      const { problems } = await this.folder.inspect("all", { skipCache: true });
-      const { sealed } = this.folder;
-      if (problems.length === 0) decodeSealed(await sealed.read(sealed.files));
-      return problems;
-    };
-    if (this.repository === undefined) return this.folder.locked(work);
-    return (await import("./worktree.ts")).lockWorktree(this.repository, work);
-  }
-
-  async others(): Promise<Store[]> {
-    return (await this.userBranch())?.shared.others() ?? [];
-  }
-
-  reopen(): Store {
-    const { repository, name } = this;
-    return new FolderStore(this.folder.root, repository && { repository, name: name! });
-  }
-
   async record(operations: readonly Operation[]): Promise<void> {
     for (const operation of operations) await this.edit(changeOf(operation));
   }
@@ -132,11 +131,21 @@ export class FolderStore implements Store {
     const { folder } = this;
     return folder.locked(async () => {
       const before = new View(await folder.load(change.scope ?? "core"), folder.sealed);
+      // The images are written first, so that no saved question names one that is missing.
       for (const [path, image] of Object.entries(change.images ?? {})) {
         refuseLink(dirname(join(folder.root, path)));
         replaceFile(join(folder.root, path), fromBase64(image));
       }
-      await folder.save(before.live, (await before.after(change)).live);
+      const after = await before.after(change);
+      await folder.save(before.live, after.live);
+    });
+  }
+
+  editUnchecked(change: Change, task: Task): Promise<void> {
+    const { folder } = this;
+    return folder.locked(async () => {
+      const before = await folder.load(change.scope ?? "core", { allowIncomplete: true });
+      await folder.save(before, change.decide(before, task.progress));
     });
   }
 
@@ -156,6 +165,7 @@ export class FolderStore implements Store {
 
   async publish(task: Task): Promise<boolean> {
     const branch = await this.userBranch();
-    return await (branch?.isShared ? branch.publish(task) : branch?.commit(task)) ?? false;
+    if (branch === undefined) return false;
+    return branch.isShared ? branch.publish(task) : branch.commit(task);
   }
 }

@@ -1,120 +1,136 @@
-// Reading and writing commits, with no index and no worktree.
+// Reads and writes git's commits and files directly, with no index and no worktree.
 import { Failure } from "../../errors.ts";
-import { type FileContent } from "../../host/mod.ts";
 import { concatBytes, toBytes } from "../../host/bytes.ts";
+import type { FileContent } from "../../host/types.ts";
 import { overLimit, PROJECT_FILE_BYTES } from "../../limits.ts";
 import type { Carried } from "../../model/operations/operations.ts";
 import type { Identity } from "./identity.ts";
 import { git, gitBytes, type Repository, runGit, STREAM_LARGE_FILES, textOf } from "./run.ts";
 
+/** A file in a commit. */
 export interface TreeEntry {
   mode: string;
+  /** The id of the git object that holds the file's content. */
   object: string;
 }
 
 /** A commit's files by path. */
 export type Tree = ReadonlyMap<string, TreeEntry>;
 
+/** Git's mode for an ordinary file. */
+export const FILE_MODE = "100644";
+const NEWLINE = 0x0a;
+
+/** Lists all the files of a commit. With no commit, the tree is empty. */
 export async function readTree(repository: Repository, commit: string | undefined): Promise<Tree> {
-  const listing = commit === undefined
-    ? ""
-    : await git(repository, ["ls-tree", "-r", "-z", "--full-tree", commit]);
-  const entries = listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g);
-  return new Map(Array.from(entries, ([, mode, object, path]) => [path!, { mode: mode!, object: object! }]));
+  const tree = new Map<string, TreeEntry>();
+  if (commit === undefined) return tree;
+  const listing = await git(repository, ["ls-tree", "-r", "-z", "--full-tree", commit]);
+  for (const [, mode, object, path] of listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g)) {
+    tree.set(path!, { mode: mode!, object: object! });
+  }
+  return tree;
 }
 
+/** Returns the paths of the files that were added, changed or removed. */
 export function changedPaths(before: Tree, after: Tree): string[] {
   const differs = (path: string) =>
     before.get(path)?.object !== after.get(path)?.object || before.get(path)?.mode !== after.get(path)?.mode;
   return [...new Set([...before.keys(), ...after.keys()])].filter(differs);
 }
 
-/** Follows the output of `git cat-file --batch`, and calls `onSize` as soon as each file's header has arrived. */
-export function followBatch(onSize: (index: number, size: number) => void): (piece: Uint8Array) => void {
+/**
+ * Returns a function that is given the output of `git cat-file --batch` in chunks. That output has a header line and
+ * then the content for each file. `onSize` is called as soon as a header is complete.
+ */
+export function followBatch(onSize: (index: number, size: number) => void): (chunk: Uint8Array) => void {
   let index = 0;
   let header = "";
   let bytesToSkip = 0;
-  return (piece) => {
+  return (chunk) => {
     let offset = 0;
-    while (offset < piece.length) {
-      const skipped = Math.min(bytesToSkip, piece.length - offset);
+    while (offset < chunk.length) {
+      const skipped = Math.min(bytesToSkip, chunk.length - offset);
       bytesToSkip -= skipped;
       offset += skipped;
-      const end = piece.indexOf(0x0a, offset);
-      header += new TextDecoder().decode(piece.subarray(offset, end < 0 ? undefined : end));
-      if (end < 0) return;
+      const lineEnd = chunk.indexOf(NEWLINE, offset);
+      header += new TextDecoder().decode(chunk.subarray(offset, lineEnd < 0 ? undefined : lineEnd));
+      if (lineEnd < 0) return;
       const size = /^\w+ \w+ (\d+)$/.exec(header)?.[1];
-      // A missing object has no size and no content. Any other's content ends in a newline.
+      // A missing object has no size and no content. The content of any other is followed by a newline.
       if (size !== undefined) onSize(index, Number(size));
       bytesToSkip = size === undefined ? 0 : Number(size) + 1;
       index++;
       header = "";
-      offset = end + 1;
+      offset = lineEnd + 1;
     }
   };
 }
 
-/** The bytes of files, by path, read with one git process. Git is stopped at the header of one that is too large. */
+/** Reads files with one git process, and returns their bytes by path. A file that is too large stops git at once. */
 export async function readFiles(
   repository: Repository,
   files: readonly (readonly [path: string, entry: { mode?: string; object: string }])[],
 ): Promise<Map<string, Uint8Array>> {
-  const input = files.map(([, { object }]) => `${object}\n`).join("");
-  if (input === "") return new Map();
+  const contents = new Map<string, Uint8Array>();
+  if (files.length === 0) return contents;
   const tooLarge = new AbortController();
-  const follow = followBatch((index, size) => {
+  const checkSizes = followBatch((index, size) => {
     if (size <= PROJECT_FILE_BYTES) return;
     tooLarge.abort(new Failure(`${files[index]?.[0]} ${overLimit(PROJECT_FILE_BYTES)}`));
   });
   const output = await gitBytes(repository, [...STREAM_LARGE_FILES, "cat-file", "--batch", "--buffer"], {
-    input,
+    input: files.map(([, { object }]) => `${object}\n`).join(""),
     cancel: tooLarge.signal,
-    onOutput: (piece, stream) => stream === "stdout" && follow(piece),
+    onOutput(chunk, stream) {
+      if (stream === "stdout") checkSizes(chunk);
+    },
   }).finally(() => tooLarge.signal.throwIfAborted());
+
   let offset = 0;
-  return new Map(files.map(([path, { mode = "100644" }]) => {
-    const start = output.indexOf(0x0a, offset) + 1;
-    const size = Number(textOf(output.subarray(offset, start)).split(" ")[2]);
+  for (const [path, { mode = FILE_MODE }] of files) {
+    const contentStart = output.indexOf(NEWLINE, offset) + 1;
+    const header = textOf(output.subarray(offset, contentStart));
+    const size = Number(header.split(" ")[2]);
     if (!mode.startsWith("100")) throw new Failure(`${path} is committed as a link, not a file`);
     if (Number.isNaN(size)) throw new Failure(`git has lost ${path}`, { code: "git" });
-    offset = start + size + 1;
-    return [path, output.subarray(start, start + size)];
-  }));
+    contents.set(path, output.subarray(contentStart, contentStart + size));
+    offset = contentStart + size + 1;
+  }
+  return contents;
 }
 
+/** A commit to be written. It inherits `parent`, a second parent, and `files`, which git already has or should delete. */
 export interface CommitPlan extends Carried {
-  /** The first parent, whose tree is the starting point. */
+  /** The first parent, whose files are the starting point. */
   base: string | undefined;
   message: string;
   identity: Identity;
-  /** By path. */
+  /** The new content of files, by path. */
   contents: ReadonlyMap<string, FileContent>;
 }
 
 export interface Commit {
   commit: string;
-  /** The objects of the plan's contents, by path. */
+  /** The object ids of the plan's `contents`, by path. */
   objects: Map<string, string>;
 }
 
-/** Git unquotes a path as C does. */
+/** Quotes a path as a C string, which is how git reads it. */
 const quoted = (path: string): string => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
 
-/** Writes a commit with one process and moves `ref` to it. Undefined if `ref` has moved on, unless it is forced. */
-export async function writeCommit(
-  repository: Repository,
-  ref: string,
-  { base, parent, message, identity, contents, files = {} }: CommitPlan,
-  { force = false } = {},
-): Promise<Commit | undefined> {
+/** Returns the input for git-fast-import(1). It makes git print each new file's id, and then the commit's. */
+function fastImportInput(ref: string, plan: CommitPlan): Uint8Array {
+  const { base, parent, message, identity, contents, files = {} } = plan;
   const data = (content: FileContent) => {
     const bytes = toBytes(content);
     return [`data ${bytes.length}\n`, bytes, "\n"];
   };
   const paths = [...contents.keys()];
   const mark = (index: number) => `:${index + 1}`;
-  const stream = [
-    // Git names a pack by its content, and fails if another run is writing the same one. Nothing refers to this blob.
+  const commands = [
+    // Git names a pack by its content, and fails if another process is writing the same one. This unused blob
+    // makes every pack different.
     "blob\n",
     ...data(String(Math.random())),
     ...paths.flatMap((path, index) => [`blob\nmark ${mark(index)}\n`, ...data(contents.get(path)!)]),
@@ -125,30 +141,42 @@ export async function writeCommit(
     ...Object.entries(files).map(([path, entry]) =>
       entry === null ? `D ${quoted(path)}\n` : `M ${entry.mode} ${entry.object} ${quoted(path)}\n`
     ),
-    ...paths.map((path, index) => `M 100644 ${mark(index)} ${quoted(path)}\n`),
+    ...paths.map((path, index) => `M ${FILE_MODE} ${mark(index)} ${quoted(path)}\n`),
     "\n",
-    ...[...paths, ref].map((_, index) => `get-mark ${mark(index)}\n`),
+    ...paths.map((_, index) => `get-mark ${mark(index)}\n`),
+    `get-mark ${mark(paths.length)}\n`,
     "done\n",
   ];
-  // A pack is on the disk when git ends, which loose objects need not be.
+  return concatBytes(commands.map(toBytes));
+}
+
+const REF_HAS_MOVED = /not updating|cannot lock ref.*(but expected|already exists|unable to resolve)/i;
+
+/**
+ * Writes a commit with one git process, and moves `ref` to it. Without `force`, it returns undefined if the ref has
+ * moved on from the plan's base.
+ */
+export async function writeCommit(
+  repository: Repository,
+  ref: string,
+  plan: CommitPlan,
+  { force = false } = {},
+): Promise<Commit | undefined> {
   const settings = [
+    // A pack is safe on the disk when git ends, which loose objects need not be.
     "fastimport.unpackLimit=0",
     "core.fsync=pack,pack-metadata,reference",
-    // A push sends what is packed here as it is. What stays is compressed later, in the background.
+    // A forced commit is usually about to be pushed as it is packed here. Others are compressed in the background.
     `pack.compression=${force ? 1 : 0}`,
-  ];
-  const args = [...settings.flatMap((setting) => ["-c", setting]), "fast-import", "--quiet", "--done"];
-  const { code, stdout, errorText } = await runGit(
-    repository,
-    [...args, "--date-format=now", "--depth=0", ...force ? ["--force"] : []],
-    { input: concatBytes(stream.map(toBytes)) },
-  );
-  const objects = textOf(stdout).split("\n");
-  if (code === 0) {
-    return { commit: objects.pop()!, objects: new Map(paths.map((path, at) => [path, objects[at]!])) };
+  ].flatMap((setting) => ["-c", setting]);
+  const args = [...settings, "fast-import", "--quiet", "--done", "--date-format=now", "--depth=0"];
+  if (force) args.push("--force");
+  const { code, stdout, errorText } = await runGit(repository, args, { input: fastImportInput(ref, plan) });
+  if (code !== 0) {
+    if (REF_HAS_MOVED.test(errorText)) return undefined;
+    throw new Failure(`git fast-import failed: ${errorText}`, { code: "git" });
   }
-  if (/not updating|cannot lock ref.*(but expected|already exists|unable to resolve)/i.test(errorText)) {
-    return;
-  }
-  throw new Failure(`git fast-import failed: ${errorText}`, { code: "git" });
+  const ids = textOf(stdout).split("\n");
+  const objects = new Map([...plan.contents.keys()].map((path, index) => [path, ids[index]!]));
+  return { commit: ids.at(-1)!, objects };
 }

@@ -1,94 +1,126 @@
-// idd's own repository reaches the remote with the configuration that the user's git has in the clone.
+// Reads the remote's address and settings from the user's git configuration. idd's data repository has no remote of
+// its own, so it is given those settings for each fetch and push.
 import { Failure } from "../../errors.ts";
 import { configEntries, gitConfig, type Repository } from "./run.ts";
 
-/** `git remote rename` moves a remote's whole section, this mark included. */
+/** The setting that marks the remote that idd publishes to. `git remote rename` moves it along with the remote. */
 export const markKey = (remote: string): string => `remote.${remote}.idd`;
 
+/** Returns the current name of the remote that has idd's mark. */
 export async function markedRemote(repository: Repository): Promise<string | undefined> {
-  return [...(await gitConfig(repository)).keys()].map((key) => /^remote\.(.+)\.idd$/.exec(key)?.[1]).find(
-    Boolean,
-  );
+  const config = await gitConfig(repository);
+  for (const key of config.keys()) {
+    const name = /^remote\.(.+)\.idd$/.exec(key)?.[1];
+    if (name !== undefined) return name;
+  }
+  return undefined;
 }
 
-/** The address of the remote that questions go to, which may have been renamed since it was `remote`. */
+/** Returns the address of the remote that questions go to. It may have been renamed since it was called `remote`. */
 export async function remoteUrlOf(
   repository: Repository,
   remote: string | undefined,
 ): Promise<string | undefined> {
-  return remote &&
-    (await gitConfig(repository)).get(`remote.${await markedRemote(repository) ?? remote}.url`);
+  if (!remote) return remote;
+  const config = await gitConfig(repository);
+  const name = await markedRemote(repository) ?? remote;
+  return config.get(`remote.${name}.url`);
 }
 
 export const withoutCredentials = (url: string): string => url.replace(/(?<=^https?:\/\/)[^/]*@/, "");
 
-/** Git's three forms: a URL, host:path, and a local path, which has no host. */
+const URL_FORM = /^[a-z][\w+.-]*:\/\/([^/]*)(.*)$/is;
+/** `host:path`. A single letter before the colon is a Windows drive. */
+const SCP_FORM = /^([^/\\:]{2,}):(.*)$/s;
+
+/**
+ * Parses git's three forms of address: a URL, `host:path`, and a local path, which has no host. `name` is the last two
+ * parts of the path, such as `owner/repository`.
+ */
 export function parseRemoteUrl(url: string): { host: string | undefined; path: string; name: string } {
-  const [, authority, rest = url] = /^[a-z][\w+.-]*:\/\/([^/]*)(.*)$/is.exec(url) ??
-    /^([^/\\:]{2,}):(.*)$/s.exec(url) ?? [];
-  const parts = rest.split(/[\\/]/).filter((part) => part !== "" && part !== ".git");
-  const join = (parts: string[]) => parts.join("/").replace(/\.git$/, "");
+  const match = URL_FORM.exec(url) ?? SCP_FORM.exec(url);
+  const authority = match?.[1];
+  const path = match?.[2] ?? url;
+  const parts = path.split(/[\\/]/).filter((part) => part !== "" && part !== ".git");
+  const joinParts = (some: string[]) => some.join("/").replace(/\.git$/, "");
   return {
     host: authority?.replace(/^.*@|:\d+$/g, "") || undefined,
-    path: join(parts),
-    name: join(parts.slice(-2)),
+    path: joinParts(parts),
+    name: joinParts(parts.slice(-2)),
   };
 }
 
-/** One forge often has several names, such as ssh.github.com, or an alias in the user's SSH configuration. */
+/** One forge often has several host names, such as ssh.github.com, or an alias in the user's SSH configuration. */
 function isSameForge(a: string, b: string): boolean {
-  const covers = (one: string, other: string) =>
-    !one.includes(".") || other.includes(one.split(".").slice(-2).join("."));
-  return covers(a, b) || covers(b, a);
+  const mayStandFor = (one: string, other: string) => {
+    const isAlias = !one.includes(".");
+    const domain = one.split(".").slice(-2).join(".");
+    return isAlias || other.includes(domain);
+  };
+  return mayStandFor(a, b) || mayStandFor(b, a);
 }
 
-/** One repository is often fetched over HTTPS and pushed to over SSH. */
+/** Whether two addresses lead to one repository, which is often fetched over HTTPS and pushed to over SSH. */
 export function isSameRepository(a: string, b: string): boolean {
-  const [first, second] = [a, b].map((url) => parseRemoteUrl(url.toLowerCase().replace("/_git/", "/")));
-  return first!.host && second!.host
-    ? first!.name === second!.name && isSameForge(first!.host, second!.host)
-    : first!.path === second!.path;
+  // Azure DevOps has `/_git/` only in its HTTPS addresses.
+  const parse = (url: string) => parseRemoteUrl(url.toLowerCase().replace("/_git/", "/"));
+  const first = parse(a);
+  const second = parse(b);
+  if (!first.host || !second.host) return first.path === second.path;
+  return first.name === second.name && isSameForge(first.host, second.host);
 }
 
-/** The URL after the longest of the user's `url.<base>.<rule>` that matches. Undefined if none does. */
-async function rewrite(repository: Repository, url: string, rule: string): Promise<string | undefined> {
-  const [key, prefix] = (await configEntries(repository))
+/** Applies the longest of the user's `url.<base>.<rule>` settings that matches. Returns undefined if none does. */
+async function rewriteUrl(
+  repository: Repository,
+  url: string,
+  rule: "insteadof" | "pushinsteadof",
+): Promise<string | undefined> {
+  const entries = await configEntries(repository);
+  const matching = entries
     .filter(([key, prefix]) => key.startsWith("url.") && key.endsWith(`.${rule}`) && url.startsWith(prefix))
-    .sort((a, b) => b[1].length - a[1].length)[0] ?? [];
-  return key && key.slice("url.".length, -`.${rule}`.length) + url.slice(prefix!.length);
+    .map(([key, prefix]) => ({ base: key.slice("url.".length, -`.${rule}`.length), prefix }));
+  const [longest] = matching.sort((a, b) => b.prefix.length - a.prefix.length);
+  return longest && longest.base + url.slice(longest.prefix.length);
 }
 
-async function valuesOf(repository: Repository, wanted: string): Promise<string[]> {
-  return (await configEntries(repository)).flatMap(([key, value]) => key === wanted ? [value] : []);
+async function configValues(repository: Repository, wantedKey: string): Promise<string[]> {
+  const entries = await configEntries(repository);
+  return entries.filter(([key]) => key === wantedKey).map(([, value]) => value);
 }
 
-/** Undefined if git would push only to other repositories than it fetches from, such as a fork. */
+/** Returns the address to push to, or undefined if git would push only to another repository, such as a fork. */
 export async function pushUrlOf(repository: Repository, remote: string): Promise<string | undefined> {
-  const resolve = async (url: string) => await rewrite(repository, url, "insteadof") ?? url;
-  const [url = remote] = await valuesOf(repository, `remote.${remote}.url`);
-  const fetched = await resolve(url);
-  const pushUrls = await valuesOf(repository, `remote.${remote}.pushurl`);
+  const expand = async (url: string) => await rewriteUrl(repository, url, "insteadof") ?? url;
+  const [url = remote] = await configValues(repository, `remote.${remote}.url`);
+  const fetchesFrom = await expand(url);
+  const pushUrls = await configValues(repository, `remote.${remote}.pushurl`);
   if (pushUrls.length === 0) {
-    return isSameRepository(fetched, await rewrite(repository, url, "pushinsteadof") ?? fetched)
-      ? url
-      : undefined;
+    const pushesTo = await rewriteUrl(repository, url, "pushinsteadof") ?? fetchesFrom;
+    return isSameRepository(fetchesFrom, pushesTo) ? url : undefined;
   }
-  for (const each of pushUrls) if (isSameRepository(fetched, await resolve(each))) return each;
+  for (const pushUrl of pushUrls) {
+    if (isSameRepository(fetchesFrom, await expand(pushUrl))) return pushUrl;
+  }
+  return undefined;
 }
 
-/** What describes the user's repository rather than the way to a remote. */
-const OWN_BUSINESS =
+/** The settings that describe the user's repository, as opposed to the way to a remote. They are not passed on. */
+const REPOSITORY_SETTING =
   /^(core\.(?!sshcommand|gitproxy|askpass)|(extensions|include|includeif|branch|submodule|alias|hook|gc|fetch|push)\.|remote\..*\.(url|pushurl|fetch|push|mirror|promisor|partialclonefilter|tagopt)$)/;
-/** Git would use these twice, as it reads the user's global files itself. An empty value clears the list. */
-const LISTS = /^(credential\.(.*\.)?helper|http\.(.*\.)?extraheader)$/;
+/** The settings whose values add up. Git also reads the user's global files itself, and would use them twice. */
+const LIST_SETTING = /^(credential\.(.*\.)?helper|http\.(.*\.)?extraheader)$/;
 
-/** The configuration goes in variables, as others can read a command line. `refspec` says where the tips go. */
+/**
+ * Returns the environment variables that give git the user's settings for a remote. They are not passed as arguments,
+ * because other users can read a command line. `refspec` says which refs hold the remote's tips.
+ */
 export async function remoteVariables(
   repository: Repository,
   remote: string,
   refspec: string,
 ): Promise<Record<string, string>> {
-  const [url] = await valuesOf(repository, `remote.${remote}.url`);
+  const [url] = await configValues(repository, `remote.${remote}.url`);
   const pushUrl = await pushUrlOf(repository, remote);
   if (url === undefined) {
     throw new Failure(`this repository no longer has the remote ${remote}`, {
@@ -96,21 +128,22 @@ export async function remoteVariables(
       hint: "Run `idd setup --remote <name|url>`, or `idd setup --local`.",
     });
   }
-  const hasPushUrl = (await gitConfig(repository)).has(`remote.${remote}.pushurl`);
-  const passed = (await configEntries(repository)).filter(([key]) => !OWN_BUSINESS.test(key));
-  const entries = [
-    ...passed.flatMap(([key]) => LISTS.test(key) ? [[key, ""]] : []),
-    ...passed,
-    [`remote.${remote}.url`, url],
-    [`remote.${remote}.fetch`, refspec],
-    // With no `pushurl`, git applies `pushInsteadOf`.
-    ...pushUrl !== undefined && hasPushUrl ? [[`remote.${remote}.pushurl`, pushUrl]] : [],
-  ];
-  return Object.fromEntries([
-    ["GIT_CONFIG_COUNT", String(entries.length)],
-    ...entries.flatMap((
-      [key, value],
-      at,
-    ) => [[`GIT_CONFIG_KEY_${at}`, key], [`GIT_CONFIG_VALUE_${at}`, value]]),
-  ]);
+  const entries = await configEntries(repository);
+  const inherited = entries.filter(([key]) => !REPOSITORY_SETTING.test(key));
+  const variables: Record<string, string> = {};
+  let count = 0;
+  const set = (key: string, value: string) => {
+    variables[`GIT_CONFIG_KEY_${count}`] = key;
+    variables[`GIT_CONFIG_VALUE_${count}`] = value;
+    count++;
+  };
+  // An empty value clears a list.
+  for (const [key] of inherited) if (LIST_SETTING.test(key)) set(key, "");
+  for (const [key, value] of inherited) set(key, value);
+  set(`remote.${remote}.url`, url);
+  set(`remote.${remote}.fetch`, refspec);
+  // If the user has no `pushurl`, none is set here either, so that git still applies `pushInsteadOf`.
+  const hasPushUrl = entries.some(([key]) => key === `remote.${remote}.pushurl`);
+  if (pushUrl !== undefined && hasPushUrl) set(`remote.${remote}.pushurl`, pushUrl);
+  return { ...variables, GIT_CONFIG_COUNT: String(count) };
 }

@@ -1,5 +1,5 @@
-// Finding a repository and reading its refs from the files that gitrepository-layout(5) describes. Starting git
-// for this would cost more than most commands do.
+// Finds a repository, its worktrees and its refs by reading the files that gitrepository-layout(5) describes.
+// Starting git for this would take longer than most commands do in all.
 import { host } from "../../host/mod.ts";
 import { basename, dirname, join, resolve } from "../../host/path.ts";
 import { filePath } from "../../model/format/files.ts";
@@ -8,91 +8,94 @@ import type { Repository } from "./run.ts";
 
 export type { Repository };
 
+/** The data branch for the code branch `main` is `idd-main`. */
 export const DATA_PREFIX = "idd-";
 
+export function bareRepositoryAt(gitDir: string): Repository {
+  return { top: undefined, gitDir, commonDir: gitDir };
+}
+
+/** Returns the repository if the folder is the top of a checkout, or is a bare repository. */
 export function repositoryAt(folder: string): Repository | undefined {
   const dotGit = join(folder, ".git");
   const kind = host.stat(dotGit)?.kind;
   if (kind === undefined) {
-    const isBare = exists(join(folder, "HEAD")) && exists(join(folder, "objects")) &&
-      exists(join(folder, "refs"));
-    return isBare && basename(folder) !== ".git"
-      ? { top: undefined, gitDir: folder, commonDir: folder }
-      : undefined;
+    const isGitFolder = ["HEAD", "objects", "refs"].every((name) => exists(join(folder, name)));
+    return isGitFolder && basename(folder) !== ".git" ? bareRepositoryAt(folder) : undefined;
   }
-  const link = kind === "file" ? resolve(folder, readLine(dotGit)?.replace(/^gitdir: /, "") ?? "") : dotGit;
-  if (!exists(join(link, "HEAD"))) return undefined;
-  const gitDir = host.realPath(link);
-  return { top: folder, gitDir, commonDir: resolve(gitDir, readLine(join(gitDir, "commondir")) ?? ".") };
+  // In a linked worktree or a submodule, `.git` is a file that names the git folder.
+  const target = kind === "file" ? resolve(folder, readLine(dotGit)?.replace(/^gitdir: /, "") ?? "") : dotGit;
+  if (!exists(join(target, "HEAD"))) return undefined;
+  const gitDir = host.realPath(target);
+  const commonDir = resolve(gitDir, readLine(join(gitDir, "commondir")) ?? ".");
+  return { top: folder, gitDir, commonDir };
 }
 
+/** Returns the repository that the folder is in, at any depth. */
 export function findRepository(folder: string): Repository | undefined {
-  return repositoryAt(folder) ?? (dirname(folder) === folder ? undefined : findRepository(dirname(folder)));
+  const parent = dirname(folder);
+  return repositoryAt(folder) ?? (parent === folder ? undefined : findRepository(parent));
 }
 
-/** Where idd keeps what belongs to this clone and is never synced. */
+/** Returns idd's folder inside the git folder. All worktrees of a clone share it. */
 export function cloneFolder({ commonDir }: Repository): string {
   return join(commonDir, "idd");
 }
 
+/** Returns the top of the main worktree, or the git folder if that cannot be told. */
 export function mainCheckout({ top, gitDir, commonDir }: Repository): string {
   if (basename(commonDir) === ".git") return dirname(commonDir);
   return gitDir === commonDir && top !== undefined ? top : commonDir;
 }
 
-/** The folder that a linked worktree's entry in the repository points to. */
-function linkedFolder(gitDir: string): string | undefined {
-  const link = readLine(join(gitDir, "gitdir"));
-  const folder = link === undefined ? undefined : dirname(resolve(gitDir, link));
-  return folder !== undefined && exists(folder) ? host.realPath(folder) : undefined;
+/** Returns the top of the linked worktree that has this git folder, unless it has been deleted. */
+function linkedWorktreeTop(gitDir: string): string | undefined {
+  const dotGit = readLine(join(gitDir, "gitdir"));
+  if (dotGit === undefined) return undefined;
+  const top = dirname(resolve(gitDir, dotGit));
+  return exists(top) ? host.realPath(top) : undefined;
 }
 
-/** A copied worktree still points at the original's repository, which does not point back. */
+/** This is false for a copy of a worktree: it points to the original's repository, which does not point back. */
 export function isLinkedBothWays({ top, gitDir, commonDir }: Repository): boolean {
-  return gitDir === commonDir || linkedFolder(gitDir) === top;
+  return gitDir === commonDir || linkedWorktreeTop(gitDir) === top;
 }
 
+/** Returns the git folder of each linked worktree. */
 export function worktreeEntries({ commonDir }: Repository): string[] {
   const folder = join(commonDir, "worktrees");
   return exists(folder) ? host.listFolder(folder).map((entry) => join(folder, entry)) : [];
 }
 
-/** Where the repository's checkouts should be, the main one first. */
+/** Returns the folders where git expects the repository's checkouts, the main one first. */
 export function checkoutFolders(repository: Repository): string[] {
-  return [
-    mainCheckout(repository),
-    ...worktreeEntries(repository).flatMap((entry) => linkedFolder(entry) ?? []),
-  ];
+  const linked = worktreeEntries(repository).flatMap((entry) => linkedWorktreeTop(entry) ?? []);
+  return [mainCheckout(repository), ...linked];
 }
 
-/** The repository's checkouts that are in good order, the main one first. */
+/** Returns the checkouts that exist and still belong to the repository, the main one first. */
 export function listWorktrees(repository: Repository): Repository[] {
-  return checkoutFolders(repository)
-    .flatMap((folder) => repositoryAt(folder) ?? [])
-    .filter((found) =>
-      found.top !== undefined && found.commonDir === repository.commonDir && isLinkedBothWays(found)
-    );
+  const belongs = (found: Repository) =>
+    found.top !== undefined && found.commonDir === repository.commonDir && isLinkedBothWays(found);
+  return checkoutFolders(repository).flatMap((folder) => repositoryAt(folder) ?? []).filter(belongs);
 }
 
-/** A branch is a questionnaire only if it holds the page file. Undefined where a partial clone cannot tell. */
+/** Whether the commit is a questionnaire, which has a page file. Returns undefined if a partial clone cannot tell. */
 export async function holdsPage(repository: Repository, commit: string): Promise<boolean | undefined> {
-  const { OFFLINE, tryGit } = await import("./run.ts");
-  const listing = await tryGit(
-    repository,
-    ["ls-tree", "--full-tree", commit, "--", filePath("page")],
-    OFFLINE,
-  );
+  const listing = await askGit(repository, ["ls-tree", "--full-tree", commit, "--", filePath("page")]);
   return listing === undefined ? undefined : listing !== "";
 }
 
-/** Git's newer ref storage is binary, so there git is asked after all. */
+/** Runs git without the network. Most commands never start git, so the code for that is loaded only here. */
 async function askGit(repository: Repository, args: string[]): Promise<string | undefined> {
-  return (await import("./run.ts")).tryGit(repository, args);
+  const run = await import("./run.ts");
+  return run.tryGit(repository, args, run.OFFLINE);
 }
 
+/** Reftable is git's newer, binary storage for refs. Only git itself can read it. */
 const usesReftable = ({ commonDir }: Repository): boolean => exists(join(commonDir, "reftable"));
 
-/** Undefined on a detached HEAD. */
+/** Returns the name of the branch that is checked out, or undefined on a detached HEAD. */
 export async function currentBranch(repository: Repository): Promise<string | undefined> {
   const head = usesReftable(repository)
     ? await askGit(repository, ["symbolic-ref", "--quiet", "HEAD"])
@@ -100,80 +103,88 @@ export async function currentBranch(repository: Repository): Promise<string | un
   return /^(?:ref: )?refs\/heads\/(.+)/.exec(head ?? "")?.[1];
 }
 
+/** Adds a loose ref, which is a file of its own, to `refs`. If `ref` is a folder, it adds all the refs in it. */
 function addLooseRefs(refs: Map<string, string>, commonDir: string, ref: string): void {
   const path = join(commonDir, ref);
   if (host.stat(path)?.kind === "folder") {
     for (const entry of host.listFolder(path)) addLooseRefs(refs, commonDir, `${ref}/${entry}`);
   } else if (!ref.endsWith(".lock")) {
     const commit = readLine(path);
-    if (/^[0-9a-f]{40,64}$/.test(commit ?? "")) refs.set(ref, commit!);
+    if (commit !== undefined && /^[0-9a-f]{40,64}$/.test(commit)) refs.set(ref, commit);
   }
 }
 
-/** The commit of each ref in a folder such as `refs/heads/`, by its name there. Only names with this `start` are read. */
-export async function readRefs(
-  repository: Repository,
-  folder: string,
-  start = "",
-): Promise<Map<string, string>> {
-  if (!usesReftable(repository)) return readRefFiles(repository, folder, start);
-  const listed = await askGit(repository, ["for-each-ref", "--format=%(objectname) %(refname)", folder]);
-  return withListedRefs(new Map(), listed, folder, start);
+/** Adds the refs with a prefix from lines of `<commit> <ref>`, unless `refs` has them already. */
+function addListedRefs(refs: Map<string, string>, listing: string | undefined, prefix: string): void {
+  // The listing may have many thousands of lines, so it is searched instead of split.
+  const text = `\n${listing ?? ""}\n`;
+  let space = text.indexOf(` ${prefix}`);
+  while (space !== -1) {
+    const commit = text.slice(text.lastIndexOf("\n", space) + 1, space);
+    const ref = text.slice(space + 1, text.indexOf("\n", space));
+    if (!refs.has(ref)) refs.set(ref, commit);
+    space = text.indexOf(` ${prefix}`, space + 1);
+  }
 }
 
-/** As `readRefs`, for a repository that is known to keep its refs in files, as idd's own does. */
-export function readRefFiles({ commonDir }: Repository, folder: string, start = ""): Map<string, string> {
-  const refs = new Map<string, string>();
-  // Loose refs first: git packs a ref before it removes the loose one.
-  for (const entry of host.listFolder(join(commonDir, folder))) {
-    if (entry.startsWith(start)) addLooseRefs(refs, commonDir, folder + entry);
-  }
-  return withListedRefs(refs, readLine(join(commonDir, "packed-refs")), folder, start);
-}
-
-/** Adds the refs from lines of a commit and a ref, and names them all without their folder. */
-function withListedRefs(
-  refs: Map<string, string>,
-  listed: string | undefined,
-  folder: string,
-  start: string,
-): Map<string, string> {
-  const prefix = folder + start;
-  const text = `\n${listed ?? ""}\n`;
-  for (let at = text.indexOf(` ${prefix}`); at !== -1; at = text.indexOf(` ${prefix}`, at + 1)) {
-    const ref = text.slice(at + 1, text.indexOf("\n", at));
-    if (!refs.has(ref)) refs.set(ref, text.slice(text.lastIndexOf("\n", at) + 1, at));
-  }
+function relativeTo(folder: string, refs: ReadonlyMap<string, string>): Map<string, string> {
   return new Map([...refs].map(([ref, commit]) => [ref.slice(folder.length), commit]));
 }
 
-export async function readRef(repository: Repository, ref: string): Promise<string | undefined> {
-  const loose = new Map<string, string>();
-  const name = ref.slice(ref.lastIndexOf("/") + 1);
-  addLooseRefs(loose, repository.commonDir, ref);
-  return loose.get(ref) ?? (await readRefs(repository, ref.slice(0, -name.length), name)).get(name);
+/** Returns the commit of each ref in a folder such as `refs/heads/`, by its name there. Names must have the prefix. */
+export async function readRefs(
+  repository: Repository,
+  folder: string,
+  prefix = "",
+): Promise<Map<string, string>> {
+  if (!usesReftable(repository)) return readRefFiles(repository, folder, prefix);
+  const refs = new Map<string, string>();
+  const listing = await askGit(repository, ["for-each-ref", "--format=%(objectname) %(refname)", folder]);
+  addListedRefs(refs, listing, folder + prefix);
+  return relativeTo(folder, refs);
 }
 
-/** Whether git knows the branch, here or on `remote`. */
+/** Like `readRefs`, for a repository that is known to keep its refs in files, as idd's data repository does. */
+export function readRefFiles({ commonDir }: Repository, folder: string, prefix = ""): Map<string, string> {
+  const refs = new Map<string, string>();
+  // Git packs a ref before it removes the loose file, so reading the loose ones first never misses a ref.
+  for (const entry of host.listFolder(join(commonDir, folder))) {
+    if (entry.startsWith(prefix)) addLooseRefs(refs, commonDir, folder + entry);
+  }
+  addListedRefs(refs, readLine(join(commonDir, "packed-refs")), folder + prefix);
+  return relativeTo(folder, refs);
+}
+
+/** Returns the commit of one ref, given its full name. */
+export async function readRef(repository: Repository, ref: string): Promise<string | undefined> {
+  const loose = new Map<string, string>();
+  addLooseRefs(loose, repository.commonDir, ref);
+  if (loose.has(ref)) return loose.get(ref);
+  const name = ref.slice(ref.lastIndexOf("/") + 1);
+  const refs = await readRefs(repository, ref.slice(0, -name.length), name);
+  return refs.get(name);
+}
+
+/** Whether git knows the branch, either locally or on `remote`. */
 export async function branchExists(
   repository: Repository,
   remote: string | null | undefined,
   name: string,
 ): Promise<boolean> {
   if (await readRef(repository, `refs/heads/${name}`) !== undefined) return true;
-  return typeof remote === "string" &&
-    await readRef(repository, `refs/remotes/${remote}/${name}`) !== undefined;
+  if (typeof remote !== "string") return false;
+  return await readRef(repository, `refs/remotes/${remote}/${name}`) !== undefined;
 }
 
-/** The names of this clone's branches, and of its remotes' as last fetched. */
+/** Returns the names of the local branches, and of the remotes' branches as they were last fetched. */
 export async function branchNames(repository: Repository): Promise<Set<string>> {
-  const fetched = [...(await readRefs(repository, "refs/remotes/")).keys()].map((name) =>
-    name.replace(/^[^/]+\//, "")
-  );
-  return new Set([...(await readRefs(repository, "refs/heads/")).keys(), ...fetched]);
+  const tracking = await readRefs(repository, "refs/remotes/");
+  const local = await readRefs(repository, "refs/heads/");
+  const withoutRemote = [...tracking.keys()].map((name) => name.replace(/^[^/]+\//, ""));
+  return new Set([...local.keys(), ...withoutRemote]);
 }
 
-/** The tips of the `idd-*` branches by name: this clone's, or a remote's as last fetched. */
+/** Returns the tips of the `idd-*` branches by name: the local ones, or a remote's as they were last fetched. */
 export function dataBranchTips(repository: Repository, remote?: string): Promise<Map<string, string>> {
   return readRefs(repository, remote === undefined ? "refs/heads/" : `refs/remotes/${remote}/`, DATA_PREFIX);
 }

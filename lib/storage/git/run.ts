@@ -1,37 +1,44 @@
-// Every git command that idd runs goes through here, cut off from the user's hooks, index and terminal.
+// Runs git. Every git command of idd's goes through here, so that none runs the user's hooks, touches their index or
+// prompts on their terminal.
 import { Failure, systemCode } from "../../errors.ts";
-import { host, type RunOptions } from "../../host/mod.ts";
+import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { withSignal } from "../../host/signals.ts";
+import type { RunOptions } from "../../host/types.ts";
 import { maskCredentials } from "../../model/text/credentials.ts";
 import { waitForRefLock } from "./abandoned_locks.ts";
 import { withGitSlot } from "./concurrency.ts";
 
 export interface Repository {
-  /** The top of the checkout; a bare repository has none. */
+  /** The top folder of the checkout. A bare repository has none. */
   top: string | undefined;
+  /** The git folder of this worktree. */
   gitDir: string;
   /** The git folder that all worktrees share. */
   commonDir: string;
 }
 
+/** A caller that passes `signal` is taken to have set a time limit with it. */
 export interface GitOptions extends Pick<RunOptions, "cwd" | "env" | "input" | "signal" | "onOutput"> {
-  /** Stops git as `signal` does, but does not promise a time limit. */
+  /** Stops git as `signal` does, but is not taken for a time limit. */
   cancel?: AbortSignal;
 }
-
-/** Without this, git holds a file of up to 512 MiB in memory to index or print it. */
-export const STREAM_LARGE_FILES: readonly string[] = ["-c", "core.bigFileThreshold=32m"];
 
 export interface GitResult {
   code: number;
   stdout: Uint8Array;
-  /** Git's complaint on one line, without credentials. */
+  /** Git's error message on one line, without credentials. It is empty if git succeeded. */
   errorText: string;
 }
 
-/** Hooks export these, pointing at the user's own checkout. */
-const LOCATING_VARIABLES = [
+/** Without these arguments, git holds a file of up to 512 MiB in memory to index or print it. */
+export const STREAM_LARGE_FILES: readonly string[] = ["-c", "core.bigFileThreshold=32m"];
+
+/** Stops a partial clone from fetching the objects that it lacks, which it would do with no time limit. */
+export const OFFLINE: GitOptions = { env: { GIT_ALLOW_PROTOCOL: "", GIT_NO_LAZY_FETCH: "1" } };
+
+/** When idd runs inside a git hook, these variables describe the user's checkout and commit. They are unset. */
+const HOOK_VARIABLES = [
   "GIT_DIR",
   "GIT_WORK_TREE",
   "GIT_COMMON_DIR",
@@ -48,7 +55,7 @@ const LOCATING_VARIABLES = [
 ];
 
 const ENVIRONMENT = {
-  ...Object.fromEntries(LOCATING_VARIABLES.map((name) => [name, undefined])),
+  ...Object.fromEntries(HOOK_VARIABLES.map((name) => [name, undefined])),
   GIT_TERMINAL_PROMPT: "0",
   GCM_INTERACTIVE: "never",
   SSH_ASKPASS: undefined,
@@ -57,9 +64,9 @@ const ENVIRONMENT = {
   LC_ALL: "C",
 };
 
-const CONFIG = [
+const CONFIG_ARGUMENTS = [
   "core.hooksPath=/dev/null",
-  // Hooks that newer gits read from the configuration, for the events that idd's commands raise.
+  // Newer versions of git also read hooks from the configuration. These are the events that idd's commands raise.
   "hook.reference-transaction.enabled=false",
   "hook.post-index-change.enabled=false",
   "core.fsmonitor=false",
@@ -69,24 +76,22 @@ const CONFIG = [
   "log.showSignature=false",
 ].flatMap((setting) => ["-c", setting]);
 
-const trusted = new Set<string>();
-
-/** Keeps a partial clone from fetching what it lacks, which would be a contact with no time limit. */
-export const OFFLINE: GitOptions = { env: { GIT_ALLOW_PROTOCOL: "", GIT_NO_LAZY_FETCH: "1" } };
-
+/** Decodes git's output, without the final newline. */
 export function textOf(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes).trimEnd();
 }
 
-const NOISE = /^hint:|^(remote:\s*)?($|Total \d|Delta compression|[A-Z][a-z]+ (objects|deltas):)/;
+const HINT_OR_PROGRESS = /^hint:|^(remote:\s*)?($|Total \d|Delta compression|[A-Z][a-z]+ (objects|deltas):)/;
+/** A forge's own message comes first and may be long, and git's verdict comes last. So the middle is left out. */
+const FIRST_LINES_KEPT = 8;
+const LAST_LINES_KEPT = 4;
 
-function complaintOf(stderr: Uint8Array): string {
-  const lines = textOf(stderr).split(/[\r\n]+/).map((line) => line.trim()).filter((line) =>
-    !NOISE.test(line)
-  );
-  // A forge's own message comes first and may be long. Git's verdict comes last.
-  lines.splice(8, Math.max(lines.length - 12, 0));
-  return maskCredentials(lines.join(" ").replace(/(?<=:\/\/)[^\s/@]+@/g, ""));
+function summariseError(stderr: Uint8Array): string {
+  const allLines = textOf(stderr).split(/[\r\n]+/).map((line) => line.trim());
+  const lines = allLines.filter((line) => !HINT_OR_PROGRESS.test(line));
+  lines.splice(FIRST_LINES_KEPT, Math.max(lines.length - FIRST_LINES_KEPT - LAST_LINES_KEPT, 0));
+  const withoutLogins = lines.join(" ").replace(/(?<=:\/\/)[^\s/@]+@/g, "");
+  return maskCredentials(withoutLogins);
 }
 
 /** Runs git in a folder that need not be a repository. */
@@ -97,13 +102,14 @@ export async function runGitIn(
 ): Promise<GitResult> {
   try {
     const env = { ...ENVIRONMENT, ...options.env };
-    const { cancel, ...rest } = options;
+    const { cancel, ...runOptions } = options;
     const run = (signal?: AbortSignal) =>
-      withGitSlot(() => host.run("git", [...CONFIG, ...args], { ...rest, cwd, env, signal }));
-    const { code, stdout, stderr } = await (cancel && rest.signal
-      ? withSignal({ parents: [cancel, rest.signal] }, run)
-      : run(cancel ?? rest.signal));
-    return { code, stdout, errorText: code === 0 ? "" : complaintOf(stderr) };
+      withGitSlot(() => host.run("git", [...CONFIG_ARGUMENTS, ...args], { ...runOptions, cwd, env, signal }));
+    const running = cancel && options.signal
+      ? withSignal({ parents: [cancel, options.signal] }, run)
+      : run(cancel ?? options.signal);
+    const { code, stdout, stderr } = await running;
+    return { code, stdout, errorText: code === 0 ? "" : summariseError(stderr) };
   } catch (error) {
     if (systemCode(error) !== "ENOENT" && (error as Error).name !== "NotFound") throw error;
     throw new Failure("git was not found", {
@@ -113,37 +119,46 @@ export async function runGitIn(
   }
 }
 
-/** `--git-dir` skips git's guard against running another user's configuration, so that guard is asked first. */
-async function refuseForeignRepository({ top, gitDir }: Repository): Promise<void> {
-  if (trusted.has(gitDir)) return;
-  if ((host.stat(gitDir)?.owner ?? host.userId()) !== host.userId()) {
+const trustedGitDirs = new Set<string>();
+
+/**
+ * Git refuses to use another user's repository unless it is listed in `safe.directory`. Passing `--git-dir` skips that
+ * check, so git is first run once without it.
+ */
+async function refuseUntrustedRepository({ top, gitDir }: Repository): Promise<void> {
+  if (trustedGitDirs.has(gitDir)) return;
+  const owner = host.stat(gitDir)?.owner ?? host.userId();
+  if (owner !== host.userId()) {
     const { code, errorText } = await runGitIn(top ?? gitDir, ["rev-parse", "--git-dir"]);
     if (code !== 0) throw new Failure(errorText, { code: "git" });
   }
-  trusted.add(gitDir);
+  trustedGitDirs.add(gitDir);
 }
 
-const LAZY_FETCH_MS = 4500;
-const OFFLINE_MS = 10_000;
-/** By git folder, when the remote last failed. */
-const failedAt = new Map<string, number>();
+// In a partial clone, any git command may fetch the objects that it lacks. Git calls that a lazy fetch.
+const LAZY_FETCH_LIMIT_MS = 4500;
+const LAZY_FETCH_PAUSE_MS = 10_000;
+/** When the remote last failed, by git folder. */
+const remoteFailedAt = new Map<string, number>();
 
+/** Notes that the remote has just failed, so that the next few git commands do not wait for it. */
 export function pauseLazyFetches({ commonDir }: Repository): void {
-  failedAt.set(commonDir, Date.now());
+  remoteFailedAt.set(commonDir, Date.now());
 }
 
-function isPartial({ commonDir }: Repository): boolean {
+function isPartialClone({ commonDir }: Repository): boolean {
   return host.listFolder(join(commonDir, "objects", "pack")).some((name) => name.endsWith(".promisor"));
 }
 
-/** In a partial clone any command may fetch. One that takes long is run again with what the clone has. */
+/** Runs git with a time limit. If that runs out, git is run again with only the objects that the clone has. */
 async function runInPartialClone(
   repository: Repository,
   args: readonly string[],
   options?: GitOptions,
 ): Promise<GitResult> {
-  if (Date.now() - (failedAt.get(repository.commonDir) ?? 0) > OFFLINE_MS) {
-    const signal = AbortSignal.timeout(LAZY_FETCH_MS);
+  const failedAt = remoteFailedAt.get(repository.commonDir) ?? 0;
+  if (Date.now() - failedAt > LAZY_FETCH_PAUSE_MS) {
+    const signal = AbortSignal.timeout(LAZY_FETCH_LIMIT_MS);
     try {
       return await runGit(repository, args, { ...options, signal });
     } catch (error) {
@@ -154,45 +169,48 @@ async function runInPartialClone(
   return runGit(repository, args, { ...options, env: { ...options?.env, ...OFFLINE.env } });
 }
 
+/** How often a command is run again after it has found one of idd's refs locked. */
+const MAX_LOCK_RETRIES = 3;
+
+/** Runs git in a repository, and returns its result whatever the exit code. */
 export async function runGit(
   repository: Repository,
   args: readonly string[],
   options?: GitOptions,
 ): Promise<GitResult> {
-  await refuseForeignRepository(repository);
-  const isBounded = options?.signal !== undefined || options?.env?.GIT_NO_LAZY_FETCH !== undefined;
-  if (!isBounded && isPartial(repository)) return runInPartialClone(repository, args, options);
+  await refuseUntrustedRepository(repository);
+  const cannotHang = options?.signal !== undefined || options?.env?.GIT_NO_LAZY_FETCH !== undefined;
+  if (!cannotHang && isPartialClone(repository)) return runInPartialClone(repository, args, options);
   const { top, gitDir } = repository;
-  const located = [`--git-dir=${gitDir}`, ...(top === undefined ? [] : [`--work-tree=${top}`]), ...args];
-  for (let attempt = 1;; attempt++) {
-    const result = await runGitIn(options?.cwd ?? top ?? gitDir, located, options);
-    if (result.code === 0 || attempt > 3 || !await waitForRefLock(result.errorText)) {
-      return result;
-    }
+  const location = [`--git-dir=${gitDir}`];
+  if (top !== undefined) location.push(`--work-tree=${top}`);
+  for (let retries = 0;; retries++) {
+    const result = await runGitIn(options?.cwd ?? top ?? gitDir, [...location, ...args], options);
+    if (result.code === 0 || retries === MAX_LOCK_RETRIES) return result;
+    if (!await waitForRefLock(result.errorText)) return result;
   }
 }
 
-/** Starts git and does not wait for it. */
+/** Starts git in the background, and does not wait for it. */
 export function startGit({ gitDir }: Repository, args: readonly string[]): void {
-  host.startDetached("git", [...CONFIG, `--git-dir=${gitDir}`, ...args], { cwd: gitDir, env: ENVIRONMENT });
+  const allArgs = [...CONFIG_ARGUMENTS, `--git-dir=${gitDir}`, ...args];
+  host.startDetached("git", allArgs, { cwd: gitDir, env: ENVIRONMENT });
 }
 
+/** Returns git's output as bytes, and throws if git fails. */
 export async function gitBytes(
   repository: Repository,
   args: readonly string[],
   options?: GitOptions,
 ): Promise<Uint8Array> {
   const { code, stdout, errorText } = await runGit(repository, args, options);
-  if (code !== 0) {
-    throw new Failure(
-      `git ${args.find((word) => /^[a-z][a-z-]*$/.test(word))} failed: ${errorText || `exit code ${code}`}`,
-      { code: "git" },
-    );
-  }
-  return stdout;
+  if (code === 0) return stdout;
+  const subcommand = args.find((word) => /^[a-z][a-z-]*$/.test(word));
+  const reason = errorText || `exit code ${code}`;
+  throw new Failure(`git ${subcommand} failed: ${reason}`, { code: "git" });
 }
 
-/** Git's output; a failure is thrown. */
+/** Returns git's output as text, and throws if git fails. */
 export async function git(
   repository: Repository,
   args: readonly string[],
@@ -201,7 +219,7 @@ export async function git(
   return textOf(await gitBytes(repository, args, options));
 }
 
-/** Git's output, or undefined where failing is an answer. */
+/** Returns git's output as text, or undefined if git fails. It is for commands that say "no" by failing. */
 export async function tryGit(
   repository: Repository,
   args: readonly string[],
@@ -211,41 +229,56 @@ export async function tryGit(
   return code === 0 ? textOf(stdout) : undefined;
 }
 
+/** Whether `descendant` is `ancestor` or has it in its history. */
 export async function isAncestor(
   repository: Repository,
   ancestor: string,
   descendant: string,
 ): Promise<boolean> {
-  return ancestor === descendant ||
-    await tryGit(repository, ["merge-base", "--is-ancestor", ancestor, descendant], OFFLINE) !== undefined;
+  if (ancestor === descendant) return true;
+  return await tryGit(repository, ["merge-base", "--is-ancestor", ancestor, descendant], OFFLINE) !==
+    undefined;
+}
+
+/** Deletes every ref in a folder such as `refs/scratch/`. */
+export async function deleteRefs(repository: Repository, folder: string): Promise<void> {
+  const deletions = await git(repository, ["for-each-ref", "--format=delete %(refname)", folder]);
+  if (deletions !== "") await git(repository, ["update-ref", "--stdin"], { input: `${deletions}\n` });
 }
 
 type ConfigEntry = readonly [key: string, value: string];
 
-const configs = new Map<string, { readAt: number; version?: string; entries: Promise<ConfigEntry[]> }>();
+const CONFIG_MAX_AGE_MS = 5000;
+const configsByGitDir = new Map<
+  string,
+  { readAt: number; version?: string; entries: Promise<ConfigEntry[]> }
+>();
 
-/** Git's configuration, in order. Read once for a command, and by a server every few seconds, or when the clone's own changes. */
+async function listConfig(repository: Repository): Promise<ConfigEntry[]> {
+  const listing = await git(repository, ["config", "--list", "-z"]);
+  // A key with no value means true.
+  return Array.from(
+    listing.matchAll(/([^\n\0]+)(?:\n([^\0]*))?\0/g),
+    ([, key, value = "true"]) => [key!, value],
+  );
+}
+
+/**
+ * Returns git's whole configuration, in order. A command reads it once. A server reads it again after a few seconds,
+ * or as soon as the repository's own configuration file changes.
+ */
 export function configEntries(repository: Repository): Promise<ConfigEntry[]> {
-  const known = configs.get(repository.gitDir);
+  const known = configsByGitDir.get(repository.gitDir);
   const version = host.stat(join(repository.commonDir, "config"))?.version;
-  if (known !== undefined && known.version === version && Date.now() - known.readAt < 5000) {
+  if (known !== undefined && known.version === version && Date.now() - known.readAt < CONFIG_MAX_AGE_MS) {
     return known.entries;
   }
-  const entries = git(repository, ["config", "--list", "-z"]).then((listing) =>
-    Array.from(
-      listing.matchAll(/([^\n\0]+)(?:\n([^\0]*))?\0/g),
-      ([, key, value = "true"]) => [key!, value] as const,
-    )
-  );
-  configs.set(repository.gitDir, { readAt: Date.now(), version, entries });
+  const entries = listConfig(repository);
+  configsByGitDir.set(repository.gitDir, { readAt: Date.now(), version, entries });
   return entries;
 }
 
+/** Returns git's configuration by key. If a key has several values, the last one counts. */
 export async function gitConfig(repository: Repository): Promise<Map<string, string>> {
   return new Map(await configEntries(repository));
-}
-
-export async function deleteRefs(repository: Repository, folder: string): Promise<void> {
-  const deletions = await git(repository, ["for-each-ref", "--format=delete %(refname)", folder]);
-  if (deletions !== "") await git(repository, ["update-ref", "--stdin"], { input: `${deletions}\n` });
 }

@@ -1,29 +1,29 @@
-// The second half of following a purge: the branches and files that still hold what the accepted markers name.
+// The second half of a purge, in the clone that made it and in each that follows it. Once the clone has the markers
+// that name the purged records, this module removes those records from every branch, cache and git object.
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { hasMarkers, type Markers, unknownMarkers } from "../../model/operations/markers.ts";
 import { markedIds } from "../../model/operations/purging.ts";
-import { type Clone, readRemoteState } from "../clone.ts";
-import { writeCommit } from "../git/objects.ts";
-import { isCleanUpDue, knownMarkers, noteCleanUpDone } from "./known_markers.ts";
-import { removeCaches } from "./leftovers.ts";
 import { nextCommit, type PublishOptions } from "../branch/next_commit.ts";
 import { pruneUnreachable, SCRATCH_REFS } from "../branch/packing.ts";
 import { advanceBranch } from "../branch/publisher.ts";
-import { purgedCopyMessage } from "./purged_history.ts";
 import { queueFolder } from "../branch/queue.ts";
-import { withRemoteLock } from "../remote/remote.ts";
 import {
   acceptedNames,
   allSnapshotRecords,
-  asCloneWithRemote,
   loadSnapshot,
   readSnapshot,
   saveSnapshot,
-  type Snapshot,
-  snapshotFolder,
 } from "../branch/snapshot.ts";
+import { asCloneWithRemote, type Snapshot, snapshotFolder } from "../branch/snapshot_cache.ts";
+import type { Clone } from "../clone.ts";
+import { writeCommit } from "../git/objects.ts";
+import { withRemoteLock } from "../remote/remote.ts";
+import { readRemoteState } from "../remote/remote_state.ts";
 import { attempt, type Task } from "../task.ts";
+import { isCleanUpDue, knownMarkers, noteCleanUpDone } from "./known_markers.ts";
+import { removeCaches } from "./leftovers.ts";
+import { purgedCopyMessage } from "./purged_history.ts";
 
 /** A rewrite leaves the queue for later, so that nothing in it can get the rewrite refused. */
 export const REWRITE: PublishOptions = { replacesHistory: true, only: [] };
@@ -49,7 +49,8 @@ async function purgeAcceptedCopy(clone: Clone, name: string, snapshot: Snapshot)
 
 /** Rewrites each branch that still holds a purged record, as one does when a purge was cut short. */
 async function purgeRemainingBranches(clone: Clone, markers: Markers, task: Task): Promise<void> {
-  for (const name of hasMarkers(markers) ? acceptedNames(clone) : []) {
+  if (!hasMarkers(markers)) return;
+  for (const name of acceptedNames(clone)) {
     const snapshot = await readSnapshot(clone, name);
     if (snapshot === undefined) continue;
     if (markedIds(await allSnapshotRecords(clone, name, snapshot), markers).size === 0) continue;
@@ -67,7 +68,7 @@ async function purgeRemainingBranches(clone: Clone, markers: Markers, task: Task
   }
 }
 
-/** Callers hold the remote's lock. */
+/** Does the clean-up if a purge has left one to do. The caller must hold the remote's lock. */
 export async function cleanUpIfDue(clone: Clone, task: Task): Promise<void> {
   if (!isCleanUpDue(clone)) return;
   const markers = knownMarkers(clone);
@@ -77,7 +78,7 @@ export async function cleanUpIfDue(clone: Clone, task: Task): Promise<void> {
   if (!hasMarkers(unknownMarkers(knownMarkers(clone), markers))) noteCleanUpDone(clone);
 }
 
-/** For a command that has met a purge on its way. It does not fail over this, and a later one tries again. */
+/** Cleans up for a command that has met a purge by chance. A failure is only reported, and a later command tries again. */
 export async function tryCleanUp(clone: Clone, task: Task): Promise<void> {
   const work = () => cleanUpIfDue(clone, task);
   const failure = await attempt(() => withRemoteLock(clone, task, work, () => !isCleanUpDue(clone)));

@@ -1,12 +1,13 @@
-// The check that every commit passes before it is written: it holds no purged record, by whatever route that came.
+// Keeps purged records out of every new commit, by whatever route they came. The records are recognised by their
+// markers, which are the hashes that a purge leaves behind.
 import { deltaBetween, sideOf } from "../../model/merge/delta.ts";
-import { shortId } from "../../model/records/ids.ts";
 import { hasMarkers, type Markers } from "../../model/operations/markers.ts";
 import { markedIds, markedIdsInAction, purgeAction, purgeRecords } from "../../model/operations/purging.ts";
+import { shortId } from "../../model/records/ids.ts";
 import type { Records } from "../../model/records/types.ts";
-import type { Clone } from "../clone.ts";
 import type { QueuedOperation } from "../branch/queue.ts";
 import { acceptedNames } from "../branch/snapshot.ts";
+import type { Clone } from "../clone.ts";
 import type { View } from "../view.ts";
 
 type Remark = (text: string) => void;
@@ -26,7 +27,7 @@ export function mayMissPurge(clone: Clone, name: string, queue: readonly QueuedO
   return carriesRecords && acceptedNames(clone).some((other) => other !== name);
 }
 
-/** The queue without the purged records that it holds, and without what was done to them. */
+/** Returns the queue without the purged records that it holds, and without what was done to them. */
 export function queueWithoutPurged(
   queue: readonly QueuedOperation[],
   markers: Markers,
@@ -42,7 +43,7 @@ export function queueWithoutPurged(
   });
 }
 
-/** The view without the purged records among those that it has gained since `before`. */
+/** Returns the view without the purged records among those that it has gained since `before`. */
 export async function viewWithoutPurged(
   view: View,
   before: Records,

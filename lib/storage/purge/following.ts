@@ -1,5 +1,6 @@
-// Following a purge begins here: a clone that meets new markers keeps them, and purges its queue. purge_cleanup.ts
-// does the rest.
+// The first half of following a purge that another clone has made. A fetched tip brings new markers, which are hashes
+// of the purged records. The clone stores them, and removes those records from its queue. `cleanup.ts` then removes
+// them from its branches, caches and git objects.
 import { Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { hasMarkers, type Markers, markerTest, unknownMarkers } from "../../model/operations/markers.ts";
@@ -7,16 +8,16 @@ import { markedIds, markedIdsInAction, purgeAction } from "../../model/operation
 import { allRecordsOf } from "../../model/records/all_records.ts";
 import { recordsNamedBy } from "../../model/operations/set_aside.ts";
 import type { Records } from "../../model/records/types.ts";
-import { readBranch } from "../branch/read_branch.ts";
+import { misfitFiles, readQueue, saveRefusal } from "../branch/queue.ts";
+import { readWholeBranch } from "../branch/read_branch.ts";
+import { acceptedNames } from "../branch/snapshot.ts";
 import type { Clone } from "../clone.ts";
 import { readLine } from "../files.ts";
 import { knownMarkers, noteCleanUpDue, rememberMarkers } from "./known_markers.ts";
 import { removeDialogs } from "./leftovers.ts";
-import { misfitFiles, readQueue, saveRefusal } from "../branch/queue.ts";
-import { acceptedNames } from "../branch/snapshot.ts";
 
 /** Anybody who can push can write markers, so a clone gives up no more records than this without being asked. */
-const MOST_PURGED_UNASKED = 20;
+const MAX_PURGED_UNASKED = 20;
 
 export class TooManyPurged extends Failure {
   constructor({ remote }: Clone, name: string, count: number) {
@@ -47,11 +48,11 @@ export function purgeQueue(clone: Clone, ids: ReadonlySet<string>): void {
   }
 }
 
-/** The records of each questionnaire that the clone has accepted, with its queue applied. */
+/** Returns the records of each questionnaire that the clone has accepted, with its queue applied. */
 async function heldRecords(clone: Clone): Promise<Records[]> {
   const held: Records[] = [];
   for (const name of acceptedNames(clone)) {
-    held.push(await (await readBranch(clone, name, "all")).including("all"));
+    held.push(await readWholeBranch(clone, name));
   }
   return held;
 }
@@ -71,7 +72,7 @@ export async function acceptMarkers(
   if (!hasMarkers(unknown)) return;
   const held = await heldRecords(clone);
   const named = new Set(held.flatMap(allRecordsOf).filter(markerTest(unknown)).map(({ id }) => id));
-  if (named.size > MOST_PURGED_UNASKED && !isConfirmed) throw new TooManyPurged(clone, name, named.size);
+  if (named.size > MAX_PURGED_UNASKED && !isConfirmed) throw new TooManyPurged(clone, name, named.size);
   const ids = new Set([
     ...held.flatMap((records) => [...markedIds(records, unknown)]),
     ...readQueue(clone).flatMap(({ operation }) => [...markedIdsInAction(operation, unknown)]),

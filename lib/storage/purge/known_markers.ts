@@ -1,6 +1,6 @@
-// The purge markers that this clone has met on any branch. They outlast the branch that they came from.
+// A purge leaves a "marker" for each record that it removes: a salted hash by which any clone can recognise the record
+// and keep it out. This module stores the markers that the clone has met on any branch, so that they outlast the branch.
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import {
   hasMarkers,
   type Markers,
@@ -10,8 +10,9 @@ import {
 } from "../../model/operations/markers.ts";
 import type { Clone } from "../clone.ts";
 import { exists, readState, writeState } from "../files.ts";
+import { pathIn } from "../paths.ts";
 
-const markersFile = ({ folder }: Clone): string => join(folder, "purged.json");
+const markersFile = ({ folder }: Clone): string => pathIn(folder, "purged.json");
 
 export function knownMarkers(clone: Clone): Markers {
   return readState<Markers>(markersFile(clone)) ?? NO_MARKERS;
@@ -26,7 +27,7 @@ export function rememberMarkers(clone: Clone, markers: Markers): void {
 }
 
 /** This file exists while the clone may still hold removed text, so that the next run finishes a killed one's work. */
-const cleanUpFile = ({ folder }: Clone): string => join(folder, "purging");
+const cleanUpFile = ({ folder }: Clone): string => pathIn(folder, "purging");
 
 export function isCleanUpDue(clone: Clone): boolean {
   return exists(cleanUpFile(clone));

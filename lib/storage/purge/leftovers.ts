@@ -3,18 +3,24 @@ import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { questionsById } from "../../model/records/questions.ts";
 import type { Records } from "../../model/records/types.ts";
-import { agentsFolder, type Clone, DIALOGS } from "../clone.ts";
+import type { Clone } from "../clone.ts";
 import { readState } from "../files.ts";
+import { agentsFolder, DIALOGS, pathIn } from "../paths.ts";
 
 /** Indexes, images and the built page can all be made again. */
 export function removeCaches({ folder }: Clone): void {
-  for (const name of ["cache", "page.html"]) host.remove(join(folder, name));
+  host.remove(pathIn(folder, "cache/"));
+  host.remove(pathIn(folder, "page.html"));
 }
 
-/** The bridge's dialogs know their questions by key. Other dialogs may be on a screen just now, and stay. */
+/**
+ * Removes the files in which the bridge keeps an agent's question dialogs, if they hold one of these questions. Other
+ * dialogs may be on a screen just now, so they stay.
+ */
 export function removeDialogs({ folder }: Clone, records: Records, ids: ReadonlySet<string>): void {
   const keys = new Set([...ids].flatMap((id) => questionsById(records).get(id)?.key ?? []));
-  for (const agent of keys.size === 0 ? [] : host.listFolder(agentsFolder(folder))) {
+  if (keys.size === 0) return;
+  for (const agent of host.listFolder(agentsFolder(folder))) {
     const dialogs = join(agentsFolder(folder), agent, DIALOGS);
     for (const file of host.listFolder(dialogs).filter((name) => name.endsWith(".json"))) {
       const path = join(dialogs, file);

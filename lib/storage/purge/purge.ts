@@ -1,28 +1,30 @@
-// Purging: each data branch that mentions a record is replaced by one commit that has its markers in its place.
+// Purges a record. The history of each data branch that mentions it is replaced by a single commit without it. That
+// commit holds "markers", which are salted hashes by which other clones recognise the record and remove it too.
 import { type CommandError, Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { filePath } from "../../model/format/files.ts";
-import { shortId } from "../../model/records/ids.ts";
 import { type Identified, type Markers, markersFor } from "../../model/operations/markers.ts";
-import { purgeRecords, recordsToMark } from "../../model/operations/purging.ts";
 import { copiesOf } from "../../model/operations/purge_targets.ts";
+import { purgeRecords, recordsToMark } from "../../model/operations/purging.ts";
 import { titlesIn } from "../../model/records/all_records.ts";
+import { shortId } from "../../model/records/ids.ts";
 import type { Records } from "../../model/records/types.ts";
-import { dataBranches, readBranch } from "../branch/read_branch.ts";
-import { type Clone, readRemoteState, throwIfTipRejected, updateRemoteState } from "../clone.ts";
-import { fetchBranches } from "../remote/accept_tips.ts";
+import { forgetRemote, keepAcceptedLocally } from "../branch/change_remote.ts";
+import { advanceBranch } from "../branch/publisher.ts";
+import { dataBranches, readWholeBranch } from "../branch/read_branch.ts";
+import { readSnapshot } from "../branch/snapshot.ts";
+import type { Clone } from "../clone.ts";
 import { DATA_PREFIX } from "../git/repository.ts";
 import { OFFLINE, type Repository, tryGit } from "../git/run.ts";
-import { knownMarkers, noteCleanUpDue } from "./known_markers.ts";
-import { removeDialogs } from "./leftovers.ts";
-import { advanceBranch } from "../branch/publisher.ts";
+import { fetchBranches } from "../remote/accept_tips.ts";
+import { withRemoteLock } from "../remote/remote.ts";
+import { readRemoteState, throwIfTipRejected, updateRemoteState } from "../remote/remote_state.ts";
+import { attempt, type Task } from "../task.ts";
 import { cleanUpIfDue, REWRITE } from "./cleanup.ts";
 import { purgeQueue } from "./following.ts";
+import { knownMarkers, noteCleanUpDue } from "./known_markers.ts";
+import { removeDialogs } from "./leftovers.ts";
 import { recordsInHistory } from "./purged_history.ts";
-import { withRemoteLock } from "../remote/remote.ts";
-import { readSnapshot } from "../branch/snapshot.ts";
-import { forgetRemote, keepAcceptedLocally } from "../branch/change_remote.ts";
-import { attempt, type Task } from "../task.ts";
 
 /** The record `id` and its copies. The set gains the copies that are made until the last moment, such as a correction. */
 interface Target {
@@ -30,7 +32,7 @@ interface Target {
   ids: Set<string>;
 }
 
-/** Whether any commit that `tip` leads to mentions one of the ids. Undefined where a partial clone cannot tell. */
+/** Whether any commit that `tip` leads to mentions one of the ids. Returns undefined if a partial clone cannot tell. */
 export async function historyMentions(
   repository: Repository,
   tip: string,
@@ -67,7 +69,7 @@ async function earlierVersions(
   return versions;
 }
 
-/** Gives a function that makes the markers for the target, given a branch's records as they are at the last moment. */
+/** Returns a function that makes the markers for the target, given a branch's records as they are at the last moment. */
 async function prepareMarkers(
   clone: Clone,
   questionnaires: ReadonlyMap<string, Records>,
@@ -113,7 +115,7 @@ async function rewriteBranches(clone: Clone, target: Target, task: Task): Promis
   const questionnaires = new Map<string, Records>();
   for (const name of await dataBranches(clone)) {
     throwIfTipRejected(clone, name);
-    questionnaires.set(name, await (await readBranch(clone, name, "all")).including("all"));
+    questionnaires.set(name, await readWholeBranch(clone, name));
   }
   for (const copy of copiesOf(id, [...questionnaires.values()])) ids.add(copy);
   const markersToAdd = await prepareMarkers(clone, questionnaires, target);
@@ -140,7 +142,7 @@ async function rewriteBranches(clone: Clone, target: Target, task: Task): Promis
   return rewritten.sort();
 }
 
-/** Gives the names of the data branches whose history was replaced. */
+/** Purges the target, and returns the names of the data branches whose history was replaced. */
 export async function purgeBranches(clone: Clone, target: Target, task: Task): Promise<string[]> {
   let rewritten: string[] = [];
   await withRemoteLock(clone, task, async () => {

@@ -20,7 +20,7 @@ const fingerprint = (commit: string): string => host.sha256(commit).slice(0, 12)
 
 const linesOf = (text = ""): string[] => text.split("\n").filter((line) => line !== "");
 
-/** The fingerprints of the commits that lead to `tip`, and of those that purges have replaced. */
+/** Returns the fingerprints of the commits that lead to `tip`, and of those that purges have replaced. */
 async function wholeHistory(repository: Repository, tip: string): Promise<Set<string>> {
   const history = new Set<string>();
   for (const line of linesOf(await git(repository, ["rev-list", "--parents", tip, "--"]))) {
@@ -33,18 +33,19 @@ async function wholeHistory(repository: Repository, tip: string): Promise<Set<st
   return history;
 }
 
-/** The content of the list, for a commit that replaces the history of `tip`. */
+/** Returns the content of the list, for a commit that replaces the history of `tip`. */
 export async function replacedList(repository: Repository, tip: string): Promise<string> {
   return [...await wholeHistory(repository, tip)].map((each) => `${each}\n`).join("");
 }
 
-/** The fingerprint of a commit, or of the published one of which it is a purged copy. */
+/** Returns the fingerprint of a commit, or of the published one of which it is a purged copy. */
 async function publishedFingerprint(repository: Repository, commit: string): Promise<string> {
   const message = await tryGit(repository, ["log", "-1", "--format=%B", commit, "--"]);
   const trailer = linesOf(message).find((line) => line.startsWith(COPY_TRAILER));
   return trailer?.slice(COPY_TRAILER.length).trim() ?? fingerprint(commit);
 }
 
+/** Returns the message for a purged copy that stays in this clone, because the remote has lost the original. */
 export async function purgedCopyMessage(repository: Repository, original: string): Promise<string> {
   return `idd: purge [skip ci]\n\n${COPY_TRAILER} ${await publishedFingerprint(repository, original)}\n`;
 }
@@ -56,7 +57,7 @@ export async function buildsOn(repository: Repository, tip: string, commit: stri
   return history.has(fingerprint(commit)) || history.has(await publishedFingerprint(repository, commit));
 }
 
-/** Every version of every record, a file at a time, in the commits that these arguments of `git rev-list` select. */
+/** Yields every version of every record, a file at a time, in the commits that these arguments of `git rev-list` select. */
 export async function* recordsInHistory(
   repository: Repository,
   selection: readonly string[],
@@ -70,7 +71,7 @@ export async function* recordsInHistory(
   }
 }
 
-/** Undefined for a damaged file. An old commit may hold one that a later commit has repaired. */
+/** Parses JSON, and returns undefined for a damaged file. An old commit may hold one that a later commit has repaired. */
 export function parseLeniently(text: string): unknown {
   try {
     return JSON.parse(text);

@@ -1,6 +1,10 @@
-// The git commands that fetch data branches. Callers hold the remote's lock.
+// The git commands that fetch data branches. The caller must hold the remote's lock.
 import { join } from "../../host/path.ts";
 import type { Clone } from "../clone.ts";
+import { exists } from "../files.ts";
+import { DATA_PREFIX, dataBranchTips, holdsPage } from "../git/repository.ts";
+import { type Repository, STREAM_LARGE_FILES } from "../git/run.ts";
+import type { Task } from "../task.ts";
 import {
   fetchedTips,
   fitsWildcard,
@@ -10,23 +14,19 @@ import {
   takeFetchedNames,
   WILDCARD_REFSPEC,
 } from "./fetched_refs.ts";
-import { exists } from "../files.ts";
-import { DATA_PREFIX, dataBranchTips, holdsPage } from "../git/repository.ts";
-import { type Repository, STREAM_LARGE_FILES } from "../git/run.ts";
-import { contact, fetchFailure, noteReached, readRemote, remoteName } from "./remote.ts";
-import type { Task } from "../task.ts";
+import { contactRemote, fetchFailure, readRemote, recordReached, remoteName } from "./remote.ts";
 
-/** Code branches with a data branch's name. Fetching one would copy the project's whole history. */
-async function foreignBranches(
+/** Finds the code branches that are named like a data branch. Fetching one would copy the project's whole history. */
+async function codeBranchesNamedLikeData(
   repository: Repository,
   remote: string,
   known: ReadonlyMap<string, string>,
 ): Promise<string[]> {
-  const foreign: string[] = [];
+  const excluded: string[] = [];
   for (const [name, tip] of await dataBranchTips(repository, remote)) {
-    if (!known.has(name) && await holdsPage(repository, tip) === false) foreign.push(name);
+    if (!known.has(name) && await holdsPage(repository, tip) === false) excluded.push(name);
   }
-  return foreign;
+  return excluded;
 }
 
 const FETCH = [
@@ -40,7 +40,7 @@ const FETCH = [
   "--prune",
 ];
 
-/** What was taken over from a shallow or partial clone lacks its history. */
+/** A branch that was copied from the user's shallow or partial clone lacks its history until the next fetch. */
 const isShallow = ({ dataRepository }: Clone): boolean => exists(join(dataRepository.gitDir, "shallow"));
 
 function fetchArguments(clone: Clone): string[] {
@@ -48,30 +48,34 @@ function fetchArguments(clone: Clone): string[] {
   return ["-c", "fetch.unpackLimit=1", ...STREAM_LARGE_FILES, ...FETCH, ...deepen];
 }
 
-/** False if it met a name that the wildcard cannot store. The refs may then be wrong, and git may have failed. */
+/**
+ * Fetches all data branches over one connection. Returns false if one has a capital in its name, which the wildcard
+ * cannot escape. The refs may then be wrong, and git may have failed.
+ */
 async function fetchByWildcard(
   clone: Clone,
   task: Task,
   remote: string,
-  foreign: readonly string[],
+  excluded: readonly string[],
 ): Promise<boolean> {
-  const refspecs = [WILDCARD_REFSPEC, ...foreign.map((name) => `^refs/heads/${name}`)];
+  const refspecs = [WILDCARD_REFSPEC, ...excluded.map((name) => `^refs/heads/${name}`)];
   const args = [...fetchArguments(clone), "--write-fetch-head", "--", remote, ...refspecs];
-  const { code, errorText } = await contact(clone, task, args);
+  const { code, errorText } = await contactRemote(clone, task, args);
   if (!fitsWildcard(takeFetchedNames(clone))) return false;
   if (code !== 0) throw fetchFailure(clone, remote, errorText);
   return true;
 }
 
+/** Lists the remote's data branches, and then fetches each one that has moved into its escaped ref. */
 async function fetchByName(
   clone: Clone,
   task: Task,
   remote: string,
-  foreign: readonly string[],
+  excluded: readonly string[],
 ): Promise<void> {
   const listing = ["ls-remote", "--heads", "--", remote, `refs/heads/${DATA_PREFIX}*`];
   const tips = parseListing(await readRemote(clone, task, remote, listing));
-  for (const name of foreign) tips.delete(name);
+  for (const name of excluded) tips.delete(name);
   await keepFetchedRefs(clone, tips.keys());
   const fetched = await fetchedTips(clone);
   const wanted = [...tips.keys()].filter((name) => isShallow(clone) || fetched.get(name) !== tips.get(name));
@@ -86,13 +90,13 @@ async function fetchByName(
 export async function fetchTips(clone: Clone, task: Task): Promise<void> {
   const remote = (await remoteName(clone))!;
   const known = await fetchedTips(clone);
-  const foreign = await foreignBranches(clone.repository, remote, known);
-  const isFetched = fitsWildcard(known.keys()) && await fetchByWildcard(clone, task, remote, foreign);
-  if (!isFetched) await fetchByName(clone, task, remote, foreign);
-  noteReached(clone, task, remote);
+  const excluded = await codeBranchesNamedLikeData(clone.repository, remote, known);
+  const isFetched = fitsWildcard(known.keys()) && await fetchByWildcard(clone, task, remote, excluded);
+  if (!isFetched) await fetchByName(clone, task, remote, excluded);
+  recordReached(clone, task, remote);
 }
 
-/** Fetches a data branch, or all of them, into the user's repository, for those who keep them by hand. */
+/** Fetches a data branch, or all of them, into the user's repository, for a user who keeps a data branch of their own. */
 export async function fetchForUser(
   clone: Clone,
   task: Task,

@@ -13,19 +13,24 @@ export const WILDCARD_REFSPEC = `+refs/heads/${DATA_PREFIX}*:${REMOTE_REFS}${DAT
 
 export const fetchedRef = (name: string): string => REMOTE_REFS + escapeCapitals(name);
 
+/** Returns the refspec that fetches one data branch into its escaped ref. */
 export const refspecOf = (name: string): string => `+refs/heads/${name}:${fetchedRef(name)}`;
 
+/** Whether none of the names needs escaping, so that the wildcard can fetch them all. */
 export function fitsWildcard(names: Iterable<string>): boolean {
   return [...names].every((name) => escapeCapitals(name) === name);
 }
 
-/** The commits, by data branch. */
+/** Returns the fetched tip of each data branch, by its name. */
 export async function fetchedTips({ dataRepository }: Clone): Promise<Map<string, string>> {
   const refs = [...await readRefs(dataRepository, REMOTE_REFS)];
   return new Map(refs.map(([stored, commit]) => [unescapeName(stored), commit]));
 }
 
-/** The branches that the last fetch met, by their true names. The refs cannot show those on a disk that ignores case. */
+/**
+ * Returns the true names of the branches that the last fetch met, and deletes git's list of them. The refs cannot show
+ * those names on a disk that ignores case.
+ */
 export function takeFetchedNames({ dataRepository }: Clone): string[] {
   const path = join(dataRepository.gitDir, "FETCH_HEAD");
   const lines = readLine(path) ?? "";
@@ -33,7 +38,7 @@ export function takeFetchedNames({ dataRepository }: Clone): string[] {
   return Array.from(lines.matchAll(/\tbranch '(\S+)' of /g), ([, name]) => name!);
 }
 
-/** The data branches and their commits in the output of `git ls-remote`. */
+/** Returns the data branches and their commits in the output of `git ls-remote`. */
 export function parseListing(listing: string): Map<string, string> {
   const branches = Array.from(listing.matchAll(/^(\w+)\trefs\/heads\/(.+)$/gm));
   const data = branches.filter(([, , name]) => name!.startsWith(DATA_PREFIX));
@@ -42,11 +47,11 @@ export function parseListing(listing: string): Map<string, string> {
 
 /** Deletes every fetched ref but those of `names`. That includes any that the wildcard wrote with a capital. */
 export async function keepFetchedRefs({ dataRepository }: Clone, names: Iterable<string>): Promise<void> {
-  const { git } = await import("../git/run.ts");
+  const run = await import("../git/run.ts");
   const wanted = new Set(Array.from(names, fetchedRef));
   for (const stored of (await readRefs(dataRepository, REMOTE_REFS)).keys()) {
     if (!wanted.has(REMOTE_REFS + stored)) {
-      await git(dataRepository, ["update-ref", "-d", REMOTE_REFS + stored]);
+      await run.git(dataRepository, ["update-ref", "-d", REMOTE_REFS + stored]);
     }
   }
 }

@@ -1,28 +1,31 @@
-// The two remedies for a data branch that was rewritten or deleted on the remote, other than by a purge.
+// If a data branch is rewritten or deleted on the remote, other than by a purge, the clone stops publishing to it. This
+// module has the two ways to go on: `sync --republish` and `sync --adopt-remote`.
 import { Refusal } from "../../errors.ts";
 import { NO_RECORDS } from "../../model/format/files.ts";
-import { shortId } from "../../model/records/ids.ts";
-import { type LostRecord, lostRecords } from "../../model/records/lost_records.ts";
 import { hasMarkers, mergeMarkers, NO_MARKERS } from "../../model/operations/markers.ts";
 import { withoutMarked } from "../../model/operations/purging.ts";
-import { clipped, counted, oneLine } from "../../model/text/text.ts";
+import { shortId } from "../../model/records/ids.ts";
+import { type LostRecord, lostRecords } from "../../model/records/lost_records.ts";
 import type { Records } from "../../model/records/types.ts";
-import { redirectQueue } from "../branch/read_branch.ts";
-import { type Clone, readRemoteState, updateRemoteState } from "../clone.ts";
+import { clipped, counted, oneLine } from "../../model/text/text.ts";
 import { editBetween, mergeBase } from "../branch/commits.ts";
-import { fetchedTips } from "./fetched_refs.ts";
-import { adoptTip, fetchBranches, forgetBranch, loadTip } from "./accept_tips.ts";
+import { enqueueFirst } from "../branch/queue.ts";
+import { redirectQueue } from "../branch/redirect.ts";
+import { restoreDropped } from "../branch/restore_deleted.ts";
+import { acceptedNames, acceptedSnapshot, allSnapshotRecords } from "../branch/snapshot.ts";
+import type { Snapshot } from "../branch/snapshot_cache.ts";
+import type { Clone } from "../clone.ts";
 import { DATA_PREFIX } from "../git/repository.ts";
-import { noteCleanUpDue } from "../purge/known_markers.ts";
-import { removeDialogs } from "../purge/leftovers.ts";
 import { cleanUpIfDue } from "../purge/cleanup.ts";
 import { acceptMarkers, purgeQueue } from "../purge/following.ts";
+import { noteCleanUpDue } from "../purge/known_markers.ts";
+import { removeDialogs } from "../purge/leftovers.ts";
 import { buildsOn } from "../purge/purged_history.ts";
-import { enqueueFirst } from "../branch/queue.ts";
-import { withRemoteLock } from "./remote.ts";
-import { restoreDropped } from "../branch/restore_deleted.ts";
-import { acceptedNames, acceptedSnapshot, allSnapshotRecords, type Snapshot } from "../branch/snapshot.ts";
 import type { Task } from "../task.ts";
+import { adoptTip, fetchBranches, forgetBranch, loadTip } from "./accept_tips.ts";
+import { fetchedTips } from "./fetched_refs.ts";
+import { withRemoteLock } from "./remote.ts";
+import { readRemoteState, updateRemoteState } from "./remote_state.ts";
 
 export interface Remedy {
   /** `republish` puts back what the remote has lost. `adopt-remote` drops it here too. */
@@ -31,22 +34,26 @@ export interface Remedy {
   isConfirmed?: boolean;
 }
 
+/** The branches that the remedy was applied to, and the records that it dropped. */
 export interface Recovered {
   branches: string[];
   dropped: LostRecord[];
 }
 
-/** A branch that has stopped: what the clone accepted, and what the remote has now. */
-interface Stopped {
+/** A branch to which publishing has stopped. */
+interface StoppedBranch {
   name: string;
+  /** The tip that the clone last accepted. */
   known: Snapshot | undefined;
+  /** The remote's tip now, unless the branch was deleted. */
   next: Snapshot | undefined;
+  /** All the records of `known`. */
   held: Records;
   /** What the remedy would drop. */
   lost: LostRecord[];
 }
 
-const MOST_NAMED = 50;
+const MAX_LISTED = 50;
 const PART_NAMES: Record<LostRecord["part"], string> = {
   record: "",
   answer: "the answer to: ",
@@ -54,12 +61,13 @@ const PART_NAMES: Record<LostRecord["part"], string> = {
   change: "this version of: ",
 };
 
+/** Throws an error that lists the records that would be lost, unless the user has agreed to that. */
 export function refuseUnconfirmedLoss(lost: readonly LostRecord[], { way, isConfirmed }: Remedy): void {
   if (lost.length === 0 || isConfirmed) return;
-  const lines = lost.slice(0, MOST_NAMED).map(({ id, part, title }) =>
+  const lines = lost.slice(0, MAX_LISTED).map(({ id, part, title }) =>
     `${shortId(id)}  ${PART_NAMES[part]}${clipped(oneLine(title), 100)}`
   );
-  if (lost.length > MOST_NAMED) lines.push(`and ${lost.length - MOST_NAMED} more`);
+  if (lost.length > MAX_LISTED) lines.push(`and ${lost.length - MAX_LISTED} more`);
   throw new Refusal(
     [`this would drop ${counted(lost.length, "record")} that only this copy has:`, ...lines],
     {
@@ -71,7 +79,8 @@ export function refuseUnconfirmedLoss(lost: readonly LostRecord[], { way, isConf
   );
 }
 
-async function examine(clone: Clone, name: string, { way }: Remedy): Promise<Stopped> {
+/** Works out what the remedy would drop from a branch, without changing anything. */
+async function examine(clone: Clone, name: string, { way }: Remedy): Promise<StoppedBranch> {
   const tip = (await fetchedTips(clone)).get(name);
   if (way === "adopt-remote" && tip === undefined && name === DATA_PREFIX + clone.defaultBranch) {
     throw new Refusal(`${clone.remote}/${name} does not exist, so there is nothing to adopt`, {
@@ -91,8 +100,8 @@ async function examine(clone: Clone, name: string, { way }: Remedy): Promise<Sto
   return { name, known, next, held, lost: lostRecords(held, kept) };
 }
 
-/** What the markers of the stopped branches name on the clone's other branches. */
-async function lostElsewhere(clone: Clone, stopped: readonly Stopped[]): Promise<LostRecord[]> {
+/** Returns the records that the purge markers of the stopped branches name on the clone's other branches. */
+async function lostElsewhere(clone: Clone, stopped: readonly StoppedBranch[]): Promise<LostRecord[]> {
   const markers = mergeMarkers(...stopped.map(({ next }) => next?.markers ?? NO_MARKERS));
   const lost: LostRecord[] = [];
   for (const name of hasMarkers(markers) ? acceptedNames(clone) : []) {
@@ -113,7 +122,11 @@ async function queueLost(clone: Clone, name: string, known: Snapshot, next?: Sna
   if (next !== undefined) await restoreDropped(clone, name, known, next);
 }
 
-async function applyRemedy(clone: Clone, { name, known, next, held, lost }: Stopped, remedy: Remedy) {
+async function applyRemedy(
+  clone: Clone,
+  { name, known, next, held, lost }: StoppedBranch,
+  remedy: Remedy,
+): Promise<void> {
   if (next !== undefined) await acceptMarkers(clone, name, next.markers!, { isConfirmed: true });
   if (known && next && await buildsOn(clone.dataRepository, next.commit, known.commit)) {
     return adoptTip(clone, name, next.commit, known);
@@ -123,8 +136,11 @@ async function applyRemedy(clone: Clone, { name, known, next, held, lost }: Stop
     noteCleanUpDue(clone);
     removeDialogs(clone, held, ids);
     purgeQueue(clone, ids);
-  } else if (known !== undefined) await queueLost(clone, name, known, next);
-  await (next === undefined ? forgetBranch(clone, name) : adoptTip(clone, name, next.commit));
+  } else if (known !== undefined) {
+    await queueLost(clone, name, known, next);
+  }
+  if (next === undefined) await forgetBranch(clone, name);
+  else await adoptTip(clone, name, next.commit);
 }
 
 /** Applies the remedy to the branches that have stopped: to all of them, or only to the one that is named. */
@@ -138,9 +154,10 @@ export async function recoverBranches(
   await withRemoteLock(clone, task, async () => {
     await fetchBranches(clone, task);
     const problems = { ...readRemoteState(clone).problems };
-    const stopped: Stopped[] = [];
+    const stopped: StoppedBranch[] = [];
     for (const [name, { code }] of Object.entries(problems)) {
-      if (code === "purged" && name === (only ?? name)) stopped.push(await examine(clone, name, remedy));
+      const isWanted = only === undefined || name === only;
+      if (code === "purged" && isWanted) stopped.push(await examine(clone, name, remedy));
     }
     recovered.dropped = [...stopped.flatMap(({ lost }) => lost), ...await lostElsewhere(clone, stopped)];
     refuseUnconfirmedLoss(recovered.dropped, remedy);

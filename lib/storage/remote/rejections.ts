@@ -1,9 +1,13 @@
-// Why a remote turned a fetch or a push down. Git says so only in words.
+// Works out why a remote turned down a fetch or a push, and what the user can do about it. Git gives the reason only
+// as text, so this is one of the few places where idd matches messages.
 import { type ErrorDetails, Failure } from "../../errors.ts";
 import { remedyFor, type SetAsideReport, whySetAside } from "../../model/records/set_aside_report.ts";
 
 export interface Rejection {
-  /** `race`: the branch is not where it was. `fault`: it may pass. The others last until a person acts. */
+  /**
+   * `race` means that another writer moved the branch first, and `fault` a failure that may pass by itself. Both are
+   * worth a retry. The other causes last until a person acts.
+   */
   cause: "race" | "fault" | "login" | "permission" | "signature" | "size" | "rule" | "pushurl";
   errorText: string;
 }
@@ -22,7 +26,7 @@ export class RefusedPush extends Failure {
   }
 }
 
-/** What a command recorded is set aside, or waits with something that is. All else has been published. */
+/** The remote refused an operation of this command, or one that it depends on. Everything else has been published. */
 export class SetAsideFailure extends Failure {
   readonly setAside: SetAsideReport[];
 
@@ -32,7 +36,7 @@ export class SetAsideFailure extends Failure {
   }
 }
 
-/** The first that matches counts. Git ends a branch's line with the reason, in brackets. */
+/** The first pattern that matches git's error gives the cause. Git ends a branch's line with the reason, in brackets. */
 const CAUSES: [Rejection["cause"], RegExp][] = [
   [
     "race",
@@ -54,12 +58,15 @@ const CAUSES: [Rejection["cause"], RegExp][] = [
   ["permission", /write access|read.only/i],
 ];
 
-/** The branch's `name` is left out of the search, as it may hold any word. */
+/** Classifies git's error. The branch's `name` is left out of the search, as it may hold any word. */
 export function rejectionOf(errorText: string, name = ""): Rejection {
-  const [cause = "fault"] = CAUSES.find(([, words]) => words.test(errorText.replaceAll(name, ""))) ?? [];
+  const searched = errorText.replaceAll(name, "");
+  const match = CAUSES.find(([, pattern]) => pattern.test(searched));
+  const cause = match?.[0] ?? "fault";
   return { cause, errorText: errorText.replace(/ Please make sure you have.*/, "") };
 }
 
+/** Returns the error to show for a rejection, with its remedy. `verb` is "push to", for example. */
 export function rejectionFailure(verb: string, remote: string, { cause, errorText }: Rejection): Failure {
   const message = `cannot ${verb} ${remote}: ${errorText}`;
   if (cause === "race" || cause === "fault") return new Failure(message, { code: "unreachable" });

@@ -3,12 +3,12 @@
 // its failure to itself and leaves a request, on which the hook that follows it syncs the clone.
 import { Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import type { Clone } from "../clone.ts";
 import { exists, ifWritable } from "../files.ts";
+import { pathIn } from "../paths.ts";
 
 function requestFile({ folder }: Clone): string {
-  return join(folder, "sync-requested");
+  return pathIn(folder, "sync-requested");
 }
 
 /** Gemini CLI's MCP servers have its variable too, so the shell is recognised by the setting that it blanks. */

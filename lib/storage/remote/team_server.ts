@@ -1,29 +1,33 @@
-// The team server that a questionnaire names in its page's `url`. A clone contacts it only once `setup` has adopted it.
+// How a clone talks to its team server. A questionnaire "offers" a server by naming it in its page's `url`. Anybody who
+// can push could name one, so the clone contacts it only once `setup` has "adopted" it. The clone then announces each
+// push, so that the server and other clones need not wait for their next poll.
 import { httpFetch } from "../../host/http.ts";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { afterTime, withSignal } from "../../host/signals.ts";
-import { type Clone, readRemoteState } from "../clone.ts";
+import { savedSnapshot, type Snapshot } from "../branch/snapshot_cache.ts";
+import type { Clone } from "../clone.ts";
 import { ifWritable, replaceFile } from "../files.ts";
 import { DATA_PREFIX } from "../git/repository.ts";
 import { Heartbeat } from "../heartbeat.ts";
+import { pathIn } from "../paths.ts";
 import { readSettings } from "../settings.ts";
-import { savedSnapshot, type Snapshot } from "../branch/snapshot.ts";
+import { readRemoteState } from "./remote_state.ts";
 
 /** A file of random content. Its git object id is the key to the server's events, so whoever can read the branch has it. */
 export const KEY_PATH = "idd/_events-key.txt";
 export const CLONE_HEADER = "x-idd-clone";
 export const PROCESS_HEADER = "x-idd-process";
 
-/** Loading the HTTP client takes a while, and must not delay the push. */
+/** Loading the HTTP client takes a while, so that waits this long for git to start its push. */
 const GIT_STARTED_MS = 20;
 const ANSWER_WITHIN_MS = 1500;
 /** A server that has let an announcement time out is left alone for this long, so that it slows few commands. */
 const SILENT_FOR_MS = 60_000;
 
 export interface TeamServer {
-  /** It ends in a slash. */
+  /** The server's URL, ending in a slash. */
   address: string;
+  /** The bearer token for the server's events and announcements. */
   key: string;
 }
 
@@ -33,6 +37,7 @@ export interface Move {
   commit?: string;
 }
 
+/** Returns the server that a snapshot offers, if it has a valid address and a key. */
 export function serverIn(snapshot: Snapshot | undefined): TeamServer | undefined {
   const given = snapshot?.records.page.url;
   const key = snapshot?.objects[KEY_PATH];
@@ -41,7 +46,7 @@ export function serverIn(snapshot: Snapshot | undefined): TeamServer | undefined
   return /^https?:$/.test(protocol) ? { address: origin + pathname.replace(/\/?$/, "/"), key } : undefined;
 }
 
-/** The server that the default branch's questionnaire names. */
+/** Returns the server that the default branch's questionnaire names. */
 export function offeredServer(clone: Clone): (TeamServer & { isAdopted: boolean }) | undefined {
   if (clone.remote === undefined) return undefined;
   const server = serverIn(savedSnapshot(clone, DATA_PREFIX + clone.defaultBranch));
@@ -72,8 +77,8 @@ export function headersFor({ key }: TeamServer, { id = "" }: Clone): Record<stri
 /** Sends a request to the adopted server. A failure is ignored, because the server also polls the remote. */
 async function callServer(clone: Clone, path: string, body?: object, cancel?: AbortSignal): Promise<void> {
   const server = adoptedServer(clone);
-  const silence = join(clone.folder, "server-silent");
-  if (server === undefined || isRecent(silence, SILENT_FOR_MS)) return;
+  const silenceFile = pathIn(clone.folder, "server-silent");
+  if (server === undefined || isRecent(silenceFile, SILENT_FOR_MS)) return;
   const headers = { ...headersFor(server, clone), "content-type": "application/json" };
   const request = body && { method: "POST", headers, body: JSON.stringify(body) };
   await withSignal({ parents: cancel ? [cancel] : [], limitMs: ANSWER_WITHIN_MS }, async (signal) => {
@@ -82,7 +87,7 @@ async function callServer(clone: Clone, path: string, body?: object, cancel?: Ab
       .then(({ body }) => body?.pipeTo(new WritableStream()))
       .catch(() => {});
     if (path === "announce" && signal.aborted && !hasListener(clone)) {
-      ifWritable(() => replaceFile(silence, "", {}));
+      ifWritable(() => replaceFile(silenceFile, "", {}));
     }
   });
 }
@@ -92,6 +97,7 @@ export function prepareAnnouncement(clone: Clone): () => void {
   return afterTime(GIT_STARTED_MS, () => callServer(clone, "healthz").catch(() => {}));
 }
 
+/** Tells the server that this clone has pushed. */
 export function announceMove(clone: Clone, move: Move): Promise<void> {
   return callServer(clone, "announce", move);
 }
@@ -105,6 +111,7 @@ function isRecent(path: string, withinMs: number): boolean {
   return Math.abs(Date.now() - (host.stat(path)?.modifiedMs ?? 0)) < withinMs;
 }
 
+/** A listener is a process that follows the server's event stream, and fetches whatever it reports. */
 const listenerHeartbeat = ({ folder }: Pick<Clone, "folder">): Heartbeat => new Heartbeat(folder, "listener");
 
 const hasListener = (clone: Clone): boolean => listenerHeartbeat(clone).lastBeat()?.isAlive ?? false;
