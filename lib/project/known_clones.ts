@@ -4,6 +4,7 @@ import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { exists, ifWritable, readLine, replaceFile } from "../storage/files.ts";
 import { cloneFolder, mainCheckout, type Repository, repositoryAt } from "../storage/git/repository.ts";
+import { pathIn } from "../storage/paths.ts";
 import { type RunningViewer, runningViewers } from "./running_viewers.ts";
 import { allClonesViewerHome, stateFolder } from "./viewer_state.ts";
 
@@ -22,7 +23,7 @@ function entryPaths(): string[] {
 }
 
 function isSetUp(repository: Repository): boolean {
-  return exists(join(cloneFolder(repository), "settings.json"));
+  return exists(pathIn(cloneFolder(repository), "settings.json"));
 }
 
 /** Returns the clone that an entry names, or undefined if it is gone or no longer set up. */

@@ -1,6 +1,6 @@
 // Builds the links at which a person can see a question, for the terminal and for notifications.
-import { join } from "../host/path.ts";
 import { adoptedServer } from "../storage/remote/team_server.ts";
+import { pathIn } from "../storage/paths.ts";
 import { settingsOf } from "./clone_settings.ts";
 import { allClonesViewerOf } from "./known_clones.ts";
 import type { Project } from "./project.ts";
@@ -19,7 +19,7 @@ export function linkTo(base: string | undefined, id: string, repo?: string): str
 
 /** The folder in which a clone's notifications wait to be sent. */
 export function notificationFolder(project: Project): string {
-  return join(viewerHome(project), "notices");
+  return pathIn(viewerHome(project), "notices/");
 }
 
 /** The addresses of the viewers that show a project. */

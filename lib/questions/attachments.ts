@@ -13,6 +13,7 @@ import type { Caller } from "../project/caller.ts";
 import type { Project } from "../project/project.ts";
 import { replaceFile } from "../storage/files.ts";
 import type { Store } from "../storage/store.ts";
+import { pathIn } from "../storage/paths.ts";
 
 export interface Image {
   attachment: Attachment;
@@ -67,7 +68,7 @@ export async function imageOfQuestion(
 export async function copyImageToCache(store: Store, attachment: Attachment): Promise<string | undefined> {
   const bytes = await storedImage(store, attachment);
   if (bytes === undefined) return undefined;
-  const path = join(store.scratch, "cache", "images", basename(imagePath(attachment)));
+  const path = join(pathIn(store.scratch, "cache/"), "images", basename(imagePath(attachment)));
   replaceFile(path, bytes, {});
   return path;
 }

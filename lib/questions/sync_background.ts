@@ -1,9 +1,9 @@
 // The work of `idd sync --background`, which a command starts when it cannot finish publishing or notifying in time.
 import { host } from "../host/mod.ts";
-import { join } from "../host/path.ts";
 import { withSignal } from "../host/signals.ts";
 import type { Project } from "../project/project.ts";
 import type { Task } from "../storage/task.ts";
+import { type EntryName, pathIn } from "../storage/paths.ts";
 import { targetOf } from "../sync/subscriber.ts";
 import { syncLoopOf } from "../sync/sync_loop.ts";
 import { sendWaitingNotifications } from "./announce.ts";
@@ -44,8 +44,8 @@ async function sendWhileQueued(project: Project, signal: AbortSignal, stop: () =
  */
 export async function retryInBackground(project: Project, task: Task): Promise<void> {
   if (project.store.clone === undefined) return;
-  const runAlone = async (lockName: string, job: typeof sendWhileQueued) => {
-    const release = await host.lock(join(project.store.scratch, lockName), LOCK_WAIT_MS);
+  const runAlone = async (lockName: EntryName, job: typeof sendWhileQueued) => {
+    const release = await host.lock(pathIn(project.store.scratch, lockName), LOCK_WAIT_MS);
     if (release === undefined) return;
     const done = new AbortController();
     const bounds = { parents: [task.signal, done.signal], limitMs: MAX_BACKGROUND_MS };

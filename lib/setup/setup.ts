@@ -2,7 +2,7 @@
 // so a run that was killed is completed by running it again.
 import { type Failure, Refusal } from "../errors.ts";
 import { host } from "../host/mod.ts";
-import { basename, join } from "../host/path.ts";
+import { basename } from "../host/path.ts";
 import { deltaBetween } from "../model/merge/delta.ts";
 import { filePath, NO_RECORDS } from "../model/format/files.ts";
 import { branchHash } from "../model/records/ids.ts";
@@ -31,6 +31,7 @@ import { forgetRemote, keepAcceptedLocally } from "../storage/branch/change_remo
 import { attempt } from "../storage/task.ts";
 import { offeredServer } from "../storage/remote/team_server.ts";
 import { seedFromTracking, takeOverBranches } from "../storage/migrations/take_over_branches.ts";
+import { pathIn } from "../storage/paths.ts";
 import {
   addressOf,
   chooseRemote,
@@ -279,7 +280,7 @@ export async function setUp(caller: Caller & ProjectLocation, request: SetupRequ
   const { folder } = await openUpgradedClone(repository, caller);
   host.makeFolder(folder);
   const work = () => setUpLocked(openClone(repository), caller, request, current);
-  return withLock(join(folder, "upgrade.lock"), "the clone's questionnaires", work, {
+  return withLock(pathIn(folder, "upgrade.lock"), "the clone's questionnaires", work, {
     waitMs: 60_000,
     signal: caller.signal,
   });

@@ -2,17 +2,17 @@
 // questionnaire on origin without anybody running `idd setup`.
 import { CommandError } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import type { Caller } from "../../project/caller.ts";
 import type { ProjectLocation } from "../../project/project.ts";
 import { readLine, replaceFile } from "../../storage/files.ts";
 import { cloneFolder, findRepository, type Repository } from "../../storage/git/repository.ts";
 import { gitConfig } from "../../storage/git/run.ts";
 import { readSettings } from "../../storage/settings.ts";
+import { pathIn } from "../../storage/paths.ts";
 
 /** Only a hook can show the user a message, but the MCP server may be the one that joins, so it leaves it here. */
 function joinMessageFile(repository: Repository): string {
-  return join(cloneFolder(repository), "joined");
+  return pathIn(cloneFolder(repository), "joined");
 }
 
 /** Returns the saved message that the clone has joined, if there is one, and deletes it. */

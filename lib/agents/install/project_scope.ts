@@ -1,12 +1,13 @@
 // The scope of a plain `idd setup --agent`: agents' files in the checkout, which the project commits.
 import { Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
-import { dirname, join, relative, resolve } from "../../host/path.ts";
+import { dirname, relative, resolve } from "../../host/path.ts";
 import { requireRepository } from "../../project/project.ts";
 import { insideCheckout } from "../../storage/checkout/confinement.ts";
 import { updateCheckout } from "../../storage/checkout/update.ts";
 import { holdsQuestionnaire, readLine } from "../../storage/files.ts";
 import { cloneFolder, currentBranch, DATA_PREFIX, type Repository } from "../../storage/git/repository.ts";
+import { pathIn } from "../../storage/paths.ts";
 import { projectLaunch } from "./launch.ts";
 import { type AllowedTool, type FileChange, gitList, pathWithin, type WritableScope } from "./scope.ts";
 
@@ -71,7 +72,7 @@ export async function projectScope(cwd: string, tools: readonly AllowedTool[]): 
     tools,
     isUserLevel: false,
     launch: projectLaunch(root),
-    patchesPath: join(cloneFolder(repository), "agents.json"),
+    patchesPath: pathIn(cloneFolder(repository), "agents.json"),
     findPlainFileLink,
     realPath: (path) => insideCheckout(root, relative(root, followPlainFileLinks(path))),
     displayPath: (path) => pathWithin(root, path)!,

@@ -9,7 +9,7 @@ import { openProject } from "../../project/project.ts";
 import { queueFolder } from "../../storage/branch/queue.ts";
 import { snapshotFolder } from "../../storage/branch/snapshot_cache.ts";
 import { openClone } from "../../storage/clone.ts";
-import { memoryFolder } from "../../storage/paths.ts";
+import { memoryFolder, pathIn } from "../../storage/paths.ts";
 import { ifWritable, replaceFile } from "../../storage/files.ts";
 import { currentBranch, type Repository } from "../../storage/git/repository.ts";
 import { VERSION } from "../../version.ts";
@@ -55,7 +55,7 @@ async function filterInputs(checkout: Repository): Promise<string[]> {
   const clone = openClone(checkout);
   const snapshots = snapshotFolder(clone);
   const paths = [
-    join(clone.folder, "settings.json"),
+    pathIn(clone.folder, "settings.json"),
     queueFolder(clone),
     snapshots,
     ...host.listFolder(snapshots).map((name) => join(snapshots, name)),

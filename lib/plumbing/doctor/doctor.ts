@@ -29,6 +29,7 @@ import { counted } from "../../model/text/text.ts";
 import { withLock } from "../../storage/lock.ts";
 import { checkHooks, hasHookFiles, HOOK_FOLDER, hooksFindIdd } from "../merge_gate/hook_files.ts";
 import { outboxFiles } from "../../storage/branch/outbox.ts";
+import { pathIn } from "../../storage/paths.ts";
 import type { Caller } from "../../project/caller.ts";
 import { needsUpgrade } from "../../project/upgrade.ts";
 import type { ProjectLocation } from "../../project/project.ts";
@@ -149,7 +150,7 @@ async function readLayout(repository: Repository, findings: Findings): Promise<B
     const settings = readSettings(repository);
     const problems = isObject(settings) ? problemsOf(SettingsSchema, settings) : ["must be a JSON object"];
     if (problems.length === 0) return layoutOfClone(openClone(repository));
-    throw new Failure(listed(`${join(cloneFolder(repository), "settings.json")} is damaged`, problems), {
+    throw new Failure(listed(`${pathIn(cloneFolder(repository), "settings.json")} is damaged`, problems), {
       hint: "Repair that file, or delete it and run `idd setup`.",
     });
   }, "settings");

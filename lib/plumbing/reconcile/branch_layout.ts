@@ -1,7 +1,6 @@
 // Describes where a repository keeps its data branches. After `idd setup`, idd manages them and the clone's
 // settings say where. Without it the user manages them with git, and the remote and the default branch are
 // inferred.
-import { join } from "../../host/path.ts";
 import { shellWord } from "../../model/text/text.ts";
 import { openUpgradedClone } from "../../project/upgrade.ts";
 import { dataBranches } from "../../storage/branch/read_branch.ts";
@@ -14,6 +13,7 @@ import { remoteName } from "../../storage/remote/remote.ts";
 import type { Setup } from "../../storage/settings.ts";
 import type { Task } from "../../storage/task.ts";
 import { worktreeOn } from "../../storage/folder/user_branch.ts";
+import { pathIn } from "../../storage/paths.ts";
 
 /** A repository's remote and default branch, and who manages its data branches. */
 export interface BranchLayout extends Setup {
@@ -37,7 +37,7 @@ export async function openLayout(repository: Repository, task: Task): Promise<Br
 
 /** Returns a copy of the clone that keeps idd's state and objects in `folder`, starting with none. */
 export async function temporaryClone(folder: string, clone: Clone): Promise<Clone> {
-  const gitDir = join(folder, "repository.git");
+  const gitDir = pathIn(folder, "repository.git");
   const copy = { ...clone, folder, dataRepository: { top: undefined, gitDir, commonDir: gitDir } };
   await ensureDataRepository(copy);
   return copy;

@@ -10,6 +10,7 @@ import { openClone } from "../../storage/clone.ts";
 import { parseRemoteUrl, remoteUrlOf } from "../../storage/git/remote_config.ts";
 import { cloneFolder, mainCheckout, type Repository } from "../../storage/git/repository.ts";
 import { attempt } from "../../storage/task.ts";
+import { pathIn } from "../../storage/paths.ts";
 import type { CloneSpec, Contributor } from "./clone_spec.ts";
 import type { RepositoryList } from "./hub.ts";
 
@@ -38,7 +39,7 @@ export function oneClone(
 
 /** Returns undefined if the clone has been deleted, or is no longer set up. */
 function settingsVersion(repository: Repository): string | undefined {
-  return host.stat(join(cloneFolder(repository), "settings.json"))?.version;
+  return host.stat(pathIn(cloneFolder(repository), "settings.json"))?.version;
 }
 
 /** Describes a clone in which `idd setup` has run, for a server that shows several. */

@@ -3,13 +3,13 @@ import assets from "../../../templates/generated/page.ts";
 import type { BuiltPage, BuiltQuestion } from "./built_page_data.ts";
 import { policyFor, scriptedDocument } from "../http/document.ts";
 import { readSettings } from "../../storage/settings.ts";
-import { join } from "../../host/path.ts";
 import { reportQuestion } from "../../model/records/report.ts";
 import { toBase64 } from "../../model/records/images.ts";
 import type { Attachment, Records } from "../../model/records/types.ts";
 import { storedImage } from "../../questions/attachments.ts";
 import type { Store } from "../../storage/store.ts";
 import { replaceFile } from "../../storage/files.ts";
+import { pathIn } from "../../storage/paths.ts";
 import type { Project } from "../../project/project.ts";
 
 /** Returns the attachments' images in base64, by hash. An image that this clone lacks is left out. */
@@ -56,7 +56,7 @@ async function builtPage(store: Store, openFirst: boolean): Promise<string> {
  */
 export async function writeBuiltPage({ store, checkout }: Project): Promise<string> {
   const openFirst = checkout !== undefined && readSettings(checkout).setup !== undefined;
-  const path = join(store.scratch, "page.html");
+  const path = pathIn(store.scratch, "page.html");
   replaceFile(path, await builtPage(store, openFirst), {});
   return path;
 }

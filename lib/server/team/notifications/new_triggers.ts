@@ -1,11 +1,11 @@
 // Finds the triggers in a repository that nobody has been notified of yet. The ones that have been handled are recorded
 // in `told.json`, in the folder of the server's copy.
-import { join } from "../../../host/path.ts";
 import { States } from "../../../model/records/states.ts";
 import type { Clone } from "../../../storage/clone.ts";
 import { readState, writeState } from "../../../storage/files.ts";
 import { acceptedTip } from "../../../storage/branch/snapshot.ts";
 import { savedSnapshot } from "../../../storage/branch/snapshot_cache.ts";
+import { pathIn } from "../../../storage/paths.ts";
 import type { ServedRepository } from "../../repositories/served_repository.ts";
 import { DAY_MS } from "../person.ts";
 import { type Trigger, triggersOf } from "./triggers.ts";
@@ -42,7 +42,7 @@ export function handleNewTriggers(
   if (branches.length === 0) return;
   // A deleted snapshot is made again by the next read. Going on without it would forget what has been handled.
   if (branches.some(({ name }) => acceptedTip(copy, name!) && !savedSnapshot(copy, name!))) return;
-  const path = join(copy.folder, "told.json");
+  const path = pathIn(copy.folder, "told.json");
   const before = readState<History>(path) ?? {};
   const after: History = {};
   let hasNews = false;
