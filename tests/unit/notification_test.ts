@@ -2,7 +2,7 @@ import { assert, assertEquals, assertThrows } from "@std/assert";
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { Refusal } from "../../lib/errors.ts";
-import { recipientsOf } from "../../lib/server/team/notifications/triggers.ts";
+import { recipientsOf, triggersOf } from "../../lib/server/team/notifications/triggers.ts";
 import { notificationAddress } from "../../lib/project/addresses.ts";
 import { retryAfterMs } from "../../lib/host/http.ts";
 import { webhookChannel, webhookRequest } from "../../lib/notify/channels/webhook.ts";
@@ -189,4 +189,16 @@ Deno.test("a notification knows its addressee as the For me filter does, and pre
   const readers = ["Ana Lima", "Bo", "Bo Li"].map((name) => ({ name, notices: { onlyMine: true } }));
   const told = (addressee) => recipientsOf({ key: "asked", addressee }, readers).map(({ name }) => name);
   assertEquals(["@ana", "bo", "Cy", undefined].map(told), [["Ana Lima"], ["Bo"], [], []]);
+});
+
+Deno.test("an agent's reply notifies the person who asked back, and not a namesake", () => {
+  const readers = ["invited", "forge"].map((id) => ({ id, name: "ada", notices: { onlyMine: true } }));
+  const question = { id: "question" };
+  const comments = [
+    { id: "asked back", from: "person", by: { user: "ada", id: "forge", issuer: "forge" } },
+    { id: "replied", from: "agent", by: {} },
+  ];
+  const records = { activity: new Map([[question.id, { comments }]]) };
+  const trigger = triggersOf(records, question, { seenForMs: 0, isBlocking: false }).at(-1);
+  assertEquals(recipientsOf(trigger, readers).map(({ id }) => id), ["forge"]);
 });

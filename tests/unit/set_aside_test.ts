@@ -122,3 +122,15 @@ Deno.test("no operation is lost or doubled, and none that is ready names a quest
   });
   fc.assert(property, { seed: 1, numRuns: 100 });
 });
+
+Deno.test("a refused answer is replaced by its author's next one, and not by a namesake's", () => {
+  const replyBy = (id, actor) => ({ operation: { ...reply(one.id, "A"), id, actor, time: TIME } });
+  const invited = { user: "Ana", id: "1111", issuer: "invitation" };
+  const setAsideAfter = (actor) =>
+    divided([refused(replyBy("first", invited)), replyBy("second", actor)]).setAside;
+  assertEquals({
+    herself: setAsideAfter(invited),
+    fromForge: setAsideAfter({ user: "Ana", id: "2222", issuer: "forge" }),
+    fromGit: setAsideAfter({ user: "Ana" }),
+  }, { herself: [], fromForge: ["first"], fromGit: ["first"] });
+});
