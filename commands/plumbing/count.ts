@@ -1,6 +1,5 @@
 import { about, defineCommand, v } from "../../lib/api.ts";
 import { countQuestions } from "../../lib/model/records/states.ts";
-import { syncBeforeReading } from "../../lib/plumbing/fast_forward.ts";
 import { flag } from "../../lib/questions/inputs.ts";
 import { openProject } from "../../lib/project/project.ts";
 
@@ -22,6 +21,8 @@ export default defineCommand({
   async run({ type, nosync }, context) {
     const project = await openProject(context);
     if (!nosync) {
+      // The code that syncs is large, and loading it would make --nosync a tenth slower.
+      const { syncBeforeReading } = await import("../../lib/plumbing/fast_forward.ts");
       await syncBeforeReading(project, context);
     }
     const wanted = TYPES.filter((name) => name.startsWith(type ?? ""));

@@ -1,5 +1,4 @@
 import { defineCommand, v } from "../../lib/api.ts";
-import { syncBeforeReading } from "../../lib/plumbing/fast_forward.ts";
 import { flag } from "../../lib/questions/inputs.ts";
 import { openProject } from "../../lib/project/project.ts";
 
@@ -16,6 +15,8 @@ export default defineCommand({
   async run({ nosync }, context) {
     const project = await openProject(context);
     if (!nosync) {
+      // The code that syncs is large, and --nosync needs none of it.
+      const { syncBeforeReading } = await import("../../lib/plumbing/fast_forward.ts");
       await syncBeforeReading(project, context);
     }
     return (await (await project.store.read(["thoughts"])).including("all")).thoughts;

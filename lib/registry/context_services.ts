@@ -62,7 +62,7 @@ export async function checkoutFor(context: Context): Promise<Checkout> {
     fromTop: (paths) => governedPaths(paths, cwd, root),
     async commit() {
       if (repository === undefined) return undefined;
-      return tryGit(repository, ["rev-parse", "--verify", "--quiet", "HEAD"]);
+      return await tryGit(repository, ["rev-parse", "--verify", "--quiet", "HEAD"]);
     },
   };
 }

@@ -33,6 +33,7 @@ export class View {
     const version = source.files.join();
     const known = openIndexes.get(source.folder);
     if (known?.version === version && known.sealed.isIntact()) return known.sealed;
+    // Only large questionnaires have sealed files, so only they load the index.
     const index = await import("./index/sealed.ts");
     const sealed = await index.Sealed.open(source);
     openIndexes.set(source.folder, { version, sealed });

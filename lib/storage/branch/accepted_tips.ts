@@ -6,6 +6,7 @@ import { dirname, join } from "../../host/path.ts";
 import type { Clone } from "../clone.ts";
 import { exists, readLine, replaceFile } from "../files.ts";
 import { readRefFiles } from "../git/repository.ts";
+import { git } from "../git/run.ts";
 import { pathIn } from "../paths.ts";
 import { flatName } from "./branch_names.ts";
 
@@ -45,8 +46,7 @@ export function writeAcceptedRef({ dataRepository }: Clone, name: string, commit
 /** Forgets the accepted tip, and that the clone has committed to the branch. */
 export async function deleteAcceptedRef(clone: Clone, name: string): Promise<void> {
   if (readAcceptedRef(clone, name) !== undefined) {
-    const run = await import("../git/run.ts");
-    await run.git(clone.dataRepository, ["update-ref", "-d", acceptedRef(name)]);
+    await git(clone.dataRepository, ["update-ref", "-d", acceptedRef(name)]);
   }
   host.remove(writtenFile(clone, name));
 }

@@ -13,6 +13,7 @@ import { fromBase64 } from "../../model/records/images.ts";
 import type { SetAsideReport } from "../../model/records/set_aside_report.ts";
 import type { Records } from "../../model/records/types.ts";
 import { type Clone, openClone } from "../clone.ts";
+import { readFiles } from "../git/objects.ts";
 import { dataBranchTips } from "../git/repository.ts";
 import type { Repository } from "../git/run.ts";
 import { withLock } from "../lock.ts";
@@ -36,6 +37,9 @@ import {
 import { dataBranches, localTips, readBranch, readPending } from "./read_branch.ts";
 import { acceptedTip, readSnapshot, viewOf } from "./snapshot.ts";
 import { snapshotPath } from "./snapshot_cache.ts";
+
+/** Every command opens a store, and those that only read should not load the code that commits and pushes. */
+const loadPublisher = () => import("./publisher.ts");
 
 const EDIT_LOCK_WAIT_MS = 60_000;
 
@@ -139,8 +143,7 @@ export class BranchStore implements Store {
       object ??= files?.[path]?.object;
     }
     if (object === undefined) return undefined;
-    const objects = await import("../git/objects.ts");
-    const contents = await objects.readFiles(this.clone.dataRepository, [[path, { object }]]);
+    const contents = await readFiles(this.clone.dataRepository, [[path, { object }]]);
     return contents.get(path);
   }
 
@@ -148,6 +151,7 @@ export class BranchStore implements Store {
     const { clone, name } = this;
     const snapshot = await readSnapshot(clone, name);
     if (snapshot !== undefined) {
+      // Only a check needs the schemas of all the files here.
       const commits = await import("./commits.ts");
       // This throws if the commit's files are invalid.
       await commits.readAllRecords(clone.dataRepository, snapshot.commit);
@@ -178,6 +182,7 @@ export class BranchStore implements Store {
       } catch (error) {
         if (!isWriteDenied(error)) throw error;
         // A sandbox has made the git folder read-only. An agent's operation can wait in an outbox instead.
+        // The outbox's schemas are needed only then.
         const outboxCheck = await import("./outbox_check.ts");
         const isAllowed = outboxCheck.outboxProblems(operation).length === 0;
         if (!isAllowed || !leaveInOutbox(clone, name, operation)) throw error;
@@ -216,7 +221,7 @@ export class BranchStore implements Store {
     await this.#collectIntoQueue();
     // Git reports a read-only folder only in words. This write fails first, with an error code.
     host.writeFile(pathIn(this.scratch, "writable"), "");
-    const publisher = await import("./publisher.ts");
+    const publisher = await loadPublisher();
     await publisher.publishBranch(this.clone, this.name, task, { change });
     await this.#cleanUpAfterPurge(task);
   }
@@ -231,6 +236,7 @@ export class BranchStore implements Store {
     const { outage } = readRemoteState(clone);
     if (outage?.isSilence && isRecent(outage.at)) throw new Failure(outage.message, outage);
     if (!wasJustFetched()) {
+      // The code that talks to a remote is large, and a read soon after a fetch needs none of it.
       const fetching = await import("../remote/accept_tips.ts");
       await fetching.fetchUnlessDone(clone, task, wasJustFetched);
     }
@@ -253,7 +259,7 @@ export class BranchStore implements Store {
     if (task.isOffline && clone.remote !== undefined) return false;
     if (operationFiles(queueFolder(clone)).length === 0) return false;
     const recordedIds = clone.recorded?.splice(0) ?? [];
-    const publisher = await import("./publisher.ts");
+    const publisher = await loadPublisher();
     const hadOperations = await publisher.publishQueue(clone, this.name, task)
       .finally(() => this.#cleanUpAfterPurge(task));
     this.#throwIfSetAside(recordedIds);
@@ -267,6 +273,7 @@ export class BranchStore implements Store {
   async #collectIntoQueue(task?: Task): Promise<QueuedOperation[]> {
     const { clone } = this;
     if (clone.remote !== undefined && (await localTips(clone)).size > 0) {
+      // This happens once, after a local clone has been given a remote.
       const changeRemote = await import("./change_remote.ts");
       await changeRemote.queueLocalCommits(clone);
     }
@@ -276,6 +283,7 @@ export class BranchStore implements Store {
   /** Any fetch may have found a purge, after which the purged text must be removed from this clone too. */
   async #cleanUpAfterPurge(task: Task): Promise<void> {
     if (task.isOffline || !isCleanUpDue(this.clone)) return;
+    // Purges are rare, and their code is large.
     const cleanup = await import("../purge/cleanup.ts");
     await cleanup.tryCleanUp(this.clone, task);
   }

@@ -140,6 +140,7 @@ async function refuseCredentials(
   { before, after }: { before: View; after: View },
   carried: Carried,
 ): Promise<void> {
+  // Only a commit that leaves the clone is checked, so a clone with no remote never loads this.
   const credentialCheck = await import("./credential_check.ts");
   const publishedText = async () =>
     JSON.stringify([toPlain(await before.including("all")), [...before.live.collections]]);

@@ -79,6 +79,7 @@ function mustFetchFirst(clone: Clone, name: string, options: PublishOptions): bo
 }
 
 async function fetchOrThrow(clone: Clone, name: string, task: Task): Promise<void> {
+  // Most pushes succeed without a fetch, and do not load the code for one.
   const fetching = await import("../remote/accept_tips.ts");
   await fetching.fetchBranches(clone, task);
   throwIfTipRejected(clone, name);
@@ -178,6 +179,7 @@ export async function publishBranch(
   if (clone.remote === undefined) {
     await pushAll();
   } else {
+    // A clone with no remote never loads the code for one.
     const remote = await import("../remote/remote.ts");
     await remote.withRemoteLock(clone, task, pushAll, isDone);
   }

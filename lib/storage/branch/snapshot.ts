@@ -12,7 +12,9 @@ import type { Collection, Records } from "../../model/records/types.ts";
 import { type Clone, LOCAL_REFS } from "../clone.ts";
 import { ifWritable } from "../files.ts";
 import type { TreeEntry } from "../git/objects.ts";
+import { readFiles, readTree } from "../git/objects.ts";
 import { readRef, readRefs } from "../git/repository.ts";
+import { git } from "../git/run.ts";
 import { rememberMarkers } from "../purge/known_markers.ts";
 import { fetchedTips } from "../remote/fetched_refs.ts";
 import { View } from "../view.ts";
@@ -34,6 +36,9 @@ import {
   savedSnapshot,
   type Snapshot,
 } from "./snapshot_cache.ts";
+
+/** Reading a commit needs the schemas of all the files. A command that finds a current snapshot is spared them. */
+const loadCommitReader = () => import("./commits.ts");
 
 /** A commit's message lists its operations after this word, so that none is applied again after a lost reply or a kill. */
 export const OPERATIONS_TRAILER = "Operations:";
@@ -79,7 +84,7 @@ export async function migrateSnapshots(clone: Clone): Promise<void> {
 async function markersOf(clone: Clone, { commit, objects }: Snapshot, known?: Snapshot): Promise<Markers> {
   if (objects[MARKERS_PATH] === undefined) return NO_MARKERS;
   if (known?.markers && known.objects[MARKERS_PATH] === objects[MARKERS_PATH]) return known.markers;
-  const commits = await import("./commits.ts");
+  const commits = await loadCommitReader();
   return await commits.readMarkers(clone.dataRepository, commit);
 }
 
@@ -112,9 +117,8 @@ export async function loadSnapshot(
   commit: string,
   known?: Snapshot,
 ): Promise<Snapshot | undefined> {
-  const commits = await import("./commits.ts");
-  const gitObjects = await import("../git/objects.ts");
-  const tree = await gitObjects.readTree(clone.dataRepository, commit);
+  const commits = await loadCommitReader();
+  const tree = await readTree(clone.dataRepository, commit);
   if (known === undefined && !tree.has(filePath("page"))) return undefined;
   const objects = Object.fromEntries([...tree].map(([path, { object }]) => [path, object]));
   const needsReading = (file: string) =>
@@ -136,8 +140,7 @@ export async function loadSnapshot(
 async function reloadSnapshot(clone: Clone, name: string, commit: string): Promise<Snapshot | undefined> {
   const loaded = await loadSnapshot(clone, name, commit, savedSnapshot(clone, name));
   if (loaded === undefined) return undefined;
-  const run = await import("../git/run.ts");
-  const message = await run.git(clone.dataRepository, ["log", "-1", "--format=%B", commit]);
+  const message = await git(clone.dataRepository, ["log", "-1", "--format=%B", commit]);
   return { ...loaded, applied: operationsIn(message) };
 }
 
@@ -202,7 +205,7 @@ async function readCollection(
   const known = snapshot.records.collections.get(collection) ??
     cachedCollection(clone, name, snapshot, collection);
   if (known !== undefined) return known;
-  const commits = await import("./commits.ts");
+  const commits = await loadCommitReader();
   const tree = new Map([treeEntry(snapshot, filePath(collection))]);
   const records = await commits.readLiveRecords(clone.dataRepository, tree, (each) => each === collection);
   cacheCollections(clone, name, snapshot, records);
@@ -228,9 +231,8 @@ export async function viewOf(
   return new View({ ...snapshot.records, collections }, {
     files: paths.filter(isSealedPath).sort().map((path) => [path, snapshot.objects[path]!]),
     folder: cacheFolder(clone, name),
-    async read(files) {
-      const gitObjects = await import("../git/objects.ts");
-      return gitObjects.readFiles(clone.dataRepository, files.map(([path]) => treeEntry(snapshot, path)));
+    read(files) {
+      return readFiles(clone.dataRepository, files.map(([path]) => treeEntry(snapshot, path)));
     },
   });
 }

@@ -53,6 +53,7 @@ async function commitAndPush(
   { name, plan, expectedTip }: Proposal,
   task: Task,
 ): Promise<Submission> {
+  // A clone with no remote never loads the code for one.
   const pushing = await import("../remote/push.ts");
   const unsigned = (await writeCommit(clone.dataRepository, NEXT_REF, plan, { force: true }))!;
   const push = async (commit: string): Promise<Submission> => ({

@@ -107,6 +107,7 @@ export class FolderStore implements Store {
       return problems;
     };
     if (this.repository === undefined) return this.folder.locked(checkFiles);
+    // A plain folder has no worktree, and its commands do not load the code for one.
     const worktrees = await import("./worktree.ts");
     return worktrees.lockWorktree(this.repository, checkFiles);
   }

@@ -5,6 +5,7 @@ import { basename, dirname, join, resolve } from "../../host/path.ts";
 import { filePath } from "../../model/format/files.ts";
 import { exists, readLine } from "../files.ts";
 import type { Repository } from "./run.ts";
+import { OFFLINE, tryGit } from "./run.ts";
 
 export type { Repository };
 
@@ -86,10 +87,9 @@ export async function holdsPage(repository: Repository, commit: string): Promise
   return listing === undefined ? undefined : listing !== "";
 }
 
-/** Runs git without the network. Most commands never start git, so the code for that is loaded only here. */
-async function askGit(repository: Repository, args: string[]): Promise<string | undefined> {
-  const run = await import("./run.ts");
-  return run.tryGit(repository, args, run.OFFLINE);
+/** Runs git without the network. */
+function askGit(repository: Repository, args: string[]): Promise<string | undefined> {
+  return tryGit(repository, args, OFFLINE);
 }
 
 /** Reftable is git's newer, binary storage for refs. Only git itself can read it. */

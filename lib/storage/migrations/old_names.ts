@@ -7,6 +7,7 @@ import { flatName, isOldName, unescapeName } from "../branch/branch_names.ts";
 import { type Clone, LOCAL_REFS } from "../clone.ts";
 import { ifWritable } from "../files.ts";
 import { readRefs } from "../git/repository.ts";
+import { tryGit } from "../git/run.ts";
 import { pathIn } from "../paths.ts";
 
 function renameFiles(folder: string): void {
@@ -17,10 +18,9 @@ function renameFiles(folder: string): void {
 }
 
 async function renameLocalRef({ dataRepository }: Clone, stored: string, commit: string): Promise<void> {
-  const run = await import("../git/run.ts");
   const input = `create ${LOCAL_REFS}${flatName(unescapeName(stored))} ${commit}\n` +
     `delete ${LOCAL_REFS}${stored} ${commit}\n`;
-  await run.tryGit(dataRepository, ["update-ref", "--stdin"], { input });
+  await tryGit(dataRepository, ["update-ref", "--stdin"], { input });
 }
 
 /** Renames the files and refs. It is safe to repeat, and costs two folder listings if there is nothing to rename. */

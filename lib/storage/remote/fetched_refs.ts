@@ -8,6 +8,7 @@ import { escapeCapitals, unescapeName } from "../branch/branch_names.ts";
 import { type Clone, REMOTE_REFS } from "../clone.ts";
 import { readLine } from "../files.ts";
 import { DATA_PREFIX, readRefs } from "../git/repository.ts";
+import { git } from "../git/run.ts";
 
 export const WILDCARD_REFSPEC = `+refs/heads/${DATA_PREFIX}*:${REMOTE_REFS}${DATA_PREFIX}*`;
 
@@ -47,11 +48,10 @@ export function parseListing(listing: string): Map<string, string> {
 
 /** Deletes every fetched ref but those of `names`. That includes any that the wildcard wrote with a capital. */
 export async function keepFetchedRefs({ dataRepository }: Clone, names: Iterable<string>): Promise<void> {
-  const run = await import("../git/run.ts");
   const wanted = new Set(Array.from(names, fetchedRef));
   for (const stored of (await readRefs(dataRepository, REMOTE_REFS)).keys()) {
     if (!wanted.has(REMOTE_REFS + stored)) {
-      await run.git(dataRepository, ["update-ref", "-d", REMOTE_REFS + stored]);
+      await git(dataRepository, ["update-ref", "-d", REMOTE_REFS + stored]);
     }
   }
 }
