@@ -6,7 +6,7 @@
 export * as v from "valibot";
 export { CommandError, Failure, NotYet, Refusal } from "./errors.ts";
 export { IMPORT_BYTES, INPUT_BYTES } from "./limits.ts";
-export { mergeCredentials } from "./model/text/credentials.ts";
+export { findCredentials, maskCredentials, mergeCredentials } from "./model/text/credentials.ts";
 export { reportedByText } from "./model/records/decision_text.ts";
 export { about, Digest, SessionId, Text, Time } from "./model/records/fields.ts";
 export { digestOf, shortId } from "./model/records/ids.ts";

@@ -1,6 +1,13 @@
 // Reads the ADRs (architecture decision records) in a folder and its subfolders. Such folders also hold
 // templates, indexes and other documents, so each file is reported as an ADR, as skipped, or as unreadable.
-import { CommandError, type Files, type Markdown, Refusal } from "../../../lib/api.ts";
+import {
+  CommandError,
+  type Files,
+  findCredentials,
+  type Markdown,
+  maskCredentials,
+  Refusal,
+} from "../../../lib/api.ts";
 import { leadingNumber } from "../ledger/entry.ts";
 import { type Adr, parseAdr } from "./parse.ts";
 import { baseName } from "./references.ts";
@@ -70,14 +77,25 @@ function* documentPaths(files: Files, folder: string): Generator<string> {
   }
 }
 
+/** Says where each credential is, without repeating it. */
+function credentialWarnings(text: string): string[] {
+  return findCredentials(text).map(({ kind, start }) => {
+    const line = text.slice(0, start).split("\n").length;
+    return `line ${line} holds ${kind}, which is stored as ***`;
+  });
+}
+
 /** Reads one document. A file that cannot be read is returned with its `problem`, instead of throwing. */
 export function readAdrFile(files: Files, path: string, markdown: Markdown): AdrFile {
   if (OTHER_DOCUMENT.test(path)) return { path, skipped: "only Markdown is read; convert it to import it" };
   try {
-    const text = files.readText(path) ?? "";
+    const written = files.readText(path) ?? "";
+    // An example's login looks like a real one. Neither may be stored, and neither should keep the ADR out.
+    const text = maskCredentials(written);
     // An MDX file starts by importing its components, which are not part of the ADR's text.
     const source = /\.mdx$/i.test(path) ? text.replace(/^import .* from ["'].*/gm, "") : text;
     const adr = parseAdr(baseName(path), source, markdown);
+    if (text !== written) adr?.warnings.push(...credentialWarnings(written));
     if (isTemplate(path, adr)) return { path, text, skipped: "a template" };
     return adr === undefined ? { path, text, skipped: "not an ADR" } : { path, text, adr };
   } catch (error) {

@@ -41,6 +41,7 @@ export interface AdrEnvironment {
 
 const withForwardSlashes = (path: string): string => path.replaceAll("\\", "/");
 const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
+const isWebAddress = (reference: string): boolean => /^https?:/i.test(reference);
 const stemOf = (path: string): string => referencedIds(baseName(path))[0]!;
 
 /**
@@ -175,10 +176,23 @@ function createReferenceResolver(
     return paths?.length === 1 ? paths[0] : undefined;
   }
 
+  /** A forge's address for a file, or a path from the top of the repository, ends in the file's whole path. */
+  function findByAddress(reference: string): string | undefined {
+    if (reference.startsWith(".")) return undefined;
+    return [...idByPath.keys()].find((path) => path !== "" && `/${reference}`.endsWith(`/${path}`));
+  }
+
+  const ids = new Set(idByPath.values());
   return (reference, fromPath) => {
     const linkedPath = resolveLink(reference, fromPath);
-    const path = idByPath.has(linkedPath) ? linkedPath : findByNumber(reference, fromPath);
-    if (path === undefined) return baseName(linkedPath);
+    const path = idByPath.has(linkedPath)
+      ? linkedPath
+      : findByNumber(reference, fromPath) ?? findByAddress(reference);
+    if (path === undefined) {
+      // Reduced to its file's name, a link to another repository could pass for an ADR of this one.
+      const isElsewhere = isWebAddress(reference) || (reference.includes("/") && ids.has(stemOf(linkedPath)));
+      return isElsewhere ? reference : baseName(linkedPath);
+    }
     const id = idByPath.get(path)!;
     return id === stemOf(path) ? baseName(path) : id;
   };

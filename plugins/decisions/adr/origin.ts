@@ -13,6 +13,7 @@ export const FILE_MEMBERS: readonly string[] = [
   "deciders",
   "supersedes",
   "superseded_by",
+  "paths",
 ];
 
 /** The members that say where an entry came from, as opposed to what it says. */
@@ -20,7 +21,9 @@ export const ORIGIN_MEMBERS: readonly string[] = ["source_file", "source_path", 
 
 /** Returns the digest of what the file says, which an imported entry stores as `source_digest`. */
 export function sourceDigestOf(entry: LedgerEntry, hash: HashFunction): string {
-  const values = FILE_MEMBERS.map((member) => entry[member] ?? null);
+  // Digests that were stored before `paths` was read do not cover it, and must stay valid for a file without any.
+  const members = FILE_MEMBERS.filter((member) => member !== "paths" || entry.paths !== undefined);
+  const values = members.map((member) => entry[member] ?? null);
   return hash(JSON.stringify(values).normalize()).slice(0, 16);
 }
 

@@ -13,8 +13,9 @@ import {
   withoutUndefined,
 } from "../ledger/entry.ts";
 import { type Field, fieldsIn, statementsOfLine, statementsOfLines, withoutEmphasis } from "./fields.ts";
+import { readGovernedPaths } from "./governed_paths.ts";
 import { asPlainText } from "./madr.ts";
-import { type Parts, sortIntoParts } from "./parts.ts";
+import { fieldOfSection, type Parts, sortIntoParts } from "./parts.ts";
 import { baseName, toReferenceMember } from "./references.ts";
 import { joinLines, listItemsOf, type Section, splitFrontMatter, splitIntoSections } from "./sections.ts";
 import { type ParsedStatus, readStatus, selectedStatements } from "./status.ts";
@@ -65,6 +66,13 @@ function withoutAdrNumber(title: string, fileName: string): string {
   return isAdrNumber ? title.slice(matched.length) : title;
 }
 
+/** Makes "Error codes" of `0002-error-codes.md`. A name that is only a number is kept. */
+function titleFromFileName(fileName: string): string {
+  const stem = referencedIds(fileName)[0]!;
+  const words = stem.replace(/^(?:adr)?[\d\s._-]+/i, "").replace(/[\s_-]+/g, " ").trim();
+  return words.replace(/^./u, (letter) => letter.toUpperCase()) || stem;
+}
+
 /** Removes repeated references, including a bare number for an ADR that a link also names. */
 function withoutRepeats(references: readonly string[]): string[] {
   const links = references.filter((reference) => !isBareNumber(reference));
@@ -81,13 +89,23 @@ function supersessionInField({ name, lines }: Field): Supersession[] {
   return lines.map((line) => findSupersession([`${name.replace("_", " ")} ${line}`]));
 }
 
-/** Combines what the fields, the opening and any section of links say about supersession. */
+/** Matches a sentence that is clear enough to count in any section. */
+const THIS_ADR_SUPERSEDES = /(?<=^|\. )This (?:ADR|decision|record) (?:\w+ly )?super[sc]edes\b.*/i;
+
+/** Combines what the fields, the opening, any section of links and the prose say about supersession. */
 function readSupersession({ opening, body }: Outline, fields: readonly Field[]): Supersession {
   const linkSections = body.filter(({ heading }) => LINKS_HEADING.test(normalizeLabel(heading)));
   const fieldLines = new Set(fields.flatMap(({ sourceLines }) => sourceLines));
   const lines = [...opening, ...linkSections].flatMap(({ prose }) => prose);
   const statements = statementsOfLines(lines.filter((line) => !fieldLines.has(line)));
+  const sentences = body.flatMap(({ prose }) => prose)
+    .flatMap(({ text }) => THIS_ADR_SUPERSEDES.exec(text)?.[0] ?? []);
   const found = [
+    ...sentences.map((sentence) => ({
+      ...findSupersession([sentence]),
+      superseded_by: [],
+      extent: undefined,
+    })),
     ...fields.flatMap(supersessionInField),
     findSupersession(selectedStatements(statements), { onlyAtStart: true }),
   ];
@@ -109,15 +127,14 @@ interface Outline {
 
 /**
  * The first heading is the title, unless the front matter has one or the heading is that of a
- * part, such as "Context".
+ * part or a field, such as "Context" or "Date".
  */
-function isTitleHeading(
-  { level, heading }: Section,
-  hasFrontMatterTitle: boolean,
-  isExported: boolean,
-): boolean {
+function isTitleHeading(section: Section, hasFrontMatterTitle: boolean, isExported: boolean): boolean {
+  const { level, heading } = section;
   if (level > 1 && hasFrontMatterTitle) return false;
-  if (isExported || !PART_BY_HEADING.has(normalizeLabel(heading))) return true;
+  if (isExported) return true;
+  if (fieldOfSection(section) !== undefined && /^\p{L}/u.test(heading)) return false;
+  if (!PART_BY_HEADING.has(normalizeLabel(heading))) return true;
   // "# 7. Context" is the title of an ADR that happens to be about a context.
   return level === 1 && /\d/.test(heading);
 }
@@ -205,6 +222,7 @@ function handWrittenAdr(
   parts: Parts,
   fields: readonly Field[],
   prose: Prose,
+  governed: { paths?: string[]; warnings: string[] },
 ): Adr {
   const links = readSupersession(outline, fields);
   const statusFields = fields.filter(({ name }) => name === "status");
@@ -213,7 +231,7 @@ function handWrittenAdr(
   const date = withoutEmphasis(firstField(fields, "date")?.lines[0] ?? "").trim();
   const decision = withoutUndefined({
     id: referencedIds(fileName)[0]!,
-    title: withoutAdrNumber(outline.title, fileName),
+    title: withoutAdrNumber(outline.title, fileName) || titleFromFileName(fileName),
     status: parsedStatus.status,
     // A date with no digit is a template's placeholder, such as YYYY-MM-DD.
     created_at: /\d/.test(date) ? date : undefined,
@@ -222,11 +240,13 @@ function handWrittenAdr(
     deciders: firstField(fields, "deciders")?.lines.map(withoutEmphasis).join(", "),
     status_notes: statusNotes(writtenStatus, parsedStatus),
     ...prose,
+    paths: governed.paths,
     markup: "markdown",
     source_file: fileName,
   });
 
-  const warnings: string[] = [];
+  const warnings = [...governed.warnings];
+  if (outline.title === "") warnings.push("it has no title, so its file's name is used");
   if (parsedStatus.warning !== undefined) warnings.push(parsedStatus.warning);
   if (parsedStatus.status === "superseded" && links.superseded_by.length === 0) {
     warnings.push("it is superseded, but no link or number says by which record");
@@ -234,10 +254,10 @@ function handWrittenAdr(
   return { decision, links, warnings };
 }
 
-/** Parses a Markdown file. Returns undefined if it has no title, or nothing that marks it as an ADR. */
+/** Parses a Markdown file. Returns undefined if it has nothing that marks it as an ADR. */
 export function parseAdr(fileName: string, source: string, markdown: Markdown): Adr | undefined {
   const lines = source.split(/\r\n?|\n/).map((line) => line.trimEnd());
-  const { values: frontMatter, body } = splitFrontMatter(lines);
+  const { values: frontMatter, linesByKey, body } = splitFrontMatter(lines);
   const exportedMembers = parseExportedMembers(frontMatter.get("idd"), fileName);
   const isExported = exportedMembers !== undefined;
   const sections = splitIntoSections(markdown.linesOf(body.join("\n")));
@@ -250,12 +270,13 @@ export function parseAdr(fileName: string, source: string, markdown: Markdown): 
   ];
 
   const hasStatus = firstField(fields, "status") !== undefined;
-  const isAdr = isExported || parts.hasDecision || hasStatus || leadingNumber(fileName) !== undefined;
-  if (outline.title === "" || !isAdr) return undefined;
+  const signs = [outline.title !== "", parts.hasDecision, hasStatus, leadingNumber(fileName) !== undefined];
+  const isAdr = isExported ? outline.title !== "" : signs.filter(Boolean).length >= 2;
+  if (!isAdr) return undefined;
 
   const prose = readProse(outline, parts, fields, markdown);
   if (isExported) {
     return exportedAdr(fileName, exportedMembers, frontMatter, { title: outline.title, ...prose });
   }
-  return handWrittenAdr(fileName, outline, parts, fields, prose);
+  return handWrittenAdr(fileName, outline, parts, fields, prose, readGovernedPaths(linesByKey));
 }

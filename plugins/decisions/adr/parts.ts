@@ -14,7 +14,7 @@ import {
 const METADATA_HEADING = /^(?:meta ?(?:data|information)?|元数据|元信息|基本信息|メタデータ|メタ情報)$/;
 
 /** Reads a section as a field (a labelled value) if its heading is like `Status` or `Date: 2026-03-02`. */
-function fieldOfSection({ heading, prose }: Section): Field | undefined {
+export function fieldOfSection({ heading, prose }: Section): Field | undefined {
   const { label = normalizeLabel(heading), value = "" } = splitLabel(heading) ?? {};
   const name = FIELD_BY_LABEL.get(label);
   // "Data" and "State" can be labels, but as headings of an English ADR they describe the design.
@@ -58,7 +58,9 @@ export function sortIntoParts(sections: readonly Section[], isExported: boolean)
       (isTopLevel || parent === "decision");
     const inheritedPart = isTopLevel ? "more" : parent;
     const part = startsPart ? namedPart : inheritedPart;
-    enclosing.push({ level, part });
+    // A stray heading such as "# Date" or a second title does not make subsections of all that follows it.
+    const isStray = !isExported && part === "more" && (level === 1 || field !== undefined);
+    if (!isStray) enclosing.push({ level, part });
 
     const text = joinLines(lines.map((line) => line.text));
     const textWithHeading = `${"#".repeat(level)} ${heading}\n\n${text}`.trimEnd();
@@ -70,7 +72,9 @@ export function sortIntoParts(sections: readonly Section[], isExported: boolean)
     } else if (part === "status") {
       fields.push({ name: "status", lines: statementsOfLines(prose), sourceLines: [] });
     }
-    if (isTopLevel && (part === "status" || METADATA_HEADING.test(normalizeLabel(heading)))) {
+    const isSecondTitle = isStray && field === undefined && textsByPart.size === 1;
+    const holdsFields = part === "status" || isSecondTitle || METADATA_HEADING.test(normalizeLabel(heading));
+    if (isTopLevel && holdsFields) {
       for (const innerField of fieldsIn(prose)) fields.push(innerField);
     }
   }

@@ -66,7 +66,7 @@ export function listItemsOf(source: string, markdown: Markdown): string[] {
  * Reads a YAML value as text, without its quotes or its comment. Null, and the marker of a multi-line text,
  * give "".
  */
-function parseScalar(text: string): string {
+export function parseScalar(text: string): string {
   const doubleQuoted = /^"(?:[^"\\]|\\.){0,4096}"/.exec(text)?.[0];
   if (doubleQuoted !== undefined) return doubleQuoted.slice(1, -1).replace(/\\(["\\])/g, "$1");
   if (text.startsWith("'") && text.lastIndexOf("'") > 0) {
@@ -77,27 +77,38 @@ function parseScalar(text: string): string {
   return /^(null|~|[|>][-+]?)$/.test(plain) ? "" : plain;
 }
 
+/** A file's front matter, by its top-level keys in lower case, and the lines after it. */
+export interface FrontMatter {
+  /** Each value as text. A list's entries are joined with commas. */
+  values: Map<string, string>;
+  /** Each value's lines as they are written. */
+  linesByKey: Map<string, string[]>;
+  body: string[];
+}
+
 /**
- * Returns the front matter's top-level values as text, by key in lower case, and the lines after it. A list's
- * entries are joined with commas. This is not a YAML parser, because one would reject what ADR templates tell
- * people to write there, such as an unquoted link or a colon in a title.
+ * This is not a YAML parser, because one would reject what ADR templates tell people to write in the front
+ * matter, such as an unquoted link or a colon in a title.
  */
-export function splitFrontMatter(lines: readonly string[]): { values: Map<string, string>; body: string[] } {
+export function splitFrontMatter(lines: readonly string[]): FrontMatter {
   const start = lines.findIndex((line) => !isBlankLine(line));
   const end = lines.findIndex((line, index) => index > start && (line === "---" || line === "..."));
-  if (lines[start] !== "---" || end === -1) return { values: new Map(), body: [...lines] };
+  const linesByKey = new Map<string, string[]>();
+  if (lines[start] !== "---" || end === -1) return { values: new Map(), linesByKey, body: [...lines] };
 
-  const piecesByKey = new Map<string, string[]>();
-  let pieces: string[] = [];
+  let valueLines: string[] = [];
   for (const line of lines.slice(start + 1, end)) {
     const [keyWithColon = "", key] = /^(\p{L}[\p{L}\w -]{0,40}):/u.exec(line) ?? [];
     if (key !== undefined) {
-      pieces = [];
-      piecesByKey.set(key.trim().toLowerCase(), pieces);
+      valueLines = [];
+      linesByKey.set(key.trim().toLowerCase(), valueLines);
     }
-    const value = line.slice(keyWithColon.length).trim().replace(/^- /, "");
-    pieces.push(parseScalar(value));
+    valueLines.push(line.slice(keyWithColon.length).trim());
   }
-  const values = new Map([...piecesByKey].map(([key, texts]) => [key, texts.filter(Boolean).join(", ")]));
-  return { values, body: lines.slice(end + 1) };
+  const values = new Map([...linesByKey].map(([key, written]) => [key, valueAsText(written)]));
+  return { values, linesByKey, body: lines.slice(end + 1) };
+}
+
+function valueAsText(lines: readonly string[]): string {
+  return lines.map((line) => parseScalar(line.replace(/^- /, ""))).filter(Boolean).join(", ");
 }

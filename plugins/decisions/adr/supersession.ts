@@ -2,6 +2,7 @@
 // supersede it. It looks for a phrase such as "superseded by", and reads the list of references that follows.
 import { withoutEmphasis } from "./fields.ts";
 import { EMPTY_VALUE } from "./vocabulary.ts";
+import { introducesWholeAdr, limitsReference, meansWholeAdr } from "./whole_reference.ts";
 
 /** The ADRs on either side of this one, as they are written: links' targets, file names and numbers. */
 export interface Supersession {
@@ -32,7 +33,7 @@ const MARKDOWN_NAME = /\.(?:mdx?|markdown)$/i;
  */
 const SUPERSESSION_PHRASE =
   /\b(?:(?<by>(?:super[sc]eded|replaced)(?: in \w+| (?:on )?\(?[\d-]{10}\)?)?[ _:(-]{1,3}by)|super[sc]edes|^replaces)\b/gi;
-const PARTIAL_WORDS = /\b(?:part(?:ly|ial|ially|s)?|only|sections?)\b|§|部分|一部/i;
+const PARTIAL_WORDS = /(?<![\w-])(?:part(?:ly|ial|ially|s)?|only|sections?)\b|§|部分|一部/i;
 /**
  * Matches the text before a phrase if the phrase is about this ADR as a whole, as after "This decision is".
  */
@@ -89,10 +90,16 @@ function isClearlyAdr(name: string): boolean {
   return /^0\d\d/.test(name) || ADR_NAME.test(name) || MARKDOWN_NAME.test(name);
 }
 
-/** Returns the ADRs that a text starts by listing. The list ends where the text turns to something else. */
-function leadingReferences(fullText: string): string[] {
+/**
+ * Returns the ADRs that a text starts by listing. The list ends where the text turns to something else. With
+ * `onlyWhole`, a reference is left out unless it means the whole of an ADR of this repository.
+ */
+function leadingReferences(fullText: string, onlyWhole: boolean): string[] {
   if (SLUG_ALONE.test(fullText)) return [fullText.replace(/^\W+/, "")];
-  const text = fullText.replace(PARENTHETICAL, "");
+  const text = fullText.replace(
+    PARENTHETICAL,
+    (remark) => onlyWhole && limitsReference(remark) ? " partly" : "",
+  );
   const references: string[] = [];
   let previousEnd = 0;
   for (const { 0: matched, index, groups } of text.matchAll(REFERENCE)) {
@@ -105,8 +112,12 @@ function leadingReferences(fullText: string): string[] {
     if (CHANGES_SUBJECT.test(between.replace(/^\s*;\s*$/, ""))) break;
     if (previousEnd > 0 && !LIST_SEPARATOR.test(between)) break;
     const reference = adrNamedBy(groups!);
-    if (reference !== undefined) references.push(reference);
     previousEnd = index + matched.length;
+    if (reference === undefined) continue;
+    const isWhole = () => meansWholeAdr({ before: between, link: groups!, after: text.slice(previousEnd) });
+    if (!onlyWhole || isWhole()) references.push(reference);
+    // In "the limits of ADR-1 and ADR-2", the words before the first reference apply to the second too.
+    else if (!introducesWholeAdr(between)) break;
   }
   return references;
 }
@@ -142,12 +153,16 @@ function opensStatement(textBefore: string): boolean {
   return /^[^\p{L}]*(?:(?:note|warning|update)\b[^\p{L}]*)?(?:this [\w ]*)?$/iu.test(textBefore);
 }
 
+/** What follows this describes the successor or gives a reason, and does not limit what is superseded. */
+const END_OF_CLAIM =
+  /[.;]\s|[。；]|\b(?:because|since|which(?! (?:\w+ )?(?:replaces|super[sc]edes|changes)))\b/i;
+
 /**
  * Whether the sentence around a phrase limits it to a part of the ADR. The references' own
  * words do not count.
  */
 function mentionsPart(textBefore: string, phrase: string, textAfter: string): boolean {
-  const restOfSentence = textAfter.replace(REFERENCE, "").split(/[.;]\s|[。；]/, 1)[0];
+  const restOfSentence = textAfter.replace(REFERENCE, "").split(END_OF_CLAIM, 1)[0];
   return PARTIAL_WORDS.test(`${textBefore} ${phrase} ${restOfSentence}`);
 }
 
@@ -171,12 +186,12 @@ export function findSupersession(statements: readonly string[], { onlyAtStart = 
       const restOfLine = text.slice(index + phrase.length, nextPhrase?.index);
       const laterLines = nextPhrase ? [] : texts.slice(textIndex + 1, textIndex + MAX_LIST_LINES);
       const lines = listLines(restOfLine, laterLines).filter((line) => !isPlaceholder(line));
-      const references = lines.flatMap(leadingReferences);
       if (!groups!.by) {
-        found.supersedes.push(...references);
+        const isPartial = /\b(?:part(?:ly|ially)?|partial)\W*$/i.test(textBefore);
+        if (!isPartial) found.supersedes.push(...lines.flatMap((line) => leadingReferences(line, true)));
         continue;
       }
-      found.superseded_by.push(...references);
+      found.superseded_by.push(...lines.flatMap((line) => leadingReferences(line, false)));
       if (lines.length > 0 && found.extent !== "whole") {
         found.extent = isAboutThisAdr && !mentionsPart(textBefore, phrase, lines[0]!) ? "whole" : "part";
       }

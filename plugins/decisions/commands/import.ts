@@ -15,6 +15,7 @@ import {
 } from "../../../lib/api.ts";
 import { type AdrFile, MARKDOWN_FILE, OTHER_DOCUMENT, readAdrFile, readAdrFolder } from "../adr/folder.ts";
 import { identifyAdrs } from "../adr/identify.ts";
+import { applySupersedes, type Replacement } from "../import_export/apply_supersedes.ts";
 import { importInto, type ImportResult, type ImportSource } from "../import_export/import_entries.ts";
 import { readLedger } from "../ledger/current_state.ts";
 import { type LedgerEntry, NEW_LEDGER_MEMBERS } from "../ledger/entry.ts";
@@ -54,7 +55,8 @@ function assertImportable(context: Context, path: string, files: readonly AdrFil
   if (files.some(({ adr }) => adr !== undefined)) return;
   const reasons = files.slice(0, 20).map((file) => `${file.path}: ${file.skipped}`);
   throw new Refusal([`found no ADR in ${path}`, ...reasons], {
-    hint: "An ADR is a Markdown file with a title, and a status, a Decision section or a number in its name.",
+    hint:
+      "An ADR is a Markdown file with two of these: a title, a status, a Decision section, a number in its name.",
   });
 }
 
@@ -104,15 +106,19 @@ export default defineCommand({
     await context.questions.refresh();
     const answered = (await readLedger(context)).records;
     const isPurged = await context.collections.purged();
-    let imported: ImportResult;
+    let imported: ImportResult & { replaced: Replacement[]; restored: Replacement[] };
     const publication = await context.collections.update<LedgerEntry>((before) => {
-      const after = importInto(before, incomingFor(before.records, before.members), {
-        answered,
-        overwrite,
-        isPurged,
-      });
-      imported = after.imported;
-      return after.ledger;
+      const source = incomingFor(before.records, before.members);
+      const after = importInto(before, source, { answered, overwrite, isPurged });
+      const adrIds = "adrs" in source ? source.adrs.map(({ decision }) => decision.id) : [];
+      const { records, ...changes } = applySupersedes(
+        before.records,
+        after.ledger.records,
+        adrIds,
+        context.now(),
+      );
+      imported = { ...after.imported, ...changes };
+      return { ...after.ledger, records };
     });
     if (imported!.conflicts.length > 0) context.setExitCode(1);
     const skipped = files.filter(({ skipped }) => skipped).map(({ path }) => path);
@@ -122,7 +128,7 @@ export default defineCommand({
     );
     return { ...imported!, skipped, remarks, ...publication };
   },
-  render({ added, updated, unchanged, purged, conflicts, skipped, remarks }) {
+  render({ added, updated, unchanged, purged, conflicts, replaced, restored, skipped, remarks }) {
     const skippedPaths = new Set(skipped);
     const updates = updated.length > 0 ? `${updated.length} updated, ` : "";
     return [
@@ -131,6 +137,8 @@ export default defineCommand({
       ),
       ...purged.map(({ id, path }) => `skipped ${path ?? id}: it was purged`),
       ...updated.map(({ id, members }) => `updated ${id}: ${members.join(", ")}`),
+      ...replaced.map(({ id, successor }) => `replaced ${id}: ${successor} supersedes it`),
+      ...restored.map(({ id, successor }) => `restored ${id}: ${successor} no longer supersedes it`),
       ...conflicts.map(({ id, members, path }) =>
         `kept ${id}: ${path ?? "the file"} differs from the ledger in ${members.join(", ")}; ` +
         "import it with --overwrite to take its version"

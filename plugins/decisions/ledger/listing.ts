@@ -46,7 +46,7 @@ const NOT_IN_FORCE_STATUSES = [
 ];
 
 /** The statuses of a decision that people have not agreed on yet. */
-const UNDECIDED_STATUSES = [
+export const UNDECIDED_STATUSES = [
   "proposed",
   "draft",
   "pending",
@@ -195,7 +195,7 @@ function pageOf(entry: LedgerEntry, lookup: LedgerLookup, all: readonly LedgerEn
   };
 }
 
-function isInForce(entry: LedgerEntry): boolean {
+export function isInForce(entry: LedgerEntry): boolean {
   return !NOT_IN_FORCE_STATUSES.includes(statusOf(entry) ?? "");
 }
 

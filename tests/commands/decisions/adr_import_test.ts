@@ -145,3 +145,23 @@ Deno.test("an edit to an exported file is followed, and what cannot be read is n
     "only Markdown",
   );
 });
+
+Deno.test("an accepted ADR replaces the one that it supersedes, until its file takes that back", async () => {
+  await using box = sandbox();
+  const { project, show } = await ledgerIn(box);
+  async function importWith(status) {
+    project.write("adr/2-b.md", adr(status, "Try `amqp://u:hunter2@localhost:5672`."));
+    const { replaced, restored } = await project.json(["decision", "import", "adr"]);
+    return { replaced, restored };
+  }
+  const pair = { id: "1-a", successor: "2-b" };
+  project.write("adr/1-a.md", adr("Accepted"));
+  const elsewhere = "[it](https://forge.test/other/decisions/1-a.md) and [it](../../other/adr/1-a.md)";
+  assertEquals(await importWith(`Accepted. Supersedes ${elsewhere}`), { replaced: [], restored: [] });
+  assertEquals(await importWith("Proposed. Supersedes ADR-1"), { replaced: [], restored: [] });
+  assertEquals(await importWith("Accepted. Supersedes ADR-1"), { replaced: [pair], restored: [] });
+  assertEquals((await show("1")).status, "superseded");
+  assertEquals(await importWith("Rejected. Supersedes ADR-1"), { replaced: [], restored: [pair] });
+  assertEquals((await show("1")).status, "accepted");
+  assert(!(await show("2")).decision.includes("hunter2"));
+});

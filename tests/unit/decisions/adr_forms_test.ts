@@ -120,14 +120,52 @@ Deno.test("only the records that a Supersedes line lists are taken", () => {
     ["Supersedes [a](1.md). Amends [b](2.md) and [c](3.md)", "1.md"],
     ["Supersedes [a](1.md), which conflicts with [b](2.md)", "1.md"],
     ["Supersedes [a](1.md), [the ticket](https://forge.test/issues/12)", "1.md"],
-    ["Supersedes [a](1.md) for mail; ADR-2 still holds", "1.md"],
+    ["Supersedes [a](1.md) for mail; ADR-2 still holds", ""],
     ["Supersedes: [a](0001-a.md)\n\nThis ADR supersedes ADR 1.", "0001-a.md"],
     ["Supersedes: none (related: [a](1.md))", ""],
     ["**Supersedes:** — **Related:** [a](1.md)", ""],
     ["Supersedes the limit of 50 kB from 2026-01-05", ""],
-    [section("Accepted. Supersedes the rule about retries, and no more than that, of\n[a](1.md)."), "1.md"],
-    [section("Accepted. Supersedes the retry rule of 0004 and the time limit in [b](5.md)."), "0004 5.md"],
+    [section("Accepted. Supersedes the rule about retries, and no more than that, of\n[a](1.md)."), ""],
+    [section("Accepted. Supersedes the retry rule of 0004 and the time limit in [b](5.md)."), ""],
+    ["Supersedes the limits of ADR-1 and ADR-2", ""],
+    ["Supersedes (in another repository): cluster ADR-0001", ""],
+    ["Supersedes ADR-1 of the billing repository", ""],
+    ["Supersedes [ADR-1](https://wiki.test/pages/1)", ""],
+    ["Supersedes [a](1.md#retries)", ""],
+    ["Supersedes ADR-3 and ADR-1 (section 2)", "ADR-3"],
+    ["Supersedes ADR-1's retry rule", ""],
+    [section("Accepted. Partially supersedes ADR-1"), ""],
+    ["Supersedes the earlier decision in ADR-1", "ADR-1"],
+    ["Supersedes ADR-1: Use read-only replicas", "ADR-1"],
+    ["## Supersedes\n\n- [a](1.md) — superseded because it covered only mail", "1.md"],
+    ["## Decision\n\nWe queue it. This ADR supersedes [a](1.md).", "1.md"],
   ], ({ decision }) => [listed(decision.supersedes)]);
+});
+
+Deno.test("the front matter gives the paths that an ADR governs", () => {
+  assertCases([
+    ['---\npaths: ["src/**/*.{ts,tsx}", app/[id]/page.tsx] # code', [
+      "src/**/*.{ts,tsx}",
+      "app/[id]/page.tsx",
+    ]],
+    ["---\nfiles:\n  [\n    \"a b.ts\",\n    './c',\n  ]", ["a b.ts", "c"]],
+    ['---\nApplies-To:\n  # code\n  - src\\cart\n  - "*.sql" # schema\ntags: [x]', ["src/cart", "*.sql"]],
+    ['---\nglobs: "a/*.{c,h}, /b"', ["a/*.{c,h}", "b"]],
+    ['---\npaths: [../other, "!src/old", src]', ["src"]],
+    ["---\npaths: []", "none"],
+  ], ({ decision }) => [decision.paths ?? "none"]);
+});
+
+Deno.test("a stray top heading or a missing title loses nothing", () => {
+  const shown = (text) => {
+    const { title, status, decision } = parseAdr("0007-mail-queue.md", text, markdown).decision;
+    return { title, status, decision };
+  };
+  const expected = { title: "Mail queue", status: "accepted", decision: "We queue it." };
+  assertEquals(shown(`# Mail queue\n\n# Date\n2024-03-05\n\n${section("Accepted")}`), expected);
+  assertEquals(shown("# Mail queue\n\n# Draft 2\nStatus: Accepted\n\n## Decision\nWe queue it."), expected);
+  assertEquals(shown(`# Date\n2024-03-05\n\n${section("Accepted")}`), expected);
+  assertEquals(shown("# Decision:\n\nWe queue it.\n\n# Status\n\nAccepted"), expected);
 });
 
 Deno.test("templates and other formats are skipped with their reason", () => {
