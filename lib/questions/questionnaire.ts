@@ -1,7 +1,7 @@
 // The object that plugins get as `context.questions`, and through which the viewer reads and changes questions. Its
 // methods are public API. Each one only passes the project and the caller on to the function that does the work.
-// The methods that only read questions are inherited from read_only_questions.ts.
 // idd's own commands import those functions directly, so that each loads no more code than it uses.
+// The methods that only read questions are inherited from read_only_questions.ts.
 import { decidedOn } from "./read/decided_on.ts";
 import { type ListedDecision, why, type WhySubject } from "../memory/decisions/why.ts";
 import type { Held } from "./ask/hold.ts";
