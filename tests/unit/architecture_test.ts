@@ -2,6 +2,7 @@ import { assertEquals } from "@std/assert";
 import { walkSync } from "@std/fs/walk";
 import catalog from "../../commands/_catalog.ts";
 import packageJson from "../../package.json" with { type: "json" };
+import { host } from "../../lib/host/mod.ts";
 import { dirname, join, relative } from "../../lib/host/path.ts";
 import { VERSION } from "../../lib/version.ts";
 import { ROOT } from "../support/sandbox.ts";
@@ -13,8 +14,13 @@ const LAYERS = [
   ["lib/server", "lib/mcp"],
   ["lib/registry"],
   ["lib/agents"],
-  ["lib/plumbing", "lib/setup"],
-  ["lib/terminal", "lib/questions", "lib/memory", "lib/notify", "lib/presence", "lib/sync", "lib/project"],
+  ["lib/plumbing", "lib/setup", "lib/terminal"],
+  ["lib/questions"],
+  ["lib/memory"],
+  ["lib/notify"],
+  ["lib/presence"],
+  ["lib/sync"],
+  ["lib/project"],
   ["templates"],
   ["lib/storage"],
   ["lib/model"],
@@ -117,4 +123,11 @@ Deno.test("no module exports a variable, whose later values the packed build wou
 
 Deno.test("the program and the package have one version, and the package no run-time dependency", () => {
   assertEquals([VERSION, "dependencies" in packageJson], [packageJson.version, false]);
+});
+
+Deno.test("every file and folder that CONTRIBUTING.md names exists", () => {
+  const guide = Deno.readTextFileSync(join(ROOT, "CONTRIBUTING.md"));
+  const named = guide.match(/(?<=`)(lib|commands|web|scripts|bench|specs)\/[\w./-]*(?=`)/g) ?? [];
+  const missing = named.filter((path) => host.stat(join(ROOT, path)) === undefined);
+  assertEquals({ namesSome: named.length > 0, missing }, { namesSome: true, missing: [] });
 });
