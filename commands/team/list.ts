@@ -1,4 +1,5 @@
 import { counted, defineCommand, v } from "../../lib/api.ts";
+import { isExpired } from "../../lib/server/team/agents/tokens.ts";
 import { DATA_INPUT, teamAt } from "../../lib/server/team/inputs.ts";
 import {
   activeSessions,
@@ -9,7 +10,7 @@ import {
 
 export default defineCommand({
   name: "team list",
-  summary: "List the team server's repositories and people",
+  summary: "List the team server's repositories, people and tokens",
   section: "team",
   effect: "read",
   needs: "nothing",
@@ -37,9 +38,16 @@ export default defineCommand({
       suspended: person.suspended,
     }));
     const revoked = team.people.listBlocked().map(({ name, account }) => ({ name, forge: account!.forge }));
-    return { repositories, people: people.sort((a, b) => a.name.localeCompare(b.name)), revoked };
+    const tokens = team.tokens.list().map((token) => ({
+      name: token.name,
+      repository: team.repositories.list().find(({ id }) => id === token.repositoryId)?.name ?? null,
+      expiresAt: new Date(token.expiresAt).toISOString(),
+      expired: isExpired(token),
+      usedAt: token.usedAt === undefined ? null : new Date(token.usedAt).toISOString(),
+    }));
+    return { repositories, people: people.sort((a, b) => a.name.localeCompare(b.name)), revoked, tokens };
   },
-  render({ repositories, people, revoked }) {
+  render({ repositories, people, revoked, tokens }) {
     const repositoryLines = repositories.flatMap(({ name, url, notOnForge, unpublished, problems }) => [
       `  ${name}  ${url}`,
       ...unpublished === 0 ? [] : [`    ${counted(unpublished, "change")} not published`],
@@ -64,11 +72,17 @@ export default defineCommand({
     for (const { name, forge } of revoked) {
       peopleLines.push(`  ${name}  revoked (cannot sign in through ${forge})`);
     }
+    const tokenLines = tokens.map(({ name, repository, expiresAt, expired, usedAt }) => {
+      const rights = repository === null ? "its repository is no longer hosted" : `asks in ${repository}`;
+      const use = usedAt === null ? "never used" : `last used ${usedAt.slice(0, 16).replace("T", " ")} UTC`;
+      return `  ${name}  ${rights} (${use}, ${expired ? "expired" : "expires"} ${expiresAt.slice(0, 10)})`;
+    });
     return [
       "Repositories",
       ...repositoryLines.length > 0 ? repositoryLines : ["  None. Add one with `idd team add <git-url>`."],
       "People",
       ...peopleLines.length > 0 ? peopleLines : ["  None. Invite someone with `idd team invite <person>`."],
+      ...tokenLines.length > 0 ? ["Tokens", ...tokenLines] : [],
     ].join("\n");
   },
 });

@@ -16,10 +16,14 @@ export interface AssembledServer {
   serve(listening?: Server): Promise<void>;
 }
 
-/** Builds the routes and the event streams around the parts. It opens no socket. */
+/**
+ * Builds the routes and the event streams around the parts. It opens no socket. `stopAddedRoutes` ends the calls that
+ * the added routes have under way.
+ */
 export function assembleServer(
   parts: Omit<AppParts, "streams" | "runner">,
   caller: ServerContext,
+  stopAddedRoutes?: () => Promise<void>,
 ): AssembledServer {
   const { hub, gate } = parts;
   const streams = new EventStreams(hub, gate);
@@ -31,7 +35,7 @@ export function assembleServer(
     serve: (listening) =>
       hub.run(caller.signal).finally(async () => {
         streams.close();
-        await runner.stop();
+        await Promise.all([runner.stop(), stopAddedRoutes?.()]);
         await listening?.close();
       }),
   };

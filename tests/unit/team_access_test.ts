@@ -21,6 +21,7 @@ const WITHOUT_SESSION = [
   "POST /announce",
   "POST /presence",
   "POST /webhook",
+  "GET /agent/token",
 ];
 
 /** What each route is sent. A `write` changes a repository; any other `POST` is about the person alone. */

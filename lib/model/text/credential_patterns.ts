@@ -60,6 +60,7 @@ const LOCAL_DEFAULT =
 
 export const PATTERNS: readonly Pattern[] = [
   ...prefixed("an idd viewer's token", "idd_", 48, HEX),
+  ...prefixed("an idd agent's token", "idd_agent_", 64, HEX),
   ...prefixed("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", 36),
   matching("a GitHub token", "github_pat_", `github_pat_${ALNUM}{22}_${atLeast(40, ALNUM)}`),
   ...prefixed("a GitLab token", "glpat- glrt- gldt- glptt-", 20, WORD),

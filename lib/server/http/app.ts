@@ -70,6 +70,7 @@ const SHELL_PATHS = ["/", "/events"];
 
 /** The HTTP status for these error codes. Any other refusal is a 400, and any other failure a 503. */
 const STATUS_BY_CODE: Record<string, ContentfulStatusCode> = {
+  "bad-token": 401,
   "forbidden": 403,
   "unknown-id": 404,
   "unknown-repository": 404,

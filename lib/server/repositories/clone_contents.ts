@@ -81,11 +81,23 @@ export class CloneContents {
     return true;
   }
 
-  #withAgents({ store, source }: BranchReading): Source & { agents: readonly AgentReport[] } {
+  /** Whether the Agents view shows the session as anything but gone. */
+  isAgentAlive(session: string): boolean {
+    return this.#readings.some((reading) =>
+      this.#rosterOf(reading).list().some((agent) =>
+        agent.state !== "gone" && [agent.session, agent.clientSession].includes(session)
+      )
+    );
+  }
+
+  #rosterOf({ store, source }: BranchReading): Roster {
     const now = new Date();
-    const observations = this.#reportedAgents?.observations() ?? observeClone(store, now);
-    const roster = new Roster(source.records, observations, now);
-    return { ...source, presence: roster.presence, agents: roster.list() };
+    return new Roster(source.records, this.#reportedAgents?.observations() ?? observeClone(store, now), now);
+  }
+
+  #withAgents(reading: BranchReading): Source & { agents: readonly AgentReport[] } {
+    const roster = this.#rosterOf(reading);
+    return { ...reading.source, presence: roster.presence, agents: roster.list() };
   }
 
   /** Returns true if the records that the plugins list have changed. */

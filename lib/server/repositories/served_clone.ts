@@ -99,6 +99,11 @@ export class ServedClone {
     return this.reload();
   }
 
+  /** Says that an agent's request has changed the clone, so that pages and waiting agents are told. */
+  noteChange(): void {
+    this.#reloadInBackground();
+  }
+
   /** Makes the contents fit to answer a request from. */
   async prepareForRequest(): Promise<void> {
     if (!this.#isHosted || this.contents.revision === 0) return await this.reload();

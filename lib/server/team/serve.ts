@@ -10,6 +10,8 @@ import type { Contributor } from "../repositories/clone_spec.ts";
 import { cloneSpecOf } from "../repositories/viewer_scope.ts";
 import { type AssembledServer, assembleServer } from "../server.ts";
 import { Site } from "../http/site.ts";
+import { AgentGate } from "./agents/gate.ts";
+import { agentRoutes } from "./agents/routes.ts";
 import { Forge } from "./auth/forge.ts";
 import { ForgeAccounts } from "./auth/forge_accounts.ts";
 import type { ForgeSettings } from "./auth/forge_settings.ts";
@@ -98,12 +100,16 @@ export function teamServer(
 
   const allowedHosts = new AllowedHosts(options.notificationHosts ?? []);
   const notifier = new Notifier({ team, hub, allowedHosts, log, report }, caller);
+  const agentGate = new AgentGate(team, hub, log);
   const addedRoutes = (streams: EventStreams) => ({
-    open: new Relay(team, hub, streams).routes(),
+    open: new Relay(team, hub, streams).routes().route(
+      "/",
+      agentRoutes({ gate: agentGate, registry: caller.registry, report }),
+    ),
     api: notificationRoutes(team, notifier, allowedHosts),
   });
   return {
-    ...assembleServer({ site, gate, hub, addedRoutes, report, log }, caller),
+    ...assembleServer({ site, gate, hub, addedRoutes, report, log }, caller, () => agentGate.stop()),
     hub,
     notifier,
     accounts,
@@ -122,8 +128,9 @@ export async function startTeamServer(
   const { reach, publicUrl, port, takeOver = false, log } = options;
   const { signal } = caller;
   const { handler, serve, hub, notifier, accounts, report } = teamServer(team, caller, options);
-  // Both files are read here, so that a damaged one is reported at the start and not at the first request.
+  // These files are read here, so that a damaged one is reported at the start and not at the first request.
   const repositoryCount = team.repositories.list().length;
+  team.tokens.list();
   await team.people.migrateSessions();
 
   const server = await listenOn(reach.hostname, port, handler);

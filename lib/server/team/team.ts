@@ -1,6 +1,7 @@
-// A team server's stored state: its repositories, its people and its own settings, all in one data folder.
+// A team server's stored state: its repositories, people, agents' tokens and settings, all in one data folder.
 import { LOOPBACK } from "../../project/addresses.ts";
 import type { Role } from "../auth/gate.ts";
+import { Tokens } from "./agents/tokens.ts";
 import { StateFile } from "./folder.ts";
 import { People } from "./people.ts";
 import { ALL_REPOSITORIES, isAccessUnconfirmed, type Person } from "./person.ts";
@@ -23,12 +24,14 @@ export class Team {
   readonly folder: string;
   readonly repositories: Repositories;
   readonly people: People;
+  readonly tokens: Tokens;
   readonly server: StateFile<ServerState>;
 
   constructor(folder: string) {
     this.folder = folder;
     this.repositories = new Repositories(folder);
     this.people = new People(folder);
+    this.tokens = new Tokens(folder);
     this.server = new StateFile(folder, "server.json", {});
   }
 
