@@ -20,7 +20,7 @@ import { spawn } from "node:child_process";
 const [PROGRAM, ...ARGS] = ${JSON.stringify(idd)};
 
 export const Idd = async ({ client, directory }) => {
-  const started = new Set(), parents = new Map(), running = new Set(), dialogs = new Map(), reminders = new Map();
+  const started = new Set(), parents = new Map(), running = new Set(), dialogs = new Map();
   // A subagent works for the session that started it.
   const rootOf = (session) => parents.has(session) ? rootOf(parents.get(session)) : session;
 
@@ -45,6 +45,13 @@ export const Idd = async ({ client, directory }) => {
     if (text) await client.session.promptAsync({ path: { id }, body: { ...turns.get(id), parts: [{ type: "text", text }] } });
   }
 
+  /** Gives the session its standing notes again, without starting a turn. */
+  async function onCompacted(id) {
+    const { context: text } = await hook("start", id, { flags: ["--no-join"], source: "compact" });
+    if (text) await client.session.prompt({ path: { id }, body: { ...turns.get(id), noReply: true, parts: [{ type: "text", text, synthetic: true }] } });
+  }
+
+  const FILE_HOOKS = { read: "read", bash: "read", edit: "edit", write: "edit", apply_patch: "edit" };
   const asked = (id, { questions }) => ({ tool_name: "question", tool_use_id: id, tool_input: { questions } });
   /** What the model wrote before a call, in the same message. OpenCode may save the call a moment after it starts. */
   async function textBefore(id, callID) {
@@ -68,7 +75,7 @@ export const Idd = async ({ client, directory }) => {
 
   return {
     async "chat.message"({ sessionID }, { message, parts }) {
-      if (parents.has(sessionID)) return;
+      if (parents.has(sessionID) || parts.every((part) => part.synthetic)) return;
       // A woken session keeps its agent and model, so that one which plans does not start to build.
       turns.set(sessionID, { agent: message.agent, model: message.model });
       const start = started.has(sessionID) ? {} : await hook("start", sessionID, { flags: ${
@@ -76,23 +83,26 @@ export const Idd = async ({ client, directory }) => {
   } });
       started.add(sessionID);
       if (start.notice) client.tui.showToast({ body: { message: start.notice, variant: "info" } }).catch(() => {});
-      const text = [start.context, (await hook("prompt", sessionID)).context].filter(Boolean).join("\\n");
+      const text = [start.context, (await hook("prompt", sessionID, { prompt: parts[0]?.text })).context].filter(Boolean).join("\\n");
       const id = \`\${parts.at(-1)?.id ?? "prt_"}idd\`;
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
     },
     async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
-      const edit = { agent_id: sessionID, tool_name: tool, tool_input: { filePath: args?.filePath, patchText: args?.patchText } };
-      const preceding_text = tool === "question" ? await textBefore(sessionID, callID).catch(() => {}) : undefined;
-      const { refusal, context } = tool === "question" ? await hook("asking", rootOf(sessionID), { ...asked(callID, args), preceding_text })
-        : ["edit", "write", "apply_patch"].includes(tool) ? await hook("edit", rootOf(sessionID), edit) : {};
-      if (refusal) throw new Error(refusal);
-      if (context) reminders.set(callID, context);
+      if (tool === "question") {
+        const preceding_text = await textBefore(sessionID, callID).catch(() => {});
+        const { refusal } = await hook("asking", rootOf(sessionID), { ...asked(callID, args), preceding_text });
+        if (refusal) throw new Error(refusal);
+      }
       if (tool.startsWith("idd_")) args.${sessionMember} = rootOf(sessionID);
     },
     // \`opencode run\` exits as its turn ends, so an answer comes with a tool's result where it can.
     async "tool.execute.after"({ tool, sessionID, callID, args }, result) {
-      if (reminders.has(callID)) result.output += \`\\n\\n\${reminders.get(callID)}\`;
-      reminders.delete(callID);
+      if (Object.hasOwn(FILE_HOOKS, tool) && result) {
+        const { filePath, patchText, command, workdir } = args ?? {};
+        const call = { agent_id: sessionID, tool_name: tool, tool_input: { filePath, patchText, command, workdir } };
+        const { context } = await hook(FILE_HOOKS[tool], rootOf(sessionID), call);
+        if (context) result.output += \`\\n\\n\${context}\`;
+      }
       if (tool === "question") await hook("answered", rootOf(sessionID), { ...asked(callID, {}), tool_response: result?.metadata });
       if (!tool.startsWith("idd_") || !started.has(sessionID) || !Array.isArray(result?.content)) return;
       const text = (await hook("tool-done", sessionID)).context;
@@ -105,6 +115,7 @@ export const Idd = async ({ client, directory }) => {
       if (type === "session.created" && properties.info.parentID) parents.set(properties.info.id, properties.info.parentID);
       if (type === "question.asked" && properties.tool) onQuestion(properties).catch(() => {});
       if (type === "question.rejected") dialogs.get(properties.requestID)?.abort();
+      if (type === "session.compacted" && started.has(properties.sessionID)) onCompacted(properties.sessionID).catch(() => {});
       if (type === "session.idle" && started.has(properties.sessionID)) onIdle(properties.sessionID).catch(() => {});
     },
     async dispose() {

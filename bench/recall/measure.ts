@@ -72,7 +72,7 @@ export function recall(
     }).length;
   const earlier = { segments: index.segments, unindexed: [] };
   return {
-    digest: countFound((terms) => [...digestFrom(index.likeliestFor([terms])).keys()].map(({ id }) => id)),
+    digest: countFound((terms) => digestFrom(index.likeliestFor([terms])).listed.map(({ id }) => id)),
     similar: countFound((terms) => [...closestIds(earlier, terms)].slice(0, MAX_SIMILAR)),
   };
 }

@@ -139,7 +139,7 @@ export default defineCommand({
     return "earlier" in asked ? { next: DIGEST_ADVICE } : adviceOn(asked);
   },
   render(asked) {
-    if ("earlier" in asked) return digestText(asked.earlier);
+    if ("earlier" in asked) return digestText(asked);
     return [asked].flat().map(askedText).join("\n");
   },
 });

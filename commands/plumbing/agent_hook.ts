@@ -1,3 +1,4 @@
+import { dispatchHook } from "../../lib/agents/hooks/dispatch.ts";
 import { HOOK_CLIENTS, HOOK_EVENTS, hookOutput, type HookReply } from "../../lib/agents/hooks/hooks.ts";
 import { about, type Context, defineCommand, flag, Refusal, SessionId, v } from "../../lib/api.ts";
 import { toCommandError } from "../../lib/errors.ts";
@@ -17,6 +18,7 @@ const Input = v.strictObject({
 const Payload = v.object({
   session_id: v.nullish(SessionId),
   cwd: v.nullish(v.string(), "."),
+  hook_event_name: v.nullish(v.string()),
   source: v.nullish(v.string(), "startup"),
   transcript_path: v.nullish(v.string(), ""),
   agent_id: v.nullish(v.string(), ""),
@@ -50,27 +52,12 @@ async function respond(
     now,
     contributions,
   };
-  const subagent = payload.output.agent_id;
-  // Each of these is in effect a command of its own. The edit hook runs at every edit, and must not load the others.
-  if (event === "edit") {
-    const { decisionsAtEdit } = await import("../../lib/agents/hooks/edit_hook.ts");
-    return await decisionsAtEdit({ client, session, subagent, input, caller }) ?? {};
-  }
-  const { HOOK_HANDLERS } = await import("../../lib/agents/hooks/handlers.ts");
-  const precedingText = payload.output.preceding_text;
+  const { agent_id: agent, hook_event_name: clientEvent, preceding_text: precedingText } = payload.output;
+  // OpenCode names an agent in every hook, which for the session's own is the session.
+  const subagent = agent === "" || agent === session ? undefined : agent;
   const tool = name ? { name, id: id ?? undefined, input, response, precedingText } : undefined;
-  return await HOOK_HANDLERS[event]({
-    client,
-    session,
-    source,
-    transcript,
-    subagent,
-    prompt,
-    tool,
-    caller,
-    joins: !noJoin,
-  }) ??
-    {};
+  const hook = { client, session, source, transcript, subagent, prompt, tool, caller, joins: !noJoin };
+  return await dispatchHook(hook, event, clientEvent ?? undefined);
 }
 
 export default defineCommand({
@@ -78,7 +65,7 @@ export default defineCommand({
   summary: "Answer one of a coding agent's hooks",
   description:
     "`idd setup --agent` installs the hooks that run this. They tell idd which agents are working, tell an agent " +
-    "about its inbox and its answers, and bridge its own question tool. The hook's JSON is read from standard " +
+    "about its inbox, its answers and the decisions for its files, and bridge its own question tool. The hook's JSON is read from standard " +
     "input. The command exits 0 even after an error, so that it never blocks an agent. The exception is `wake`, " +
     "which prints an answer when one comes, and otherwise exits 3.",
   section: "plumbing",

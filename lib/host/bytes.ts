@@ -17,3 +17,8 @@ export function concatBytes(pieces: readonly Uint8Array[]): Uint8Array {
   }
   return whole;
 }
+
+/** Returns the size of a text in UTF-8. */
+export function byteLength(text: string): number {
+  return toBytes(text).length;
+}

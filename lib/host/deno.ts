@@ -44,6 +44,7 @@ function toFileInfo(info: Deno.FileInfo): FileInfo {
     mode: (info.mode ?? 0o666) & 0o777,
     owner: info.uid ?? undefined,
     modifiedMs,
+    changedMs: info.ctime?.getTime() ?? modifiedMs,
     version: `${info.ino}:${info.size}:${modifiedMs}:${info.ctime?.getTime()}`,
   };
 }

@@ -73,6 +73,7 @@ function toFileInfo(info: Stats): FileInfo {
     mode: info.mode & 0o777,
     owner: os === "windows" ? undefined : info.uid,
     modifiedMs: info.mtimeMs,
+    changedMs: info.ctimeMs,
     version: `${info.ino}:${info.size}:${info.mtimeMs}:${info.ctimeMs}`,
   };
 }

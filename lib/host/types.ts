@@ -73,6 +73,8 @@ export interface FileInfo {
   mode: number;
   owner: number | undefined;
   modifiedMs: number;
+  /** When it was last written or renamed. Unlike `modifiedMs`, no program can set this back. */
+  changedMs: number;
   /** Changes whenever the file is written or replaced, within the clock's resolution. */
   version: string;
 }

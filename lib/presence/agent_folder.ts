@@ -2,12 +2,18 @@
 import { systemCode } from "../errors.ts";
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
+import { agentsFolder } from "../storage/paths.ts";
 
 const LOCK_WAIT_MS = 3000;
 
 /** Returns a short name for any text, which is safe to use as a file name. */
 export function hashedName(text: string): string {
   return host.sha256(text).slice(0, 32);
+}
+
+/** Returns the session's folder. `home` is idd's folder in the clone. */
+export function agentFolder(home: string, session: string): string {
+  return join(agentsFolder(home), hashedName(session));
 }
 
 /** Takes a lock and returns its release. Returns undefined if another process keeps it, or the folder is read-only. */

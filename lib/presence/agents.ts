@@ -13,7 +13,7 @@ import { ifWritable, readJsonIfIntact, replaceFile } from "../storage/files.ts";
 import { cloneFolder } from "../storage/git/repository.ts";
 import { type Beat, BEAT_INTERVAL_MS, HeartbeatGroup } from "../storage/heartbeat.ts";
 import type { Store } from "../storage/store.ts";
-import { hashedName, lockIn } from "./agent_folder.ts";
+import { agentFolder, lockIn } from "./agent_folder.ts";
 import { ShownRecord } from "./shown.ts";
 import { waitHeartbeats } from "./wait_heartbeats.ts";
 
@@ -80,19 +80,21 @@ function isClientRunning({ isAlive, details }: Beat<ClientDetails>): boolean {
 }
 
 export class Agents {
+  readonly #home: string;
   readonly #folder: string;
   readonly #now: () => Date;
   readonly #waitsHome: string;
 
   /** `home` is idd's folder in the clone. A questionnaire in a plain folder keeps its waits elsewhere, in `waitsHome`. */
   constructor(home: string, now: () => Date, waitsHome: string = home) {
+    this.#home = home;
     this.#folder = agentsFolder(home);
     this.#now = now;
     this.#waitsHome = waitsHome;
   }
 
   folderOf(session: string): string {
-    return join(this.#folder, hashedName(session));
+    return agentFolder(this.#home, session);
   }
 
   /** Returns undefined for a session that has never been sighted in this clone. */
@@ -130,9 +132,14 @@ export class Agents {
     };
   }
 
-  /** Returns the record of what the session has been shown. */
+  /** Returns the record of the news that the session has been told, which is never told again. */
   shownTo(session: string): ShownRecord {
-    return new ShownRecord(this.folderOf(session), this.#now);
+    return ShownRecord.ofNews(this.folderOf(session), this.#now);
+  }
+
+  /** Returns the record of the decisions and standing notes that the session has in its context. */
+  inContextOf(session: string): ShownRecord {
+    return ShownRecord.inContext(this.folderOf(session), this.#now);
   }
 
   /** Only one process at a time may wake an agent. Returns the lock's release, or undefined if another holds it. */

@@ -1,5 +1,7 @@
-// The record of what one agent session has been shown: answers, comments, standing notes, decisions and refusals.
-// Hooks, waits and `ask` all consult it, so that the agent is told each thing once.
+// The record of what one agent session has been shown. Hooks, waits and `ask` all consult it, so that the agent is told
+// each thing once. It has two parts:
+// - news, such as answers, comments and refusals, which is never told again;
+// - decisions and standing notes, which are shown again once a compaction has taken them out of the agent's context.
 //
 // The caller chooses a key for each thing. A key should change when the thing does, so that a changed thing is shown
 // again. Only a hash of the key is stored, since a key may quote an answer that is later purged.
@@ -13,6 +15,8 @@ type Entries = Record<string, number>;
 
 /** A key that is added only to find out whether the record can be written. */
 const PROBE_KEY = "anything";
+/** The only key that a record has after a reset. */
+const RESET_KEY = "reset";
 
 /** Release 0.2.0 kept two records, without times: a file in `shown/` for each hash, and a list of plain keys. */
 function readFromRelease020(folder: string): Entries {
@@ -29,9 +33,19 @@ export class ShownRecord {
   #entries: Entries | undefined;
 
   /** `folder` is the session's own folder. */
-  constructor(folder: string, now: () => Date) {
+  static ofNews(folder: string, now: () => Date): ShownRecord {
+    return new ShownRecord(folder, "shown.json", now);
+  }
+
+  /** A subagent has a context of its own. */
+  static inContext(folder: string, now: () => Date, subagent?: string): ShownRecord {
+    const name = subagent === undefined ? "context.json" : `context-${hashedName(subagent)}.json`;
+    return new ShownRecord(folder, name, now);
+  }
+
+  private constructor(folder: string, fileName: string, now: () => Date) {
     this.#folder = folder;
-    this.#path = join(folder, "shown.json");
+    this.#path = join(folder, fileName);
     this.#now = now;
   }
 
@@ -60,6 +74,18 @@ export class ShownRecord {
     await this.#update((entries) => {
       for (const key of keys) delete entries[hashedName(key)];
     });
+  }
+
+  /** Removes every key, because the agent's context has been compacted or cleared. */
+  reset(): Promise<void> {
+    return this.#update((entries) => {
+      for (const hash of Object.keys(entries)) delete entries[hash];
+      entries[hashedName(RESET_KEY)] = this.#now().getTime();
+    });
+  }
+
+  wasReset(): boolean {
+    return this.has(RESET_KEY);
   }
 
   /** Returns false in a sandbox that makes the git folder read-only. */

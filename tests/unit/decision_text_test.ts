@@ -9,6 +9,7 @@ import { decisionTable } from "../../lib/memory/decisions/markdown_table.ts";
 import { decisionText } from "../../lib/memory/decisions/render.ts";
 import { newQuestion } from "../../lib/model/records/questions.ts";
 import { reportQuestion } from "../../lib/model/records/report.ts";
+import { fileDecisionsText } from "../../lib/agents/hooks/file_decisions_text.ts";
 import { newsText } from "../../lib/agents/hooks/news_text.ts";
 import { inboxItems } from "../../lib/model/operations/inbox.ts";
 import { submitReply } from "../../lib/model/operations/replying.ts";
@@ -32,14 +33,10 @@ function textsOf(choice, note, author) {
     text: "",
     stands: { decision: "On Enter" },
   };
-  const others = Array.from(
-    { length: 20 },
-    (_, n) => ({ kind: "note", id: `${n}`, state: "open", title: "" }),
-  );
   return {
     why: decisionText(decision),
-    digest: digestText([...digestFrom([decision]).values()]),
-    "end of the digest": digestText([...digestFrom([...others, decision]).values()]),
+    digest: digestText(digestFrom([decision]).digest),
+    hook: fileDecisionsText([{ ...decision, governs: ["form.js"] }], 0, "read"),
     table: decisionTable([decision]),
     list: summaryLine(report),
     show: outcomeLines(report).join("\n"),

@@ -1,6 +1,5 @@
 import { assert, assertEquals } from "@std/assert";
 import fc from "fast-check";
-import { digestFrom, digestText } from "../../lib/memory/search/digest.ts";
 import { decisionTable } from "../../lib/memory/decisions/markdown_table.ts";
 import { pathsNamedIn } from "../../lib/memory/files/named_paths.ts";
 import { governs } from "../../lib/memory/files/governs.ts";
@@ -83,16 +82,6 @@ Deno.test("a decided copy beats an open one, and what is replaced is not in forc
 Deno.test("former names go back in time, through a swap too", () => {
   const lines = renameLines([["b", "a", 1], ["c", "b", 2], ["b", "other", 3], ["a", "c", 4]]);
   assertEquals(new Renames(lines).formerNames({ path: "a" }).map(({ path }) => path), ["c", "b", "a"]);
-});
-
-Deno.test("a digest stays within 8 KiB in any script", () => {
-  const many = Array.from(
-    { length: 500 },
-    (_, n) => decision({ id: `${n}`, title: "設定😀".repeat(n % 90), answer: "é\n".repeat(n) }),
-  );
-  const text = digestText([...digestFrom(many).values()]);
-  const bytes = new TextEncoder().encode(text).length;
-  assert(text.isWellFormed() && bytes > 7000 && bytes <= 8192, `${bytes}`);
 });
 
 Deno.test("the summary's table keeps emphasis around whole words, and no other marks", () => {

@@ -52,7 +52,7 @@ export class Bridge {
       // Once in a session, the call is refused so that the model first sees earlier decisions that may answer it.
       const request = { drafts, sessions: [hook.session], once: true };
       const held = await hold(project, new QuestionnaireReader(project), caller, request);
-      if (held !== undefined) return { refusal: `${digestText(held.earlier)}\n${DIGEST_ADVICE}` };
+      if (held !== undefined) return { refusal: `${digestText(held)}\n${DIGEST_ADVICE}` };
     }
 
     const { subagent, fingerprint } = this.#identify(tool, call);

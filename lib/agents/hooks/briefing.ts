@@ -2,9 +2,11 @@
 // turn. A function whose name starts with "take" also marks what it returns as shown, so that it is told only once.
 import { withSignal } from "../../host/signals.ts";
 import { inboxItems } from "../../model/operations/inbox.ts";
-import { isAskedBy, isOffered } from "../../model/operations/offers.ts";
+import { isAskedBy, isSuggested, type Recipient } from "../../model/operations/offers.ts";
 import { shortId } from "../../model/records/ids.ts";
 import { remedyFor, whySetAside } from "../../model/records/set_aside_report.ts";
+import { States } from "../../model/records/states.ts";
+import type { Question, Records } from "../../model/records/types.ts";
 import { clipped } from "../../model/text/text.ts";
 import type { Project } from "../../project/project.ts";
 import { agentsOf, recipientOf } from "../../questions/offers.ts";
@@ -17,7 +19,7 @@ import {
   type NewsItem,
   readRecords,
 } from "./news.ts";
-import { itemList, newsText, standingNoteLine } from "./news_text.ts";
+import { itemList, newsText, openQuestionList, standingNoteLine } from "./news_text.ts";
 
 /** A slow remote must not keep a session from starting, or a turn from ending. */
 const FETCH_LIMIT_MS = 4000;
@@ -56,19 +58,51 @@ async function takeRefusals(project: Project, task: HookTask, session: string): 
   });
 }
 
-/** Returns new standing notes, and all that the inbox offers the session, even if it has been shown before. */
-export async function takeInboxReport(project: Project, task: HookTask, session: string): Promise<string> {
+/**
+ * Returns the open questions that the agent has asked, and has forgotten with its context. A clear gives it a new
+ * session, so then they are those of any session that has ended in this checkout and on this branch.
+ */
+function forgottenQuestions(
+  project: Project,
+  task: HookTask,
+  records: Records,
+  { session, branch }: Recipient,
+  source: string | undefined,
+): Question[] {
+  if (source !== "compact" && source !== "clear") return [];
+  const others = source === "clear" ? agentsOf(project, task).list() : [];
+  const ended = others.filter(({ hasEnded, checkout }) => hasEnded && checkout === project.checkout?.top);
+  return records.questions.filter(({ id }) => {
+    if (States.of(records).state(id) !== "open") return false;
+    const askedBy = records.activity.get(id)?.askedBy;
+    if (isAskedBy(askedBy, session)) return true;
+    return askedBy?.branch === branch && ended.some((agent) => isAskedBy(askedBy, agent.session));
+  });
+}
+
+/**
+ * Returns new standing notes, and all that the inbox has for the session, even if it has been shown before. `source`
+ * says why the session starts.
+ */
+export async function takeInboxReport(
+  project: Project,
+  task: HookTask,
+  session: string,
+  source?: string,
+): Promise<string> {
   await fetchBriefly(project, task);
   const recipient = await recipientOf(project, task, session);
   const records = await readRecords(project, task);
   const items = [...inboxItems(records, project.store.name), ...commentsAwaitingReply(records)];
-  const offered = items.filter((item) => isOffered(item, recipient));
+  const offered = items.filter((item) => isSuggested(item, recipient));
   await markShown(project, task, session, offered.filter(({ askedBy }) => isAskedBy(askedBy, session)));
 
   const lines = await takeStandingNotes(project, task, session);
   if (offered.length > 0) lines.push(itemList("The idd inbox has items that no agent has handled:", offered));
   else if (lines.length > 0) lines.push("The idd inbox has nothing else for you.");
   else lines.push("The idd inbox has nothing for you.");
+  const forgotten = forgottenQuestions(project, task, records, recipient, source);
+  if (forgotten.length > 0) lines.push(openQuestionList(forgotten));
   return lines.join("\n");
 }
 

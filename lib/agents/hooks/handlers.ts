@@ -5,36 +5,17 @@
 // changes. The "bridge" copies the questions of a client's own question tool, its "dialogs", to the viewer.
 import type { Sighting } from "../../presence/agents.ts";
 import { recordSighting } from "../../presence/sightings.ts";
-import type { Caller } from "../../project/caller.ts";
-import { openProject, type Project, type ProjectLocation } from "../../project/project.ts";
+import { openProject, type Project } from "../../project/project.ts";
 import { agentsOf } from "../../questions/offers.ts";
 import type { Bridge } from "../bridge/bridge.ts";
 import { Dialogs } from "../bridge/dialogs.ts";
 import { SESSION_MEMBER } from "../identity.ts";
 import { AGENT_TITLES } from "../names.ts";
 import { queueInCodex } from "./codex_queue.ts";
-import type { HookClient, HookEvent, HookReply, ToolCall } from "./hooks.ts";
+import type { Hook, HookEvent, HookReply } from "./hooks.ts";
 import { syncForShell } from "./shell_sync.ts";
+import type { Turn } from "./turn.ts";
 import { isClaudeUnattended, isCodexAttended } from "./unattended.ts";
-
-/** One run of a hook. */
-export interface Hook {
-  client: HookClient;
-  session: string;
-  /** At `start`, why the session starts, such as "startup", "resume" or "compact". */
-  source?: string;
-  /** The path of the client's transcript of the session. */
-  transcript?: string;
-  /** The id of the subagent that caused the hook, if one did. */
-  subagent?: string;
-  /** At `prompt`, what the person has just sent. */
-  prompt?: string;
-  tool?: ToolCall;
-  /** Its `cwd` is the folder that the agent works in now, which may be another worktree than it started in. */
-  caller: Caller & ProjectLocation;
-  /** Whether a fresh clone may join its remote's questionnaire at `start`. */
-  joins: boolean;
-}
 
 type HookHandler = (hook: Hook) => Promise<HookReply | void>;
 
@@ -42,6 +23,7 @@ type HookHandler = (hook: Hook) => Promise<HookReply | void>;
 const loadAutoJoin = () => import("../install/auto_join.ts");
 const loadBridge = () => import("../bridge/bridge.ts");
 const loadBriefing = () => import("./briefing.ts");
+const loadTurn = () => import("./turn.ts");
 const loadWaking = () => import("./waking.ts");
 
 /** Matches the names of idd's own MCP tools, as Claude Code and Gemini CLI spell them. */
@@ -59,6 +41,11 @@ async function recordState({ client, session, caller }: Hook, state: Sighting["s
   return project;
 }
 
+async function openTurn(project: Project, hook: Hook): Promise<Turn> {
+  const { Turn } = await loadTurn();
+  return new Turn(project, hook);
+}
+
 async function openBridge(hook: Hook): Promise<Bridge> {
   const { Bridge } = await loadBridge();
   return new Bridge(await openProject(hook.caller), hook);
@@ -71,17 +58,23 @@ async function openBridgeIfUsed(hook: Hook): Promise<Bridge | undefined> {
   return hasDialogs ? openBridge(hook) : undefined;
 }
 
-/** The handler of each event. `edit` is the most frequent, so edit_hook.ts handles it without loading this file. */
-export const HOOK_HANDLERS: Readonly<Record<Exclude<HookEvent, "edit">, HookHandler>> = {
-  /** The session starts, is resumed, or has been compacted. */
+/** The handler of each event. `read` and `edit` are the most frequent, so file_hook.ts handles them without this file. */
+export const HOOK_HANDLERS: Readonly<Record<Exclude<HookEvent, "read" | "edit">, HookHandler>> = {
+  /** The session starts, is resumed, or has been compacted or cleared. */
   async start(hook) {
     const { caller, session, source, joins } = hook;
     const { joinIfFresh, takeJoinNotice } = await loadAutoJoin();
     const { takeInboxReport } = await loadBriefing();
     const joinedNow = joins ? await joinIfFresh(caller) : undefined;
     const notice = takeJoinNotice(caller.cwd) ?? joinedNow;
+    const project = await openProject(caller);
+    if (source === "compact" || source === "clear") {
+      await agentsOf(project, caller).inContextOf(session).reset();
+    }
+    // A compaction can come in the middle of a turn. Any other turn that has not ended was cut off with its client.
+    if (source !== "compact") (await openTurn(project, hook)).end();
     // The report is taken before the agent counts as idle. Otherwise a `wake` hook could show the same answers.
-    const report = await takeInboxReport(await openProject(caller), caller, session);
+    const report = await takeInboxReport(project, caller, session, source);
     await recordState(hook, source === "compact" ? "working" : "idle");
     return { notice, context: joinLines(notice, report) };
   },
@@ -89,6 +82,7 @@ export const HOOK_HANDLERS: Readonly<Record<Exclude<HookEvent, "edit">, HookHand
   /** The person has sent a message, which starts a turn. */
   async prompt(hook) {
     const project = await recordState(hook, "working");
+    await (await openTurn(project, hook)).begin();
     const bridge = await openBridgeIfUsed(hook);
     const reminder = await bridge?.prompted(hook.prompt ?? "");
     const { takeNews } = await loadBriefing();
@@ -137,19 +131,23 @@ export const HOOK_HANDLERS: Readonly<Record<Exclude<HookEvent, "edit">, HookHand
     return bridge?.answered(hook.tool);
   },
 
-  /** The agent is about to end its turn. If there is news, the turn goes on. */
+  /** The agent is about to end its turn. If there is news, or it has missed decisions, the turn goes on. */
   async stop(hook) {
     const { client, caller, session, transcript } = hook;
     const bridge = await openBridgeIfUsed(hook);
     await bridge?.closeLeftovers({ turnHasEnded: true });
     const { takeNews } = await loadBriefing();
-    const news = await takeNews(await openProject(caller), caller, session, { fetches: true });
-    await recordState(hook, news === undefined ? "idle" : "working");
-    if (news !== undefined && client === "codex" && isCodexAttended(transcript)) {
+    const project = await openProject(caller);
+    const turn = await openTurn(project, hook);
+    const news = await takeNews(project, caller, session, { fetches: true });
+    const context = joinLines(news, await turn.takeDecisions());
+    if (context === undefined) turn.end();
+    await recordState(hook, context === undefined ? "idle" : "working");
+    if (context !== undefined && client === "codex" && isCodexAttended(transcript)) {
       // Codex labels a turn that a hook keeps going as "blocked", so a queued message is tried first.
-      return queueInCodex(session, news).catch(() => ({ context: news }));
+      return queueInCodex(session, context).catch(() => ({ context }));
     }
-    return { context: news };
+    return { context };
   },
 
   /** The person has interrupted the turn. */
@@ -160,7 +158,8 @@ export const HOOK_HANDLERS: Readonly<Record<Exclude<HookEvent, "edit">, HookHand
   },
 
   /** Runs in the background after a turn, until there is news with which to wake the agent. */
-  async wake({ client, session, caller }) {
+  async wake(hook) {
+    const { client, session, caller } = hook;
     // With nobody at the terminal, Claude Code would wait for this hook before it exits.
     if (client === "claude" && isClaudeUnattended()) return;
     const { wakeOnNews } = await loadWaking();
@@ -168,7 +167,11 @@ export const HOOK_HANDLERS: Readonly<Record<Exclude<HookEvent, "edit">, HookHand
       ? { deliver: (text: string) => queueInCodex(session, text) }
       : { interrupts: client === "claude" };
     const task = { signal: caller.signal, now: caller.now, progress() {} };
-    return { context: await wakeOnNews(await openProject(caller), task, session, options) };
+    const project = await openProject(caller);
+    const context = await wakeOnNews(project, task, session, options);
+    // The news starts a turn, for which the client may run no `prompt` hook.
+    if (context !== undefined) await (await openTurn(project, hook)).begin();
+    return { context };
   },
 
   /** The session has ended. */

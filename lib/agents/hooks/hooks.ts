@@ -1,6 +1,8 @@
 // Lists the hooks of each client: which of its events call `idd agent-hook`, and the JSON that it expects back.
 // Setup installs them from this list. To add a hook, add an event here, a definition for each client that has it, and
 // a handler in handlers.ts.
+import type { Caller } from "../../project/caller.ts";
+import type { ProjectLocation } from "../../project/project.ts";
 
 export const HOOK_CLIENTS = ["claude", "codex", "gemini", "opencode"] as const;
 export type HookClient = typeof HOOK_CLIENTS[number];
@@ -11,6 +13,7 @@ export const HOOK_EVENTS = [
   "prompt",
   "tool",
   "tool-done",
+  "read",
   "edit",
   "asking",
   "showing",
@@ -33,6 +36,28 @@ export interface ToolCall {
   /** What the model wrote just before the call. Only OpenCode's plugin passes it; other clients have a transcript. */
   precedingText?: string;
 }
+
+/** One run of a hook. */
+export interface Hook {
+  client: HookClient;
+  session: string;
+  /** At `start`, why the session starts, such as "startup", "resume" or "compact". */
+  source?: string;
+  /** The path of the client's transcript of the session. */
+  transcript?: string;
+  /** The id of the subagent that caused the hook, if one did. It has not seen what its parent was shown. */
+  subagent?: string;
+  /** At `prompt`, what the person has just sent. */
+  prompt?: string;
+  tool?: ToolCall;
+  /** Its `cwd` is the folder that the agent works in now, which may be another worktree than it started in. */
+  caller: Caller & ProjectLocation;
+  /** Whether a fresh clone may join its remote's questionnaire at `start`. */
+  joins: boolean;
+}
+
+/** The text with which the `stop` hook keeps a turn going for decisions starts with this. */
+export const TURN_END_OPENING = "idd has decisions for files that changed in this turn,";
 
 /** What a hook's handler returns, in the same form for every client. */
 export interface HookReply {
@@ -88,6 +113,7 @@ export const CLIENT_HOOKS: Readonly<Record<Exclude<HookClient, "opencode">, read
     { clientEvent: "UserPromptSubmit", event: "prompt", settings: TIMEOUT_IN_S },
     // The MCP server does not learn of the new session after `/clear`, so this hook adds it to each call.
     { clientEvent: "PreToolUse", matcher: "mcp__idd__.*", event: "tool", settings: TIMEOUT_IN_S },
+    { clientEvent: "PostToolUse", matcher: "Read|Bash", event: "read", settings: TIMEOUT_IN_S },
     { clientEvent: "PreToolUse", matcher: "Edit|Write|NotebookEdit", event: "edit", settings: TIMEOUT_IN_S },
     { clientEvent: "PreToolUse", matcher: CLAUDE_QUESTION_TOOLS, event: "asking", settings: TIMEOUT_IN_S },
     {
@@ -104,6 +130,8 @@ export const CLIENT_HOOKS: Readonly<Record<Exclude<HookClient, "opencode">, read
   codex: [
     { clientEvent: "SessionStart", event: "start", settings: TIMEOUT_IN_S },
     { clientEvent: "UserPromptSubmit", event: "prompt", settings: TIMEOUT_IN_S },
+    // Codex reads files through its shell.
+    { clientEvent: "PostToolUse", matcher: "^Bash$", event: "read", settings: TIMEOUT_IN_S },
     { clientEvent: "PreToolUse", matcher: "apply_patch", event: "edit", settings: TIMEOUT_IN_S },
     {
       clientEvent: "PreToolUse",
@@ -136,7 +164,14 @@ export const CLIENT_HOOKS: Readonly<Record<Exclude<HookClient, "opencode">, read
     { clientEvent: "BeforeTool", matcher: GEMINI_IDD_OR_SHELL, event: "tool", settings: TIMEOUT_IN_MS },
     // Gemini CLI labels an answer that `stop` delivers as "blocked", so answers come with a tool's result if possible.
     { clientEvent: "AfterTool", matcher: GEMINI_IDD_OR_SHELL, event: "tool-done", settings: TIMEOUT_IN_MS },
-    { clientEvent: "BeforeTool", matcher: "^(replace|write_file)$", event: "edit", settings: TIMEOUT_IN_MS },
+    {
+      clientEvent: "AfterTool",
+      matcher: "^(read_file|run_shell_command)$",
+      event: "read",
+      settings: TIMEOUT_IN_MS,
+    },
+    // Gemini CLI drops the text that a hook adds before a tool runs.
+    { clientEvent: "AfterTool", matcher: "^(replace|write_file)$", event: "edit", settings: TIMEOUT_IN_MS },
     {
       clientEvent: "BeforeTool",
       matcher: "^ask_user$",

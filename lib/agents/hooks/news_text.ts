@@ -3,6 +3,7 @@
 import type { InboxItem } from "../../model/operations/inbox.ts";
 import { NOTE_RULE, withAttribution } from "../../model/records/decision_text.ts";
 import { shortId } from "../../model/records/ids.ts";
+import type { Question } from "../../model/records/types.ts";
 import { clipped } from "../../model/text/text.ts";
 import { answerInBrief } from "../../questions/text/answers.ts";
 import { commentHeading } from "../../questions/text/comments.ts";
@@ -11,6 +12,7 @@ import type { NewsItem } from "./news.ts";
 const MAX_ITEMS = 10;
 /** The limit for a title, a comment or an answer's note. */
 const MAX_TEXT_LENGTH = 300;
+const MAX_TITLE_LENGTH = 100;
 const MAX_ANSWER_LENGTH = 150;
 const MAX_STANDING_NOTE_LENGTH = 900;
 
@@ -62,6 +64,16 @@ function newsHeading(items: readonly NewsItem[]): string {
 
 export function newsText(items: readonly NewsItem[]): string {
   return itemList(newsHeading(items), items);
+}
+
+/** Reminds an agent of its open questions. If there are many, the latest are listed. */
+export function openQuestionList(questions: readonly Question[]): string {
+  const lines = questions.slice(-MAX_ITEMS).map(({ id, title }) =>
+    `- ${shortId(id)} ${clipped(title, MAX_TITLE_LENGTH)}`
+  );
+  if (questions.length > MAX_ITEMS) lines.push(`- and ${questions.length - MAX_ITEMS} more`);
+  return ["You asked these earlier, and nobody has answered yet. Wait for one with idd's `show`:", ...lines]
+    .join("\n");
 }
 
 export function standingNoteLine({ id, state, text }: InboxItem): string {

@@ -47,7 +47,7 @@ function checkUpToDate(scope: WritableScope, name: AgentName, findings: Findings
     if (outdated.length === 0) return;
     const heading = `${
       AGENT_TITLES[name]
-    } may prompt for idd's tools or miss answers, as these are out of date`;
+    } may prompt for idd's tools or miss answers and decisions, as these are out of date`;
     findings.note("agent-files", listed(heading, outdated), `Run \`${setupCommand}\`.`);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -69,7 +69,12 @@ export function newestFirst<T extends Decision>(decisions: readonly T[]): T[] {
 }
 
 /** Returns a short name for what a decision says now, so that a session is shown it once, and again if it changes. */
-export function shownKey({ id, state, answer = "", note = "" }: Decision): string {
-  const content = `${state} ${answer}${note}`;
+export function shownKey({ id, state, title, answer = "", note = "" }: Decision): string {
+  const content = `${state} ${title} ${answer}${note}`;
   return `${hashKey(id).toString(36)}-${hashKey(content).toString(36)}`;
+}
+
+/** As `shownKey`, for a session that was only told that the decision exists, by its title or in a count. */
+export function mentionedKey(decision: Decision): string {
+  return `mentioned ${shownKey(decision)}`;
 }

@@ -11,7 +11,7 @@ import { memoryFolder } from "../../storage/paths.ts";
 import { exists } from "../../storage/files.ts";
 import { cloneFolder, type Repository } from "../../storage/git/repository.ts";
 import { VERSION } from "../../version.ts";
-import { areUnchanged, type FileVersions } from "../index/file_versions.ts";
+import { areUnchanged, fileVersion, type FileVersions } from "../index/file_versions.ts";
 import { targetKeys } from "./path_keys.ts";
 
 export interface EditFilterHeader {
@@ -25,13 +25,22 @@ export interface EditFilterHeader {
 
 const NEWLINE = 10;
 
-/** Returns false only if none of the paths has a decision. The paths start at the top of the checkout. */
-export function mayBeGoverned(checkout: Repository, paths: readonly string[]): boolean {
+/** A file that may have decisions. */
+export interface FilterMatch {
+  path: string;
+  /** This stays the same for as long as the file's decisions do. It is absent while the filter is out of date. */
+  stamp?: string;
+}
+
+/** Leaves out the paths that surely have no decision. The paths start at the top of the checkout. */
+export function filterMatches(checkout: Repository, paths: readonly string[]): FilterMatch[] {
   // Hooks that are installed for a user also run in repositories that do not use idd.
-  if (!exists(cloneFolder(checkout))) return false;
+  if (paths.length === 0 || !exists(cloneFolder(checkout))) return [];
+  const version = fileVersion(editFilterPath(checkout));
   const keys = readEditFilter(checkout);
-  if (keys === undefined) return true;
-  return paths.some((path) => targetKeys({ path }).some((key) => keys.includes(key)));
+  if (keys === undefined) return paths.map((path) => ({ path }));
+  return paths.filter((path) => targetKeys({ path }).some((key) => keys.includes(key)))
+    .map((path) => ({ path, stamp: `file ${version} ${path}` }));
 }
 
 /** Each checkout of a clone has a filter of its own. */

@@ -49,6 +49,15 @@ export function isOffered(item: Offerable, recipient: Recipient): boolean {
 }
 
 /**
+ * Whether to point the item out to an agent that has not asked for work. What another agent left on another branch is
+ * not, unless it corrects an answer that was acted on, whose code may have been merged since.
+ */
+export function isSuggested(item: Offerable & { formerAnswer?: object }, recipient: Recipient): boolean {
+  if (item.formerAnswer !== undefined) return isOffered(item, recipient);
+  return isOffered(item, { ...recipient, branchExists: () => true });
+}
+
+/**
  * Returns a key for one outcome of a question, or for one comment on it. An agent is shown each key once, so it also
  * learns of a later outcome, such as a correction.
  */

@@ -2,10 +2,10 @@
 //
 // The asker gets the digest, which lists the decisions that are likeliest to settle its questions. The session notes
 // what it was shown and which titles were held, so asking the same again goes through.
-import { shownKey } from "../../memory/decisions/decision.ts";
+import { type IndexedDecision, mentionedKey, shownKey } from "../../memory/decisions/decision.ts";
 import { hashKey } from "../../memory/index/keys.ts";
 import { updateDecisionIndex } from "../../memory/index/update.ts";
-import { digestFrom, type DigestLine } from "../../memory/search/digest.ts";
+import { type Digest, digestFrom } from "../../memory/search/digest.ts";
 import { weightedTerms } from "../../memory/search/terms.ts";
 import { wordingOf } from "../../memory/search/wording.ts";
 import type { Draft } from "../../model/records/types.ts";
@@ -15,9 +15,8 @@ import type { Project } from "../../project/project.ts";
 import { agentsOf } from "../offers.ts";
 
 /** The result of an `ask` that was held. Nothing was recorded. */
-export interface Held {
+export interface Held extends Digest {
   state: "unasked";
-  earlier: DigestLine[];
 }
 
 export interface HoldRequest {
@@ -40,27 +39,31 @@ export async function hold(
   { drafts, sessions, once }: HoldRequest,
 ): Promise<Held | undefined> {
   const [session = ""] = sessions;
-  const shown = agentsOf(project, caller).shownTo(session);
+  const shown = agentsOf(project, caller).inContextOf(session);
   const titleKeys = drafts.map(({ title }) => `held ${hashKey(title.normalize())}`);
   if (titleKeys.every((key) => shown.has(key))) return undefined;
   if (once && shown.has(HELD_ONCE)) return undefined;
 
   const { index } = await updateDecisionIndex(project, reader, caller);
-  const digest = digestFrom(index.likeliestFor(drafts.map(wordingOf).map(weightedTerms)));
-  const unseen = [...digest.keys()].filter((decision) => {
-    const isAskersOwn = decision.sessions?.some((name) => sessions.includes(name));
-    return !isAskersOwn && !shown.has(shownKey(decision));
+  const { digest, listed } = digestFrom(index.likeliestFor(drafts.map(wordingOf).map(weightedTerms)));
+  // A decision of which the asker has seen only the title is new to it when it comes whole.
+  const keyOf = (decision: IndexedDecision) =>
+    listed.indexOf(decision) < digest.earlier.length ? shownKey(decision) : mentionedKey(decision);
+  const unseen = listed.filter((decision) => {
+    // An agent knows what it has asked itself, until its context is compacted.
+    const isKnownAsOwn = !shown.wasReset() && decision.sessions?.some((name) => sessions.includes(name));
+    return !isKnownAsOwn && !shown.has(shownKey(decision)) && !shown.has(keyOf(decision));
   });
   if (unseen.length === 0) return undefined;
 
   const keys = [...titleKeys];
   // All callers without a session share one record, so it must not say that any of them has seen a decision.
   if (session !== "") {
-    keys.push(...unseen.map(shownKey));
+    keys.push(...unseen.map(keyOf));
     if (once) keys.push(HELD_ONCE);
   }
   const added = await shown.add(keys);
   // Where nothing can be noted, as in a sandbox, the same question would be held for ever.
   if (added.length === 0) return undefined;
-  return { state: "unasked", earlier: [...digest.values()] };
+  return { state: "unasked", ...digest };
 }

@@ -1,7 +1,7 @@
 // Reads the inbox, which holds the items that agents have to act on: answers, conflicts, thoughts and standing notes.
 // An agent claims an item (take.ts), acts on it, and then says that it is done (done.ts). No network is used here.
 import { type InboxItem, inboxItems } from "../../model/operations/inbox.ts";
-import { agentName, isOffered } from "../../model/operations/offers.ts";
+import { agentName, isSuggested } from "../../model/operations/offers.ts";
 import type { Caller } from "../../project/caller.ts";
 import type { Project } from "../../project/project.ts";
 import { sessionOf } from "../inputs.ts";
@@ -22,7 +22,7 @@ export async function listInbox(
 
   const recipient = await recipientOf(project, caller, session);
   return items.map((item) => {
-    const isForAnother = item.owner === null && !isOffered(item, recipient);
+    const isForAnother = item.owner === null && !isSuggested(item, recipient);
     return isForAnother ? { ...item, leftFor: agentName(item.askedBy) } : item;
   });
 }

@@ -1,5 +1,5 @@
 // A standing note is a person's thought that is meant for every agent, and that stays until a person withdraws it.
-// Nobody claims it. Each session is shown it once, and is told once more if it is withdrawn after that.
+// Nobody claims it. Each session is shown it once and after each compaction, and is told if it is withdrawn after that.
 import { Refusal } from "../../errors.ts";
 import type { InboxItem } from "../../model/operations/inbox.ts";
 import { isStandingNote, standingNotes } from "../../model/operations/standing_notes.ts";
@@ -46,7 +46,7 @@ export async function allStandingNotes(project: Project): Promise<InboxItem[]> {
 
 /** Lists the notes and withdrawals that are news to the session. With no session, it lists every note in force. */
 export async function unshownNotes(project: Project, clock: Clock, session?: string): Promise<InboxItem[]> {
-  const shown = session === undefined ? undefined : agentsOf(project, clock).shownTo(session);
+  const shown = session === undefined ? undefined : agentsOf(project, clock).inContextOf(session);
   const wasShown = (note: Pick<InboxItem, "id" | "state">) => shown?.has(shownKey(note)) ?? false;
   const notes = await allStandingNotes(project);
   return notes.filter((note) => {
@@ -68,7 +68,7 @@ export async function markNotesShown(
 ): Promise<InboxItem[]> {
   if (session === undefined) return [];
   const notes = items.filter(({ standing }) => standing);
-  const newKeys = await agentsOf(project, clock).shownTo(session).add(notes.map(shownKey));
+  const newKeys = await agentsOf(project, clock).inContextOf(session).add(notes.map(shownKey));
   return notes.filter((note) => newKeys.includes(shownKey(note)));
 }
 

@@ -69,6 +69,7 @@ Deno.test("an answer is left for its asker while that lives, and then for its br
   }
   await main.git("worktree", "remove", "--force", "../fix");
   await main.git("branch", "-D", "fix");
+  assertEquals(await isOfferedIn(docs), false, "a new session is not told of another branch's leftovers");
   assertEquals((await docs.json(["inbox", "--take"], asClaude("other"))).id, id);
 });
 

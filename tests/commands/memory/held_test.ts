@@ -29,6 +29,7 @@ Deno.test("a question is held once for decisions that its session has not seen",
       { id: first.id, title: RETRIES.title, answer: "Three attempts", by: "Tester" },
       { id: second.id, title: draft().title, answer: null },
     ],
+    more: [],
   }]);
   assertEquals((await clone.json(["list"])).length, 2);
   const asked = (await clone.idd(unless, as("two", AGAIN))).json;

@@ -86,23 +86,6 @@ Deno.test("the edit hook tells a session of a file's decisions once, and is sile
   assertStringIncludes(await edit("three", { command }), "in cents");
 });
 
-Deno.test("an edit is held once for what a person has decided, unless the session asked it", async () => {
-  await using box = sandbox();
-  const clone = await shop(box);
-  const edit = async (session_id) =>
-    (await clone.json(["agent-hook", "edit"], {
-      stdin: { session_id, tool_name: "Edit", tool_input: { file_path: "db/1.sql" } },
-    })).hookSpecificOutput;
-  const { id } = await clone.json(["ask", "--session", "asker"], { stdin: { ...draft(), paths: ["*.sql"] } });
-  assertStringIncludes((await edit("other")).additionalContext, "[open]");
-  await clone.ok(["reply", id, "B"]);
-  const held = await edit("other");
-  assertEquals(held.permissionDecision, "deny");
-  assertStringIncludes(held.permissionDecisionReason, "-> On Enter");
-  assertEquals(await edit("other"), undefined);
-  assertStringIncludes((await edit("asker")).additionalContext, "-> On Enter");
-});
-
 Deno.test("composed and decomposed accents are the same path and the same question", async () => {
   await using box = sandbox();
   const clone = await shop(box);

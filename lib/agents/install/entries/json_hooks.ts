@@ -71,22 +71,28 @@ function withHook(json: string, hook: HookDefinition, command: string): string {
 }
 
 /** Each removal shifts the paths of the other hooks, so they are looked up again every time. */
-function withoutHooks(json: string): string {
-  const last = findInstalledHooks(json).at(-1);
+function withoutHooks(json: string, isUnwanted: (hook: InstalledHook) => boolean): string {
+  const last = findInstalledHooks(json).findLast(isUnwanted);
   if (last === undefined) return json;
-  return withoutHooks(withoutValue(json, last.isAloneInGroup ? last.groupPath : last.path));
+  return withoutHooks(withoutValue(json, last.isAloneInGroup ? last.groupPath : last.path), isUnwanted);
+}
+
+/** Whether an earlier release installed the hook for one of the client's events, and it now belongs to another. */
+function hasMoved({ clientEvent, event }: InstalledHook, client: JsonHooksClient): boolean {
+  const definitions = CLIENT_HOOKS[client].filter((hook) => hook.event === event);
+  return definitions.length > 0 && !definitions.some((hook) => hook.clientEvent === clientEvent);
 }
 
 export function jsonHooksEntry(path: string, client: JsonHooksClient, target: InstallTarget): ConfigEntry {
   const withHooks = (json: string) =>
     CLIENT_HOOKS[client].reduce(
       (edited, hook) => withHook(edited, hook, hookCommand(hook, client, target)),
-      json,
+      withoutHooks(json, (hook) => hasMoved(hook, client)),
     );
   return {
     path,
     kind: "hooks",
     add: (text) => editJson(text, withHooks),
-    remove: (text) => editJson(text, withoutHooks),
+    remove: (text) => editJson(text, (json) => withoutHooks(json, () => true)),
   };
 }
