@@ -2,6 +2,12 @@
 // methods are public API. Each one only passes the project and the caller on to the function that does the work.
 // idd's own commands import those functions directly, so that each loads no more code than it uses.
 // The methods that only read questions are inherited from read_only_questions.ts.
+import { amendedDecisions } from "../memory/amendments/amended_list.ts";
+import type { Decision } from "../memory/decisions/decision.ts";
+import type { Finding } from "../memory/review/finding.ts";
+import { review } from "../memory/review/review.ts";
+import { amendDecisions, type AmendOptions, type AmendResults } from "./decisions/amend.ts";
+import type { AmendRequest } from "./decisions/effects.ts";
 import { decidedOn } from "./read/decided_on.ts";
 import { type ListedDecision, why, type WhySubject } from "../memory/decisions/why.ts";
 import type { Held } from "./ask/hold.ts";
@@ -73,6 +79,21 @@ export class Questionnaire extends ReadOnlyQuestions {
   /** Lists what was asked or decided on a code branch, by default the checkout's, the oldest first. */
   async decidedOn(branch?: string): Promise<ListedDecision[]> {
     return decidedOn(await this.openProject(), this.caller, branch);
+  }
+
+  /** Lists the decisions that have been scoped, retired or otherwise amended, as they are now. Uses no network. */
+  async amended(): Promise<Decision[]> {
+    return amendedDecisions(await this.openProject(), this.caller);
+  }
+
+  /** Lists the decisions that need a person's look, once for each reason. Uses no network. */
+  async review(): Promise<Finding[]> {
+    return review(await this.openProject(), this.caller);
+  }
+
+  /** Scopes, retires or otherwise amends decisions, in one commit. An agent's request may become a proposal. */
+  async amend(requests: readonly AmendRequest[], options?: AmendOptions): Promise<AmendResults> {
+    return amendDecisions(await this.openProject(), this.caller, requests, options);
   }
 
   /** Like `refresh`, but also publishes, and fails if it cannot. `yes` allows a recovery to drop records. */

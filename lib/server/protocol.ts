@@ -2,6 +2,9 @@
 //
 // An item is anything that the page lists: a question, a person's thought, an agent, or a plugin's record. A view is one
 // of the page's lists, such as the open questions.
+import type { Decision } from "../memory/decisions/decision.ts";
+import type { Finding } from "../memory/review/finding.ts";
+import type { AmendResult } from "../questions/decisions/amend.ts";
 import type { SetAsideReport } from "../model/records/set_aside_report.ts";
 import type { QuestionReport } from "../model/records/report.ts";
 import type { State } from "../model/records/states.ts";
@@ -215,4 +218,20 @@ export interface NotificationSettings {
   failure?: string;
   /** The hosts to which this server may send notifications. */
   allowedHosts: string[];
+}
+
+/** The result of `GET /api/review`. A decision has one finding for each reason. */
+export interface ReviewResponse {
+  findings: Finding[];
+}
+
+/** The result of `GET /api/amended`. It includes the decisions that were retired, which have `ended`. */
+export interface DecisionsResponse {
+  decisions: Decision[];
+}
+
+/** The result of `POST /api/amend`, with one result for each request. */
+export interface AmendResponse {
+  results: AmendResult[];
+  unpublishedBecause?: string;
 }

@@ -1,5 +1,6 @@
 // One form for decisions of every kind: answered questions, standing notes, and what plugins record, such as ledger
 // entries. An open question takes this form too, so that an agent learns that it has been asked already.
+import type { Amended } from "../../model/amendments/amendment_text.ts";
 import type { DecidedAnswer } from "../../model/records/decision_text.ts";
 import type { Author } from "../../model/records/types.ts";
 import { hashKey } from "../index/keys.ts";
@@ -8,13 +9,13 @@ import { hashKey } from "../index/keys.ts";
  * - `decided`: a person decided it.
  * - `unconfirmed`: an agent decided it, proposed it, or reported a person's answer.
  * - `assumed`: the question is open, and an agent has gone on with an assumption.
- * - `disputed`: people gave conflicting answers.
+ * - `disputed`: people gave conflicting answers, or a person objects to it.
  * - `open`: nobody has answered.
  */
 export type DecisionState = "decided" | "unconfirmed" | "assumed" | "disputed" | "open";
 
 /** A decision as `why` lists it. `DecidedAnswer` adds the choice, as `answer`, and the person's `note`. */
-export interface Decision extends DecidedAnswer {
+export interface Decision extends DecidedAnswer, Amended {
   /** `question`, `note`, or a plugin's kind, such as `decision`. */
   kind: string;
   id: string;

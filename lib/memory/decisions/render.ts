@@ -1,4 +1,5 @@
 // Writes decisions as plain text, for a terminal or an agent.
+import { openMatterLines } from "../../model/amendments/amendment_text.ts";
 import { NOTE_RULE, reportedByText, TOO_LONG } from "../../model/records/decision_text.ts";
 import { shortId } from "../../model/records/ids.ts";
 import { oneLine } from "../../model/text/text.ts";
@@ -33,7 +34,7 @@ export function decisionText(
   // A rationale can give away the choice, which must not appear without its note.
   if (reason && !tooLong) lines.push(`Why: ${reason}`);
   if (withContext && context && !note && !reason) lines.push(`Context: ${context}`);
-  lines.push(originLine(decision));
+  lines.push(originLine(decision), ...openMatterLines(decision));
   if (withFiles && governs?.length) lines.push(filesLine(governs));
   return lines.join("\n    ");
 }

@@ -7,6 +7,7 @@ import type { Caller } from "../../project/caller.ts";
 import type { Project } from "../../project/project.ts";
 import { indexFileName, splitIntoRuns } from "../../storage/index/index_folder.ts";
 import type { View } from "../../storage/view.ts";
+import { readAmendments } from "../amendments/read_amendments.ts";
 import type { LazyEntry } from "../decisions/lazy_entry.ts";
 import type { PluginEntries } from "../decisions/plugin_entries.ts";
 import { questionEntries, standingNoteEntries } from "../decisions/question_entries.ts";
@@ -18,6 +19,8 @@ import { type IndexPart, Manifest, partName, sealedVersion, versionFrom } from "
 
 export interface UpdatedIndex {
   index: DecisionIndex;
+  /** The index as it would be without amendments. */
+  recorded: DecisionIndex;
   /** The files that plugins read for it. */
   pluginFiles: FileVersions;
 }
@@ -28,6 +31,7 @@ const RUN_LENGTHS = [4096, 512, 64, 16];
 const ID_PREFIX_LENGTH = 8;
 /** The name of the part for the checkout's files. The names of the other plugins' parts start with it. */
 const PLUGINS_PART = "plugins";
+const AMENDMENTS_PART = "amendments";
 
 /**
  * Returns the index over every questionnaire of the repository, without using the network. Plugins' records are left
@@ -61,15 +65,49 @@ export async function updateDecisionIndex(
       parts.push(await pluginsPart(manifest, PLUGINS_PART, inputs, read));
     }
   }
-  // A caller without plugins leaves their parts for the next caller that has them.
-  manifest.save((name) => contributions === undefined && name.startsWith(PLUGINS_PART));
+  const recorded = indexOver(manifest, parts);
+  // Amendments apply to whichever decisions the index has, so a caller without plugins has a part of its own.
+  const amendmentsName = contributions === undefined ? AMENDMENTS_PART : `${PLUGINS_PART} ${AMENDMENTS_PART}`;
+  parts.push(await amendmentsPart(manifest, amendmentsName, sources, parts, recorded));
+  // Each kind of caller leaves the other kind's parts for it.
+  manifest.save((name) =>
+    contributions === undefined ? name.startsWith(PLUGINS_PART) : name === AMENDMENTS_PART
+  );
 
-  const fileNames = parts.flatMap(({ indexes }) => indexes);
-  const distinctNames = fileNames.filter((name, position) => fileNames.lastIndexOf(name) === position);
   return {
-    index: new DecisionIndex(distinctNames.map((name) => manifest.files.open(name)!)),
+    index: indexOver(manifest, parts),
+    recorded,
     pluginFiles: Object.assign({}, ...parts.map(({ watched }) => watched)),
   };
+}
+
+function indexOver(manifest: Manifest, parts: readonly IndexPart[]): DecisionIndex {
+  const fileNames = parts.flatMap(({ indexes }) => indexes);
+  const distinctNames = fileNames.filter((name, position) => fileNames.lastIndexOf(name) === position);
+  return new DecisionIndex(distinctNames.map((name) => manifest.files.open(name)!));
+}
+
+/** This part has a newer entry for each amended decision, so it depends on all the other parts. */
+async function amendmentsPart(
+  manifest: Manifest,
+  name: string,
+  sources: readonly StoreView[],
+  otherParts: readonly IndexPart[],
+  recorded: DecisionIndex,
+): Promise<IndexPart> {
+  const collectionVersions = await Promise.all(sources.map(({ store }) => store.collectionsVersion()));
+  const versionIfNone = versionFrom(collectionVersions);
+  const version = versionFrom(collectionVersions, otherParts.map(({ indexes }) => indexes));
+  const isCurrent = (saved: IndexPart) => saved.version === version || saved.version === versionIfNone;
+  return manifest.currentPart(name, isCurrent, async () => {
+    const amendments = collectionVersions.some(Boolean) ? await readAmendments(sources) : [];
+    if (amendments.length === 0) return { version: versionIfNone, indexes: [] };
+    const { AmendedDecisions } = await import("../amendments/amended_decisions.ts");
+    return {
+      version,
+      indexes: ensureIndexFiles(manifest, new AmendedDecisions(recorded, amendments).entries()),
+    };
+  });
 }
 
 /** This code is needed only when a plugins' part is out of date. */

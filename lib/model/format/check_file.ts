@@ -1,5 +1,6 @@
 // Checks the content of one stored file against its format, and lists every problem. check_links.ts has the rules
 // that involve several files.
+import { AMENDMENTS } from "../amendments/amendment.ts";
 import * as v from "valibot";
 import { PROBLEMS_LISTED } from "../../limits.ts";
 import { referenceTo } from "./details.ts";
@@ -190,11 +191,35 @@ const CHECKS = new Map<string, Check>([
   ["activity", keyedBy("item", Digest, ActivitySchema)],
 ]);
 
+const Texts = v.array(Text);
+/** The action may be any text, so that one which a later release adds is ignored and not refused. */
+const EffectSchema = v.object({
+  action: Text,
+  settles: v.optional(Texts),
+  note: v.optional(Text),
+  paths: v.optional(Texts),
+  text: v.optional(Text),
+  successor: v.optional(Text),
+  evidence: v.optional(Texts),
+  question: v.optional(Digest),
+});
+const AmendmentSchema = v.object({
+  id: Text,
+  decision: Text,
+  ...EffectSchema.entries,
+  outcomes: v.optional(v.record(Text, EffectSchema)),
+  from: v.picklist(["person", "agent"]),
+  by: AuthorSchema,
+  time: Time,
+  saw: Texts,
+});
+
 function collectionProblems(name: string, collection: unknown): string[] {
   if (!isObject(collection) || !Array.isArray(collection[name])) {
     return [`must be a JSON object whose member "${name}" is an array of records`];
   }
-  return listOf("record", CollectionRecordSchema, "id", () => [])(collection[name]);
+  const schema = name === AMENDMENTS ? AmendmentSchema : CollectionRecordSchema;
+  return listOf("record", schema, "id", () => [])(collection[name]);
 }
 
 /** Lists each way in which the parsed content of `idd/<name>.json` departs from its format. */

@@ -1,5 +1,6 @@
 // Decides which format number a questionnaire is stored under. A release refuses a higher format than it knows, and
 // says "upgrade idd", so the number rises only once the records hold something that an older release would misread.
+import { amendmentsIn } from "../amendments/amendment.ts";
 import type { Records } from "../records/types.ts";
 
 /** The lowest format that has a format file. Release 0.2.0 reads no higher one. */
@@ -14,6 +15,8 @@ export const NEWEST_FORMAT = 3;
 const NEEDS_FORMAT_3: readonly ((records: Records) => boolean)[] = [
   // It would show an answer that an agent reported as a person's decision.
   ({ activity }) => [...activity.values()].some(({ reportedBy }) => reportedBy !== undefined),
+  // It would ignore amendments, and so go on showing a retired decision as in force.
+  (records) => amendmentsIn(records).length > 0,
 ];
 
 /** The lowest format that can hold these records. `hasPurges` says whether purge markers are stored beside them. */

@@ -1,4 +1,5 @@
 // Finds the records that a purge must remove, or that a person should be warned of, because they repeat a text.
+import { REVIEW_KEY_PREFIX } from "../amendments/amendment.ts";
 import { latestRevision, revisionsUpTo } from "./corrections.ts";
 import { ownsCollection, recordsOf } from "../format/files.ts";
 import { digestsIn, isSameQuestion } from "../records/ids.ts";
@@ -59,8 +60,18 @@ export function copiesOf(id: string, questionnaires: readonly Records[]): Set<st
   return ids;
 }
 
-/** Adds to `ids` the other revisions of those questions, their conflicts and the thoughts that dismiss them. */
+/** Whether `idd review --ask` asked the question about one of these decisions, which it then quotes. */
+function reviewsAny({ key, data }: Question, ids: ReadonlySet<string>): boolean {
+  if (!key?.startsWith(REVIEW_KEY_PREFIX) || !isObject(data)) return false;
+  return Object.values(data).flat().some((id) => ids.has(id as string));
+}
+
+/**
+ * Adds to `ids` the questions that review those decisions, the other revisions of those questions, their conflicts and
+ * the thoughts that dismiss them.
+ */
 export function addDependents(ids: Set<string>, records: Records): void {
+  for (const question of questionsById(records).values()) if (reviewsAny(question, ids)) ids.add(question.id);
   for (const id of [...ids].filter((each) => questionsById(records).has(each))) {
     for (const revision of revisionsUpTo(records, latestRevision(records, id))) ids.add(revision);
   }

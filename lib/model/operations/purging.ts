@@ -1,5 +1,6 @@
 // Removes records for good, with everything that holds a copy of their text. purge_targets.ts finds the records
 // that a person means, and markers.ts recognises them when another clone brings them back.
+import { AMENDMENTS } from "../amendments/amendment.ts";
 import { updateActivity } from "../records/activity.ts";
 import { deltaBetween, sideOf } from "../merge/delta.ts";
 import { recordsOf } from "../format/files.ts";
@@ -76,9 +77,11 @@ function withoutLinksTo(records: Records, ids: ReadonlySet<string>): Records {
   return { ...records, history, questions: [...records.questions, ...reactivated] };
 }
 
-/** Whether a plugin's record is purged with these ids: it has one, names one, or is a displaced version of one. */
+/** Whether a plugin's record is purged with these ids: it has one, names one, amends one, or is a displaced version of one. */
 function goesWith(ids: ReadonlySet<string>, collection: string, record: CollectionRecord): boolean {
   return ids.has(record.id) || digestsIn(record).some((id) => ids.has(id)) ||
+    (collection === AMENDMENTS &&
+      (ids.has(record.decision as string) || ids.has(record.successor as string))) ||
     (collection === DISPLACED && ids.has(record.record as string));
 }
 

@@ -14,6 +14,7 @@ import type { Answer, Question, Records } from "../records/types.ts";
 const APPROVAL_KEYS = {
   "consent/": "a consent",
   "ratify/": "a ratification",
+  "review/": "the review of a decision",
   "confirm/": "an item of a Definition of Done",
   "approve-plan/": "the approval of a plan",
 };

@@ -1,5 +1,6 @@
 // Turns a questionnaire's records into listings: the common form in which search finds questions, thoughts and
 // plugins' records, and the viewer lists them. `Listing`, `Page` and `Ruling` are part of the plugin API.
+import { AMENDMENTS } from "../amendments/amendment.ts";
 import { withoutOldMarks } from "../format/details.ts";
 import { ownsCollection, recordsOf } from "../format/files.ts";
 import { DISPLACED } from "../merge/merge_collections.ts";
@@ -177,7 +178,7 @@ export function collectionListings(
 ): Listing[] {
   const listings: Listing[] = [];
   for (const [name, collection] of records.collections) {
-    if (name === DISPLACED) continue;
+    if (name === DISPLACED || name === AMENDMENTS) continue;
     const describe = describerOf(name, describers);
     const all = recordsOf(name, collection);
     let byId: Map<string, CollectionRecord> | undefined;

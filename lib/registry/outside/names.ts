@@ -10,8 +10,8 @@ export const COMMAND_NAME = new RegExp(`^(?=.{1,48}$)${WORD}(?: ${WORD})?$`);
 export const PLUGIN_NAME_RULE =
   "must be up to 30 lowercase letters, digits and single hyphens, starting with a letter";
 
-/** `core` owns idd's own settings, and `displaced` is the collection of records that lost a merge. */
-const RESERVED_NAMES = ["core", "displaced"];
+/** `core` owns idd's own settings, and the others are idd's own collections. */
+const RESERVED_NAMES = ["core", "displaced", "amendments"];
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;
 
 /** The names that a plugin takes up. */
