@@ -18,6 +18,8 @@ const EXPIRES_AFTER_MS = 24 * 60 * 60_000;
 export interface Envelope {
   /** The person's id on a team server. A clone has only one recipient, and leaves this out. */
   to?: string;
+  /** The id of one of the recipient's channels. It is left out for their webhook. */
+  channel?: string;
   /** The repository's id on a team server. */
   repository?: string;
   /** Left out when the question is new. */
@@ -46,7 +48,7 @@ export type Compose = (envelope: Envelope, questionIds: string[]) => Promise<Com
 
 /** The outcome of one attempt to send a notification. */
 export interface Attempt {
-  to?: string;
+  envelope: Envelope;
   failure?: DeliveryFailure;
 }
 
@@ -55,11 +57,14 @@ function groupBy<Key>(entries: readonly Entry[], keyOf: (entry: Entry) => Key): 
   return new Map([...keys].map((key) => [key, entries.filter((entry) => keyOf(entry) === key)]));
 }
 
+/** A destination is one channel of one person. */
+const destinationOf = ({ envelope }: Entry): string => JSON.stringify([envelope.to, envelope.channel]);
+
 export class NotificationQueue {
   readonly #folder: string;
   readonly #now: () => number;
-  /** The recipients to whom this process is sending at the moment. */
-  readonly #busyRecipients = new Set<string | undefined>();
+  /** The destinations to which this process is sending at the moment. */
+  readonly #busyDestinations = new Set<string>();
 
   constructor(folder: string, now: () => number = Date.now) {
     this.#folder = folder;
@@ -79,26 +84,26 @@ export class NotificationQueue {
     return this.#fileNames().length === 0;
   }
 
-  /** Sends all that is due. Recipients are served in parallel, so that one slow service delays nobody else. */
+  /** Sends all that is due. Destinations are served in parallel, so that one slow service delays nobody else. */
   async sendDue(compose: Compose, task: Task): Promise<Attempt[]> {
-    const byRecipient = groupBy(this.#readEntries(), ({ envelope }) => envelope.to);
-    const sending = [...byRecipient].map(([to, entries]) =>
-      this.#sendToRecipient(to, entries, compose, task)
+    const byDestination = groupBy(this.#readEntries(), destinationOf);
+    const sending = [...byDestination].map(([destination, entries]) =>
+      this.#sendTo(destination, entries, compose, task)
     );
     return (await Promise.all(sending)).flat();
   }
 
-  async #sendToRecipient(
-    to: string | undefined,
+  async #sendTo(
+    destination: string,
     entries: Entry[],
     compose: Compose,
     task: Task,
   ): Promise<Attempt[]> {
-    // A pause that a service asked for applies to everything for that recipient.
+    // A pause that a service asked for applies to everything for that destination.
     const isPaused = entries.some(({ dueAt }) => dueAt > this.#now());
-    if (isPaused || this.#busyRecipients.has(to)) return [];
+    if (isPaused || this.#busyDestinations.has(destination)) return [];
     const attempts: Attempt[] = [];
-    this.#busyRecipients.add(to);
+    this.#busyDestinations.add(destination);
     try {
       for (const batch of groupBy(entries, ({ envelope }) => JSON.stringify(envelope)).values()) {
         const attempt = await this.#sendBatch(batch, compose, task);
@@ -106,7 +111,7 @@ export class NotificationQueue {
         if (attempt?.failure?.retryAfterMs !== undefined) break;
       }
     } finally {
-      this.#busyRecipients.delete(to);
+      this.#busyDestinations.delete(destination);
     }
     return attempts;
   }
@@ -124,7 +129,7 @@ export class NotificationQueue {
     if (questions.length === 0) return undefined;
     const failure = await channel.send({ ...notification, questions }, task);
     if (failure?.retryAfterMs !== undefined) this.#requeue(taken, failure.retryAfterMs);
-    return { to: envelope.to, failure };
+    return { envelope, failure };
   }
 
   #requeue(entries: Entry[], requestedPauseMs: number): void {

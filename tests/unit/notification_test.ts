@@ -186,13 +186,13 @@ Deno.test("the queue of notifications", async (t) => {
 });
 
 Deno.test("a notification knows its addressee as the For me filter does, and prefers a whole name", () => {
-  const readers = ["Ana Lima", "Bo", "Bo Li"].map((name) => ({ name, notices: { onlyMine: true } }));
+  const readers = ["Ana Lima", "Bo", "Bo Li"].map((name) => ({ name, channels: [{}], onlyMine: true }));
   const told = (addressee) => recipientsOf({ key: "asked", addressee }, readers).map(({ name }) => name);
   assertEquals(["@ana", "bo", "Cy", undefined].map(told), [["Ana Lima"], ["Bo"], [], []]);
 });
 
 Deno.test("an agent's reply notifies the person who asked back, and not a namesake", () => {
-  const readers = ["invited", "forge"].map((id) => ({ id, name: "ada", notices: { onlyMine: true } }));
+  const readers = ["invited", "forge"].map((id) => ({ id, name: "ada", channels: [{}], onlyMine: true }));
   const question = { id: "question" };
   const comments = [
     { id: "asked back", from: "person", by: { user: "ada", id: "forge", issuer: "forge" } },

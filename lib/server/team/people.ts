@@ -1,6 +1,7 @@
 // The people who may use a team server, as stored in `people.json`: inviting, signing in and revoking them.
 import { Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
+import { WEBHOOK_ID, withChannel } from "../../notify/stored_channel.ts";
 import type { Admission } from "../auth/gate.ts";
 import { keyFor } from "../auth/keys.ts";
 import { StateFile } from "./folder.ts";
@@ -219,6 +220,18 @@ export class People {
         each.records === session.records ? { ...each, usedAt: Date.now() } : each
       ),
     }));
+  }
+
+  /** Turns the one address that release 0.2.0 stored for a person into their first channel. */
+  async migrateChannels(): Promise<void> {
+    for (const { id } of this.list().filter(({ notices }) => notices !== undefined)) {
+      await this.change(id, ({ notices, ...person }) => {
+        if (notices === undefined) return person;
+        const { address, format, onlyMine } = notices;
+        const channels = withChannel(person.channels, { kind: "webhook", id: WEBHOOK_ID, address, format });
+        return { ...person, channels, onlyMine };
+      });
+    }
   }
 
   /** Starts the idle time of the sessions that release 0.2.0 stored, which have no time of last use. */

@@ -1,6 +1,7 @@
 // What a team server stores about a person, and the rules for their roles, invitations and sessions.
 import { Refusal } from "../../errors.ts";
 import { refuseCredentials } from "../../model/text/credentials.ts";
+import type { StoredChannel } from "../../notify/stored_channel.ts";
 import type { Role } from "../auth/gate.ts";
 import type { RemoteActor } from "../../project/actor.ts";
 
@@ -77,7 +78,11 @@ export interface Person {
   account?: ForgeAccount;
   /** Set while the forge gives them no role. Their sessions open nothing meanwhile, and their settings are kept. */
   suspended?: DenialReason;
-  /** Where their notifications go. With `onlyMine`, they get only the questions that are addressed to them. */
+  /** Where their notifications go. Each notification is sent on every channel. */
+  channels?: readonly StoredChannel[];
+  /** True if they want only the questions that are addressed to them. */
+  onlyMine?: boolean;
+  /** Release 0.2.0 stored their one webhook here. A server turns it into a channel when it starts. */
   notices?: { address: string; format?: string; onlyMine?: boolean };
 }
 

@@ -132,6 +132,7 @@ export async function startTeamServer(
   const repositoryCount = team.repositories.list().length;
   team.tokens.list();
   await team.people.migrateSessions();
+  await team.people.migrateChannels();
 
   const server = await listenOn(reach.hostname, port, handler);
   const url = publicUrl?.href ?? `http://${reach.others()[0] ?? reach.local}:${server.port}/`;

@@ -4,12 +4,12 @@ import { toCommandError } from "../../../errors.ts";
 import { join } from "../../../host/path.ts";
 import { delay } from "../../../host/signals.ts";
 import { questionsById } from "../../../model/records/questions.ts";
-import { summarize } from "../../../model/records/report.ts";
+import { type QuestionReport, summarize } from "../../../model/records/report.ts";
 import { States } from "../../../model/records/states.ts";
-import type { DeliveryFailure } from "../../../notify/channel.ts";
-import { webhookChannel } from "../../../notify/channels/webhook.ts";
-import type { Notification } from "../../../notify/notification.ts";
+import type { Records } from "../../../model/records/types.ts";
+import type { Channel, DeliveryFailure } from "../../../notify/channel.ts";
 import { type Composed, type Envelope, NotificationQueue } from "../../../notify/queue.ts";
+import { type StoredChannel, WEBHOOK_ID } from "../../../notify/stored_channel.ts";
 import { linkTo } from "../../../project/links.ts";
 import type { Caller } from "../../../project/caller.ts";
 import { type Clone, openClone } from "../../../storage/clone.ts";
@@ -19,8 +19,9 @@ import type { ServedRepository } from "../../repositories/served_repository.ts";
 import { ALL_REPOSITORIES, type Person } from "../person.ts";
 import type { HostedRepository } from "../repositories.ts";
 import type { Team } from "../team.ts";
-import type { AllowedHosts } from "./allowed_hosts.ts";
+import { type ChannelServices, openChannel } from "./channels.ts";
 import { handleNewTriggers } from "./new_triggers.ts";
+import { type SentMessage, SentMessages, versionOf } from "./sent_messages.ts";
 import { recipientsOf } from "./triggers.ts";
 
 const SEND_EVERY_MS = 1000;
@@ -29,20 +30,32 @@ const FULL_SCAN_EVERY_MS = 60_000;
 const BUG_EXIT_CODE = 70;
 const INTERRUPTED_EXIT_CODE = 130;
 
-export interface NotifierOptions {
+/** This signal never aborts, so that stopping the server cuts no notification short. */
+const BACKGROUND_TASK = { signal: new AbortController().signal, progress() {}, isBackground: true };
+
+/** A question, with the questionnaire that holds it. */
+interface FoundQuestion {
+  id: string;
+  records: Records;
+}
+
+export interface NotifierOptions extends ChannelServices {
   team: Team;
   hub: Hub;
-  allowedHosts: AllowedHosts;
   log(line: string): void;
   report(bug: unknown): void;
 }
 
 export class Notifier {
-  /** Why each person's latest notification failed, by their id. The page shows this in their settings. */
-  readonly lastFailures = new Map<string, string | undefined>();
+  /** Why the latest notification on a channel failed, by the ids of the person and the channel. */
+  readonly #lastFailures = new Map<string, string | undefined>();
   readonly #options: NotifierOptions;
   readonly #caller: Pick<Caller, "signal" | "now">;
   readonly #queue: NotificationQueue;
+  readonly #sentMessages: SentMessages;
+  /** The repositories that have changed since their messages were brought up to date, by name. */
+  readonly #changed = new Map<string, ServedRepository>();
+  #isUpdating = false;
   readonly #sendsInProgress = new Set<Promise<void>>();
   #serverUrl: string | undefined;
 
@@ -50,6 +63,7 @@ export class Notifier {
     this.#options = options;
     this.#caller = caller;
     this.#queue = new NotificationQueue(join(options.team.folder, "notices"), () => this.#now());
+    this.#sentMessages = new SentMessages(options.team.folder, () => this.#now());
   }
 
   /** Runs until the caller's signal aborts, and then finishes the notifications that are being sent. */
@@ -69,19 +83,30 @@ export class Notifier {
         for (const served of repositories) this.#queueNew(served, { recordsClosed: true });
       }
       this.#startSending();
+      this.#startUpdating();
       await delay(SEND_EVERY_MS, signal).catch(() => {});
     }
     stopListening();
     await Promise.all(this.#sendsInProgress);
   }
 
-  /** Sends a test at once, and leaves the outcome in `lastFailures`. */
-  async sendTest(personId: string, { address, format }: NonNullable<Person["notices"]>): Promise<void> {
-    const channel = webhookChannel(this.#options.allowedHosts.parseAddress(address), format);
+  /** Sends a test at once. `lastFailure` then has the outcome. */
+  async sendTest(personId: string, stored: StoredChannel): Promise<void> {
+    const channel = openChannel(stored, this.#options);
     const questions = [{ id: "", title: "Your notifications will arrive here." }];
     const notification = { project: "idd", reason: "a test", questions, link: this.#serverUrl };
-    const failure = await channel.send(notification, { signal: this.#caller.signal, progress() {} });
-    this.lastFailures.set(personId, failure?.reason);
+    const task = { signal: this.#caller.signal, progress() {} };
+    const failure = "send" in channel ? await channel.send(notification, task) : channel;
+    this.#recordOutcome(personId, stored.id, failure);
+  }
+
+  /** Returns why the latest notification on a person's channel failed, if it did. */
+  lastFailure(personId: string, channelId: string): string | undefined {
+    return this.#lastFailures.get(`${personId} ${channelId}`);
+  }
+
+  forgetFailure(personId: string, channelId: string): void {
+    this.#lastFailures.delete(`${personId} ${channelId}`);
   }
 
   #now(): number {
@@ -110,9 +135,13 @@ export class Notifier {
       const repository = this.#options.team.repositories.list().find(({ name }) => name === served.name);
       const copy = repository && this.#copyIfResponsible(repository);
       if (repository === undefined || copy === undefined) return;
+      this.#changed.set(served.name, served);
       handleNewTriggers({ copy, served, now: this.#now(), recordsClosed }, (questionId, trigger) => {
         for (const person of recipientsOf(trigger, this.#readersOf(repository))) {
-          this.#queue.add({ to: person.id, repository: repository.id, reason: trigger.reason }, [questionId]);
+          for (const { id: channel } of person.channels ?? []) {
+            const envelope = { to: person.id, channel, repository: repository.id, reason: trigger.reason };
+            this.#queue.add(envelope, [questionId]);
+          }
         }
       });
     } catch (error) {
@@ -123,62 +152,150 @@ export class Notifier {
   /** Does not wait for the sending, so that one slow service delays nothing else. */
   #startSending(): void {
     if (this.#caller.signal.aborted || this.#queue.isEmpty()) return;
-    // This signal never aborts, so that stopping the server cuts no notification short.
-    const task = { signal: new AbortController().signal, progress() {}, isBackground: true };
-    const sending = this.#queue.sendDue((envelope, ids) => this.#compose(envelope, ids), task)
-      .then((attempts) => attempts.forEach(({ to, failure }) => this.#recordOutcome(to!, failure)))
-      .catch((error) => this.#logError(error))
-      .finally(() => this.#sendsInProgress.delete(sending));
-    this.#sendsInProgress.add(sending);
+    this.#inBackground(async () => {
+      const attempts = await this.#queue.sendDue(
+        (envelope, ids) => this.#compose(envelope, ids),
+        BACKGROUND_TASK,
+      );
+      for (const { envelope, failure } of attempts) {
+        this.#recordOutcome(envelope.to!, envelope.channel ?? WEBHOOK_ID, failure);
+      }
+    });
   }
 
-  #recordOutcome(personId: string, failure: DeliveryFailure | undefined): void {
+  #inBackground(work: () => Promise<void>): void {
+    const working = work()
+      .catch((error) => this.#logError(error))
+      .finally(() => this.#sendsInProgress.delete(working));
+    this.#sendsInProgress.add(working);
+  }
+
+  #recordOutcome(personId: string, channelId: string, failure: DeliveryFailure | undefined): void {
     const { team, log } = this.#options;
-    this.lastFailures.set(personId, failure?.reason);
+    this.#lastFailures.set(`${personId} ${channelId}`, failure?.reason);
     if (failure) log(`a notification to ${team.people.withId(personId)?.name} failed: ${failure.reason}`);
   }
 
-  /** Builds a queued notification, with the access and the address that the person has now. */
+  /** Builds a queued notification, with the access and the channel that the person has now. */
   async #compose(envelope: Envelope, questionIds: string[]): Promise<Composed> {
-    const { team, allowedHosts } = this.#options;
+    const { team } = this.#options;
     const repository = team.repositories.list().find(({ id }) => id === envelope.repository);
     if (repository === undefined) return undefined;
     const person = this.#readersOf(repository).find(({ id }) => id === envelope.to);
-    if (person?.notices === undefined) return undefined;
+    const stored = person?.channels?.find(({ id }) => id === (envelope.channel ?? WEBHOOK_ID));
+    if (person === undefined || stored === undefined) return undefined;
     // A server that has moved may not have written its new address yet.
     if (this.#copyIfResponsible(repository) === undefined) return "later";
     // The forge may have yet to confirm their access, as after the server has been down.
     if (!team.accessOf(person).some(({ id }) => id === repository.id)) return "later";
 
-    const address = new URL(person.notices.address);
-    if (!allowedHosts.origins.includes(address.origin)) {
-      this.#recordOutcome(person.id, { reason: `this server no longer sends to ${address.host}` });
+    const channel = openChannel(stored, this.#options);
+    if (!("send" in channel)) {
+      this.#recordOutcome(person.id, stored.id, channel);
       return undefined;
     }
-    const questions = await this.#openQuestions(repository, questionIds);
-    if (questions === undefined) return "later";
+    const found = await this.#find(repository, questionIds);
+    if (found.length === 0) return "later";
+    const questions = found
+      .filter(({ id, records }) => States.of(records).state(id) === "open")
+      .map(({ id, records }) => summarize(records, questionsById(records).get(id)!));
     if (questions.length === 0) return undefined;
     const link = linkTo(this.#serverUrl, questions[0]!.id, repository.name);
+    const destination = { to: person.id, channel: stored, repository: repository.id };
     return {
-      channel: webhookChannel(address, person.notices.format),
+      channel: this.#keepingReceipts(channel, destination, found),
       notification: { project: repository.name, reason: envelope.reason, questions, link },
     };
   }
 
-  /** Returns those of the questions that are still open, or undefined if the page could show none of them yet. */
-  async #openQuestions(
-    repository: HostedRepository,
-    ids: string[],
-  ): Promise<Notification["questions"] | undefined> {
+  /** Returns those of the questions that the page can show. */
+  async #find(repository: HostedRepository, ids: string[]): Promise<FoundQuestion[]> {
     const served = (await this.#options.hub.repositories()).find(({ name }) => name === repository.name);
     const overview = await served?.overview();
-    const found = ids.flatMap((id) => {
+    return ids.flatMap((id) => {
       const records = overview?.sourceFor({ id })?.records;
       return records === undefined ? [] : [{ id, records }];
     });
-    if (found.length === 0) return undefined;
-    return found
-      .filter(({ id, records }) => States.of(records).state(id) === "open")
-      .map(({ id, records }) => summarize(records, questionsById(records).get(id)!));
+  }
+
+  /** Wraps a channel, so that the receipts of what it sends are stored. */
+  #keepingReceipts(
+    channel: Channel,
+    destination: Pick<SentMessage, "to" | "channel" | "repository">,
+    found: readonly FoundQuestion[],
+  ): Channel {
+    return {
+      send: async (notification, task) => {
+        const sent: SentMessage[] = [];
+        const failure = await channel.send(notification, task, (id, receipt) => {
+          const { records } = found.find((each) => each.id === id)!;
+          const { createdAt, branchHash } = questionsById(records).get(id)!;
+          const question = { id, createdAt, branchHash };
+          sent.push({
+            ...destination,
+            question,
+            receipt,
+            version: versionOf(records, id),
+            sentAt: this.#now(),
+          });
+        });
+        await this.#sentMessages.add(sent);
+        // A question may have changed while its message was on the way.
+        const served = await this.#options.hub.repositories();
+        for (const each of served.filter(({ name }) => name === notification.project)) {
+          this.#changed.set(each.name, each);
+        }
+        return failure;
+      },
+    };
+  }
+
+  /** Brings the messages about the changed repositories up to date, without waiting for that. */
+  #startUpdating(): void {
+    if (this.#isUpdating || this.#changed.size === 0) return;
+    const changed = [...this.#changed.values()];
+    this.#changed.clear();
+    this.#isUpdating = true;
+    this.#inBackground(async () => {
+      try {
+        if (this.#sentMessages.isEmpty()) return;
+        for (const served of changed) await this.#updateMessagesOf(served);
+      } finally {
+        this.#isUpdating = false;
+      }
+    });
+  }
+
+  async #updateMessagesOf(served: ServedRepository): Promise<void> {
+    const { repositories } = this.#options.team;
+    const repository = repositories.list().find(({ name }) => name === served.name);
+    if (repository === undefined) return;
+    const isDone = await this.#sentMessages.refresh(
+      repository.id,
+      await served.overview(),
+      openClone(repositories.copyOf(repository)),
+      (message, question) => this.#updateMessage(repository, message, question),
+    );
+    if (!isDone) this.#changed.set(served.name, served);
+  }
+
+  async #updateMessage(
+    repository: HostedRepository,
+    message: SentMessage,
+    question: QuestionReport | undefined,
+  ): Promise<DeliveryFailure | undefined> {
+    const { team } = this.#options;
+    const person = team.people.withId(message.to);
+    const mayRead = person !== undefined && team.accessOf(person).some(({ id }) => id === repository.id);
+    // Somebody who has lost their access is told nothing new, but a purge still deletes their message.
+    if (question !== undefined && !mayRead) return undefined;
+    const channel = openChannel(message.channel, this.#options);
+    if (!("send" in channel)) return { ...channel, retryAfterMs: 0 };
+    const link = linkTo(this.#serverUrl, question?.replacedBy ?? message.question.id, repository.name);
+    return await channel.update?.(
+      message.receipt,
+      { project: repository.name, question, link },
+      BACKGROUND_TASK,
+    );
   }
 }

@@ -3,6 +3,12 @@
 import { Hono } from "hono";
 import * as v from "valibot";
 import { Refusal } from "../../../errors.ts";
+import {
+  type StoredWebhook,
+  WEBHOOK_ID,
+  withChannel,
+  withoutChannel,
+} from "../../../notify/stored_channel.ts";
 import { WEBHOOK_FORMATS } from "../../../project/clone_settings.ts";
 import { bodyOf, type VisitEnv } from "../../http/requests.ts";
 import type { NotificationSettings } from "../../protocol.ts";
@@ -37,11 +43,12 @@ export function notificationRoutes(
     throw new Refusal("Only a person can have notifications", { code: "forbidden" });
   }
 
-  function settingsOf({ id, notices }: Person): NotificationSettings {
+  function settingsOf({ id, channels, onlyMine = false }: Person): NotificationSettings {
+    const webhook = channels?.find((channel) => channel.kind === "webhook");
     return {
-      host: notices && new URL(notices.address).host,
-      onlyMine: notices?.onlyMine ?? false,
-      failure: notifier.lastFailures.get(id),
+      host: webhook && new URL(webhook.address).host,
+      onlyMine,
+      failure: notifier.lastFailure(id, WEBHOOK_ID),
       allowedHosts: allowedHosts.origins.map((origin) => new URL(origin).host),
     };
   }
@@ -51,26 +58,28 @@ export function notificationRoutes(
   routes.post("/notices", async (c) => {
     const { address, format, onlyMine } = await bodyOf(c, SettingsChange);
     const { id } = personOf(c.var.visit);
-    const newTarget = typeof address === "string"
-      ? { address: allowedHosts.parseAddress(address).href, format }
+    const webhook: StoredWebhook | undefined = typeof address === "string"
+      ? { kind: "webhook", id: WEBHOOK_ID, address: allowedHosts.parseAddress(address).href, format }
       : undefined;
     await team.people.change(id, (person) => {
-      const target = newTarget ?? person.notices;
-      if (address === null || target === undefined) return { ...person, notices: undefined };
-      return { ...person, notices: { ...target, onlyMine: onlyMine ?? person.notices?.onlyMine } };
+      let { channels } = person;
+      if (webhook !== undefined) channels = withChannel(channels, webhook);
+      if (address === null) channels = withoutChannel(channels, WEBHOOK_ID);
+      return { ...person, channels, onlyMine: onlyMine ?? person.onlyMine };
     });
-    if (address !== undefined) notifier.lastFailures.delete(id);
+    if (address !== undefined) notifier.forgetFailure(id, WEBHOOK_ID);
     return c.json(settingsOf(personOf(c.var.visit)));
   });
 
   routes.post("/notices/test", async (c) => {
     const person = personOf(c.var.visit);
-    if (person.notices === undefined) throw new Refusal("You have set no address", { code: "invalid-input" });
+    const { channels = [] } = person;
+    if (channels.length === 0) throw new Refusal("You have set no address", { code: "invalid-input" });
     if (tests.secondsToWait(person.id) > 0) {
       throw new Refusal("You have sent too many tests", { code: "too-many", hint: "Try again in a minute." });
     }
     tests.count(person.id);
-    await notifier.sendTest(person.id, person.notices);
+    await Promise.all(channels.map((channel) => notifier.sendTest(person.id, channel)));
     return c.json(settingsOf(person));
   });
 

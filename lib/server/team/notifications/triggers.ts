@@ -64,7 +64,9 @@ export function recipientsOf({ addressee, addresseeId }: Trigger, readers: reado
   // A question for "Bo" goes to Bo rather than to Bo Li.
   const exactMatches = matches.filter(({ name }) => isAddressedTo(name, addressee!));
   const addressees = exactMatches.length > 0 ? exactMatches : matches;
-  const reachable = addressees.filter(({ notices }) => notices !== undefined);
+  const reachable = addressees.filter(isReachable);
   if (reachable.length > 0) return reachable;
-  return readers.filter(({ notices }) => notices !== undefined && !notices.onlyMine);
+  return readers.filter((person) => isReachable(person) && !person.onlyMine);
 }
+
+const isReachable = ({ channels = [] }: Person): boolean => channels.length > 0;

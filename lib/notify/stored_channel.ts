@@ -1,0 +1,25 @@
+// How a person's channels are stored. To add a kind, add its members here; the compiler then asks for its entry in
+// lib/server/team/notifications/channels.ts.
+
+/** A person has at most one webhook, and this is its id. */
+export const WEBHOOK_ID = "webhook";
+
+/** An ntfy topic, or a chat's incoming webhook. The address is a secret. */
+export interface StoredWebhook {
+  kind: "webhook";
+  id: typeof WEBHOOK_ID;
+  address: string;
+  format?: string;
+}
+
+/** Each has an `id` that is unique among one person's channels, and that is no secret. */
+export type StoredChannel = StoredWebhook;
+
+/** Adds a channel to a list, or replaces the one that has its id. */
+export function withChannel<T extends StoredChannel>(channels: readonly T[] = [], channel: T): T[] {
+  return [...withoutChannel(channels, channel.id), channel];
+}
+
+export function withoutChannel<T extends StoredChannel>(channels: readonly T[] = [], id: string): T[] {
+  return channels.filter((channel) => channel.id !== id);
+}

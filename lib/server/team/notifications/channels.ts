@@ -1,0 +1,22 @@
+// Turns the channels that a team server has stored for a person into ones that can send.
+import type { Channel, DeliveryFailure } from "../../../notify/channel.ts";
+import { webhookChannel } from "../../../notify/channels/webhook.ts";
+import type { StoredChannel } from "../../../notify/stored_channel.ts";
+import type { AllowedHosts } from "./allowed_hosts.ts";
+
+/** What the kinds of channel need from the running server. */
+export interface ChannelServices {
+  allowedHosts: AllowedHosts;
+}
+
+/** Returns the channel, or the reason why this server cannot use it as it is run now. */
+export function openChannel(stored: StoredChannel, services: ChannelServices): Channel | DeliveryFailure {
+  switch (stored.kind) {
+    case "webhook": {
+      const address = new URL(stored.address);
+      return services.allowedHosts.origins.includes(address.origin)
+        ? webhookChannel(address, stored.format)
+        : { reason: `this server no longer sends to ${address.host}` };
+    }
+  }
+}
