@@ -2,7 +2,7 @@ import { assert, assertEquals } from "@std/assert";
 import fc from "fast-check";
 import { decisionTable } from "../../lib/memory/decisions/markdown_table.ts";
 import { pathsNamedIn } from "../../lib/memory/files/named_paths.ts";
-import { governs } from "../../lib/memory/files/governs.ts";
+import { covers } from "../../lib/memory/files/patterns.ts";
 import { pathKeys, targetKeys } from "../../lib/memory/files/path_keys.ts";
 import { sensesOf, stemOf } from "../../lib/memory/search/senses.ts";
 import { entriesInForce } from "../../lib/memory/decisions/entry.ts";
@@ -39,7 +39,7 @@ Deno.test("paths are found in prose as people write them", () => {
     pathsNamedIn(
       "See **src/a.ts**, (./lib/b.ts:12), `Makefile`, [c](docs/c.md#top), app/[id]/p.tsx. https://x.test/d.ts",
     ),
-    ["src/a.ts", "lib/b.ts", "Makefile", "docs/c.md", "app/[id]/p.tsx"],
+    ["src/a.ts", "lib/b.ts", "docs/c.md", "app/[id]/p.tsx", "Makefile"],
   );
 });
 
@@ -55,14 +55,13 @@ Deno.test("the index's keys find every decision that governs a path", () => {
         const governing = decision({ paths: [pattern] });
         const target = { path, isFolder };
         assert(
-          !governs(governing, target) || targetKeys(target).some((key) => pathKeys(governing).includes(key)),
+          !covers(pattern, target) || targetKeys(target).some((key) => pathKeys(governing).includes(key)),
         );
       },
     ),
     { seed: 1, numRuns: 2000 },
   );
-  const governed = (pattern) =>
-    ["a/x.ts", "ab/x.ts", "a/b/x.md"].filter((path) => governs(decision({ paths: [pattern] }), { path }));
+  const governed = (pattern) => ["a/x.ts", "ab/x.ts", "a/b/x.md"].filter((path) => covers(pattern, { path }));
   assertEquals(["a", "*.md", "a/*.ts"].map(governed), [["a/x.ts", "a/b/x.md"], ["a/b/x.md"], ["a/x.ts"]]);
 });
 

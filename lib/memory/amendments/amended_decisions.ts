@@ -136,10 +136,19 @@ export class AmendedDecisions {
     // Ranking still finds the decision by its recorded entry, so only new words need a wording.
     const wording = change && { title: change.text!, options: [], text: change.note ?? "", paths: [] };
     const described = wording ? describeDecision(entry, decision, wording) : { entry };
-    const namedPaths = setsAllFiles(history) ? undefined : entry.namedPaths;
+    const lineage = [entry, ...this.predecessorsOf(id).map(({ recorded }) => recorded)];
+    const namedPaths = setsAllFiles(history) ? undefined : lineage.flatMap((each) => each.namedPaths ?? []);
+    const formerIds = lineage.flatMap((each) => [each.id, ...each.formerIds ?? []]).slice(1);
+    const { implementation } = entry;
     return {
       ...described,
-      entry: { ...described.entry, namedPaths, sessions: change ? undefined : entry.sessions },
+      entry: {
+        ...described.entry,
+        namedPaths,
+        implementation,
+        formerIds,
+        sessions: change ? undefined : entry.sessions,
+      },
     };
   }
 

@@ -3,6 +3,7 @@
 import type { Amended } from "../../model/amendments/amendment_text.ts";
 import type { DecidedAnswer } from "../../model/records/decision_text.ts";
 import type { Author } from "../../model/records/types.ts";
+import type { Implementation } from "../files/implementation.ts";
 import { hashKey } from "../index/keys.ts";
 
 /**
@@ -32,7 +33,7 @@ export interface Decision extends DecidedAnswer, Amended {
   /** The agent that reported the answer, until a person confirms it. */
   reportedBy?: Author;
   time?: string;
-  /** The files, folders and globs that it was given, and the files of the commit that carried it out. */
+  /** The files, folders and globs that it was given or inherited, or else the files of a small commit for it. */
   paths?: readonly string[];
   /** The id of the question that a plugin's record was made from. */
   question?: string;
@@ -44,6 +45,10 @@ export interface Decision extends DecidedAnswer, Amended {
 export interface InternalFacts {
   /** Whatever looks like a path in the decision's text. */
   namedPaths?: readonly string[];
+  /** What the commits that `done --commit` linked to it changed. */
+  implementation?: Implementation;
+  /** The ids of the records that it takes the place of. Whatever cites one of them concerns this decision. */
+  formerIds?: readonly string[];
   /** The names of the agent's session that asked or decided, which need not be told of its own decision. */
   sessions?: readonly string[];
 }
@@ -52,7 +57,13 @@ export type IndexedDecision = Decision & InternalFacts;
 
 /** Removes the members that must not appear in a result. Any others stay. */
 export function withoutInternalFacts<T extends IndexedDecision>(decision: T): Omit<T, keyof InternalFacts> {
-  const { namedPaths: _namedPaths, sessions: _sessions, ...rest } = decision;
+  const {
+    namedPaths: _namedPaths,
+    implementation: _implementation,
+    formerIds: _formerIds,
+    sessions: _sessions,
+    ...rest
+  } = decision;
   return rest;
 }
 

@@ -18,9 +18,9 @@ export interface DecisionEntry extends InternalFacts {
 
 /** Returns the entry's decision together with the index's own facts about it. */
 export function indexedDecisionOf(
-  { decision, namedPaths, sessions }: DecisionEntry,
+  { decision, namedPaths, implementation, formerIds, sessions }: DecisionEntry,
 ): IndexedDecision | undefined {
-  return decision && { ...decision, namedPaths, sessions };
+  return decision && { ...decision, namedPaths, implementation, formerIds, sessions };
 }
 
 /** Returns one entry for each decision in force. The entries must be given in order, the earliest first. */

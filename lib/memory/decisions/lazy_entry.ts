@@ -2,10 +2,10 @@
 // returns a `LazyEntry` for each record, and call it from index/update.ts.
 import { fitOutcome } from "../../model/records/decision_text.ts";
 import { clipped } from "../../model/text/text.ts";
-import { pathsNamedIn } from "../files/named_paths.ts";
 import type { Wording } from "../search/wording.ts";
 import type { Decision, IndexedDecision } from "./decision.ts";
 import type { DecisionEntry } from "./entry.ts";
+import { type FileLinks, filesOfLineage } from "./inheritance.ts";
 
 /** An entry that is worked out only if no index file has it yet, because that takes far longer than its version. */
 export interface LazyEntry {
@@ -23,26 +23,27 @@ export interface DescribedEntry {
 // The index keeps at most this many characters of each text.
 const MAX_LENGTHS = { title: 300, reason: 400, context: 200 };
 const OUTCOME_ROOM = { answer: 400, note: 2000 };
-/** Only this many characters of a decision's text are searched for paths. */
-const MAX_SEARCHED_FOR_PATHS = 20_000;
 
-/** Completes an entry with its decision, cut to the size that the index keeps. */
+/**
+ * Completes an entry with its decision, cut to the size that the index keeps. `sources` are the links of the records
+ * that it was made from or replaces, the latest first.
+ */
 export function describeDecision(
   entry: DecisionEntry,
   full: IndexedDecision,
   wording: Wording,
+  sources: readonly FileLinks[] = [],
 ): DescribedEntry {
   const { sessions, answer, note, verbatim, ...facts } = full;
   const outcome = fitOutcome({ answer, note, verbatim }, OUTCOME_ROOM) ?? { tooLong: true as const };
-  const decision: Decision = { ...facts, ...outcome };
+  const text = [wording.title, ...wording.options, wording.text].join("\n");
+  const { paths, ...links } = filesOfLineage([{ id: full.id, text, paths: full.paths }, ...sources]);
+  const decision: Decision = { ...facts, ...outcome, paths };
   decision.title &&= clipped(decision.title, MAX_LENGTHS.title);
   decision.reason &&= clipped(decision.reason, MAX_LENGTHS.reason);
   decision.context &&= clipped(decision.context, MAX_LENGTHS.context);
-
-  const text = [wording.title, ...wording.options, wording.text].join("\n");
-  const namedPaths = pathsNamedIn(text.slice(0, MAX_SEARCHED_FOR_PATHS));
   return {
-    entry: withoutEmptyMembers({ ...entry, decision: withoutEmptyMembers(decision), namedPaths, sessions }),
+    entry: withoutEmptyMembers({ ...entry, decision: withoutEmptyMembers(decision), ...links, sessions }),
     wording,
   };
 }

@@ -5,22 +5,35 @@
 import type { Listing, Ruling } from "../../model/records/documents.ts";
 import type { QuestionReport } from "../../model/records/report.ts";
 import type { DecisionState, IndexedDecision } from "./decision.ts";
+import type { FileLinks } from "./inheritance.ts";
 import { describeDecision, type LazyEntry } from "./lazy_entry.ts";
 import { decisionOf } from "./question_entries.ts";
 
-/** `question` is the latest version of the question that the record was made from. */
-export function listingEntry(listing: Listing, question: QuestionReport | undefined): LazyEntry {
+/**
+ * `question` is the latest version of the question that the record was made from. `sources` are the links of that
+ * question, and of the records that this one replaces.
+ */
+export function listingEntry(
+  listing: Listing,
+  question: QuestionReport | undefined,
+  sources: readonly FileLinks[] = [],
+): LazyEntry {
   const { id, title, text, stands: ruling } = listing;
   const entry = { id, replaces: question && [question.id], progress: correctionTime(question) };
   if (ruling === undefined) return { version: JSON.stringify(entry), describe: () => ({ entry }) };
 
   const inherited = question && decisionOf(question);
   return {
-    version: JSON.stringify([listing, inherited]),
+    version: JSON.stringify([listing, inherited, sources]),
     describe() {
       const decision = decisionFrom(listing, ruling, inherited);
       const options = ruling.options ?? [ruling.decision ?? ""];
-      return describeDecision(entry, decision, { title, text, options, paths: decision.paths ?? [] });
+      return describeDecision(
+        entry,
+        decision,
+        { title, text, options, paths: decision.paths ?? [] },
+        sources,
+      );
     },
   };
 }

@@ -8,6 +8,7 @@ import type { Caller } from "../../project/caller.ts";
 import type { Store } from "../../storage/store.ts";
 import type { View } from "../../storage/view.ts";
 import { fileVersion, type FileVersions } from "../index/file_versions.ts";
+import { linksOfQuestion } from "./inheritance.ts";
 import type { LazyEntry } from "./lazy_entry.ts";
 import { listingEntry } from "./listing_entry.ts";
 
@@ -37,7 +38,8 @@ export async function collectionEntries(store: Store, load: LoadContributions): 
 export async function checkoutEntries(view: View, load: LoadContributions): Promise<PluginEntries> {
   const filesRead: FileVersions = {};
   const { listings } = await load({ only: "listings", onRead: recordVersionsIn(filesRead) });
-  const records = await view.including(listings.flatMap(({ from }) => from ?? []));
+  const sources = listings.flatMap((listing) => [listing, ...listing.stands?.predecessors ?? []]);
+  const records = await view.including(sources.flatMap(({ from }) => from ?? []));
   return { ...entriesFrom(records, () => listings), filesRead };
 }
 
@@ -58,9 +60,18 @@ function entriesFrom(
     questionIds.add(report?.id ?? id);
     return report;
   };
+  const linksFrom = (questionId: string | undefined) => {
+    const question = questionId === undefined ? undefined : findQuestion(questionId);
+    return question === undefined ? [] : linksOfQuestion(records, question.id);
+  };
   const entries = list(findQuestion).map((listing) => {
     const question = listing.from === undefined ? undefined : findQuestion(listing.from);
-    return listingEntry(listing, question);
+    const predecessors = listing.stands?.predecessors ?? [];
+    const sources = [
+      ...linksFrom(listing.from),
+      ...predecessors.flatMap((each) => [each, ...linksFrom(each.from)]),
+    ];
+    return listingEntry(listing, question, sources);
   });
   return { entries, questionIds };
 }

@@ -9,6 +9,7 @@ import { States } from "../../model/records/states.ts";
 import type { Records } from "../../model/records/types.ts";
 import { isPluginStep, recordedWording } from "../search/wording.ts";
 import type { Decision, IndexedDecision } from "./decision.ts";
+import { linksOfQuestion } from "./inheritance.ts";
 import { describeDecision, type LazyEntry } from "./lazy_entry.ts";
 
 /** Where several copies of a question differ, the one whose state has the highest number counts. */
@@ -33,12 +34,18 @@ export function questionEntries(records: Records): LazyEntry[] {
         records.answers.get(id)?.time,
         isReported(records, id),
         filesChangedFor(records, id)?.length,
+        records.activity.get(id)?.commits?.length,
       ].join(),
       describe() {
         const entry = { id, replaces, progress: PROGRESS_BY_STATE[state] };
         if (state === "withdrawn" || isPluginStep(question)) return { entry };
         const decision = decisionOf(reportQuestion(records, id));
-        return describeDecision(entry, decision, recordedWording(records, question));
+        return describeDecision(
+          entry,
+          decision,
+          recordedWording(records, question),
+          linksOfQuestion(records, id),
+        );
       },
     };
   });
@@ -64,7 +71,7 @@ export function standingNoteEntries(records: Records): LazyEntry[] {
 
 /** Returns a question as a decision, with its texts at full length. */
 export function decisionOf(report: QuestionReport): IndexedDecision {
-  const { id, title, body, createdAt, answer, askedBy, paths = [], changed = [] } = report;
+  const { id, title, body, createdAt, answer, askedBy, paths } = report;
   return {
     kind: "question",
     id,
@@ -72,7 +79,7 @@ export function decisionOf(report: QuestionReport): IndexedDecision {
     ...outcomeAndAuthor(report),
     context: body,
     time: answer?.time ?? createdAt,
-    paths: [...new Set([...paths, ...changed])],
+    paths,
     branch: askedBy?.branch,
     sessions: [askedBy?.session, askedBy?.clientSession].filter((name) => name !== undefined),
   };

@@ -1,8 +1,10 @@
 // Answers questions about the files of a checkout. Git is asked for the list of tracked files only if that is needed.
+import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { exists } from "../../storage/files.ts";
 import type { Repository } from "../../storage/git/repository.ts";
 import { git } from "../../storage/git/run.ts";
+import { citationsInFile } from "./citations.ts";
 
 export class CheckoutFiles {
   readonly #checkout: Repository | undefined;
@@ -18,6 +20,15 @@ export class CheckoutFiles {
   /** Says whether anything is at this path, tracked or not. */
   has(path: string): boolean {
     return this.#checkout !== undefined && exists(join(this.#checkout.top!, path));
+  }
+
+  isFile(path: string): boolean {
+    return this.has(path) && host.stat(join(this.#checkout!.top!, path))?.kind === "file";
+  }
+
+  /** Returns whatever in a file may cite a decision. */
+  citationsIn(path: string): string[] {
+    return this.#checkout === undefined ? [] : citationsInFile(join(this.#checkout.top!, path));
   }
 
   /**

@@ -20,6 +20,7 @@ import { CheckoutFiles } from "./checkout_files.ts";
 import { type EditFilterHeader, editFilterPath, readEditFilter } from "./edit_filter.ts";
 import { findGoverning, type GoverningDecision } from "./governing.ts";
 import { exactPathKey, targetKeys } from "./path_keys.ts";
+import { type Target, withoutTrailingSlash } from "./paths.ts";
 import { committedRenames, renamesPath } from "./rename_history.ts";
 import { Renames } from "./renames.ts";
 
@@ -67,13 +68,17 @@ async function filterInputs(checkout: Repository): Promise<string[]> {
   return paths;
 }
 
-/** Returns the keys of the index, and a key for each file that may have decisions under a former name. */
+/** Returns the keys of the index, and a key for each file or folder that may have decisions under a former name. */
 function filterKeys(index: DecisionIndex, renames: Renames): Uint32Array {
   const keys = new Set<number>();
   for (const segment of index.segments) segment.keys().forEach((key) => keys.add(key));
-  const hadDecisions = (path: string) =>
-    renames.formerNames({ path }).some((former) => targetKeys(former).some((key) => keys.has(key)));
-  for (const path of renames.newNames().filter(hadDecisions)) keys.add(exactPathKey(path));
+  const hadDecisions = (target: Target) =>
+    renames.formerNames(target).some((former) => targetKeys(former).some((key) => keys.has(key)));
+  const renamed = renames.newNames().map((name) => ({
+    path: withoutTrailingSlash(name),
+    isFolder: name.endsWith("/"),
+  }));
+  for (const { path } of renamed.filter(hadDecisions)) keys.add(exactPathKey(path));
   return Uint32Array.from(keys);
 }
 

@@ -12,6 +12,7 @@ import { exists } from "../../storage/files.ts";
 import { cloneFolder, type Repository } from "../../storage/git/repository.ts";
 import { VERSION } from "../../version.ts";
 import { areUnchanged, fileVersion, type FileVersions } from "../index/file_versions.ts";
+import { citationKey, citationsInFile } from "./citations.ts";
 import { targetKeys } from "./path_keys.ts";
 
 export interface EditFilterHeader {
@@ -39,8 +40,13 @@ export function filterMatches(checkout: Repository, paths: readonly string[]): F
   const version = fileVersion(editFilterPath(checkout));
   const keys = readEditFilter(checkout);
   if (keys === undefined) return paths.map((path) => ({ path }));
-  return paths.filter((path) => targetKeys({ path }).some((key) => keys.includes(key)))
-    .map((path) => ({ path, stamp: `file ${version} ${path}` }));
+  if (keys.length === 0) return [];
+  const isKnown = (key: number) => keys.includes(key);
+  return paths.flatMap((path) => {
+    const cited = citationsInFile(join(checkout.top!, path)).map(citationKey).filter(isKnown);
+    if (cited.length === 0 && !targetKeys({ path }).some(isKnown)) return [];
+    return [{ path, stamp: ["file", version, path, ...cited].join(" ") }];
+  });
 }
 
 /** Each checkout of a clone has a filter of its own. */

@@ -27,9 +27,9 @@ function extensionOf(path: string): string {
   return /\.\w+$/.exec(path)?.[0] ?? "";
 }
 
-/** Returns the keys for a decision's own paths, and for those that its text names. */
-export function pathKeys({ paths = [], namedPaths = [] }: IndexedDecision): number[] {
-  return [...paths, ...namedPaths].flatMap(patternKeys);
+/** Returns the keys for a decision's own paths, for those that its text names, and for the files of its commits. */
+export function pathKeys({ paths = [], namedPaths = [], implementation }: IndexedDecision): number[] {
+  return [...paths, ...namedPaths, ...implementation?.files ?? []].flatMap(patternKeys);
 }
 
 function patternKeys(pattern: string): number[] {

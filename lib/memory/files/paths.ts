@@ -8,9 +8,20 @@ export interface Target {
 }
 
 const GLOB_CHARACTER = /[*?[{]/;
+/**
+ * Web frameworks name files and folders after a route's parameters: `[id]`, `[...slug].tsx`, `[[lang]]`. In a pattern,
+ * such a name means itself. Other brackets, as in `*.[ch]`, `[Mm]akefile` and `[a-f]`, are a glob's.
+ */
+export const ROUTE_PARAMETER = /(?<=^|[/-])\[{1,2}(?!\w-\w\])(?:\.\.\.)?[A-Za-z_][\w=-]*\]{1,2}(?=$|[/.-])/g;
+
+/** Returns the offset of the first character that has a meaning in a glob, or -1. */
+function globStart(pattern: string): number {
+  if (!pattern.includes("[")) return pattern.search(GLOB_CHARACTER);
+  return pattern.replace(ROUTE_PARAMETER, (name) => "_".repeat(name.length)).search(GLOB_CHARACTER);
+}
 
 export function isGlob(pattern: string): boolean {
-  return GLOB_CHARACTER.test(pattern);
+  return globStart(pattern) !== -1;
 }
 
 export function withoutTrailingSlash(path: string): string {
@@ -33,7 +44,7 @@ export function pathSuffixes(path: string): string[] {
 
 /** Returns a plain path as it is, and for a glob the deepest folder that holds all its matches. */
 export function patternBase(pattern: string): string {
-  const globStart = pattern.search(GLOB_CHARACTER);
-  if (globStart !== -1) return parentFolders(pattern.slice(0, globStart)).at(-1)!;
+  const start = globStart(pattern);
+  if (start !== -1) return parentFolders(pattern.slice(0, start)).at(-1)!;
   return pattern === "." ? "" : withoutTrailingSlash(pattern);
 }

@@ -1,26 +1,21 @@
-// Asks git which files were renamed. Git finds renames only by reading history, which is slow, so what it has found is
-// kept in a file. That file's first line says how much history has been read, and each further line is one rename.
-// Both exported lookups return such lines of renames, for the class `Renames` to search.
+// Asks git which files and folders were renamed. Both exported lookups return lines of renames, for the class
+// `Renames` to search.
 import { join } from "../../host/path.ts";
-import { ifWritable, readLine, replaceFile } from "../../storage/files.ts";
-import { currentBranch, readRef, type Repository } from "../../storage/git/repository.ts";
+import { exists } from "../../storage/files.ts";
+import type { Repository } from "../../storage/git/repository.ts";
 import { OFFLINE, tryGit } from "../../storage/git/run.ts";
 import { PLAIN_LISTING, splitListing } from "./history.ts";
+import { cachedHistory } from "./history_cache.ts";
 import { type Rename, renameLines } from "./renames.ts";
 
-/** The file's first line. Every commit that leads to one of the `tips` has been read, back to the time `since`. */
-interface Header {
-  /** A time in seconds. */
-  since: number;
-  tips: string[];
-  /** The length of the rest of the file, by which a torn file is noticed. */
-  length: number;
+interface FoundRename {
+  from: string;
+  to: string;
+  /** In seconds. */
+  time: number;
+  /** Absent if the rename is only staged. */
+  commit?: string;
 }
-
-const NOTHING_SAVED = { header: { since: Infinity, tips: [], length: 0 }, lines: "" };
-
-/** Forgetting an older tip only means that some commits are read again. */
-const MAX_TIPS = 20;
 
 export function renamesPath(memoryFolder: string): string {
   return join(memoryFolder, "renames");
@@ -28,65 +23,22 @@ export function renamesPath(memoryFolder: string): string {
 
 /** Returns the renames that are staged, and in no commit yet. */
 export async function stagedRenames(repository: Repository): Promise<string> {
-  return renameLines(await listRenames(repository, "diff", ["--cached"]) ?? []);
+  return await listRenames(repository, "diff", ["--cached"]) ?? "";
 }
 
 /**
  * Returns the renames in the checked-out history since a time, in milliseconds. It reads only the commits that have
  * not been read before. `maxCommits` limits how far it goes into history that is older than any that has been read.
  */
-export async function committedRenames(
+export function committedRenames(
   repository: Repository,
   memoryFolder: string,
   sinceMs: number,
   maxCommits?: number,
 ): Promise<string> {
-  const { header: saved, lines: savedLines } = readSavedRenames(memoryFolder);
-  const head = await headCommit(repository);
-  if (head === undefined || sinceMs === Infinity) return savedLines;
-
-  let wantedSince = Math.floor(sinceMs / 1000) - 1;
-  if (maxCommits !== undefined && wantedSince < saved.since) {
-    wantedSince = Math.max(wantedSince, await timeOfAncestor(repository, head, maxCommits));
-  }
-  const since = Math.min(wantedSince, saved.since);
-  // To go further back, git must walk through the commits that it has read before, so the old tips cannot stop it.
-  const tips = since === saved.since ? saved.tips : [];
-  if (tips.includes(head)) return savedLines;
-
-  const range = [`--max-age=${Math.max(since, 0)}`, "--ignore-missing", head, "--not", ...tips];
-  const found = await listRenames(repository, "log", ["--format=%ct", "--no-merges", ...range]);
-  if (found === undefined) return savedLines;
-  const lines = [...new Set((savedLines + renameLines(found)).split("\n"))].join("\n");
-  const header: Header = { since, tips: [head, ...tips].slice(0, MAX_TIPS), length: lines.length };
-  ifWritable(() => replaceFile(renamesPath(memoryFolder), JSON.stringify(header) + lines));
-  return lines;
-}
-
-/** A file that is damaged counts as absent, so that the history is read again. */
-function readSavedRenames(memoryFolder: string): { header: Header; lines: string } {
-  const text = readLine(renamesPath(memoryFolder)) ?? "";
-  const [firstLine = ""] = text.split("\n", 1);
-  const lines = text.slice(firstLine.length);
-  try {
-    const header: Header = JSON.parse(firstLine);
-    return header.length === lines.length ? { header, lines } : NOTHING_SAVED;
-  } catch {
-    return NOTHING_SAVED;
-  }
-}
-
-/** A branch's commit can usually be read from a file, which saves starting git. */
-async function headCommit(repository: Repository): Promise<string | undefined> {
-  const branch = await currentBranch(repository);
-  if (branch !== undefined) return readRef(repository, `refs/heads/${branch}`);
-  return tryGit(repository, ["rev-parse", "--verify", "--quiet", "HEAD"]);
-}
-
-/** Returns the time, in seconds, of the commit that is `distance` commits back. It is 0 if the history is shorter. */
-async function timeOfAncestor(repository: Repository, commit: string, distance: number): Promise<number> {
-  const time = await tryGit(repository, ["log", "-1", `--skip=${distance}`, "--format=%ct", commit, "--"]);
-  return Number(time ?? 0);
+  const readCommits = (range: readonly string[]) =>
+    listRenames(repository, "log", ["--format=%ct %H", "--no-merges", "--no-show-signature", ...range]);
+  return cachedHistory(repository, { path: renamesPath(memoryFolder), sinceMs, maxCommits, readCommits });
 }
 
 /** Returns undefined if git fails. */
@@ -94,29 +46,70 @@ async function listRenames(
   repository: Repository,
   command: "diff" | "log",
   args: readonly string[],
-): Promise<Rename[] | undefined> {
+): Promise<string | undefined> {
   const onlyRenames = [...PLAIN_LISTING, "--name-status", "--diff-filter=R"];
   const run = (detection: string) =>
     tryGit(repository, [command, detection, ...onlyRenames, ...args, "--"], OFFLINE);
   // A partial clone lacks the contents to compare, so there only the files that moved unchanged can be found.
   const listing = await run("-M") ?? await run("-M100%");
-  return listing === undefined ? undefined : parseRenames(splitListing(listing));
+  if (listing === undefined) return undefined;
+  const files = parseRenames(splitListing(listing));
+  const folders = await movedFolders(repository, files);
+  return renameLines([...files, ...folders].map(({ to, from, time }): Rename => [to, from, time]));
 }
 
-/** A log gives a commit's time as one field, and then three fields for each rename. A diff gives no time. */
-function parseRenames(fields: readonly string[]): Rename[] {
-  const renames: Rename[] = [];
+/** A log gives a commit's time and hash as one field, and then three fields for each rename. A diff gives only those. */
+function parseRenames(fields: readonly string[]): FoundRename[] {
+  const renames: FoundRename[] = [];
   let time = Math.floor(Date.now() / 1000);
+  let commit: string | undefined;
   let at = 0;
   while (at < fields.length) {
-    if (/^\s*\d+$/.test(fields[at]!)) {
-      time = Number(fields[at]);
+    const heading = /^\s*(\d+) (\w+)$/.exec(fields[at]!);
+    if (heading) {
+      time = Number(heading[1]);
+      commit = heading[2];
       at += 1;
     } else {
       const [_status, from, to] = fields.slice(at, at + 3);
-      renames.push([to!, from!, time]);
+      renames.push({ from: from!, to: to!, time, commit });
       at += 3;
     }
   }
   return renames;
+}
+
+/**
+ * Git knows only of files. A folder has moved if files left it for a folder that is new, and nothing stayed behind.
+ * The paths in the result end in a slash.
+ */
+async function movedFolders(repository: Repository, files: readonly FoundRename[]): Promise<FoundRename[]> {
+  const distinct = new Map(files.flatMap(possibleFolderMoves).map((move) => [JSON.stringify(move), move]));
+  // Git is asked with one name on each line.
+  const moves = [...distinct.values()].filter(({ from, to }) => !/[\r\n]/.test(from + to));
+  if (moves.length === 0) return [];
+  const names = moves.flatMap(({ from, to, commit }) => [
+    `${commit ? `${commit}^` : "HEAD"}:${to}`,
+    `${commit ?? "HEAD"}:${from}`,
+  ]);
+  const input = `${names.join("\n")}\n`;
+  const types = await tryGit(repository, ["cat-file", "--batch-check=%(objecttype)"], { ...OFFLINE, input });
+  if (types === undefined) return [];
+  const isFolder = types.split("\n").map((type) => type === "tree");
+  return moves.filter(({ from, commit }, at) => {
+    const existedBefore = isFolder[2 * at];
+    const remains = commit ? isFolder[2 * at + 1] : exists(join(repository.top!, from));
+    return !existedBefore && !remains;
+  });
+}
+
+/** For `a/tax/x.ts` renamed to `b/tax/x.ts`, these are `a/tax/` to `b/tax/`, and `a/` to `b/`. */
+function possibleFolderMoves(rename: FoundRename): FoundRename[] {
+  const from = rename.from.split("/");
+  const to = rename.to.split("/");
+  const moves: FoundRename[] = [];
+  while (from.pop() === to.pop() && from.length > 0 && to.length > 0) {
+    moves.push({ ...rename, from: `${from.join("/")}/`, to: `${to.join("/")}/` });
+  }
+  return moves;
 }

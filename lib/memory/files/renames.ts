@@ -1,8 +1,11 @@
 // Follows a list of renames back in time, to find the names that a file had before. Decisions that were made under a
 // former name still govern the file.
-import type { Target } from "./paths.ts";
+import { parentFolders, type Target, withoutTrailingSlash } from "./paths.ts";
 
-/** The time is the commit's, in seconds. The new name comes first, so that a line can be found without parsing it. */
+/**
+ * The time is the commit's, in seconds. The new name comes first, so that a line can be found without parsing it. A
+ * folder's names end in a slash.
+ */
 export type Rename = [to: string, from: string, time: number];
 
 export interface FormerName extends Target {
@@ -32,7 +35,7 @@ export class Renames {
     }
   }
 
-  /** Returns every name that a file was renamed to. */
+  /** Returns every name that a file or a folder was renamed to. */
   newNames(): string[] {
     return JSON.parse(`[${[...this.#linesByNewName.keys()].join()}]`);
   }
@@ -41,18 +44,33 @@ export class Renames {
   formerNames(target: Target): FormerName[] {
     const found = new Map<string, FormerName>();
     const queue: FormerName[] = [{ ...target, until: Infinity }];
+    const followedMoves = new Set<string>();
     for (const name of queue) {
-      for (const [, path, time] of this.#renamesTo(name)) {
+      for (const [, path, time] of [...this.#renamesTo(name), ...this.#movesOfFolders(name, followedMoves)]) {
         // A commit's time is rounded down to the second.
         const until = (time + 1) * 1000;
         const isAnotherFile = until > name.until;
         const isKnown = until <= (found.get(path)?.until ?? 0);
         if (isAnotherFile || isKnown) continue;
-        found.set(path, { path, until });
-        queue.push({ path, until });
+        const former = { path: withoutTrailingSlash(path), isFolder: path.endsWith("/"), until };
+        found.set(path, former);
+        queue.push(former);
       }
     }
     return [...found.values()];
+  }
+
+  /** Whatever is in a folder that moved, even if it was added later, also has a name in the former folder. */
+  #movesOfFolders({ path, isFolder, until }: FormerName, followed: Set<string>): Rename[] {
+    const renames: Rename[] = [];
+    for (const move of parentFolders(path).flatMap((folder) => this.#renamesTo({ path: `${folder}/` }))) {
+      const [to, from, time] = move;
+      // Each move is followed once, because moves can form a loop in which the path keeps growing.
+      if (time * 1000 >= until || followed.has(move.join())) continue;
+      followed.add(move.join());
+      renames.push([path, `${from}${path.slice(to.length)}${isFolder ? "/" : ""}`, time]);
+    }
+    return renames;
   }
 
   #renamesTo({ path, isFolder }: Target): Rename[] {

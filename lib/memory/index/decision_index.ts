@@ -7,6 +7,7 @@ import { Corpus } from "../../model/search/bm25.ts";
 import type { RecordIndex } from "../../storage/index/record_index.ts";
 import type { Decision, IndexedDecision } from "../decisions/decision.ts";
 import { type DecisionEntry, entriesInForce, indexedDecisionOf } from "../decisions/entry.ts";
+import { citationKey, citationsOf } from "../files/citations.ts";
 import { rankByLikelihood } from "../search/likelihood.ts";
 import type { Terms } from "../search/terms.ts";
 import { idKey } from "./keys.ts";
@@ -16,6 +17,8 @@ export class DecisionIndex {
   readonly segments: readonly RecordIndex<DecisionEntry>[];
   /** Every lookup of an id returns the same object, so callers can keep decisions in sets and maps. */
   readonly #decisionsById = new Map<string, IndexedDecision | undefined>();
+  /** The files of one lookup share many keys, such as those of their folders. */
+  readonly #decisionsByKey = new Map<number, IndexedDecision[]>();
 
   constructor(segments: readonly RecordIndex<DecisionEntry>[]) {
     this.segments = segments;
@@ -36,8 +39,22 @@ export class DecisionIndex {
 
   /** Returns the decisions in force that have one of the keys. Keys are hashes, so callers must check each decision. */
   withKeys(keys: Iterable<number>): IndexedDecision[] {
-    const ids = new Set(this.#entriesWithKeys([...new Set(keys)]).map(({ id }) => id));
-    return [...ids].flatMap((id) => this.get(id) ?? []);
+    const decisions = new Set<IndexedDecision>();
+    for (const key of keys) {
+      if (!this.#decisionsByKey.has(key)) {
+        this.#decisionsByKey.set(key, this.#entriesWithKeys([key]).flatMap(({ id }) => this.get(id) ?? []));
+      }
+      for (const decision of this.#decisionsByKey.get(key)!) decisions.add(decision);
+    }
+    return [...decisions];
+  }
+
+  /** Returns the decisions in force that a citation means, or that have replaced one that it means. */
+  citedAs(citation: string): IndexedDecision[] {
+    const isMeant = (id: string) => citationsOf(id).includes(citation);
+    return this.withKeys([citationKey(citation)]).filter(({ id, formerIds = [] }) =>
+      [id, ...formerIds].some(isMeant)
+    );
   }
 
   /** Yields the decisions in force, starting with the likeliest to settle one of the questions. */

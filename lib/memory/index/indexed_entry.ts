@@ -5,6 +5,7 @@
 import type { IndexedRecord } from "../../storage/index/record_index.ts";
 import { type DecisionEntry, indexedDecisionOf } from "../decisions/entry.ts";
 import type { DescribedEntry } from "../decisions/lazy_entry.ts";
+import { citationKey, citationsOf } from "../files/citations.ts";
 import { pathKeys } from "../files/path_keys.ts";
 import { documentLength, type Terms, weightedTerms } from "../search/terms.ts";
 import { branchKey, idKey } from "./keys.ts";
@@ -26,12 +27,16 @@ function keysOf(entry: DecisionEntry): number[] {
   const decision = indexedDecisionOf(entry);
   if (decision === undefined) return keys;
   keys.push(...pathKeys(decision));
+  keys.push(...[decision.id, ...decision.formerIds ?? []].flatMap(citationsOf).map(citationKey));
   if (decision.branch !== undefined) keys.push(branchKey(decision.branch));
   return keys;
 }
 
 /** The earliest of these times says how far back git's history must be read for renames. */
-function timeIfAboutPaths({ decision, namedPaths }: DecisionEntry): number | undefined {
-  if (decision === undefined || (decision.paths === undefined && namedPaths === undefined)) return undefined;
-  return Date.parse(decision.time ?? "") || undefined;
+function timeIfAboutPaths({ decision, namedPaths, implementation }: DecisionEntry): number | undefined {
+  if (decision === undefined || (decision.paths ?? namedPaths ?? implementation) === undefined) {
+    return undefined;
+  }
+  // A decision without a date may be older than any rename.
+  return Date.parse(decision.time ?? "") || 0;
 }

@@ -6,7 +6,7 @@ import type { Decision } from "../decisions/decision.ts";
 import { CheckoutFiles } from "../files/checkout_files.ts";
 import { PLAIN_LISTING, splitListing } from "../files/history.ts";
 import { isGlob } from "../files/paths.ts";
-import { governs } from "../files/governs.ts";
+import { covers } from "../files/patterns.ts";
 import { committedRenames, stagedRenames } from "../files/rename_history.ts";
 import { Renames } from "../files/renames.ts";
 import type { DecisionIndex } from "../index/decision_index.ts";
@@ -20,7 +20,7 @@ function matcherFor(paths: readonly string[]): (pattern: string) => boolean {
   const listing = `/${paths.join("\0/")}\0`;
   return (pattern) =>
     listing.includes(`/${pattern}\0`) || listing.includes(`/${pattern.replace(/\/$/, "")}/`) ||
-    (isGlob(pattern) && paths.some((path) => governs({ paths: [pattern] } as never, { path })));
+    (isGlob(pattern) && paths.some((path) => covers(pattern, { path })));
 }
 
 /** Returns the former names of the files that exist. */

@@ -57,6 +57,8 @@ export interface Ruling {
   unconfirmed?: boolean;
   /** The files, folders and globs that it governs, beside those that its text names. */
   paths?: readonly string[];
+  /** The records that it replaces, the latest first. With no `paths` of its own, it governs what they did. */
+  predecessors?: readonly { id: string; text: string; paths?: readonly string[]; from?: string }[];
   /** The code branch and the agent's session that it was decided in. */
   branch?: string;
   session?: string;

@@ -26,6 +26,11 @@ const DESCRIPTION_MEMBERS = {
     by: OptionalString,
     unconfirmed: v.optional(v.boolean()),
     paths: OptionalStrings,
+    predecessors: v.optional(
+      v.array(
+        v.object({ id: v.string(), text: v.string(), paths: OptionalStrings, from: v.optional(Digest) }),
+      ),
+    ),
     branch: OptionalString,
     session: OptionalString,
   })),

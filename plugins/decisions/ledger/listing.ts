@@ -25,6 +25,7 @@ import {
   statusOf,
   titleOf,
 } from "./entry.ts";
+import { predecessorsOf } from "./predecessors.ts";
 import { isUnratified, RATIFY_OPTION, REJECT_OPTION } from "./ratification.ts";
 import { proseSections } from "./render.ts";
 
@@ -215,6 +216,23 @@ function representedQuestionId(entry: LedgerEntry, lookup: LedgerLookup): string
   return wasAnsweredAfterwards ? undefined : questionId;
 }
 
+/** An entry that is still in force keeps its files to itself, even if another says that it supersedes it. */
+function inheritedFrom(
+  entry: LedgerEntry,
+  lookup: LedgerLookup,
+  all: readonly LedgerEntry[],
+): Ruling["predecessors"] {
+  const replaced = predecessorsOf(entry, all).filter((earlier) =>
+    !isInForce(currentStateOf(earlier, lookup))
+  );
+  return replaced.map((earlier) => ({
+    id: earlier.id,
+    text: `${titleOf(earlier)}\n${searchText(earlier)}`,
+    paths: asList(earlier.paths).map(asText).filter(Boolean),
+    from: sourceQuestionId(earlier),
+  }));
+}
+
 /** Returns the listing of a stored entry, with people's latest answers applied. `all` is the whole ledger. */
 export function listingOf(
   stored: LedgerEntry,
@@ -229,7 +247,9 @@ export function listingOf(
     note: noteOf(decision),
     time: asText(decision.created_at) || undefined,
     status: statusOf(decision) ?? undefined,
-    stands: isInForce(decision) ? summaryForAgents(decision, lookup) : undefined,
+    stands: isInForce(decision)
+      ? { ...summaryForAgents(decision, lookup), predecessors: inheritedFrom(decision, lookup, all) }
+      : undefined,
     from: representedQuestionId(decision, lookup),
     page: () => pageOf(decision, lookup, all),
   };

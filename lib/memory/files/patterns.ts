@@ -1,16 +1,16 @@
-// Says whether a decision's paths cover a file or a folder. Each of its paths is a pattern: a file, a folder or a glob.
+// Says whether a pattern, which is a file, a folder or a glob, covers a file or a folder.
 import { globToRegExp } from "@std/path/glob-to-regexp";
-import type { IndexedDecision } from "../decisions/decision.ts";
-import { isGlob, parentFolders, patternBase, type Target, withoutTrailingSlash } from "./paths.ts";
+import {
+  isGlob,
+  parentFolders,
+  patternBase,
+  ROUTE_PARAMETER,
+  type Target,
+  withoutTrailingSlash,
+} from "./paths.ts";
 
-/** The target's path must be in Unicode's composed form, NFC. */
-export function governs({ paths = [], namedPaths = [] }: IndexedDecision, target: Target): boolean {
-  // A word of the text that has no slash, such as `test`, is too likely an ordinary word to stand for a whole folder.
-  const namesTarget = (name: string) => name.includes("/") ? covers(name, target) : name === target.path;
-  return paths.some((pattern) => covers(pattern.normalize(), target)) || namedPaths.some(namesTarget);
-}
-
-function covers(pattern: string, { path, isFolder }: Target): boolean {
+/** The pattern and the target's path must be in Unicode's composed form, NFC. */
+export function covers(pattern: string, { path, isFolder }: Target): boolean {
   // The pattern is first taken literally, because brackets are part of many file names, such as `app/[id]/page.tsx`.
   if (isWithin(path, withoutTrailingSlash(pattern))) return true;
   // A folder has the decisions of everything in it.
@@ -32,7 +32,11 @@ const compiledGlobs = new Map<string, RegExp>();
 function compileGlob(pattern: string): RegExp {
   if (!compiledGlobs.has(pattern)) {
     const anchored = pattern.includes("/") ? pattern : `**/${pattern}`;
-    compiledGlobs.set(pattern, globToRegExp(anchored, { extended: false }));
+    const escapeBrackets = (text: string) => text.replace(/[[\]]/g, "\\$&");
+    // Any brackets may be part of a name, as in `logs[old]/**`, so the glob is also tried with all of them as text.
+    const readings = new Set([anchored.replace(ROUTE_PARAMETER, escapeBrackets), escapeBrackets(anchored)]);
+    const sources = [...readings].map((reading) => globToRegExp(reading, { extended: false }).source);
+    compiledGlobs.set(pattern, new RegExp(sources.join("|")));
   }
   return compiledGlobs.get(pattern)!;
 }

@@ -1,0 +1,57 @@
+// Ranks decisions by the evidence that ties them to some files.
+import { type IndexedDecision, newestFirst } from "../decisions/decision.ts";
+
+/** A decision that `governs` a file binds whoever changes it. One that is `related` may be worth reading. */
+export type Relation = "governs" | "related";
+
+/** One reason to think that a decision concerns a file or a folder. */
+export interface Evidence {
+  decision: IndexedDecision;
+  /** The file or folder that was asked about. */
+  target: string;
+  relation: Relation;
+  /** About 1 for evidence that is enough by itself. */
+  weight: number;
+  /** A clause for the reader, such as "src/cart.ts cites ADR-12". */
+  because: string;
+}
+
+export interface RankedDecision extends IndexedDecision {
+  relation: Relation;
+  /** The strongest evidence for that relation, in words. */
+  because: string;
+  /** The files and folders that it governs, of those that were asked about. */
+  governs: string[];
+}
+
+const MAX_RELATED = 5;
+/** A decision that governs nothing is listed only if its evidence weighs this much in all. */
+const MIN_RELATED_SCORE = 0.3;
+
+/** Returns the decisions that govern, and then the related ones. Each group has the best first, then the newest. */
+export function rankByEvidence(evidence: readonly Evidence[]): RankedDecision[] {
+  const byDecision = new Map<IndexedDecision, Evidence[]>();
+  for (const each of evidence) {
+    if (!byDecision.has(each.decision)) byDecision.set(each.decision, []);
+    byDecision.get(each.decision)!.push(each);
+  }
+  const scored = newestFirst([...byDecision.keys()]).map((decision) => weigh(byDecision.get(decision)!));
+  scored.sort((a, b) => b.score - a.score);
+  const governing = scored.filter(({ ranked }) => ranked.relation === "governs");
+  const related = scored.filter(({ ranked, score }) =>
+    ranked.relation === "related" && score >= MIN_RELATED_SCORE
+  );
+  return [...governing, ...related.slice(0, MAX_RELATED)].map(({ ranked }) => ranked);
+}
+
+/** Takes all the evidence for one decision. */
+function weigh(evidence: readonly Evidence[]): { ranked: RankedDecision; score: number } {
+  const strongestFirst = evidence.toSorted((a, b) => b.weight - a.weight);
+  const governing = evidence.filter(({ relation }) => relation === "governs");
+  const { decision, relation, because } = strongestFirst.find(({ relation }) => relation === "governs") ??
+    strongestFirst[0]!;
+  // Each further piece counts for less, so that a broad pattern does not win by matching many files.
+  const score = strongestFirst.reduce((sum, { weight }, position) => sum + weight / (position + 1), 0);
+  const governs = [...new Set(governing.map(({ target }) => target))];
+  return { ranked: { ...decision, relation, because, governs }, score };
+}
