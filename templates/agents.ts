@@ -14,6 +14,11 @@ Ask about product behaviour, cost, risk, anything hard to undo; \`assume\` if ch
 tell you. The person has seen none of your work; pass any link on. Do other work before you wait. The \
 person's note outranks the option; X means that none fits. Check \`inbox\` when you start. \`guide\` has the rest.`;
 
+/** The instructions of a team server's MCP endpoint, whose agents have no hooks, and can lose their connection. */
+export const REMOTE_INSTRUCTIONS: string = `${SERVER_INSTRUCTIONS}
+
+Give your git \`branch\` to \`inbox\` and \`ask\`. If a call breaks off, make it again: nobody is asked twice.`;
+
 const howToRun = (idd: string): string =>
   `Use the \`idd\` MCP tools if you have them, or else the command \`${idd}\`.`;
 

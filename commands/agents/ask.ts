@@ -41,6 +41,7 @@ export default defineCommand({
     },
     hidden: ["questions", "unlessDecided"],
     required: ["title"],
+    needsCheckout: ["attachments"],
     destructive: false,
     idempotent: true,
   },

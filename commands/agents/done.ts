@@ -15,6 +15,7 @@ export default defineCommand({
     description:
       "Say that you have acted on an answer, thought or conflict. Until then it stays in the inbox.",
     members: { id: "", commit: "The one that carries it out, such as HEAD" },
+    needsCheckout: ["commit"],
     destructive: false,
     idempotent: true,
   },

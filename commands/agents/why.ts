@@ -20,6 +20,7 @@ export default defineCommand({
   effect: "read",
   needs: "project",
   mcp: {
+    needsCheckout: ["diff"],
     description:
       "What has been decided about files or folders, by whom and why. Check before you change them.",
     members: { paths: "", diff: "Or the files changed since this branch", limit: "" },

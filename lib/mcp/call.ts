@@ -1,7 +1,7 @@
 // Runs one MCP tool call: reads its arguments, runs its command through the entry point, and words the result. Nothing
 // here depends on the transport or on who calls. Whoever serves the tools decides that in `ToolCall.prepare`.
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import { Refusal, toCommandError } from "../errors.ts";
+import { Failure, Refusal, toCommandError } from "../errors.ts";
 import { isObject } from "../model/format/json.ts";
 import { formatProblems, type Problem } from "../model/format/problems.ts";
 import { maskCredentials } from "../model/text/credentials.ts";
@@ -33,8 +33,17 @@ export interface ToolCall {
   progress(text: string): void;
   /** Whether the client shows its model only the structured result. */
   hidesText: boolean;
-  /** Decides the call's scope, or refuses the location. What it passes to `addNote` goes into the result. */
-  prepare(location: RequestedLocation, addNote: (text: string) => void): Promise<CallScope>;
+  /**
+   * Decides the call's scope, or refuses the call. What it passes to `addNote` goes into the result. It may remove
+   * members from `input` that the scope stands for.
+   */
+  prepare(
+    location: RequestedLocation,
+    addNote: (text: string) => void,
+    input: Record<string, unknown>,
+  ): Promise<CallScope>;
+  /** If given, this gets a bug's error, and the result does not show its details. */
+  report?(bug: unknown): void;
 }
 
 const NOT_YET = "Not yet. The same call may succeed later.";
@@ -44,7 +53,7 @@ function readArguments(
   entry: CatalogEntry,
   schema: JsonSchema,
   args: object,
-): { input: object; location: RequestedLocation } {
+): { input: Record<string, unknown>; location: RequestedLocation } {
   const ownArguments = withoutClientMembers(schema, args);
   const input = repairValue(schema, ownArguments, isFromInstalledPlugin(entry)) as Record<string, unknown>;
   const location: RequestedLocation = {};
@@ -98,7 +107,7 @@ export async function callTool(entry: CatalogEntry, args: object, call: ToolCall
     }
     const schema = await acceptedSchema(registry, entry) as JsonSchema;
     const { input, location } = readArguments(entry, schema, args);
-    const scope = await call.prepare(location, progress);
+    const scope = await call.prepare(location, progress, input);
     const completed = await runCommand(
       command,
       { input: () => input, refuse: (problems) => refuseInput(entry, schema, problems) },
@@ -115,6 +124,10 @@ export async function callTool(entry: CatalogEntry, args: object, call: ToolCall
     refuseIfTooLarge(result);
     return result;
   } catch (thrown) {
-    return errorResult(entry, thrown, [...notes]);
+    if (call.report === undefined || toCommandError(thrown).code !== "bug") {
+      return errorResult(entry, thrown, [...notes]);
+    }
+    call.report(thrown);
+    return errorResult(entry, new Failure("the server met a bug", { code: "bug" }), []);
   }
 }

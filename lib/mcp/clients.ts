@@ -61,6 +61,11 @@ function selfGivenTitle({ info }: Sender): string | undefined {
   return title.slice(0, MAX_TITLE_LENGTH).toWellFormed() || undefined;
 }
 
+/** Returns the title of a client of which nothing is known but its request. */
+export function titleOf(sender: Sender): string | undefined {
+  return knownClient(sender)?.title ?? selfGivenTitle(sender);
+}
+
 /**
  * Identifies the client that started this process, from its request and the environment that it passed on.
  * `fallbackSession` is used if neither names a session.

@@ -1,6 +1,12 @@
 // An MCP server whose tools are idd's commands. It answers `tools/list` and `tools/call` on any transport, and leaves
 // running a call to `handleCall`.
-import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import {
+  type CallToolResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type Tool,
+} from "@modelcontextprotocol/server";
 import type { CatalogEntry, Registry } from "../registry/types.ts";
 import { VERSION } from "../version.ts";
 import type { ToolCall } from "./call.ts";
@@ -13,8 +19,17 @@ const PROGRESS_EVERY_MS = 15_000;
 /** Revision 2026-07-28 of the protocol has no handshake, so each request names its client under this key. */
 const CLIENT_INFO_KEY = "io.modelcontextprotocol/clientInfo";
 
+/** Narrows the tools that a server offers, and changes how it lists them. */
+export interface Toolset {
+  includes(entry: CatalogEntry): boolean;
+  adapt(tool: Tool, entry: CatalogEntry): Tool;
+}
+
+const ALL_TOOLS: Toolset = { includes: () => true, adapt: (tool) => tool };
+
 export interface McpServerOptions {
   registry: Registry;
+  toolset?: Toolset;
   /** The text that a client puts in its model's context. Some clients cut it at 2 KB. */
   instructions: string;
   /** Runs one call of the tool that `entry` describes. */
@@ -35,13 +50,17 @@ export interface RunningCall {
 
 /** Creates a server. It keeps the calls that are in progress in `running`, so that its owner can end them. */
 export function createMcpServer(options: McpServerOptions, running: Set<RunningCall>): Server {
-  const { registry, instructions, handleCall } = options;
+  const { registry, instructions, handleCall, toolset = ALL_TOOLS } = options;
   const server = new Server({ name: "idd", version: VERSION }, { capabilities: { tools: {} }, instructions });
   let tools = new Map<string, CatalogEntry>();
 
+  async function reloadTools(): Promise<void> {
+    tools = new Map([...await toolsByName(registry)].filter(([, entry]) => toolset.includes(entry)));
+  }
+
   async function findTool(name: string): Promise<CatalogEntry> {
     // A client may call without listing first, and a plugin may have been installed since it listed.
-    if (!tools.has(name)) tools = await toolsByName(registry);
+    if (!tools.has(name)) await reloadTools();
     const entry = tools.get(name);
     if (entry !== undefined) return entry;
     const message = `there is no tool ${name.slice(0, 60)}; there are ${[...tools.keys()].join(", ")}`;
@@ -49,8 +68,10 @@ export function createMcpServer(options: McpServerOptions, running: Set<RunningC
   }
 
   server.setRequestHandler("tools/list", async () => {
-    tools = await toolsByName(registry);
-    return { tools: await describeTools(registry, [...tools.values()]) };
+    await reloadTools();
+    const entries = [...tools.values()];
+    const described = await describeTools(registry, entries);
+    return { tools: described.map((tool, index) => toolset.adapt(tool, entries[index]!)) };
   });
 
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq: request }) => {

@@ -18,7 +18,7 @@ const UNLISTED_MEMBERS = ["session", "branch", "acceptUnpublished"];
 /** Model providers refuse a whole tool if their engine cannot compile one of its patterns, such as a lookahead. */
 const UNPORTABLE_PATTERN = /\(\?[=!<]|\\[pP]\{/;
 
-function hintsOf({ mcp }: CatalogEntry): ToolHints {
+export function hintsOf({ mcp }: CatalogEntry): ToolHints {
   return typeof mcp === "object" ? mcp : {};
 }
 

@@ -5,6 +5,7 @@
 // death is noticed within seconds.
 import { afterTime } from "../host/signals.ts";
 import type { ObservedWait } from "./blocked.ts";
+import { CallingAgents } from "./calling_agents.ts";
 import { type AgentStatus, REPORT_INTERVAL_MS } from "./reporter.ts";
 import type { Observations, ObservedAgent } from "./roster.ts";
 
@@ -39,6 +40,8 @@ function setNewest<Value>(map: Map<string, Value>, key: string, value: Value): v
 }
 
 export class ReportedAgents {
+  /** The agents that call the server themselves, and send no reports. */
+  readonly calling: CallingAgents;
   readonly #onChange: () => void;
   readonly #now: () => number;
   /** By the id of the process. */
@@ -50,6 +53,7 @@ export class ReportedAgents {
 
   /** `onChange` is called whenever an agent's state may have changed. */
   constructor(onChange: () => void, now: () => number = Date.now) {
+    this.calling = new CallingAgents(onChange, now);
     this.#onChange = onChange;
     this.#now = now;
   }
@@ -87,8 +91,10 @@ export class ReportedAgents {
       if (!this.#isAlive(report)) continue;
       for (const status of report.statuses) alive.set(keyOf(status), status);
     }
-    const waits: ObservedWait[] = [];
-    const agents = new Map<string, ObservedAgent>();
+    const waits: ObservedWait[] = this.calling.waits();
+    const agents = new Map<string, ObservedAgent>(
+      this.calling.agents().map((agent) => [agent.session, agent]),
+    );
     for (const [key, { status, heardAt }] of this.#lastHeard) {
       const { session } = status;
       if (isWait(status)) {

@@ -9,6 +9,7 @@ import { isWaitingFor } from "../model/operations/waiting.ts";
 import { epochMs } from "../model/records/fields.ts";
 import { States } from "../model/records/states.ts";
 import type { Found } from "../project/find.ts";
+import type { Hosting } from "../project/hosting.ts";
 import type { Project } from "../project/project.ts";
 import { newOperation } from "../storage/branch/queue.ts";
 import type { Heartbeat } from "../storage/heartbeat.ts";
@@ -26,17 +27,20 @@ const LAST_PUSH_MS = 3000;
 export class Wait {
   readonly #store: Store;
   readonly #session: string;
-  readonly #heartbeat: Heartbeat<WaitDetails>;
+  readonly #hosting: Hosting | undefined;
+  /** A wait that a team server runs has none, since that server is its only witness. */
+  readonly #heartbeat: Heartbeat<WaitDetails> | undefined;
   /** Maps the id of each marked question to the store that holds it. */
   readonly #marked = new Map<string, Store>();
   #recipient: WaitDetails["recipient"];
   #stopReporting: (() => void) | undefined;
 
   /** A caller that names no session gets a made-up one. */
-  constructor({ store }: Project, session: string = `waiter-${host.randomHex(4)}`) {
+  constructor({ store, hosting }: Project, session: string = `waiter-${host.randomHex(4)}`) {
     this.#store = store;
     this.#session = session;
-    this.#heartbeat = waitHeartbeats(store.scratch).add();
+    this.#hosting = hosting;
+    this.#heartbeat = hosting ? undefined : waitHeartbeats(store.scratch).add();
   }
 
   /** Says that this wait will give these questions' answers to an agent, so that no hook wakes it for them too. */
@@ -56,7 +60,7 @@ export class Wait {
     for (const { id, store } of open) this.#marked.set(id, store);
     if (hasNewQuestion) {
       this.#updateHeartbeat();
-      this.#stopReporting ??= startReporting(
+      this.#stopReporting ??= this.#hosting?.noteWait(this.#session) ?? startReporting(
         this.#store,
         this.#session,
         () => this.#hasClientEnded() ? "gone" : "waiting",
@@ -98,13 +102,13 @@ export class Wait {
     try {
       await this.unmark();
     } finally {
-      this.#heartbeat.stop();
+      this.#heartbeat?.stop();
     }
   }
 
   #updateHeartbeat(): void {
     const marked = [...this.#marked.keys()];
-    this.#heartbeat.start({ session: this.#session, marked, recipient: this.#recipient });
+    this.#heartbeat?.start({ session: this.#session, marked, recipient: this.#recipient });
   }
 
   #hasFreshMark({ records, id }: Found): boolean {

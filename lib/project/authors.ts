@@ -26,8 +26,8 @@ export async function authorOf(
     clientSession: client?.session === session ? undefined : client?.session,
     tool: client?.tool,
     ...await identityOf(actor, project),
-    // The branch that a server has checked out says nothing about a remote actor's work.
-    branch: isLocal(actor) ? project.codeBranch : undefined,
+    // The branch that a server has checked out says nothing about a visitor's work. An agent names its own.
+    branch: isLocal(actor) || actor.kind === "agent" ? project.codeBranch : undefined,
   });
   refuseCredentials(stored);
   return stored;

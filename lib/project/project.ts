@@ -20,6 +20,7 @@ import { isKeptCurrent } from "../storage/remote/team_server.ts";
 import type { Store } from "../storage/store.ts";
 import { attempt, type Task } from "../storage/task.ts";
 import { dataBranchFor, namedDataBranch } from "./data_branch_choice.ts";
+import type { Hosting } from "./hosting.ts";
 import { needsUpgrade, openUpgradedClone, uninterruptibleTask } from "./upgrade.ts";
 
 /** Says which project a command is given. */
@@ -42,6 +43,8 @@ export class Project {
   readonly checkout: Repository | undefined;
   /** The branch of code that questions are asked from. */
   readonly codeBranch: string | undefined;
+  /** Set if a team server has opened the project for an agent's call. */
+  readonly hosting: Hosting | undefined;
   readonly #chooseStore: StoreChooser;
 
   constructor(
@@ -49,10 +52,12 @@ export class Project {
     checkout: Repository | undefined,
     codeBranch?: string,
     chooseStore: StoreChooser = (store) => Promise.resolve(store),
+    hosting?: Hosting,
   ) {
     this.store = store;
     this.checkout = checkout;
     this.codeBranch = codeBranch;
+    this.hosting = hosting;
     this.#chooseStore = chooseStore;
   }
 

@@ -19,6 +19,7 @@ import type { Asked } from "./ask/types.ts";
 const loadNotifications = () => import("./clone_notifications.ts");
 
 function hasNotifyUrl(project: Project): boolean {
+  if (project.hosting) return false;
   return Boolean(host.env("IDD_NOTIFY_URL")?.trim() || settingsOf(project)["notify-url"]);
 }
 
@@ -100,6 +101,9 @@ async function reachPerson(
 
 /** Tells a person of the new questions, and returns all of them with their `link` and `untoldBecause`. */
 export async function announce(project: Project, caller: Caller, asked: readonly Asked[]): Promise<Asked[]> {
+  const { hosting } = project;
+  // A team server notifies people of every new question by itself.
+  if (hosting) return asked.map((question) => ({ ...question, link: hosting.linkTo(question.id) }));
   // This lets `idd serve --all` find the clone.
   rememberClone(project.store.repository);
   const viewers = viewersOf(project);

@@ -22,7 +22,16 @@ export async function recipientOf(
   caller: Pick<Caller, "now">,
   session: string,
 ): Promise<Recipient> {
-  const { checkout, store, codeBranch } = project;
+  const { checkout, store, codeBranch, hosting } = project;
+  // A team server's copy has no code branches, so it cannot tell that one has been deleted.
+  if (hosting) {
+    return {
+      session,
+      branch: codeBranch,
+      isAlive: hosting.isAgentAlive,
+      branchExists: () => true,
+    };
+  }
   const agents = agentsOf(project, caller);
   const branches = checkout && await branchNames(checkout);
   const { live } = await store.read();

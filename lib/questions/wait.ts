@@ -161,7 +161,7 @@ async function watchQuestions(
   }
 
   try {
-    await watchProject(project, caller, deadline, look, () => storesOf(unsettledQuestions(statuses)));
+    await watchProject(project, caller, deadline, look, () => storesOf(unsettledQuestions(statuses)), ids);
   } finally {
     await wait.unmark();
   }

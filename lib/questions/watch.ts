@@ -39,7 +39,7 @@ function syncingSubscriber(project: Project, task: Task, signal: AbortSignal): S
 
 /**
  * Calls `look` at once, after every change and once a second, until it returns something. Returns undefined at the
- * deadline. `otherStores` gives further stores whose changes count.
+ * deadline. `otherStores` gives further stores whose changes count, and `questionIds` the only questions that matter.
  */
 export async function watchProject<T>(
   project: Project,
@@ -47,6 +47,7 @@ export async function watchProject<T>(
   deadline: number,
   look: () => Promise<T | undefined>,
   otherStores: () => readonly Store[] = () => [],
+  questionIds?: readonly string[],
 ): Promise<T | undefined> {
   const done = new AbortController();
   let found: T | undefined;
@@ -57,7 +58,8 @@ export async function watchProject<T>(
     const now = Date.now();
     const isLate = now >= deadline;
     const isStale = version !== lastLook.version || Math.abs(now - lastLook.at) > LOOK_AT_LEAST_EVERY_MS;
-    if (!isStale && !isLate) return;
+    // A server calls only when there is reason to look, and may not call again for minutes.
+    if (!isStale && !isLate && !project.hosting) return;
     lastLook = { version, at: now };
     await project.reopen();
     found = await look();
@@ -68,6 +70,7 @@ export async function watchProject<T>(
   await lookIfDue();
   if (done.signal.aborted) return found;
   await withSignal({ parents: [task.signal, done.signal] }, (signal) => {
+    if (project.hosting) return project.hosting.watch(lookIfDue, { questionIds, deadline, signal });
     const subscriber = { ...syncingSubscriber(project, task, signal), onTick: lookIfDue };
     return syncLoopOf(project.store).subscribe(subscriber, signal);
   });

@@ -22,6 +22,8 @@ export interface ToolHints {
   opaque?: readonly string[];
   /** Members that the tool's schema lists as required. */
   required?: readonly string[];
+  /** Members that need the agent's checkout, or true if the whole tool does. A team server leaves them out. */
+  needsCheckout?: true | readonly string[];
   /** Clients assume that a tool that writes is destructive, and not idempotent, unless it says otherwise. */
   destructive?: boolean;
   idempotent?: boolean;

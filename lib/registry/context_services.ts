@@ -54,12 +54,13 @@ export async function checkoutFor(context: Context): Promise<Checkout> {
       requireLocal(actor, "write a file");
       await updateCheckout(root, decide);
     },
-    branch: async () => repository && await currentBranch(repository),
+    branch: async () =>
+      isLocal(actor) ? repository && await currentBranch(repository) : context.project?.codeBranch,
     siblings() {
       const worktrees = repository && isLocal(actor) ? listWorktrees(repository) : [];
       return worktrees.map(({ top }) => top!).filter((top) => top !== root);
     },
-    fromTop: (paths) => governedPaths(paths, cwd, root),
+    fromTop: (paths) => isLocal(actor) ? governedPaths(paths, cwd, root) : governedPaths(paths, "/"),
     async commit() {
       if (repository === undefined) return undefined;
       return await tryGit(repository, ["rev-parse", "--verify", "--quiet", "HEAD"]);

@@ -45,6 +45,8 @@ export function isOffered(item: Offerable, recipient: Recipient): boolean {
   if (owner !== null) return isHeldBy(item, recipient.session);
   if ((kind === "thought" && dismisses === undefined) || isAskedBy(askedBy, recipient.session)) return true;
   if (namesOf(askedBy).some((name) => recipient.isAlive(name))) return false;
+  // An agent with a token works in a sandbox, so a branch that this clone lacks need not have been deleted.
+  if (askedBy?.issuer === "token") return branch === recipient.branch;
   return branch === undefined || branch === recipient.branch || !recipient.branchExists(branch);
 }
 

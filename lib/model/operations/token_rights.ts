@@ -16,6 +16,7 @@ import { inboxItems } from "./inbox.ts";
 import type { Action, Operation } from "./operations.ts";
 
 const LEDGER = "decisions";
+const NEW_LEDGER_MEMBERS = { schema_version: "0.1" };
 /** The ledger's word for a decision that an agent made. */
 const DECIDED_BY_AGENT = "autonomous";
 /** These members of a ledger entry would credit it to a person, or end another entry. */
@@ -144,7 +145,7 @@ const RULES: { [Kind in Action["kind"]]: Rule<Kind> } = {
     const knownIds = new Set(entries.map((entry) => entry.id));
     const added = sent.filter((entry) => !knownIds.has(entry.id));
     if (added.length === 0) return undefined;
-    const members = ledger ?? delta.after[LEDGER] as object;
+    const members = ledger ?? NEW_LEDGER_MEMBERS;
     const collections = withEntry(records.collections, LEDGER, {
       ...members,
       [LEDGER]: [...entries, ...added],

@@ -139,6 +139,11 @@ export async function take(
     return item;
   }
 
+  // A response over the network may be lost, and the call that is then sent again must not take a second item.
+  const items = project.hosting ? await listInbox(project, caller) : [];
+  const held = items.find(({ owner }) => owner === request.session);
+  if (held !== undefined) return held;
+
   const deadline = wait && deadlineOf(caller, wait.timeoutSeconds);
   // Another agent may get the item that ended the wait, and then this one waits again.
   do {

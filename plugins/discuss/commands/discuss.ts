@@ -22,6 +22,7 @@ export default defineCommand({
     description:
       "Interview a person for a phase's decisions and Definition of Done. Call it with no document " +
       "first; each result says what to send next.",
+    needsCheckout: true,
     opaque: ["document"],
     members: { timeout: "Seconds" },
   },

@@ -29,7 +29,10 @@ export default defineCommand({
     "`idd ideate guide` says how to reach a verdict and shows the document.",
   effect: "write",
   needs: "nothing",
-  mcp: { description: "Check and record the verdict on an idea. `idd ideate guide` shows the document." },
+  mcp: {
+    description: "Check and record the verdict on an idea. `idd ideate guide` shows the document.",
+    needsCheckout: true,
+  },
   // These schemas are loose because `run` checks both inputs. One error can then name their problems and the
   // unresolved citations together.
   input: v.strictObject({

@@ -3,6 +3,7 @@ import { Failure } from "../../../errors.ts";
 import { tokenSession } from "../../../model/operations/token_rights.ts";
 import { type Access, READ_AND_ASK } from "../../../project/actor.ts";
 import { dataBranchFor } from "../../../project/data_branch_choice.ts";
+import type { Hosting } from "../../../project/hosting.ts";
 import { Project } from "../../../project/project.ts";
 import type { Store } from "../../../storage/store.ts";
 import type { ServedClone } from "../../repositories/served_clone.ts";
@@ -18,14 +19,16 @@ export class AgentVisit {
   readonly clone: ServedClone;
   /** The agent's actor and permissions, for the entry point. */
   readonly access: Access;
+  readonly #hosting: Hosting;
   readonly #calls: OpenCalls;
 
-  constructor(token: Token, repository: ServedRepository, calls: OpenCalls) {
+  constructor(token: Token, repository: ServedRepository, hosting: Hosting, calls: OpenCalls) {
     this.token = token;
     this.repository = repository;
     this.clone = repository.clones[0]!;
     const actor = { kind: "agent", id: token.id, name: token.name, issuer: "token" } as const;
     this.access = { actor, permissions: READ_AND_ASK };
+    this.#hosting = hosting;
     this.#calls = calls;
   }
 
@@ -42,11 +45,11 @@ export class AgentVisit {
     // A withheld branch may still hold purged records, and a read can reach any branch.
     const [whyWithheld] = this.clone.contents.withheld;
     if (whyWithheld !== undefined) throw new Failure(whyWithheld, { code: "purged" });
-    const holder = { ...this.token, isAlive: (session: string) => this.clone.contents.isAgentAlive(session) };
+    const holder = { ...this.token, isAlive: this.#hosting.isAgentAlive };
     const chooseStore = async ({ clone }: Store) =>
       new TokenStore(clone!, await dataBranchFor(clone!, codeBranch), holder, this.clone);
     const { store, checkout } = await this.clone.open();
-    return new Project(await chooseStore(store), checkout, codeBranch, chooseStore);
+    return new Project(await chooseStore(store), checkout, codeBranch, chooseStore, this.#hosting);
   }
 
   /**

@@ -1,8 +1,6 @@
 // What `idd team token --client` prints: the steps that connect one client or cloud service to the team server. A
 // configuration names a variable and never holds the token, so that it can be committed.
 
-export const MCP_PATH = "mcp";
-
 /** A client's configuration, and the file or form that it goes in. */
 export interface ClientConfiguration {
   place: string;
@@ -97,7 +95,7 @@ export const CLIENT_NAMES = Object.keys(SETUPS) as ClientName[];
 
 export function configurationFor(client: ClientName, server: URL): ClientConfiguration | undefined {
   const setup: ClientSetup = SETUPS[client];
-  return setup.configuration?.(new URL(MCP_PATH, server).href);
+  return setup.configuration?.(new URL("mcp", server).href);
 }
 
 /** Returns the numbered steps for a client. `server` is the team server's address. */

@@ -8,6 +8,7 @@ import type { Hub } from "../../repositories/hub.ts";
 import { RateLimit } from "../rate_limit.ts";
 import type { Team } from "../team.ts";
 import { AgentVisit } from "./agent_visit.ts";
+import { hostingOf } from "./hosting.ts";
 import { MAX_OPEN_CALLS_PER_TOKEN, OpenCalls, whyNotValid } from "./open_calls.ts";
 import type { Token } from "./tokens.ts";
 
@@ -88,6 +89,6 @@ export class AgentGate {
     const { name } = this.#team.repositories.list().find(({ id }) => id === token.repositoryId)!;
     const repository = (await this.#hub.repositories()).find((served) => served.name === name)!;
     await repository.clones[0]!.prepareForRequest();
-    return new AgentVisit(token, repository, this.#calls);
+    return new AgentVisit(token, repository, hostingOf(this.#team, this.#hub, repository), this.#calls);
   }
 }

@@ -1,10 +1,13 @@
 // Keeps track of the calls that agents have under way, limits their number, and ends those that may not go on.
 import { CommandError, Failure, Refusal } from "../../../errors.ts";
+import { delay } from "../../../host/signals.ts";
 import type { Team } from "../team.ts";
 import { isExpired, type Token } from "./tokens.ts";
 
 export const MAX_OPEN_CALLS_PER_TOKEN = 250;
 const CHECK_EVERY_MS = 500;
+/** When the server stops, the responses that say so get this long to go out. */
+const LAST_RESPONSES_MS = 200;
 
 interface OpenCall {
   tokenId: string;
@@ -68,6 +71,7 @@ export class OpenCalls {
     const calls = [...this.#calls];
     for (const { stop } of calls) stop.abort(serverStopping());
     await Promise.allSettled(calls.map(({ ended }) => ended));
+    if (calls.length > 0) await delay(LAST_RESPONSES_MS);
   }
 
   #endCallsOfBadTokens(): void {
