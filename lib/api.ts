@@ -7,6 +7,7 @@ export * as v from "valibot";
 export { CommandError, Failure, NotYet, Refusal } from "./errors.ts";
 export { IMPORT_BYTES, INPUT_BYTES } from "./limits.ts";
 export { findCredentials, maskCredentials, mergeCredentials } from "./model/text/credentials.ts";
+export { amendedLines } from "./model/amendments/amendment_text.ts";
 export { reportedByText } from "./model/records/decision_text.ts";
 export { about, Digest, SessionId, Text, Time } from "./model/records/fields.ts";
 export { digestOf, shortId } from "./model/records/ids.ts";
@@ -22,6 +23,8 @@ export { flag, IdPrefix, Timeout, WAIT_INPUTS } from "./questions/inputs.ts";
 
 export type { RunOptions } from "./host/types.ts";
 export type { PlainDraft as Draft, QuestionInput } from "./model/operations/ask_input.ts";
+export type { Amended } from "./model/amendments/amendment_text.ts";
+export type { Decision } from "./memory/decisions/decision.ts";
 export type { Credential } from "./model/text/credentials.ts";
 export type { Listing, Page, Ruling } from "./model/records/documents.ts";
 export type { Quotation } from "./model/markdown/quotation.ts";

@@ -1,3 +1,4 @@
+import { withAmendments } from "../../lib/memory/amendments/amended_list.ts";
 import { about, defineCommand, Refusal, v } from "../../lib/api.ts";
 import { adviceOnAnswers, asAdvice, TOOL_TIMEOUT } from "../../lib/mcp/advice.ts";
 import { openProject } from "../../lib/project/project.ts";
@@ -52,17 +53,19 @@ export default defineCommand({
       if (session === undefined) {
         throw new Refusal("taking needs a session", { hint: "Add --session <id>, or set IDD_SESSION." });
       }
-      return take(project, context, { session, id, takeOver }, wait);
+      const item = await take(project, context, { session, id, takeOver }, wait);
+      // An answer may have been retired before any agent took it.
+      return (await withAmendments(project, context, [item]))[0]!;
     }
 
     if (id !== undefined) throw new Refusal("an id goes with --take or --take-over");
     if (wait === undefined) {
       await refreshOrWarn(project, context);
-      return readInbox(project, context, input.session);
+      return withAmendments(project, context, await readInbox(project, context, input.session));
     }
     const items = await waitForInbox(project, context, { ...wait, session: input.session });
     if (items === undefined) context.setExitCode(3);
-    return items ?? [];
+    return withAmendments(project, context, items ?? []);
   },
   advise(items) {
     const answers = [items].flat().map(({ answer, reportedBy }) => ({ note: answer?.note, reportedBy }));

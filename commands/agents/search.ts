@@ -1,3 +1,5 @@
+import { withAmendments } from "../../lib/memory/amendments/amended_list.ts";
+import { type Amended, amendedLines } from "../../lib/model/amendments/amendment_text.ts";
 import { about, defineCommand, oneLine, Refusal, shortId, v } from "../../lib/api.ts";
 import { type Hit, search } from "../../lib/memory/search/search.ts";
 import { withAttribution } from "../../lib/model/records/decision_text.ts";
@@ -31,15 +33,19 @@ export default defineCommand({
     }
     const project = await openProject(context);
     await refreshOrWarn(project, context, RECENT_SECONDS);
-    return search(project, fromPlugins, query, limit);
+    return withAmendments(project, context, await search(project, fromPlugins, query, limit));
   },
-  render: (hits) => hits.map(hitText).join("\n") || "idd: nothing found",
+  render: (hits) => hits.map(amendedHitText).join("\n") || "idd: nothing found",
 });
 
 /** A question's state, or else the kind of the record and any status that it has. */
 function hitLabel({ state, kind, status }: Hit): string {
   if (state !== undefined) return state;
   return status ? `${kind}, ${oneLine(status)}` : kind;
+}
+
+function amendedHitText(hit: Hit & Amended): string {
+  return [hitText(hit), ...amendedLines(hit)].join("\n    ");
 }
 
 /** A line that names the hit, and below it the answer or the passage that matched. */

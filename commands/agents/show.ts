@@ -1,5 +1,6 @@
 import { about, defineCommand, type QuestionReport, v } from "../../lib/api.ts";
 import { adviceOn, TOOL_TIMEOUT } from "../../lib/mcp/advice.ts";
+import { withAmendments } from "../../lib/memory/amendments/amended_list.ts";
 import { unknownId } from "../../lib/project/find.ts";
 import { requirePermission } from "../../lib/project/actor.ts";
 import { openProject } from "../../lib/project/project.ts";
@@ -36,7 +37,7 @@ export default defineCommand({
       await refreshOrWarn(project, context);
       const question = await getQuestion(project, context, id);
       if (question === undefined) throw unknownId(id);
-      return question;
+      return (await withAmendments(project, context, [question]))[0]!;
     }
 
     // Waiting is a write, because it marks the question as blocking an agent.
@@ -46,7 +47,7 @@ export default defineCommand({
     const options = { session, timeoutSeconds: timeout, acceptUnpublished, untilComment: true };
     const awaited = await waitForAnswer(project, context, id, options);
     if (awaited.state === "open" && !awaited.refused) context.setExitCode(3);
-    return awaited;
+    return (await withAmendments(project, context, [awaited]))[0]!;
   },
   advise: adviceOn,
   render: reportText,

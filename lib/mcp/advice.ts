@@ -1,5 +1,6 @@
 // Advice tells a model what to do next about a question that a tool has returned. A model that is shown only the
 // members of a result would otherwise have to guess, for example, that an open question must not be acted on.
+import type { Amended } from "../model/amendments/amendment_text.ts";
 import { NOTE_RULE } from "../model/records/decision_text.ts";
 import { answerAuthor, type QuestionReport } from "../model/records/report.ts";
 import { isQuestionSetAside } from "../model/records/set_aside_report.ts";
@@ -19,6 +20,7 @@ const ASSUMED = "Go on with your assumption, and say that it is one. If a person
 const SET_ASIDE = "The remote refused this question, so nobody sees it: `setAside` says why. " +
   "Ask a corrected one with `replaces`, or `withdraw` it. Do not wait for it.";
 const CONFLICT = "People disagree: act on neither answer. Ask again, with `replaces`.";
+const ENDED = "This answer is no longer in force. If the matter is open again, ask a new question.";
 const WITHDRAWN = "Nobody will answer this.";
 const TAKE_IT = "Take it with `inbox` (`take` and this id), act on it, then call `done`.";
 
@@ -41,10 +43,11 @@ function nextStepWhileOpen(report: QuestionReport): string {
 }
 
 /** Returns the advice for a question in its present state. */
-export function adviceOn(report: QuestionReport): Advice | undefined {
+export function adviceOn(report: QuestionReport & Amended): Advice | undefined {
   // `pending` says whether an answer awaits an agent. Beside a question with no answer, models read false as "settled".
   if (isQuestionSetAside(report)) return { next: SET_ASIDE, omit: ["pending"] };
   if (report.state === "open") return { next: nextStepWhileOpen(report), omit: ["pending"] };
+  if (report.ended) return { next: ENDED };
   if (report.state === "conflict") return { next: CONFLICT };
   if (report.state === "withdrawn") return { next: WITHDRAWN };
   const sentences = adviceOnAnswers([{ note: report.answer?.note, ...answerAuthor(report) }]);

@@ -1,4 +1,5 @@
 // An item of the agents' inbox as plain text. An item is an answer, a conflict, a thought or a standing note.
+import { type Amended, amendedLines } from "../model/amendments/amendment_text.ts";
 import type { InboxItem } from "../model/operations/inbox.ts";
 import { agentName } from "../model/operations/offers.ts";
 import { shortId } from "../model/records/ids.ts";
@@ -21,7 +22,7 @@ function standingNoteText({ id, state, text }: InboxItem): string {
 }
 
 /** A heading, with the item's details indented below it. */
-export function inboxItemText(item: InboxItem): string {
+export function inboxItemText(item: InboxItem & Amended): string {
   if (item.standing) return standingNoteText(item);
   const { title, text, answer, rejected, rejectedAuthor = {}, formerAnswer, leftFor, replacedBy } = item;
   const lines = [heading(item)];
@@ -35,5 +36,5 @@ export function inboxItemText(item: InboxItem): string {
   }
   if (leftFor) lines.push(`Left for ${oneLine(leftFor)}, which asked it.`);
   if (replacedBy) lines.push(`The question has since been replaced by ${shortId(replacedBy)}.`);
-  return indent(lines.join("\n"));
+  return indent([...lines, ...amendedLines(item)].join("\n"));
 }

@@ -82,11 +82,6 @@ export class AmendedDecisions {
     return this.#histories;
   }
 
-  /** Returns the decisions that amendments have replaced with this one. */
-  predecessorsOf(id: string): readonly DecisionHistory[] {
-    return this.#predecessors.get(id) ?? [];
-  }
-
   /** Returns the decisions that this one replaces as soon as a person confirms it. */
   wouldBeReplacedBy(id: string): DecisionHistory[] {
     const awaitsIt = ({ successor = "", awaitsSuccessor }: Amendment) =>
@@ -131,25 +126,33 @@ export class AmendedDecisions {
     const { id, replaces } = history.recorded;
     const { ending, change } = history.lifecycle;
     if (ending) return { entry: { id, replaces, progress: AMENDED_PROGRESS } };
-    const decision = this.decisionOf(history);
-    const entry = { ...history.recorded, progress: AMENDED_PROGRESS, decision };
+    const entry = { ...history.recorded, progress: AMENDED_PROGRESS, decision: this.decisionOf(history) };
+    const predecessors = this.#ancestorsOf(id).map(({ recorded }) => recorded);
+    // Whatever cites or names a decision that this one has replaced concerns this one.
+    entry.formerIds = [
+      ...entry.formerIds ?? [],
+      ...predecessors.flatMap((each) => [each.id, ...each.formerIds ?? []]),
+    ];
+    entry.namedPaths = [history, ...this.#ancestorsOf(id)]
+      .flatMap((each) => setsAllFiles(each) ? [] : each.recorded.namedPaths ?? []);
+    if (setsAllFiles(history)) {
+      entry.namedPaths = undefined;
+      entry.implementation = undefined;
+    }
     // Ranking still finds the decision by its recorded entry, so only new words need a wording.
-    const wording = change && { title: change.text!, options: [], text: change.note ?? "", paths: [] };
-    const described = wording ? describeDecision(entry, decision, wording) : { entry };
-    const lineage = [entry, ...this.predecessorsOf(id).map(({ recorded }) => recorded)];
-    const namedPaths = setsAllFiles(history) ? undefined : lineage.flatMap((each) => each.namedPaths ?? []);
-    const formerIds = lineage.flatMap((each) => [each.id, ...each.formerIds ?? []]).slice(1);
-    const { implementation } = entry;
-    return {
-      ...described,
-      entry: {
-        ...described.entry,
-        namedPaths,
-        implementation,
-        formerIds,
-        sessions: change ? undefined : entry.sessions,
-      },
-    };
+    if (change === undefined) return { entry };
+    const wording = { title: change.text!, options: [], text: change.note ?? "", paths: [] };
+    const { decision } = describeDecision(entry, entry.decision, wording).entry;
+    // The session that recorded the former words has not seen these.
+    return { entry: { ...entry, decision, sessions: undefined }, wording };
+  }
+
+  /** Returns the decisions that amendments have replaced with this one, then those that they replaced, and so on. */
+  #ancestorsOf(id: string): DecisionHistory[] {
+    const found = new Set(this.#predecessors.get(id));
+    // A set's iterator also visits what is added meanwhile, and each member only once, so a cycle ends.
+    for (const { recorded } of found) this.#predecessors.get(recorded.id)?.forEach((each) => found.add(each));
+    return [...found];
   }
 
   /** A successor inherits the files of what it replaces, unless somebody has set its own. */
@@ -159,7 +162,9 @@ export class AmendedDecisions {
     visited.add(id);
     const paths = history.lifecycle.scopes.flatMap((scope) => scope.paths ?? []);
     if (!setsAllFiles(history)) {
-      const inherited = this.predecessorsOf(id).flatMap((each) => this.#pathsOf(each, visited) ?? []);
+      const inherited = (this.#predecessors.get(id) ?? []).flatMap((each) =>
+        this.#pathsOf(each, visited) ?? []
+      );
       paths.unshift(...decision.paths ?? [], ...inherited);
     }
     return paths.length === 0 ? undefined : [...new Set(paths)];

@@ -58,11 +58,11 @@ export function matchDecision(decisions: readonly Decision[], given: string): De
 
 /** Finds a decision that is in force, or that an amendment has ended. It refuses unless exactly one matches. */
 export function findDecision({ recorded, amended }: DecisionBook, given: string): DecisionHistory {
-  const exact = amended.historyOf(given);
-  // A whole id may be that of an answer which has been corrected since. Its amender has not seen the new answer.
-  const isSameDecision = exact?.recorded.id === given || exact?.recorded.decision.question === given;
-  if (isSameDecision) return exact!;
-
+  for (const id of [given, given.replace(/^[a-z-]+:/, "")]) {
+    const history = amended.historyOf(id);
+    // The id of an answer that has been corrected leads to the new answer, which the caller may not have seen.
+    if (history?.recorded.id === id || history?.recorded.decision.question === id) return history;
+  }
   const found = matchDecision(recorded.all(), given);
   if (found !== undefined) return amended.historyOf(found.id)!;
   throw new Refusal(`no decision in force has the id ${oneLine(given)}`, {

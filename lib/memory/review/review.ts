@@ -9,6 +9,7 @@ import { type Decision, isUnconfirmed, newestFirst } from "../decisions/decision
 import { findFilesGone } from "./files_gone.ts";
 import type { Finding, Observation } from "./finding.ts";
 import { findNeverMerged } from "./never_merged.ts";
+import { findStillCited } from "./still_cited.ts";
 
 const EVIDENCE_LENGTH = 16;
 
@@ -60,6 +61,7 @@ export async function findingsIn(book: DecisionBook, project: Project, caller: C
     const fromCode = await Promise.all([
       findFilesGone(project, book.index, decisions, nowMs),
       findNeverMerged(checkout, decisions, nowMs),
+      findStillCited(project, caller, book),
     ]);
     observations.push(...fromCode.flat());
   }

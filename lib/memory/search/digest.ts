@@ -1,5 +1,6 @@
 // The digest is the list of earlier decisions that an agent reads before its new question reaches a person. idd only
 // ranks them and fits them into a fixed size. The agent judges whether one of them settles its question.
+import { openMatterSummary } from "../../model/amendments/amendment_text.ts";
 import { byteLength } from "../../host/bytes.ts";
 import { NOTE_RULE, outcomeLine, reportedByText, TOO_LONG } from "../../model/records/decision_text.ts";
 import { shortId } from "../../model/records/ids.ts";
@@ -110,7 +111,10 @@ function outcomeText(decision: Decision, room: LineRoom): string {
 /** Returns a remark such as "unconfirmed: reported by Claude Code". It is empty for a person's undisputed decision. */
 function stateRemark(decision: Decision): string {
   const state = stateText(decision);
-  return decision.reportedBy === undefined ? state : `${state}: ${reportedByText(decision.reportedBy)}`;
+  const remark = decision.reportedBy === undefined
+    ? state
+    : `${state}: ${reportedByText(decision.reportedBy)}`;
+  return [remark, openMatterSummary(decision)].filter(Boolean).join("; ");
 }
 
 export function lineText({ id, title, answer, by }: DigestLine): string {

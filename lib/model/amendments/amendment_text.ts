@@ -81,6 +81,12 @@ export function openMatterLines({ disputes = [], proposals = [] }: Amended, room
   ];
 }
 
+/** Says in a few words what is proposed, for a list with little room. It is empty if nothing is. */
+export function openMatterSummary({ proposals = [] }: Amended): string {
+  const verbs = new Set(proposals.map(({ action }) => action === "scope" ? "narrow" : action));
+  return verbs.size === 0 ? "" : `a proposal to ${[...verbs].join(" or ")} it is not agreed`;
+}
+
 /** Returns the lines that are shown below a decision's own record. */
 export function amendedLines(amended: Amended): string[] {
   const { ended, reworded, confirmedBy } = amended;

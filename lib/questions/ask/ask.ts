@@ -6,6 +6,7 @@
 // 4. Report: say what has become of each question, and tell a person of the new ones.
 import { host } from "../../host/mod.ts";
 import type { Held } from "./hold.ts";
+import { withAmendments } from "../../memory/amendments/amended_list.ts";
 import { type Similar, similarTo } from "../../memory/search/similar.ts";
 import { toStored } from "../../model/format/details.ts";
 import { formatJson, sameJson } from "../../model/format/json.ts";
@@ -19,7 +20,7 @@ import type { Project } from "../../project/project.ts";
 import { newOperation } from "../../storage/branch/queue.ts";
 import { type Publication, publish } from "../../sync/publish.ts";
 import { announce } from "../announce.ts";
-import { prepareAsk, type PreparedAsk } from "./prepare.ts";
+import { loadReplacing, prepareAsk, type PreparedAsk } from "./prepare.ts";
 import type { Asked, AskRequest } from "./types.ts";
 
 interface AskSettings extends AskRequest {
@@ -56,11 +57,20 @@ export async function ask(
   if (held !== undefined) return held;
 
   await record(prepared);
+  if (prepared.replacesByAmendment) {
+    await (await loadReplacing()).replaceByAmendment(
+      project,
+      caller,
+      prepared.replaces!,
+      prepared.questions[0]!.id,
+    );
+  }
   await settings.wait?.mark(await lookUpAll(project, prepared));
 
   const { publication, similar } = await publishAndFindSimilar(project, caller, prepared);
 
-  const asked = await report(project, prepared, publication, similar);
+  // A question that was asked before may have an answer that has been retired since.
+  const asked = await withAmendments(project, caller, await report(project, prepared, publication, similar));
   return settings.isSilent ? asked : await announce(project, caller, asked);
 }
 
@@ -84,7 +94,8 @@ async function holdForEarlierDecisions(
 
 /** Records the new questions and any replacement, as one operation. */
 async function record(prepared: PreparedAsk): Promise<void> {
-  const { store, replaces, quotes, askedBy, time } = prepared;
+  const { store, quotes, askedBy, time } = prepared;
+  const replaces = prepared.replacesByAmendment ? undefined : prepared.replaces;
   // A question can be replaced by one that was asked before, and then the operation must name that one.
   const questions = replaces === undefined ? prepared.newQuestions : prepared.questions;
   if (questions.length === 0) return;

@@ -38,6 +38,8 @@ export interface PreparedAsk {
   newQuestions: Question[];
   /** The id of the question that is being replaced. */
   replaces: string | undefined;
+  /** Set if that is a person's decision, which stays in force until a person answers the new question. */
+  replacesByAmendment: boolean;
   images: Images;
   quotes: Quotes | undefined;
   /** The questionnaires as they were before anything was recorded. */
@@ -47,6 +49,9 @@ export interface PreparedAsk {
   /** Why the remote could not be asked first. */
   fetchFailure: CommandError | undefined;
 }
+
+/** This needs the decision index, and few questions replace another. */
+export const loadReplacing = () => import("../decisions/replacing.ts");
 
 /** Finds the question that says the same as the draft, in any of the questionnaires. */
 async function findAskedBefore(sources: readonly StoreView[], draft: Draft): Promise<Question | undefined> {
@@ -152,6 +157,9 @@ export async function prepareAsk(
     checkReplacement(records, replaced.id, replacement, time);
   }
 
+  const replacing = replaced && plugin === undefined ? await loadReplacing() : undefined;
+  const replacesByAmendment = await replacing?.needsAmendment(project, caller, replaced!) ?? false;
+
   return {
     store: own.store,
     askedBy,
@@ -159,8 +167,9 @@ export async function prepareAsk(
     questions,
     newQuestions,
     replaces: replaced?.id,
+    replacesByAmendment,
     images: given.images,
-    quotes,
+    quotes: replacesByAmendment ? replacing!.quoteOfReplaced(replaced!) : quotes,
     before,
     skippedFetch,
     fetchFailure,

@@ -58,7 +58,7 @@ const MAX_PATHS = 200;
 
 /** Whether only a person may ask for this. An agent may ask for the rest, which can make it a proposal. */
 function isForPeople({ action }: Pick<AmendRequest, "action">): boolean {
-  return !["scope", "retire", "restore"].includes(action);
+  return !["scope", "retire", "replace", "restore"].includes(action);
 }
 
 /** Puts a path from the top of the repository into its stored form. It does not look at the disk, as on a server. */
@@ -74,7 +74,7 @@ function checkedRequest(given: AmendRequest, { from }: Origin): AmendRequest {
   const request = { ...given, note: given.note?.trim() || undefined, text: given.text?.trim() || undefined };
   const { action, note, text, paths = [] } = request;
   if (from === "agent" && isForPeople(request)) {
-    throw new Refusal(`only a person can ${action} a decision or a proposal`, {
+    throw new Refusal(`an agent cannot ${action} this for a person`, {
       code: "person-only",
       hint: "Run `idd review --ask` to put it to them, or `idd retire` to propose its end.",
     });
@@ -144,13 +144,13 @@ function planRequest(planning: Planning, given: AmendRequest): Plan {
 
   const effect = effectOf({ history, amended: book.amended, isAgent }, request, evidenceFor(id));
   if (effect === undefined) {
-    const isProposed = isAgent && history.lifecycle.proposals.some((proposal) => proposal.action === action);
+    const isProposed = history.lifecycle.proposals.some((proposal) => proposal.action === action);
     return { result: { id, action, outcome: isProposed ? "proposed" : "unchanged" }, amendments: [] };
   }
   const amendment = newAmendment(...onlySeen(targetOf(history), effect, request.saw), origin);
   return {
     result: { id, action, outcome: effect.proposed ? "proposed" : "done" },
-    amendments: [amendment, ...successorConfirmation(planning, effect)],
+    amendments: action === "accept" ? [amendment, ...successorConfirmation(planning, effect)] : [amendment],
   };
 }
 

@@ -3,6 +3,7 @@
 import { Refusal } from "../../errors.ts";
 import type { AmendedDecisions, DecisionHistory } from "../../memory/amendments/amended_decisions.ts";
 import type { Amendment, AmendmentAction, Effect } from "../../model/amendments/amendment.ts";
+import { endingText, reportAmendment } from "../../model/amendments/amendment_text.ts";
 import { shortId } from "../../model/records/ids.ts";
 
 /** What can be asked for. `accept` and `decline` answer an agent's proposal. */
@@ -20,7 +21,11 @@ export const AMEND_ACTIONS = [
 export interface AmendRequest {
   /** The decision's id, or a short form of it. */
   id: string;
-  action: typeof AMEND_ACTIONS[number];
+  action: typeof AMEND_ACTIONS[number] | "replace";
+  /** For `replace`: the whole id of the decision or open question that takes over. */
+  successor?: string;
+  /** For `replace`: make it a proposal, even if a person asks for it. */
+  propose?: boolean;
   note?: string;
   /** For `scope`: files, folders or globs, from the top of the repository. */
   paths?: readonly string[];
@@ -79,13 +84,43 @@ function scopeEffect({ history, amended, isAgent }: Subject, request: AmendReque
   return isRepeat ? undefined : { ...effect, proposed: true };
 }
 
-export function retireEffect({ history, isAgent }: Subject, note?: string): Effect | undefined {
+function retireEffect({ history, isAgent }: Subject, note?: string): Effect | undefined {
   if (history.lifecycle.ending) return undefined;
   if (!isAgent || !isConfirmed(history)) return { action: "retire", note, settles: proposalIds(history) };
   if (isProposed(history, (proposal) => proposal.action === "retire" && proposal.note === note)) {
     return undefined;
   }
   return { action: "retire", note, proposed: true, settles: proposalIds(history, "retire") };
+}
+
+function replaceEffect({ history, amended, isAgent }: Subject, request: AmendRequest): Effect | undefined {
+  const { successor = "", propose, note } = request;
+  const id = shortId(history.recorded.id);
+  const next = amended.historyOf(successor);
+  const { ending } = history.lifecycle;
+  if (ending && next && amended.historyOf(ending.successor ?? "")?.recorded.id === next.recorded.id) {
+    return undefined;
+  }
+  if (ending) {
+    throw new Refusal(`${id} is no longer in force. ${endingText(reportAmendment(ending))}`, {
+      code: "superseded",
+    });
+  }
+  if (next?.recorded.id === history.recorded.id) throw new Refusal(`${id} cannot replace itself`);
+  if (next === undefined || next.lifecycle.ending) {
+    throw new Refusal(`${shortId(successor)} is not in force, so it cannot take the place of ${id}`);
+  }
+  if (!isConfirmed(history) || !(isAgent || propose)) {
+    return { action: "replace", successor, note, settles: proposalIds(history) };
+  }
+  if (isProposed(history, (proposal) => proposal.successor === successor)) return undefined;
+  return {
+    action: "replace",
+    successor,
+    note,
+    proposed: true,
+    awaitsSuccessor: !isConfirmed(next) || undefined,
+  };
 }
 
 function restoreEffect({ history, isAgent }: Subject, note?: string): Effect | undefined {
@@ -180,6 +215,8 @@ export function effectOf(
       return scopeEffect(subject, request);
     case "retire":
       return retireEffect(subject, note);
+    case "replace":
+      return replaceEffect(subject, request);
     case "restore":
       return restoreEffect(subject, note);
     case "change":

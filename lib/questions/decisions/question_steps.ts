@@ -52,7 +52,9 @@ export async function withdrawReviewQuestions(
   { amended }: DecisionBook,
   amendments: readonly Amendment[],
 ): Promise<void> {
-  const verdicts = amendments.filter(({ from, action }) => from === "person" && action !== "dispute");
+  const verdicts = amendments.filter(({ from, action, proposed }) =>
+    from === "person" && action !== "dispute" && !proposed
+  );
   const earlier = verdicts.flatMap(({ decision }) => amended.historyOf(decision)?.log ?? []);
   for (const id of new Set(earlier.flatMap(({ question }) => question ?? []))) {
     const found = await lookUp(project, id);

@@ -1,4 +1,5 @@
 // What has become of a question, as plain text: its answer, its replacement, its withdrawal and any conflict.
+import { type Amended, amendedLines } from "../../model/amendments/amendment_text.ts";
 import { shortId } from "../../model/records/ids.ts";
 import { answerAuthor, type QuestionReport } from "../../model/records/report.ts";
 import { remedyFor, whySetAside } from "../../model/records/set_aside_report.ts";
@@ -14,7 +15,7 @@ const REVISION_LABELS = {
 };
 
 /** Returns one line for each fact. An open question that nothing has happened to has none. */
-export function outcomeLines(report: QuestionReport & { refused?: true }): string[] {
+export function outcomeLines(report: QuestionReport & Amended & { refused?: true }): string[] {
   const { id, state, answer, formerAnswer, replacedBy, revised, withdrawalNote, assumed } = report;
   const { conflicts = [], setAside = [] } = report;
   const lines: string[] = [];
@@ -43,5 +44,5 @@ export function outcomeLines(report: QuestionReport & { refused?: true }): strin
   if (state === "conflict" || (revised && conflicts.length > 0)) {
     lines.push(`People disagree. One of them settles it with \`idd reply ${shortId(id)} <key> --change\`.`);
   }
-  return lines;
+  return [...lines, ...amendedLines(report)];
 }

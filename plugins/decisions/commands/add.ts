@@ -13,6 +13,7 @@ import {
   v,
 } from "../../../lib/api.ts";
 import { readAutonomy } from "../consent/autonomy.ts";
+import { needsAmendment, replaceByAmendment } from "../ledger/amendments.ts";
 import {
   createLookup,
   type LedgerLookup,
@@ -82,15 +83,20 @@ async function buildEntry(
   question: QuestionReport | undefined,
   now: Date,
 ): Promise<LedgerEntry> {
-  const stated = { ...question && membersFromAnswer(question), ...given };
+  const answered = question && membersFromAnswer(question);
+  const stated: Members = { ...answered, ...given, ...answered && { decided_by: answered.decided_by } };
   const checkout = await context.checkout();
+  // Without an answer to show for it, there is only the agent's word that a person decided.
+  const isReported = context.actor.kind === "agent" && question === undefined &&
+    stated.decided_by === BY_PERSON;
   return withoutUndefined({
     id: newEntryId(now),
     ...stated,
     paths: given.paths && checkout.fromTop(given.paths as string[]),
     code_branch: await checkout.branch(),
     status: stated.status ?? "accepted",
-    decided_by: stated.decided_by ?? BY_AGENT,
+    decided_by: isReported ? BY_AGENT : stated.decided_by ?? BY_AGENT,
+    reported_by: isReported ? context.actor.name ?? "an agent" : undefined,
     autonomy_tier: stated.autonomy_tier ?? readAutonomy(context).tier,
     created_at: stated.created_at ?? now.toISOString(),
     created_from_session: stated.created_from_session ?? context.session,
@@ -111,9 +117,14 @@ async function addEntry(
   const newEntry = await buildEntry(context, given, question, now);
   const earlierQuestionIds = await earlierVersionIds(context, question);
   let lookup: LedgerLookup | undefined;
+  let replacedByAmendment: string | undefined;
   if (supersedes !== undefined) {
     const { records } = await context.collections.read<LedgerEntry>();
     lookup = await createLookup(context, records);
+    const old = findEntry(records, supersedes);
+    // An entry from a corrected answer replaces the one from the earlier answer with a person's consent.
+    const isCorrected = earlierQuestionIds.has(old.question);
+    if (!isCorrected && await needsAmendment(context, old, newEntry, lookup)) replacedByAmendment = old.id;
   }
   // Version 0.1.0 copied more of a question's body into `context`, so that member may differ in a duplicate.
   const ignoredMembers = question !== undefined && given.context === undefined ? ["context"] : [];
@@ -123,7 +134,7 @@ async function addEntry(
   const publication = await context.collections.update<LedgerEntry>(({ records, members }) => {
     if (records.length === 0) members = { ...NEW_LEDGER_MEMBERS, ...members };
     entry = findDuplicate(records, newEntry, ignoredMembers) ?? newEntry;
-    const named = supersedes === undefined ? [] : [findEntry(records, supersedes)];
+    const named = supersedes === undefined || replacedByAmendment ? [] : [findEntry(records, supersedes)];
     const outdated = records.filter((old) =>
       earlierQuestionIds.has(old.question) && statusOf(old) !== "superseded"
     );
@@ -137,6 +148,7 @@ async function addEntry(
   for (const { id } of replaced) {
     if (id !== supersedes) context.progress(`this supersedes ${id}`);
   }
+  if (replacedByAmendment !== undefined) await replaceByAmendment(context, replacedByAmendment, entry);
   return { entry, created: entry === newEntry, publication };
 }
 

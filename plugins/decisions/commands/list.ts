@@ -1,5 +1,6 @@
 // `idd decision list`: lists the entries of the ledger, the project's list of recorded decisions.
 import { about, defineCommand, flag, v } from "../../../lib/api.ts";
+import { amendedEntries } from "../ledger/amendments.ts";
 import { readLedger } from "../ledger/current_state.ts";
 import { type LedgerEntry, statusOf, titleOf } from "../ledger/entry.ts";
 import { isUnratified } from "../ledger/ratification.ts";
@@ -17,6 +18,7 @@ function summaryOf(entry: LedgerEntry) {
     supersedes: entry.supersedes,
     superseded_by: entry.superseded_by,
     ratification: entry.ratification,
+    confirmedBy: entry.confirmedBy,
   };
 }
 
@@ -38,14 +40,16 @@ export default defineCommand({
   ],
   async run({ status, unratified, limit = Infinity }, context) {
     const wanted = status.map((name) => name.toLowerCase());
-    const { records } = await readLedger(context);
+    const records = await amendedEntries(context, (await readLedger(context)).records);
     const matching = records.filter((entry) => wanted.length === 0 || wanted.includes(statusOf(entry) ?? ""));
     if (matching.length === 0) {
       // Imported ledgers have statuses of their own, which the caller may not know.
       const inUse = [...new Set(records.flatMap((entry) => statusOf(entry) ?? []))];
       if (inUse.length > 0) context.progress(`the statuses in use are ${inUse.slice(0, 20).join(", ")}`);
     }
-    const selected = unratified ? matching.filter(isUnratified) : matching;
+    const selected = unratified
+      ? matching.filter((entry) => isUnratified(entry) && !entry.confirmedBy)
+      : matching;
     return selected.slice(-limit).map(summaryOf);
   },
   render: (decisions, { status, unratified }) =>

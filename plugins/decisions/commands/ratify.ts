@@ -16,6 +16,7 @@ import {
   v,
   WAIT_INPUTS,
 } from "../../../lib/api.ts";
+import { amendedEntries } from "../ledger/amendments.ts";
 import {
   createLookup,
   entriesReplacedBy,
@@ -68,7 +69,11 @@ async function ensureQuestion(
   if (statusOf(restoreIfSuccessorRejected(entry, lookup)) === "superseded") {
     throw new Refusal(`${entry.id} is superseded`, { code: "superseded" });
   }
-  const question = await ensureAsked(context, ratificationDraft(entry, entriesReplacedBy(entry, records)));
+  const wouldReplace = (await amendedEntries(context, records)).filter(({ proposals }) =>
+    proposals?.some(({ successor }) => successor === entry.id)
+  );
+  const replaced = [...entriesReplacedBy(entry, records), ...wouldReplace];
+  const question = await ensureAsked(context, ratificationDraft(entry, replaced));
   const ratification = { question: originalId(question) };
   const updated = await updateEntry(
     context,

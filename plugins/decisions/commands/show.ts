@@ -1,5 +1,6 @@
 // `idd decision show`: prints one entry of the ledger, the project's list of recorded decisions.
 import { about, defineCommand, idsFrom, Text, v } from "../../../lib/api.ts";
+import { amendedEntries } from "../ledger/amendments.ts";
 import { entriesReplacedBy, readLedger } from "../ledger/current_state.ts";
 import { statusOf, titleOf } from "../ledger/entry.ts";
 import { findEntry } from "../ledger/ids.ts";
@@ -17,7 +18,7 @@ export default defineCommand({
   positionals: ["id"],
   examples: [{ about: "An imported ADR, by its number", argv: ["0007"] }],
   async run({ id }, context) {
-    const { records } = await readLedger(context);
+    const records = await amendedEntries(context, (await readLedger(context)).records);
     const decision = findEntry(records, id);
     // When idd supersedes an entry, only the older one names the other, so this direction is looked up.
     const replacedIds = entriesReplacedBy(decision, records).map((replaced) => replaced.id);

@@ -1,7 +1,6 @@
 // People often write "Supersedes ADR-3" in a new ADR (architecture decision record), and leave ADR-3's own file as
 // it was. After an import, this marks the older entry as replaced, and undoes that if the newer file takes it back.
-import { type LedgerEntry, referencedIds, statusOf } from "../ledger/entry.ts";
-import { isInForce, UNDECIDED_STATUSES } from "../ledger/listing.ts";
+import { isInForce, isUndecided, type LedgerEntry, referencedIds, statusOf } from "../ledger/entry.ts";
 import { supersede, withFormerStatus, withoutLastSuccessor } from "../ledger/status_changes.ts";
 
 /** An entry whose state changed because of what its successor's file says. */
@@ -19,7 +18,7 @@ const isFromAdr = (entry: LedgerEntry): boolean => entry.source_file !== undefin
 function replacedIds(adr: LedgerEntry | undefined): string[] {
   if (adr === undefined || !isFromAdr(adr)) return [];
   const status = statusOf(adr) ?? "";
-  const wasAccepted = isInForce(adr) ? !UNDECIDED_STATUSES.includes(status) : ENDED_STATUSES.includes(status);
+  const wasAccepted = isInForce(adr) ? !isUndecided(adr) : ENDED_STATUSES.includes(status);
   return wasAccepted ? referencedIds(adr.supersedes) : [];
 }
 

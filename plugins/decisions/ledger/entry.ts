@@ -70,6 +70,46 @@ export function statusOf({ status }: LedgerEntry): string | null {
   return oneLine(asText(status)).toLowerCase() || null;
 }
 
+/** The statuses of a decision that is replaced or retired. With any other status, a decision is in force. */
+const NOT_IN_FORCE_STATUSES = [
+  "superseded",
+  "rejected",
+  "deprecated",
+  "withdrawn",
+  "abandoned",
+  "obsolete",
+  "reopened",
+  "declined",
+  "cancelled",
+  "reverted",
+  "retired",
+  "archived",
+  "replaced",
+];
+
+/** The statuses of a decision that people have not agreed on yet. */
+export const UNDECIDED_STATUSES = [
+  "proposed",
+  "draft",
+  "pending",
+  "open",
+  "in review",
+  "under review",
+  "in discussion",
+  "under discussion",
+  "on hold",
+  "deferred",
+  "postponed",
+];
+
+export function isInForce(entry: LedgerEntry): boolean {
+  return !NOT_IN_FORCE_STATUSES.includes(statusOf(entry) ?? "");
+}
+
+export function isUndecided(entry: LedgerEntry): boolean {
+  return UNDECIDED_STATUSES.includes(statusOf(entry) ?? "");
+}
+
 /** Returns "person" or "agent", or else whatever an imported entry has in `decided_by`. */
 export function deciderOf({ decided_by: decidedBy }: LedgerEntry): string {
   if (decidedBy === BY_PERSON) return "person";

@@ -19,6 +19,8 @@ import {
   asList,
   asText,
   deciderOf,
+  isInForce,
+  isUndecided,
   type LedgerEntry,
   normalizeOption,
   referencedIds,
@@ -28,38 +30,6 @@ import {
 import { predecessorsOf } from "./predecessors.ts";
 import { isUnratified, RATIFY_OPTION, REJECT_OPTION } from "./ratification.ts";
 import { proseSections } from "./render.ts";
-
-/** The statuses of a decision that is replaced or retired. With any other status, a decision is in force. */
-const NOT_IN_FORCE_STATUSES = [
-  "superseded",
-  "rejected",
-  "deprecated",
-  "withdrawn",
-  "abandoned",
-  "obsolete",
-  "reopened",
-  "declined",
-  "cancelled",
-  "reverted",
-  "retired",
-  "archived",
-  "replaced",
-];
-
-/** The statuses of a decision that people have not agreed on yet. */
-export const UNDECIDED_STATUSES = [
-  "proposed",
-  "draft",
-  "pending",
-  "open",
-  "in review",
-  "under review",
-  "in discussion",
-  "under discussion",
-  "on hold",
-  "deferred",
-  "postponed",
-];
 
 /**
  * Search shows excerpts of this text, so each part has a label. Without one, a rejected option could pass for
@@ -102,7 +72,8 @@ function noteOf({ user_words: words, ratification }: LedgerEntry): string | unde
 /** Says who made the decision, as far as the entry itself tells. Returns "" if it does not. */
 function recordedDecider(entry: LedgerEntry): string {
   const decider = deciderOf(entry);
-  if (decider === "agent") return "an agent";
+  const reporter = asText(entry.reported_by);
+  if (decider === "agent") return reporter === "" ? "an agent" : `a person, as ${reporter} reports`;
   const names = asText(entry.answered_by) || asList(entry.deciders).map(asText).join(", ");
   if (names !== "") return names;
   if (decider !== "person") return decider;
@@ -123,7 +94,12 @@ function describeDecider(entry: LedgerEntry, lookup: LedgerLookup): string | und
 
 function needsConfirmation(entry: LedgerEntry): boolean {
   if (isUnratified(entry)) return true;
-  return UNDECIDED_STATUSES.includes(statusOf(entry) ?? "") && entry.ratification?.outcome !== "ratified";
+  return isUndecided(entry) && entry.ratification?.outcome !== "ratified";
+}
+
+/** Whether no person has made or confirmed the decision, as far as the ledger and its questions tell. */
+export function isUnconfirmed(entry: LedgerEntry, lookup: LedgerLookup): boolean {
+  return needsConfirmation(entry) || reporterOf(entry, lookup) !== undefined;
 }
 
 /** What an agent is told about a decision that is in force. */
@@ -134,7 +110,7 @@ function summaryForAgents(decision: LedgerEntry, lookup: LedgerLookup): Ruling {
     options: [decided, ...asList(decision.options).map((option) => normalizeOption(option).option)],
     reason: asText(decision.rationale) || undefined,
     by: describeDecider(decision, lookup),
-    unconfirmed: needsConfirmation(decision) || reporterOf(decision, lookup) !== undefined,
+    unconfirmed: isUnconfirmed(decision, lookup),
     paths: asList(decision.paths).map(asText).filter(Boolean),
     branch: asText(decision.code_branch) || undefined,
     session: asText(decision.created_from_session) || undefined,
@@ -196,11 +172,7 @@ function pageOf(entry: LedgerEntry, lookup: LedgerLookup, all: readonly LedgerEn
   };
 }
 
-export function isInForce(entry: LedgerEntry): boolean {
-  return !NOT_IN_FORCE_STATUSES.includes(statusOf(entry) ?? "");
-}
-
-/**
+export /**
  * Returns the id of the question that the entry was made from, so that the entry is shown instead of that
  * answer. Returns undefined if the answer should count by itself: only a successor ends a person's answer,
  * and only if the answer is older than that.

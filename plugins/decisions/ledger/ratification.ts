@@ -12,6 +12,7 @@ import {
 import {
   asText,
   deciderOf,
+  isInForce,
   type LedgerEntry,
   type Ratification,
   statusOf,
@@ -48,6 +49,7 @@ function questionKeyOf(decision: LedgerEntry): string {
 
 function describeOrigin(entry: LedgerEntry): string {
   if (deciderOf(entry) !== "agent") return "The ledger does not say that a person decided this.";
+  if (entry.reported_by !== undefined) return "An agent reports that a person decided this.";
   const tier = asText(entry.autonomy_tier);
   const underTier = tier && `, under the tier \`${tier}\``;
   return `An agent decided this by itself${underTier}.`;
@@ -59,6 +61,7 @@ function describeReplaced(old: LedgerEntry): string {
   const whose = deciderOf(old) === "person" ? "a person's decision " : "";
   // Only an entry that idd itself superseded comes back into force after a rejection.
   const ifRejected = old.superseded_at === undefined ? "" : " If you reject this one, that one stands again.";
+  if (isInForce(old)) return `If you ratify this, it replaces ${whose}${old.id}: ${titleOf(old)}${details}.`;
   return `It overturns ${whose}${old.id}: ${titleOf(old)}${details}.${ifRejected}`;
 }
 
@@ -130,11 +133,8 @@ export function withRatificationAnswer(
   return answered;
 }
 
-/**
- * Whether this is an agent's own decision that is neither replaced nor rejected, and that
- * no person has confirmed.
- */
+/** Whether this is an agent's own decision that is in force, and that no person has confirmed or rejected. */
 export function isUnratified(decision: LedgerEntry): boolean {
   return deciderOf(decision) === "agent" && decision.ratification?.outcome === undefined &&
-    !["superseded", "rejected"].includes(statusOf(decision) ?? "");
+    isInForce(decision);
 }

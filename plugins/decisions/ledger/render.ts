@@ -1,5 +1,5 @@
 // Renders ledger entries (recorded decisions) as plain text: one line for a list, or in full.
-import { clipped, oneLine } from "../../../lib/api.ts";
+import { type Amended, amendedLines, clipped, oneLine } from "../../../lib/api.ts";
 import { asList, asText, deciderOf, type LedgerEntry, normalizeOption, statusOf, titleOf } from "./entry.ts";
 
 const TITLE_WIDTH = 100;
@@ -9,7 +9,7 @@ export function entryLine(entry: LedgerEntry): string {
   const decider = oneLine(deciderOf(entry));
   const authority: string[] = [];
   if (decider !== "") authority.push(`by ${decider}`);
-  if (entry.ratification?.outcome === "ratified") authority.push("ratified");
+  if (entry.ratification?.outcome === "ratified" || entry.confirmedBy) authority.push("ratified");
 
   const columns = [oneLine(entry.id), statusOf(entry) ?? "-"];
   if (authority.length > 0) columns.push(authority.join(", "));
@@ -57,7 +57,15 @@ export const PROSE_MEMBERS: readonly string[] = [
   "more",
 ];
 
-const NOT_LISTED_AS_FACTS = ["id", "summary", "markup", "source_digest", ...PROSE_MEMBERS];
+const AMENDED_MEMBERS = ["ended", "reworded", "confirmedBy", "disputes", "proposals"];
+const NOT_LISTED_AS_FACTS = [
+  ...AMENDED_MEMBERS,
+  "id",
+  "summary",
+  "markup",
+  "source_digest",
+  ...PROSE_MEMBERS,
+];
 
 /**
  * Returns a line such as "created at: 2026-03-02" for each member that is neither prose, internal nor empty.
@@ -73,7 +81,7 @@ function factLines(entry: LedgerEntry): string[] {
 }
 
 /** Returns the whole entry, including the members that idd does not know. */
-export function entryText(entry: LedgerEntry): string {
+export function entryText(entry: LedgerEntry & Amended): string {
   const heading = [`${oneLine(entry.id)}  ${titleOf(entry)}`, ...factLines(entry)].join("\n  ");
-  return [heading, proseText(entry)].filter(Boolean).join("\n\n");
+  return [heading, amendedLines(entry).join("\n"), proseText(entry)].filter(Boolean).join("\n\n");
 }

@@ -1,0 +1,70 @@
+import { assertEquals, assertObjectMatch, assertStringIncludes } from "@std/assert";
+import { offline, published, remoteHolds } from "../../support/remotes.ts";
+import { draft, sandbox } from "../../support/sandbox.ts";
+
+const AGENT = { env: { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: "s1" } };
+const adr = (title, status) => `# ${title}\n\n## Status\n\n${status}\n\n## Decision\n\n${title}.\n`;
+const idsFor = async (clone, path) => (await clone.json(["why", path])).map(({ id }) => id);
+const reasons = (findings) => findings.map(({ title, reason }) => `${reason}: ${title}`).sort();
+
+Deno.test("an agent proposes, people decide in two clones, and a purge takes the amendments along", async () => {
+  await using box = sandbox();
+  const { ana, bo, remote } = await box.team("ana", "bo");
+  const { id } = await ana.json(["ask"], { stdin: { ...draft("Cache?"), paths: ["a.ts", "b.ts"] } });
+  await ana.ok(["reply", id, "A"]);
+  assertObjectMatch(await ana.json(["scope", id.slice(0, 6), "a.ts"], AGENT), { outcome: "proposed" });
+  assertEquals(await published(remote, "_format"), { format: 3 });
+  assertStringIncludes(await ana.ok(["why", "b.ts"]), "Claude Code proposes to limit it to a.ts");
+  assertEquals((await ana.idd(["review", "--accept", id], AGENT)).code, 2);
+  await bo.ok(["review", "--accept", id]);
+  assertEquals(await idsFor(bo, "b.ts"), []);
+
+  await offline(ana, () => ana.ok(["retire", id, "--note", "Quokkas left"]));
+  await bo.ok(["review", "--keep", id]);
+  await ana.ok(["sync"]);
+  assertObjectMatch((await ana.json(["why", "a.ts"]))[0], {
+    state: "disputed",
+    disputes: [{ action: "retire" }],
+  });
+
+  const [{ question }] = await ana.json(["review", "--ask"]);
+  await bo.ok(["reply", question, "B"]);
+  assertObjectMatch(await bo.json(["show", id]), { ended: { action: "retire" } });
+  assertEquals(await bo.json(["why"]), []);
+
+  await offline(ana, () => ana.ok(["scope", id, "wombat.ts"]));
+  await bo.ok(["purge", id, "--yes"]);
+  await ana.ok(["sync"]);
+  for (const text of ["Quokkas", "Cache?", "wombat"]) {
+    assertEquals(await remoteHolds(remote, text), false, text);
+  }
+});
+
+Deno.test("an ADR outlasts an agent's replacement, and review follows the code", async () => {
+  await using box = sandbox();
+  const { a } = await box.team("a");
+  a.write("adr/0001-use-dns.md", adr("Use DNS", "Accepted"));
+  a.write("dns.ts", "// See ADR-1.\n");
+  a.write("old.ts", "old\n");
+  await a.commitAll();
+  await a.ok(["decision", "import", "adr"]);
+  await a.ok(["scope", "ADR-1", "old.ts"]);
+  const add = ["decision", "add", "--title", "Use mDNS", "--decided-by", "person", "--supersedes", "0001"];
+  const { id } = JSON.parse(await a.ok([...add, "--json"], AGENT));
+  assertEquals(await idsFor(a, "old.ts"), ["0001-use-dns"]);
+  assertEquals(reasons(await a.json(["review"])), ["proposed: Use DNS", "unconfirmed: Use mDNS"]);
+
+  await a.ok(["review", "--keep", id]);
+  assertEquals(await idsFor(a, "old.ts"), [id]);
+  await a.ok(["decision", "add", "--title", "Use hosts", "--status", "deprecated"]);
+  assertEquals(JSON.parse(await a.ok(["decision", "list", "--unratified", "--json"])), []);
+
+  a.remove("old.ts");
+  await a.commitAll();
+  assertEquals(reasons(await a.json(["review"])), ["files-gone: Use mDNS", "still-cited: Use DNS"]);
+  await a.ok(["review", "--keep", id, "ADR-1"]);
+  assertEquals(await a.json(["review"]), []);
+  a.write("more.ts", "// As ADR 0001 says.\n");
+  await a.commitAll();
+  assertEquals(reasons(await a.json(["review"])), ["still-cited: Use DNS"]);
+});
