@@ -4,10 +4,11 @@ import { reachOf } from "../../lib/server/http/address.ts";
 import { forgeSettingsOf } from "../../lib/server/team/auth/forge_settings.ts";
 import { teamServer } from "../../lib/server/team/serve.ts";
 import { Team } from "../../lib/server/team/team.ts";
+import { connectAgent } from "../support/agent_tokens.ts";
 import { png } from "../support/images.ts";
 import { published } from "../support/remotes.ts";
 import { draft, sandbox, TIME, until } from "../support/sandbox.ts";
-import { serveTeam } from "../support/team.ts";
+import { serveTeam, TEAM_DATA } from "../support/team.ts";
 
 /** These need no session: they hold no record, or have a credential of their own, and their own tests. */
 const WITHOUT_SESSION = [
@@ -21,8 +22,10 @@ const WITHOUT_SESSION = [
   "POST /announce",
   "POST /presence",
   "POST /webhook",
-  "GET /agent/token",
 ];
+
+/** These take an agent's token, and nothing else. */
+const FOR_TOKENS = ["GET /agent/token", "POST /mcp", "GET /mcp", "DELETE /mcp"];
 
 /** What each route is sent. A `write` changes a repository; any other `POST` is about the person alone. */
 function samplesFor({ asked: [first, second, third], decision }) {
@@ -96,6 +99,14 @@ Deno.test("every route, for every role", async (t) => {
     server.admit("Revoked"),
   ]);
   await box.ok(["team", "revoke", "Revoked"]);
+  const team = new Team(box.at(TEAM_DATA).path);
+  const tokenFor = async (name, repository) =>
+    (await team.tokens.issue(name, team.repositories.named(repository).id, 1)).secret;
+  const tokens = {
+    inside: await tokenFor("inside", "acme/vault"),
+    outside: await tokenFor("outside", "lobby"),
+  };
+  const bearer = (token) => ({ authorization: `Bearer ${token}` });
   // From here on, only a visitor changes a repository.
   for (const each of [remote, box.at("lobby.git")]) {
     await until(async () => (await published(each, "page")).url);
@@ -124,7 +135,7 @@ Deno.test("every route, for every role", async (t) => {
 
   await t.step("each route has a sample, or shows a stranger nothing", async () => {
     const others = routesOf(box.at("unused").path).filter((route) =>
-      !(route in samples) && !WITHOUT_SESSION.includes(route)
+      !(route in samples) && !WITHOUT_SESSION.includes(route) && !FOR_TOKENS.includes(route)
     );
     const homeScreen = others.filter((route) => /^GET \/[\w-]+\.(js|png|webmanifest)$/.test(route));
     assertEquals(others, homeScreen, "Give each new route a sample");
@@ -147,6 +158,40 @@ Deno.test("every route, for every role", async (t) => {
       }
     },
   );
+
+  await t.step("a token opens none of the people's routes, and only a token opens its own", async () => {
+    const asKey = { "x-idd-key": tokens.inside, cookie: writer.cookie.replace(/=.*/, `=${tokens.inside}`) };
+    const clonesRoutes = ["announce?", "presence?"].map((path) => ({ path, body: {} }));
+    for (const request of [...requests, { path: "events?" }, ...clonesRoutes]) {
+      assertEquals((await send({ ...bearer(tokens.inside), ...asKey }, request)).status, 401, request.path);
+    }
+    const gone = await tokenFor("gone", "acme/vault");
+    await team.tokens.revoke("gone");
+    for (const route of FOR_TOKENS) {
+      const [method, path] = route.split(" /");
+      for (const headers of [{}, writer.headers, bearer(writer.key), bearer(gone)]) {
+        const response = await fetch(server.url + path, { method, headers });
+        const { error } = await response.json();
+        assertEquals(
+          { status: response.status, code: error.code },
+          { status: 401, code: "bad-token" },
+          route,
+        );
+      }
+    }
+  });
+
+  await t.step("a token reads its own repository, and no other", async () => {
+    const { id } = asked[0];
+    const calls = { search: { words: ["vault"] }, show: { id }, list: {}, why: {}, decision_list: {} };
+    for (const [name, token] of Object.entries(tokens)) {
+      await using client = await connectAgent(`${server.url}?repo=acme/vault`, token);
+      for (const [tool, input] of Object.entries(calls)) {
+        const result = JSON.stringify(await client.call(tool, input));
+        assertEquals(/Vault \w+/.test(result), name === "inside", `${name}: ${tool}`);
+      }
+    }
+  });
 
   await t.step("another site can send nothing in a writer's name", async () => {
     for (const request of requests) {

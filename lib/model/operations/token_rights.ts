@@ -1,26 +1,22 @@
 // The one rule for what an agent with a team server's token may record, whichever route it comes by.
 //
-// It may ask, comment, withdraw, wait, take, finish and add unconfirmed ledger entries. It may not speak for a person,
-// edit records as it likes, or interfere with what belongs to a live agent that is not of the same token. Nothing that
+// It may ask, comment, withdraw, wait, take, finish, add unconfirmed ledger entries and propose. It may not speak for a
+// person, edit records as it likes, or interfere with what a live agent of another token or clone holds. Nothing that
 // it says about itself is trusted: the actor is set here, its sessions get the token's name, and ids are recomputed.
 import { Refusal } from "../../errors.ts";
-import { contentOfCollection, withEntry } from "../format/files.ts";
-import { isObject, sameJson } from "../format/json.ts";
-import { type Delta, deltaBetween } from "../merge/delta.ts";
+import { sameJson } from "../format/json.ts";
+import { deltaBetween } from "../merge/delta.ts";
 import { author } from "../records/activity.ts";
 import { digestOf, questionId, shortId } from "../records/ids.ts";
 import { itemIdOfKey } from "../records/items.ts";
-import type { Author, CollectionRecord, Records } from "../records/types.ts";
+import { questionsById } from "../records/questions.ts";
+import { States } from "../records/states.ts";
+import type { Author, Records } from "../records/types.ts";
 import { threadOf } from "./comments.ts";
 import { inboxItems } from "./inbox.ts";
 import type { Action, Operation } from "./operations.ts";
+import { admitEdit, forbidden } from "./token_edits.ts";
 
-const LEDGER = "decisions";
-const NEW_LEDGER_MEMBERS = { schema_version: "0.1" };
-/** The ledger's word for a decision that an agent made. */
-const DECIDED_BY_AGENT = "autonomous";
-/** These members of a ledger entry would credit it to a person, or end another entry. */
-const RESERVED_ENTRY_MEMBERS = ["answered_by", "user_words", "supersedes"];
 const MAX_SESSION_LENGTH = 128;
 /** An operation keeps its own time, so that sending it again changes nothing. That may be this far ahead. */
 const MAX_CLOCK_AHEAD_MS = 15 * 60_000;
@@ -30,10 +26,6 @@ export interface TokenHolder {
   id: string;
   name: string;
   isAlive(session: string): boolean;
-}
-
-function forbidden(what: string, hint?: string): Refusal {
-  return new Refusal(`an agent's token cannot ${what}`, { code: "forbidden", hint });
 }
 
 function isOwnSession({ name }: Pick<TokenHolder, "name">, session: string): boolean {
@@ -76,29 +68,6 @@ function refuseIfHeldByOther(token: TokenHolder, records: Records, id: string, v
   throw forbidden(`${verb} ${shortId(id)}, which ${other} holds`, "That agent is still at work. Leave it.");
 }
 
-/** Returns the entries that an edit adds to the ledger, and refuses an edit that does anything else. */
-function addedLedgerEntries(delta: Delta): CollectionRecord[] {
-  const entriesOf = (side: unknown) => isObject(side) && isObject(side[LEDGER]) ? side[LEDGER][LEDGER] : [];
-  const added = entriesOf(delta?.after);
-  const isOnlyLedger = sameJson(Object.keys(delta?.after ?? {}), [LEDGER]);
-  if (!isOnlyLedger || !Array.isArray(added) || !sameJson(entriesOf(delta.before), [])) {
-    throw forbidden(
-      "edit records",
-      "It can add entries to the ledger, and ask a person for any other change.",
-    );
-  }
-  for (const entry of added) {
-    const isAgentsOwn = isObject(entry) && entry.decided_by === DECIDED_BY_AGENT &&
-      RESERVED_ENTRY_MEMBERS.every((member) => entry[member] === undefined);
-    if (isAgentsOwn) continue;
-    throw forbidden(
-      "record a decision in a person's name",
-      "Record it as your own. An answered question is on record already.",
-    );
-  }
-  return added;
-}
-
 type OperationOf<Kind> = Extract<Operation, { kind: Kind }>;
 
 /** Returns the operation as it may be recorded, or undefined if it has been recorded before. It throws to refuse. */
@@ -114,7 +83,15 @@ const never = (what: string) => (): never => {
 
 const RULES: { [Kind in Action["kind"]]: Rule<Kind> } = {
   "ask"(operation, token, records) {
-    if (operation.replaces !== undefined) refuseIfHeldByOther(token, records, operation.replaces, "replace");
+    const { replaces } = operation;
+    if (replaces !== undefined) {
+      refuseIfHeldByOther(token, records, replaces, "replace");
+      const isDecided = questionsById(records).has(replaces) &&
+        States.of(records).state(replaces) === "answered";
+      if (isDecided) {
+        throw forbidden("replace an answered question", "Ask it as a new question, and say why.");
+      }
+    }
     const { branchHash } = records.page;
     const questions = operation.questions.map((question) => (
       { ...question, branchHash, id: questionId(branchHash, question) }
@@ -137,20 +114,9 @@ const RULES: { [Kind in Action["kind"]]: Rule<Kind> } = {
     refuseIfHeldByOther(token, records, operation.item, "finish");
     return operation;
   },
-  // The delta is made anew from the server's records, so that it holds nothing but the new entries.
-  "edit"({ delta, id, actor, time }, _token, records) {
-    const sent = addedLedgerEntries(delta);
-    const ledger = records.collections.get(LEDGER);
-    const entries = contentOfCollection(LEDGER, ledger).records;
-    const knownIds = new Set(entries.map((entry) => entry.id));
-    const added = sent.filter((entry) => !knownIds.has(entry.id));
-    if (added.length === 0) return undefined;
-    const members = ledger ?? NEW_LEDGER_MEMBERS;
-    const collections = withEntry(records.collections, LEDGER, {
-      ...members,
-      [LEDGER]: [...entries, ...added],
-    });
-    return { kind: "edit", id, actor, time, delta: deltaBetween(records, { ...records, collections }) };
+  "edit"({ delta: sent, id, actor, time }, token, records) {
+    const delta = admitEdit(sent, records, (claimed) => authorFor(token, claimed));
+    return delta && { kind: "edit", id, actor, time, delta };
   },
   "reply": never("answer a question"),
   "dismiss": never("withdraw a question in a person's name"),
