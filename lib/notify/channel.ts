@@ -38,4 +38,6 @@ export interface DeliveryFailure {
    * twice. It is the pause that the service asked for, or 0 to let the queue choose.
    */
   retryAfterMs?: number;
+  /** Set if the service takes no more messages today, so that nobody should count on this one. */
+  isDailyLimit?: true;
 }

@@ -13,6 +13,15 @@ import type { Notification } from "./notification.ts";
 const FIRST_RETRY_MS = 2000;
 const MAX_RETRY_MS = 15 * 60_000;
 const EXPIRES_AFTER_MS = 24 * 60 * 60_000;
+const DEFAULT_GATHER_SECONDS = 5;
+/** However long a burst of questions goes on, the first of them waits no longer than this many pauses. */
+export const MAX_GATHER_PAUSES = 6;
+
+/** Returns how long a notification waits for further questions to join it. */
+export function gatherMs(): number {
+  const seconds = parseFloat(host.env("IDD_GATHER_SECONDS") ?? "");
+  return (seconds >= 0 ? seconds : DEFAULT_GATHER_SECONDS) * 1000;
+}
 
 /** Whom a notification is for, and why. Entries that have the same envelope are sent as one notification. */
 export interface Envelope {
@@ -24,6 +33,8 @@ export interface Envelope {
   repository?: string;
   /** Left out when the question is new. */
   reason?: string;
+  /** Set if it tells of conflicting answers. It is then sent while they conflict, and not while the question is open. */
+  isConflict?: true;
 }
 
 /** The content of one file in the queue's folder. */
@@ -33,7 +44,12 @@ interface Entry {
   id: string;
   addedAt: number;
   failures: number;
+  /** When it may be tried again after a failure. */
   dueAt: number;
+  /** How long it waits for further entries to join it. */
+  gatherMs?: number;
+  /** Why the last attempt failed, if the service's daily limit was the cause. */
+  dailyLimit?: DeliveryFailure;
 }
 
 export interface Delivery {
@@ -71,17 +87,29 @@ export class NotificationQueue {
     this.#now = now;
   }
 
-  /** Adding an entry that is queued already changes nothing. */
-  add(envelope: Envelope, questionIds: readonly string[]): void {
+  /** Adding an entry that is queued already changes nothing. With `gatherMs`, a burst becomes one notification. */
+  add(envelope: Envelope, questionIds: readonly string[], gatherMs = 0): void {
     for (const [index, id] of questionIds.entries()) {
       // Entries are sorted by time, so adding the index keeps the questions in order.
-      const entry = { envelope, id, addedAt: this.#now() + index, failures: 0, dueAt: 0 };
+      const entry = { envelope, id, addedAt: this.#now() + index, failures: 0, dueAt: 0, gatherMs };
       if (!exists(this.#pathOf(entry))) this.#save(entry);
     }
   }
 
   isEmpty(): boolean {
     return this.#fileNames().length === 0;
+  }
+
+  /** Returns the failure that holds the queue up, if a service has reached its daily limit. */
+  dailyLimit(): DeliveryFailure | undefined {
+    return this.#readEntries().find(({ dailyLimit }) => dailyLimit)?.dailyLimit;
+  }
+
+  /** Whether more questions may be about to join a batch, which is sorted oldest first. */
+  #isGathering(batch: Entry[]): boolean {
+    const { addedAt, gatherMs = 0 } = batch.at(-1)!;
+    const isOverdue = this.#now() - batch[0]!.addedAt >= gatherMs * MAX_GATHER_PAUSES;
+    return gatherMs > 0 && !isOverdue && this.#now() - addedAt < gatherMs;
   }
 
   /** Sends all that is due. Destinations are served in parallel, so that one slow service delays nobody else. */
@@ -106,6 +134,7 @@ export class NotificationQueue {
     this.#busyDestinations.add(destination);
     try {
       for (const batch of groupBy(entries, ({ envelope }) => JSON.stringify(envelope)).values()) {
+        if (this.#isGathering(batch)) continue;
         const attempt = await this.#sendBatch(batch, compose, task);
         if (attempt !== undefined) attempts.push(attempt);
         if (attempt?.failure?.retryAfterMs !== undefined) break;
@@ -128,17 +157,18 @@ export class NotificationQueue {
     const questions = notification.questions.filter(({ id }) => taken.some((entry) => entry.id === id));
     if (questions.length === 0) return undefined;
     const failure = await channel.send({ ...notification, questions }, task);
-    if (failure?.retryAfterMs !== undefined) this.#requeue(taken, failure.retryAfterMs);
+    if (failure?.retryAfterMs !== undefined) this.#requeue(taken, failure);
     return { envelope, failure };
   }
 
-  #requeue(entries: Entry[], requestedPauseMs: number): void {
+  #requeue(entries: Entry[], failure: DeliveryFailure): void {
     // Writing would bring back the folders of a clone that has been deleted.
     if (!exists(this.#folder)) return;
     const failures = Math.max(...entries.map((entry) => entry.failures)) + 1;
     const backoffMs = Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), MAX_RETRY_MS);
-    const dueAt = this.#now() + (requestedPauseMs || backoffMs);
-    for (const entry of entries) this.#save({ ...entry, failures, dueAt });
+    const dueAt = this.#now() + (failure.retryAfterMs || backoffMs);
+    const dailyLimit = failure.isDailyLimit ? failure : undefined;
+    for (const entry of entries) this.#save({ ...entry, failures, dueAt, dailyLimit });
   }
 
   /**

@@ -6,7 +6,7 @@ import { isQuestionSetAside } from "../model/records/set_aside_report.ts";
 import { States } from "../model/records/states.ts";
 import type { DeliveryFailure } from "../notify/channel.ts";
 import { webhookChannel } from "../notify/channels/webhook.ts";
-import { type Composed, NotificationQueue } from "../notify/queue.ts";
+import { type Composed, gatherMs, MAX_GATHER_PAUSES, NotificationQueue } from "../notify/queue.ts";
 import { attempt, type Task } from "../storage/task.ts";
 import { notificationAddress } from "../project/addresses.ts";
 import { QuestionnaireReader } from "../project/find.ts";
@@ -50,6 +50,22 @@ async function compose(project: Project, ids: readonly string[], reason?: string
   };
 }
 
+/**
+ * Returns how long the notification of new questions should wait for more. The first of a burst goes at once, so that
+ * its asker learns if that fails. The rest are gathered, and a background process sends them as one.
+ */
+async function pauseFor({ store }: Project, ids: readonly string[]): Promise<number> {
+  // A questionnaire in a folder has no background process.
+  if (store.clone === undefined) return 0;
+  const { live } = await store.read();
+  const burstStart = Date.now() - gatherMs() * MAX_GATHER_PAUSES;
+  const followsAnother = live.questions.some(({ id, createdAt, assume }) =>
+    Date.parse(createdAt) > burstStart && !ids.includes(id) && assume === undefined &&
+    States.of(live).state(id) === "open"
+  );
+  return followsAnother ? gatherMs() : 0;
+}
+
 export interface SendResult {
   failure: DeliveryFailure | undefined;
   /** True if the queue still holds notifications, which need another attempt. */
@@ -67,7 +83,8 @@ export async function sendNotifications(
   const queueAndSend = async (): Promise<DeliveryFailure | undefined> => {
     const delivery = ids.length === 0 ? undefined : await compose(project, ids, reason);
     if (delivery !== undefined) {
-      const writeFailure = await attempt(() => Promise.resolve(queue.add({ reason }, ids)));
+      const pauseMs = reason === undefined ? await pauseFor(project, ids) : 0;
+      const writeFailure = await attempt(() => Promise.resolve(queue.add({ reason }, ids, pauseMs)));
       // Where the queue cannot be written, as in some sandboxes, the notification gets this one attempt.
       if (writeFailure !== undefined) {
         if (delivery === "later") return { reason: "it is not published" };
@@ -75,7 +92,7 @@ export async function sendNotifications(
       }
     }
     const attempts = await queue.sendDue((envelope, due) => compose(project, due, envelope.reason), task);
-    return attempts[0]?.failure;
+    return attempts[0]?.failure ?? (ids.length > 0 ? queue.dailyLimit() : undefined);
   };
 
   let failure: DeliveryFailure | undefined;

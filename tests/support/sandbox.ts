@@ -224,6 +224,7 @@ export class Sandbox extends Folder {
       GIT_ALLOW_PROTOCOL: "file",
       // A busy machine must not pass for a silent remote.
       IDD_GIT_TIMEOUT: "60",
+      IDD_GATHER_SECONDS: "0",
       npm_config_yes: "false",
       npm_config_offline: "true",
     };

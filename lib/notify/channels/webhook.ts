@@ -1,19 +1,13 @@
 // The channel that posts a notification to a URL: an ntfy topic, or a chat's incoming webhook.
-import { Failure, systemCode } from "../../errors.ts";
-import { httpFetch, retryAfterMs } from "../../host/http.ts";
-import { withSignal } from "../../host/signals.ts";
 import { VERSION } from "../../version.ts";
-import type { Channel, DeliveryFailure } from "../channel.ts";
+import type { Channel } from "../channel.ts";
 import { type Notification, textOf } from "../notification.ts";
 import { discordMessage } from "./discord_webhook.ts";
-import { ntfyMessage } from "./ntfy.ts";
+import { ntfyDailyLimit, ntfyMessage } from "./ntfy.ts";
+import { post } from "./post.ts";
 import { slackMessage } from "./slack_webhook.ts";
 import { toBase64, type WebhookFormat, type WebhookMessage } from "./webhook_format.ts";
 import { WEBHOOK_FORMATS, type WebhookFormatName } from "../../project/clone_settings.ts";
-
-/** An agent is waiting for a command in the foreground, so the service gets less time there. */
-const FOREGROUND_TIMEOUT_SECONDS = 3;
-const BACKGROUND_TIMEOUT_SECONDS = 15;
 
 const FORMATS: Record<WebhookFormatName, WebhookFormat> = {
   ntfy: ntfyMessage,
@@ -58,46 +52,11 @@ export function webhookRequest(
   return { url, headers, body };
 }
 
-/** A 504 is left out, because the service behind the gateway may have got the request. */
-function isSafeToRetry(status: number): boolean {
-  return status === 408 || status === 429 || (status >= 500 && status !== 504);
-}
-
-function isReachable({ origin }: URL, signal: AbortSignal): Promise<boolean> {
-  return httpFetch(origin, { method: "HEAD", redirect: "manual", signal }).then(() => true, () => false);
-}
-
-async function post(
-  { url, headers, body }: WebhookRequest,
-  signal: AbortSignal,
-  timeoutSeconds: number,
-): Promise<DeliveryFailure | undefined> {
-  try {
-    const response = await httpFetch(url, { method: "POST", headers, body, redirect: "manual", signal });
-    await response.body?.cancel().catch(() => {});
-    if (response.ok) return undefined;
-    return {
-      reason: `${url.host} answered with status ${response.status}`,
-      retryAfterMs: isSafeToRetry(response.status) ? retryAfterMs(response.headers) : undefined,
-    };
-  } catch (error) {
-    // A malformed proxy variable fails the request before it is sent, and would fail a retry too.
-    if (error instanceof Failure) return { reason: error.message };
-    if (signal.aborted) return { reason: `${url.host} did not answer within ${timeoutSeconds} seconds` };
-    // Runtimes do not report reliably whether a request was sent. If the host answers now, it may have been.
-    if (await isReachable(url, signal)) return { reason: `${url.host} broke off the connection` };
-    const code = systemCode((error as Error).cause);
-    return { reason: `${url.host} cannot be reached${code ? ` (${code})` : ""}`, retryAfterMs: 0 };
-  }
-}
-
 export function webhookChannel(address: URL, format?: string): Channel {
   return {
     send(notification, task) {
       const request = webhookRequest(address, format, notification);
-      const seconds = task.isBackground ? BACKGROUND_TIMEOUT_SECONDS : FOREGROUND_TIMEOUT_SECONDS;
-      const bounds = { parents: [task.signal], limitMs: seconds * 1000 };
-      return withSignal(bounds, (signal) => post(request, signal, seconds));
+      return post({ ...request, explainRefusal: (response) => ntfyDailyLimit(address.host, response) }, task);
     },
   };
 }
