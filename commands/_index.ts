@@ -17,6 +17,7 @@ const shipped: Shipped = {
     ["why", { load: () => import("../commands/agents/why.ts") }],
     ["withdraw", { load: () => import("../commands/agents/withdraw.ts") }],
     ["demo", { load: () => import("../commands/people/demo.ts") }],
+    ["people", { load: () => import("../commands/people/people.ts") }],
     ["reply", { load: () => import("../commands/people/reply.ts") }],
     ["review", { load: () => import("../commands/people/review.ts") }],
     ["serve", { load: () => import("../commands/people/serve.ts") }],

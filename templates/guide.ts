@@ -36,7 +36,7 @@ The person may read it tomorrow, on a phone, having seen none of your work.
 - Title: the question, in one line. One decision to a question.
 - Body, in Markdown: what you found and where, an example, and what depends on the choice.
 - Options: two to eight, each with what it leads to. X, "None of the above", is added.
-- \`kind\` is \`one\`, \`many\`, or \`text\` for a value. \`to\` names who should answer; \`attachments\` are images.
+- \`kind\` is \`one\`, \`many\`, or \`text\` for a value. \`to\` names who should answer (\`idd people\`); \`attachments\` are images.
 - Write UTF-8, not \\u escapes. In PowerShell use \`--file\`.
 - Include no credential: records are shared and permanent.
 

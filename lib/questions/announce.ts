@@ -11,9 +11,10 @@ import type { Caller } from "../project/caller.ts";
 import type { Project } from "../project/project.ts";
 import { mayAdopt } from "../project/addresses.ts";
 import { offeredServer } from "../storage/remote/team_server.ts";
-import type { Task } from "../storage/task.ts";
+import { attempt, type Task } from "../storage/task.ts";
 import { startBackgroundSync } from "../sync/publish.ts";
 import type { Asked } from "./ask/types.ts";
+import { unmatchedRemark } from "./people/read_people.ts";
 
 /** Most clones have no `notify-url`, and their commands should not load the notification queue and its channels. */
 const loadNotifications = () => import("./clone_notifications.ts");
@@ -49,7 +50,19 @@ async function notify(
   const outlook = isWaiting ? "; it will be tried again" : "";
   const subject = reason === undefined ? "question" : "comment";
   caller.progress(`the ${subject} is recorded, but the notification failed: ${failure.reason}${outlook}`);
-  return isWaiting ? undefined : `the notification failed: ${failure.reason}`;
+  return isWaiting && !failure.isDailyLimit ? undefined : `the notification failed: ${failure.reason}`;
+}
+
+/** Tells the caller whom they can choose, if they have named somebody who is not on the list of people. */
+async function remarkOnAddressees(
+  project: Project,
+  caller: Caller,
+  addressees: readonly (string | undefined)[],
+): Promise<void> {
+  await attempt(async () => {
+    const remark = await unmatchedRemark(project, addressees);
+    if (remark !== undefined) caller.progress(remark);
+  });
 }
 
 /** Notifies the person if a comment hands an open question over, or is the agent's reply. */
@@ -59,6 +72,7 @@ export async function notifyOfComment(
   { id, state }: QuestionReport,
   comment: Pick<Comment, "from" | "to">,
 ): Promise<void> {
+  await remarkOnAddressees(project, caller, [comment.to]);
   const reason = notificationReason(comment);
   if (state === "open" && reason !== undefined && hasNotifyUrl(project)) {
     await notify(project, caller, [id], reason);
@@ -106,6 +120,11 @@ export async function announce(project: Project, caller: Caller, asked: readonly
   if (hosting) return asked.map((question) => ({ ...question, link: hosting.linkTo(question.id) }));
   // This lets `idd serve --all` find the clone.
   rememberClone(project.store.repository);
+  await remarkOnAddressees(
+    project,
+    caller,
+    asked.filter(({ state }) => state === "open").map(({ to }) => to),
+  );
   const viewers = viewersOf(project);
   // If the viewer had the question asked, a person is looking at it already.
   const toTell = caller.via === "viewer" ? [] : asked.filter(needsAttention);

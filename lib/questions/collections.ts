@@ -70,7 +70,7 @@ export function purgedTest({ store }: Project): (record: { id: string }) => bool
  * several racing clones makes it.
  */
 export async function updateCollection(
-  { store }: Project,
+  { store }: Pick<Project, "store">,
   caller: Caller,
   name: string,
   change: CollectionChange,

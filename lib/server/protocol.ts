@@ -5,6 +5,7 @@
 import type { Decision } from "../memory/decisions/decision.ts";
 import type { Finding } from "../memory/review/finding.ts";
 import type { AmendResult } from "../questions/decisions/amend.ts";
+import type { ListedPerson } from "../model/people/people.ts";
 import type { SetAsideReport } from "../model/records/set_aside_report.ts";
 import type { QuestionReport } from "../model/records/report.ts";
 import type { State } from "../model/records/states.ts";
@@ -85,6 +86,9 @@ export interface Reference {
 /** A question that needs a person, and of which the browser may show a notification. */
 export interface NewQuestion extends Reference {
   repo?: string;
+  to?: string;
+  /** Set if the question is for somebody else, so that the visitor is not notified of it. */
+  isForOther?: true;
   /** The comment that has put the question before people again. */
   comment?: string;
   /** When it came to need a person, in milliseconds since 1970. */
@@ -206,6 +210,14 @@ export interface ReplyResult {
 export interface BatchResult extends ActionResult {
   /** There is one for each reply, in the same order. */
   results: ReplyResult[];
+}
+
+/** The response of `api/people`. */
+export interface PeopleResponse {
+  people: readonly ListedPerson[];
+  /** The names of those who can open the repository on this server, and are not on the list. */
+  unlisted: readonly string[];
+  isReadOnly?: true;
 }
 
 /** A person's notification settings on a team server. */

@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { REMIND_AFTER_MS } from "../../lib/server/team/notifications/triggers.ts";
+import { REMIND_AFTER_MS } from "../../lib/server/notifications/triggers.ts";
 import { noticeService } from "../support/notices.ts";
 import { draft, sandbox, until } from "../support/sandbox.ts";
 import { serveTeam } from "../support/team.ts";

@@ -2,7 +2,6 @@ import { assert, assertEquals, assertThrows } from "@std/assert";
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { Refusal } from "../../lib/errors.ts";
-import { recipientsOf, triggersOf } from "../../lib/server/team/notifications/triggers.ts";
 import { notificationAddress } from "../../lib/project/addresses.ts";
 import { retryAfterMs } from "../../lib/host/http.ts";
 import { webhookChannel, webhookRequest } from "../../lib/notify/channels/webhook.ts";
@@ -185,20 +184,41 @@ Deno.test("the queue of notifications", async (t) => {
   );
 });
 
-Deno.test("a notification knows its addressee as the For me filter does, and prefers a whole name", () => {
-  const readers = ["Ana Lima", "Bo", "Bo Li"].map((name) => ({ name, channels: [{}], onlyMine: true }));
-  const told = (addressee) => recipientsOf({ key: "asked", addressee }, readers).map(({ name }) => name);
-  assertEquals(["@ana", "bo", "Cy", undefined].map(told), [["Ana Lima"], ["Bo"], [], []]);
+Deno.test("a burst of questions is one notification, and an endless one is not held for ever", async () => {
+  await using box = sandbox();
+  let now = 0;
+  const queue = new NotificationQueue(`${box.path}/notices`, () => now);
+  const sent = [];
+  const channel = {
+    send({ questions }) {
+      sent.push({ second: now / 1000, count: questions.length });
+      return Promise.resolve(undefined);
+    },
+  };
+  const compose = (_envelope, ids) =>
+    Promise.resolve({ channel, notification: { questions: ids.map((id) => ({ id })) } });
+  for (let second = 0; second < 60; second++) {
+    now = second * 1000;
+    if (second % 4 === 0 && second <= 40) queue.add({ to: "ann" }, [`asked at ${second}`], 5000);
+    await queue.sendDue(compose, TASK);
+  }
+  assertEquals(sent, [{ second: 30, count: 8 }, { second: 45, count: 3 }]);
 });
 
-Deno.test("an agent's reply notifies the person who asked back, and not a namesake", () => {
-  const readers = ["invited", "forge"].map((id) => ({ id, name: "ada", channels: [{}], onlyMine: true }));
-  const question = { id: "question" };
-  const comments = [
-    { id: "asked back", from: "person", by: { user: "ada", id: "forge", issuer: "forge" } },
-    { id: "replied", from: "agent", by: {} },
-  ];
-  const records = { activity: new Map([[question.id, { comments }]]) };
-  const trigger = triggersOf(records, question, { seenForMs: 0, isBlocking: false }).at(-1);
-  assertEquals(recipientsOf(trigger, readers).map(({ id }) => id), ["forge"]);
+Deno.test("ntfy's daily limit is named, also for the questions that queue behind it", async () => {
+  await using box = sandbox();
+  await using service = Deno.serve(
+    { hostname: "127.0.0.1", port: 0, onListen() {} },
+    () => Response.json({ code: 42908, http: 429 }, { status: 429 }),
+  );
+  const channel = webhookChannel(new URL(`http://127.0.0.1:${service.addr.port}/topic`));
+  const queue = new NotificationQueue(`${box.path}/notices`);
+  queue.add({}, ["ab"]);
+  const [{ failure }] = await queue.sendDue(
+    () => Promise.resolve({ channel, notification: notificationOf("A") }),
+    TASK,
+  );
+  assert(failure.reason.includes("daily limit"), failure.reason);
+  queue.add({}, ["cd"]);
+  assertEquals(queue.dailyLimit(), failure);
 });

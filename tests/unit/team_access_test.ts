@@ -47,6 +47,9 @@ function samplesFor({ asked: [first, second, third], decision }) {
     "GET /api/item": { shows: ids },
     "GET /api/image": { shows: [`id=${id}&sha256=${sha256}`] },
     "GET /api/notices": {},
+    "GET /api/people": { shows: [""] },
+    "POST /api/people": { write: { name: "Vault keeper" } },
+    "POST /api/people/remove": { write: { name: "Vault keeper" } },
     "POST /api/comment": { write: { id, text: "Why?" } },
     "POST /api/reply": { write: { id, ...answer } },
     "POST /api/replies": { write: { replies: [{ id: second.id, ...answer }] } },
@@ -216,7 +219,9 @@ Deno.test("every route, for every role", async (t) => {
     const responses = [];
     for (const request of lasting) {
       for (const repo of ["acme/vault", "lobby", ""]) {
-        responses.push(await send(outsider.headers, request, repo));
+        const response = await send(outsider.headers, request, repo);
+        // The people of the outsider's own repository come and go during this test.
+        responses.push({ ...response, text: response.text.replace(/"unlisted":\[.*?\]/, "") });
       }
     }
     return responses;

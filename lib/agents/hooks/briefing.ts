@@ -10,6 +10,7 @@ import type { Question, Records } from "../../model/records/types.ts";
 import { clipped } from "../../model/text/text.ts";
 import type { Project } from "../../project/project.ts";
 import { agentsOf, recipientOf } from "../../questions/offers.ts";
+import { peopleLine } from "../../questions/people/read_people.ts";
 import { markNotesShown, unshownNotes } from "../../questions/inbox/standing_notes.ts";
 import {
   checkNews,
@@ -101,6 +102,8 @@ export async function takeInboxReport(
   if (offered.length > 0) lines.push(itemList("The idd inbox has items that no agent has handled:", offered));
   else if (lines.length > 0) lines.push("The idd inbox has nothing else for you.");
   else lines.push("The idd inbox has nothing for you.");
+  const people = await peopleLine(project);
+  if (people !== undefined) lines.push(people);
   const forgotten = forgottenQuestions(project, task, records, recipient, source);
   if (forgotten.length > 0) lines.push(openQuestionList(forgotten));
   return lines.join("\n");

@@ -41,14 +41,6 @@ export function addresseeOf(question: Pick<Question, "to">, thread: readonly Com
   return thread.findLast(({ to }) => to !== undefined)?.to ?? question.to;
 }
 
-/** Whether `to` names this person. Part of a name is enough, because people write "Ana" or "@ana" for Ana Lima. */
-export function isAddressedTo(to: string | undefined, person: string): boolean {
-  const wordsOf = (name: string) =>
-    name.normalize("NFKC").toLowerCase().replace(/^@/, "").trim().split(/\s+/);
-  const theirs = wordsOf(person);
-  return to !== undefined && wordsOf(to).every((word) => theirs.includes(word));
-}
-
 /** Whether a person has asked back, and no agent has written since. Handing over asks nothing of the agent. */
 export function awaitsAgent(thread: readonly Comment[]): boolean {
   return thread.findLast(({ from, to }) => from === "agent" || to === undefined)?.from === "person";

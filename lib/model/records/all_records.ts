@@ -22,6 +22,8 @@ export function titlesIn(records: Records): Map<string, string> {
   for (const { id, title } of questionsById(records).values()) titles.set(id, title);
   for (const { id, text } of records.thoughts) titles.set(id, text);
   for (const { id, note } of records.conflicts) titles.set(id, `a conflicting answer: ${note}`);
-  for (const { id, title } of pluginRecordsOf(records)) titles.set(id, String(title ?? "a plugin's record"));
+  for (const { id, title, name } of pluginRecordsOf(records)) {
+    titles.set(id, String(title ?? name ?? "a plugin's record"));
+  }
   return titles;
 }

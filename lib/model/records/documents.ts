@@ -4,6 +4,7 @@ import { AMENDMENTS } from "../amendments/amendment.ts";
 import { withoutOldMarks } from "../format/details.ts";
 import { ownsCollection, recordsOf } from "../format/files.ts";
 import { DISPLACED } from "../merge/merge_collections.ts";
+import { PEOPLE } from "../people/people.ts";
 import { withoutX } from "./options.ts";
 import { questionsById } from "./questions.ts";
 import type { Searchable } from "../search/ranking.ts";
@@ -180,7 +181,7 @@ export function collectionListings(
 ): Listing[] {
   const listings: Listing[] = [];
   for (const [name, collection] of records.collections) {
-    if (name === DISPLACED || name === AMENDMENTS) continue;
+    if (name === DISPLACED || name === AMENDMENTS || name === PEOPLE) continue;
     const describe = describerOf(name, describers);
     const all = recordsOf(name, collection);
     let byId: Map<string, CollectionRecord> | undefined;

@@ -30,6 +30,10 @@ export interface Visitor {
   problem?: string;
   /** Returns undefined for a repository that the visitor may not see. */
   roleIn(repository: string): Role | undefined;
+  /** Returns everybody who may see a repository. Only a team server knows of other people. */
+  colleaguesIn?(repository: string): { name: string; role: Role }[];
+  /** Identifies the sign-in, so that a browser's push subscription can end with it. It is not a secret. */
+  signInId?: string;
   /** Changes when they are signed out or their roles change, so that their event stream can be ended. */
   accessVersion(): string | undefined;
 }

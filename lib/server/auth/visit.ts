@@ -13,6 +13,7 @@ import type { ActionResult, ItemDetail } from "../protocol.ts";
 import type { Hub } from "../repositories/hub.ts";
 import type { ServedClone } from "../repositories/served_clone.ts";
 import type { ServedRepository } from "../repositories/served_repository.ts";
+import type { AccountsIn, Overview } from "../views/overview.ts";
 import { accessOf, type Visitor } from "./gate.ts";
 
 /** Names the questionnaire that holds an item, or that of a code branch. With neither, the repository's shared one. */
@@ -112,13 +113,34 @@ export class Visit {
     return author?.user ?? "";
   }
 
+  /** Returns a function that names those who can open a repository: a team's people, or else only the visitor. */
+  async accounts(): Promise<AccountsIn> {
+    const { colleaguesIn } = this.visitor;
+    if (colleaguesIn !== undefined) return (repository) => colleaguesIn(repository).map(({ name }) => name);
+    const name = await this.visitorName();
+    return () => [name];
+  }
+
+  /** Returns the listed and the invited people, less those who can only read, or undefined if there are none. */
+  #peopleWhoCanAnswer({ name: repository }: ServedRepository, overview: Overview): string[] | undefined {
+    const colleagues = this.visitor.colleaguesIn?.(repository) ?? [];
+    const directory = overview.directory(() => colleagues.map(({ name }) => name));
+    const names = directory.names.filter((person) => {
+      const accounts = colleagues.filter(({ name }) => directory.isFor(person, name));
+      return accounts.length === 0 || accounts.some(({ role }) => role === "write");
+    });
+    return names.length === 0 ? undefined : names.sort();
+  }
+
   /** Finds an item in any visible repository. The one that the request names comes first, as a fork has the same ids. */
   async item(id: string): Promise<ItemDetail | undefined> {
     const visible = await this.visible();
     for (const repository of new Set([...this.chosenAmong(visible), ...visible])) {
       const overview = await repository.overview();
       const item = await overview.item(id);
-      if (item) return { ...item, isReadOnly: this.isReadOnly(repository) };
+      if (item === undefined) continue;
+      const people = item.people && (this.#peopleWhoCanAnswer(repository, overview) ?? item.people);
+      return { ...item, people, isReadOnly: this.isReadOnly(repository) };
     }
     return undefined;
   }

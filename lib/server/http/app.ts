@@ -17,6 +17,7 @@ import type { EventStreams } from "./events.ts";
 import { HOME_SCREEN_HEAD, HOME_SCREEN_POLICY, homeScreenRoutes } from "./home_screen.ts";
 import { decisionRoutes } from "./decision_routes.ts";
 import { listRoutes } from "./list_routes.ts";
+import { peopleRoutes } from "./people_routes.ts";
 import { questionRoutes } from "./question_routes.ts";
 import { recordRoutes } from "./record_routes.ts";
 import type { RequestRunner } from "./request_runner.ts";
@@ -180,6 +181,7 @@ export function createApp(parts: AppParts): App {
   app.post("*", requireJson, logChange(log), limitBodySize);
   app.route("/api", listRoutes);
   app.route("/api", questionRoutes);
+  app.route("/api", peopleRoutes);
   app.route("/api", recordRoutes);
   app.route("/api", decisionRoutes);
   app.route("/api", setAsideRoutes);

@@ -6,7 +6,7 @@ import type { WhySubject } from "../../memory/decisions/why.ts";
 import { MAX_QUESTIONS_PER_ASK } from "../../model/operations/ask_input.ts";
 import { toBase64 } from "../../model/records/images.ts";
 import { unknownItem, type Visit } from "../auth/visit.ts";
-import type { ListResponse } from "../protocol.ts";
+import type { ListResponse, NewQuestion } from "../protocol.ts";
 import type { ServedRepository } from "../repositories/served_repository.ts";
 import { entryId } from "../views/entries.ts";
 import { headingOver, listOf, type Query } from "../views/item_list.ts";
@@ -45,6 +45,23 @@ async function decisionsAbout(
   }
 }
 
+/** Marks the questions that are for somebody else, of which the visitor's browser shows no notification. */
+async function markedForOthers(
+  visit: Visit,
+  questions: NewQuestion[],
+  repositories: readonly ServedRepository[],
+): Promise<NewQuestion[]> {
+  if (questions.every(({ to }) => to === undefined)) return questions;
+  const visitor = await visit.visitorName();
+  const accountsIn = await visit.accounts();
+  return Promise.all(questions.map(async (question) => {
+    const overview = await repositories.find(({ name }) => name === (question.repo ?? ""))!.overview();
+    return overview.directory(accountsIn).isForOther(question.to, visitor)
+      ? { ...question, isForOther: true }
+      : question;
+  }));
+}
+
 /** Builds all that the page shows outside an item: the rows, the counts, the heading and the repositories. */
 async function listResponse(visit: Visit, query: Query): Promise<ListResponse> {
   const visible = await visit.visible();
@@ -61,6 +78,7 @@ async function listResponse(visit: Visit, query: Query): Promise<ListResponse> {
     }
   }
   const list = await listOf(chosen.map(overviewOf), overviews, { ...query, given: decisions });
+  list.newest = await markedForOthers(visit, list.newest, visible);
   const setAside = setAsideIn(visit, visible).map(({ row }) => row);
   if (setAside.length > 0) list.setAside = setAside;
   if (visit.isSingleRepository) return { ...visible[0]!.heading, ...list };
@@ -88,6 +106,7 @@ listRoutes.get("/inbox", async (c) => {
   const query = {
     view,
     filter: { branch, user, to: addressee },
+    accountsIn: addressee === undefined ? undefined : await visit.accounts(),
     through,
     search: search.trim(),
     limit: Math.min(Number(limit), MAX_ROWS),

@@ -2,13 +2,15 @@
 // agents, what plugins add, and the page's heading. Reading takes no lock, so it never holds up a command.
 import type { Contributions } from "../../model/records/documents.ts";
 import { maskCredentials } from "../../model/text/credentials.ts";
+import { type ListedPerson, peopleIn } from "../../model/people/people.ts";
+import { holdsPeople } from "../../questions/people/read_people.ts";
 import type { ReportedAgents } from "../../presence/reported_agents.ts";
 import { type AgentReport, observeClone, Roster } from "../../presence/roster.ts";
 import { parseRemoteUrl, remoteUrlOf } from "../../storage/git/remote_config.ts";
 import type { Store } from "../../storage/store.ts";
 import { attempt } from "../../storage/task.ts";
 import { agentsVersion } from "../views/agent_entries.ts";
-import type { Source } from "../views/entries.ts";
+import { peopleOf, type Source } from "../views/entries.ts";
 import type { Heading } from "../views/overview.ts";
 import { SealedKeyCache } from "../views/sealed_keys.ts";
 import { BranchScan } from "./branch_scan.ts";
@@ -79,6 +81,11 @@ export class CloneContents {
     this.sources = sources;
     this.revision++;
     return true;
+  }
+
+  /** The list of people. */
+  get people(): readonly ListedPerson[] {
+    return peopleOf(this.sources);
   }
 
   /** Whether the Agents view shows the session as anything but gone. */
@@ -158,7 +165,12 @@ export class CloneContents {
     const published = outOfSync && (await store.readPublished()).live;
     const sealedKeys = earlier?.sealedKeys ?? new SealedKeyCache(clone, name);
     const sealed = await sealedKeys.read(view);
-    return { store, sealedKeys, source: { clone, name, view, records: view.live, published, sealed } };
+    const people = holdsPeople(store) ? peopleIn(view.live) : undefined;
+    return {
+      store,
+      sealedKeys,
+      source: { clone, name, view, records: view.live, published, sealed, people },
+    };
   }
 
   /** Returns the remote's name in git, and the repository's `owner/name`. */

@@ -18,7 +18,7 @@ import type { ForgeSettings } from "./auth/forge_settings.ts";
 import { TeamGate } from "./auth/gate.ts";
 import { Sessions } from "./auth/sessions.ts";
 import { createSignIn } from "./auth/sign_in_routes.ts";
-import { AllowedHosts } from "./notifications/allowed_hosts.ts";
+import { AllowedHosts } from "../notifications/allowed_hosts.ts";
 import { Notifier } from "./notifications/notifier.ts";
 import { notificationRoutes } from "./notifications/routes.ts";
 import { Relay } from "./relay.ts";

@@ -20,6 +20,9 @@ export interface ServerState {
   notOnForge?: readonly string[];
 }
 
+/** A person, with their role in one repository. */
+export type Member = Person & { role: Role };
+
 export class Team {
   readonly folder: string;
   readonly repositories: Repositories;
@@ -38,6 +41,14 @@ export class Team {
   /** The server's address, for links that commands print. It ends in a slash. */
   address(): string {
     return this.server.read().address ?? DEFAULT_ADDRESS;
+  }
+
+  /** Returns the people who have a role in a repository, each with that role. */
+  membersOf({ id }: HostedRepository): Member[] {
+    return this.people.list().flatMap((person) => {
+      const role = person.roles[id] ?? person.roles[ALL_REPOSITORIES];
+      return role === undefined ? [] : [{ ...person, role }];
+    });
   }
 
   /** Returns the repositories that a person may use now, each with their role in it. */

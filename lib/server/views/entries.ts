@@ -4,6 +4,7 @@
 // thousands, so only their keys are kept in memory.
 import { DATA_PREFIX } from "../../storage/git/repository.ts";
 import { addresseeOf, threadOf } from "../../model/operations/comments.ts";
+import type { ListedPerson } from "../../model/people/people.ts";
 import { copyWeight } from "../../model/records/copies.ts";
 import {
   collectionListings,
@@ -34,6 +35,12 @@ export interface RecordSource extends AgentSource {
 export interface Source extends RecordSource {
   view: View;
   sealed: SealedPart;
+  /** Set on the questionnaire that holds the list of people. */
+  people?: readonly ListedPerson[];
+}
+
+export function peopleOf(sources: readonly Source[]): readonly ListedPerson[] {
+  return sources.find(({ people }) => people !== undefined)?.people ?? [];
 }
 
 /** What is kept in memory of a questionnaire's sealed records. */

@@ -4,10 +4,10 @@ import { termsOf } from "../../model/text/words.ts";
 import { excerptWithNote } from "../../memory/search/excerpt.ts";
 import { bestInformed } from "./agent_entries.ts";
 import { byUrgency, type ItemKey } from "./entries.ts";
-import type { Heading, Overview } from "./overview.ts";
+import type { AccountsIn, Heading, Overview } from "./overview.ts";
 import type { Filter, ListResponse, NewQuestion, Row } from "../protocol.ts";
 import { type Match, searchIn } from "./search.ts";
-import { matches } from "./section.ts";
+import { type ItemFilter, matches } from "./section.ts";
 
 const ROWS_AFTER_SELECTED = 20;
 const MAX_NEWEST = 10;
@@ -19,6 +19,8 @@ const MAX_HITS_TO_FILTER = 20_000;
 export interface Query {
   view: string;
   filter: Filter;
+  /** Needed to tell whom the filter's `to` means. */
+  accountsIn?: AccountsIn;
   limit: number;
   /** An id whose row, and a few after it, are listed even beyond the limit. */
   through?: string;
@@ -30,15 +32,20 @@ export interface Query {
 
 export type List = Omit<ListResponse, keyof Heading>;
 
+function filterIn(overview: Overview, { filter, accountsIn = () => [] }: Query): ItemFilter {
+  return overview.itemFilter(filter, accountsIn);
+}
+
 /** Returns the first items of a view: enough to fill the limit, and to reach the item `through`. */
-function startOfView(overviews: readonly Overview[], { view, filter, limit, through = "" }: Query): Match[] {
+function startOfView(overviews: readonly Overview[], query: Query): Match[] {
+  const { view, limit, through = "" } = query;
   const selected = overviews.map((overview) => overview.keyOf(through)).find((itemKey) =>
     itemKey?.view === view
   );
   // Each section is sorted already, so only its first items can be among the first of all.
   const starts = overviews.flatMap((overview) =>
     overview.sections.flatMap((section) => {
-      const listed = section.views(filter).get(view) ?? [];
+      const listed = section.views(filterIn(overview, query)).get(view) ?? [];
       const before = selected ? listed.findLastIndex((itemKey) => byUrgency(itemKey, selected) <= 0) + 1 : 0;
       return listed.slice(0, Math.max(limit, before + ROWS_AFTER_SELECTED)).map((itemKey) => ({
         overview,
@@ -92,7 +99,11 @@ export async function listOf(
   const { filter, search, through } = query;
   const sections = chosen.flatMap(({ sections }) => sections);
   const counts: Record<string, number> = {};
-  for (const [view, { length }] of sections.flatMap((section) => [...section.views(filter)])) {
+  const filters = new Map(chosen.map((overview) => [overview, filterIn(overview, query)]));
+  const views = chosen.flatMap((overview) =>
+    overview.sections.flatMap((section) => [...section.views(filters.get(overview)!)])
+  );
+  for (const [view, { length }] of views) {
     counts[view] = (counts[view] ?? 0) + length;
   }
   const repeated = repeatedAgents(chosen);
@@ -101,7 +112,7 @@ export async function listOf(
   let found: { matches: Match[]; isCutOff: boolean } | undefined;
   if (query.given) found = { matches: query.given, isCutOff: false };
   else if (search) found = await searchIn(chosen, search, maxHits);
-  const listed = found?.matches.filter(({ itemKey }) => matches(itemKey, filter)) ??
+  const listed = found?.matches.filter(({ overview, itemKey }) => matches(itemKey, filters.get(overview)!)) ??
     startOfView(chosen, query);
   const shown = listed.filter(({ itemKey }) => !repeated.has(itemKey));
   const selectedIndex = shown.findIndex(({ itemKey }) => itemKey.id === through);

@@ -1,6 +1,7 @@
 // An index of one repository's items at one moment, from which the server answers the page's requests. The server
 // makes a new one whenever the repository changes, so whatever an overview works out can be cached in it.
 import { notificationReason, threadOf } from "../../model/operations/comments.ts";
+import { Directory, nameKey } from "../../model/people/directory.ts";
 import { type Contributions, type Listing, questionDocuments } from "../../model/records/documents.ts";
 import { epochMs } from "../../model/records/fields.ts";
 import { reportQuestion } from "../../model/records/report.ts";
@@ -9,11 +10,19 @@ import { askedTogether } from "../../model/records/together.ts";
 import type { Comment } from "../../model/records/types.ts";
 import { DATA_PREFIX } from "../../storage/git/repository.ts";
 import { agentIn } from "./agent_entries.ts";
-import { entriesOf, type Entry, isEntry, itemEntries, type ItemKey, type Source } from "./entries.ts";
-import type { ItemDetail, ListResponse, NewQuestion, Reference, Row } from "../protocol.ts";
+import {
+  entriesOf,
+  type Entry,
+  isEntry,
+  itemEntries,
+  type ItemKey,
+  peopleOf,
+  type Source,
+} from "./entries.ts";
+import type { Filter, ItemDetail, ListResponse, NewQuestion, Reference, Row } from "../protocol.ts";
 import { recordPage } from "./record_page.ts";
 import { replacedIds, rowOf } from "./rows.ts";
-import { SealedSectionCache, type Section } from "./section.ts";
+import { type ItemFilter, SealedSectionCache, type Section } from "./section.ts";
 import { recordsIn } from "./sealed_keys.ts";
 
 /** The members of a list's response that describe the repository, and not its rows. */
@@ -21,6 +30,9 @@ export type Heading = Pick<
   ListResponse,
   "title" | "repository" | "remote" | "unpublishedBecause" | "problems"
 >;
+
+/** Returns the names of the people who can open a repository on this server. */
+export type AccountsIn = (repository: string) => readonly string[];
 
 /** Returns the latest comment on an open question of which people should be notified. */
 function notifyingComment(entry: Entry): Comment | undefined {
@@ -68,6 +80,22 @@ export class Overview {
     );
   }
 
+  /** Returns whom this repository's questions can be for. */
+  directory(accountsIn: AccountsIn): Directory {
+    return new Directory(peopleOf(this.sources), accountsIn(this.#repo ?? ""));
+  }
+
+  /** Works out what a filter means in this repository. A `to` that is nobody's name matches its own spelling. */
+  itemFilter({ to, ...others }: Filter, accountsIn: AccountsIn): ItemFilter {
+    if (to === undefined) return others;
+    const directory = this.directory(accountsIn);
+    const spellings = this.sections.flatMap(({ addressees }) => [...addressees]);
+    return {
+      ...others,
+      addressees: spellings.filter((each) => directory.isFor(each, to) || nameKey(each) === nameKey(to)),
+    };
+  }
+
   /** Returns the key of the item with exactly this id. */
   keyOf(id: string): ItemKey | undefined {
     return this.sections[0]!.byId.get(id) ?? this.sections[1]!.byId.get(id);
@@ -97,6 +125,7 @@ export class Overview {
           id: entry.id,
           repo: this.#repo,
           title: rowOf(entry).title,
+          to: entry.to,
           comment: notifyingComment(entry)?.id,
           time,
         }));

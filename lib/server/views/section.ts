@@ -1,16 +1,21 @@
 // Sorted lists of a repository's items. The live items form one section and the sealed items another, so that a
 // change to a live item does not sort and count the many sealed ones again.
-import { isAddressedTo } from "../../model/operations/comments.ts";
 import { byUrgency, type ItemKey } from "./entries.ts";
 import type { Filter } from "../protocol.ts";
 
 const MAX_CACHED_FILTERS = 32;
 
+/** A filter for one repository. In place of a person, it has every spelling of `to` that means them there. */
+export interface ItemFilter extends Omit<Filter, "to"> {
+  addressees?: readonly string[];
+}
+
 /** Returns whether an item passes a filter. Filters apply only to questions and thoughts. */
-export function matches(itemKey: ItemKey, { branch, user, to }: Filter): boolean {
+export function matches(itemKey: ItemKey, { branch, user, addressees }: ItemFilter): boolean {
   if (itemKey.codeBranches === undefined) return true;
   const onBranch = !branch || itemKey.codeBranches.includes(branch) || itemKey.dataBranch === branch;
-  return onBranch && (!user || itemKey.user === user) && (to === undefined || isAddressedTo(itemKey.to, to));
+  const isAddressed = addressees === undefined || addressees.includes(itemKey.to!);
+  return onBranch && (!user || itemKey.user === user) && isAddressed;
 }
 
 /** Items in the list's order, with the names that the page's filters offer. */
@@ -40,7 +45,7 @@ export class Section {
   }
 
   /** Returns the items that pass a filter, grouped by view. */
-  views(filter: Filter): ReadonlyMap<string, readonly ItemKey[]> {
+  views(filter: ItemFilter): ReadonlyMap<string, readonly ItemKey[]> {
     const key = JSON.stringify(filter);
     if (!this.#views.has(key)) {
       if (this.#views.size >= MAX_CACHED_FILTERS) this.#views.clear();

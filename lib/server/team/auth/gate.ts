@@ -61,6 +61,11 @@ export class TeamGate implements Gate {
         ? "the forge has not confirmed your access lately, so nothing is shown until it does"
         : undefined,
       roleIn: (repository) => roles.get(repository),
+      colleaguesIn: (name) => {
+        const repository = this.#team.repositories.list().find((hosted) => hosted.name === name);
+        return repository === undefined || !roles.has(name) ? [] : this.#team.membersOf(repository);
+      },
+      signInId: session.records,
       accessVersion: () => {
         const admitted = JSON.stringify([...roles]);
         return this.#currentRoles(person, session) === admitted ? admitted : undefined;

@@ -2,7 +2,7 @@
 import type { Channel, DeliveryFailure } from "../../../notify/channel.ts";
 import { webhookChannel } from "../../../notify/channels/webhook.ts";
 import type { StoredChannel } from "../../../notify/stored_channel.ts";
-import type { AllowedHosts } from "./allowed_hosts.ts";
+import type { AllowedHosts } from "../../notifications/allowed_hosts.ts";
 
 /** What the kinds of channel need from the running server. */
 export interface ChannelServices {

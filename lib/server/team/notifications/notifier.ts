@@ -8,21 +8,24 @@ import { type QuestionReport, summarize } from "../../../model/records/report.ts
 import { States } from "../../../model/records/states.ts";
 import type { Records } from "../../../model/records/types.ts";
 import type { Channel, DeliveryFailure } from "../../../notify/channel.ts";
-import { type Composed, type Envelope, NotificationQueue } from "../../../notify/queue.ts";
+import { type Composed, type Envelope, gatherMs, NotificationQueue } from "../../../notify/queue.ts";
 import { type StoredChannel, WEBHOOK_ID } from "../../../notify/stored_channel.ts";
 import { linkTo } from "../../../project/links.ts";
 import type { Caller } from "../../../project/caller.ts";
 import { type Clone, openClone } from "../../../storage/clone.ts";
+import { acceptedTip } from "../../../storage/branch/snapshot.ts";
+import { savedSnapshot } from "../../../storage/branch/snapshot_cache.ts";
+import { pathIn } from "../../../storage/paths.ts";
 import { offeredServer } from "../../../storage/remote/team_server.ts";
 import type { Hub } from "../../repositories/hub.ts";
 import type { ServedRepository } from "../../repositories/served_repository.ts";
-import { ALL_REPOSITORIES, type Person } from "../person.ts";
 import type { HostedRepository } from "../repositories.ts";
 import type { Team } from "../team.ts";
 import { type ChannelServices, openChannel } from "./channels.ts";
-import { handleNewTriggers } from "./new_triggers.ts";
+import { handleNewTriggers, type Scan } from "../../notifications/new_triggers.ts";
+import { whyOf } from "../../notifications/triggers.ts";
 import { type SentMessage, SentMessages, versionOf } from "./sent_messages.ts";
-import { recipientsOf } from "./triggers.ts";
+import { recipientsOf } from "./recipients.ts";
 
 const SEND_EVERY_MS = 1000;
 /** A reminder falls due without any change, so all repositories are also scanned this often. */
@@ -44,6 +47,17 @@ export interface NotifierOptions extends ChannelServices {
   hub: Hub;
   log(line: string): void;
   report(bug: unknown): void;
+}
+
+/** Returns the published records of each branch that the server shows, or none while some cannot be read. */
+function publishedQuestionnaires(copy: Clone, served: ServedRepository): Scan["questionnaires"] {
+  const { sources } = served.clones[0]!.contents;
+  // A deleted snapshot is made again by the next read. Going on without it would forget what has been handled.
+  if (sources.some(({ name }) => acceptedTip(copy, name!) && !savedSnapshot(copy, name!))) return [];
+  return sources.flatMap(({ name, presence }) => {
+    const records = savedSnapshot(copy, name!)?.records;
+    return records === undefined ? [] : [{ records, presence }];
+  });
 }
 
 export class Notifier {
@@ -125,10 +139,6 @@ export class Notifier {
     return offeredServer(copy)?.address === this.#serverUrl ? copy : undefined;
   }
 
-  #readersOf({ id }: HostedRepository): Person[] {
-    return this.#options.team.people.list().filter(({ roles }) => id in roles || ALL_REPOSITORIES in roles);
-  }
-
   /** Triggers are queued and recorded before anything is sent, so a crash neither loses nor repeats a notification. */
   #queueNew(served: ServedRepository, { recordsClosed }: { recordsClosed: boolean }): void {
     try {
@@ -136,11 +146,20 @@ export class Notifier {
       const copy = repository && this.#copyIfResponsible(repository);
       if (repository === undefined || copy === undefined) return;
       this.#changed.set(served.name, served);
-      handleNewTriggers({ copy, served, now: this.#now(), recordsClosed }, (questionId, trigger) => {
-        for (const person of recipientsOf(trigger, this.#readersOf(repository))) {
+      const members = this.#options.team.membersOf(repository);
+      const { people } = served.clones[0]!.contents;
+      const questionnaires = publishedQuestionnaires(copy, served);
+      const scan = {
+        path: pathIn(copy.folder, "told.json"),
+        questionnaires,
+        now: this.#now(),
+        recordsClosed,
+      };
+      handleNewTriggers(scan, (questionId, trigger) => {
+        for (const person of recipientsOf(trigger, members, people)) {
           for (const { id: channel } of person.channels ?? []) {
-            const envelope = { to: person.id, channel, repository: repository.id, reason: trigger.reason };
-            this.#queue.add(envelope, [questionId]);
+            const envelope = { to: person.id, channel, repository: repository.id, ...whyOf(trigger) };
+            this.#queue.add(envelope, [questionId], gatherMs());
           }
         }
       });
@@ -181,7 +200,7 @@ export class Notifier {
     const { team } = this.#options;
     const repository = team.repositories.list().find(({ id }) => id === envelope.repository);
     if (repository === undefined) return undefined;
-    const person = this.#readersOf(repository).find(({ id }) => id === envelope.to);
+    const person = team.membersOf(repository).find(({ id }) => id === envelope.to);
     const stored = person?.channels?.find(({ id }) => id === (envelope.channel ?? WEBHOOK_ID));
     if (person === undefined || stored === undefined) return undefined;
     // A server that has moved may not have written its new address yet.
@@ -197,7 +216,9 @@ export class Notifier {
     const found = await this.#find(repository, questionIds);
     if (found.length === 0) return "later";
     const questions = found
-      .filter(({ id, records }) => States.of(records).state(id) === "open")
+      .filter(({ id, records }) =>
+        States.of(records).state(id) === (envelope.isConflict ? "conflict" : "open")
+      )
       .map(({ id, records }) => summarize(records, questionsById(records).get(id)!));
     if (questions.length === 0) return undefined;
     const link = linkTo(this.#serverUrl, questions[0]!.id, repository.name);

@@ -16,7 +16,7 @@ import type { Visit } from "../../auth/visit.ts";
 import type { Person } from "../person.ts";
 import { RateLimit } from "../rate_limit.ts";
 import type { Team } from "../team.ts";
-import type { AllowedHosts } from "./allowed_hosts.ts";
+import type { AllowedHosts } from "../../notifications/allowed_hosts.ts";
 import type { Notifier } from "./notifier.ts";
 
 const MAX_ADDRESS_LENGTH = 2000;

@@ -1,7 +1,7 @@
 // The hosts to which people may have their notifications sent. The server posts from inside the operator's network,
 // so an unrestricted address would let a person reach services there.
-import { Refusal } from "../../../errors.ts";
-import { notificationAddress, webAddress } from "../../../project/addresses.ts";
+import { Refusal } from "../../errors.ts";
+import { notificationAddress, webAddress } from "../../project/addresses.ts";
 
 const ALWAYS_ALLOWED = [
   "https://ntfy.sh",

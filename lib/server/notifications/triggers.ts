@@ -1,16 +1,13 @@
-// The rules for when an open question causes a notification on a team server, and who gets it.
-import {
-  addresseeOf,
-  isAddressedTo,
-  notificationReason,
-  threadOf,
-} from "../../../model/operations/comments.ts";
-import type { Question, Records } from "../../../model/records/types.ts";
-import type { Person } from "../person.ts";
+// The rules for when a question causes a notification from a server, and whom it concerns.
+import { addresseeOf, notificationReason, threadOf } from "../../model/operations/comments.ts";
+import { attributionOf } from "../../model/records/activity.ts";
+import { States } from "../../model/records/states.ts";
+import type { Author, Question, Records } from "../../model/records/types.ts";
+import type { Envelope } from "../../notify/queue.ts";
 
 export const REMIND_AFTER_MS = 15 * 60_000;
 
-/** An event that people should hear of: a question was asked, a comment needs attention, or a reminder is due. */
+/** An event that people should hear of: a question was asked, a comment needs attention, a reminder is due, or answers conflict. */
 export interface Trigger {
   /** Identifies the event within its question, so that it causes only one notification. */
   key: string;
@@ -20,6 +17,13 @@ export interface Trigger {
   addressee?: string;
   /** Set when the addressee asked back through this server, so that a namesake is not notified in their place. */
   addresseeId?: string;
+  /** Set for a conflict, which concerns only the people who gave these answers. */
+  answeredBy?: readonly Author[];
+}
+
+/** Returns what the queue needs to know of a trigger. */
+export function whyOf({ reason, answeredBy }: Trigger): Pick<Envelope, "reason" | "isConflict"> {
+  return { reason, isConflict: answeredBy && true };
 }
 
 export interface QuestionStatus {
@@ -29,8 +33,16 @@ export interface QuestionStatus {
   isBlocking: boolean;
 }
 
+/** Each late answer is a trigger, for all whose answers are in dispute. */
+function conflictTriggers(records: Records, { id }: Question): Trigger[] {
+  const lateIds = States.of(records).conflicts(id).map((conflict) => conflict.id);
+  const answeredBy = [id, ...lateIds].flatMap((each) => attributionOf(records, each).answeredBy ?? []);
+  return lateIds.map((key) => ({ key, reason: "your answer is in conflict", answeredBy }));
+}
+
 /** Returns all of a question's triggers so far, oldest first. */
 export function triggersOf(records: Records, question: Question, status: QuestionStatus): Trigger[] {
+  if (States.of(records).state(question.id) === "conflict") return conflictTriggers(records, question);
   const thread = threadOf(records, question.id);
   const addressee = addresseeOf(question, thread);
   // An agent that has stated an assumption goes on working, so nobody needs to be interrupted.
@@ -52,21 +64,3 @@ export function triggersOf(records: Records, question: Question, status: Questio
   }
   return triggers;
 }
-
-/**
- * Chooses whom to notify among those who may read the question: its addressee or, if there is none who can be
- * reached, everybody who wants to hear of all questions.
- */
-export function recipientsOf({ addressee, addresseeId }: Trigger, readers: readonly Person[]): Person[] {
-  const matches = readers.filter(({ id, name }) =>
-    addresseeId === undefined ? isAddressedTo(addressee, name) : id === addresseeId
-  );
-  // A question for "Bo" goes to Bo rather than to Bo Li.
-  const exactMatches = matches.filter(({ name }) => isAddressedTo(name, addressee!));
-  const addressees = exactMatches.length > 0 ? exactMatches : matches;
-  const reachable = addressees.filter(isReachable);
-  if (reachable.length > 0) return reachable;
-  return readers.filter((person) => isReachable(person) && !person.onlyMine);
-}
-
-const isReachable = ({ channels = [] }: Person): boolean => channels.length > 0;
