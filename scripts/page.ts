@@ -5,6 +5,8 @@ import { COMMON } from "./bundle.ts";
 /** The entry points of the page that `idd build` writes, and of the viewer. */
 const PAGES = { page: "web/built/main.tsx", viewer: "web/viewer/main.tsx" };
 const HIGHLIGHTER = "web/highlighter.ts";
+/** The part of the viewer that shows and amends decisions. The viewer loads it when it is first needed. */
+const DECISIONS = "web/viewer/decisions/script.ts";
 /** Small stand-ins for the Markdown parser's own dependencies, which would make the page much larger. */
 const SHIMS = "./web/markdown_shims.ts";
 
@@ -14,10 +16,23 @@ async function sourceHash(text: string): Promise<string> {
   return `'sha256-${btoa(String.fromCharCode(...new Uint8Array(digest)))}'`;
 }
 
-async function bundle(entry: string): Promise<string> {
+/** Gives a second script the main script's own instance of web/viewer/core.ts, which includes Preact. */
+const sharedCore: esbuild.Plugin = {
+  name: "shared-core",
+  setup(build) {
+    build.onResolve(
+      { filter: /\/core\.ts$|^preact\/jsx-runtime$/ },
+      () => ({ path: "core", namespace: "shared" }),
+    );
+    build.onLoad({ filter: /./, namespace: "shared" }, () => ({ contents: "module.exports = viewerCore" }));
+  },
+};
+
+async function bundle(entry: string, plugins: esbuild.Plugin[] = []): Promise<string> {
   const { outputFiles } = await esbuild.build({
     ...COMMON,
     entryPoints: [entry],
+    plugins,
     alias: {
       ...COMMON.alias,
       "entities": SHIMS,
@@ -39,6 +54,8 @@ async function bundle(entry: string): Promise<string> {
 export async function pageFiles(): Promise<Record<string, string>> {
   const highlighter = await bundle(HIGHLIGHTER);
   const highlighterHash = await sourceHash(highlighter);
+  const decisions = await bundle(DECISIONS, [sharedCore]);
+  const viewerOnly = { decisions, decisionsHash: await sourceHash(decisions) };
   const files = Object.entries(PAGES).map(async ([name, entry]) => {
     const [script, style] = await Promise.all([bundle(entry), bundle(entry.replace(/tsx$/, "css"))]);
     const assets = {
@@ -48,6 +65,7 @@ export async function pageFiles(): Promise<Record<string, string>> {
       highlighterHash,
       scriptHash: await sourceHash(script),
       styleHash: await sourceHash(style),
+      ...name === "viewer" && viewerOnly,
     };
     return [`templates/generated/${name}.ts`, `export default ${JSON.stringify(assets)};\n`];
   });

@@ -1,6 +1,7 @@
 // A block of code. It is readable at once, and gets its colours when the highlighter has loaded.
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { loadScript } from "./load_script.ts";
 import { ScrollFrame } from "./scroll_frame.tsx";
 
 /** A stretch of code in one colour. */
@@ -18,23 +19,6 @@ export interface Highlighting {
 const MAX_HIGHLIGHTED_LENGTH = 20_000;
 const MAX_HIGHLIGHTED_LINE_LENGTH = 1000;
 
-let loading: Promise<unknown> | undefined;
-
-/** Loads the highlighter's script once. A page that already holds it, or needs none, has no such meta tag. */
-function loadHighlighter(): Promise<unknown> {
-  const meta = document.querySelector<HTMLMetaElement>("meta[name=highlighter]");
-  return loading ??= new Promise((resolve) => {
-    if (meta === null) return;
-    const script = Object.assign(document.createElement("script"), {
-      src: "highlighter.js",
-      integrity: meta.content,
-    });
-    script.onload = resolve;
-    script.onerror = () => loading = undefined;
-    document.head.append(script);
-  });
-}
-
 /** `label` is the text after the opening fence. The block can take the focus, so that the keyboard can scroll it. */
 export function CodeBlock({ code, label }: { code: string; label: string }): VNode {
   const isShort = code.length <= MAX_HIGHLIGHTED_LENGTH &&
@@ -43,7 +27,7 @@ export function CodeBlock({ code, label }: { code: string; label: string }): VNo
   const { highlight } = globalThis as Highlighting;
   const [, redraw] = useState({});
   useEffect(() => {
-    if (language && !highlight) loadHighlighter().then(() => redraw({}));
+    if (language && !highlight) loadScript("highlighter").then(() => redraw({}));
   }, [language]);
   const pieces = useMemo(() => language ? highlight?.(code, language) : undefined, [
     code,

@@ -15,6 +15,14 @@ const TAGS = {
   strike: "del",
 } as const;
 
+/** What is kept while one text is drawn. */
+interface Drawing {
+  /** The levels of the headings that enclose the current position, outermost first. */
+  headingLevels: number[];
+  /** Returns the props of a link whose target is another item of this page, and undefined for any other. */
+  linkWithin?(target: string): { href: string } | undefined;
+}
+
 const RIGHT_TO_LEFT_LETTER = /[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
 
 /**
@@ -44,10 +52,16 @@ function maxDigits({ start = 1, children }: Extract<MarkdownNode, { type: "list"
 }
 
 /** A link that may not work shows its target as text. A title is text too, since a phone has no tooltips. */
-function drawLink(link: Extract<MarkdownNode, { type: "link" }>, children: ComponentChild[]): ComponentChild {
+function drawLink(
+  link: Extract<MarkdownNode, { type: "link" }>,
+  children: ComponentChild[],
+  { linkWithin }: Drawing,
+): ComponentChild {
   const { target, isSafe } = link;
   const label = children.length > 0 ? children : [target];
   const title = link.title ? ` "${link.title}"` : "";
+  const ownLink = linkWithin?.(target);
+  if (ownLink) return <a {...ownLink}>{label}</a>;
   if (isSafe) {
     return (
       <>
@@ -60,17 +74,16 @@ function drawLink(link: Extract<MarkdownNode, { type: "link" }>, children: Compo
   return <>{label}{needsTarget && ` (${target})`}{title}</>;
 }
 
-/** `headingLevels` holds the levels of the headings that enclose the current position, outermost first. */
-function drawAll(nodes: readonly MarkdownNode[], headingLevels: number[]): ComponentChild[] {
-  return nodes.map((node) => draw(node, headingLevels));
+function drawAll(nodes: readonly MarkdownNode[], drawing: Drawing): ComponentChild[] {
+  return nodes.map((node) => draw(node, drawing));
 }
 
-function draw(node: MarkdownNode, headingLevels: number[]): ComponentChild {
+function draw(node: MarkdownNode, drawing: Drawing): ComponentChild {
   if (typeof node === "string") return node;
   if (node.type === "rule") return <hr />;
   if (node.type === "code") return <code dir="ltr">{node.text}</code>;
   if (node.type === "codeBlock") return <CodeBlock code={node.text} label={node.info} />;
-  const children = drawAll(node.children, headingLevels);
+  const children = drawAll(node.children, drawing);
   switch (node.type) {
     case "paragraph":
       return <p dir={directionOf(node)}>{children}</p>;
@@ -78,6 +91,7 @@ function draw(node: MarkdownNode, headingLevels: number[]): ComponentChild {
       return <blockquote dir={directionOf(node)}>{children}</blockquote>;
     case "heading": {
       // The text comes under a title of level 2, and screen readers expect no level to be skipped.
+      const { headingLevels } = drawing;
       while ((headingLevels.at(-1) ?? 0) >= node.level) headingLevels.pop();
       headingLevels.push(node.level);
       const Heading = `h${Math.min(headingLevels.length + 2, 6)}` as "h3";
@@ -114,7 +128,7 @@ function draw(node: MarkdownNode, headingLevels: number[]): ComponentChild {
       return <Cell dir="auto" class={isLong ? "long" : undefined} data-align={node.align}>{children}</Cell>;
     }
     case "link":
-      return drawLink(node, children);
+      return drawLink(node, children, drawing);
     default: {
       const Tag = TAGS[node.type];
       return <Tag>{children}</Tag>;
@@ -123,12 +137,18 @@ function draw(node: MarkdownNode, headingLevels: number[]): ComponentChild {
 }
 
 /** CommonMark with tables. Text that is stored as plain text is `Prose`. */
-export function Markdown({ text }: { text: string }): VNode {
-  return useMemo(() => <div class="prose markdown">{drawAll(treeOf(text), [])}</div>, [text]);
+export function Markdown({ text, linkWithin }: { text: string } & Pick<Drawing, "linkWithin">): VNode {
+  return useMemo(
+    () => <div class="prose markdown">{drawAll(treeOf(text), { headingLevels: [], linkWithin })}</div>,
+    [text],
+  );
 }
 
 /** An option's words. In one line, a leading `>`, `#` or `1.` is part of what they say. */
 export function ShortMarkdown({ text }: { text: string }): VNode {
   const isLine = !text.trim().includes("\n");
-  return useMemo(() => isLine ? <>{drawAll(inlineTreeOf(text), [])}</> : <Markdown text={text} />, [text]);
+  return useMemo(
+    () => isLine ? <>{drawAll(inlineTreeOf(text), { headingLevels: [] })}</> : <Markdown text={text} />,
+    [text],
+  );
 }

@@ -3,8 +3,11 @@
 // idd's own commands import those functions directly, so that each loads no more code than it uses.
 // The methods that only read questions are inherited from read_only_questions.ts.
 import { amendedDecisions } from "../memory/amendments/amended_list.ts";
+import { amendedDecision } from "../memory/amendments/decision_book.ts";
+import { decisionsByFolder, type PlacedDecision } from "../memory/decisions/by_folder.ts";
 import type { Decision } from "../memory/decisions/decision.ts";
 import type { Finding } from "../memory/review/finding.ts";
+import { closestDecisions } from "../memory/search/closest.ts";
 import { review } from "../memory/review/review.ts";
 import { amendDecisions, type AmendOptions, type AmendResults } from "./decisions/amend.ts";
 import type { AmendRequest } from "./decisions/effects.ts";
@@ -74,6 +77,21 @@ export class Questionnaire extends ReadOnlyQuestions {
   /** Lists the decisions in force for some files, or all of them, the newest first. Uses no network. */
   async why(subject: WhySubject = {}): Promise<ListedDecision[]> {
     return why(await this.openProject(), this.caller, subject);
+  }
+
+  /** Like `why` for the whole project, with the folders in which each decision has files. Uses no network. */
+  async decisionsByFolder(): Promise<PlacedDecision[]> {
+    return decisionsByFolder(await this.openProject(), this.caller);
+  }
+
+  /** Returns the decision with this whole id as it is now, even if it is retired. Uses no network. */
+  async decision(id: string): Promise<Decision | undefined> {
+    return amendedDecision(await this.openProject(), this.caller, id);
+  }
+
+  /** Lists the few decisions that may already settle the question with this whole id. Uses no network. */
+  async closestDecisions(id: string): Promise<Decision[]> {
+    return closestDecisions(await this.openProject(), this.caller, id);
   }
 
   /** Lists what was asked or decided on a code branch, by default the checkout's, the oldest first. */

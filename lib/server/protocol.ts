@@ -66,6 +66,10 @@ export interface Row {
   recordId?: string;
   /** The status of a plugin's record, in the plugin's own words, or that of a standing note. */
   status?: string;
+  /** In a list of decisions: who made this one. */
+  decidedBy?: string;
+  /** In a list of decisions: whether an agent proposes to end or narrow this one. */
+  hasProposal?: boolean;
   /** Whether an agent is waiting for this question, or this agent is waiting. */
   blocked?: boolean;
   /** The agent that this row is, or the one that waits for or asked this open question. */
@@ -75,6 +79,43 @@ export interface Row {
   standing?: boolean;
   /** True while publishing fails, for an item whose latest change only this clone has. */
   unpublished?: boolean;
+}
+
+/** A decision as a list shows it. `id` is that of its item, and `status` is absent if a person decided it. */
+export type DecisionRow = Pick<
+  Row,
+  "id" | "title" | "excerpt" | "time" | "status" | "decidedBy" | "hasProposal"
+>;
+
+/** A decision that needs a look, in the response of `api/review-list`. */
+export interface ReviewRow extends DecisionRow, Pick<ItemDetail, "repo" | "isReadOnly"> {
+  /** What `api/amend` takes as `id` and `saw`. */
+  decisionId: string;
+  saw: readonly string[];
+  /** Why it needs a look, in sentences. */
+  reasons: string[];
+}
+
+/** A decision that is close to an open question, in the response of `api/earlier`. */
+export interface EarlierDecision extends DecisionRow {
+  /** The chosen option in words, or the text of a ledger entry. */
+  answer?: string;
+  /** The whole decision with its id, as a note that answers the question. */
+  citation: string;
+}
+
+/** The decision that an item is. */
+export interface DecisionDetail extends Decision {
+  /** What `api/amend` takes as `saw`. */
+  saw: readonly string[];
+  /** What each decision that is proposed in its place says, by id. */
+  successors: Record<string, string>;
+}
+
+/** A folder, and how many decisions in force have files in it. */
+export interface FolderCount {
+  name: string;
+  count: number;
 }
 
 /** A link to another item. */
@@ -101,6 +142,8 @@ export interface RecordPage {
   sections: readonly { heading?: string; text: string }[];
   /** Links to other records. `name` is how one is cited, and `id` is missing if the viewer does not hold it. */
   links: { label: string; name?: string; id?: string; title?: string }[];
+  /** The item that each relative link in the sections leads to, by the link's target. */
+  linkedItems: Record<string, string>;
   /** The rulings that a person may give on the record, by their keys. */
   choices?: Readonly<Record<string, string>>;
 }
@@ -111,6 +154,7 @@ export type ShownQuestion = QuestionReport & Pick<Row, "replaces">;
 /** The response of `api/item`: an item with all that its own pane shows. */
 export interface ItemDetail extends Row {
   page?: RecordPage;
+  decision?: DecisionDetail;
   /** Set if the visitor may not change anything in the item's repository. */
   isReadOnly?: true;
   question?: ShownQuestion;
@@ -180,6 +224,8 @@ export interface ListResponse {
   users: string[];
   /** Whether any question is for someone in particular. */
   hasAddressees: boolean;
+  /** In the Decisions view: the folders inside the one that is shown. */
+  folders?: FolderCount[];
   rows: Row[];
   /** How many rows there would be without the request's limit. */
   total: number;

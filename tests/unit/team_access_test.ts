@@ -31,7 +31,7 @@ const FOR_TOKENS = ["GET /agent/token", "POST /mcp", "GET /mcp", "DELETE /mcp"];
 function samplesFor({ asked: [first, second, third], decision }) {
   const answer = { choice: "A", note: "" };
   const { id, attachments: [{ sha256 }] } = first;
-  const views = ["open", "thoughts", "agents", "records:decision"].map((view) => `view=${view}`);
+  const views = ["open", "thoughts", "agents", "records:decision", "decisions"].map((view) => `view=${view}`);
   const searches = ["vault", id.slice(0, 8), "vault-agent", "why:", "why:vault.ts"].map((each) =>
     `search=${each}`
   );
@@ -58,6 +58,8 @@ function samplesFor({ asked: [first, second, third], decision }) {
     "POST /api/rule": { write: { id: `decision:${decision.id}`, ...answer } },
     "GET /api/review": { shows: [""] },
     "GET /api/amended": {},
+    "GET /api/review-list": { shows: [""] },
+    "GET /api/earlier": { shows: [`id=${id}`] },
     "POST /api/amend": { write: { requests: [{ id: decision.id, action: "scope", paths: ["vault.ts"] }] } },
     "POST /api/refused": { body: { id, action: "retry" }, status: 404 },
     "POST /api/sync": { body: {} },

@@ -103,9 +103,9 @@ function layoutClass(route: Route, list: ListResponse): string {
 function App(): VNode | null {
   const route = useRoute();
   const now = useNow();
-  const { repo, branch, user, to, search, id } = route;
+  const { repo, branch, user, to, search, folder, ended, id } = route;
   const view = viewNamed(route.view ?? "open");
-  const query = queryOf({ view: view.name, repo, branch, user, to, search });
+  const query = queryOf({ view: view.name, repo, branch, user, to, search, folder, ended });
   const { list, loadedRoute, isCurrent, error, loadMore } = useList(query, id);
   const sheet = useSheet(route);
   setDraftOwner(list?.personId);

@@ -28,6 +28,18 @@ export async function openDecisionBook(project: Project, caller: Caller): Promis
   return { index, recorded, amendments, amended: new AmendedDecisions(recorded, amendments) };
 }
 
+/** Returns the decision with this whole id, or the record that was made from that answer. It may have `ended`. */
+export async function amendedDecision(
+  project: Project,
+  caller: Caller,
+  id: string,
+): Promise<Decision | undefined> {
+  const { amended } = await openDecisionBook(project, caller);
+  const history = amended.historyOf(id);
+  const decision = history && amended.decisionOf(history);
+  return decision?.id === id || decision?.question === id ? decision : undefined;
+}
+
 /** Returns the number in a name such as `7`, `ADR-007` or `0007-use-dns`. */
 function adrNumber(name: string): number | undefined {
   const digits = /^(?:adr\W{0,2})?(\d+)(?:\W|$)/.exec(name)?.[1];

@@ -1,7 +1,7 @@
 // Reads a search of the page that starts with `why:`, which asks for decisions in force as `idd why` does.
 // The page's own script uses this file too, so it must import nothing that needs the host.
 
-export const WHY_PREFIX = "why:";
+const WHY_PREFIX = "why:";
 
 /**
  * `why:src/cart.ts` asks about a path, `why:main...` about the changes since a commit, and `why:` about everything.

@@ -38,6 +38,8 @@ export interface Page {
   sections: readonly { heading?: string; text: string }[];
   /** Links to other records. A link to a question has the kind `question`. */
   links?: readonly { label: string; kind: string; id: string }[];
+  /** For relative links in the sections that lead to records of the same kind: each one's id, by the link's target. */
+  linkedIds?: Readonly<Record<string, string>>;
   /**
    * Lets a person decide about the record on its page. The command asks a question about it and gives its id as
    * `question`; it is run again once that is answered. `choices` has a button's label for each option's key.

@@ -16,6 +16,7 @@ import { policyFor, scriptedDocument } from "./document.ts";
 import type { EventStreams } from "./events.ts";
 import { HOME_SCREEN_HEAD, HOME_SCREEN_POLICY, homeScreenRoutes } from "./home_screen.ts";
 import { decisionRoutes } from "./decision_routes.ts";
+import { decisionViewRoutes } from "./decision_views.ts";
 import { listRoutes } from "./list_routes.ts";
 import { peopleRoutes } from "./people_routes.ts";
 import { questionRoutes } from "./question_routes.ts";
@@ -63,9 +64,13 @@ const SECURITY_HEADERS = {
   "x-content-type-options": "nosniff",
 };
 
-/** The page loads the highlighter only when it shows code, and needs its hash, without the policy's quotes, to do so. */
-const HIGHLIGHTER_HASH = assets.highlighterHash.slice(1, -1);
-const PAGE_HEAD = `${HOME_SCREEN_HEAD}<meta name="highlighter" content="${HIGHLIGHTER_HASH}">\n`;
+/** The scripts that the page loads only when it needs them. It finds each one's hash, without quotes, in a meta tag. */
+const LAZY_SCRIPTS = [
+  { name: "highlighter", text: assets.highlighter, hash: assets.highlighterHash },
+  { name: "decisions", text: assets.decisions, hash: assets.decisionsHash },
+];
+const PAGE_HEAD = HOME_SCREEN_HEAD +
+  LAZY_SCRIPTS.map(({ name, hash }) => `<meta name="${name}" content="${hash.slice(1, -1)}">\n`).join("");
 
 /** The paths that hold no record, and that a cookie alone opens over plain HTTP (see `Admission.reach`). */
 const SHELL_PATHS = ["/", "/events"];
@@ -158,9 +163,13 @@ export function createApp(parts: AppParts): App {
   app.use(requireOwnSite(site));
   app.route("/", homeScreenRoutes);
   if (added !== undefined) app.route("/", added.open);
-  app.get("/highlighter.js", compress, (c) => {
-    return c.body(assets.highlighter, 200, { "content-type": "text/javascript; charset=utf-8" });
-  });
+  for (const { name, text } of LAZY_SCRIPTS) {
+    app.get(
+      `/${name}.js`,
+      compress,
+      (c) => c.body(text, 200, { "content-type": "text/javascript; charset=utf-8" }),
+    );
+  }
   if (gate.routes !== undefined) app.route("/", gate.routes);
 
   app.use(requireAdmission(parts));
@@ -180,6 +189,7 @@ export function createApp(parts: AppParts): App {
 
   app.post("*", requireJson, logChange(log), limitBodySize);
   app.route("/api", listRoutes);
+  app.route("/api", decisionViewRoutes);
   app.route("/api", questionRoutes);
   app.route("/api", peopleRoutes);
   app.route("/api", recordRoutes);

@@ -11,6 +11,9 @@ export interface Assets {
   highlighterHash: string;
   scriptHash: string;
   styleHash: string;
+  /** The viewer's script for decisions, and its hash. The page that `idd build` writes has none. */
+  decisions?: string;
+  decisionsHash?: string;
 }
 
 const ICON = encodeURIComponent(
@@ -20,8 +23,12 @@ const ICON = encodeURIComponent(
 );
 
 /** Returns a content security policy under which nothing runs or loads but the page's own script and styles. */
-export function policyFor({ scriptHash, highlighterHash, styleHash }: Assets, images = ""): string {
-  return `default-src 'none'; script-src ${scriptHash} ${highlighterHash}; style-src ${styleHash}; img-src data: ${images}; ` +
+export function policyFor(
+  { scriptHash, highlighterHash, decisionsHash, styleHash }: Assets,
+  images = "",
+): string {
+  const scripts = [scriptHash, highlighterHash, decisionsHash].filter(Boolean).join(" ");
+  return `default-src 'none'; script-src ${scripts}; style-src ${styleHash}; img-src data: ${images}; ` +
     "base-uri 'none'; form-action 'none'";
 }
 

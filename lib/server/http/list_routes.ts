@@ -2,47 +2,34 @@
 import { Hono } from "hono";
 import { Refusal } from "../../errors.ts";
 import { parseWhySearch } from "../../memory/decisions/query.ts";
-import type { WhySubject } from "../../memory/decisions/why.ts";
 import { MAX_QUESTIONS_PER_ASK } from "../../model/operations/ask_input.ts";
 import { toBase64 } from "../../model/records/images.ts";
 import { unknownItem, type Visit } from "../auth/visit.ts";
-import type { ListResponse, NewQuestion } from "../protocol.ts";
+import type { FolderCount, ListResponse, NewQuestion } from "../protocol.ts";
 import type { ServedRepository } from "../repositories/served_repository.ts";
-import { entryId } from "../views/entries.ts";
 import { headingOver, listOf, type Query } from "../views/item_list.ts";
-import type { Overview } from "../views/overview.ts";
 import type { Match } from "../views/search.ts";
+import { decisionsAbout, decisionsInFolder, endedDecisions, withDecision } from "./decision_views.ts";
 import type { VisitEnv } from "./requests.ts";
 import { setAsideIn } from "./set_aside_routes.ts";
 
 const DEFAULT_ROWS = 50;
 const MAX_ROWS = 20_000;
 
-/** Returns a repository's decisions in force about the subject of a `why:` search. */
-async function decisionsAbout(
+/** `folder` and `isEnded` say which decisions the Decisions view lists. */
+type ListQuery = Query & { folder: string; isEnded: boolean };
+
+/** Returns the decisions that a query asks for, or undefined if it asks for anything else. */
+async function decisionsFor(
   visit: Visit,
-  subject: WhySubject,
-  repository: ServedRepository,
-  overview: Overview,
-): Promise<Match[]> {
-  const clone = repository.clones[0]!;
-  // `why` reads every branch, and one that is withheld may still hold purged records.
-  if (clone.contents.withheld.length > 0) return [];
-  try {
-    const decisions = await visit.enter(
-      { repository, clone },
-      "read",
-      ({ questions }) => questions.why(subject),
-    );
-    return decisions.flatMap(({ kind, id }) => {
-      const itemKey = overview.keyOf(kind === "note" ? id : entryId({ kind, id }));
-      return itemKey === undefined ? [] : [{ overview, itemKey }];
-    });
-  } catch (error) {
-    // A path or a branch that is half typed, or that is another repository's, simply has no decisions.
-    if (error instanceof Refusal) return [];
-    throw error;
-  }
+  chosen: readonly ServedRepository[],
+  { view, search, folder, isEnded }: ListQuery,
+): Promise<{ matches: Match[]; folders?: FolderCount[] } | undefined> {
+  const subject = parseWhySearch(search);
+  if (subject !== undefined) return { matches: await decisionsAbout(visit, chosen, subject) };
+  if (search || view !== "decisions") return undefined;
+  if (isEnded) return { matches: await endedDecisions(visit, chosen) };
+  return await decisionsInFolder(visit, chosen, folder);
 }
 
 /** Marks the questions that are for somebody else, of which the visitor's browser shows no notification. */
@@ -63,22 +50,16 @@ async function markedForOthers(
 }
 
 /** Builds all that the page shows outside an item: the rows, the counts, the heading and the repositories. */
-async function listResponse(visit: Visit, query: Query): Promise<ListResponse> {
+async function listResponse(visit: Visit, query: ListQuery): Promise<ListResponse> {
   const visible = await visit.visible();
   const chosen = visit.chosenAmong(visible);
   const overviews = await Promise.all(visible.map((repository) => repository.overview()));
   const overviewOf = (repository: ServedRepository) => overviews[visible.indexOf(repository)]!;
 
-  const subject = parseWhySearch(query.search);
-  let decisions: Match[] | undefined;
-  if (subject !== undefined) {
-    decisions = [];
-    for (const repository of chosen) {
-      decisions.push(...await decisionsAbout(visit, subject, repository, overviewOf(repository)));
-    }
-  }
-  const list = await listOf(chosen.map(overviewOf), overviews, { ...query, given: decisions });
+  const decisions = await decisionsFor(visit, chosen, query);
+  const list = await listOf(chosen.map(overviewOf), overviews, { ...query, given: decisions?.matches });
   list.newest = await markedForOthers(visit, list.newest, visible);
+  if (decisions?.folders) list.folders = decisions.folders;
   const setAside = setAsideIn(visit, visible).map(({ row }) => row);
   if (setAside.length > 0) list.setAside = setAside;
   if (visit.isSingleRepository) return { ...visible[0]!.heading, ...list };
@@ -109,6 +90,8 @@ listRoutes.get("/inbox", async (c) => {
     accountsIn: addressee === undefined ? undefined : await visit.accounts(),
     through,
     search: search.trim(),
+    folder: c.req.query("folder") ?? "",
+    isEnded: Boolean(c.req.query("ended")),
     limit: Math.min(Number(limit), MAX_ROWS),
   };
   return c.json(await listResponse(visit, query));
@@ -116,8 +99,9 @@ listRoutes.get("/inbox", async (c) => {
 
 listRoutes.get("/item", async (c) => {
   const { visit } = c.var;
-  const item = await visit.item(c.req.query("id") ?? "");
-  if (item === undefined) throw unknownItem();
+  const found = await visit.item(c.req.query("id") ?? "");
+  if (found === undefined) throw unknownItem();
+  const item = await withDecision(visit, found);
 
   // `keep` lists the questions that the page shows with this one. It goes on showing any that have left the group,
   // for example by being reworded.

@@ -3,6 +3,7 @@
 import { termsOf } from "../../model/text/words.ts";
 import { excerptWithNote } from "../../memory/search/excerpt.ts";
 import { bestInformed } from "./agent_entries.ts";
+import { asDecisionRow } from "./decision_rows.ts";
 import { byUrgency, type ItemKey } from "./entries.ts";
 import type { AccountsIn, Heading, Overview } from "./overview.ts";
 import type { Filter, ListResponse, NewQuestion, Row } from "../protocol.ts";
@@ -26,7 +27,7 @@ export interface Query {
   through?: string;
   /** Words to search for. The matches are listed in place of the view. */
   search?: string;
-  /** The search's matches, if the caller has found them already. */
+  /** The items to list, if the caller has found them already, as it does for decisions. */
   given?: Match[];
 }
 
@@ -64,8 +65,9 @@ async function rowsOf(shown: readonly Match[], search = ""): Promise<Row[]> {
     const keys = shown.filter((match) => match.overview === overview).map(({ itemKey }) => itemKey);
     rows.set(overview, new Map((await overview.rows(keys)).map((row) => [row.id, row])));
   }
-  return shown.flatMap(({ overview, itemKey, found }) => {
+  return shown.flatMap(({ overview, itemKey, found, decision }) => {
     const row = rows.get(overview)!.get(itemKey.id);
+    if (row && decision) return [asDecisionRow(row, decision)];
     // A row that shows an answer keeps it, because that is more useful than the words that matched.
     const showsMatch = found?.text && !["answered", "conflict", "superseded"].includes(itemKey.view);
     const excerpt = showsMatch ? excerptWithNote(found, terms) : undefined;

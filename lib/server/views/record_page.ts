@@ -8,11 +8,11 @@ import type { RecordPage, Reference } from "../protocol.ts";
  * the viewer holds. A link to any other record is shown by name only, and one to any other question is left out.
  */
 export async function recordPage(
-  { page }: Listing,
+  { kind, page }: Listing,
   references: (ids: readonly string[]) => Promise<Reference[]>,
 ): Promise<RecordPage | undefined> {
   if (page === undefined) return undefined;
-  const { facts = {}, sections, links = [], ask } = page();
+  const { facts = {}, sections, links = [], linkedIds = {}, ask } = page();
   const titles = new Map((await references(links.map(entryId))).map(({ id, title }) => [id, title]));
   return {
     facts: Object.entries(facts).filter((fact): fact is [string, string] => Boolean(fact[1])),
@@ -23,6 +23,9 @@ export async function recordPage(
       const name = link.kind === "question" ? undefined : link.id;
       return { label: link.label, name, ...title !== undefined && { id, title } };
     }).filter(({ id, name }) => id ?? name),
+    linkedItems: Object.fromEntries(
+      Object.entries(linkedIds).map(([target, id]) => [target, entryId({ kind, id })]),
+    ),
     choices: ask?.choices,
   };
 }

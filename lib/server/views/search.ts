@@ -2,6 +2,7 @@
 // the keyword search that the command line also uses. An `Overview` is the present state of one repository.
 import type { Listing, QuestionDocument } from "../../model/records/documents.ts";
 import { States } from "../../model/records/states.ts";
+import type { Decision } from "../../memory/decisions/decision.ts";
 import { searchText } from "../../memory/search/text_search.ts";
 import { entryId, type ItemKey } from "./entries.ts";
 import type { Overview } from "./overview.ts";
@@ -17,6 +18,8 @@ export interface Match {
   itemKey: ItemKey;
   /** The text that held the keywords. It is absent if an id or a name matched. */
   found?: Pick<Listing, "text" | "note">;
+  /** Set in a list of decisions, whose row then shows this. */
+  decision?: Decision;
 }
 
 /**

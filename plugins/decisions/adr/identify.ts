@@ -19,7 +19,7 @@ import { type HashFunction, hasValidChecksum } from "./checksum.ts";
 import type { AdrFile } from "./folder.ts";
 import { isProseWithin, sourceDigestOf } from "./origin.ts";
 import type { Adr } from "./parse.ts";
-import { baseName, toReferenceMember } from "./references.ts";
+import { baseName, folderOf, resolveLink, toReferenceMember } from "./references.ts";
 
 /** An ADR file as a ledger entry, with its id and links resolved. */
 export interface IdentifiedAdr {
@@ -40,7 +40,6 @@ export interface AdrEnvironment {
 }
 
 const withForwardSlashes = (path: string): string => path.replaceAll("\\", "/");
-const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
 const isWebAddress = (reference: string): boolean => /^https?:/i.test(reference);
 const stemOf = (path: string): string => referencedIds(baseName(path))[0]!;
 
@@ -143,18 +142,6 @@ function assignIds(
 
   const takenIds = new Set(entries.map(({ id }) => id));
   for (const sameName of filesByStem.values()) assignNewIds(sameName, takenIds);
-}
-
-/** Returns the path that a relative link in the file `fromPath` points to. */
-function resolveLink(link: string, fromPath: string): string {
-  // Unlike `decodeURIComponent`, this does not throw on a stray percent sign.
-  const decoded = new URLSearchParams(`=${link.replace(/[+&]/g, encodeURIComponent)}`).get("")!;
-  const segments = folderOf(fromPath).split("/").slice(0, -1);
-  for (const segment of decoded.split("/")) {
-    if (segment === "..") segments.pop();
-    else if (segment !== ".") segments.push(segment);
-  }
-  return segments.join("/");
 }
 
 /**

@@ -9,3 +9,18 @@ export function toReferenceMember(references: readonly string[]): string | strin
 
 /** Returns the last segment of a path. */
 export const baseName = (path: string): string => path.split(/[\\/]/).at(-1)!;
+
+/** Returns a path up to and including its last slash. */
+export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
+
+/** Returns the path that a relative link in the file `fromPath` points to. */
+export function resolveLink(link: string, fromPath: string): string {
+  // Unlike `decodeURIComponent`, this does not throw on a stray percent sign.
+  const decoded = new URLSearchParams(`=${link.replace(/[+&]/g, encodeURIComponent)}`).get("")!;
+  const segments = folderOf(fromPath).split("/").slice(0, -1);
+  for (const segment of decoded.split("/")) {
+    if (segment === "..") segments.pop();
+    else if (segment !== ".") segments.push(segment);
+  }
+  return segments.join("/");
+}

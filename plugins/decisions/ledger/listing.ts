@@ -8,6 +8,7 @@ import {
   reportedByText,
   type Ruling,
 } from "../../../lib/api.ts";
+import { linkedEntryIds } from "../adr/text_links.ts";
 import {
   currentStateOf,
   entriesReplacedBy,
@@ -168,6 +169,7 @@ function pageOf(entry: LedgerEntry, lookup: LedgerLookup, all: readonly LedgerEn
     },
     sections: proseSections(entry),
     links: linksOf(entry, question?.id, all),
+    linkedIds: linkedEntryIds(entry, searchText(entry), all),
     ask: canBeRatified ? ratifyButtons : undefined,
   };
 }

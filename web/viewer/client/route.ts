@@ -2,8 +2,22 @@
 // links, reloads and the Back button work.
 import { useLayoutEffect, useState } from "preact/hooks";
 
-/** `repo` filters the list. `id` is the selected item, and `in` is that item's repository. */
-const ROUTE_PARAMETERS = ["repo", "branch", "user", "to", "view", "search", "id", "in"] as const;
+/**
+ * `repo` filters the list, and `folder` and `ended` filter the Decisions view. `id` is the selected item, and `in` is
+ * that item's repository.
+ */
+const ROUTE_PARAMETERS = [
+  "repo",
+  "branch",
+  "user",
+  "to",
+  "view",
+  "search",
+  "folder",
+  "ended",
+  "id",
+  "in",
+] as const;
 export type Route = Partial<Record<typeof ROUTE_PARAMETERS[number], string>>;
 
 /** Returns a query string with its `?`, leaving out empty values. With no values it is empty. */

@@ -5,6 +5,8 @@ import type { Pickup, Row } from "../../../lib/server/protocol.ts";
 import { StateBadge } from "../../question_text.tsx";
 import { AgentBadge } from "../list/agent_badge.tsx";
 
+const DOUBTFUL_STATUSES = ["unconfirmed", "disputed"];
+
 /** Says how far the agents have got with an answer or a thought. */
 function pickupText(pickup: Pickup): string {
   if (pickup.stage === "claimed") {
@@ -28,7 +30,10 @@ export function Badges({ row, withState }: { row: Row; withState: boolean }): VN
       {row.lastWord && (
         <span class="badge last-word">{row.lastWord === "agent" ? "Agent replied" : "Asked back"}</span>
       )}
-      {status && <span class="badge kind">{status}</span>}
+      {status && (
+        <span class={DOUBTFUL_STATUSES.includes(status) ? "badge blocked" : "badge kind"}>{status}</span>
+      )}
+      {row.hasProposal && <span class="badge open">Proposal</span>}
       {unpublished
         ? <span class="badge blocked">Not published</span>
         : pickup && <span class={`badge ${pickup.stage}`}>{pickupText(pickup)}</span>}

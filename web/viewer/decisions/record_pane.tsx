@@ -1,19 +1,37 @@
 // Shows a plugin's record, such as a ledger entry, with the facts, links and sections that its plugin gives it.
 import type { VNode } from "preact";
-import type { ItemDetail, RecordPage } from "../../../lib/server/protocol.ts";
-import { Markdown } from "../../markdown.tsx";
-import { InlineText } from "../../text.tsx";
-import { linkTo } from "../client/route.ts";
+import type { DecisionDetail, ItemDetail, RecordPage } from "../../../lib/server/protocol.ts";
+import { InlineText, linkTo, Markdown } from "../core.ts";
+import { DecisionActions } from "./decision_actions.tsx";
 import { RulingForm } from "./ruling_form.tsx";
 
+/** A plugin's facts are those of its own record, so amendments take the place of the ones that they outdate. */
+function currentFacts({ facts }: RecordPage, decision: DecisionDetail | undefined): [string, string][] {
+  if (decision === undefined) return facts;
+  const textByLabel = new Map(facts);
+  textByLabel.set("Decided by", decision.by ?? "");
+  textByLabel.set("Governs", decision.paths?.join(", ") ?? "");
+  if (decision.confirmedBy) textByLabel.delete("Ratified");
+  return [...textByLabel].filter(([, text]) => text !== "");
+}
+
 export function RecordPane({ item, page }: { item: ItemDetail; page: RecordPage }): VNode {
-  const { facts, sections, links, choices } = page;
+  const { sections, links, linkedItems } = page;
+  const { decision } = item;
+  const facts = currentFacts(page, decision);
+  // Once a person has confirmed, changed or retired it, there is nothing left to rule on.
+  const isSettled = decision?.confirmedBy ?? decision?.reworded ?? decision?.ended;
+  const linkWithin = (target: string) =>
+    Object.hasOwn(linkedItems, target) ? linkTo({ id: linkedItems[target] }) : undefined;
   return (
     <article class="record">
       <h2 class="title" dir="auto">
-        <InlineText text={item.title} />
+        <InlineText text={decision?.reworded ? decision.title : item.title} />
       </h2>
       <p class="byline">{item.recordId}</p>
+      <DecisionActions item={item}>
+        {!item.isReadOnly && <RulingForm item={item} choices={isSettled ? undefined : page.choices} />}
+      </DecisionActions>
       <dl class="facts">
         {facts.map(([label, text]) => (
           <div key={label}>
@@ -36,13 +54,13 @@ export function RecordPane({ item, page }: { item: ItemDetail; page: RecordPage 
           </div>
         ))}
       </dl>
+      {decision?.reworded && <p class="history">As it was first recorded:</p>}
       {sections.map(({ heading, text }, index) => (
         <section key={index}>
           {heading && <h3>{heading}</h3>}
-          <Markdown text={text} />
+          <Markdown text={text} linkWithin={linkWithin} />
         </section>
       ))}
-      {!item.isReadOnly && <RulingForm item={item} choices={choices} />}
     </article>
   );
 }

@@ -1,15 +1,21 @@
 // The form in which a person rules on a plugin's record, for example by accepting or rejecting a ledger entry.
 // The plugin supplies the choices, and stops supplying them once anybody has ruled.
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
 import type { ItemDetail, RecordPage } from "../../../lib/server/protocol.ts";
-import { loadDraft, useDraft } from "../../storage.ts";
-import { postAction } from "../client/requests.ts";
-import { useAction } from "../client/use_action.ts";
-import { Button, keepFocus } from "../components/button.tsx";
-import { Problem } from "../components/problem.tsx";
-import { showSavedToast, showToast } from "../components/toast.tsx";
-import { personalKey, textAfterSent } from "../question/drafts.ts";
+import {
+  Button,
+  keepFocus,
+  loadDraft,
+  personalKey,
+  postAction,
+  Problem,
+  showSavedToast,
+  showToast,
+  textAfterSent,
+  useAction,
+  useDraft,
+  useRef,
+} from "../core.ts";
 
 interface RulingFormProps {
   item: ItemDetail;

@@ -3,8 +3,8 @@ import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { parseWhySearch } from "../../../lib/memory/decisions/query.ts";
 import type { ListResponse, Row } from "../../../lib/server/protocol.ts";
-import { InlineText } from "../../text.tsx";
 import { currentRoute, isRowSelected, navigate, type Route, routeToRow } from "../client/route.ts";
+import { DecisionsBar } from "../decisions/lazy.tsx";
 import { useKeys } from "../keys.ts";
 import { ConfirmAssumptions } from "./confirm_assumptions.tsx";
 import { Filters } from "./filters.tsx";
@@ -29,7 +29,7 @@ interface ListProps {
 }
 
 function headingOf(view: View, search: string | undefined): string {
-  if (parseWhySearch(search)) return "In force";
+  if (parseWhySearch(search)) return "Decisions";
   return search ? "Search" : view.label;
 }
 
@@ -68,9 +68,9 @@ function useRowSelection(
 }
 
 export function List({ list, loadedRoute, view, route, now, onMore }: ListProps): VNode {
-  const { repo, branch, user, to, search } = loadedRoute;
+  const { repo, branch, user, to, search, folder, ended } = loadedRoute;
   const scroller = useRef<HTMLDivElement>(null);
-  const listKey = JSON.stringify([view.name, repo, branch, user, to, search]);
+  const listKey = JSON.stringify([view.name, repo, branch, user, to, search, folder, ended]);
   const { rows, release } = useSteadyRows(list, listKey, scroller);
   const arrivedCount = rows.filter((row) => row.arrived && !row.gone).length;
   const selectedIndex = rows.findIndex((row) => isRowSelected(row, route));
@@ -102,11 +102,7 @@ export function List({ list, loadedRoute, view, route, now, onMore }: ListProps)
       {view.name === "thoughts" && !search && (
         <ThoughtBox repositories={list.repositories} branch={route.branch} onAdded={release} />
       )}
-      {parseWhySearch(search) && (
-        <p class="cut-off">
-          <InlineText text="Search for `why:src/cart.ts` to see a file's or a folder's decisions, or `why:main...` for a branch's." />
-        </p>
-      )}
+      {view.name === "decisions" && !search && <DecisionsBar list={list} route={loadedRoute} />}
       {view.name === "assumed" && !search && <ConfirmAssumptions hasRows={list.rows.length > 0} />}
       {list.isCutOff && (
         <p class="cut-off" role="status">
@@ -127,7 +123,7 @@ export function List({ list, loadedRoute, view, route, now, onMore }: ListProps)
                 row={row}
                 isSelected={index === selectedIndex}
                 isTabStop={index === Math.max(selectedIndex, 0)}
-                withState={Boolean(search)}
+                withState={Boolean(search) && !row.decidedBy}
                 withRepo={chosenRepositories.length > 1}
                 now={now}
               />

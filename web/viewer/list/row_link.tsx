@@ -22,7 +22,9 @@ export function RowLink({ row, isSelected, isTabStop, withState, withRepo, now }
   const hasDraft = !isSelected && row.state === "open" &&
     [row.id, ...row.replaces ?? []].some((id) => hasContent(draftsIn(row.repo).read(id)));
   const asker = session ? agentName({ session, tool, branch }) : [user, branch].filter(Boolean).join(" · ");
-  const origin = row.recordId ?? asker;
+  const origin = row.decidedBy
+    ? [row.decidedBy, row.recordId].filter(Boolean).join(" · ")
+    : row.recordId ?? asker;
   return (
     <li>
       <a

@@ -42,6 +42,11 @@ const BUILT_IN_VIEWS: View[] = [{
     text: "Each answer shows here, with whether an agent has picked it up.",
   },
 }, {
+  name: "decisions",
+  label: "Decisions",
+  icon: "record",
+  empty: { heading: "No decisions", text: "Answers, ledger entries and imported ADRs are listed here." },
+}, {
   name: "thoughts",
   label: "Thoughts",
   icon: "thought",
@@ -75,6 +80,8 @@ const BUILT_IN_VIEWS: View[] = [{
 
 /** The view of a plugin's records is named by this prefix and their kind. */
 const RECORDS_PREFIX = "records:";
+/** The ledger's entries have no view of their own, because the Decisions view lists them. */
+const LEDGER_VIEW = "records:decision";
 
 /** Turns a kind of record into a plural label, such as "ledger-entry" into "Ledger entries". */
 function labelOfKind(kind: string): string {
@@ -85,6 +92,7 @@ function labelOfKind(kind: string): string {
 
 /** Returns the view with this name, or the first view if the name is unknown. */
 export function viewNamed(name: string): View {
+  if (name === LEDGER_VIEW) return viewNamed("decisions");
   if (!name.startsWith(RECORDS_PREFIX)) {
     return BUILT_IN_VIEWS.find((view) => view.name === name) ?? BUILT_IN_VIEWS[0]!;
   }
@@ -100,6 +108,7 @@ export function viewNamed(name: string): View {
 export function viewsFor(counts: Record<string, number>): View[] {
   return [
     ...BUILT_IN_VIEWS,
-    ...Object.keys(counts).filter((name) => name.startsWith(RECORDS_PREFIX)).sort().map(viewNamed),
+    ...Object.keys(counts).filter((name) => name.startsWith(RECORDS_PREFIX) && name !== LEDGER_VIEW).sort()
+      .map(viewNamed),
   ];
 }

@@ -8,6 +8,7 @@ import { isTextField } from "../../typing.ts";
 import { currentRoute } from "../client/route.ts";
 import { keepFocus, KeyHint } from "../components/button.tsx";
 import { Problem } from "../components/problem.tsx";
+import { EarlierDecisions } from "../decisions/lazy.tsx";
 import { KEYS, useKeys } from "../keys.ts";
 import { type Answering, type Form, useAnswering } from "./answering.ts";
 import { isOnRecord } from "./drafts.ts";
@@ -100,6 +101,9 @@ export function QuestionGroup({ sheet, item, now, onDone }: GroupProps): VNode {
     : forms.find(({ question }) => question.id === currentRoute().id);
   const canSubmit = !item.isReadOnly && forms.some(({ isShown }) => isShown);
   useSteadyForm(element, item);
+  // A question that was open keeps its earlier decisions, because one of them may have the focus.
+  const openedIds = useRef(new Set<string>()).current;
+  if (current?.question.state === "open") openedIds.add(current.question.id);
 
   const warnsOfOvertaking = current?.isShown && current.isOvertaken &&
     !isOnRecord(current.draft.sent, current.question);
@@ -128,6 +132,9 @@ export function QuestionGroup({ sheet, item, now, onDone }: GroupProps): VNode {
           now={now}
         />
       ))}
+      {canSubmit && current && openedIds.has(current.question.id) && (
+        <EarlierDecisions key={current.question.id} form={current} answering={answering} repo={item.repo} />
+      )}
       {canSubmit && (
         <footer>
           <Problem problem={answering.problem} />

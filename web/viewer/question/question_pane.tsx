@@ -15,6 +15,7 @@ import { loadImage } from "../client/requests.ts";
 import { navigate } from "../client/route.ts";
 import { Button, KeyHint } from "../components/button.tsx";
 import { closeDialog, Dialog } from "../components/dialog.tsx";
+import { DecisionActions } from "../decisions/lazy.tsx";
 import { KEYS, useKeys } from "../keys.ts";
 import type { Answering, Form } from "./answering.ts";
 import { type Draft, recordedAnswers } from "./drafts.ts";
@@ -82,7 +83,8 @@ function Byline({ question: { askedBy, to } }: { question: QuestionReport }): VN
 
 export function QuestionPane({ item, form, answering, isCurrent, position, now }: PaneProps): VNode {
   const { question, draft, isShown, isOvertaken } = form;
-  const { id, state, paths } = question;
+  const { id, state } = question;
+  const paths = item.id === id && item.decision ? item.decision.paths : question.paths;
   const article = useRef<HTMLElement>(null);
   const [isWithdrawing, setWithdrawing] = useState(false);
   const [changesBegun, setChangesBegun] = useState(0);
@@ -125,6 +127,8 @@ export function QuestionPane({ item, form, answering, isCurrent, position, now }
   );
   const wasOpen = useRef(false);
   wasOpen.current ||= state === "open";
+  const wasDecision = useRef(false);
+  wasDecision.current = item.id === id && (wasDecision.current || item.decision !== undefined);
   const isChanging = isShown && !isOvertaken && state !== "open";
   const isSettling = state === "conflict" && (!isShown || isChanging);
 
@@ -193,12 +197,13 @@ export function QuestionPane({ item, form, answering, isCurrent, position, now }
         </div>
       )}
       {canChange && (
-        <div class="actions">
+        <div class="actions beside">
           <Button onClick={change}>
             {CHANGE_LABELS[state]} <KeyHint>{KEYS.change}</KeyHint>
           </Button>
         </div>
       )}
+      {wasDecision.current && !isShown && <DecisionActions item={item} />}
       {isWithdrawing && (
         <WithdrawDialog
           note={draft.note}

@@ -5,7 +5,7 @@ import { Markdown } from "../../markdown.tsx";
 import { InlineText, PlainText } from "../../text.tsx";
 import { authorName } from "../author_name.ts";
 import { linkTo } from "../client/route.ts";
-import { RecordPane } from "../decisions/record_pane.tsx";
+import { RecordPane } from "../decisions/lazy.tsx";
 import { StandingNoteActions } from "../decisions/standing_note.tsx";
 
 function References(

@@ -1,7 +1,6 @@
 // The left pane: the project's name, the search field, the views, and the buttons that open the page's dialogs.
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { parseWhySearch, WHY_PREFIX } from "../../../lib/memory/decisions/query.ts";
 import type { ListResponse } from "../../../lib/server/protocol.ts";
 import { linkTo, navigate, type Route } from "../client/route.ts";
 import { KeyHint } from "../components/button.tsx";
@@ -15,7 +14,13 @@ import { ProjectHeading } from "./project_heading.tsx";
 import { SearchField } from "./search_field.tsx";
 import { ShortcutsDialog } from "./shortcuts_dialog.tsx";
 
-const routeToView = ({ name }: View): Route => ({ view: name, search: undefined, id: undefined });
+const routeToView = ({ name }: View): Route => ({
+  view: name,
+  search: undefined,
+  folder: undefined,
+  ended: undefined,
+  id: undefined,
+});
 
 export function Sidebar({ list, route, view }: { list: ListResponse; route: Route; view: View }): VNode {
   const [showsShortcuts, setShowsShortcuts] = useState(false);
@@ -58,13 +63,6 @@ export function Sidebar({ list, route, view }: { list: ListResponse; route: Rout
             {list.counts[tab.name] && <span class="count">{list.counts[tab.name]!.toLocaleString()}</span>}
           </a>
         ))}
-        <a
-          {...linkTo({ search: WHY_PREFIX, id: undefined })}
-          aria-current={parseWhySearch(route.search) !== undefined && "page"}
-        >
-          <Icon name="logo" />
-          <span>In force</span>
-        </a>
       </nav>
       <div class="controls">
         {/* A team server has more to set than the browser's notifications, so there this opens a dialog. */}

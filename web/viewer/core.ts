@@ -1,0 +1,18 @@
+// All that the decisions' script takes from the page's main script. The build gives that script this very module in
+// place of a copy, so that both use one Preact, one route and one set of drafts. See decisions/lazy.tsx.
+export { useRef, useState } from "preact/hooks";
+export { Fragment, jsx, jsxs } from "preact/jsx-runtime";
+export { joinTexts, withChoice, withValue } from "../answer_form.ts";
+export { Markdown } from "../markdown.tsx";
+export { loadDraft, useDraft } from "../storage.ts";
+export { InlineText, Timestamp } from "../text.tsx";
+export { postAction } from "./client/requests.ts";
+export { linkTo, navigate, queryOf } from "./client/route.ts";
+export { useAction } from "./client/use_action.ts";
+export { useResponse } from "./client/use_response.ts";
+export { Button, keepFocus, KeyHint } from "./components/button.tsx";
+export { closeDialog, Dialog } from "./components/dialog.tsx";
+export { Problem } from "./components/problem.tsx";
+export { showSavedToast, showToast } from "./components/toast.tsx";
+export { KEYS } from "./keys.ts";
+export { personalKey, textAfterSent } from "./question/drafts.ts";
