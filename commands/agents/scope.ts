@@ -24,6 +24,7 @@ export default defineCommand({
   async run({ id, paths, note }, context) {
     const checkout = await context.checkout();
     const request = { id, action: "scope", paths: checkout.fromTop(paths), note } as const;
+    await checkout.reportUnmatched(request.paths);
     return onlyResult(await context.questions.amend([request]));
   },
   render: amendedText,

@@ -13,9 +13,9 @@ export default defineCommand({
   name: "why",
   summary: "Show what was decided about a file, a folder or a diff",
   description:
-    "Lists the decisions in force, the newest first, with their notes and who made them; with no path, all of them. A decision " +
-    "governs the paths that it was given, those that its text names, and the files of the commit that " +
-    "`done --commit` recorded. Renames are followed.",
+    "Lists the decisions that govern the files, the best first, and then up to five that are related, each with the evidence. " +
+    "A decision governs its own paths, the files that its text names, the files that cite it, and those of a small " +
+    "commit that `done --commit` linked. Renames are followed. With no path, it lists all decisions in force, the newest first.",
   section: "agents",
   effect: "read",
   needs: "project",
@@ -31,7 +31,7 @@ export default defineCommand({
       "The files changed since this branch or commit, committed or not; as `main...`, only committed ones",
       v.optional(Text),
     ),
-    limit: about("Only this many, the newest", v.optional(v.pipe(v.number(), v.integer(), v.minValue(1)))),
+    limit: about("Only the first so many", v.optional(v.pipe(v.number(), v.integer(), v.minValue(1)))),
   }),
   positionals: ["paths"],
   examples: [
@@ -43,7 +43,7 @@ export default defineCommand({
     await refreshOrWarn(project, context, RECENT_SECONDS);
     const decisions = await why(project, callerOf(context), { paths, diff });
     if (limit === undefined && context.via === "mcp" && decisions.length > DEFAULT_TOOL_LIMIT) {
-      context.progress(`these are the newest of ${decisions.length}; set --limit for more`);
+      context.progress(`these are the first of ${decisions.length}; set --limit for more`);
       return decisions.slice(0, DEFAULT_TOOL_LIMIT);
     }
     return decisions.slice(0, limit);
@@ -52,6 +52,7 @@ export default defineCommand({
   render(decisions, { paths, diff }) {
     if (decisions.length === 0) return "idd: no decisions";
     const detail = {
+      withEvidence: true,
       withFiles: paths.length > 1 || diff !== undefined,
       // In a list of all decisions, the start of each question's body would bury them.
       withContext: paths.length > 0 || diff !== undefined,

@@ -4,6 +4,7 @@ import { Refusal } from "../errors.ts";
 import { host, type RunOptions } from "../host/mod.ts";
 import { withSignal } from "../host/signals.ts";
 import { governedPaths } from "../memory/files/governed_paths.ts";
+import { remarksOnUnmatched } from "../memory/files/unmatched_paths.ts";
 import { ownsCollection } from "../model/format/files.ts";
 import type { CollectionContent } from "../model/records/types.ts";
 import { isLocal, requirePermission } from "../project/actor.ts";
@@ -59,6 +60,10 @@ export async function checkoutFor(context: Context): Promise<Checkout> {
     siblings() {
       const worktrees = repository && isLocal(actor) ? listWorktrees(repository) : [];
       return worktrees.map(({ top }) => top!).filter((top) => top !== root);
+    },
+    async reportUnmatched(paths) {
+      if (!isLocal(actor)) return;
+      for (const remark of await remarksOnUnmatched(repository, paths, cwd)) context.progress(remark);
     },
     fromTop: (paths) => isLocal(actor) ? governedPaths(paths, cwd, root) : governedPaths(paths, "/"),
     async commit() {

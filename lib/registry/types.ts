@@ -125,6 +125,8 @@ export interface Checkout extends Files {
   siblings(): string[];
   /** Makes files, folders or globs relative to the checkout's top folder, which is how questions store them. */
   fromTop(paths: readonly string[]): string[];
+  /** Takes the result of `fromTop`, and tells the user of each path that matches nothing. */
+  reportUnmatched(paths: readonly string[]): Promise<void>;
 }
 
 /** The methods of a questionnaire, each of which checks the caller's permission. */

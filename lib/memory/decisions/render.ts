@@ -3,6 +3,7 @@ import { openMatterLines } from "../../model/amendments/amendment_text.ts";
 import { NOTE_RULE, reportedByText, TOO_LONG } from "../../model/records/decision_text.ts";
 import { shortId } from "../../model/records/ids.ts";
 import { oneLine } from "../../model/text/text.ts";
+import type { RankedDecision } from "../files/evidence.ts";
 import type { Decision, DecisionState } from "./decision.ts";
 
 export interface TextOptions {
@@ -10,6 +11,8 @@ export interface TextOptions {
   withFiles?: boolean;
   /** If the decision has neither a note nor a rationale, give the start of the text that led to it. */
   withContext?: boolean;
+  /** Say why the decision is listed for those files. */
+  withEvidence?: boolean;
 }
 
 const MAX_FILES_NAMED = 5;
@@ -24,10 +27,12 @@ export function stateText({ state }: Decision): string {
 
 /** Writes one decision. Each user's text is on one indented line, so that it cannot pass for a line of idd's own. */
 export function decisionText(
-  decision: Decision & { governs?: readonly string[] },
-  { withFiles = false, withContext = true }: TextOptions = {},
+  decision: Decision & Partial<Pick<RankedDecision, "relation" | "because">> & {
+    governs?: readonly string[];
+  },
+  { withFiles = false, withContext = true, withEvidence = false }: TextOptions = {},
 ): string {
-  const { answer, note, tooLong, reason, context, governs } = decision;
+  const { answer, note, tooLong, reason, context, governs, relation, because } = decision;
   const lines = [headingLine(decision)];
   if (answer || tooLong) lines.push(`-> ${answer ?? TOO_LONG}`);
   if (note) lines.push(`Note: ${note}`);
@@ -35,6 +40,9 @@ export function decisionText(
   if (reason && !tooLong) lines.push(`Why: ${reason}`);
   if (withContext && context && !note && !reason) lines.push(`Context: ${context}`);
   lines.push(originLine(decision), ...openMatterLines(decision));
+  if (withEvidence && because) {
+    lines.push(oneLine(`${relation === "related" ? "Related" : "Governs"}: ${because}.`));
+  }
   if (withFiles && governs?.length) lines.push(filesLine(governs));
   return lines.join("\n    ");
 }

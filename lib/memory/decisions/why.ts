@@ -8,12 +8,16 @@ import type { Project } from "../../project/project.ts";
 import { memoryFolder } from "../../storage/paths.ts";
 import type { Repository } from "../../storage/git/repository.ts";
 import { CheckoutFiles } from "../files/checkout_files.ts";
+import { CitingCommits } from "../files/citing_commits.ts";
+import { rankByEvidence, type Relation } from "../files/evidence.ts";
 import { governedPaths } from "../files/governed_paths.ts";
-import { findGoverning } from "../files/governing.ts";
+import { directEvidence } from "../files/governing.ts";
 import { filesChangedSince } from "../files/history.ts";
 import type { Target } from "../files/paths.ts";
+import { relatedEvidence } from "../files/related.ts";
 import { committedRenames, stagedRenames } from "../files/rename_history.ts";
 import { Renames } from "../files/renames.ts";
+import { remarksOnUnmatched } from "../files/unmatched_paths.ts";
 import type { DecisionIndex } from "../index/decision_index.ts";
 import { updateDecisionIndex } from "../index/update.ts";
 import { type Decision, newestFirst, withoutInternalFacts } from "./decision.ts";
@@ -27,6 +31,10 @@ export interface WhySubject {
 }
 
 export interface ListedDecision extends Decision {
+  /** This and the next two members are present if files were asked about. */
+  relation?: Relation;
+  /** The strongest evidence for the relation, in words. */
+  because?: string;
   /** The files and folders that it governs, of those that were asked about. */
   governs?: string[];
 }
@@ -37,7 +45,7 @@ interface GivenPath {
   kind: string | undefined;
 }
 
-/** Returns the decisions, the newest first. It does not use the network. */
+/** Returns the decisions for files, the best first, or all decisions, the newest first. It does not use the network. */
 export async function why(
   project: Project,
   caller: Caller,
@@ -57,22 +65,20 @@ export async function why(
   }
 
   const files = new CheckoutFiles(checkout);
-  const [changed, staged, { index, committed }] = await Promise.all([
+  const [changed, staged, { index, committed, commits }] = await Promise.all([
     listChanged(),
     // A diff lists a renamed file under both names, so only given paths need the staged renames.
     checkout && paths.length > 0 ? stagedRenames(checkout) : "",
-    indexAndRenames(project, caller, checkout),
+    indexAndHistory(project, caller, checkout),
     given.some(({ kind }) => kind === "folder") ? files.load() : undefined,
   ]);
-  const targets = [...given.flatMap(targetsFor), ...changed.map((path) => ({ path }))];
-  const decisions = await findGoverning(index, files, new Renames(committed + staged), targets);
+  const absent = given.filter(({ kind }) => kind === undefined).map(({ path }) => path);
+  for (const remark of await remarksOnUnmatched(checkout, absent, caller.cwd)) caller.progress(remark);
 
-  // The two lists match by position unless a path was given twice.
-  const absent = paths.length === given.length ? paths.filter((_, at) => given[at]!.kind === undefined) : [];
-  if (decisions.length === 0 && absent.length > 0) {
-    caller.progress(`there is no ${absent.join(", ")} in this checkout`);
-  }
-  return decisions.map(withoutInternalFacts);
+  const targets = [...given.flatMap(targetsFor), ...changed.map((path) => ({ path }))];
+  const sources = { index, files, renames: new Renames(committed + staged) };
+  const evidence = [...await directEvidence(sources, targets), ...relatedEvidence(sources, commits, targets)];
+  return rankByEvidence(evidence).map(withoutInternalFacts);
 }
 
 function resolveGivenPaths(
@@ -101,15 +107,19 @@ async function currentIndex(project: Project, caller: Caller): Promise<DecisionI
   return index;
 }
 
-async function indexAndRenames(
+async function indexAndHistory(
   project: Project,
   caller: Caller,
   checkout: Repository | undefined,
-): Promise<{ index: DecisionIndex; committed: string }> {
+): Promise<{ index: DecisionIndex; committed: string; commits: CitingCommits }> {
   // This lets the caller's git processes start first, so that they work while the index is read.
   await host.nextTurn();
   const index = await currentIndex(project, caller);
-  if (checkout === undefined) return { index, committed: "" };
+  if (checkout === undefined) return { index, committed: "", commits: new CitingCommits() };
   const folder = memoryFolder(project.store.scratch);
-  return { index, committed: await committedRenames(checkout, folder, index.firstPathDecisionTime()) };
+  const [committed, commits] = await Promise.all([
+    committedRenames(checkout, folder, index.firstPathDecisionTime()),
+    CitingCommits.read(checkout, folder),
+  ]);
+  return { index, committed, commits };
 }

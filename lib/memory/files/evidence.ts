@@ -1,4 +1,6 @@
 // Ranks decisions by the evidence that ties them to some files.
+//
+// The weights were chosen by replaying real repositories. docs/performance.md has the method and the results.
 import { type IndexedDecision, newestFirst } from "../decisions/decision.ts";
 
 /** A decision that `governs` a file binds whoever changes it. One that is `related` may be worth reading. */
@@ -27,6 +29,11 @@ export interface RankedDecision extends IndexedDecision {
 const MAX_RELATED = 5;
 /** A decision that governs nothing is listed only if its evidence weighs this much in all. */
 const MIN_RELATED_SCORE = 0.3;
+
+/** A commit says less about each of its files the more of them it changed. */
+export function commitWeight(fileCount: number): number {
+  return 2.5 / Math.cbrt(fileCount);
+}
 
 /** Returns the decisions that govern, and then the related ones. Each group has the best first, then the newest. */
 export function rankByEvidence(evidence: readonly Evidence[]): RankedDecision[] {

@@ -6,7 +6,7 @@ import type { IndexedDecision } from "../decisions/decision.ts";
 import type { DecisionIndex } from "../index/decision_index.ts";
 import type { CheckoutFiles } from "./checkout_files.ts";
 import { citationsOf } from "./citations.ts";
-import { type Evidence, rankByEvidence, type RankedDecision } from "./evidence.ts";
+import { commitWeight, type Evidence, rankByEvidence, type RankedDecision } from "./evidence.ts";
 import { exactPathKey, targetKeys } from "./path_keys.ts";
 import { isGlob, pathSuffixes, patternBase, type Target, withoutTrailingSlash } from "./paths.ts";
 import { covers } from "./patterns.ts";
@@ -23,11 +23,11 @@ export interface Sources {
 
 type Finding = Pick<Evidence, "relation" | "weight" | "because">;
 
-const WEIGHTS = { ownFile: 2, ownFolder: 1, namedFile: 1, namedFolder: 0.5, citation: 1.5, commit: 1 };
+const WEIGHTS = { ownFile: 2, ownFolder: 1, namedFile: 2, namedFolder: 0.35, citation: 1.5 };
 /** A folder this deep, or deeper, has the full weight. A shallower one holds more files, and says less of each. */
 const SPECIFIC_DEPTH = 4;
 /** No more of a folder's files are read for citations or tried against globs. */
-export const MAX_FILES_OF_FOLDER = 1000;
+const MAX_FILES_OF_FOLDER = 1000;
 
 /** Returns the decisions that govern the targets, the best first. */
 export async function findGoverning(
@@ -127,7 +127,7 @@ async function byText(
   const folder = narrowest(folders, name);
   if (folder === undefined) return undefined;
   const because = `it names ${withoutTrailingSlash(folder)}`;
-  return { relation: "related", weight: WEIGHTS.namedFolder * specificity(folder), because };
+  return { relation: "related", weight: WEIGHTS.namedFolder, because };
 }
 
 function namedFileFinding(named: string): Finding {
@@ -140,7 +140,7 @@ function byCommit({ paths, implementation }: IndexedDecision, name: Target): Fin
   if (file === undefined || paths?.includes(file)) return undefined;
   const { length } = implementation!.files;
   const because = `its commit changed ${file}${length > 1 ? `, among ${length} files` : ""}`;
-  return { relation: "related", weight: WEIGHTS.commit * Math.min(2 / Math.sqrt(length), 1), because };
+  return { relation: "related", weight: commitWeight(length), because };
 }
 
 function citationEvidence({ index, files }: Sources, { path, isFolder }: Target): Evidence[] {

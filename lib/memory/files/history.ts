@@ -66,3 +66,18 @@ export async function filesChangedSince(repository: Repository, range: string): 
   const compared = tip === undefined ? [mergeBase] : [mergeBase, tipCommit];
   return splitListing(await git(repository, ["diff", ...NAMES_ONLY, ...compared, "--"]));
 }
+
+/** Leaves out the files that the repository's .gitattributes marks as `linguist-generated`. */
+export async function withoutMarkedGenerated(
+  repository: Repository,
+  paths: readonly string[],
+): Promise<string[]> {
+  const args = ["check-attr", "-z", "--stdin", "linguist-generated"];
+  const listing = await git(repository, args, {
+    ...OFFLINE,
+    input: paths.map((path) => `${path}\0`).join(""),
+  });
+  // Git gives three fields for each path: the path, the attribute and its value.
+  const fields = listing.split("\0");
+  return paths.filter((_, at) => !["set", "true"].includes(fields[3 * at + 2]!));
+}

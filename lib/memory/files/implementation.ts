@@ -8,7 +8,7 @@ export interface Implementation {
 }
 
 /** A commit that changes more files says too little about each of them for the decision to govern it. */
-export const MAX_GOVERNED_PER_COMMIT = 5;
+const MAX_GOVERNED_PER_COMMIT = 5;
 
 const LOCK_FILE =
   /(?:[.-]lock(?:\.json|\.ya?ml|b|file|\.hcl)?|shrinkwrap\.json|\bgo\.sum|\bPackage\.resolved)$/;

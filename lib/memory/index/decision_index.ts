@@ -3,12 +3,12 @@
 // The index is a list of segments, which are the files that update.ts keeps. They hold entries, each of which is one
 // version of a decision. A decision can have entries in several segments, and another entry can replace it, so a
 // lookup gathers all the entries that bear on a decision before it says whether that is in force.
-import { Corpus } from "../../model/search/bm25.ts";
+import { Corpus, topDocuments } from "../../model/search/bm25.ts";
 import type { RecordIndex } from "../../storage/index/record_index.ts";
 import type { Decision, IndexedDecision } from "../decisions/decision.ts";
 import { type DecisionEntry, entriesInForce, indexedDecisionOf } from "../decisions/entry.ts";
 import { citationKey, citationsOf } from "../files/citations.ts";
-import { rankByLikelihood } from "../search/likelihood.ts";
+import { likelihoodsOf, rankByLikelihood } from "../search/likelihood.ts";
 import type { Terms } from "../search/terms.ts";
 import { idKey } from "./keys.ts";
 
@@ -69,6 +69,19 @@ export class DecisionIndex {
       const decision = this.get(id);
       if (decision !== undefined) yield decision;
     }
+  }
+
+  /** Returns up to `limit` decisions in force that share terms with a text, the closest first. */
+  closestTo(terms: Terms, limit: number): { decision: IndexedDecision; likelihood: number }[] {
+    const corpus = new Corpus(this.segments);
+    const likelihoods = likelihoodsOf(corpus, [terms]);
+    const closest = new Map<IndexedDecision, number>();
+    for (const document of topDocuments(likelihoods, limit, Number.MIN_VALUE)) {
+      const { segment, position } = corpus.locate(document);
+      const decision = this.get(this.segments[segment]!.record(position).id);
+      if (decision !== undefined && !closest.has(decision)) closest.set(decision, likelihoods[document]!);
+    }
+    return [...closest].map(([decision, likelihood]) => ({ decision, likelihood }));
   }
 
   /** Returns when the first decision about a path was made, in milliseconds. No earlier rename of a file matters. */

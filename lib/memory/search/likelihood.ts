@@ -18,6 +18,11 @@ const MAX_RANKED = 600;
 
 /** Returns the documents that are at least `minimum` likely to settle one of the questions, the likeliest first. */
 export function rankByLikelihood(corpus: Corpus, questions: readonly Terms[], minimum = 0): number[] {
+  return topDocuments(likelihoodsOf(corpus, questions), MAX_RANKED, minimum);
+}
+
+/** Returns each document's likelihood for the question that it fits best. */
+export function likelihoodsOf(corpus: Corpus, questions: readonly Terms[]): Float64Array {
   const { lengths } = corpus;
   const likelihoods = new Float64Array(lengths.length);
   for (const question of questions) {
@@ -31,7 +36,7 @@ export function rankByLikelihood(corpus: Corpus, questions: readonly Terms[], mi
       }
     }
   }
-  return topDocuments(likelihoods, MAX_RANKED, minimum);
+  return likelihoods;
 }
 
 function scoreQuestion(corpus: Corpus, question: Terms): { scores: Float64Array; ownScore: number } {

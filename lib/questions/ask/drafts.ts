@@ -3,6 +3,7 @@
 import { Refusal } from "../../errors.ts";
 import { IMAGES_AT_ONCE_BYTES, overLimit } from "../../limits.ts";
 import { governedPaths } from "../../memory/files/governed_paths.ts";
+import { remarksOnUnmatched } from "../../memory/files/unmatched_paths.ts";
 import { type QuestionInput, readDrafts } from "../../model/operations/ask_input.ts";
 import { imagePath, type Images, toBase64 } from "../../model/records/images.ts";
 import type { Attachment, Draft } from "../../model/records/types.ts";
@@ -59,5 +60,7 @@ export async function draftsFrom(
       data: data === undefined ? undefined : JSON.parse(JSON.stringify(data)),
     });
   }
+  const allPaths = drafts.flatMap(({ paths = [] }) => paths);
+  for (const remark of await remarksOnUnmatched(checkout, allPaths, cwd)) caller.progress(remark);
   return { drafts, images: collector.images };
 }

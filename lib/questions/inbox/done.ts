@@ -1,6 +1,11 @@
 // Records that an agent has acted on an item of the inbox, which takes the item out and releases its claim.
 import { Refusal } from "../../errors.ts";
-import { filesOfCommit, resolveCommit } from "../../memory/files/history.ts";
+import { filesOfCommit, resolveCommit, withoutMarkedGenerated } from "../../memory/files/history.ts";
+import { isGenerated } from "../../memory/files/implementation.ts";
+import type { Relation } from "../../memory/files/evidence.ts";
+import { filesOfLineage, linksOfQuestion } from "../../memory/decisions/inheritance.ts";
+import { questionsById } from "../../model/records/questions.ts";
+import type { Records } from "../../model/records/types.ts";
 import { type CodeCommit, kindOf, refuseFinish } from "../../model/operations/inbox.ts";
 import { isStandingNote } from "../../model/operations/standing_notes.ts";
 import type { ClaimKind } from "../../model/records/fields.ts";
@@ -20,6 +25,17 @@ export interface Finished extends Publication {
   stillPending?: string;
   /** Set for a standing note, which stays for the other agents. */
   standing?: true;
+  /** Set if a commit was linked to an assumption. Its question stays open. */
+  assumed?: true;
+  linked?: LinkedCommit;
+}
+
+export interface LinkedCommit {
+  commit: string;
+  /** What the commit changed, apart from lock files and generated files. */
+  files: readonly string[];
+  /** How the decision now relates to those files. */
+  relation: Relation;
 }
 
 /** A commit that changes more files than this says little about any one of them. */
@@ -29,13 +45,24 @@ const MAX_COMMIT_FILES = 500;
 async function readCommit({ checkout }: Project, caller: Caller, revision: string): Promise<CodeCommit> {
   if (checkout === undefined) throw new Refusal("--commit needs a git repository", { code: "no-repository" });
   const id = await resolveCommit(checkout, revision);
-  const files = await filesOfCommit(checkout, id);
+  const files = await withoutMarkedGenerated(checkout, await filesOfCommit(checkout, id));
   refuseCredentials(files);
   if (files.length <= MAX_COMMIT_FILES) return { id, files };
   caller.progress(
     `the commit changes more than ${MAX_COMMIT_FILES} files, so the answer is tied to none of them`,
   );
   return { id, files: [] };
+}
+
+function isAssumed(records: Records, id: string): boolean {
+  return questionsById(records).get(id)?.assume !== undefined && States.of(records).state(id) === "open";
+}
+
+function linkOf(records: Records, id: string, commit: CodeCommit): LinkedCommit {
+  const files = commit.files.filter((path) => !isGenerated(path));
+  const { paths = [] } = filesOfLineage(linksOfQuestion(records, id));
+  const governsAll = files.length > 0 && files.every((path) => paths.includes(path));
+  return { commit: commit.id, files, relation: governsAll ? "governs" : "related" };
 }
 
 /** Marks the item whose id starts with `prefix` as handled. `revision` names the commit that carried it out. */
@@ -54,9 +81,11 @@ export async function markDone(
   const actedOn = beforeFetch && States.of(beforeFetch.records).decision(beforeFetch.id);
   await project.refresh(caller);
   const { id, records, store } = await find(project, beforeFetch?.id ?? prefix, "item");
-  refuseFinish(records, id, session);
+  // Work on an assumption is not work on an answer, even if the fetch has just brought one.
+  const actedOnAssumption = commit !== undefined && isAssumed(beforeFetch?.records ?? records, id);
+  if (!actedOnAssumption) refuseFinish(records, id, session);
   if (commit && kindOf(records, id) !== "answer") caller.progress("only an answer keeps its commit");
-  const saw = actedOn ?? records.answers.get(id);
+  const saw = actedOnAssumption ? undefined : actedOn ?? records.answers.get(id);
   const publication = await recordAndPublish(store, caller, { kind: "done", item: id, saw, commit });
 
   const { records: after } = await find(project, id, "item");
@@ -67,6 +96,8 @@ export async function markDone(
     handledAt: after.activity.get(id)?.handledAt,
     stillPending: after.pending.has(latest) ? latest : undefined,
     standing: isStandingNote(after, id) || undefined,
+    assumed: actedOnAssumption || undefined,
+    linked: commit && kindOf(after, id) === "answer" ? linkOf(after, id, commit) : undefined,
     ...publication,
   };
 }

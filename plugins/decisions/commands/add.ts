@@ -89,10 +89,12 @@ async function buildEntry(
   // Without an answer to show for it, there is only the agent's word that a person decided.
   const isReported = context.actor.kind === "agent" && question === undefined &&
     stated.decided_by === BY_PERSON;
+  const paths = given.paths ? checkout.fromTop(given.paths as string[]) : undefined;
+  await checkout.reportUnmatched(paths ?? []);
   return withoutUndefined({
     id: newEntryId(now),
     ...stated,
-    paths: given.paths && checkout.fromTop(given.paths as string[]),
+    paths,
     code_branch: await checkout.branch(),
     status: stated.status ?? "accepted",
     decided_by: isReported ? BY_AGENT : stated.decided_by ?? BY_AGENT,

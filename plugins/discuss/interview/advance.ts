@@ -27,7 +27,7 @@ const uniqueNameOf = ({ id, startedAt }: Interview): string => `${id} ${startedA
  * Turns a step's question into the draft that is asked, with its key, its data and a line about the phase.
  */
 function draftOf(
-  { title, body, kind, options, subject, listed }: StepQuestion,
+  { title, body, kind, options, paths, subject, listed }: StepQuestion,
   step: string,
   interview: Interview,
   phase: Phase,
@@ -42,7 +42,15 @@ function draftOf(
   // The number of retired questions is part of the key, so a step that is asked a second time
   // gets a new question.
   const key = `step/${digestOf(data, step, interview.retired.length)}`;
-  return { key, data, title, body: `${body}\n\n${phaseLine}`, kind, options: kind === "text" ? [] : options };
+  return {
+    key,
+    data,
+    title,
+    body: `${body}\n\n${phaseLine}`,
+    kind,
+    options: kind === "text" ? [] : options,
+    paths,
+  };
 }
 
 /** Whether a question that has been asked is still about the same thing as the step's current question. */

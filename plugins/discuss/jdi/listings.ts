@@ -30,6 +30,7 @@ function unloggedCorrection(question: QuestionReport | undefined): string | unde
 function decisionListing(
   { id, text: fullText, date, phase }: LoggedDecision,
   replacedBy: string | undefined,
+  predecessors: readonly LoggedDecision[],
   findSource: FindSourceQuestion,
 ): Listing {
   const text = fullText.replace(SUPERSEDES_SUFFIX, "");
@@ -54,6 +55,12 @@ function decisionListing(
   if (replaces !== undefined) links.push({ label: "Replaces", kind: DECISION_KIND, id: replaces });
   if (source) links.push({ label: "From the question", kind: "question", id: source.id });
 
+  const inherited = predecessors.map((earlier) => ({
+    id: earlier.id,
+    text: earlier.text,
+    from: findSource(earlier.text.replace(SUPERSEDES_SUFFIX, ""))?.id,
+  }));
+
   return {
     kind: DECISION_KIND,
     id,
@@ -61,7 +68,7 @@ function decisionListing(
     text: `${fullText}\n${id}`,
     time: date && `${date}T00:00:00Z`,
     status,
-    stands: isInForce ? { decision } : undefined,
+    stands: isInForce ? { decision, predecessors: inherited } : undefined,
     from: source?.id,
     page: () => ({
       facts: {
@@ -76,10 +83,31 @@ function decisionListing(
   };
 }
 
+/** Returns the decision that this one replaced, then the one that that replaced, and so on. */
+function predecessorsOf(
+  decision: LoggedDecision,
+  decisionById: ReadonlyMap<string, LoggedDecision>,
+): LoggedDecision[] {
+  const lineage = new Set([decision]);
+  for (const { text } of lineage) {
+    const earlier = decisionById.get(SUPERSEDES_SUFFIX.exec(text)?.[1] ?? "");
+    if (earlier !== undefined) lineage.add(earlier);
+  }
+  return [...lineage].slice(1);
+}
+
 function decisionListings(files: MarkdownFiles, findSource: FindSourceQuestion): Listing[] {
   const logged = readDecisions(files);
   const successorById = new Map(logged.map(({ id, text }) => [SUPERSEDES_SUFFIX.exec(text)?.[1], id]));
-  return logged.map((decision) => decisionListing(decision, successorById.get(decision.id), findSource));
+  const decisionById = new Map(logged.map((decision) => [decision.id, decision]));
+  return logged.map((decision) =>
+    decisionListing(
+      decision,
+      successorById.get(decision.id),
+      predecessorsOf(decision, decisionById),
+      findSource,
+    )
+  );
 }
 
 function contextListings(files: MarkdownFiles): Listing[] {

@@ -13,7 +13,9 @@ async function shop(box) {
 }
 
 const titles = async (folder, ...args) =>
-  (await folder.json(["why", ...args])).map(({ title }) => title).sort();
+  (await folder.json(["why", ...args])).filter(({ relation }) => relation !== "related").map(({ title }) =>
+    title
+  ).sort();
 
 Deno.test("why finds decisions by given paths, named files and commits, through renames and a squash", async () => {
   await using box = sandbox();
@@ -35,7 +37,7 @@ Deno.test("why finds decisions by given paths, named files and commits, through 
 
   assertMatch(
     await clone.at("src").ok(["why", "tax/rates.ts"]),
-    /^\w{10} {2}Given\?\n {4}-> On click\n {4}Note: Auditors want it\n {4}Decided by Tester on [\d-]{10} \(fix\)\.\nA note outranks/,
+    /^\w{10} {2}Given\?\n {4}-> On click\n {4}Note: Auditors want it\n {4}Decided by Tester on [\d-]{10} \(fix\)\.\n {4}Governs: its paths include src\/tax\.\nA note outranks/,
   );
   assertEquals(await titles(clone, "db/1.sql"), ["Given?"]);
   assertEquals(await titles(clone, "src"), ["Given?", "Named?"]);

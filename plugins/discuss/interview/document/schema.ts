@@ -32,6 +32,7 @@ export const GrayArea = v.strictObject({
       ),
     ),
   ),
+  paths: about("The files, folders or globs that the decision governs", optionalList(textSchema(1000), 50)),
   recommended: about("Your choice, A for the first; --auto takes it", v.optional(v.picklist(OPTION_KEYS))),
 });
 

@@ -72,7 +72,8 @@ export function grayAreaQuestion(
   paragraphs.push(
     hasRoomForStop ? counter : `${counter} To skip the remaining decisions, write "enough" as your note.`,
   );
-  return stepQuestion(oneLine(area.title), paragraphs, hasRoomForStop ? ["stop"] : [], area, area);
+  const question = stepQuestion(oneLine(area.title), paragraphs, hasRoomForStop ? ["stop"] : [], area, area);
+  return { ...question, paths: area.paths };
 }
 
 /**
