@@ -18,6 +18,7 @@ export function openCodePlugin(
 import { spawn } from "node:child_process";
 
 const [PROGRAM, ...ARGS] = ${JSON.stringify(idd)};
+const IS_UNATTENDED = process.argv.includes("run");
 
 export const Idd = async ({ client, directory }) => {
   const started = new Set(), parents = new Map(), running = new Set(), dialogs = new Map();
@@ -95,12 +96,16 @@ export const Idd = async ({ client, directory }) => {
       }
       if (tool.startsWith("idd_")) args.${sessionMember} = rootOf(sessionID);
     },
-    // \`opencode run\` exits as its turn ends, so an answer comes with a tool's result where it can.
+    // \`opencode run\` exits as its turn ends, so answers and decisions come with a tool's result where it can.
     async "tool.execute.after"({ tool, sessionID, callID, args }, result) {
       if (Object.hasOwn(FILE_HOOKS, tool) && result) {
         const { filePath, patchText, command, workdir } = args ?? {};
         const call = { agent_id: sessionID, tool_name: tool, tool_input: { filePath, patchText, command, workdir } };
         const { context } = await hook(FILE_HOOKS[tool], rootOf(sessionID), call);
+        if (context) result.output += \`\\n\\n\${context}\`;
+      }
+      if (tool === "bash" && IS_UNATTENDED && started.has(sessionID) && result) {
+        const { context } = await hook("tool-done", sessionID, { tool_name: tool });
         if (context) result.output += \`\\n\\n\${context}\`;
       }
       if (tool === "question") await hook("answered", rootOf(sessionID), { ...asked(callID, {}), tool_response: result?.metadata });

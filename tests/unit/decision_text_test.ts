@@ -36,7 +36,11 @@ function textsOf(choice, note, author) {
   return {
     why: decisionText(decision),
     digest: digestText(digestFrom([decision]).digest),
-    hook: fileDecisionsText([{ ...decision, governs: ["form.js"] }], 0, "read"),
+    hook: fileDecisionsText([{ ...decision, governs: ["form.js"] }], {
+      occasion: "read",
+      otherCount: 0,
+      isFirst: true,
+    }),
     table: decisionTable([decision]),
     list: summaryLine(report),
     show: outcomeLines(report).join("\n"),

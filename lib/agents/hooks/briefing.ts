@@ -2,7 +2,7 @@
 // turn. A function whose name starts with "take" also marks what it returns as shown, so that it is told only once.
 import { withSignal } from "../../host/signals.ts";
 import { inboxItems } from "../../model/operations/inbox.ts";
-import { isAskedBy, isSuggested, type Recipient } from "../../model/operations/offers.ts";
+import { isAskedBy, isSuggested } from "../../model/operations/offers.ts";
 import { shortId } from "../../model/records/ids.ts";
 import { remedyFor, whySetAside } from "../../model/records/set_aside_report.ts";
 import { States } from "../../model/records/states.ts";
@@ -60,25 +60,25 @@ async function takeRefusals(project: Project, task: HookTask, session: string): 
 }
 
 /**
- * Returns the open questions that the agent has asked, and has forgotten with its context. A clear gives it a new
- * session, so then they are those of any session that has ended in this checkout and on this branch.
+ * Returns the open questions that the agent has asked, and has forgotten with its context. A clear starts a new
+ * session, and no client names the one before. That is taken to be the one whose turn ended last in the checkout.
  */
 function forgottenQuestions(
   project: Project,
   task: HookTask,
   records: Records,
-  { session, branch }: Recipient,
+  session: string,
   source: string | undefined,
 ): Question[] {
   if (source !== "compact" && source !== "clear") return [];
   const others = source === "clear" ? agentsOf(project, task).list() : [];
-  const ended = others.filter(({ hasEnded, checkout }) => hasEnded && checkout === project.checkout?.top);
-  return records.questions.filter(({ id }) => {
-    if (States.of(records).state(id) !== "open") return false;
-    const askedBy = records.activity.get(id)?.askedBy;
-    if (isAskedBy(askedBy, session)) return true;
-    return askedBy?.branch === branch && ended.some((agent) => isAskedBy(askedBy, agent.session));
-  });
+  const previous = others.find((agent) =>
+    agent.session !== session && !agent.isInTurn && agent.checkout === project.checkout?.top
+  );
+  const asker = previous?.session ?? session;
+  return records.questions.filter(({ id }) =>
+    isAskedBy(records.activity.get(id)?.askedBy, asker) && States.of(records).state(id) === "open"
+  );
 }
 
 /**
@@ -104,7 +104,7 @@ export async function takeInboxReport(
   else lines.push("The idd inbox has nothing for you.");
   const people = await peopleLine(project);
   if (people !== undefined) lines.push(people);
-  const forgotten = forgottenQuestions(project, task, records, recipient, source);
+  const forgotten = forgottenQuestions(project, task, records, session, source);
   if (forgotten.length > 0) lines.push(openQuestionList(forgotten));
   return lines.join("\n");
 }

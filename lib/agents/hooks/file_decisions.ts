@@ -1,7 +1,7 @@
 // Chooses which of some files' decisions to show an agent, and records that it has seen them.
 //
-// A hook shows at most three decisions, and counts the rest. The agent can ask for those, so they are not pressed on it
-// at its next step. One of them is still shown when it is among the first three of another file.
+// A hook shows those that the agent has not seen among each file's first three, and counts the rest. The agent can ask
+// for the rest, so they are not pressed on it at its next step.
 import { mentionedKey, shownKey } from "../../memory/decisions/decision.ts";
 import { decisionsForEdit } from "../../memory/files/edit_decisions.ts";
 import { filterMatches } from "../../memory/files/edit_filter.ts";
@@ -12,6 +12,8 @@ import type { CheckoutPaths, Occasion } from "./file_hook.ts";
 import type { Hook } from "./hooks.ts";
 
 const MAX_SHOWN = 3;
+/** Recorded once the agent has been told what to do with decisions. */
+const ADVICE_KEY = "advice on decisions";
 
 /** Returns the first three decisions of each file. `decisions` are ranked, the best first. */
 function leadingDecisions(decisions: readonly GoverningDecision[]): Set<GoverningDecision> {
@@ -44,18 +46,29 @@ export async function takeUnseenDecisions(
     !shown.has(shownKey(decision)) && !(knowsItsOwn && decision.sessions?.includes(session))
   );
   const leading = leadingDecisions(decisions);
-  const due = unseen.filter((decision) => leading.has(decision) || !shown.has(mentionedKey(decision)));
-  const chosen = due.slice(0, MAX_SHOWN);
+  const due = unseen.filter((decision) => leading.has(decision));
+  // A decision that ranks lower, such as one that has just been made, must not go without even a count.
+  const unmentioned = unseen.filter((decision) => !shown.has(mentionedKey(decision)));
+  const chosen = due.length > 0 ? due.slice(0, MAX_SHOWN) : unmentioned.slice(0, 1);
 
   // Each file that has nothing more to show gets a stamp, by which the next hook knows that without a lookup.
-  const leftOver = due.slice(MAX_SHOWN).filter((decision) => leading.has(decision));
-  const unfinishedPaths = new Set(paths.length === 1 ? [] : leftOver.flatMap(({ governs }) => governs));
+  const unfinishedPaths = new Set(due.slice(MAX_SHOWN).flatMap(({ governs }) => governs));
   const finished = filterMatches(checkout, paths.filter((path) => !unfinishedPaths.has(path)));
   const stamps = finished.flatMap(({ stamp }) => stamp ?? []);
 
-  const newKeys = await shown.add([...chosen.map(shownKey), ...due.map(mentionedKey), ...stamps]);
+  const adviceKeys = chosen.length > 0 ? [ADVICE_KEY] : [];
+  const newKeys = await shown.add([
+    ...chosen.map(shownKey),
+    ...unmentioned.map(mentionedKey),
+    ...stamps,
+    ...adviceKeys,
+  ]);
   // An agent can read several files at once, and another hook may have been first to show a decision.
   const taken = chosen.filter((decision) => newKeys.includes(shownKey(decision)));
   if (taken.length === 0) return undefined;
-  return fileDecisionsText(taken, unseen.length - chosen.length, occasion);
+  return fileDecisionsText(taken, {
+    otherCount: unseen.length - chosen.length,
+    occasion,
+    isFirst: newKeys.includes(ADVICE_KEY),
+  });
 }

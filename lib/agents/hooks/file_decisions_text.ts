@@ -2,10 +2,25 @@
 import { byteLength } from "../../host/bytes.ts";
 import { closingLines } from "../../memory/decisions/render.ts";
 import type { GoverningDecision } from "../../memory/files/governing.ts";
-import { lineFor, type LineRoom, lineText, TITLE_ONLY } from "../../memory/search/digest.ts";
+import {
+  type DigestLine,
+  lineFor,
+  type LineRoom,
+  lineText,
+  MAX_ID_LENGTH,
+  TITLE_ONLY,
+} from "../../memory/search/digest.ts";
 import { oneLine } from "../../model/text/text.ts";
 import type { Occasion } from "./file_hook.ts";
 import { TURN_END_OPENING } from "./hooks.ts";
+
+export interface Circumstances {
+  occasion: Occasion;
+  /** How many further decisions govern the files. */
+  otherCount: number;
+  /** Whether these are the first decisions that a hook shows the agent. */
+  isFirst: boolean;
+}
 
 const MAX_BYTES = 1000;
 /** The longest line is given each smaller room in turn, until the text fits. */
@@ -34,24 +49,40 @@ function fileNames(decisions: readonly GoverningDecision[]): string {
   return named.length < paths.length ? `${names} and ${paths.length - named.length} more` : names;
 }
 
-/** Lists the decisions in at most 1 KB. `otherCount` is the number of further decisions that govern the files. */
+/** Returns the sentences that follow the decisions: what to do about them, and how many more there are. */
+function closingSentences(
+  decisions: readonly GoverningDecision[],
+  { otherCount, occasion, isFirst }: Circumstances,
+): string[] {
+  // The advice at a turn's end is the only prompt that the agent gets, so it is never left out.
+  const advice = isFirst || occasion === "turn-end" ? [ADVICE[occasion], "`why` has them in full."] : [];
+  const count = otherCount > 0 ? [`${otherCount} more: see \`why\`.`] : [];
+  return [...count, ...advice, ...closingLines(decisions)];
+}
+
+/** An ADR's id comes from its file's name, which often spells its title. The title is then left out. */
+function withoutRepeatedTitle(line: DigestLine): DigestLine {
+  const wordsOf = (text: string) => text.toLowerCase().split(/[^\p{L}\p{N}]+/u).filter(Boolean).join(" ");
+  const isRepeated = line.id.length <= MAX_ID_LENGTH && wordsOf(line.id).endsWith(` ${wordsOf(line.title)}`);
+  return isRepeated ? { ...line, title: "" } : line;
+}
+
+/** Lists the decisions in at most 1 KB. */
 export function fileDecisionsText(
   decisions: readonly GoverningDecision[],
-  otherCount: number,
-  occasion: Occasion,
+  circumstances: Circumstances,
 ): string {
-  const opening = occasion === "turn-end" ? TURN_END_OPENING : "idd has decisions for";
+  const opening = circumstances.occasion === "turn-end" ? TURN_END_OPENING : "idd has decisions for";
   const heading = `${opening} ${fileNames(decisions)}:`;
-  const pointer = otherCount > 0
-    ? `\`why\` has these in full, and ${otherCount} more.`
-    : "`why` has these in full.";
-  const closing = [ADVICE[occasion], ...closingLines(decisions), pointer].join(" ");
+  const closing = closingSentences(decisions, circumstances).join(" ");
 
   const entries = decisions.map((decision) => {
-    const [line, ...shorterLines] = ROOMS.map((room) => `- ${lineText(lineFor(decision, room))}`);
+    const [line, ...shorterLines] = ROOMS.map((room) =>
+      `- ${lineText(withoutRepeatedTitle(lineFor(decision, room)))}`
+    );
     return { line: line!, shorterLines };
   });
-  const text = () => [heading, ...entries.map(({ line }) => line), closing].join("\n");
+  const text = () => [heading, ...entries.map(({ line }) => line), closing].join("\n").trimEnd();
   while (byteLength(text()) > MAX_BYTES) {
     const [longest] = entries.filter(({ shorterLines }) => shorterLines.length > 0)
       .sort((a, b) => byteLength(b.line) - byteLength(a.line));

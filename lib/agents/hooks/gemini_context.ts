@@ -17,8 +17,8 @@ interface ReadingState {
   isCleared?: boolean;
 }
 
-/** A compaction removes messages and puts a summary before the rest. The transcript records that as one such line. */
-const COMPACTION = /^\{"\$patch":.*"removeIds":\["([^"]+)".*"orderIds":/gm;
+/** Matches the line of the transcript which records that messages were removed from the conversation. */
+const COMPACTION = /^\{"\$patch":.*"removeIds":\["([^"]+)"/gm;
 const MAX_BYTES_READ = 4 * 1024 * 1024;
 const NEWLINE = 10;
 

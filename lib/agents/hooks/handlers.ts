@@ -101,12 +101,16 @@ export const HOOK_HANDLERS: Readonly<Record<Exclude<HookEvent, "read" | "edit">,
   },
 
   /** Such a tool has run. */
-  async "tool-done"({ caller, session }) {
+  async "tool-done"(hook) {
+    const { client, caller, session, tool } = hook;
     const project = await openProject(caller);
     const syncOutcome = await syncForShell(project, caller);
     const { takeNews } = await loadBriefing();
     const news = await takeNews(project, caller, session, { fetches: false });
-    return { context: joinLines(syncOutcome, news) };
+    // `opencode run` exits as its turn ends, so there the plugin has the changes checked after each shell command.
+    const checksChanges = client === "opencode" && tool?.name === "bash";
+    const decisions = checksChanges ? await (await openTurn(project, hook)).takeDecisions() : undefined;
+    return { context: joinLines(syncOutcome, news, decisions) };
   },
 
   /** The client's own question tool is about to run. */
@@ -140,7 +144,7 @@ export const HOOK_HANDLERS: Readonly<Record<Exclude<HookEvent, "read" | "edit">,
     const project = await openProject(caller);
     const turn = await openTurn(project, hook);
     const news = await takeNews(project, caller, session, { fetches: true });
-    const context = joinLines(news, await turn.takeDecisions());
+    const context = joinLines(news, await turn.takeDecisionsAtEnd());
     if (context === undefined) turn.end();
     await recordState(hook, context === undefined ? "idle" : "working");
     if (context !== undefined && client === "codex" && isCodexAttended(transcript)) {

@@ -39,7 +39,7 @@ export class Turn {
   async begin(): Promise<void> {
     const { checkout } = this.#project;
     if (checkout?.top === undefined) return;
-    const current = readJsonIfIntact<StoredTurn>(this.#path);
+    const current = this.#read();
     // Some clients hand the check's own text to the model as a new prompt.
     const isOwnPrompt = this.#hook.prompt?.includes(TURN_END_OPENING);
     if (current !== undefined && (!current.hasGoneOn || isOwnPrompt)) return;
@@ -47,26 +47,37 @@ export class Turn {
     if (baseline !== undefined) this.#save({ checkout: checkout.top, baseline });
   }
 
-  /** Returns a text with the unseen decisions of the files that the turn has changed. It does so once in a turn. */
+  /** Returns a text with the unseen decisions of the files that the turn has changed so far. */
   async takeDecisions(): Promise<string | undefined> {
     const { checkout } = this.#project;
-    const turn = readJsonIfIntact<StoredTurn>(this.#path);
-    if (checkout === undefined || turn?.baseline === undefined || turn.hasGoneOn) return undefined;
+    const turn = this.#read();
+    if (checkout === undefined || turn === undefined) return undefined;
     // If the agent has moved to another worktree, only the baseline's time applies there.
-    const baseline = turn.checkout === checkout.top
-      ? turn.baseline
-      : { time: turn.baseline.time, reflogEntries: [], uncommitted: {} };
-    const text = await changedSince(checkout, baseline)
-      .then((paths) =>
-        takeFileDecisions(this.#hook, { checkout, paths: paths.slice(0, MAX_FILES_CHECKED) }, "turn-end")
-      )
-      .catch(this.#report);
+    const timeOnly = { time: turn.baseline.time, reflogEntries: [], uncommitted: {} };
+    try {
+      const changed = await changedSince(checkout, turn.checkout === checkout.top ? turn.baseline : timeOnly);
+      const paths = changed.slice(0, MAX_FILES_CHECKED);
+      return await takeFileDecisions(this.#hook, { checkout, paths }, "turn-end");
+    } catch (error) {
+      return this.#report(error);
+    }
+  }
+
+  /** As `takeDecisions`, for a text that keeps the turn going. Only one such text is returned in a turn. */
+  async takeDecisionsAtEnd(): Promise<string | undefined> {
+    const turn = this.#read();
+    if (turn === undefined || turn.hasGoneOn) return undefined;
+    const text = await this.takeDecisions();
     if (text !== undefined) this.#save({ ...turn, hasGoneOn: true });
     return text;
   }
 
   end(): void {
     ifWritable(() => host.remove(this.#path));
+  }
+
+  #read(): StoredTurn | undefined {
+    return readJsonIfIntact<StoredTurn>(this.#path);
   }
 
   #save(turn: StoredTurn): void {

@@ -1,4 +1,4 @@
-// Looks up the decisions in force, for `why`, the edit hook and the digest.
+// Looks up the decisions in force, for `why`, the hooks and the digest.
 //
 // The index is a list of segments, which are the files that update.ts keeps. They hold entries, each of which is one
 // version of a decision. A decision can have entries in several segments, and another entry can replace it, so a

@@ -46,7 +46,7 @@ const WHOLE: LineRoom = { title: 140, answer: 120, note: 400 };
 export const TITLE_ONLY: LineRoom = { title: 60, answer: 0, note: 0 };
 const MAX_TITLE_LENGTH = 80;
 const MAX_NAME_LENGTH = 60;
-const MAX_ID_LENGTH = 80;
+export const MAX_ID_LENGTH = 80;
 
 /** What the agent is told to do with the digest. */
 export const DIGEST_ADVICE = `If one of them settles your question, follow it. ${NOTE_RULE} ` +
@@ -118,6 +118,7 @@ function stateRemark(decision: Decision): string {
 }
 
 export function lineText({ id, title, answer, by }: DigestLine): string {
-  const text = `${idText(id)} ${title} -> ${answer ?? "(open)"}`;
+  const subject = `${idText(id)} ${title}`.trimEnd();
+  const text = `${subject} -> ${answer ?? "(open)"}`;
   return by === undefined ? text : `${text} (by ${by})`;
 }

@@ -27,7 +27,7 @@ Deno.test("a session is shown a file's decisions as it reads, edits or ends its 
     assertStringIncludes(await told("prompt"), "Release freeze");
     const read = await told("read", file("cart.ts"));
     assertEquals(titlesIn(read).length, 3);
-    assertStringIncludes(read, "and 1 more");
+    assertStringIncludes(read, "1 more");
     assertEquals(await told("edit", file("cart.ts")), undefined);
     assertEquals(await told("read", file("own.ts")), undefined);
   });

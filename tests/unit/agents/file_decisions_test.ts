@@ -25,7 +25,7 @@ const decisions = fc.record({
 
 Deno.test("a hook's three decisions stay within 1 KB in any script", () => {
   const property = fc.property(fc.array(decisions, { minLength: 3, maxLength: 3 }), (three) => {
-    const text = fileDecisionsText(three, 12, "turn-end");
+    const text = fileDecisionsText(three, { occasion: "turn-end", otherCount: 12, isFirst: true });
     assert(text.isWellFormed() && byteLength(text) <= 1000, `${byteLength(text)} bytes`);
     assertEquals(text.match(/^- /gm).length, 3);
   });
