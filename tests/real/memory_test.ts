@@ -131,6 +131,32 @@ for (const { client, read, write, open, compactCommand, compacted } of EDITORS) 
         clone.write("src/form.js", "submit(form);\n");
         assertStringIncludes(await session.act(read(form)), SAVING_NOTE);
       },
+
+      async "and after a clear"() {
+        await session.endTurn();
+        await until(() => agents.list()[0]!.state === "idle", "the agent to be idle");
+        await session.terminal.submit(client === opencode ? "/new" : "/clear");
+        // Gemini CLI leaves the old conversation in the scrollback, and Codex and OpenCode do not end its session.
+        const isCleared = async () =>
+          agents.list().some(({ hasEnded }) => hasEnded) ||
+          !(await session.terminal.screen()).includes("Go on with it");
+        await until(isCleared, "the clear");
+        const shown = await session.prompt("Start again");
+        // OpenCode's earlier session lives on, and still waits for its own question.
+        if (client !== opencode) assertStringIncludes(shown, "nobody has answered yet");
+        assertStringIncludes(shown, STANDING_NOTE);
+        assertStringIncludes(await session.act(read(form)), SAVING_NOTE);
+      },
     });
   });
 }
+
+Deno.test("`opencode run`, which exits as its turn ends, is told of a change with the shell's result", async () => {
+  await using box = realSandbox(opencode.name);
+  const { person, session } = await freshClone(box, opencode);
+  await person.ok(["ask"], { stdin: { ...question("Which port?"), paths: ["src/server.js"] } });
+  await session.during(async () => {
+    await session.startUnattended("Build the server");
+    assertStringIncludes(await session.shell("cp src/form.js src/server.js"), "Which port?");
+  });
+});

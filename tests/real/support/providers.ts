@@ -101,7 +101,8 @@ export const google: Provider = {
     );
     const response = {
       candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }],
-      usageMetadata: { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 },
+      // Gemini CLI compacts only a conversation that is larger than its summary.
+      usageMetadata: { promptTokenCount: 50_000, candidatesTokenCount: 10, totalTokenCount: 50_010 },
     };
     return request.url.includes(":streamGenerateContent") ? eventStream([response]) : Response.json(response);
   },
