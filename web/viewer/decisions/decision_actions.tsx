@@ -52,17 +52,26 @@ export function DecisionActions({ item, children }: DecisionActionsProps): VNode
     return <Button onClick={() => run(send)}>{label}</Button>;
   }
   const dialogButton = (label: string, action: DialogAction) => (
-    <Button onClick={() => setDialog(action)}>{label}</Button>
+    <button
+      type="button"
+      class="button"
+      aria-disabled={!isInForce}
+      onClick={() => isInForce && setDialog(action)}
+    >
+      {label}
+    </button>
   );
 
   const { ended, reworded, disputes = [], proposals = [] } = decision ?? {};
   const isInForce = decision !== undefined && ended === undefined;
   // An answer is changed and confirmed in its question's own form, and a plugin may have a form to ratify in.
   const isRecord = item.question === undefined;
-  const canConfirm = isRecord && decision?.state === "unconfirmed" && item.page?.choices === undefined;
+  const canConfirm = isRecord && isInForce && decision?.state === "unconfirmed" &&
+    item.page?.choices === undefined;
   return (
     <>
-      {isInForce && !isReadOnly && (
+      {/* These stay when the decision ends, so that nothing below them moves, and none loses the focus. */}
+      {lastKnown.current && !isReadOnly && (
         <div class={isRecord ? "actions" : "actions beside"}>
           {isRecord && dialogButton("Change", "change")}
           {dialogButton("Files", "scope")}
