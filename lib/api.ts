@@ -6,6 +6,7 @@
 export * as v from "valibot";
 export { CommandError, Failure, NotYet, Refusal } from "./errors.ts";
 export { IMPORT_BYTES, INPUT_BYTES } from "./limits.ts";
+export { citationsIn, citationsOf } from "./memory/files/citations.ts";
 export { findCredentials, maskCredentials, mergeCredentials } from "./model/text/credentials.ts";
 export { amendedLines } from "./model/amendments/amendment_text.ts";
 export { reportedByText } from "./model/records/decision_text.ts";

@@ -4,6 +4,7 @@
 import {
   about,
   type Context,
+  counted,
   defineCommand,
   flag,
   IMPORT_BYTES,
@@ -17,6 +18,7 @@ import { type AdrFile, MARKDOWN_FILE, OTHER_DOCUMENT, readAdrFile, readAdrFolder
 import { identifyAdrs } from "../adr/identify.ts";
 import { applySupersedes, type Replacement } from "../import_export/apply_supersedes.ts";
 import { importInto, type ImportResult, type ImportSource } from "../import_export/import_entries.ts";
+import { findUnlinkedAdrs } from "../import_export/unlinked_adrs.ts";
 import { readLedger } from "../ledger/current_state.ts";
 import { type LedgerEntry, NEW_LEDGER_MEMBERS } from "../ledger/entry.ts";
 import { entryProblems, ledgerProblems } from "../ledger/schema.ts";
@@ -83,6 +85,36 @@ async function loadInput(context: Context, path: string): Promise<LoadedInput> {
   };
 }
 
+/** More files than this with the same remark share one line, so that they do not bury the other remarks. */
+const MAX_NAMED = 3;
+
+function someOf(names: readonly string[]): string {
+  const named = names.slice(0, MAX_NAMED).join(", ");
+  return names.length > MAX_NAMED ? `${named} and ${names.length - MAX_NAMED} more` : named;
+}
+
+function remarkLines(
+  remarks: readonly { path: string; remark: string }[],
+  skipped: ReadonlySet<string>,
+): string[] {
+  const pathsByRemark = new Map<string, string[]>();
+  for (const { path, remark } of remarks) {
+    pathsByRemark.set(remark, [...pathsByRemark.get(remark) ?? [], path]);
+  }
+  return [...pathsByRemark].flatMap(([remark, paths]) => {
+    if (skipped.has(paths[0]!)) return paths.map((path) => `skipped ${path}: ${remark}`);
+    return (paths.length > MAX_NAMED ? [someOf(paths)] : paths).map((named) => `check ${named}: ${remark}`);
+  });
+}
+
+function unlinkedLines(ids: readonly string[]): string[] {
+  if (ids.length === 0) return [];
+  return [
+    `${counted(ids.length, "ADR")} with no link to any code: ${someOf(ids)}`,
+    "Give each `paths` in its front matter, cite it in the code, or run `idd scope <id> <path>`.",
+  ];
+}
+
 export default defineCommand({
   name: "decision import",
   summary: "Take a JSON ledger, or ADRs, into the ledger",
@@ -107,10 +139,11 @@ export default defineCommand({
     const answered = (await readLedger(context)).records;
     const isPurged = await context.collections.purged();
     let imported: ImportResult & { replaced: Replacement[]; restored: Replacement[] };
+    let adrIds: string[] = [];
     const publication = await context.collections.update<LedgerEntry>((before) => {
       const source = incomingFor(before.records, before.members);
       const after = importInto(before, source, { answered, overwrite, isPurged });
-      const adrIds = "adrs" in source ? source.adrs.map(({ decision }) => decision.id) : [];
+      adrIds = "adrs" in source ? source.adrs.map(({ decision }) => decision.id) : [];
       const { records, ...changes } = applySupersedes(
         before.records,
         after.ledger.records,
@@ -126,15 +159,13 @@ export default defineCommand({
     const remarks = files.flatMap(({ path, skipped, adr }) =>
       (adr?.warnings ?? [skipped!]).map((remark) => ({ path, remark }))
     );
-    return { ...imported!, skipped, remarks, ...publication };
+    const unlinked = await findUnlinkedAdrs(context, adrIds);
+    return { ...imported!, skipped, remarks, unlinked, ...publication };
   },
-  render({ added, updated, unchanged, purged, conflicts, replaced, restored, skipped, remarks }) {
-    const skippedPaths = new Set(skipped);
+  render({ added, updated, unchanged, purged, conflicts, replaced, restored, skipped, remarks, unlinked }) {
     const updates = updated.length > 0 ? `${updated.length} updated, ` : "";
     return [
-      ...remarks.map(({ path, remark }) =>
-        `${skippedPaths.has(path) ? "skipped" : "check"} ${path}: ${remark}`
-      ),
+      ...remarkLines(remarks, new Set(skipped)),
       ...purged.map(({ id, path }) => `skipped ${path ?? id}: it was purged`),
       ...updated.map(({ id, members }) => `updated ${id}: ${members.join(", ")}`),
       ...replaced.map(({ id, successor }) => `replaced ${id}: ${successor} supersedes it`),
@@ -144,6 +175,7 @@ export default defineCommand({
         "import it with --overwrite to take its version"
       ),
       `${added.length} added, ${updates}${unchanged.length} unchanged, ${conflicts.length} in conflict`,
+      ...unlinkedLines(unlinked),
     ].map(oneLine).join("\n");
   },
 });

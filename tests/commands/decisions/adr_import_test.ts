@@ -32,6 +32,8 @@ Deno.test("importing again follows the file, unless the ledger has changed too",
   assertEquals(await project.ok(["decision", "import", "adr"]).then((text) => text.trim().split("\n")), [
     "updated 1-a: status, decision",
     "0 added, 1 updated, 0 unchanged, 0 in conflict",
+    "1 ADR with no link to any code: 1-a",
+    "Give each `paths` in its front matter, cite it in the code, or run `idd scope <id> <path>`.",
   ]);
 
   await store(([first]) => [{ ...first, decision: "Mended in the ledger.", owner: "ops" }]);
@@ -164,4 +166,17 @@ Deno.test("an accepted ADR replaces the one that it supersedes, until its file t
   assertEquals(await importWith("Rejected. Supersedes ADR-1"), { replaced: [], restored: [pair] });
   assertEquals((await show("1")).status, "accepted");
   assert(!(await show("2")).decision.includes("hunter2"));
+});
+
+Deno.test("the import names the ADRs that neither give paths, name code nor are cited by it", async () => {
+  await using box = sandbox();
+  const clone = await box.repository();
+  clone.write("src/cart.ts", "// See ADR-003.\n");
+  clone.write("adr/1-given.md", `---\npaths: [src]\n---\n${adr("Accepted")}`);
+  clone.write("adr/2-named.md", adr("Accepted", "`cart.ts` does it."));
+  clone.write("adr/3-cited.md", adr("Accepted", "Unlike ADR-4."));
+  clone.write("adr/4-alone.md", adr("Accepted", "See adr/3-cited.md, and/or gone.ts."));
+  await clone.commitAll();
+  await clone.ok(["setup", "--local"]);
+  assertEquals((await clone.json(["decision", "import", "adr"])).unlinked, ["4-alone"]);
 });
