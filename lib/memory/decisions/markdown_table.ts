@@ -51,7 +51,8 @@ function noteCell({ note = "", reason, tooLong }: Decision): string {
   return lines.filter(Boolean).join("<br>");
 }
 
-function cellText(text: string): string {
+/** Returns a user's text as one line of Markdown. */
+export function cellText(text: string): string {
   const line = oneLine(text);
   let result = "";
   let position = 0;

@@ -61,7 +61,7 @@ function headingLine(decision: Decision): string {
 }
 
 /** Returns a sentence such as "Decided by Ana on 2027-01-31 (fix/login)." */
-function originLine(decision: Decision): string {
+export function originLine(decision: Decision): string {
   const { state, by, time, branch } = decision;
   let sentence = authorPhrase(decision);
   if (time) sentence += ` on ${time.slice(0, "yyyy-mm-dd".length)}`;

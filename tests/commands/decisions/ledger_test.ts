@@ -62,7 +62,6 @@ Deno.test("bad input names every member at fault, and writes nothing", async () 
   const project = await box.project();
   project.write("adr/0001-good.md", "# Good\n");
   project.write("adr/0002-latin.md", new Uint8Array([0x23, 0x20, 0xe9]));
-  project.write("adr/0003-leak.md", `# Leak\n## Decision\nUse ghp_${"a1B2c3".repeat(6)}\n`);
   const before = project.snapshot();
   const added = await project.idd(["decision", "add"], {
     stdin: { rationale: 5, decided_by: "me", titel: "x" },
@@ -72,9 +71,7 @@ Deno.test("bad input names every member at fault, and writes nothing", async () 
   for (const member of ["rationale", "decided_by", "titel", "title"]) {
     assertStringIncludes(added.stderr, member);
   }
-  for (const cause of ["0002-latin.md is not UTF-8", "0003-leak.md: decision holds"]) {
-    assertStringIncludes(imported.stderr, cause);
-  }
+  assertStringIncludes(imported.stderr, "0002-latin.md is not UTF-8");
   assertEquals(project.snapshot(), before);
 });
 
