@@ -165,6 +165,6 @@ function askedText(asked: Asked & { replaces?: string }): string {
   if (replaces !== undefined) remarks.push(`replaces ${shortId(replaces)}`);
   const heading = remarks.length === 0 ? `${id}  ${state}` : `${id}  ${state} (${remarks.join(", ")})`;
   const lines = [heading, ...threadLines(asked), ...outcomeLines(asked)];
-  if (state === "open" && !setAside) lines.push(...guidanceLines(asked));
+  if (state === "open" && !setAside && !asked.strandedBecause) lines.push(...guidanceLines(asked));
   return lines.join("\n");
 }

@@ -3,7 +3,7 @@
 import type { Amended } from "../model/amendments/amendment_text.ts";
 import { NOTE_RULE } from "../model/records/decision_text.ts";
 import { answerAuthor, type QuestionReport } from "../model/records/report.ts";
-import { isQuestionSetAside } from "../model/records/set_aside_report.ts";
+import { ASK_ELSEWHERE, isQuestionSetAside, strandedText } from "../model/records/set_aside_report.ts";
 import type { Author } from "../model/records/types.ts";
 import type { Advice } from "../registry/types.ts";
 
@@ -19,6 +19,9 @@ const UNCONFIRMED = "An answer that an agent reported is unconfirmed: no person 
 const ASSUMED = "Go on with your assumption, and say that it is one. If a person overrules it, you are told.";
 const SET_ASIDE = "The remote refused this question, so nobody sees it: `setAside` says why. " +
   "Ask a corrected one with `replaces`, or `withdraw` it. Do not wait for it.";
+const LOCAL_AND_UNTOLD =
+  "Nobody has been told of this question: the clone has no remote and no running viewer. " +
+  ASK_ELSEWHERE;
 const CONFLICT = "People disagree: act on neither answer. Ask again, with `replaces`.";
 const ENDED = "This answer is no longer in force. If the matter is open again, ask a new question.";
 const WITHDRAWN = "Nobody will answer this.";
@@ -37,13 +40,19 @@ export function asAdvice(sentences: readonly string[]): Advice | undefined {
   return sentences.length === 0 ? undefined : { next: sentences.join(" ") };
 }
 
-function nextStepWhileOpen(report: QuestionReport): string {
+/** A question as a tool returns it. Only the result of asking says whether a person was told. */
+type Returned = QuestionReport & { published?: boolean; unpublishedBecause?: string; untoldBecause?: string };
+
+function nextStepWhileOpen(report: Returned): string {
+  if (report.strandedBecause) return strandedText("This question");
+  const hasNoRemote = report.published === false && report.unpublishedBecause === undefined;
+  if (hasNoRemote && report.untoldBecause) return LOCAL_AND_UNTOLD;
   if (report.askedBack) return ASKED_BACK;
   return report.assumed === undefined ? STILL_OPEN : ASSUMED;
 }
 
 /** Returns the advice for a question in its present state. */
-export function adviceOn(report: QuestionReport & Amended): Advice | undefined {
+export function adviceOn(report: Returned & Amended): Advice | undefined {
   // `pending` says whether an answer awaits an agent. Beside a question with no answer, models read false as "settled".
   if (isQuestionSetAside(report)) return { next: SET_ASIDE, omit: ["pending"] };
   if (report.state === "open") return { next: nextStepWhileOpen(report), omit: ["pending"] };

@@ -13,7 +13,8 @@ const MAX_RESULT_BYTES = 9 * 1024 * 1024;
 function textPart(rendered: string, { next }: Advice, notes: readonly string[]): string {
   // A rendered answer already says how to read its note, so the advice need not repeat that.
   const advice = rendered.includes(NOTE_RULE) ? next?.replace(NOTE_RULE, "").trim() : next;
-  const lines = [rendered, ...notes.map((note) => `Note: ${note}`), advice];
+  const isRepeated = advice !== undefined && rendered.includes(advice);
+  const lines = [rendered, ...notes.map((note) => `Note: ${note}`), isRepeated ? undefined : advice];
   return lines.filter(Boolean).join("\n") || "Done.";
 }
 

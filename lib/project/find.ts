@@ -11,6 +11,7 @@ import type { Store } from "../storage/store.ts";
 import type { Task } from "../storage/task.ts";
 import type { View } from "../storage/view.ts";
 import type { Project } from "./project.ts";
+import { whyStranded } from "../storage/branch/stranded.ts";
 
 const MAX_LISTED_MATCHES = 10;
 
@@ -166,5 +167,7 @@ export function branchOf(project: Project, { name }: Pick<Copy, "name">): string
 /** Describes a question that was found, as `idd show --json` prints it. */
 export function reportOn(project: Project, copy: Copy): QuestionReport {
   const setAside = setAsideFor(copy.setAside, copy.id);
-  return { ...reportQuestion(copy.records, copy.id), branch: branchOf(project, copy), setAside };
+  const report = reportQuestion(copy.records, copy.id);
+  const strandedBecause = report.state === "open" ? whyStranded(project.store.clone, copy.id) : undefined;
+  return { ...report, branch: branchOf(project, copy), setAside, strandedBecause };
 }

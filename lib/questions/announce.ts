@@ -15,6 +15,7 @@ import { attempt, type Task } from "../storage/task.ts";
 import { startBackgroundSync } from "../sync/publish.ts";
 import type { Asked } from "./ask/types.ts";
 import { unmatchedRemark } from "./people/read_people.ts";
+import { ASK_ELSEWHERE } from "../model/records/set_aside_report.ts";
 
 /** Most clones have no `notify-url`, and their commands should not load the notification queue and its channels. */
 const loadNotifications = () => import("./clone_notifications.ts");
@@ -105,7 +106,11 @@ async function reachPerson(
     untoldBecause = hasRemoteViewer
       ? "it is not published, and this clone has no running viewer (`idd serve`)"
       : "this clone has no running viewer (`idd serve`) and no `idd config notify-url`";
-    caller.progress(`nobody will be told of this: ${untoldBecause}`);
+    const hasNoRemote = await project.store.remote() === undefined;
+    const advice = hasNoRemote && caller.actor.kind === "agent" && caller.via === "cli"
+      ? `. ${ASK_ELSEWHERE}`
+      : "";
+    caller.progress(`nobody will be told of this: ${untoldBecause}${advice}`);
   }
   if (teamServer !== undefined && !teamServer.isAdopted && mayAdopt(teamServer.address)) {
     caller.progress("this questionnaire names a team server; a person can see and adopt it with `idd setup`");

@@ -24,6 +24,8 @@ import { sessionOf } from "./inputs.ts";
 import { agentsOf, withShownAnswers } from "./offers.ts";
 import { commentRemark } from "./text/comments.ts";
 import { deadlineOf, watchProject } from "./watch.ts";
+import { whyStranded } from "../storage/branch/stranded.ts";
+import { attempt } from "../storage/task.ts";
 
 export interface WaitOptions {
   /** The waiting agent's session. */
@@ -127,6 +129,11 @@ function explainRefusals(caller: Caller, questions: readonly Found[], explained:
   }
 }
 
+/** Whether the question has reached nobody, because the remote refuses it or refuses every push. */
+function isUnseen(question: Found): boolean {
+  return isQuestionSetAside(question) || whyStranded(question.store.clone, question.id) !== undefined;
+}
+
 /** Watches the questions until the wait is over. `isRefused` says that it ended because the remote refused one. */
 async function watchQuestions(
   project: Project,
@@ -151,7 +158,7 @@ async function watchQuestions(
     const unsettled = unsettledQuestions(statuses);
     if (unsettled.length === 0) return true;
     explainRefusals(caller, unsettled, explainedRefusals);
-    if (endsAtRefusal && unsettled.some(isQuestionSetAside)) {
+    if (endsAtRefusal && unsettled.some(isUnseen)) {
       isRefused = true;
       return true;
     }
@@ -220,7 +227,9 @@ export async function waitForAnswer(
 ): Promise<Awaited> {
   // An answer that this clone holds may have been corrected or disputed since.
   await project.catchUp(caller);
-  const { id } = await find(project, prefix);
+  const { id, store } = await find(project, prefix);
+  // The remote's rules may have changed since it refused the question, and the wait would otherwise end at once.
+  if (whyStranded(store.clone, id) !== undefined) await attempt(() => store.publish(caller));
   const session = sessionOf(options.session, caller);
   const [awaited] = await waitFor(project, caller, [id], { ...options, session });
   return awaited!;

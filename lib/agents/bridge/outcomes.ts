@@ -6,6 +6,7 @@ import type { QuestionReport } from "../../model/records/report.ts";
 import { oneLine } from "../../model/text/text.ts";
 import { threadLines } from "../../questions/text/comments.ts";
 import { joinQuoted } from "./terminal_answers.ts";
+import { strandedText } from "../../model/records/set_aside_report.ts";
 
 export interface Outcome {
   /** What takes the place of the dialog's answer: the chosen labels, the text, or a phrase such as "No answer". */
@@ -29,6 +30,7 @@ export function describeOutcome(report: QuestionReport): Outcome {
       note: `People disagree in idd. Use \`show\` with ${id} to wait for them.`,
     };
   }
+  if (report.strandedBecause) return { items: ["No answer"], note: strandedText("This question") };
   if (state === "open") {
     const advice =
       `It is open in idd as ${id}: reply with \`comment\` if you are asked, and wait with \`show\`.`;
@@ -57,5 +59,8 @@ export function outcomesText(reports: readonly QuestionReport[]): string {
     const { items, note } = describeOutcome(report);
     return `- ${oneLine(report.title)} -> ${joinQuoted(items)}. ${note}`;
   });
-  return ["This was asked through idd, and here is the outcome. Do not ask it again.", ...lines].join("\n");
+  const heading = reports.some(({ strandedBecause }) => strandedBecause)
+    ? "This could not be asked through idd."
+    : "This was asked through idd, and here is the outcome. Do not ask it again.";
+  return [heading, ...lines].join("\n");
 }

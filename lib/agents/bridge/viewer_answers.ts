@@ -29,7 +29,10 @@ export async function answerFromViewer(
     closing = session.close(dialog, CLOSED_NOTE).catch(() => {});
   };
   signal.addEventListener("abort", closeNow);
-  const reports = await waitForViewer(session.project, session.caller, dialog, isOver);
+  const reports = await waitForViewer(session.project, session.caller, dialog, {
+    shouldStop: isOver,
+    isOnScreen: tool.mode !== "modal",
+  });
   signal.removeEventListener("abort", closeNow);
   await closing;
 

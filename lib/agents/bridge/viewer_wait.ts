@@ -9,6 +9,7 @@ import { Questionnaire } from "../../questions/questionnaire.ts";
 import { type Awaited, waitFor } from "../../questions/wait.ts";
 import { syncLoopOf } from "../../sync/sync_loop.ts";
 import type { Dialog } from "./dialogs.ts";
+import { viewersOf } from "../../project/links.ts";
 
 const STOP_CHECK_MS = 200;
 
@@ -25,12 +26,16 @@ async function askAndWait(
   project: Project,
   caller: Caller,
   { questions }: Dialog,
+  isOnScreen: boolean,
 ): Promise<QuestionReport[]> {
   const questionnaire = new Questionnaire(() => Promise.resolve(project), caller);
   let reports: Awaited[] = await questionnaire.askMany(questions, { wait: WAIT_OPTIONS });
   const ids = reports.map(({ id, replaces }) => replaces ?? id);
   // A wait also returns when a question is handed over, or when the remote refuses it. Both can still be answered.
-  while (!canEndDialog(reports)) {
+  // A stranded question cannot, unless the client shows the dialog or this clone has a viewer.
+  const isUnseen = () =>
+    !isOnScreen && reports.some(({ strandedBecause }) => strandedBecause) && !viewersOf(project).running;
+  while (!canEndDialog(reports) && !isUnseen()) {
     reports = await waitFor(project, caller, ids, { ...WAIT_OPTIONS, session: caller.session });
   }
   return await Promise.all(reports.map(async (report, index) => {
@@ -46,7 +51,7 @@ export async function waitForViewer(
   project: Project,
   caller: Caller,
   dialog: Dialog,
-  shouldStop: () => boolean,
+  { shouldStop, isOnScreen }: { shouldStop(): boolean; isOnScreen: boolean },
 ): Promise<QuestionReport[] | undefined> {
   if (caller.signal.aborted) return undefined;
   const stop = new AbortController();
@@ -58,7 +63,7 @@ export async function waitForViewer(
     },
   }, stop.signal);
   try {
-    return await askAndWait(project, { ...caller, signal: stop.signal }, dialog);
+    return await askAndWait(project, { ...caller, signal: stop.signal }, dialog, isOnScreen);
   } catch (error) {
     if (stop.signal.aborted) return undefined;
     throw error;

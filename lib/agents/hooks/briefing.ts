@@ -4,7 +4,7 @@ import { withSignal } from "../../host/signals.ts";
 import { inboxItems } from "../../model/operations/inbox.ts";
 import { isAskedBy, isSuggested } from "../../model/operations/offers.ts";
 import { shortId } from "../../model/records/ids.ts";
-import { remedyFor, whySetAside } from "../../model/records/set_aside_report.ts";
+import { remedyFor, strandedText, whySetAside } from "../../model/records/set_aside_report.ts";
 import { States } from "../../model/records/states.ts";
 import type { Question, Records } from "../../model/records/types.ts";
 import { clipped } from "../../model/text/text.ts";
@@ -21,6 +21,7 @@ import {
   readRecords,
 } from "./news.ts";
 import { itemList, newsText, openQuestionList, standingNoteLine } from "./news_text.ts";
+import { strandedQuestions, whyStranded } from "../../storage/branch/stranded.ts";
 
 /** A slow remote must not keep a session from starting, or a turn from ending. */
 const FETCH_LIMIT_MS = 4000;
@@ -59,6 +60,18 @@ async function takeRefusals(project: Project, task: HookTask, session: string): 
   });
 }
 
+/** Returns a line for each of the session's questions that has reached nobody, because every push is refused. */
+async function takeStranded(project: Project, task: HookTask, session: string): Promise<string[]> {
+  const stranded = strandedQuestions(project.store.clone).filter(({ askedBy }) =>
+    isAskedBy(askedBy, session)
+  );
+  if (stranded.length === 0) return [];
+  const keyOf = ({ id }: { id: string }) => `stranded ${id}`;
+  const newKeys = await agentsOf(project, task).shownTo(session).add(stranded.map(keyOf));
+  const untold = stranded.filter((question) => newKeys.includes(keyOf(question)));
+  return untold.map(({ id }) => strandedText(`Your idd question ${shortId(id)}`));
+}
+
 /**
  * Returns the open questions that the agent has asked, and has forgotten with its context. A clear starts a new
  * session, and no client names the one before. That is taken to be the one whose turn ended last in the checkout.
@@ -77,7 +90,8 @@ function forgottenQuestions(
   );
   const asker = previous?.session ?? session;
   return records.questions.filter(({ id }) =>
-    isAskedBy(records.activity.get(id)?.askedBy, asker) && States.of(records).state(id) === "open"
+    isAskedBy(records.activity.get(id)?.askedBy, asker) && States.of(records).state(id) === "open" &&
+    !whyStranded(project.store.clone, id)
   );
 }
 
@@ -129,6 +143,7 @@ export async function takeNews(
   const lines = [
     ...await takeStandingNotes(project, task, session),
     ...await takeRefusals(project, task, session),
+    ...await takeStranded(project, task, session),
   ];
   if (items.length > 0) lines.push(newsText(items));
   return lines.length > 0 ? lines.join("\n") : undefined;

@@ -64,6 +64,8 @@ export interface QuestionSummary
 /** All that is known of a question. */
 export interface QuestionReport extends QuestionSummary, Pick<Details, "assume" | "attachments"> {
   body: string;
+  /** Set while the remote refuses every push from this clone, so that the question has reached nobody. */
+  strandedBecause?: string;
   /** Set where the texts are Markdown. */
   markdown?: true;
   kind: Kind;

@@ -18,6 +18,14 @@ export interface SetAsideReport {
   dependents: number;
 }
 
+/** What an agent is told when its question cannot reach anybody through idd. */
+export const ASK_ELSEWHERE = "Ask the person in your chat or pull request instead.";
+
+/** Says that a question has not left its clone, because the remote refuses every push. `subject` names the question. */
+export function strandedText(subject: string): string {
+  return `${subject} has reached nobody, because the remote refuses this clone's changes. ${ASK_ELSEWHERE}`;
+}
+
 const NOUNS: Record<string, string> = {
   ask: "question",
   reply: "answer",

@@ -2,7 +2,7 @@
 import { type Amended, amendedLines } from "../../model/amendments/amendment_text.ts";
 import { shortId } from "../../model/records/ids.ts";
 import { answerAuthor, type QuestionReport } from "../../model/records/report.ts";
-import { remedyFor, whySetAside } from "../../model/records/set_aside_report.ts";
+import { remedyFor, strandedText, whySetAside } from "../../model/records/set_aside_report.ts";
 import { oneLine } from "../../model/text/text.ts";
 import { answerInFull, answerLines, conflictText } from "./answers.ts";
 import { indent } from "./indent.ts";
@@ -23,6 +23,7 @@ export function outcomeLines(report: QuestionReport & Amended & { refused?: true
   if (!report.refused) {
     for (const change of setAside) lines.push(`Not published: ${whySetAside(change)}. ${remedyFor(change)}`);
   }
+  if (report.strandedBecause) lines.push(strandedText("This question"));
   if (assumed) lines.push(`Nobody has answered. Meanwhile the agent goes on with ${oneLine(assumed)}.`);
   if (replacedBy) {
     const label = revised ? REVISION_LABELS[revised] : "Replaced by";

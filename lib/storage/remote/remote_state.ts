@@ -13,6 +13,16 @@ export class SilentRemote extends Failure {
   }
 }
 
+/** The failures in which the remote has turned a change down or is gone, as opposed to being out of reach. */
+export const REFUSAL_CODES: readonly string[] = [
+  "push-refused",
+  "login-refused",
+  "no-remote",
+  "set-aside",
+  "bad-token",
+  "server-refused",
+];
+
 /** An error in the form in which it is stored, with the time at which it happened. */
 export interface RemoteProblem {
   code: string;
