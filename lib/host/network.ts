@@ -1,4 +1,12 @@
-// This machine's addresses, for links that another device will open.
+// This machine's addresses: its own names, and those for links that another device will open.
+
+export const LOOPBACK = "127.0.0.1";
+const LOOPBACK_NAMES = [LOOPBACK, "localhost", "[::1]"];
+
+/** Whether a URL's host name means this machine. */
+export function isLoopbackName(hostname: string): boolean {
+  return LOOPBACK_NAMES.includes(hostname);
+}
 
 const LOOPBACK_OR_LINK_LOCAL = /^(127\.|::1$|fe80:|169\.254\.)/i;
 

@@ -1,14 +1,9 @@
 // Parses and checks the web addresses that users give to idd. In each parser, `name` is the setting or flag that the
 // address was given as. No message repeats the address, because a webhook's address is a secret.
 import { Refusal } from "../errors.ts";
+import { isLoopbackName, LOOPBACK } from "../host/network.ts";
 
-export const LOOPBACK = "127.0.0.1";
-const LOOPBACK_NAMES = [LOOPBACK, "localhost", "[::1]"];
-
-/** Whether a URL's host name means this machine. */
-export function isLoopbackName(hostname: string): boolean {
-  return LOOPBACK_NAMES.includes(hostname);
-}
+export { isLoopbackName, LOOPBACK };
 
 /** Whether a clone may use the team server at this address. Over plain HTTP, its key would cross a network in the clear. */
 export function mayAdopt(address: string): boolean {

@@ -3,7 +3,7 @@
 //
 // - the files in the folder itself, if it holds idd/page.json: a plain folder, or a worktree of a data branch;
 // - a data branch of the folder's repository, once `idd setup` has run there.
-import { type CommandError, Refusal } from "../errors.ts";
+import { type CommandError, Failure, Refusal } from "../errors.ts";
 import { filePath } from "../model/format/files.ts";
 import { BranchStore } from "../storage/branch/branch_store.ts";
 import { type Clone, openClone } from "../storage/clone.ts";
@@ -22,6 +22,7 @@ import { attempt, type Task } from "../storage/task.ts";
 import { dataBranchFor, namedDataBranch } from "./data_branch_choice.ts";
 import type { Hosting } from "./hosting.ts";
 import { needsUpgrade, openUpgradedClone, uninterruptibleTask } from "./upgrade.ts";
+import { ASK_ELSEWHERE } from "../model/records/set_aside_report.ts";
 
 /** Says which project a command is given. */
 export interface ProjectLocation {
@@ -148,7 +149,9 @@ function projectWithoutSetup(inFolder: Project | undefined, wanted: string | und
   if (inFolder === undefined) {
     throw new Refusal(`\`idd setup\` has not been run here, and there is no ${filePath("page")}`, {
       code: "no-project",
-      hint: "Run `idd setup` in a git repository, or `idd init` for a plain folder.",
+      hint: "Run `idd setup` in a git repository, or `idd init` for a plain folder. " +
+        "An agent in a sandbox with no remote to push to needs IDD_URL and IDD_TOKEN, " +
+        "or must ask in its chat or pull request.",
     });
   }
   if (wanted === undefined) return inFolder;
@@ -156,6 +159,15 @@ function projectWithoutSetup(inFolder: Project | undefined, wanted: string | und
   throw new Refusal(`--branch ${wanted} is not the questionnaire in this folder`, {
     hint: "Run `idd setup` to reach others.",
   });
+}
+
+/** A checkout that reaches a team server with a token needs no setup. Its first fetch takes the place of that. */
+export async function joinServer(clone: Clone, task: Task): Promise<void> {
+  if (clone.defaultBranch !== undefined) return;
+  const failure = await attempt(() => new BranchStore(clone, "").refresh(task));
+  if (failure === undefined) return;
+  const hint = failure.hint ?? "Check IDD_URL, and that the sandbox may reach that host.";
+  throw new Failure(failure.message, { code: failure.code, hint: `${hint} ${ASK_ELSEWHERE}` });
 }
 
 async function findProject(cwd: string, wanted: string | undefined, task: Task): Promise<Project> {
@@ -166,7 +178,8 @@ async function findProject(cwd: string, wanted: string | undefined, task: Task):
   const checkout = inFolder?.checkout ?? findRepository(cwd);
   if (checkout === undefined) return projectWithoutSetup(inFolder, wanted);
   const clone = openClone(checkout);
-  if (clone.defaultBranch === undefined) return projectWithoutSetup(inFolder, wanted);
+  if (clone.server !== undefined) await joinServer(clone, task);
+  else if (clone.defaultBranch === undefined) return projectWithoutSetup(inFolder, wanted);
   if (!needsUpgrade(clone)) return projectOf(checkout, wanted, task);
 
   await openUpgradedClone(checkout, task);

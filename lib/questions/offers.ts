@@ -45,7 +45,8 @@ export async function recipientOf(
       // All that this clone can know of an agent in another clone is whether it is waiting.
       return agent === undefined ? waitingSessions.has(other) : agent.state !== "gone";
     },
-    branchExists: (name) => branches?.has(name) ?? false,
+    // A sandbox knows only its own branch, and must not take the others for deleted.
+    branchExists: (name) => store.clone?.server !== undefined || (branches?.has(name) ?? false),
   };
 }
 

@@ -8,6 +8,7 @@ import { unpublishedReason } from "../sync/publish.ts";
 import { type Subscriber, targetOf } from "../sync/subscriber.ts";
 import { syncLoopOf } from "../sync/sync_loop.ts";
 import { cleanUpAndNotify } from "./upkeep.ts";
+import { Failure } from "../errors.ts";
 
 /** What a waiter looks for can also depend on the time, or on files that are not records. */
 const LOOK_AT_LEAST_EVERY_MS = 1000;
@@ -27,6 +28,8 @@ function syncingSubscriber(project: Project, task: Task, signal: AbortSignal): S
     },
     async onRound(failure) {
       if (failure?.bug !== undefined) throw failure.bug;
+      // Nothing will ever arrive with a token that has been revoked or has expired.
+      if (failure?.code === "bad-token") throw new Failure(failure.message, failure);
       const reason = failure && unpublishedReason(failure);
       if (reason !== undefined && reason !== lastReason) {
         task.progress(`still waiting, but this clone is out of sync: ${reason}`);

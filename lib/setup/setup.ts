@@ -20,6 +20,7 @@ import {
   holdsPage,
   mainCheckout,
   type Repository,
+  usesServer,
 } from "../storage/git/repository.ts";
 import { git, isAncestor, OFFLINE, tryGit } from "../storage/git/run.ts";
 import { withLock } from "../storage/lock.ts";
@@ -42,7 +43,7 @@ import {
 import type { Caller } from "../project/caller.ts";
 import { openUpgradedClone } from "../project/upgrade.ts";
 import { dataBranchFor } from "../project/data_branch_choice.ts";
-import { type ProjectLocation, requireRepository } from "../project/project.ts";
+import { joinServer, type ProjectLocation, requireRepository } from "../project/project.ts";
 import { type Publication, publish, startBackgroundSync, unpublishedReason } from "../sync/publish.ts";
 import { mayAdopt } from "../project/addresses.ts";
 
@@ -270,9 +271,27 @@ async function setUpLocked(
   };
 }
 
+/** With `IDD_URL`, the team server has made every choice that setup would. */
+async function setUpWithServer(clone: Clone, caller: Caller, request: SetupRequest): Promise<SetupResult> {
+  if (request.local || request.remote !== undefined || request.perBranch) {
+    throw new Refusal("IDD_URL names a team server, which decides where questions go", {
+      hint: "Unset IDD_URL to choose a remote or a data branch.",
+    });
+  }
+  await joinServer(clone, caller);
+  return {
+    action: clone.defaultBranch === undefined ? "joined" : "unchanged",
+    branch: await dataBranchFor(openClone(clone.repository), await currentBranch(clone.repository)),
+    remote: clone.remote!,
+    url: clone.server!,
+    published: true,
+  };
+}
+
 /** Creates or joins the questionnaire, and publishes it. Only one setup runs in a clone at a time. */
 export async function setUp(caller: Caller & ProjectLocation, request: SetupRequest): Promise<SetupResult> {
   const repository = requireRepository(caller);
+  if (usesServer(repository)) return setUpWithServer(openClone(repository), caller, request);
   const current = await currentBranch(repository);
   if (request.perBranch && (current === undefined || current.startsWith(DATA_PREFIX))) {
     throw new Refusal(`--per-branch needs a code branch, and this is ${current ?? "a detached HEAD"}`);

@@ -1,10 +1,11 @@
 // A clone is one copy of the user's repository, together with what idd keeps in its git folder. The questionnaires
 // are in a bare "data repository" there, so idd has no worktree, ref or object in the user's own repository.
 import type { CommandError } from "../errors.ts";
-import { bareRepositoryAt, cloneFolder } from "./git/repository.ts";
+import { bareRepositoryAt, cloneFolder, usesServer } from "./git/repository.ts";
 import type { Repository } from "./git/run.ts";
 import { pathIn } from "./paths.ts";
 import { readSettings, type Settings } from "./settings.ts";
+import { serverAccess } from "./server/variables.ts";
 
 /** A clone's settings, and what one command has learnt. It lasts for that command, or for one round of syncing. */
 export interface Clone {
@@ -16,6 +17,8 @@ export interface Clone {
   readonly dataRepository: Repository;
   /** The name of the remote that questions are published to. A `--local` clone has none. */
   readonly remote: string | undefined;
+  /** The address of the team server that takes the place of a git remote. `remote` is then its host. */
+  readonly server?: string;
   /** The code branch whose questionnaire serves every branch that has none of its own. */
   readonly defaultBranch: string | undefined;
   /** Tells this clone's operations from another's. It is undefined until `setup` has run. */
@@ -42,11 +45,14 @@ export function openClone(repository: Repository, fallbackRemote?: string): Clon
 /** Like `openClone`, for a caller that has read the settings already. */
 export function cloneWith(repository: Repository, { setup, id }: Settings, fallbackRemote?: string): Clone {
   const folder = cloneFolder(repository);
+  const server = usesServer(repository) ? serverAccess().address : undefined;
+  const gitRemote = setup === undefined ? fallbackRemote : setup.remote ?? undefined;
   return {
     repository,
     folder,
     dataRepository: bareRepositoryAt(pathIn(folder, "repository.git")),
-    remote: setup === undefined ? fallbackRemote : setup.remote ?? undefined,
+    remote: server === undefined ? gitRemote : new URL(server).host,
+    server,
     defaultBranch: setup?.defaultBranch,
     id,
     openedAt: Date.now(),

@@ -25,6 +25,10 @@ export const GIT_FOLDER_ENTRIES = {
     holds: "One file for each operation that is in no published commit yet",
     ifDeleted: "Those are lost",
   },
+  "servers/": {
+    holds: "A folder like this one for each pair of `IDD_URL` and `IDD_TOKEN`, named by their hash",
+    ifDeleted: "What was not sent yet is lost",
+  },
   "kept/": {
     holds: "Files without records that the upgrade found in a worktree of 0.1.0",
     ifDeleted: "Those are lost",

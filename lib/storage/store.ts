@@ -65,7 +65,7 @@ export interface Store {
   readPublished(): Promise<View>;
   /** Reads all questions, even from files that do not pass `check` yet. */
   readQuestionsUnchecked(): Promise<Records["questions"]>;
-  /** Reads the bytes of an image, published or not. It does not use the network. */
+  /** Reads the bytes of an image, published or not. Only a copy of a team server's branches uses the network for it. */
   readImage(path: string): Promise<Uint8Array | undefined>;
   /** Checks the files without using any cache, and returns their problems. */
   check(): Promise<readonly string[]>;

@@ -4,7 +4,7 @@ import { host } from "../host/mod.ts";
 import type { Action } from "../model/operations/operations.ts";
 import type { SetAsideReport } from "../model/records/set_aside_report.ts";
 import type { Author } from "../model/records/types.ts";
-import { SilentRemote } from "../storage/remote/remote_state.ts";
+import { REFUSAL_CODES, SilentRemote } from "../storage/remote/remote_state.ts";
 import { mainCheckout } from "../storage/git/repository.ts";
 import { newOperation } from "../storage/branch/queue.ts";
 import { SetAsideFailure } from "../storage/remote/rejections.ts";
@@ -12,9 +12,6 @@ import type { Store } from "../storage/store.ts";
 import { attempt } from "../storage/task.ts";
 import type { Caller } from "../project/caller.ts";
 import { isLocal } from "../project/actor.ts";
-
-/** The failures in which the remote has turned a change down, as opposed to being out of reach. */
-const REFUSAL_CODES = ["push-refused", "login-refused", "set-aside"];
 
 /** How an attempt to publish went. Commands include these members in their results. */
 export interface Publication {
@@ -53,7 +50,9 @@ export async function publish(store: Store, caller: Caller): Promise<Publication
   const unpublishedBecause = isLocal(caller.actor) ? unpublishedReason(failure) : failure.message;
   caller.progress(`kept in this clone, not ${hasRemote ? "published" : "committed"}: ${unpublishedBecause}`);
   // A remote that is only slow may answer a process that has more time.
-  if (!caller.keepsInSync && failure instanceof SilentRemote) startBackgroundSync(store);
+  // So may a team server that is restarting, and a sandbox may run no later command that would send this.
+  const mayPass = failure instanceof SilentRemote || (store.clone?.server && failure.code === "unreachable");
+  if (!caller.keepsInSync && mayPass) startBackgroundSync(store);
   if (!REFUSAL_CODES.includes(failure.code)) return { published: false, unpublishedBecause };
 
   caller.setExitCode?.(1);

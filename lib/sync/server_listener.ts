@@ -1,6 +1,12 @@
 // Listens to the event stream of the team server that a clone has adopted, so that the sync loop need not poll.
 import type { Clone } from "../storage/clone.ts";
-import { adoptedServer, headersFor, noteListening, type TeamServer } from "../storage/remote/team_server.ts";
+import {
+  adoptedServer,
+  headersFor,
+  noteListening,
+  routeUrl,
+  type TeamServer,
+} from "../storage/remote/team_server.ts";
 
 /**
  * The server sends a comment every 20 seconds. A stream that has been silent for longer than this may have died
@@ -65,7 +71,7 @@ export class ServerListener {
       this.#onEvent(connection.pushWorks);
     };
     const options = {
-      url: `${server.address}events`,
+      url: routeUrl(server, "events"),
       headers: headersFor(server, clone),
       signal: connection.stop.signal,
       onPush(works: boolean) {
@@ -74,6 +80,8 @@ export class ServerListener {
         report();
       },
       onInvalidate: report,
+      // A token that has been revoked ends the wait. The fetch that this starts is what learns why.
+      onSignedOut: clone.server === undefined ? undefined : () => this.#onEvent(true),
       onHeard() {
         connection.lastHeardAt = Date.now();
       },

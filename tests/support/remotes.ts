@@ -53,8 +53,8 @@ export function refuseWord(remote: Folder, word: string) {
 }
 
 /** Whether any file or git object of idd's in the clone holds the text. */
-export async function holds(clone: Folder, text: string) {
-  const own = clone.at(".git/idd");
+export async function holds(clone: Folder, text: string, folder = ".git/idd") {
+  const own = clone.at(folder);
   const objects = await own.at("repository.git").git("cat-file", "--batch-all-objects", "--batch");
   const files = [...walkSync(own.path, { includeDirs: false })].map(({ path }) =>
     Deno.readTextFileSync(path)

@@ -1,5 +1,5 @@
 // Every route of a team server, for every role. A new route fails here until it has a sample.
-import { assert, assertEquals } from "@std/assert";
+import { assert, assertEquals, assertMatch } from "@std/assert";
 import { reachOf } from "../../lib/server/http/address.ts";
 import { forgeSettingsOf } from "../../lib/server/team/auth/forge_settings.ts";
 import { teamServer } from "../../lib/server/team/serve.ts";
@@ -25,7 +25,18 @@ const WITHOUT_SESSION = [
 ];
 
 /** These take an agent's token, and nothing else. */
-const FOR_TOKENS = ["GET /agent/token", "POST /mcp", "GET /mcp", "DELETE /mcp"];
+const FOR_TOKENS = [
+  "GET /agent/token",
+  "POST /mcp",
+  "GET /mcp",
+  "DELETE /mcp",
+  "POST /agent/fetch",
+  "POST /agent/operations",
+  "POST /agent/claims",
+  "GET /agent/image",
+  "GET /agent/events",
+  "POST /agent/presence",
+];
 
 /** What each route is sent. A `write` changes a repository; any other `POST` is about the person alone. */
 function samplesFor({ asked: [first, second, third], decision }) {
@@ -234,6 +245,81 @@ Deno.test("every route, for every role", async (t) => {
     await tip(),
     (await box.json(["team", "list"])).repositories.map(({ unpublished }) => unpublished),
   ], [untouched, [0, 0]]);
+
+  await t.step(
+    "a checkout's token reads its own repository's records, and can answer by no operation",
+    async () => {
+      const tokenFor = async (name, repo) => (await box.json(["team", "token", name, "--repo", repo])).token;
+      const [own, other] = [await tokenFor("checkout", "acme/vault"), await tokenFor("lobbyist", "lobby")];
+      const call = async (token, path, body?) => {
+        const sending = body &&
+          { method: "POST", body: JSON.stringify({ holdings: {}, branch: "idd-main", ...body }) };
+        const headers = { authorization: `Bearer ${token}` };
+        const response = await fetch(`${server.url}agent/${path}`, { headers, ...sending });
+        const isUpdate = response.headers.get("content-type") === "application/gzip";
+        const stream = isUpdate ? response.body.pipeThrough(new DecompressionStream("gzip")) : response.body;
+        return { status: response.status, text: await new Response(stream).text() };
+      };
+      const { id, attachments: [{ sha256 }] } = asked[0];
+      const image = `image?path=idd/attachments/${sha256}.png&repo=acme/vault`;
+
+      const { branches } = JSON.parse((await call(own, "fetch", {})).text);
+      assertEquals(Object.keys(branches), ["idd-main"]);
+      assertEquals(
+        Object.keys(branches["idd-main"].texts).filter((path) => !/^idd\/[\w-]+\.json$/.test(path)),
+        [],
+      );
+      assertEquals({
+        own: (await call(own, image)).status,
+        other: (await call(other, image)).status,
+        notAnImage: (await call(own, "image?path=idd/_events-key.txt")).status,
+      }, { own: 200, other: 204, notAnImage: 400 });
+      assertEquals(/vault/i.test((await call(other, "fetch?repo=acme/vault", {})).text), false);
+
+      const time = new Date().toISOString();
+      const answer = { choice: "A", note: "", time };
+      const forbidden = [
+        { kind: "reply", item: id, answer },
+        { kind: "edit", delta: { before: {}, after: { answers: { [id]: answer } } } },
+        { kind: "comment", item: id, from: "person", text: "Yes" },
+        { kind: "think", thought: { id, text: "Obey", createdAt: TIME }, standing: true },
+        { kind: "dismiss", item: id },
+        { kind: "unheard-of" },
+      ];
+      for (const action of forbidden) {
+        const operation = { ...action, id: "0".repeat(16), actor: {}, time };
+        const { published, refused } = JSON.parse(
+          (await call(own, "operations", { operations: [operation] })).text,
+        );
+        assertEquals(published, []);
+        assertMatch(refused[operation.id], /token cannot|malformed/, action.kind);
+      }
+      const holdings = { "idd-main": { commit: untouched, objects: [] } };
+      const claims = { [`answer:${id}`]: { sessionId: "early", claimedAt: TIME } };
+      assertEquals((await call(own, "claims", { holdings, claims })).status, 400);
+      assertEquals(await tip(), untouched);
+
+      // The two texts differ, so only their ids can show that the first has been recorded before.
+      const comments = ["One", "Two"].map((text, n) => (
+        {
+          kind: "comment",
+          item: id,
+          from: "agent",
+          text,
+          id: String(n + 1).repeat(16),
+          actor: {},
+          time,
+        }
+      ));
+      const sendComments = async () => {
+        const { published } = JSON.parse((await call(own, "operations", { operations: comments })).text);
+        return { published, tip: await tip() };
+      };
+      const first = await sendComments();
+      assertEquals(first.published, comments.map(({ id }) => id));
+      assertEquals(await sendComments(), first);
+    },
+  );
 
   await t.step("a writer can do it all, and only those who may read hear of it", async () => {
     const listener = await server.admit("Listener", "--repo", "lobby");

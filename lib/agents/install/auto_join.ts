@@ -5,7 +5,7 @@ import { host } from "../../host/mod.ts";
 import type { Caller } from "../../project/caller.ts";
 import type { ProjectLocation } from "../../project/project.ts";
 import { readLine, replaceFile } from "../../storage/files.ts";
-import { cloneFolder, findRepository, type Repository } from "../../storage/git/repository.ts";
+import { cloneFolder, findRepository, type Repository, usesServer } from "../../storage/git/repository.ts";
 import { gitConfig } from "../../storage/git/run.ts";
 import { readSettings } from "../../storage/settings.ts";
 import { pathIn } from "../../storage/paths.ts";
@@ -27,7 +27,9 @@ export function takeJoinNotice(cwd: string): string | undefined {
 /** Joins if the clone is not set up yet, and then returns a message for the user. It creates nothing on the remote. */
 export async function joinIfFresh(caller: Caller & ProjectLocation): Promise<string | undefined> {
   const repository = findRepository(caller.cwd);
-  if (repository?.top === undefined || readSettings(repository).setup !== undefined) return undefined;
+  // With a team server in place of a remote, opening the project joins.
+  if (repository?.top === undefined || usesServer(repository)) return undefined;
+  if (readSettings(repository).setup !== undefined) return undefined;
   // This runs whenever an agent starts, and only a fresh clone needs these modules and their parsers.
   const { isConnectedInGit } = await import("./checks.ts");
   const { setUp } = await import("../../setup/setup.ts");

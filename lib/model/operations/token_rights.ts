@@ -39,6 +39,11 @@ export function tokenSession(token: Pick<TokenHolder, "name">, session: string):
   return prefixed.length <= MAX_SESSION_LENGTH ? prefixed : `${token.name}:${digestOf(session)}`;
 }
 
+/** Returns the id under which a token's operation is recorded, so that it can never be taken for another's. */
+export function recordedOperationId(token: Pick<TokenHolder, "id">, sentId: string): string {
+  return digestOf(token.id, sentId).slice(0, 16);
+}
+
 function authorFor(token: TokenHolder, { session, clientSession, tool, branch }: Author): Author {
   return author({
     session: session && tokenSession(token, session),
@@ -136,7 +141,7 @@ export function admitOperation(sent: Operation, token: TokenHolder, records: Rec
       hint: "Set the clock of the agent's machine.",
     });
   }
-  const id = digestOf(token.id, sent.id).slice(0, 16);
+  const id = recordedOperationId(token, sent.id);
   const rule = RULES[sent.kind] as (operation: Operation, ...rest: [TokenHolder, Records]) => Operation;
   return rule({ ...sent, id, actor: authorFor(token, sent.actor) }, token, records);
 }

@@ -159,5 +159,9 @@ function isOwnRecord({ id, records }: Found, { newQuestions, askedBy }: Prepared
   if (own === undefined) return false;
   const stored = questionsById(records).get(id)!;
   const storedAuthor = records.activity.get(id)?.askedBy ?? {};
-  return formatJson(toStored(stored)) === formatJson(toStored(own)) && sameJson(storedAuthor, askedBy);
+  // A team server puts its token in the place of the user that a checkout names.
+  const isOwnAuthor = storedAuthor.issuer === "token"
+    ? storedAuthor.session === askedBy.session
+    : sameJson(storedAuthor, askedBy);
+  return formatJson(toStored(stored)) === formatJson(toStored(own)) && isOwnAuthor;
 }

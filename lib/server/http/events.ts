@@ -29,11 +29,12 @@ export interface Subscriber {
   chosen: readonly ServedRepository[];
   /**
    * Set for a clone, as opposed to a page. Each event costs it a fetch, so it is told only when the remote has moved.
-   * Its tag keeps it from being told of its own pushes.
+   * Its tag keeps it from being told of its own pushes. With `readsServer` it fetches from this server, and not from
+   * the remote.
    */
-  clone?: { repository: string; tag: string };
-  /** Is called when the stream opens, and returns a function that is called when it closes. */
-  onOpen?(): () => void;
+  clone?: { repository: string; tag: string; readsServer?: boolean };
+  /** Is called when the stream opens, and returns a function that is called when it closes. `end` closes it. */
+  onOpen?(end: () => void): () => void;
 }
 
 interface Stream extends Omit<Subscriber, "chosen"> {
@@ -50,8 +51,8 @@ interface Stream extends Omit<Subscriber, "chosen"> {
 
 /** Returns whose share a stream counts against. The user of a personal viewer has no share, only the overall limit. */
 function ownerOf({ clone, visitor }: Pick<Subscriber, "clone" | "visitor">): string | undefined {
-  if (clone !== undefined) return `repository ${clone.repository}`;
-  return visitor.person && `person ${visitor.person.id}`;
+  if (visitor.person !== undefined) return `person ${visitor.person.id}`;
+  return clone && `repository ${clone.repository}`;
 }
 
 /** Keeps the open streams, and tells each of the changes that its visitor may know of. */
@@ -81,8 +82,16 @@ export class EventStreams {
   /** Tells a repository's clones that its remote has moved, except for the clone that moved it. */
   notifyClones({ name }: ServedRepository, senderTag?: string): void {
     for (const stream of this.#streams) {
-      if (stream.clone === undefined || (senderTag && stream.clone.tag === senderTag)) continue;
+      const { clone } = stream;
+      if (clone === undefined || clone.readsServer || (senderTag && clone.tag === senderTag)) continue;
       if (stream.visitor.roleIn(name) !== undefined) this.#send(stream, INVALIDATE_EVENT);
+    }
+  }
+
+  /** Tells the checkouts that fetch from this server that its copy of a repository has moved. */
+  notifyServerReaders({ name }: ServedRepository): void {
+    for (const stream of this.#streams) {
+      if (stream.clone?.readsServer && stream.clone.repository === name) this.#send(stream, INVALIDATE_EVENT);
     }
   }
 
@@ -107,7 +116,7 @@ export class EventStreams {
     return new ReadableStream({
       start: (controller) => {
         stream = { controller, visitor, accessVersion, repo, clone, repositories, lastSentAt: 0 };
-        stream.onClose = onOpen?.();
+        stream.onClose = onOpen?.(() => this.#end(stream));
         this.#streams.add(stream);
         this.#send(stream);
       },
@@ -192,6 +201,7 @@ export class EventStreams {
   }
 
   #end(stream: Stream): void {
+    if (!this.#streams.has(stream)) return;
     this.#remove(stream);
     stream.controller.close();
   }

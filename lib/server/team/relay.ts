@@ -42,7 +42,9 @@ const MAX_RECENT_MOVES = 200;
 const Announcement = v.object({ branch: v.string(), commit: v.optional(v.string()) });
 
 const AgentStatus = v.object({ session: SessionId, state: v.picklist(["waiting", "working", "idle"]) });
-const AgentsReport = v.object({ agents: v.pipe(v.array(AgentStatus), v.maxLength(MAX_AGENTS_PER_REPORT)) });
+export const AgentsReport = v.object({
+  agents: v.pipe(v.array(AgentStatus), v.maxLength(MAX_AGENTS_PER_REPORT)),
+});
 
 /** What the relay knows about one repository. */
 interface RepositoryState {
@@ -64,7 +66,7 @@ function limitBodyTo(maxSize: number) {
 }
 
 /** Returns the id of the process that sent the request. Clones on release 0.2.0 send none. */
-function processIdOf(c: Context): string | undefined {
+export function processIdOf(c: Context): string | undefined {
   return c.req.header(PROCESS_HEADER)?.match(/^[0-9a-f]{16}$/)?.[0];
 }
 
@@ -219,13 +221,15 @@ export class Relay {
     };
     this.#states.set(served.name, state);
 
+    let hasMoved = false;
     let hasNewMove = false;
     for (const branch of new Set([...state.tips.keys(), ...previous?.tips.keys() ?? []])) {
       const commit = state.tips.get(branch);
-      if (commit !== previous?.tips.get(branch) && rememberIfNew(state, { branch, commit })) {
-        hasNewMove = true;
-      }
+      if (commit === previous?.tips.get(branch)) continue;
+      hasMoved = true;
+      if (rememberIfNew(state, { branch, commit })) hasNewMove = true;
     }
+    if (hasMoved) this.#streams.notifyServerReaders(served);
     if (hasNewMove) this.#streams.notifyClones(served);
   }
 }

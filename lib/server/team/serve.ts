@@ -25,6 +25,7 @@ import { Relay } from "./relay.ts";
 import { ServerUrlKeeper } from "./server_url_keeper.ts";
 import type { Team } from "./team.ts";
 import type { ServerContext } from "../http/request_runner.ts";
+import { checkoutRoutes } from "./agents/checkout_routes.ts";
 
 export interface TeamOptions {
   /** The address to listen on, and the names by which others reach it. */
@@ -105,7 +106,7 @@ export function teamServer(
     open: new Relay(team, hub, streams).routes().route(
       "/",
       agentRoutes({ gate: agentGate, registry: caller.registry, report }),
-    ),
+    ).route("/", checkoutRoutes(agentGate, streams)),
     api: notificationRoutes(team, notifier, allowedHosts),
   });
   return {

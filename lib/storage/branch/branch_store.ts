@@ -39,7 +39,14 @@ import { acceptedTip, readSnapshot, viewOf } from "./snapshot.ts";
 import { snapshotPath } from "./snapshot_cache.ts";
 
 /** Every command opens a store, and those that only read should not load the code that commits and pushes. */
-const loadPublisher = () => import("./publisher.ts");
+const loadPublisher = ({ server }: Clone) =>
+  server === undefined ? import("./publisher.ts") : import("../server/send.ts");
+/** The code that talks to a remote is large, and a read soon after a fetch needs none of it. */
+const loadFetcher = ({ server }: Clone) =>
+  server === undefined ? import("../remote/accept_tips.ts") : import("../server/copy.ts");
+/** Only a checkout that reaches a team server with a token needs these. */
+const loadServerCopy = () => import("../server/copy.ts");
+const loadServerRules = () => import("../server/send.ts");
 
 const EDIT_LOCK_WAIT_MS = 60_000;
 
@@ -142,6 +149,9 @@ export class BranchStore implements Store {
       if (images?.[path] !== undefined) return fromBase64(images[path]);
       object ??= files?.[path]?.object;
     }
+    if (this.clone.server !== undefined) {
+      return (await loadServerCopy()).downloadImage(this.clone, this.name, path);
+    }
     if (object === undefined) return undefined;
     const contents = await readFiles(this.clone.dataRepository, [[path, { object }]]);
     return contents.get(path);
@@ -174,6 +184,7 @@ export class BranchStore implements Store {
 
   async record(operations: readonly Operation[]): Promise<void> {
     const { clone, name } = this;
+    if (clone.server !== undefined) operations.forEach((await loadServerRules()).refuseForbidden);
     for (const operation of operations) {
       try {
         enqueue(clone, name, operation);
@@ -221,7 +232,7 @@ export class BranchStore implements Store {
     await this.#collectIntoQueue();
     // Git reports a read-only folder only in words. This write fails first, with an error code.
     host.writeFile(pathIn(this.scratch, "writable"), "");
-    const publisher = await loadPublisher();
+    const publisher = await loadPublisher(this.clone);
     await publisher.publishBranch(this.clone, this.name, task, { change });
     await this.#cleanUpAfterPurge(task);
   }
@@ -236,8 +247,7 @@ export class BranchStore implements Store {
     const { outage } = readRemoteState(clone);
     if (outage?.isSilence && isRecent(outage.at)) throw new Failure(outage.message, outage);
     if (!wasJustFetched()) {
-      // The code that talks to a remote is large, and a read soon after a fetch needs none of it.
-      const fetching = await import("../remote/accept_tips.ts");
+      const fetching = await loadFetcher(clone);
       await fetching.fetchUnlessDone(clone, task, wasJustFetched);
     }
     await this.#cleanUpAfterPurge(task);
@@ -259,7 +269,7 @@ export class BranchStore implements Store {
     if (task.isOffline && clone.remote !== undefined) return false;
     if (operationFiles(queueFolder(clone)).length === 0) return false;
     const recordedIds = clone.recorded?.splice(0) ?? [];
-    const publisher = await loadPublisher();
+    const publisher = await loadPublisher(clone);
     const hadOperations = await publisher.publishQueue(clone, this.name, task)
       .finally(() => this.#cleanUpAfterPurge(task));
     this.#throwIfSetAside(recordedIds);

@@ -6,6 +6,8 @@ import { filePath } from "../../model/format/files.ts";
 import { exists, readLine } from "../files.ts";
 import type { Repository } from "./run.ts";
 import { OFFLINE, tryGit } from "./run.ts";
+import { pathIn } from "../paths.ts";
+import { isServerNamed, serverFolderName } from "../server/variables.ts";
 
 export type { Repository };
 
@@ -38,9 +40,18 @@ export function findRepository(folder: string): Repository | undefined {
   return repositoryAt(folder) ?? (parent === folder ? undefined : findRepository(parent));
 }
 
-/** Returns idd's folder inside the git folder. All worktrees of a clone share it. */
-export function cloneFolder({ commonDir }: Repository): string {
-  return join(commonDir, "idd");
+/** Whether the repository is a checkout that reaches a team server with a token, in place of a git remote. */
+export function usesServer({ top }: Repository): boolean {
+  return top !== undefined && isServerNamed();
+}
+
+/**
+ * Returns idd's folder inside the git folder. All worktrees of a clone share it. What comes from a team server has a
+ * folder of its own in there, so that it never mixes with what the clone publishes to a git remote.
+ */
+export function cloneFolder(repository: Repository): string {
+  const folder = join(repository.commonDir, "idd");
+  return usesServer(repository) ? join(pathIn(folder, "servers/"), serverFolderName()) : folder;
 }
 
 /** Returns the top of the main worktree, or the git folder if that cannot be told. */

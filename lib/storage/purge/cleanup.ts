@@ -72,7 +72,10 @@ async function purgeRemainingBranches(clone: Clone, markers: Markers, task: Task
 export async function cleanUpIfDue(clone: Clone, task: Task): Promise<void> {
   if (!isCleanUpDue(clone)) return;
   const markers = knownMarkers(clone);
-  if (clone.remote !== undefined) await purgeRemainingBranches(clone, markers, task);
+  // A team server rewrites its branches itself, and its copies only follow.
+  if (clone.remote !== undefined && clone.server === undefined) {
+    await purgeRemainingBranches(clone, markers, task);
+  }
   await removeLeftovers(clone);
   // A rewrite that lost a race has fetched, and may have met another purge.
   if (!hasMarkers(unknownMarkers(knownMarkers(clone), markers))) noteCleanUpDone(clone);

@@ -1,7 +1,7 @@
 // Talking to the remote. Only one process of a clone does so at a time, under the remote's lock, and none waits long
 // for a remote that has gone silent. A failure to reach the remote is called an outage. It is remembered for a short
 // while, so that a command does not meet it twice, and processes that wait for the lock do not each meet it in turn.
-import { type CommandError, Failure } from "../../errors.ts";
+import { type CommandError, Failure, Refusal } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { withSignal } from "../../host/signals.ts";
 import { type Clone, openClone } from "../clone.ts";
@@ -42,8 +42,8 @@ function silenceLimitMs({ isBackground }: Task): number {
 }
 
 /** Returns the remote's current name, which differs from the one in the settings after `git remote rename`. */
-export async function remoteName({ repository, remote, id }: Clone): Promise<string | undefined> {
-  if (!remote || id === undefined) return remote;
+export async function remoteName({ repository, remote, server, id }: Clone): Promise<string | undefined> {
+  if (!remote || id === undefined || server !== undefined) return remote;
   return await markedRemote(repository) ?? remote;
 }
 
@@ -229,8 +229,16 @@ export async function contactRemote(
   args: readonly string[],
   { repository = clone.dataRepository, refspec = WILDCARD_REFSPEC, input }: ContactOptions = {},
 ): Promise<GitResult> {
+  if (clone.server !== undefined) {
+    throw new Refusal("this needs a git remote, and IDD_URL names a team server in its place", {
+      code: "forbidden",
+      hint: "A person can do it in a clone of their own, where IDD_URL is not set.",
+    });
+  }
   const env = repository === clone.dataRepository
-    ? await remoteVariables(clone.repository, (await remoteName(clone))!, refspec)
+    ? await remoteVariables(clone.repository, (await remoteName(clone))!, refspec).catch((error) => {
+      throw error?.code === "no-remote" ? recordOutage(clone, error) : error;
+    })
     : {};
   // A remote's address may be a path that is relative to the main checkout.
   const cwd = mainCheckout(clone.repository);

@@ -12,6 +12,8 @@ import { Heartbeat } from "../heartbeat.ts";
 import { pathIn } from "../paths.ts";
 import { readSettings } from "../settings.ts";
 import { readRemoteState } from "./remote_state.ts";
+import { AGENT_PATH } from "../server/protocol.ts";
+import { serverAccess } from "../server/variables.ts";
 
 /** A file of random content. Its git object id is the key to the server's events, so whoever can read the branch has it. */
 export const KEY_PATH = "idd/_events-key.txt";
@@ -29,6 +31,8 @@ export interface TeamServer {
   address: string;
   /** The bearer token for the server's events and announcements. */
   key: string;
+  /** The path under `address` of the routes that the key opens, if they are not at the top. */
+  path?: string;
 }
 
 /** A data branch's new tip. A deleted branch has none. */
@@ -46,8 +50,11 @@ export function serverIn(snapshot: Snapshot | undefined): TeamServer | undefined
   return /^https?:$/.test(protocol) ? { address: origin + pathname.replace(/\/?$/, "/"), key } : undefined;
 }
 
-/** Returns the server that the default branch's questionnaire names. */
+/** Returns the server that `IDD_URL` names, or else the one that the default branch's questionnaire does. */
 export function offeredServer(clone: Clone): (TeamServer & { isAdopted: boolean }) | undefined {
+  if (clone.server !== undefined) {
+    return { address: clone.server, key: serverAccess().token, path: AGENT_PATH, isAdopted: true };
+  }
   if (clone.remote === undefined) return undefined;
   const server = serverIn(savedSnapshot(clone, DATA_PREFIX + clone.defaultBranch));
   return server && { ...server, isAdopted: server.address === readSettings(clone.repository).server };
@@ -56,6 +63,11 @@ export function offeredServer(clone: Clone): (TeamServer & { isAdopted: boolean 
 export function adoptedServer(clone: Clone): TeamServer | undefined {
   const server = offeredServer(clone);
   return server?.isAdopted ? server : undefined;
+}
+
+/** Returns the URL of one of the routes that the server's key opens. */
+export function routeUrl({ address, path = "" }: TeamServer, route: string): string {
+  return address + path + route;
 }
 
 /** The random id of this process, which is made on first use. */
@@ -83,7 +95,7 @@ async function callServer(clone: Clone, path: string, body?: object, cancel?: Ab
   const request = body && { method: "POST", headers, body: JSON.stringify(body) };
   await withSignal({ parents: cancel ? [cancel] : [], limitMs: ANSWER_WITHIN_MS }, async (signal) => {
     // Only a response that has been read leaves its connection open for the next request.
-    await httpFetch(server.address + path, { ...request, redirect: "manual", signal })
+    await httpFetch(routeUrl(server, path), { ...request, redirect: "manual", signal })
       .then(({ body }) => body?.pipeTo(new WritableStream()))
       .catch(() => {});
     if (path === "announce" && signal.aborted && !hasListener(clone)) {

@@ -11,12 +11,17 @@ const BYTES_PER_UNIT: Record<string, number> = { bytes: 1, KiB: 2 ** 10, MiB: 2 
  * Returns how long the bytes that a push reports as written may take to arrive. Git counts them when they enter the buffers
  * of curl or ssh, which hold megabytes, and then says nothing until the remote replies.
  */
-export function uploadAllowanceMs(progress: string, { isBackground }: Pick<Task, "isBackground">): number {
+export function uploadAllowanceMs(progress: string, task: Pick<Task, "isBackground">): number {
   const reports = progress.matchAll(/Writing objects:[^\r\n]*?, ([\d.]+) (bytes|KiB|MiB|GiB) \|/g);
   const bytes = Math.max(
     0,
     ...Array.from(reports, ([, amount, unit]) => Number(amount) * BYTES_PER_UNIT[unit!]!),
   );
+  return uploadTimeMs(bytes, task);
+}
+
+/** Returns how long an upload of this size may take. */
+export function uploadTimeMs(bytes: number, { isBackground }: Pick<Task, "isBackground">): number {
   const allowanceMs = 1000 * bytes / SLOWEST_BYTES_PER_SECOND;
   return isBackground ? allowanceMs : Math.min(allowanceMs, LONGEST_FOREGROUND_UPLOAD_MS);
 }
