@@ -4,6 +4,7 @@ import { dirname, join } from "../lib/host/path.ts";
 import { buildArtifacts, V8_FLAGS } from "../scripts/artifacts.ts";
 import { installBacklog } from "./backlog.ts";
 import { compare, type Runtimes, startUp } from "./compare.ts";
+import { cloud } from "./cloud.ts";
 import { cycle } from "./cycle.ts";
 import { decisions } from "./decisions.ts";
 import { benchDiscuss } from "./discuss.ts";
@@ -62,6 +63,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   waking: onBoth("Asking and waking, at 1,000 questions", waking),
   silence: onBoth("A silent remote", silence),
   push: onBoth("Waking through a team server, at 1,000 questions", wakingByPush),
+  cloud: () => cloud(runtimes.Node),
   idle: onBoth("What a waiting clone asks of the remote", idleRequests),
   hooks: onBoth("The merge hook", measureHooks),
   viewer: onBoth("The viewer", viewerRows),

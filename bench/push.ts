@@ -21,14 +21,19 @@ const NETWORKS = [
 type Network = typeof NETWORKS[number];
 
 /** Runs idd without blocking, as this process is also the network and the remote. */
-async function run(box: Sandbox, command: readonly string[], cwd = "."): Promise<string> {
+export async function run(box: Sandbox, command: readonly string[], cwd = "."): Promise<string> {
   const { code, stdout, stderr } = await box.at(cwd).spawn([...command]).result;
   if (code !== 0) throw new Error(`${command.join(" ")} exited ${code}: ${stderr}`);
   return stdout;
 }
 
 /** Starts a server for the remote, and has the site's clone adopt it. */
-async function startServer(box: Sandbox, idd: readonly string[], remote: string, flags: string[] = []) {
+export async function startServer(
+  box: Sandbox,
+  idd: readonly string[],
+  remote: string,
+  flags: string[] = [],
+) {
   await run(box, [...idd, "team", "add", remote, "--name", "shop"]);
   const running = box.spawn([...idd, "team", "serve", "--json", "--port", "0", ...flags]);
   await until(() => running.stdout.endsWith("\n") || running.ended);
@@ -101,7 +106,7 @@ async function wakingRows(box: Sandbox, idd: readonly string[], network: Network
     );
 }
 
-function inSandbox<T>(work: (box: Sandbox) => Promise<T>): Promise<T> {
+export function inSandbox<T>(work: (box: Sandbox) => Promise<T>): Promise<T> {
   return inScratchFolder(async (folder) => {
     await using box = new Sandbox(folder);
     return await work(box);
