@@ -12,7 +12,9 @@ const write = (path: string, text: string): string => `M 644 inline ${JSON.strin
 
 function addCommits(site: Site, changes: readonly string[]): void {
   const commits = changes.map((lines, n) =>
-    `commit refs/heads/main\ncommitter B <b@example.test> ${1.78e9 + n} +0000\n${data("Change")}` +
+    `commit refs/heads/main\ncommitter B <b@example.test> ${1.78e9 + n} +0000\n${
+      data(`Change for TICKET-${n}`)
+    }` +
     (n === 0 ? "from refs/heads/main^0\n" : "") + lines
   );
   execute(["sh", "-c", 'git fast-import --quiet < "$0"', site.file("history", commits.join(""))], site.cwd);

@@ -48,9 +48,8 @@ export default defineCommand({
   },
   render({ kind, id, stillPending, standing, assumed, linked }) {
     if (standing) return `${shortId(id)}  is a standing note, and stays until a person withdraws it`;
-    const lines = [
-      `${shortId(id)}  ${assumed ? "is assumed, and still needs its answer" : `${kind} handled`}`,
-    ];
+    const assumption = stillPending ? "was assumed" : "is assumed, and still needs its answer";
+    const lines = [`${shortId(id)}  ${assumed ? assumption : `${kind} handled`}`];
     if (linked) lines.push(linkText(linked));
     if (stillPending) lines.push(`A newer answer replaces it: run \`idd show ${shortId(stillPending)}\`.`);
     return lines.join("\n");

@@ -74,6 +74,9 @@ export async function why(
   ]);
   const absent = given.filter(({ kind }) => kind === undefined).map(({ path }) => path);
   for (const remark of await remarksOnUnmatched(checkout, absent, caller.cwd)) caller.progress(remark);
+  if (checkout === undefined && caller.cwd && absent.length > 0) {
+    caller.progress(`there is no ${absent.join(", ")} in this folder`);
+  }
 
   const targets = [...given.flatMap(targetsFor), ...changed.map((path) => ({ path }))];
   const sources = { index, files, renames: new Renames(committed + staged) };

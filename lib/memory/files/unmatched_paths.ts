@@ -5,11 +5,13 @@ import { join, relative } from "../../host/path.ts";
 import { oneLine } from "../../model/text/text.ts";
 import { exists } from "../../storage/files.ts";
 import type { Repository } from "../../storage/git/repository.ts";
-import { git } from "../../storage/git/run.ts";
+import { tryGit } from "../../storage/git/run.ts";
 import { splitListing } from "./history.ts";
-import { isGlob, parentFolders } from "./paths.ts";
+import { isGlob, parentFolders, patternBase } from "./paths.ts";
 import { covers } from "./patterns.ts";
 
+/** Comparing a path with every file is slow, so only this many paths get suggestions. */
+const MAX_CORRECTED = 5;
 const MAX_SUGGESTIONS = 3;
 const MAX_TYPOS = 2;
 /** A shorter name is too few edits away from many others. */
@@ -29,16 +31,22 @@ export async function remarksOnUnmatched(
   const absent = [...new Set(patterns)].filter((pattern) => !exists(join(top, pattern)));
   if (absent.length === 0) return [];
 
-  const listing = await git(checkout, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
-  const files = splitListing(listing.normalize());
+  const listing = await tryGit(checkout, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+  const files = splitListing(listing?.normalize() ?? "");
   const spell = (path: string) => relative(cwd ?? top, join(top, path)).replaceAll("\\", "/") || ".";
-  const unmatched = absent.map((pattern) => pattern.normalize())
-    .filter((pattern) => !files.some((path) => covers(pattern, { path })));
-  return unmatched.map((pattern) => {
+  const unmatched = absent.map((pattern) => pattern.normalize()).filter((pattern) =>
+    !matchesAny(pattern, files)
+  );
+  return unmatched.map((pattern, position) => {
     if (isGlob(pattern)) return oneLine(`no file in this checkout matches ${spell(pattern)}`);
-    const meant = probablyMeant(pattern, files).map(spell).join(" or ");
+    const meant = position < MAX_CORRECTED ? probablyMeant(pattern, files).map(spell).join(" or ") : "";
     return oneLine(`there is no ${spell(pattern)} in this checkout${meant && `; did you mean ${meant}?`}`);
   });
+}
+
+function matchesAny(pattern: string, files: readonly string[]): boolean {
+  const base = patternBase(pattern);
+  return files.some((path) => path.startsWith(base) && covers(pattern, { path }));
 }
 
 /** Returns the files or folders that a path may have been meant for, by the first rule that finds any. */

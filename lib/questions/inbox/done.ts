@@ -2,6 +2,7 @@
 import { Refusal } from "../../errors.ts";
 import { filesOfCommit, resolveCommit, withoutMarkedGenerated } from "../../memory/files/history.ts";
 import { isGenerated } from "../../memory/files/implementation.ts";
+import { covers } from "../../memory/files/patterns.ts";
 import type { Relation } from "../../memory/files/evidence.ts";
 import { filesOfLineage, linksOfQuestion } from "../../memory/decisions/inheritance.ts";
 import { questionsById } from "../../model/records/questions.ts";
@@ -61,7 +62,8 @@ function isAssumed(records: Records, id: string): boolean {
 function linkOf(records: Records, id: string, commit: CodeCommit): LinkedCommit {
   const files = commit.files.filter((path) => !isGenerated(path));
   const { paths = [] } = filesOfLineage(linksOfQuestion(records, id));
-  const governsAll = files.length > 0 && files.every((path) => paths.includes(path));
+  const isGoverned = (path: string) => paths.some((pattern) => covers(pattern, { path }));
+  const governsAll = files.length > 0 && files.every(isGoverned);
   return { commit: commit.id, files, relation: governsAll ? "governs" : "related" };
 }
 

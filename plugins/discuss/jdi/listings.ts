@@ -15,8 +15,16 @@ import { PHASE_FOLDERS } from "./roadmap.ts";
 const DECISION_KIND = "phase-decision";
 const TITLE_LENGTH = 120;
 
-/** Returns the latest version of the question that a logged decision came from, given the decision's text. */
-export type FindSourceQuestion = (text: string) => QuestionReport | undefined;
+/** What the interviews' records know of a logged decision. */
+export interface DecisionSource {
+  /** The latest version of the question that it came from. */
+  question?: QuestionReport;
+  /** The paths of its gray area, unless the question has them. */
+  paths?: readonly string[];
+}
+
+/** Takes the text of a logged decision. */
+export type FindSource = (text: string) => DecisionSource;
 
 /**
  * Returns the person's new answer, if they changed it and the interview has not yet been run
@@ -31,11 +39,11 @@ function decisionListing(
   { id, text: fullText, date, phase }: LoggedDecision,
   replacedBy: string | undefined,
   predecessors: readonly LoggedDecision[],
-  findSource: FindSourceQuestion,
+  findSource: FindSource,
 ): Listing {
   const text = fullText.replace(SUPERSEDES_SUFFIX, "");
   const replaces = SUPERSEDES_SUFFIX.exec(fullText)?.[1];
-  const source = replacedBy === undefined ? findSource(text) : undefined;
+  const { question: source, paths }: DecisionSource = replacedBy === undefined ? findSource(text) : {};
   const correction = unloggedCorrection(source);
   const exceedsTitle = text.length > TITLE_LENGTH;
   const isInForce = replacedBy === undefined && !text.startsWith(RETIREMENT_TEXT);
@@ -55,11 +63,10 @@ function decisionListing(
   if (replaces !== undefined) links.push({ label: "Replaces", kind: DECISION_KIND, id: replaces });
   if (source) links.push({ label: "From the question", kind: "question", id: source.id });
 
-  const inherited = predecessors.map((earlier) => ({
-    id: earlier.id,
-    text: earlier.text,
-    from: findSource(earlier.text.replace(SUPERSEDES_SUFFIX, ""))?.id,
-  }));
+  const inherited = predecessors.map((earlier) => {
+    const { question, paths } = findSource(earlier.text.replace(SUPERSEDES_SUFFIX, ""));
+    return { id: earlier.id, text: earlier.text, paths, from: question?.id };
+  });
 
   return {
     kind: DECISION_KIND,
@@ -68,7 +75,7 @@ function decisionListing(
     text: `${fullText}\n${id}`,
     time: date && `${date}T00:00:00Z`,
     status,
-    stands: isInForce ? { decision, predecessors: inherited } : undefined,
+    stands: isInForce ? { decision, paths, predecessors: inherited } : undefined,
     from: source?.id,
     page: () => ({
       facts: {
@@ -96,7 +103,7 @@ function predecessorsOf(
   return [...lineage].slice(1);
 }
 
-function decisionListings(files: MarkdownFiles, findSource: FindSourceQuestion): Listing[] {
+function decisionListings(files: MarkdownFiles, findSource: FindSource): Listing[] {
   const logged = readDecisions(files);
   const successorById = new Map(logged.map(({ id, text }) => [SUPERSEDES_SUFFIX.exec(text)?.[1], id]));
   const decisionById = new Map(logged.map((decision) => [decision.id, decision]));
@@ -133,7 +140,7 @@ function contextListings(files: MarkdownFiles): Listing[] {
 export async function listingsOf(
   checkout: Files,
   warn: (text: string) => void,
-  findSource: FindSourceQuestion = () => undefined,
+  findSource: FindSource = () => ({}),
 ): Promise<Listing[]> {
   const files: MarkdownFiles = {
     ...await withMarkdown(checkout),
