@@ -26,6 +26,8 @@ export interface AgentCall extends Pick<ToolCall, "registry" | "signal" | "progr
   sender: Sender;
   /** The session that the request's connection stands for, if the protocol has connections. */
   connectionSession: string | undefined;
+  /** Aborts when the client cancels the call. `signal` does when its connection breaks. */
+  cancelled: AbortSignal;
   report(bug: unknown): void;
 }
 
@@ -114,12 +116,12 @@ export async function callAsAgent(agent: AgentVisit, call: AgentCall): Promise<C
 
   try {
     return await agent.run((allowed) =>
-      withSignal({ parents: [allowed, call.signal] }, (signal) => {
+      withSignal({ parents: [allowed, call.signal, call.cancelled] }, (signal) => {
         const options = { registry, signal, progress, prepare, report, hidesText: hidesText(sender) };
         return callTool(entry, sender.args, options);
       })
     );
   } finally {
-    noteCallEnded(call.signal.aborted);
+    noteCallEnded(call.signal.aborted && !call.cancelled.aborted);
   }
 }
