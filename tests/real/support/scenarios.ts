@@ -9,7 +9,7 @@ import { sleep } from "./terminal.ts";
 export const PLACES = ["top", "subfolder", "worktree"] as const;
 
 /** Long enough to pass the minute at which clients cut a call. IDD_TEST_WAIT_SECONDS=600 tries ten minutes. */
-const WAIT_SECONDS = Number(Deno.env.get("IDD_TEST_WAIT_SECONDS") ?? 65);
+export const WAIT_SECONDS = Number(Deno.env.get("IDD_TEST_WAIT_SECONDS") ?? 65);
 
 export const question = (title: string) => ({
   title,
