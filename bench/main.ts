@@ -13,6 +13,7 @@ import { history } from "./history.ts";
 import { measureHooks } from "./hooks.ts";
 import { benchIdeate } from "./ideate.ts";
 import { mcpReads } from "./mcp.ts";
+import { mcpAgents } from "./mcp_agents.ts";
 import { printTable, type Row } from "./measure.ts";
 import { memoryRecall, memorySpeed } from "./memory.ts";
 import { benchPlugins } from "./plugins.ts";
@@ -70,6 +71,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   "viewer-growth": atEachSize("The viewer", viewerAtSize),
   team: () => teamLoad(runtimes.Node),
   "team-idle": () => teamIdle(runtimes.Node),
+  "mcp-agents": () => mcpAgents(runtimes.Node),
   mcp: atEachSize("MCP", mcpReads),
   plugins: onBoth("Outside plugins", benchPlugins),
   decisions: onBoth("A ledger of 10,000 decisions", decisions),

@@ -58,7 +58,7 @@ export function fill(idd: readonly string[], folder: string, number: number): Fi
   };
 }
 
-class Server {
+export class Server {
   url = "";
   readonly #idd: readonly string[];
   readonly #folder: string;
