@@ -82,6 +82,8 @@ A person may ask back, in \`comments\`. Reply with \`idd comment <id> <text>\`, 
 If the state is conflict, people disagree: act on neither answer. Ask a question that names both, with
 \`--replaces\`. If it is withdrawn, nobody will answer.
 
+If a decision is out of date, run \`idd retire <id> --note <why>\`. A person's decision holds until they agree.
+
 ## Acting on answers
 
 Take an item before you act, so that no other agent does:
