@@ -15,8 +15,13 @@ import type { Project } from "../../project/project.ts";
 import type { Publication } from "../../sync/publish.ts";
 import { refreshOrWarn } from "../refresh.ts";
 import { type AmendRequest, effectOf, isConfirmed, keepEffect } from "./effects.ts";
-import { type QuestionStep, questionStepFor, withdrawReviewQuestions } from "./question_steps.ts";
-import { newAmendment, type Origin, originOf, recordAmendments, type Target, targetOf } from "./record.ts";
+import {
+  type QuestionStep,
+  questionStepFor,
+  takeQuestionSteps,
+  withdrawReviewQuestions,
+} from "./question_steps.ts";
+import { newAmendment, type Origin, originOf, recordAmendments, targetOf } from "./record.ts";
 
 export interface AmendResult {
   /** The decision's whole id. For a refused request, the id as it was given. */
@@ -104,10 +109,10 @@ function refuseUndecided({ recorded: { decision } }: DecisionHistory, { action }
 }
 
 /** A person does not override or answer what they have not been shown. */
-function onlySeen(target: Target, effect: Effect, saw: readonly string[] | undefined): [Target, Effect] {
-  if (saw === undefined) return [target, effect];
-  const log = target.log.filter(({ id }) => saw.includes(id));
-  return [{ ...target, log }, { ...effect, settles: effect.settles?.filter((id) => saw.includes(id)) }];
+function onlySeen(amendment: Amendment, { saw }: AmendRequest): Amendment {
+  if (saw === undefined) return amendment;
+  const wasSeen = (id: string) => saw.includes(id);
+  return { ...amendment, saw: amendment.saw.filter(wasSeen), settles: amendment.settles?.filter(wasSeen) };
 }
 
 /** Whoever accepts an agent's decision in the place of another confirms it. */
@@ -147,7 +152,7 @@ function planRequest(planning: Planning, given: AmendRequest): Plan {
     const isProposed = history.lifecycle.proposals.some((proposal) => proposal.action === action);
     return { result: { id, action, outcome: isProposed ? "proposed" : "unchanged" }, amendments: [] };
   }
-  const amendment = newAmendment(...onlySeen(targetOf(history), effect, request.saw), origin);
+  const amendment = onlySeen(newAmendment(targetOf(history), effect, origin), request);
   return {
     result: { id, action, outcome: effect.proposed ? "proposed" : "done" },
     amendments: action === "accept" ? [amendment, ...successorConfirmation(planning, effect)] : [amendment],
@@ -185,7 +190,7 @@ export async function amendDecisions(
   const planning = { book, findings, origin: await originOf(project, caller) };
   const plans = requests.map((request) => planOrSkip(planning, request, options));
 
-  for (const { questionStep } of plans) await questionStep?.(project, caller);
+  await takeQuestionSteps(project, caller, plans.flatMap((plan) => plan.questionStep ?? []));
   const amendments = plans.flatMap((plan) => plan.amendments);
   await withdrawReviewQuestions(project, caller, book, amendments);
   const publication = await recordAmendments(project, caller, amendments);

@@ -177,8 +177,10 @@ export function acceptEffect({ id, action, paths, successor }: Amendment, note?:
 }
 
 function chosenProposals({ lifecycle, recorded }: DecisionHistory, request: AmendRequest): Amendment[] {
-  const { action, proposal } = request;
-  const chosen = lifecycle.proposals.filter(({ id }) => proposal === undefined || id.startsWith(proposal));
+  const { action, proposal = "", saw } = request;
+  const chosen = lifecycle.proposals.filter(({ id }) =>
+    id.startsWith(proposal) && (saw?.includes(id) ?? true)
+  );
   if (chosen.length === 0) {
     throw new Refusal(`${shortId(recorded.id)} has no such proposal`, {
       hint: "Somebody may have answered it just now. Run `idd review` for the open ones.",

@@ -3,46 +3,61 @@
 import type { DecisionBook } from "../../memory/amendments/decision_book.ts";
 import type { Decision } from "../../memory/decisions/decision.ts";
 import type { Amendment } from "../../model/amendments/amendment.ts";
-import { reportAssumption } from "../../model/records/report.ts";
+import { reportAssumption, reportQuestion } from "../../model/records/report.ts";
 import { questionsById } from "../../model/records/questions.ts";
 import { States } from "../../model/records/states.ts";
 import type { Caller } from "../../project/caller.ts";
-import { find, lookUp, reportOn } from "../../project/find.ts";
+import { personOf } from "../../project/authors.ts";
+import { type Found, QuestionnaireReader } from "../../project/find.ts";
 import type { Project } from "../../project/project.ts";
 import { newOperation } from "../../storage/branch/queue.ts";
-import { reply } from "../reply.ts";
-import { withdraw } from "../withdraw.ts";
+import { type ReplyRequest, replyToAll } from "../reply.ts";
 import type { AmendRequest } from "./effects.ts";
 
-export type QuestionStep = (project: Project, caller: Caller) => Promise<unknown>;
-
-/** Gives the agent's answer again, as the person's. */
-async function confirmAnswer(
-  project: Project,
-  caller: Caller,
-  id: string,
-  ownNote?: string,
-): Promise<unknown> {
-  const found = await find(project, id);
-  const given = reportOn(project, found).answer ?? reportAssumption(questionsById(found.records).get(id)!)!;
-  const note = [given.note, ownNote].filter(Boolean).join(" ");
-  const verdict = given.value === undefined ? { choice: given.choice } : { value: given.value };
-  return await reply(project, caller, { id, ...verdict, note });
+/** What a person's request does to a question, in place of an amendment. */
+export interface QuestionStep {
+  kind: "confirm" | "dismiss";
+  id: string;
+  note?: string;
 }
 
-/** Returns what a person's request does in place of an amendment, or undefined if an amendment serves. */
+/** Returns undefined if an amendment serves. */
 export function questionStepFor(
   { id, kind, state }: Decision,
   { action, note }: AmendRequest,
 ): QuestionStep | undefined {
   if (kind !== "question") return undefined;
   if (action === "keep" && (state === "assumed" || state === "unconfirmed")) {
-    return (project, caller) => confirmAnswer(project, caller, id, note);
+    return { kind: "confirm", id, note };
   }
-  if (action === "retire" && state === "assumed") {
-    return (project, caller) => withdraw(project, caller, id, { note, byPerson: true });
+  return action === "retire" && state === "assumed" ? { kind: "dismiss", id, note } : undefined;
+}
+
+/** Gives the agent's answer again, as the person's. */
+function confirmingReply({ id, records }: Found, ownNote: string | undefined): ReplyRequest {
+  const given = reportQuestion(records, id).answer ?? reportAssumption(questionsById(records).get(id)!)!;
+  const note = [given.note, ownNote].filter(Boolean).join(" ");
+  return given.value === undefined ? { id, choice: given.choice, note } : { id, value: given.value, note };
+}
+
+/** Takes all the steps together, so that many of them need no more commits than one. */
+export async function takeQuestionSteps(
+  project: Project,
+  caller: Caller,
+  steps: readonly QuestionStep[],
+): Promise<void> {
+  const reader = new QuestionnaireReader(project);
+  const replies: ReplyRequest[] = [];
+  for (const { kind, id, note } of steps) {
+    const found = (await reader.lookUp(id))!;
+    if (kind === "confirm") {
+      replies.push(confirmingReply(found, note));
+    } else {
+      const person = await personOf(project, caller);
+      await found.store.record([newOperation({ kind, item: id, note }, person, caller.now())]);
+    }
   }
-  return undefined;
+  if (replies.length > 0) await replyToAll(project, caller, replies);
 }
 
 /** Once a person has dealt with a decision, nobody need answer the question that `idd review --ask` put about it. */
@@ -56,8 +71,9 @@ export async function withdrawReviewQuestions(
     from === "person" && action !== "dispute" && !proposed
   );
   const earlier = verdicts.flatMap(({ decision }) => amended.historyOf(decision)?.log ?? []);
+  const reader = new QuestionnaireReader(project);
   for (const id of new Set(earlier.flatMap(({ question }) => question ?? []))) {
-    const found = await lookUp(project, id);
+    const found = await reader.lookUp(id);
     if (found === undefined || States.of(found.records).state(id) !== "open") continue;
     const action = { kind: "withdraw", item: id, note: "A person has dealt with the decision." } as const;
     await found.store.record([newOperation(action, undefined, caller.now())]);

@@ -176,8 +176,16 @@ export default defineCommand({
   needs: "project",
   mcp: {
     description: "Record in the ledger what later work must respect, with the options that lost.",
-    hidden: ["record", "links"],
-    members: { paths: "What it governs", consequences: "" },
+    hidden: ["record", "links", "decidedBy"],
+    members: {
+      title: "",
+      decision: "",
+      options: "",
+      paths: "What it governs",
+      consequences: "",
+      from: "An answered question's id",
+      supersedes: "A decision's id",
+    },
   },
   guide: "records a decision and its reasons; `--from <id>` starts from an answer.",
   input: v.strictObject({

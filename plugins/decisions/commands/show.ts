@@ -11,7 +11,7 @@ export default defineCommand({
   summary: "Show a decision in full",
   effect: "read",
   needs: "project",
-  mcp: true,
+  mcp: { members: { id: "" } },
   input: v.strictObject({
     id: about("The decision's id, or a short form of it", idsFrom("decision list", Text)),
   }),

@@ -184,5 +184,7 @@ Deno.test("MCP records and reads decisions, and offers nothing else of the plugi
   ]);
   const added = await agent.call("decision_add", { decision: "Queue the mail", decidedBy: "user_requested" });
   const { title, decided_by } = (await agent.call("decision_show", { id: added.value.id })).value;
-  assertEquals([title, decided_by], ["Queue the mail", "user_requested"]);
+  // There is only the agent's word that a person decided.
+  assertEquals({ title, decided_by }, { title: "Queue the mail", decided_by: "autonomous" });
+  assertEquals((await agent.call("retire", { id: added.value.id })).value.outcome, "done");
 });

@@ -8,7 +8,7 @@ export default defineCommand({
     "The paths take the place of all that the decision had, including those that its text names. It works on an " +
     "answer, a ledger entry, an ADR or a phase's decision. An agent can add files to a person's decision, but taking " +
     "any away is a proposal until a person agrees.",
-  section: "agents",
+  section: "upkeep",
   effect: "write",
   needs: "project",
   input: v.strictObject({

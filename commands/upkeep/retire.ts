@@ -8,7 +8,7 @@ export default defineCommand({
   description:
     "It stays on record, and agents are no longer shown it. It works on an answer, a ledger entry, an ADR or a " +
     "phase's decision. When an agent retires a person's decision, that is a proposal until a person agrees.",
-  section: "agents",
+  section: "upkeep",
   effect: "write",
   needs: "project",
   mcp: {

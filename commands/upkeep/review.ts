@@ -16,7 +16,7 @@ export default defineCommand({
     "Lists proposals and disputes, decisions that no person has confirmed, those whose files are gone or " +
     "whose branch was never merged, and ended ones that code still cites. Nothing expires by itself. A decision that " +
     "you keep is not listed again until the evidence changes.",
-  section: "people",
+  section: "upkeep",
   // Each flag that writes checks its own permission.
   effect: "read",
   needs: "project",
