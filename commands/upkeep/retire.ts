@@ -32,7 +32,10 @@ export default defineCommand({
     let request: AmendRequest = { id, note, action: undo ? "restore" : "retire" };
     if (except.length > 0) {
       if (undo) throw new Refusal("give either --undo or --except, not both", { code: "usage" });
-      request = { id, note, action: "scope", paths: (await context.checkout()).fromTop(except) };
+      const checkout = await context.checkout();
+      const paths = checkout.fromTop(except);
+      await checkout.reportUnmatched(paths);
+      request = { id, note, action: "scope", paths };
     }
     return onlyResult(await context.questions.amend([request]));
   },

@@ -25,7 +25,9 @@ export default defineCommand({
     const checkout = await context.checkout();
     const request = { id, action: "scope", paths: checkout.fromTop(paths), note } as const;
     await checkout.reportUnmatched(request.paths);
-    return onlyResult(await context.questions.amend([request]));
+    const result = onlyResult(await context.questions.amend([request]));
+    await checkout.reportUnmatched(request.paths);
+    return result;
   },
   render: amendedText,
 });

@@ -225,11 +225,13 @@ function withChange(decision: Decision, change: Amendment): Decision {
 }
 
 /** Returns what results say about a decision's amendments. */
-function amendedFactsOf({ original, lifecycle, log }: DecisionHistory): Amended {
+function amendedFactsOf(history: DecisionHistory): Amended {
+  const { original, lifecycle, log } = history;
   const { ending, change, confirmation, disputes, proposals } = lifecycle;
   return {
     ended: ending && reportAmendment(ending),
     reworded: change && reportAmendment(change),
+    scoped: setsAllFiles(history) || undefined,
     confirmedBy: confirmation && !original.isConfirmed ? authorName(confirmation) : undefined,
     disputes: disputes.length === 0 ? undefined : disputes.map(reportAmendment),
     proposals: proposals.length === 0 ? undefined : proposals.map(reportAmendment),

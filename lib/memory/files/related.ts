@@ -96,8 +96,9 @@ function wordEvidence({ index }: Sources, { path }: Target): Evidence[] {
   const nameStart = path.lastIndexOf("/") + 1;
   const title = words(path.slice(nameStart));
   const terms = weightedTerms({ title, text: words(path.slice(0, nameStart)), options: [], paths: [] });
-  const matches = index.closestTo(terms, MAX_WORD_MATCHES).filter(({ likelihood }) =>
-    likelihood >= MIN_LIKELIHOOD
+  // A decision's words include its first paths, so a file that was scoped out of it would still match.
+  const matches = index.closestTo(terms, MAX_WORD_MATCHES).filter(({ decision, likelihood }) =>
+    likelihood >= MIN_LIKELIHOOD && !decision.scoped
   );
   return matches.map(({ decision, likelihood }) => ({
     decision,

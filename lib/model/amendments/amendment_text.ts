@@ -15,6 +15,8 @@ export interface Amended {
   ended?: AmendmentReport;
   /** A person's new words for it. */
   reworded?: AmendmentReport;
+  /** Set when `idd scope` has said exactly which files it governs. */
+  scoped?: true;
   /** The person who confirmed an agent's decision. */
   confirmedBy?: string;
   /** People's objections. It stays in force meanwhile. */
