@@ -1,5 +1,6 @@
 // Bundles the program twice with esbuild: for Node, and for Deno and `deno compile`. Both bundles are split into
 // pieces at each `import()`, so that a command loads only the code that it uses.
+import { isBuiltin } from "node:module";
 import * as esbuild from "esbuild";
 import config from "../deno.json" with { type: "json" };
 import * as paths from "../lib/host/path.ts";
@@ -46,6 +47,21 @@ const nodePath: esbuild.Plugin = {
     build.onLoad({ filter: /lib[\\/]host[\\/]path\.ts$/ }, () => ({
       contents: `import path from "node:path"; export const { ${Object.keys(paths).join()} } = path;`,
     })),
+};
+
+/** An ES module has no `require`, with which CommonJS libraries such as Slack's SDK load Node's own modules. */
+const requiredBuiltins: esbuild.Plugin = {
+  name: "required-builtins",
+  setup(build) {
+    const namespace = "builtin";
+    build.onResolve(
+      { filter: /^(node:)?[a-z0-9_/]+$/ },
+      ({ kind, path }) => kind === "require-call" && isBuiltin(path) ? { path, namespace } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule(${JSON.stringify(path)});`,
+    }));
+  },
 };
 
 /** Matches an import from lib/api.ts, and captures the imported names. */
@@ -137,7 +153,7 @@ export async function bundleForDeno(): Promise<Bundle> {
     external: ["node:*"],
     // `@std/path` looks at this, and that alone makes Deno load its Node support, which doubles start-up.
     define: { ...COMMON.define, "globalThis.process": "undefined" },
-    plugins: [treeShakeValibot],
+    plugins: [requiredBuiltins, treeShakeValibot],
   });
   return { files: new Map(pieces.map(({ name, text }) => [`build/deno/${name}`, text])), inputs };
 }
