@@ -47,6 +47,7 @@ const shipped: Shipped = {
     ["team republish", { load: () => import("../commands/team/republish.ts") }],
     ["team revoke", { load: () => import("../commands/team/revoke.ts") }],
     ["team serve", { load: () => import("../commands/team/serve.ts") }],
+    ["team slack", { load: () => import("../commands/team/slack.ts") }],
     ["team token", { load: () => import("../commands/team/token.ts") }],
     ["team webhook", { load: () => import("../commands/team/webhook.ts") }],
     ["completions", { load: () => import("../commands/upkeep/completions.ts") }],

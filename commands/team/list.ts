@@ -7,6 +7,7 @@ import {
   DENIAL_TEXTS,
   unexpiredInvitations,
 } from "../../lib/server/team/person.ts";
+import { slackLinkOf } from "../../lib/server/team/slack/links.ts";
 
 export default defineCommand({
   name: "team list",
@@ -36,6 +37,7 @@ export default defineCommand({
       sessions: activeSessions(person).length,
       invitations: unexpiredInvitations(person).length,
       suspended: person.suspended,
+      slack: slackLinkOf(person)?.memberId,
     }));
     const revoked = team.people.listBlocked().map(({ name, account }) => ({ name, forge: account!.forge }));
     const tokens = team.tokens.list().map((token) => ({
@@ -54,7 +56,7 @@ export default defineCommand({
       ...notOnForge ? ["    its URL does not lead to the forge, so only invited people can use it"] : [],
       ...problems.map((problem) => `    ${problem}`),
     ]);
-    const peopleLines = people.map(({ name, forge, access, sessions, invitations, suspended }) => {
+    const peopleLines = people.map(({ name, forge, access, sessions, invitations, suspended, slack }) => {
       const rights = Object.entries(access).map(([repository, role]) => {
         const verb = role === "read" ? "reads" : "answers in";
         return `${verb} ${repository === ALL_REPOSITORIES ? "every repository" : repository}`;
@@ -66,6 +68,7 @@ export default defineCommand({
         counted(sessions, "session"),
         invitations > 0 && counted(invitations, "unused invitation"),
         forge && `through ${forge}`,
+        slack && `${slack} in Slack`,
       ];
       return `  ${name}  ${status} (${details.filter(Boolean).join(", ")})`;
     });

@@ -4,6 +4,7 @@ import { contributorFor } from "../../lib/server/repositories/contributions.ts";
 import { FORGE_KINDS, forgeSettingsOf, SECRET_VARIABLE } from "../../lib/server/team/auth/forge_settings.ts";
 import { DATA_INPUT, teamAt } from "../../lib/server/team/inputs.ts";
 import { startTeamServer } from "../../lib/server/team/serve.ts";
+import { slackSettingsOf } from "../../lib/server/team/slack/settings.ts";
 import { TEAM_PORT } from "../../lib/server/team/team.ts";
 import { isLoopbackName, publicAddress } from "../../lib/project/addresses.ts";
 
@@ -52,6 +53,7 @@ export default defineCommand({
       reach: reachOf(host),
       publicUrl: publicUrl === undefined ? undefined : publicAddress("--public-url", publicUrl),
       forge: forgeSettingsOf(forge, context.env(SECRET_VARIABLE)),
+      slack: slackSettingsOf((name) => context.env(name)),
       contributor: contributorFor(context),
       log: context.progress,
     });

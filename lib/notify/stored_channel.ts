@@ -12,8 +12,20 @@ export interface StoredWebhook {
   format?: string;
 }
 
+/** A person has at most one Slack account, and this is its channel's id. */
+export const SLACK_ID = "slack";
+
+/** A Slack account, which gets direct messages from the team's app, and whose answers there count as the person's. */
+export interface StoredSlack {
+  kind: "slack";
+  id: typeof SLACK_ID;
+  memberId: string;
+  /** It is missing if the operator made the link. */
+  workspaceId?: string;
+}
+
 /** Each has an `id` that is unique among one person's channels, and that is no secret. */
-export type StoredChannel = StoredWebhook;
+export type StoredChannel = StoredSlack | StoredWebhook;
 
 /** Adds a channel to a list, or replaces the one that has its id. */
 export function withChannel<T extends StoredChannel>(channels: readonly T[] = [], channel: T): T[] {

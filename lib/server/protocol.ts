@@ -293,3 +293,12 @@ export interface AmendResponse {
   results: AmendResult[];
   unpublishedBecause?: string;
 }
+
+/** Whether a person's Slack account is linked to them on a team server. */
+export interface SlackLinkStatus {
+  /** Whether the server has Slack's tokens. */
+  isAvailable: boolean;
+  memberId?: string;
+  /** What to send in Slack in order to link an account. It is given only when it is asked for. */
+  command?: string;
+}

@@ -76,6 +76,8 @@ function samplesFor({ asked: [first, second, third], decision }) {
     "POST /api/sync": { body: {} },
     "POST /api/notices": { body: { address: null } },
     "POST /api/notices/test": { body: {}, status: 400 },
+    "GET /api/slack": {},
+    "POST /api/slack": { body: { action: "unlink" } },
     "POST /api/sign-out": { body: {}, endsSession: true },
   };
 }

@@ -64,7 +64,8 @@ function renderList(list: Extract<MarkdownNode, { type: "list" }>): string {
   }).join("\n");
 }
 
-function renderBlock(node: MarkdownNode): string {
+/** Renders one node of a document's tree. */
+export function renderBlock(node: MarkdownNode): string {
   if (typeof node === "string") return node;
   switch (node.type) {
     case "rule":

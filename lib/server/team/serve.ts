@@ -23,6 +23,9 @@ import { Notifier } from "./notifications/notifier.ts";
 import { notificationRoutes } from "./notifications/routes.ts";
 import { Relay } from "./relay.ts";
 import { ServerUrlKeeper } from "./server_url_keeper.ts";
+import { slackRoutes } from "./slack/routes.ts";
+import type { SlackSettings } from "./slack/settings.ts";
+import type { SlackApp, SlackAppOptions } from "./slack/slack_app.ts";
 import type { Team } from "./team.ts";
 import type { ServerContext } from "../http/request_runner.ts";
 import { checkoutRoutes } from "./agents/checkout_routes.ts";
@@ -46,7 +49,16 @@ interface TeamServerParts extends AssembledServer {
   hub: Hub;
   notifier: Notifier;
   accounts: ForgeAccounts | undefined;
+  slack: SlackApp | undefined;
   report(bug: unknown): void;
+}
+
+type SlackAppMaker = (options: SlackAppOptions) => SlackApp;
+
+/** Slack's SDK is large, so only a server that has the tokens loads it. */
+async function loadSlackApp(settings: SlackSettings): Promise<SlackAppMaker> {
+  const { createSlackApp } = await import("./slack/slack_app.ts");
+  return (options) => createSlackApp(settings, options);
 }
 
 /** Tells the hub which repositories to serve: one bare copy for each that is hosted. */
@@ -87,6 +99,7 @@ export function teamServer(
   team: Team,
   caller: Caller & ServerContext,
   options: TeamOptions,
+  makeSlackApp?: SlackAppMaker,
 ): TeamServerParts {
   const { log } = options;
   const report = (bug: unknown) => log(describeBug(bug));
@@ -100,20 +113,22 @@ export function teamServer(
   logSyncChanges(team, hub, log);
 
   const allowedHosts = new AllowedHosts(options.notificationHosts ?? []);
-  const notifier = new Notifier({ team, hub, allowedHosts, log, report }, caller);
+  const slack = makeSlackApp?.({ team, hub, caller, log, report });
+  const notifier = new Notifier({ team, hub, slack, allowedHosts, log, report }, caller);
   const agentGate = new AgentGate(team, hub, log);
   const addedRoutes = (streams: EventStreams) => ({
     open: new Relay(team, hub, streams).routes().route(
       "/",
       agentRoutes({ gate: agentGate, registry: caller.registry, report }),
     ).route("/", checkoutRoutes(agentGate, streams)),
-    api: notificationRoutes(team, notifier, allowedHosts),
+    api: notificationRoutes(team, notifier, allowedHosts).route("/", slackRoutes(team.people, slack?.codes)),
   });
   return {
     ...assembleServer({ site, gate, hub, addedRoutes, report, log }, caller, () => agentGate.stop()),
     hub,
     notifier,
     accounts,
+    slack,
     report,
   };
 }
@@ -122,13 +137,15 @@ export function teamServer(
 export async function startTeamServer(
   team: Team,
   caller: Caller & ServerContext,
-  options: TeamOptions & { port: number },
+  options: TeamOptions & { port: number; slack?: SlackSettings },
 ): Promise<{ url: string; serving: Promise<void> }> {
   host.keepHeapSmall();
   limitGitConcurrency();
   const { reach, publicUrl, port, takeOver = false, log } = options;
   const { signal } = caller;
-  const { handler, serve, hub, notifier, accounts, report } = teamServer(team, caller, options);
+  const makeSlackApp = options.slack && await loadSlackApp(options.slack);
+  const parts = teamServer(team, caller, options, makeSlackApp);
+  const { handler, serve, hub, notifier, accounts, slack, report } = parts;
   // These files are read here, so that a damaged one is reported at the start and not at the first request.
   const repositoryCount = team.repositories.list().length;
   team.tokens.list();
@@ -151,6 +168,7 @@ export async function startTeamServer(
   const urlKeeper = new ServerUrlKeeper({ team, hub, url, takeOver, signal, log, report });
   const urlsWritten = urlKeeper.start();
   const notifying = notifier.run(url).then(() => urlKeeper.finishWrites());
+  const takingClicks = slack?.run();
   await urlsWritten;
-  return { url, serving: Promise.all([answering, notifying]).then(() => log("stopped")) };
+  return { url, serving: Promise.all([answering, notifying, takingClicks]).then(() => log("stopped")) };
 }
