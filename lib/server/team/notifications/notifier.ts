@@ -19,6 +19,7 @@ import { pathIn } from "../../../storage/paths.ts";
 import { offeredServer } from "../../../storage/remote/team_server.ts";
 import type { Hub } from "../../repositories/hub.ts";
 import type { ServedRepository } from "../../repositories/served_repository.ts";
+import { isAccessUnconfirmed } from "../person.ts";
 import type { HostedRepository } from "../repositories.ts";
 import type { Team } from "../team.ts";
 import { type ChannelServices, openChannel } from "./channels.ts";
@@ -308,6 +309,10 @@ export class Notifier {
     const { team } = this.#options;
     const person = team.people.withId(message.to);
     const mayRead = person !== undefined && team.accessOf(person).some(({ id }) => id === repository.id);
+    if (question !== undefined && person !== undefined && isAccessUnconfirmed(person)) {
+      // After the server has been down, the forge has yet to confirm their access.
+      return { reason: "their access is not confirmed", retryAfterMs: 0 };
+    }
     // Somebody who has lost their access is told nothing new, but a purge still deletes their message.
     if (question !== undefined && !mayRead) return undefined;
     const channel = openChannel(message.channel, this.#options);

@@ -44,7 +44,16 @@ export type UpdateMessage = (
 export function versionOf(records: Records, id: string): string {
   const states = States.of(records);
   const latest = states.latest(id);
-  const details = digestOf(latest, states.decision(latest) ?? null, threadOf(records, latest).length);
+  // Purging a record takes its text out of the questions that quote it.
+  const quoted = Object.keys(records.activity.get(latest)?.quotes ?? {});
+  const commentCount = threadOf(records, latest).length;
+  const details = digestOf(
+    latest,
+    states.state(latest),
+    states.decision(latest) ?? null,
+    commentCount,
+    quoted,
+  );
   return `${states.state(id)} ${details.slice(0, 16)}`;
 }
 
