@@ -102,6 +102,17 @@ function importValibotDirectly(source: string): string {
   });
 }
 
+/** Deno knows Node's modules only with their prefix, which the proxy agent that web-push imports leaves out. */
+const prefixBuiltins: esbuild.Plugin = {
+  name: "prefixed-builtins",
+  setup: (build) =>
+    build.onResolve(
+      { filter: /^[a-z]+$/ },
+      ({ kind, path }) =>
+        kind === "import-statement" && isBuiltin(path) ? { path: `node:${path}`, external: true } : undefined,
+    ),
+};
+
 /** Importing mod.ts for its effect alone lets the bundler drop the exports that the program does not use. */
 const PROGRAM = { contents: 'import "./mod.ts";', resolveDir: ROOT };
 
@@ -153,7 +164,7 @@ export async function bundleForDeno(): Promise<Bundle> {
     external: ["node:*"],
     // `@std/path` looks at this, and that alone makes Deno load its Node support, which doubles start-up.
     define: { ...COMMON.define, "globalThis.process": "undefined" },
-    plugins: [requiredBuiltins, treeShakeValibot],
+    plugins: [requiredBuiltins, prefixBuiltins, treeShakeValibot],
   });
   return { files: new Map(pieces.map(({ name, text }) => [`build/deno/${name}`, text])), inputs };
 }

@@ -7,6 +7,8 @@ const PAGES = { page: "web/built/main.tsx", viewer: "web/viewer/main.tsx" };
 const HIGHLIGHTER = "web/highlighter.ts";
 /** The part of the viewer that shows and amends decisions. The viewer loads it when it is first needed. */
 const DECISIONS = "web/viewer/decisions/script.ts";
+/** The dialogs for notifications and for the list of people, which are loaded in the same way. */
+const SETTINGS = "web/viewer/settings/script.ts";
 /** Small stand-ins for the Markdown parser's own dependencies, which would make the page much larger. */
 const SHIMS = "./web/markdown_shims.ts";
 
@@ -55,7 +57,13 @@ export async function pageFiles(): Promise<Record<string, string>> {
   const highlighter = await bundle(HIGHLIGHTER);
   const highlighterHash = await sourceHash(highlighter);
   const decisions = await bundle(DECISIONS, [sharedCore]);
-  const viewerOnly = { decisions, decisionsHash: await sourceHash(decisions) };
+  const settings = await bundle(SETTINGS, [sharedCore]);
+  const viewerOnly = {
+    decisions,
+    decisionsHash: await sourceHash(decisions),
+    settings,
+    settingsHash: await sourceHash(settings),
+  };
   const files = Object.entries(PAGES).map(async ([name, entry]) => {
     const [script, style] = await Promise.all([bundle(entry), bundle(entry.replace(/tsx$/, "css"))]);
     const assets = {

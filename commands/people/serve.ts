@@ -41,6 +41,10 @@ export default defineCommand({
       v.optional(Text),
     ),
     publicUrl: about("The address at which a reverse proxy serves the viewer", v.optional(Text)),
+    noticeHost: about(
+      "A push service that notifications may be sent to, besides the browsers' own",
+      v.optional(v.array(Text), []),
+    ),
     rotateToken: flag("Make a new token, which signs every browser out"),
     noOpen: flag("Do not open a browser"),
   }),
@@ -66,6 +70,7 @@ export default defineCommand({
       reach: reachOf(input.host),
       port: input.port,
       rotateToken: input.rotateToken,
+      notificationHosts: input.noticeHost,
     };
 
     rememberClone(repository);

@@ -31,7 +31,7 @@ export default defineCommand({
       v.optional(Text),
     ),
     noticeHost: about(
-      "A host that people may have notifications sent to, besides ntfy.sh, Slack and Discord",
+      "A host that people may have notifications sent to, besides ntfy.sh, Slack, Discord and the browsers' push services",
       v.optional(v.array(Text), []),
     ),
     takeOver: flag("Become the server of repositories whose page names another"),

@@ -40,4 +40,6 @@ export interface DeliveryFailure {
   retryAfterMs?: number;
   /** Set if the service takes no more messages today, so that nobody should count on this one. */
   isDailyLimit?: true;
+  /** Set if the service says that the channel no longer exists, so that it should be forgotten. */
+  isGone?: true;
 }

@@ -17,6 +17,12 @@ export interface Notification {
   isViewerStopped?: boolean;
 }
 
+/** What a person is sent when they try a channel. */
+export function testNotification(link: string | undefined): Notification {
+  const questions = [{ id: "", title: "Your notifications will arrive here." }];
+  return { project: "idd", reason: "a test", questions, link };
+}
+
 /** A notification as plain text. The heading and the titles hold agents' words, which a channel must escape. */
 export interface NotificationText {
   heading: string;

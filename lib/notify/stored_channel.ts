@@ -1,5 +1,6 @@
 // How a person's channels are stored. To add a kind, add its members here; the compiler then asks for its entry in
 // lib/server/team/notifications/channels.ts.
+import type { Subscription } from "./channels/web_push.ts";
 
 /** A person has at most one webhook, and this is its id. */
 export const WEBHOOK_ID = "webhook";
@@ -24,8 +25,16 @@ export interface StoredSlack {
   workspaceId?: string;
 }
 
+/** One browser's Web Push subscription. */
+export interface StoredPush extends Subscription {
+  kind: "push";
+  id: string;
+  /** The sign-in with which it was made. It ends when that does. */
+  signInId: string;
+}
+
 /** Each has an `id` that is unique among one person's channels, and that is no secret. */
-export type StoredChannel = StoredSlack | StoredWebhook;
+export type StoredChannel = StoredPush | StoredSlack | StoredWebhook;
 
 /** Adds a channel to a list, or replaces the one that has its id. */
 export function withChannel<T extends StoredChannel>(channels: readonly T[] = [], channel: T): T[] {

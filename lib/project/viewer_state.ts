@@ -57,6 +57,11 @@ export function viewerStatePath(home: string): string {
   return join(viewerStateFolder(), `${viewerId(home)}.json`);
 }
 
+/** Returns the folder that holds a viewer's keys, subscriptions and queue for Web Push. */
+export function pushFolder(home: string): string {
+  return join(stateFolder(), "push", viewerId(home));
+}
+
 /** Returns undefined if the viewer has no token yet. */
 export function readViewerState(home: string): ViewerState | undefined {
   const state = readState<Partial<ViewerState> | null>(viewerStatePath(home));

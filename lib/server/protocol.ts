@@ -266,6 +266,15 @@ export interface PeopleResponse {
   isReadOnly?: true;
 }
 
+/** Whether one browser gets Web Push. */
+export interface PushStatus {
+  /** The server's VAPID key, with which the browser subscribes. */
+  publicKey: string;
+  isOn: boolean;
+  /** Why the latest push to it failed. */
+  failure?: string;
+}
+
 /** A person's notification settings on a team server. */
 export interface NotificationSettings {
   /** The host of their address. The rest of the address is a secret, and is never sent back. */

@@ -4,11 +4,15 @@ import { toCommandError } from "../errors.ts";
 import { maskCredentials } from "../model/text/credentials.ts";
 import type { Caller } from "../project/caller.ts";
 import { startViewerHeartbeat } from "../project/running_viewers.ts";
-import { preferredPorts, viewerId } from "../project/viewer_state.ts";
+import { preferredPorts, pushFolder, viewerId } from "../project/viewer_state.ts";
 import { type Reach, takePort } from "./http/address.ts";
 import { Hub } from "./repositories/hub.ts";
 import { newToken, tokenReader, updateViewerState } from "./auth/keys.ts";
 import type { ViewerScope } from "./repositories/viewer_scope.ts";
+import { AllowedHosts } from "./notifications/allowed_hosts.ts";
+import { pushRoutes } from "./notifications/push_routes.ts";
+import { PushSender } from "./notifications/push_sender.ts";
+import { ViewerNotifier } from "./notifications/viewer_notifier.ts";
 import { assembleServer } from "./server.ts";
 import { Site } from "./http/site.ts";
 import { TokenGate } from "./auth/token_gate.ts";
@@ -25,6 +29,8 @@ export interface ServeOptions {
   prefersPublic?: boolean;
   /** Replace the token, which signs everybody out. */
   rotateToken?: boolean;
+  /** The hosts to which Web Push may be sent, besides the browsers' own services. */
+  notificationHosts?: readonly string[];
 }
 
 export interface Viewer {
@@ -41,7 +47,7 @@ export interface Viewer {
 export async function startViewer(
   { home, repositories, isSingle }: ViewerScope,
   caller: Caller & ServerContext,
-  { reach, port, publicUrl, prefersPublic, rotateToken }: ServeOptions,
+  { reach, port, publicUrl, prefersPublic, rotateToken, notificationHosts = [] }: ServeOptions,
 ): Promise<Viewer> {
   const saved = await updateViewerState(home, {});
   const site = new Site(reach.others, publicUrl);
@@ -49,7 +55,14 @@ export async function startViewer(
   const gate = new TokenGate(viewerId(home), site, tokenReader(home), command);
   const report = (bug: unknown) => caller.progress(maskCredentials(toCommandError(bug).message));
   const hub = new Hub(repositories, report, { isSingle });
-  const { handler, serve } = assembleServer({ site, gate, hub, report }, caller);
+  const folder = pushFolder(home);
+  const sender = new PushSender(folder, new AllowedHosts(notificationHosts));
+  const notifier = new ViewerNotifier(
+    { folder, hub, sender, signInId: () => gate.signInId(), report },
+    caller.signal,
+  );
+  const addedRoutes = () => ({ api: pushRoutes(sender, notifier.subscriptions) });
+  const { handler, serve } = assembleServer({ site, gate, hub, addedRoutes, report }, caller);
 
   const ports = port === undefined ? preferredPorts(home, saved.port) : [port];
   // A viewer that is already running will do, unless the user has asked for a particular port or address.
@@ -77,5 +90,6 @@ export async function startViewer(
   const urlAt = (hostname: string) => `http://${hostname}:${server.port}/`;
   const url = prefersPublic ? publicUrl!.href : urlAt(reach.others()[0] ?? reach.local);
   const stopHeartbeat = startViewerHeartbeat(home, { hostname: reach.hostname, port: server.port, url });
-  return { token, url, localUrl: urlAt(reach.local), serving: serve(server).finally(stopHeartbeat) };
+  const serving = Promise.all([serve(server), notifier.run()]).then(() => {}).finally(stopHeartbeat);
+  return { token, url, localUrl: urlAt(reach.local), serving };
 }

@@ -2,7 +2,13 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { launchBrowser } from "../support/browser.ts";
 import { openInbox } from "../support/inbox_page.ts";
-import { assertAccessible, catchNotifications, notifications, PHONE } from "../support/pages.ts";
+import {
+  assertAccessible,
+  catchNotifications,
+  notifications,
+  notifyInPage,
+  PHONE,
+} from "../support/pages.ts";
 import { draft, sandbox, until } from "../support/sandbox.ts";
 
 Deno.test("a long inbox at a desk", async (t) => {
@@ -65,7 +71,7 @@ Deno.test("a long inbox at a desk", async (t) => {
   await t.step("a conflict is counted and told of; once settled, the loser is not Chosen", async () => {
     const { id, title } = asked[121];
     await catchNotifications(page);
-    await press("Notifications");
+    await notifyInPage(page);
     assertStringIncludes(await page.title(), "(210) ");
     await project.idd(["reply", id, "B"]);
     await until(async () => (await page.title()).startsWith("(211) "), "the count");

@@ -1,14 +1,14 @@
 import { assertEquals } from "@std/assert";
 import { launchBrowser } from "../support/browser.ts";
 import { openInbox } from "../support/inbox_page.ts";
-import { PHONE } from "../support/pages.ts";
+import { notifyInPage, PHONE } from "../support/pages.ts";
 import { sandbox, until } from "../support/sandbox.ts";
 
 Deno.test("the viewer as an app on a phone", async (t) => {
   await using box = sandbox();
   await using browser = await launchBrowser();
   const options = { ...PHONE, permissions: ["notifications"] };
-  const { page, viewer, problems, ask, press, shows } = await openInbox(box, browser, options);
+  const { page, viewer, problems, ask, shows } = await openInbox(box, browser, options);
 
   await t.step(
     "Chromium finds nothing against installing it, but the private profile of a test",
@@ -44,7 +44,7 @@ Deno.test("the viewer as an app on a phone", async (t) => {
           },
         });
       });
-      await press("Notifications");
+      await notifyInPage(page);
       await shows("This browser will tell you", "body");
       await ask("On the train?");
       // A listing that overlaps the showing can make Chromium forget the notification.

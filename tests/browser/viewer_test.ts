@@ -6,6 +6,7 @@ import {
   catchNotifications,
   HOSTILE,
   notifications,
+  notifyInPage,
   openPage,
   PHONE,
   pressButton,
@@ -42,7 +43,7 @@ Deno.test("the viewer at a desk", async (t) => {
     await catchNotifications(page);
     waiter = desk.start(["ask", "--wait", "--json", "--session", "s1"], { stdin: draft("Blocking?") });
     await shows("Agent waiting");
-    await press("Notifications");
+    await notifyInPage(page);
     second = await ask(HOSTILE, other);
     await until(async () => (await page.title()).startsWith("(2) "));
     assertEquals(await titles(), ["Blocking?", HOSTILE]);

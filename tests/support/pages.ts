@@ -57,6 +57,14 @@ export async function catchNotifications(page: Page) {
   });
 }
 
+/** Has the open page show notifications itself. */
+export async function notifyInPage(page: Page) {
+  await pressButton(page, "Notifications");
+  await page.getByRole("checkbox", { name: "In this browser" }).click();
+  await page.getByRole("checkbox", { name: "In this browser", checked: true }).waitFor();
+  await pressButton(page, "Close");
+}
+
 /** The texts that have been caught, once there is one. */
 export async function notifications(page: Page) {
   return (await page.waitForFunction(() => notified.length > 0 && notified)).jsonValue();

@@ -1,12 +1,12 @@
-// All that the decisions' script takes from the page's main script. The build gives that script this very module in
-// place of a copy, so that both use one Preact, one route and one set of drafts. See decisions/lazy.tsx.
-export { useRef, useState } from "preact/hooks";
+// All that the lazily loaded scripts take from the page's main script. The build gives them this very module in
+// place of a copy, so that all use one Preact, one route and one set of drafts. See lazy_parts.tsx.
+export { useLayoutEffect, useRef, useState } from "preact/hooks";
 export { Fragment, jsx, jsxs } from "preact/jsx-runtime";
 export { joinTexts, withChoice, withValue } from "../answer_form.ts";
 export { Markdown } from "../markdown.tsx";
 export { loadDraft, useDraft } from "../storage.ts";
 export { InlineText, Timestamp } from "../text.tsx";
-export { postAction } from "./client/requests.ts";
+export { postAction, request } from "./client/requests.ts";
 export { linkTo, navigate, queryOf } from "./client/route.ts";
 export { useAction } from "./client/use_action.ts";
 export { useResponse } from "./client/use_response.ts";

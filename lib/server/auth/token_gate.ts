@@ -43,6 +43,12 @@ export class TokenGate implements Gate {
     return this.#readToken();
   }
 
+  /** All browsers share one sign-in, which lasts until the token is rotated. */
+  signInId(): string | undefined {
+    const token = this.#readToken();
+    return token && keyFor(token, "sign-in");
+  }
+
   admit(request: Request): Admission | undefined {
     const token = this.#readToken();
     if (token === undefined) return undefined;
@@ -67,7 +73,7 @@ export class TokenGate implements Gate {
     // Over plain HTTP, other servers on this host see the cookie too, so there it holds only the shell's key.
     const cookieKey = keyFor(token, this.#site.isSecure(request) ? reach : "shell");
     return {
-      visitor: { roleIn: () => "write", accessVersion: this.#readToken },
+      visitor: { roleIn: () => "write", accessVersion: this.#readToken, signInId: this.signInId() },
       reach,
       cookie: this.#site.cookie(request, this.#cookieName, cookieKey),
     };

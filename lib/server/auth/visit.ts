@@ -4,8 +4,7 @@
 import { Failure, Refusal } from "../../errors.ts";
 import { nounOf } from "../../model/records/set_aside_report.ts";
 import { maskCredentials } from "../../model/text/credentials.ts";
-import { LOCAL_PERSON, type Permission } from "../../project/actor.ts";
-import { personOf } from "../../project/authors.ts";
+import type { Permission } from "../../project/actor.ts";
 import type { Context } from "../../registry/types.ts";
 import type { Publication } from "../../sync/publish.ts";
 import type { RequestRunner } from "../http/request_runner.ts";
@@ -108,9 +107,7 @@ export class Visit {
   async visitorName(): Promise<string> {
     if (this.visitor.person !== undefined) return this.visitor.person.name;
     const [repository] = await this.chosen();
-    const project = await repository?.clones[0]?.open();
-    const author = project && await personOf(project, { actor: LOCAL_PERSON });
-    return author?.user ?? "";
+    return await repository?.localUserName() ?? "";
   }
 
   /** Returns a function that names those who can open a repository: a team's people, or else only the visitor. */

@@ -29,7 +29,7 @@ import type { Site } from "./site.ts";
 /** The routes that only one kind of server has. */
 export interface AddedRoutes {
   /** These come before the gate, and check a credential of their own. */
-  open: Hono;
+  open?: Hono;
   /** These are under /api, behind the gate. */
   api: Hono<VisitEnv>;
 }
@@ -68,6 +68,7 @@ const SECURITY_HEADERS = {
 const LAZY_SCRIPTS = [
   { name: "highlighter", text: assets.highlighter, hash: assets.highlighterHash },
   { name: "decisions", text: assets.decisions, hash: assets.decisionsHash },
+  { name: "settings", text: assets.settings, hash: assets.settingsHash },
 ];
 const PAGE_HEAD = HOME_SCREEN_HEAD +
   LAZY_SCRIPTS.map(({ name, hash }) => `<meta name="${name}" content="${hash.slice(1, -1)}">\n`).join("");
@@ -162,7 +163,7 @@ export function createApp(parts: AppParts): App {
 
   app.use(requireOwnSite(site));
   app.route("/", homeScreenRoutes);
-  if (added !== undefined) app.route("/", added.open);
+  if (added?.open !== undefined) app.route("/", added.open);
   for (const { name, text } of LAZY_SCRIPTS) {
     app.get(
       `/${name}.js`,

@@ -14,6 +14,9 @@ export interface Assets {
   /** The viewer's script for decisions, and its hash. The page that `idd build` writes has none. */
   decisions?: string;
   decisionsHash?: string;
+  /** The same for its settings. */
+  settings?: string;
+  settingsHash?: string;
 }
 
 const ICON = encodeURIComponent(
@@ -24,10 +27,10 @@ const ICON = encodeURIComponent(
 
 /** Returns a content security policy under which nothing runs or loads but the page's own script and styles. */
 export function policyFor(
-  { scriptHash, highlighterHash, decisionsHash, styleHash }: Assets,
+  { scriptHash, highlighterHash, decisionsHash, settingsHash, styleHash }: Assets,
   images = "",
 ): string {
-  const scripts = [scriptHash, highlighterHash, decisionsHash].filter(Boolean).join(" ");
+  const scripts = [scriptHash, highlighterHash, decisionsHash, settingsHash].filter(Boolean).join(" ");
   return `default-src 'none'; script-src ${scripts}; style-src ${styleHash}; img-src data: ${images}; ` +
     "base-uri 'none'; form-action 'none'";
 }

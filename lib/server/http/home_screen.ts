@@ -29,8 +29,16 @@ const MANIFEST = {
   ),
 };
 
-/** Android shows a notification only through a service worker. This one handles no request, and stores nothing. */
+/**
+ * The service worker shows what is pushed while the page is closed, and on Android every notification. It handles no
+ * request, and stores nothing. Safari ends a subscription if a push shows no notification, so each one does.
+ */
 const WORKER = `addEventListener("install", () => skipWaiting());
+addEventListener("push", (event) => {
+  const { title, body, query, tag } = event.data.json();
+  const options = { body, tag, renotify: true, icon: "icon-192.png", data: registration.scope + query };
+  event.waitUntil(registration.showNotification(title, options));
+});
 addEventListener("notificationclick", (event) => {
   const { notification } = event;
   notification.close();

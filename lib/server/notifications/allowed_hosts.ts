@@ -10,6 +10,15 @@ const ALWAYS_ALLOWED = [
   "https://discordapp.com",
 ];
 
+/** The push services of Chrome, Chromium, Firefox, Safari and Edge. */
+const PUSH_SERVICES = [
+  /^https:\/\/fcm\.googleapis\.com$/,
+  /^https:\/\/jmt17\.google\.com$/,
+  /^https:\/\/updates\.push\.services\.mozilla\.com$/,
+  /^https:\/\/[\w.-]+\.push\.apple\.com$/,
+  /^https:\/\/[\w.-]+\.notify\.windows\.com$/,
+];
+
 /** Reads one value of `--notice-host`: an origin, or a host that is reached by HTTPS. */
 function parseOrigin(text: string): string {
   const url = webAddress("--notice-host", text.includes("://") ? text : `https://${text.trim()}`);
@@ -22,11 +31,16 @@ function parseOrigin(text: string): string {
 
 export class AllowedHosts {
   readonly origins: readonly string[];
+  readonly #added: readonly string[];
 
   /** `added` holds the values of `--notice-host`, each of which may be a list with commas. */
   constructor(added: readonly string[]) {
-    const origins = added.flatMap((text) => text.split(",")).map(parseOrigin);
-    this.origins = [...new Set([...ALWAYS_ALLOWED, ...origins])];
+    this.#added = added.flatMap((text) => text.split(",")).map(parseOrigin);
+    this.origins = [...new Set([...ALWAYS_ALLOWED, ...this.#added])];
+  }
+
+  allowsPushTo({ origin }: URL): boolean {
+    return this.#added.includes(origin) || PUSH_SERVICES.some((service) => service.test(origin));
   }
 
   /** Parses an address that a person gave, and throws if notifications may not be sent there. */

@@ -17,6 +17,8 @@ export interface Trigger {
   addressee?: string;
   /** Set when the addressee asked back through this server, so that a namesake is not notified in their place. */
   addresseeId?: string;
+  /** The name of the person who handed the question over. */
+  causedBy?: string;
   /** Set for a conflict, which concerns only the people who gave these answers. */
   answeredBy?: readonly Author[];
 }
@@ -56,7 +58,8 @@ export function triggersOf(records: Records, question: Question, status: Questio
     const handedTo = comment.to ?? lastByPerson?.to;
     const askedBackBy = handedTo === undefined ? lastByPerson?.by : undefined;
     const concerned = handedTo ?? askedBackBy?.user ?? addressee;
-    triggers.push({ key: comment.id, reason, addressee: concerned, addresseeId: askedBackBy?.id });
+    const causedBy = comment.from === "person" ? comment.by.user : undefined;
+    triggers.push({ key: comment.id, reason, addressee: concerned, addresseeId: askedBackBy?.id, causedBy });
   }
 
   if (needsAnswer && status.isBlocking && status.seenForMs >= REMIND_AFTER_MS) {

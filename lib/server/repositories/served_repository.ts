@@ -1,5 +1,7 @@
 // One repository as a server shows it. A machine may have several clones of a repository, and the page lists their
 // items together.
+import { LOCAL_PERSON } from "../../project/actor.ts";
+import { personOf } from "../../project/authors.ts";
 import { withSharedAgents } from "../views/agent_entries.ts";
 import { type Heading, Overview } from "../views/overview.ts";
 import { SealedSectionCache } from "../views/section.ts";
@@ -21,6 +23,12 @@ export class ServedRepository {
   /** Whether a link means this repository. A link may use the `owner/name` of its git URL, in any letter case. */
   isNamed(name: string): boolean {
     return [this.name, this.heading.repository].some((own) => own?.toLowerCase() === name.toLowerCase());
+  }
+
+  /** Returns the name under which this machine's own user answers here, or "" if they have none. */
+  async localUserName(): Promise<string> {
+    const { user = "" } = await personOf(await this.clones[0]!.open(), { actor: LOCAL_PERSON });
+    return user;
   }
 
   get isInSync(): boolean {

@@ -132,6 +132,14 @@ export function activeSessions({ sessions }: Person): Session[] {
   );
 }
 
+/** Returns the channels that count now. A browser's subscription ends with the session in which it was made. */
+export function channelsOf(person: Person): StoredChannel[] {
+  const signInIds = activeSessions(person).map(({ records }) => records);
+  return (person.channels ?? []).filter((channel) =>
+    channel.kind !== "push" || signInIds.includes(channel.signInId)
+  );
+}
+
 /** True if the forge has not confirmed the person's roles for so long that they no longer count. */
 export function isAccessUnconfirmed({ account, suspended }: Person): boolean {
   return account !== undefined && !suspended && Date.now() - account.checkedAt > FORGE_GRACE_MS;

@@ -19,6 +19,9 @@ import { TeamGate } from "./auth/gate.ts";
 import { Sessions } from "./auth/sessions.ts";
 import { createSignIn } from "./auth/sign_in_routes.ts";
 import { AllowedHosts } from "../notifications/allowed_hosts.ts";
+import { pushRoutes } from "../notifications/push_routes.ts";
+import { PushSender } from "../notifications/push_sender.ts";
+import { teamSubscriptions } from "./notifications/push_subscriptions.ts";
 import { Notifier } from "./notifications/notifier.ts";
 import { notificationRoutes } from "./notifications/routes.ts";
 import { Relay } from "./relay.ts";
@@ -114,14 +117,16 @@ export function teamServer(
 
   const allowedHosts = new AllowedHosts(options.notificationHosts ?? []);
   const slack = makeSlackApp?.({ team, hub, caller, log, report });
-  const notifier = new Notifier({ team, hub, slack, allowedHosts, log, report }, caller);
+  const push = new PushSender(team.folder, allowedHosts);
+  const notifier = new Notifier({ team, hub, slack, allowedHosts, push, log, report }, caller);
   const agentGate = new AgentGate(team, hub, log);
   const addedRoutes = (streams: EventStreams) => ({
     open: new Relay(team, hub, streams).routes().route(
       "/",
       agentRoutes({ gate: agentGate, registry: caller.registry, report }),
     ).route("/", checkoutRoutes(agentGate, streams)),
-    api: notificationRoutes(team, notifier, allowedHosts).route("/", slackRoutes(team.people, slack?.codes)),
+    api: notificationRoutes(team, notifier, allowedHosts).route("/", slackRoutes(team.people, slack?.codes))
+      .route("/", pushRoutes(push, teamSubscriptions(team, notifier))),
   });
   return {
     ...assembleServer({ site, gate, hub, addedRoutes, report, log }, caller, () => agentGate.stop()),

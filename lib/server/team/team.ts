@@ -4,7 +4,7 @@ import type { Role } from "../auth/gate.ts";
 import { Tokens } from "./agents/tokens.ts";
 import { StateFile } from "./folder.ts";
 import { People } from "./people.ts";
-import { ALL_REPOSITORIES, isAccessUnconfirmed, type Person } from "./person.ts";
+import { ALL_REPOSITORIES, channelsOf, isAccessUnconfirmed, type Person } from "./person.ts";
 import { type HostedRepository, Repositories } from "./repositories.ts";
 
 export const TEAM_PORT = 8750;
@@ -47,7 +47,7 @@ export class Team {
   membersOf({ id }: HostedRepository): Member[] {
     return this.people.list().flatMap((person) => {
       const role = person.roles[id] ?? person.roles[ALL_REPOSITORIES];
-      return role === undefined ? [] : [{ ...person, role }];
+      return role === undefined ? [] : [{ ...person, channels: channelsOf(person), role }];
     });
   }
 

@@ -16,11 +16,15 @@ const FIREFOX_PREFERENCES = {
 };
 
 const ENGINES = {
-  async Firefox(box: Sandbox, port: number) {
+  async Firefox(box: Sandbox, port: number, preferences: object) {
     const { stdout } = await box.spawn(["sh", "-c", "command -v firefox-esr || command -v firefox"]).result;
     assert(stdout, "These tests need Firefox (apt-get install firefox-esr).");
     const driver = box.spawn([serverPath("geckodriver"), "--host=127.0.0.1", `--port=${port}`]);
-    const options = { binary: stdout.trim(), args: ["-headless"], prefs: FIREFOX_PREFERENCES };
+    const options = {
+      binary: stdout.trim(),
+      args: ["-headless"],
+      prefs: { ...FIREFOX_PREFERENCES, ...preferences },
+    };
     return { driver, capabilities: { alwaysMatch: { "moz:firefoxOptions": options } } };
   },
   async WebKit(box: Sandbox, port: number) {
@@ -48,9 +52,9 @@ const ENGINES = {
 export const ENGINE_NAMES = Object.keys(ENGINES) as (keyof typeof ENGINES)[];
 
 /** Use with `await using`. */
-export async function startBrowser(box: Sandbox, engine: keyof typeof ENGINES) {
+export async function startBrowser(box: Sandbox, engine: keyof typeof ENGINES, preferences = {}) {
   const port = freePort();
-  const { driver, capabilities } = await ENGINES[engine](box, port);
+  const { driver, capabilities } = await ENGINES[engine](box, port, preferences);
   let base = `http://127.0.0.1:${port}`;
   const send = async (method: string, path: string, body?: object) => {
     // The limit only ends a test whose page has hung.

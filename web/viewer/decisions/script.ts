@@ -8,4 +8,4 @@ import { RecordPane } from "./record_pane.tsx";
 const decisionParts = { DecisionActions, DecisionsBar, EarlierDecisions, RecordPane };
 export type DecisionParts = typeof decisionParts;
 
-Object.assign(globalThis, { decisionParts });
+Object.assign(globalThis, { decisionsParts: decisionParts });

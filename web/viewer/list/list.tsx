@@ -70,6 +70,7 @@ function useRowSelection(
 export function List({ list, loadedRoute, view, route, now, onMore }: ListProps): VNode {
   const { repo, branch, user, to, search, folder, ended } = loadedRoute;
   const scroller = useRef<HTMLDivElement>(null);
+  const canAnswer = list.repositories?.some(({ isChosen, isReadOnly }) => isChosen && !isReadOnly) ?? true;
   const listKey = JSON.stringify([view.name, repo, branch, user, to, search, folder, ended]);
   const { rows, release } = useSteadyRows(list, listKey, scroller);
   const arrivedCount = rows.filter((row) => row.arrived && !row.gone).length;
@@ -103,7 +104,9 @@ export function List({ list, loadedRoute, view, route, now, onMore }: ListProps)
         <ThoughtBox repositories={list.repositories} branch={route.branch} onAdded={release} />
       )}
       {view.name === "decisions" && !search && <DecisionsBar list={list} route={loadedRoute} />}
-      {view.name === "assumed" && !search && <ConfirmAssumptions hasRows={list.rows.length > 0} />}
+      {view.name === "assumed" && !search && canAnswer && (
+        <ConfirmAssumptions hasRows={list.rows.length > 0} />
+      )}
       {list.isCutOff && (
         <p class="cut-off" role="status">
           Only the best {list.total.toLocaleString()} matches are listed. Try rarer words.

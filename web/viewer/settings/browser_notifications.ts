@@ -1,4 +1,5 @@
-// Shows a browser notification for each new question or conflict while the page is open, if the person wants that.
+// Shows a browser notification of new questions and conflicts while the page is open, if the person wants that. It also
+// opens the question when any notification is tapped.
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ListResponse, NewQuestion } from "../../../lib/server/protocol.ts";
 import { useStored } from "../../storage.ts";
@@ -6,25 +7,48 @@ import { storageKey } from "../client/requests.ts";
 import { navigate, queryOf } from "../client/route.ts";
 import { showToast } from "../components/toast.tsx";
 
-const MAX_AT_ONCE = 3;
+const MAX_TITLES = 3;
+/** News that comes this soon after a notification is added to it, silently. */
+const BURST_MS = 30_000;
+
+/** What the latest notification of each view tells of. */
+const bursts = new Map<string, { startedAt: number; news: NewQuestion[] }>();
 
 function openLink(link: string): void {
-  const { id, view } = Object.fromEntries(new URL(link).searchParams);
-  navigate({ id, view, search: undefined });
+  const { id, view, repo } = Object.fromEntries(new URL(link).searchParams);
+  // A test notification names no question.
+  if (id !== undefined) navigate({ id, view, in: repo, search: undefined });
 }
 
-/** Shows a notification through the service worker, which posts its link back to the page when it is tapped. */
+// The service worker posts a notification's link to the page when it is tapped.
+if (navigator.serviceWorker) navigator.serviceWorker.onmessage = ({ data }) => openLink(data);
+
 async function notifyThroughWorker(project: string, options: NotificationOptions): Promise<void> {
-  const { serviceWorker } = navigator;
-  serviceWorker.onmessage = ({ data }) => openLink(data);
-  await serviceWorker.register("worker.js");
-  await (await serviceWorker.ready).showNotification(project, options);
+  await navigator.serviceWorker.register("worker.js");
+  await (await navigator.serviceWorker.ready).showNotification(project, options);
 }
 
-function notify(project: string, view: string, { id, title }: NewQuestion): void {
-  const link = new URL(queryOf({ view, id }), location.href).href;
+/** Returns all the news of the burst to which `fresh` belongs, the first first. */
+function joinBurst(view: string, fresh: NewQuestion[], current: NewQuestion[]): NewQuestion[] {
+  const last = bursts.get(view);
+  // Once the person has dealt with the first question, the next one is worth a notification of its own.
+  const goesOn = last && Date.now() - last.startedAt < BURST_MS &&
+    current.some(({ id }) => id === last.news[0]!.id);
+  const burst = goesOn ? last : { startedAt: Date.now(), news: [] };
+  burst.news.push(...fresh);
+  bursts.set(view, burst);
+  return burst.news;
+}
+
+function notify(project: string, view: string, news: NewQuestion[]): void {
+  const { id, repo } = news[0]!;
+  const link = new URL(queryOf({ view, id, repo }), location.href).href;
+  const lines = news.slice(0, MAX_TITLES).map(({ title }) =>
+    view === "conflict" ? `Conflict: ${title}` : title
+  );
+  if (news.length > MAX_TITLES) lines.push(`and ${news.length - MAX_TITLES} more`);
   // The browser merges notifications with the same tag, so several open tabs show only one.
-  const options = { body: view === "conflict" ? `Conflict: ${title}` : title, tag: view + id, data: link };
+  const options = { body: lines.join("\n"), tag: view + id, data: link };
   try {
     new Notification(project, options).onclick = () => {
       focus();
@@ -39,15 +63,16 @@ function notify(project: string, view: string, { id, title }: NewQuestion): void
 
 const newsKey = ({ id, comment }: NewQuestion): string => comment ?? id;
 
-/** Calls `onNews` for each item that is added to `newest`, which holds the most recent of `total` items. */
-function useNews(newest: NewQuestion[], total: number, onNews: (news: NewQuestion) => unknown): void {
+/** Calls `onNews` with the items that are added to `newest`, which holds the most recent of `total` items. */
+function useNews(newest: NewQuestion[], total: number, onNews: (news: NewQuestion[]) => unknown): void {
   const seen = useRef(new Set(newest.map(newsKey)));
   // An older question moves up among the newest when others are answered, but it is not new.
   const since = useRef(total > newest.length ? newest.at(-1)!.time : -Infinity);
   useLayoutEffect(() => {
     const fresh = newest.filter((news) => !seen.current.has(newsKey(news)) && news.time > since.current);
     for (const news of fresh) seen.current.add(newsKey(news));
-    fresh.slice(0, MAX_AT_ONCE).forEach(onNews);
+    const own = fresh.filter(({ isForOther }) => !isForOther);
+    if (own.length > 0) onNews(own);
   }, [newest]);
 }
 
@@ -57,8 +82,16 @@ export function useBrowserNotifications(
 ): { isNotifying: boolean; toggleNotifying(): void } {
   const [isWanted, setWanted] = useStored<boolean>(storageKey("notify"));
   const isOn = Boolean(isWanted) && globalThis.Notification?.permission === "granted";
-  useNews(list.newest, list.open, (news) => isOn && notify(list.title, "open", news));
-  useNews(list.newestConflicts, list.conflicts, (news) => isOn && notify(list.title, "conflict", news));
+  useNews(
+    list.newest,
+    list.open,
+    (news) => isOn && notify(list.title, "open", joinBurst("open", news, list.newest)),
+  );
+  useNews(
+    list.newestConflicts,
+    list.conflicts,
+    (news) => isOn && notify(list.title, "conflict", joinBurst("conflict", news, list.newestConflicts)),
+  );
 
   async function toggleNotifying(): Promise<void> {
     if (isOn) return setWanted(undefined);

@@ -1,11 +1,9 @@
-// The dialog in which a person on a team server chooses how to be notified of questions: by this browser, and at an
-// address of their own, such as an ntfy topic.
+// The notification settings that only a team server has: an address of the person's own, such as an ntfy topic, and
+// which questions they want.
 import type { VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
 import type { NotificationSettings } from "../../../lib/server/protocol.ts";
-import { request, type RequestError } from "../client/requests.ts";
-import { closeDialog, Dialog } from "../components/dialog.tsx";
-import { Problem } from "../components/problem.tsx";
+import type { RequestError } from "../client/requests.ts";
+import { Problem, request, useLayoutEffect, useState } from "../core.ts";
 
 const FORMATS = [
   { value: "", label: "Tell from the address" },
@@ -13,13 +11,6 @@ const FORMATS = [
   { value: "slack", label: "Slack or Mattermost" },
   { value: "discord", label: "Discord" },
 ];
-
-interface NotificationDialogProps {
-  /** Whether this browser's own notifications are on. */
-  isNotifying: boolean;
-  onToggle(): void;
-  onClose(): void;
-}
 
 function AddressForm({ hosts, onSave }: { hosts: string[]; onSave(choice: object): void }): VNode {
   const [address, setAddress] = useState("");
@@ -57,7 +48,7 @@ function AddressForm({ hosts, onSave }: { hosts: string[]; onSave(choice: object
   );
 }
 
-export function NotificationDialog({ isNotifying, onToggle, onClose }: NotificationDialogProps): VNode {
+export function TeamNotificationSettings(): VNode {
   const [settings, setSettings] = useState<NotificationSettings>();
   const [problem, setProblem] = useState<RequestError>();
   const [test, setTest] = useState<"sending" | "sent">();
@@ -82,65 +73,48 @@ export function NotificationDialog({ isNotifying, onToggle, onClose }: Notificat
     setTest(updated && !updated.failure ? "sent" : undefined);
   }
 
-  function toggleBrowser(event: Event): void {
-    // The box is ticked only once the browser has granted permission.
-    event.preventDefault();
-    onToggle();
-  }
-
   useLayoutEffect(() => {
     send("notices");
   }, []);
 
   return (
-    <Dialog title="Notifications" onClose={onClose}>
-      <div class="notification-settings">
+    <>
+      {settings && (
         <label class="setting">
           <input
             type="checkbox"
-            checked={isNotifying}
-            onClick={toggleBrowser}
+            checked={settings.onlyMine}
+            onChange={(event) => send("notices", { onlyMine: event.currentTarget.checked })}
           />
-          In this browser, while the page is open
+          Only for questions that are addressed to me
         </label>
-        <h3>On your phone or in a chat</h3>
-        {settings && !settings.host && (
-          <AddressForm
-            hosts={settings.allowedHosts}
-            onSave={(choice) => send("notices", choice)}
-          />
-        )}
-        {settings?.host && (
-          <>
-            <p>
-              Notifications go to your address at <b>{settings.host}</b>.
-            </p>
-            <label class="setting">
-              <input
-                type="checkbox"
-                checked={settings.onlyMine}
-                onChange={(event) => send("notices", { onlyMine: event.currentTarget.checked })}
-              />
-              Only for questions that are addressed to me
-            </label>
-            <div class="actions">
-              <button type="button" class="button" disabled={test === "sending"} onClick={sendTest}>
-                Send a test
-              </button>
-              <button type="button" class="button" onClick={() => send("notices", { address: null })}>
-                Remove the address
-              </button>
-            </div>
-            <p class="aside" role="status">{test === "sent" && "The test was sent."}</p>
-          </>
-        )}
-        <Problem
-          problem={problem ?? (settings?.failure && `The last notification failed: ${settings.failure}.`)}
+      )}
+      <h3>In another app or a chat</h3>
+      {settings && !settings.host && (
+        <AddressForm
+          hosts={settings.allowedHosts}
+          onSave={(choice) => send("notices", choice)}
         />
-      </div>
-      <div class="actions">
-        <button type="button" class="button apart" onClick={closeDialog}>Close</button>
-      </div>
-    </Dialog>
+      )}
+      {settings?.host && (
+        <>
+          <p>
+            Notifications go to your address at <b>{settings.host}</b>.
+          </p>
+          <div class="actions">
+            <button type="button" class="button" disabled={test === "sending"} onClick={sendTest}>
+              Send a test
+            </button>
+            <button type="button" class="button" onClick={() => send("notices", { address: null })}>
+              Remove the address
+            </button>
+          </div>
+          <p class="aside" role="status">{test === "sent" && "The test was sent."}</p>
+        </>
+      )}
+      <Problem
+        problem={problem ?? (settings?.failure && `The last notification failed: ${settings.failure}.`)}
+      />
+    </>
   );
 }

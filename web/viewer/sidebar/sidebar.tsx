@@ -8,7 +8,7 @@ import { Icon } from "../components/icon.tsx";
 import { KEYS, useKeys } from "../keys.ts";
 import { type View, viewsFor } from "../list/views.ts";
 import { useBrowserNotifications } from "../settings/browser_notifications.ts";
-import { NotificationDialog } from "../settings/notification_settings.tsx";
+import { NotificationDialog, PeopleDialog } from "../settings/lazy.ts";
 import { AccountDialog } from "./account_dialog.tsx";
 import { ProjectHeading } from "./project_heading.tsx";
 import { SearchField } from "./search_field.tsx";
@@ -27,6 +27,7 @@ export function Sidebar({ list, route, view }: { list: ListResponse; route: Rout
   const [showsAccount, setShowsAccount] = useState(false);
   const { isNotifying, toggleNotifying } = useBrowserNotifications(list);
   const [showsSettings, setShowsSettings] = useState(false);
+  const [showsPeople, setShowsPeople] = useState(false);
   const views = viewsFor(list.counts);
   const tabs = useRef<HTMLElement>(null);
   // On a narrow screen the views are a row of tabs that scrolls, and a phone hides it while an item is selected.
@@ -65,18 +66,13 @@ export function Sidebar({ list, route, view }: { list: ListResponse; route: Rout
         ))}
       </nav>
       <div class="controls">
-        {/* A team server has more to set than the browser's notifications, so there this opens a dialog. */}
-        <button
-          type="button"
-          {...list.person === undefined
-            ? { "aria-pressed": isNotifying, onClick: toggleNotifying }
-            : { "aria-haspopup": "dialog", onClick: () => setShowsSettings(true) }}
-        >
+        <button type="button" aria-haspopup="dialog" onClick={() => setShowsSettings(true)}>
           <Icon name="bell" />
           <span>Notifications</span>
-          {list.person === undefined && (
-            <span class="count" aria-hidden="true">{isNotifying ? "On" : "Off"}</span>
-          )}
+        </button>
+        <button type="button" aria-haspopup="dialog" onClick={() => setShowsPeople(true)}>
+          <Icon name="people" />
+          <span>People</span>
         </button>
         <button type="button" class="help" onClick={() => setShowsShortcuts(true)}>
           <Icon name="keyboard" />
@@ -96,11 +92,13 @@ export function Sidebar({ list, route, view }: { list: ListResponse; route: Rout
       {showsAccount && <AccountDialog person={list.person!} onClose={() => setShowsAccount(false)} />}
       {showsSettings && (
         <NotificationDialog
+          isTeamServer={list.person !== undefined}
           isNotifying={isNotifying}
           onToggle={toggleNotifying}
           onClose={() => setShowsSettings(false)}
         />
       )}
+      {showsPeople && <PeopleDialog repositories={list.repositories} onClose={() => setShowsPeople(false)} />}
       {showsShortcuts && <ShortcutsDialog onClose={() => setShowsShortcuts(false)} />}
     </header>
   );

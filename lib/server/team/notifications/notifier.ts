@@ -8,8 +8,9 @@ import { type QuestionReport, summarize } from "../../../model/records/report.ts
 import { States } from "../../../model/records/states.ts";
 import type { Records } from "../../../model/records/types.ts";
 import type { Channel, DeliveryFailure } from "../../../notify/channel.ts";
+import { testNotification } from "../../../notify/notification.ts";
 import { type Composed, type Envelope, gatherMs, NotificationQueue } from "../../../notify/queue.ts";
-import { type StoredChannel, WEBHOOK_ID } from "../../../notify/stored_channel.ts";
+import { type StoredChannel, WEBHOOK_ID, withoutChannel } from "../../../notify/stored_channel.ts";
 import { linkTo } from "../../../project/links.ts";
 import type { Caller } from "../../../project/caller.ts";
 import { type Clone, openClone } from "../../../storage/clone.ts";
@@ -108,11 +109,10 @@ export class Notifier {
   /** Sends a test at once. `lastFailure` then has the outcome. */
   async sendTest(personId: string, stored: StoredChannel): Promise<void> {
     const channel = openChannel(stored, this.#options);
-    const questions = [{ id: "", title: "Your notifications will arrive here." }];
-    const notification = { project: "idd", reason: "a test", questions, link: this.#serverUrl };
+    const notification = testNotification(this.#serverUrl);
     const task = { signal: this.#caller.signal, progress() {} };
     const failure = "send" in channel ? await channel.send(notification, task) : channel;
-    this.#recordOutcome(personId, stored.id, failure);
+    await this.#recordOutcome(personId, stored.id, failure);
   }
 
   /** Returns why the latest notification on a person's channel failed, if it did. */
@@ -178,7 +178,7 @@ export class Notifier {
         BACKGROUND_TASK,
       );
       for (const { envelope, failure } of attempts) {
-        this.#recordOutcome(envelope.to!, envelope.channel ?? WEBHOOK_ID, failure);
+        await this.#recordOutcome(envelope.to!, envelope.channel ?? WEBHOOK_ID, failure);
       }
     });
   }
@@ -190,10 +190,19 @@ export class Notifier {
     this.#sendsInProgress.add(working);
   }
 
-  #recordOutcome(personId: string, channelId: string, failure: DeliveryFailure | undefined): void {
+  async #recordOutcome(
+    personId: string,
+    channelId: string,
+    failure: DeliveryFailure | undefined,
+  ): Promise<void> {
     const { team, log } = this.#options;
     this.#lastFailures.set(`${personId} ${channelId}`, failure?.reason);
     if (failure) log(`a notification to ${team.people.withId(personId)?.name} failed: ${failure.reason}`);
+    if (!failure?.isGone) return;
+    await team.people.change(
+      personId,
+      (person) => ({ ...person, channels: withoutChannel(person.channels, channelId) }),
+    );
   }
 
   /** Builds a queued notification, with the access and the channel that the person has now. */
@@ -211,7 +220,7 @@ export class Notifier {
 
     const channel = openChannel(stored, this.#options);
     if (!("send" in channel)) {
-      this.#recordOutcome(person.id, stored.id, channel);
+      await this.#recordOutcome(person.id, stored.id, channel);
       return undefined;
     }
     const found = await this.#find(repository, questionIds);

@@ -18,6 +18,7 @@ import { RateLimit } from "../rate_limit.ts";
 import type { Team } from "../team.ts";
 import type { AllowedHosts } from "../../notifications/allowed_hosts.ts";
 import type { Notifier } from "./notifier.ts";
+import { personBehind } from "./push_subscriptions.ts";
 
 const MAX_ADDRESS_LENGTH = 2000;
 const TESTS_PER_MINUTE = 20;
@@ -37,11 +38,7 @@ export function notificationRoutes(
   const tests = new RateLimit(TESTS_PER_MINUTE);
   const routes = new Hono<VisitEnv>();
 
-  function personOf({ visitor }: Visit): Person {
-    const person = team.people.withId(visitor.person?.id);
-    if (person !== undefined) return person;
-    throw new Refusal("Only a person can have notifications", { code: "forbidden" });
-  }
+  const personOf = ({ visitor }: Visit): Person => personBehind(team, visitor);
 
   function settingsOf({ id, channels, onlyMine = false }: Person): NotificationSettings {
     const webhook = channels?.find((channel) => channel.kind === "webhook");
@@ -73,7 +70,8 @@ export function notificationRoutes(
 
   routes.post("/notices/test", async (c) => {
     const person = personOf(c.var.visit);
-    const { channels = [] } = person;
+    // Each browser tries its own subscription.
+    const channels = (person.channels ?? []).filter(({ kind }) => kind !== "push");
     if (channels.length === 0) throw new Refusal("You have set no address", { code: "invalid-input" });
     if (tests.secondsToWait(person.id) > 0) {
       throw new Refusal("You have sent too many tests", { code: "too-many", hint: "Try again in a minute." });

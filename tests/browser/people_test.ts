@@ -1,0 +1,31 @@
+import { assertEquals } from "@std/assert";
+import { launchBrowser } from "../support/browser.ts";
+import { openInbox } from "../support/inbox_page.ts";
+import { assertAccessible, assertFitsWidth, PHONE } from "../support/pages.ts";
+import { sandbox } from "../support/sandbox.ts";
+
+Deno.test("on a phone in the dark, a person lists somebody, changes their entry and removes them", async () => {
+  await using box = sandbox();
+  await using browser = await launchBrowser();
+  const { page, problems, press, shows } = await openInbox(box, browser, { ...PHONE, colorScheme: "dark" });
+  await press("People");
+  await press("Add a person");
+  await page.keyboard.type("Ana Lima");
+  await page.getByLabel("Other names").fill("ana@example.com");
+  await press("Save");
+  await shows("holds no address", "dialog");
+  await assertAccessible(page);
+  await page.getByLabel("Other names").fill("alima, finance");
+  await press("Save");
+  await press("Edit Ana Lima");
+  await page.keyboard.type("billing");
+  await page.keyboard.press("Enter");
+  await shows("also alima, finance", "dialog");
+  await shows("billing", "dialog");
+  await assertAccessible(page);
+  await assertFitsWidth(page);
+  await press("Edit Ana Lima");
+  await press("Remove");
+  await shows("Nobody is listed yet", "dialog");
+  assertEquals(problems, []);
+});
