@@ -82,7 +82,6 @@ export function overview(catalog: readonly CatalogEntry[]): string {
   return [
     "idd: coding agents ask, people decide, git remembers",
     "usage: idd <command> [arguments] [--json] [-C <dir>]",
-    "",
     ...everyday,
     `Upkeep: ${wrap([...upkeepNames].join(", "), "Upkeep: ".length)}`,
     "Team: idd help team (a server for people who have no clone)",
