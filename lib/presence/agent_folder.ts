@@ -1,5 +1,8 @@
 // File names and locks for the folder that a clone keeps for each agent session.
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
 import { systemCode } from "../errors.ts";
+import { toBytes } from "../host/bytes.ts";
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { agentsFolder } from "../storage/paths.ts";
@@ -8,7 +11,8 @@ const LOCK_WAIT_MS = 3000;
 
 /** Returns a short name for any text, which is safe to use as a file name. */
 export function hashedName(text: string): string {
-  return host.sha256(text).slice(0, 32);
+  // `host.sha256` would load Node's cryptography, which costs a hook that has nothing to say 3 ms.
+  return bytesToHex(sha256(toBytes(text))).slice(0, 32);
 }
 
 /** Returns the session's folder. `home` is idd's folder in the clone. */
