@@ -3,14 +3,15 @@ import { byteLength } from "../../host/bytes.ts";
 import { closingLines } from "../../memory/decisions/render.ts";
 import type { GoverningDecision } from "../../memory/files/governing.ts";
 import {
-  type DigestLine,
+  type DecisionLine,
   lineFor,
   type LineRoom,
   lineText,
   MAX_ID_LENGTH,
   TITLE_ONLY,
-} from "../../memory/search/digest.ts";
-import { oneLine } from "../../model/text/text.ts";
+} from "../../memory/decisions/line.ts";
+import { shortId } from "../../model/records/ids.ts";
+import { clipped, oneLine } from "../../model/text/text.ts";
 import type { Occasion } from "./file_hook.ts";
 import { TURN_END_OPENING } from "./hooks.ts";
 
@@ -30,6 +31,8 @@ const ROOMS: readonly LineRoom[] = [
   TITLE_ONLY,
   { ...TITLE_ONLY, title: 20 },
 ];
+/** If no room is small enough, a line is only the id. Three of this length always fit. */
+const LAST_RESORT_ID_LENGTH = 50;
 const MAX_FILES_NAMED = 3;
 const MAX_FILE_NAMES_BYTES = 160;
 
@@ -61,7 +64,7 @@ function closingSentences(
 }
 
 /** An ADR's id comes from its file's name, which often spells its title. The title is then left out. */
-function withoutRepeatedTitle(line: DigestLine): DigestLine {
+function withoutRepeatedTitle(line: DecisionLine): DecisionLine {
   const wordsOf = (text: string) => text.toLowerCase().split(/[^\p{L}\p{N}]+/u).filter(Boolean).join(" ");
   const isRepeated = line.id.length <= MAX_ID_LENGTH && wordsOf(line.id).endsWith(` ${wordsOf(line.title)}`);
   return isRepeated ? { ...line, title: "" } : line;
@@ -80,6 +83,7 @@ export function fileDecisionsText(
     const [line, ...shorterLines] = ROOMS.map((room) =>
       `- ${lineText(withoutRepeatedTitle(lineFor(decision, room)))}`
     );
+    shorterLines.push(`- ${clipped(shortId(decision.id), LAST_RESORT_ID_LENGTH)}`);
     return { line: line!, shorterLines };
   });
   const text = () => [heading, ...entries.map(({ line }) => line), closing].join("\n").trimEnd();

@@ -81,8 +81,8 @@ export function newestFirst<T extends Decision>(decisions: readonly T[]): T[] {
 }
 
 /** Returns a short name for what a decision says now, so that a session is shown it once, and again if it changes. */
-export function shownKey({ id, state, title, answer = "", note = "" }: Decision): string {
-  const content = `${state} ${title} ${answer}${note}`;
+export function shownKey({ id, state, title, answer = "", note = "", proposals = [] }: Decision): string {
+  const content = `${state} ${proposals.length} ${title} ${answer}${note}`;
   return `${hashKey(id).toString(36)}-${hashKey(content).toString(36)}`;
 }
 

@@ -1,5 +1,5 @@
-// Finds the decisions for the files that an agent is about to change. This is the edit hook's slow path. It also saves
-// the edit filter, a list of the keys of all paths that have decisions, by which later edits can skip this code.
+// Finds the decisions for the files that an agent reads or changes. This is the hooks' slow path. It also saves the
+// edit filter, a list of the keys of all paths that have decisions, by which later hooks can skip this code.
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { concatBytes, toBytes } from "../../host/bytes.ts";

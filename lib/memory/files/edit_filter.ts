@@ -1,6 +1,6 @@
-// Tells quickly whether a file that an agent is about to change can have any decisions.
+// Tells quickly whether a file that an agent reads or changes can have any decisions.
 //
-// The edit hook runs at every edit, and most files have none. So it first reads the edit filter, a small file with the
+// A hook runs at each read and edit, and most files have none. So it first reads the edit filter, a small file with the
 // index keys of every path that has a decision. Only if a key matches, or the filter is out of date, does it load the
 // code that finds the decisions. That code also saves the filter (see edit_decisions.ts).
 //
