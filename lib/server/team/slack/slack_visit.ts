@@ -4,7 +4,6 @@ import { linkTo } from "../../../project/links.ts";
 import type { Visitor } from "../../auth/gate.ts";
 import { Visit } from "../../auth/visit.ts";
 import type { RequestRunner } from "../../http/request_runner.ts";
-import type { ItemDetail } from "../../protocol.ts";
 import type { Hub } from "../../repositories/hub.ts";
 import { actorOf, hasName, type Person } from "../person.ts";
 import type { HostedRepository } from "../repositories.ts";
@@ -33,6 +32,7 @@ export class SlackVisit {
     return new SlackVisit(server, person, access, {
       person: actorOf(person),
       roleIn: (name) => name === access.name ? access.role : undefined,
+      colleaguesIn: (name) => name === access.name ? server.team.membersOf(access) : [],
       accessVersion: () => access.role,
     });
   }
@@ -65,15 +65,8 @@ export class SlackVisit {
 
   /** Returns the names of the others to whom a question can be handed over. */
   async otherPeople(id: string): Promise<string[]> {
-    const item: Partial<ItemDetail> = await this.#visit.item(id) ?? {};
-    const members = this.#team.people.list();
-    const mayAnswer = (person: Person) =>
-      this.#team.accessOf(person).some(({ id, role }) => id === this.repository.id && role === "write");
-    const nonMembers = item.people?.filter((name) => !members.some((person) => hasName(person, name))) ?? [];
-    const others = members.filter((person) => person.id !== this.#person.id && mayAnswer(person));
-    return [...new Set([...others.map(({ name }) => name), ...nonMembers])].sort((a, b) =>
-      a.localeCompare(b)
-    );
+    const item = await this.#visit.item(id);
+    return item?.people?.filter((name) => !hasName(this.#person, name)) ?? [];
   }
 
   /** Whether part of the repository cannot be read at the moment, so that a missing question may come back. */
