@@ -84,6 +84,9 @@ Deno.test("what governs comes first, and at most five related decisions follow, 
   const related = [1, 2, 3, 4, 5, 6].map((weight) => evidence(`r${weight}`, "related", weight));
   assertEquals(ids(...related, evidence("g", "governs", 0.1)), ["g", "r6", "r5", "r4", "r3", "r2"]);
   assertEquals(ids(evidence("weak", "related", 0.1)), []);
+  const guess = { ...evidence("guess", "related", 1), isGuess: true };
+  assertEquals(ids(guess), ["guess"]);
+  assertEquals(ids({ ...guess, decision: { id: "guess", paths: ["elsewhere"] } }), []);
 });
 
 Deno.test("a new file has former names in the folders that its folder came from, even if they form a loop", () => {

@@ -14,6 +14,8 @@ export interface Evidence {
   relation: Relation;
   /** About 1 for evidence that is enough by itself. */
   weight: number;
+  /** Set for shared words, which are only a guess at what a decision is about. */
+  isGuess?: true;
   /** A clause for the reader, such as "src/cart.ts cites ADR-12". */
   because: string;
 }
@@ -42,7 +44,11 @@ export function rankByEvidence(evidence: readonly Evidence[]): RankedDecision[] 
     if (!byDecision.has(each.decision)) byDecision.set(each.decision, []);
     byDecision.get(each.decision)!.push(each);
   }
-  const scored = newestFirst([...byDecision.keys()]).map((decision) => weigh(byDecision.get(decision)!));
+  // A decision with paths has said what it is about, so a guess alone does not tie it to other files.
+  const candidates = [...byDecision.keys()].filter((decision) =>
+    decision.paths === undefined || byDecision.get(decision)!.some(({ isGuess }) => !isGuess)
+  );
+  const scored = newestFirst(candidates).map((decision) => weigh(byDecision.get(decision)!));
   scored.sort((a, b) => b.score - a.score);
   const governing = scored.filter(({ ranked }) => ranked.relation === "governs");
   const related = scored.filter(({ ranked, score }) =>

@@ -105,6 +105,7 @@ function wordEvidence({ index }: Sources, { path }: Target): Evidence[] {
     target: path,
     relation: "related",
     weight: WORDS_WEIGHT * likelihood,
+    isGuess: true,
     because: `it shares words with the name ${path}`,
   }));
 }

@@ -13,7 +13,7 @@ Deno.test("a person in another clone is interviewed, and the agent is killed mid
   const open = () =>
     until(async () => (await person.ok(["sync"]), await person.json(["list", "--state", "open"]))[0]);
 
-  agent.write("areas.json", { grayAreas: [area("How long?")] });
+  agent.write("areas.json", { grayAreas: [{ ...area("How long?"), paths: ["src/store"] }] });
   const first = ["discuss", "carts", "--file", "areas.json"];
   const doomed = agent.start([...first, "--wait"], { env });
   const { id } = await open();
@@ -33,6 +33,8 @@ Deno.test("a person in another clone is interviewed, and the agent is killed mid
   assertMatch(stdout, /CONTEXT.md ok. Decisions: D-[\d-]+carts-1. DoD: 1 auto \+ 0 manual./);
   assertEquals((await agent.json(["list", "--state", "all"])).length, 3);
   assertEquals(await agent.json(["inbox"]), []);
+  const [{ kind, relation }] = await agent.json(["why", "src/store/a.ts"]);
+  assertEquals({ kind, relation }, { kind: "phase-decision", relation: "governs" });
   assertMatch(await agent.ok(["dod", "verify", "carts"]), /^PASS .*\nAPPROVED$/);
 });
 
@@ -57,7 +59,9 @@ Deno.test("an open, silent standard input holds nothing up, and a piped document
     "grayAreas[0].recommended",
     "hint:",
   ]]);
-  await shop.ok(["discuss", "carts"], { stdin: { grayAreas: [], candidates: [item("a")] } });
+  const grayAreas = [{ ...area("How long?"), recommended: "A", paths: ["src/store"] }];
+  await shop.ok(["discuss", "carts"], { stdin: { grayAreas, candidates: [item("a")] } });
+  assertStringIncludes(await shop.ok(["why", "src/store/a.ts"]), "Governs: its paths include src/store.");
   assertStringIncludes(shop.read(CONTEXT), "`test -f a`");
 });
 
