@@ -97,8 +97,11 @@ function wordEvidence({ index }: Sources, { path }: Target): Evidence[] {
   const title = words(path.slice(nameStart));
   const terms = weightedTerms({ title, text: words(path.slice(0, nameStart)), options: [], paths: [] });
   // A decision's words include its first paths, so a file that was scoped out of it would still match.
+  // A text about `store/layout.tsx` shares words with `staff/layout.tsx`, and yet has said that it means another file.
+  const isNamesake = (named: string) =>
+    named.endsWith(`/${path.slice(nameStart)}`) && !`/${path}`.endsWith(`/${named}`);
   const matches = index.closestTo(terms, MAX_WORD_MATCHES).filter(({ decision, likelihood }) =>
-    likelihood >= MIN_LIKELIHOOD && !decision.scoped
+    likelihood >= MIN_LIKELIHOOD && !decision.namedPaths?.some(isNamesake)
   );
   return matches.map(({ decision, likelihood }) => ({
     decision,

@@ -48,5 +48,7 @@ Deno.test("why gives the evidence of citations, commits and moved folders, and r
   assertEquals(await why("src/cited.ts"), [
     "Round to even governs: src/cited.ts cites ADR-1, which it replaces",
   ]);
+  await clone.ok(["decision", "add", "--title", "Render app/(store)/layout.tsx on the server"]);
+  assertEquals(await why("app/(staff)/layout.tsx"), []);
   assertStringIncludes((await clone.idd(["why", "refund.ts"])).stderr, "did you mean src/money/refund.ts?");
 });
