@@ -20,7 +20,7 @@ import { applySupersedes, type Replacement } from "../import_export/apply_supers
 import { importInto, type ImportResult, type ImportSource } from "../import_export/import_entries.ts";
 import { findUnlinkedAdrs } from "../import_export/unlinked_adrs.ts";
 import { readLedger } from "../ledger/current_state.ts";
-import { type LedgerEntry, NEW_LEDGER_MEMBERS } from "../ledger/entry.ts";
+import { asList, asText, type LedgerEntry, NEW_LEDGER_MEMBERS } from "../ledger/entry.ts";
 import { entryProblems, ledgerProblems } from "../ledger/schema.ts";
 
 /** What was read from the given path. */
@@ -159,6 +159,8 @@ export default defineCommand({
     const remarks = files.flatMap(({ path, skipped, adr }) =>
       (adr?.warnings ?? [skipped!]).map((remark) => ({ path, remark }))
     );
+    const givenPaths = files.flatMap(({ adr }) => asList(adr?.decision.paths).map(asText));
+    await (await context.checkout()).reportUnmatched(givenPaths);
     const unlinked = await findUnlinkedAdrs(context, adrIds);
     return { ...imported!, skipped, remarks, unlinked, ...publication };
   },

@@ -8,11 +8,11 @@ async function citationsInCode(context: Context, ids: readonly string[]): Promis
     "adr",
     ...ids.flatMap((id) => /(?:^|\/)([a-z]{1,12})[-_]?\d/i.exec(id)?.[1] ?? []),
   ]);
-  const numbered = `(${[...prefixes].join("|")})s?[-_ /#]{0,2}[0-9][0-9a-z/_-]*`;
-  const patterns = ["-e", numbered, "-e", "[0-9a-z_-]+\\.mdx?"];
+  // Git only picks out the lines that may hold a citation: an ADR's number, or the name of a Markdown file.
+  const patterns = ["-e", `(${[...prefixes].join("|")})s?[-_ /#]{0,2}[0-9]|\\.md`];
   const { root } = await context.checkout();
   const documents = [":!*.md", ":!*.mdx", ":!*.markdown"];
-  const options = ["-I", "-h", "-o", "-i", "-E", "--no-color"];
+  const options = ["-I", "-h", "-i", "-E", "--no-color"];
   const { stdout } = await context.run("git", ["grep", ...options, ...patterns, "--", ...documents], {
     cwd: root,
   });
