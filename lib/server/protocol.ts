@@ -140,6 +140,8 @@ export interface NewQuestion extends Reference {
 export interface RecordPage {
   facts: [label: string, text: string][];
   sections: readonly { heading?: string; text: string }[];
+  /** Whether line breaks within a paragraph of the sections mean nothing. */
+  isWrapped?: boolean;
   /** Links to other records. `name` is how one is cited, and `id` is missing if the viewer does not hold it. */
   links: { label: string; name?: string; id?: string; title?: string }[];
   /** The item that each relative link in the sections leads to, by the link's target. */

@@ -36,6 +36,8 @@ export interface Page {
   facts?: Readonly<Record<string, string | undefined>>;
   /** Markdown. */
   sections: readonly { heading?: string; text: string }[];
+  /** Set if the sections come from a file, whose line breaks within a paragraph mean nothing. */
+  isWrapped?: boolean;
   /** Links to other records. A link to a question has the kind `question`. */
   links?: readonly { label: string; kind: string; id: string }[];
   /** For relative links in the sections that lead to records of the same kind: each one's id, by the link's target. */

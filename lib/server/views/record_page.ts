@@ -12,11 +12,12 @@ export async function recordPage(
   references: (ids: readonly string[]) => Promise<Reference[]>,
 ): Promise<RecordPage | undefined> {
   if (page === undefined) return undefined;
-  const { facts = {}, sections, links = [], linkedIds = {}, ask } = page();
+  const { facts = {}, sections, isWrapped, links = [], linkedIds = {}, ask } = page();
   const titles = new Map((await references(links.map(entryId))).map(({ id, title }) => [id, title]));
   return {
     facts: Object.entries(facts).filter((fact): fact is [string, string] => Boolean(fact[1])),
     sections,
+    isWrapped,
     links: links.map((link) => {
       const id = entryId(link);
       const title = titles.get(id);

@@ -169,6 +169,7 @@ function pageOf(entry: LedgerEntry, lookup: LedgerLookup, all: readonly LedgerEn
     },
     sections: proseSections(entry),
     links: linksOf(entry, question?.id, all),
+    isWrapped: entry.markup === "markdown",
     linkedIds: linkedEntryIds(entry, searchText(entry), all),
     ask: canBeRatified ? ratifyButtons : undefined,
   };

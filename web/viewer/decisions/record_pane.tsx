@@ -24,7 +24,7 @@ export function RecordPane({ item, page }: { item: ItemDetail; page: RecordPage 
   const linkWithin = (target: string) =>
     Object.hasOwn(linkedItems, target) ? linkTo({ id: linkedItems[target] }) : undefined;
   return (
-    <article class="record">
+    <article class={page.isWrapped ? "record wrapped" : "record"}>
       <h2 class="title" dir="auto">
         <InlineText text={decision?.reworded ? decision.title : item.title} />
       </h2>
