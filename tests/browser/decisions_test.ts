@@ -11,7 +11,10 @@ Deno.test("a person browses, amends and reviews decisions, and answers a questio
   const link = (name, within = "main") => page.locator(within).getByRole("link", { name }).first().click();
   const titles = () => page.locator(".row-title").allTextContents();
   const lists = (...expected) => until(async () => (await titles()).sort().join() === expected.join());
-  const governing = async (path) => (await project.json(["why", path])).map(({ title }) => title);
+  const governing = async (path) =>
+    (await project.json(["why", path])).filter(({ relation }) => relation === "governs").map(({ title }) =>
+      title
+    );
   const asked = await ask("When is the form saved?", { paths: ["src/form/save.ts"] });
   await project.ok(["reply", asked, "A", "--note", "Not on phones"]);
   const repeated = await ask("When is the profile form saved?");
