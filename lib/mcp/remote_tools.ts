@@ -47,7 +47,9 @@ export function refuseLocalInput(entry: CatalogEntry, input: Record<string, unkn
       hint: "Leave it out.",
     });
   }
-  const path = [input.paths].flat().find((each) => typeof each === "string" && NOT_FROM_TOP.test(each));
+  const path = [input.paths, input.except].flat().find((each) =>
+    typeof each === "string" && NOT_FROM_TOP.test(each)
+  );
   if (path !== undefined) {
     throw new Refusal(`the path ${quoteKey(path as string)} does not start from the repository's top`, {
       code: "invalid-input",

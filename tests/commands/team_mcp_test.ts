@@ -53,10 +53,10 @@ Deno.test("agents with a token, over MCP", async (t) => {
 
     await second.call("comment", { id: theirs.id, text: "To cents" });
     assertEquals((await second.call("comment", { id: theirs.id, text: "To cents" })).comments.length, 1);
-    const entry = { title: "Use cents", rationale: "Floats round", paths: ["src/price.ts"] };
+    const entry = { title: "Use cents", rationale: "Floats round", paths: ["src/money.ts"] };
     const added = await first.call("decision_add", entry);
     assertEquals((await first.call("decision_add", entry)).id, added.id);
-    const { result: [decision, ...others] } = await first.call("why", { paths: ["src/price.ts"] });
+    const { result: [decision, ...others] } = await first.call("why", { paths: ["src/money.ts"] });
     assertEquals({ state: decision.state, others }, { state: "unconfirmed", others: [] });
   });
 
@@ -93,6 +93,15 @@ Deno.test("agents with a token, over MCP", async (t) => {
     const { notes } = await next.call("show", { id: mine.id, branch: "carts" });
     assertStringIncludes(notes[0], "earlier agent");
     assertEquals((await next.call("inbox", { take: true })).id, mine.id);
+  });
+
+  await t.step("a person's decision stays in force, whatever a token asks for", async () => {
+    const replacement = await second.call("ask", { ...question("Round up?"), replaces: theirs.id });
+    assertEquals(replacement.state, "open", JSON.stringify(replacement));
+    await second.call("retire", { id: theirs.id, note: "Prices are whole now" });
+    const { result } = await second.call("why");
+    const { proposals } = result.find(({ id }) => id === theirs.id);
+    assertEquals(proposals.map(({ action }) => action).sort(), ["replace", "retire"]);
   });
 
   await t.step("revoking ends the token's open calls, and only its hash was stored", async () => {

@@ -43,12 +43,16 @@ function isUndecided(records: Records, id: string): boolean {
     !amendmentsIn(records).some(({ decision, from }) => decision === id && from === "person");
 }
 
+/** lifecycle.ts judges by itself whether an agent's ending needs a person. For these two it would trust the sender. */
+export function isAlwaysProposed({ action }: Pick<Amendment, "action">): boolean {
+  return action === "scope" || action === "restore";
+}
+
 function admitAmendment(sent: Amendment, by: Author, records: Records): CollectionRecord {
   const { id, decision, source, action, note, paths, successor, time, saw } = sent;
   if (!AGENTS_AMENDMENTS.includes(action)) throw forbidden("confirm, change or dispute a decision");
   const ownIds = amendmentsIn(records).filter((each) => each.by.id === by.id).map((each) => each.id);
-  // lifecycle.ts judges by itself whether an agent's ending needs a person. For these two it trusts the flag.
-  const isProposal = sent.proposed === true || action === "scope" || action === "restore";
+  const isProposal = sent.proposed === true || isAlwaysProposed(sent);
   const awaitsSuccessor = sent.awaitsSuccessor === true && isUndecided(records, successor!);
   const amendment: Amendment = {
     id,

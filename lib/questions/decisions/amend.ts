@@ -9,6 +9,7 @@ import { findEndedButCited, findingsIn } from "../../memory/review/review.ts";
 import type { Amendment, Effect } from "../../model/amendments/amendment.ts";
 import { quoteKey } from "../../model/format/problems.ts";
 import { shortId } from "../../model/records/ids.ts";
+import { isAlwaysProposed } from "../../model/operations/token_edits.ts";
 import { maskCredentials, refuseCredentials } from "../../model/text/credentials.ts";
 import type { Caller } from "../../project/caller.ts";
 import type { Project } from "../../project/project.ts";
@@ -153,8 +154,9 @@ function planRequest(planning: Planning, given: AmendRequest): Plan {
     return { result: { id, action, outcome: isProposed ? "proposed" : "unchanged" }, amendments: [] };
   }
   const amendment = onlySeen(newAmendment(targetOf(history), effect, origin), request);
+  const isProposal = effect.proposed || (origin.by.issuer === "token" && isAlwaysProposed(effect));
   return {
-    result: { id, action, outcome: effect.proposed ? "proposed" : "done" },
+    result: { id, action, outcome: isProposal ? "proposed" : "done" },
     amendments: action === "accept" ? [amendment, ...successorConfirmation(planning, effect)] : [amendment],
   };
 }
