@@ -34,6 +34,7 @@ const FOR_TOKENS = [
   "POST /agent/operations",
   "POST /agent/claims",
   "GET /agent/image",
+  "GET /agent/index",
   "GET /agent/events",
   "POST /agent/presence",
 ];
@@ -279,7 +280,8 @@ Deno.test("every route, for every role", async (t) => {
         own: (await call(own, image)).status,
         other: (await call(other, image)).status,
         notAnImage: (await call(own, "image?path=idd/_events-key.txt")).status,
-      }, { own: 200, other: 204, notAnImage: 400 });
+        notAnIndex: (await call(own, "index?name=../../settings.json")).status,
+      }, { own: 200, other: 204, notAnImage: 400, notAnIndex: 204 });
       assertEquals(/vault/i.test((await call(other, "fetch?repo=acme/vault", {})).text), false);
 
       const time = new Date().toISOString();

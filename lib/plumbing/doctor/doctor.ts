@@ -14,6 +14,7 @@ import {
   findRepository,
   type Repository,
   repositoryAt,
+  usesServer,
 } from "../../storage/git/repository.ts";
 import { gitConfig, runGitIn, textOf } from "../../storage/git/run.ts";
 import { reportSetAside } from "../../model/operations/set_aside.ts";
@@ -39,6 +40,8 @@ import { type Finding, Findings, listed } from "./findings.ts";
 import { examineMerges } from "./merged_code.ts";
 import { type Survey, surveyRemote } from "./survey.ts";
 import { examineHomes, examineWork } from "./work_items.ts";
+import { BranchStore } from "../../storage/branch/branch_store.ts";
+import { attempt } from "../../storage/task.ts";
 
 /** The result of `idd doctor`. */
 export interface Diagnosis {
@@ -192,6 +195,17 @@ async function examineRepository(
   return { questionnaires: validBranches.map(({ name }) => name), remote: survey.remote };
 }
 
+/** With a team server in place of a remote, the server looks after the branches. Only the way to it is checked. */
+async function examineServer(repository: Repository, caller: Caller, findings: Findings) {
+  const clone = openClone(repository);
+  const failure = await attempt(() => new BranchStore(clone, "").refresh(caller));
+  if (failure !== undefined) {
+    const fix = failure.hint ?? "Check IDD_URL, and that this machine may reach that host.";
+    findings.problem("unreachable", failure.message, fix);
+  }
+  return { questionnaires: await dataBranches(clone), remote: clone.remote! };
+}
+
 async function isDataWorktree(folder: string): Promise<boolean> {
   const repository = repositoryAt(folder);
   if (repository === undefined) return false;
@@ -210,6 +224,7 @@ async function examine(caller: Caller & ProjectLocation, findings: Findings, tem
     return { questionnaires: records === undefined ? [] : [cwd], remote: null };
   }
   if (!await hasUsableGit(cwd, findings)) return;
+  if (repository !== undefined && usesServer(repository)) return examineServer(repository, caller, findings);
   if (repository !== undefined) return examineRepository(repository, caller, findings, tempFolder);
   findings.problem(
     "no-repository",

@@ -12,9 +12,10 @@ import { redirectQueue } from "../branch/redirect.ts";
 import { acceptedNames, acceptedSnapshot, acceptedTip, saveSnapshot } from "../branch/snapshot.ts";
 import { cacheFolder } from "../branch/snapshot_cache.ts";
 import type { Clone } from "../clone.ts";
-import { readCache, writeCache } from "../files.ts";
+import { readCache, replaceFile, writeCache } from "../files.ts";
 import { FILE_MODE, type TreeEntry, writeCommit } from "../git/objects.ts";
 import { DATA_PREFIX } from "../git/repository.ts";
+import { memoryFolder } from "../paths.ts";
 import { acceptMarkers } from "../purge/following.ts";
 import { noteCleanUpDue } from "../purge/known_markers.ts";
 import { forgetBranch, loadTip } from "../remote/accept_tips.ts";
@@ -26,6 +27,7 @@ import type { BranchListing, FetchRequest, Holdings, Update } from "./protocol.t
 import { requestBytes, requestUpdate } from "./request.ts";
 
 const COPY_REF = `${SCRATCH_REFS}copy`;
+const INDEX_NAME = /^\w+\.index$/;
 const IDENTITY = { name: "idd", email: "" };
 
 /** The server's listing of a branch, and the commit here that is its copy. */
@@ -55,6 +57,21 @@ function holdingsOf(listings: Listings): Holdings {
   return Object.fromEntries(
     [...listings].map(([name, { commit, objects }]) => [name, { commit, objects: Object.values(objects) }]),
   );
+}
+
+/** Downloads the index files that the server offers. One that does not arrive is built here when it is needed. */
+async function downloadIndexes(clone: Clone, task: Task, { defaultBranch, indexes }: Update): Promise<void> {
+  if (indexes === undefined) return;
+  const download = async (folder: string, name: string) => {
+    if (!INDEX_NAME.test(name)) return;
+    const bytes = await requestBytes(clone, task, `index?name=${name}`);
+    if (bytes.length > 0) replaceFile(join(folder, name), bytes);
+  };
+  const recordsFolder = cacheFolder(clone, DATA_PREFIX + defaultBranch);
+  await Promise.allSettled([
+    ...indexes.records.map((name) => download(recordsFolder, name)),
+    ...indexes.decisions.map((name) => download(memoryFolder(clone.folder), name)),
+  ]);
 }
 
 /** Writes the server's commit of a branch here, and accepts it. `published` are the operations that it newly holds. */
@@ -104,6 +121,7 @@ export async function exchange<Body extends FetchRequest, Result extends Update 
   const request = { ...body, holdings: holdingsOf(listings) };
   const update = await requestUpdate<FetchRequest, Result>(clone, task, path, request);
   const { defaultBranch, branches, published = [] } = update;
+  await downloadIndexes(clone, task, update);
   for (const [name, branch] of Object.entries(branches)) {
     if (branch !== null) await acceptBranch(clone, name, branch, { before: listings.get(name), published });
   }

@@ -24,9 +24,17 @@ export interface BranchListing {
   lastPurge?: string;
 }
 
+/** The names of the server's index files over the sealed records of the default data branch. */
+export interface IndexFiles {
+  records: string[];
+  decisions: string[];
+}
+
 /** The server's data branches. Every response has one, and is JSON in gzip. */
 export interface Update {
   defaultBranch: string;
+  /** These are offered to a checkout that has nothing yet. */
+  indexes?: IndexFiles;
   /** A branch is null if the checkout has its newest commit. `texts` has the files that it lacks, by path. */
   branches: Record<string, BranchListing & { texts: Record<string, string> } | null>;
 }

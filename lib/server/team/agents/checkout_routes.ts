@@ -1,9 +1,10 @@
 // The routes for a checkout that has `IDD_URL` and `IDD_TOKEN` in place of a git remote. It fetches the data branches,
-// sends operations and claims, downloads an image, listens for changes and reports its agents.
+// sends operations and claims, downloads images and indexes, listens for changes and reports its agents.
 // storage/server/protocol.ts describes the messages.
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import * as v from "valibot";
 import { Failure, Refusal } from "../../../errors.ts";
+import { host } from "../../../host/mod.ts";
 import { IMAGES_AT_ONCE_BYTES, INPUT_BYTES } from "../../../limits.ts";
 import type { Operation } from "../../../model/operations/operations.ts";
 import { SessionId, Time } from "../../../model/records/fields.ts";
@@ -19,6 +20,7 @@ import type { AgentVisit } from "./agent_visit.ts";
 import { updateResponse } from "./branch_updates.ts";
 import type { AgentEnv, AgentGate } from "./gate.ts";
 import { receiveClaims, receiveOperations } from "./sent_changes.ts";
+import { sealedIndexNames, sealedIndexPaths } from "./shared_indexes.ts";
 
 /** One call's images in base 64, and its texts. */
 const MAX_OPERATIONS_BYTES = Math.ceil(IMAGES_AT_ONCE_BYTES * 4 / 3 / INPUT_BYTES + 2) * INPUT_BYTES;
@@ -69,14 +71,28 @@ function visitorOf({ token, repository }: AgentVisit): Visitor {
   };
 }
 
+function bytesResponse(c: Context, bytes: Uint8Array | undefined): Response {
+  if (bytes === undefined) return c.body(null, 204);
+  return c.body(bytes as Uint8Array<ArrayBuffer>, 200, { "content-type": "application/octet-stream" });
+}
+
 export function checkoutRoutes(gate: AgentGate, streams: EventStreams): Hono<AgentEnv> {
   const routes = new Hono<AgentEnv>();
 
   routes.post(`/${AGENT_PATH}fetch`, gate.admit(), async (c) => {
     const { agent } = c.var;
     const request = await bodyOf(c, FetchBody);
-    const { store } = await agent.open();
-    return await updateResponse(store.clone!, agent.token.name, request.holdings);
+    const project = await agent.open();
+    const isFresh = Object.keys(request.holdings).length === 0;
+    const indexes = isFresh ? await sealedIndexNames(project) : undefined;
+    return await updateResponse(project.store.clone!, agent.token.name, request.holdings, { indexes });
+  });
+
+  routes.get(`/${AGENT_PATH}index`, gate.admit(), async (c) => {
+    const { records, decisions } = await sealedIndexPaths(await c.var.agent.open());
+    const name = c.req.query("name") ?? "";
+    const path = records.get(name) ?? decisions.get(name);
+    return bytesResponse(c, path === undefined ? undefined : host.readFile(path));
   });
 
   routes.post(`/${AGENT_PATH}operations`, gate.admit(MAX_OPERATIONS_BYTES), async (c) => {
@@ -100,9 +116,7 @@ export function checkoutRoutes(gate: AgentGate, streams: EventStreams): Hono<Age
     const path = c.req.query("path") ?? "";
     if (!isImagePath(path)) throw new Refusal("that is not the path of an image", { code: "invalid-input" });
     const store = await storeOf(c.var.agent, c.req.query("branch"));
-    const bytes = await store.readImage(path);
-    if (bytes === undefined) return c.body(null, 204);
-    return c.body(bytes as Uint8Array<ArrayBuffer>, 200, { "content-type": "application/octet-stream" });
+    return bytesResponse(c, await store.readImage(path));
   });
 
   routes.get(`/${AGENT_PATH}events`, gate.admit(), (c) => {
