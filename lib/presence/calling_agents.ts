@@ -45,6 +45,12 @@ export class CallingAgents {
     return this.#entries.get(session)?.agent;
   }
 
+  /** It is false for a session that has not called since the server started. */
+  isGone(session: string): boolean {
+    const entry = this.#entries.get(session);
+    return entry !== undefined && !this.#isAlive(entry);
+  }
+
   /** Notes the start of a call. Returns the function to call at its end, which is told if the connection broke. */
   noteCall(agent: CallingAgent): (wasCut: boolean) => void {
     const entry = this.#entryOf(agent.session);

@@ -92,7 +92,12 @@ Deno.test("agents with a token, over MCP", async (t) => {
     assertEquals((await next.call("inbox", { take: true, branch: "prices" })).error.code, "nothing-to-take");
     const { notes } = await next.call("show", { id: mine.id, branch: "carts" });
     assertStringIncludes(notes[0], "earlier agent");
-    assertEquals((await next.call("inbox", { take: true })).id, mine.id);
+    assertEquals((await next.call("inbox")).result[0].leftFor, undefined);
+
+    // This client names no session, and must not be taken for the agent that asked.
+    await second.call("show", { id: mine.id });
+    assertEquals((await second.call("inbox", { take: true, branch: "carts" })).id, mine.id);
+    assert((await second.call("done", { id: mine.id })).handledAt);
   });
 
   await t.step("a person's decision stays in force, whatever a token asks for", async () => {

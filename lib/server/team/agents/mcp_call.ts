@@ -8,6 +8,7 @@ import { callTool, type ToolCall } from "../../../mcp/call.ts";
 import { hidesText, maxWaitMs, type Sender, titleOf } from "../../../mcp/clients.ts";
 import { refuseLocalInput } from "../../../mcp/remote_tools.ts";
 import { problemsOf } from "../../../model/format/problems.ts";
+import { inboxItems } from "../../../model/operations/inbox.ts";
 import { SessionId } from "../../../model/records/fields.ts";
 import { digestOf } from "../../../model/records/ids.ts";
 import { refuseCredentials } from "../../../model/text/credentials.ts";
@@ -48,12 +49,16 @@ function checkBranch(branch: string | undefined): void {
   });
 }
 
-/** Returns the session that asked the question, if that is one of the token's. */
-async function askerOf(agent: AgentVisit, id: unknown): Promise<string | undefined> {
+/** Returns the token's session that an item belongs to: the one that has taken it, or else its asker, unless it is gone. */
+async function holderOf(agent: AgentVisit, id: unknown): Promise<string | undefined> {
   if (!v.is(IdPrefix, id)) return undefined;
-  const found = await lookUp(await agent.open(), id);
-  const askedBy = found?.records.activity.get(found.id)?.askedBy;
-  return askedBy?.id === agent.token.id ? askedBy.session : undefined;
+  const found = await lookUp(await agent.open(), id, "item");
+  if (found === undefined) return undefined;
+  const owner = inboxItems(found.records, undefined).find((item) => item.id === found.id)?.owner;
+  if (owner) return agent.session(owner) === owner ? owner : undefined;
+  const { id: tokenId, session } = found.records.activity.get(found.id)?.askedBy ?? {};
+  if (tokenId !== agent.token.id || session === undefined) return undefined;
+  return agent.clone.reportedAgents!.calling.isGone(session) ? undefined : session;
 }
 
 async function identify(
@@ -65,7 +70,7 @@ async function identify(
   const [problem] = input.session === undefined ? [] : problemsOf(SessionId, input.session);
   if (problem !== undefined) throw new Refusal(`session ${problem}`, { code: "invalid-input" });
   const named = [input.session, connectionSession, sender.meta.threadId].find((id) => v.is(SessionId, id));
-  const known = named ?? await askerOf(agent, input.id);
+  const known = named ?? await holderOf(agent, input.id);
   if (known !== undefined) return { session: agent.session(known), origin: "known" };
   // These names follow from the call, so that it gets the same one if it is sent again.
   if (entry.name === "ask") {
@@ -102,8 +107,8 @@ export async function callAsAgent(agent: AgentVisit, call: AgentCall): Promise<C
     const isArrival = branch !== undefined && (branch !== knownBranch || origin === "shared");
     if (isArrival) calling.noteArrival(branch);
     const tool = titleOf(sender);
-    // The Agents view lists a session that has a client's name, and a shared one is not an agent of its own.
-    const listedTool = origin === "shared" ? undefined : tool;
+    // The Agents view lists a session that has a client's name, and a shared one is of interest only once it takes work.
+    const listedTool = origin === "shared" && !input.take ? undefined : tool;
     noteCallEnded = calling.noteCall({ session, tool: listedTool, branch, user: agent.token.name });
 
     const project = await agent.open(branch);
