@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { closeDialog, Dialog } from "../core.ts";
 import { DeviceSettings, type DeviceSettingsProps } from "./device_settings.tsx";
 import { TeamNotificationSettings } from "./notification_settings.tsx";
+import { SlackLink } from "./slack_link.tsx";
 
 interface NotificationDialogProps extends DeviceSettingsProps {
   /** A team server also sends to an address of the person's own. */
@@ -16,6 +17,7 @@ export function NotificationDialog({ isTeamServer, onClose, ...device }: Notific
       <div class="settings">
         <DeviceSettings {...device} />
         {isTeamServer && <TeamNotificationSettings />}
+        {isTeamServer && <SlackLink />}
       </div>
       <div class="actions">
         <button type="button" class="button apart" onClick={closeDialog}>Close</button>
