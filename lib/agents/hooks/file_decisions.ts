@@ -8,7 +8,7 @@ import { filterMatches } from "../../memory/files/edit_filter.ts";
 import type { GoverningDecision } from "../../memory/files/governing.ts";
 import type { ShownRecord } from "../../presence/shown.ts";
 import { fileDecisionsText } from "./file_decisions_text.ts";
-import type { CheckoutPaths, Occasion } from "./file_hook.ts";
+import type { CheckoutPaths, Occasion } from "./file_occasions.ts";
 import type { Hook } from "./hooks.ts";
 
 const MAX_SHOWN = 3;

@@ -12,7 +12,7 @@ import {
 } from "../../memory/decisions/line.ts";
 import { shortId } from "../../model/records/ids.ts";
 import { clipped, oneLine } from "../../model/text/text.ts";
-import type { Occasion } from "./file_hook.ts";
+import type { Occasion } from "./file_occasions.ts";
 import { TURN_END_OPENING } from "./hooks.ts";
 
 export interface Circumstances {

@@ -8,17 +8,8 @@ import { cloneFolder, findRepository, type Repository } from "../../storage/git/
 import { agentFolder } from "../../presence/agent_folder.ts";
 import { ShownRecord } from "../../presence/shown.ts";
 import type { Hook, HookReply } from "./hooks.ts";
+import type { CheckoutPaths, Occasion } from "./file_occasions.ts";
 import { editedPaths, readPaths } from "./tool_paths.ts";
-
-/** Some files of one checkout. */
-export interface CheckoutPaths {
-  checkout: Repository;
-  /** Relative to the top of the checkout, with forward slashes. */
-  paths: string[];
-}
-
-/** When the agent is shown a file's decisions. */
-export type Occasion = "read" | "edit" | "turn-end";
 
 const loadFileDecisions = () => import("./file_decisions.ts");
 
