@@ -21,7 +21,7 @@ function AddressForm({ hosts, onSave }: { hosts: string[]; onSave(choice: object
   };
   return (
     <form onSubmit={save}>
-      <label class="field">
+      <label class="labelled">
         An ntfy topic, or a Slack or Discord webhook
         <input
           inputMode="url"
@@ -34,7 +34,7 @@ function AddressForm({ hosts, onSave }: { hosts: string[]; onSave(choice: object
           onInput={(event) => setAddress(event.currentTarget.value)}
         />
       </label>
-      <label class="field">
+      <label class="labelled">
         Kind of service
         <select value={format} onChange={(event) => setFormat(event.currentTarget.value)}>
           {FORMATS.map(({ value, label }) => <option key={value} value={value}>{label}</option>)}

@@ -59,16 +59,16 @@ function PersonForm({ initial, suggestions, repo, onDone }: PersonFormProps): VN
   });
   return (
     <form ref={form} onSubmit={save}>
-      <label class="field">
+      <label class="labelled">
         Name
         <input {...bind("name")} required readOnly={isListed} maxLength={100} list="unlisted" />
       </label>
       <datalist id="unlisted">{suggestions.map((each) => <option key={each} value={each} />)}</datalist>
-      <label class="field">
+      <label class="labelled">
         What they decide
         <input {...bind("about")} maxLength={200} placeholder="billing, pricing" />
       </label>
-      <label class="field">
+      <label class="labelled">
         Other names, with commas between them
         <input {...bind("aliases")} placeholder="A login or a role" />
       </label>
@@ -119,7 +119,7 @@ export function PeopleDialog({ repositories = [], onClose }: PeopleDialogProps):
     <>
       <p>Agents see this list, and address their questions by it. It holds no address, and grants nothing.</p>
       {repositories.length > 1 && (
-        <label class="field">
+        <label class="labelled">
           Repository
           <select value={repo} onChange={(event) => setRepo(event.currentTarget.value)}>
             {repositories.map(({ name }) => <option key={name} value={name}>{name}</option>)}
