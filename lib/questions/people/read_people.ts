@@ -5,6 +5,7 @@ import { type ListedPerson, PEOPLE, peopleIn, peopleSummary } from "../../model/
 import type { Project } from "../../project/project.ts";
 import { DATA_PREFIX } from "../../storage/git/repository.ts";
 import type { Store } from "../../storage/store.ts";
+import { attempt } from "../../storage/task.ts";
 
 /** Whether this questionnaire is the one that holds the list. One in a folder has a list of its own. */
 export function holdsPeople({ clone, name }: Store): boolean {
@@ -21,9 +22,12 @@ export async function readPeople({ store }: Pick<Project, "store">): Promise<Lis
   return peopleIn(live);
 }
 
-/** Returns the line that tells an agent whom it can ask, or undefined if the list is empty. */
+/** Returns the line that tells an agent whom it can ask, or undefined if the list is empty or cannot be read. */
 export async function peopleLine(project: Project): Promise<string | undefined> {
-  const people = await readPeople(project);
+  let people: ListedPerson[] = [];
+  await attempt(async () => {
+    people = await readPeople(project);
+  });
   return people.length === 0 ? undefined : `People for \`to\`: ${peopleSummary(people)}`;
 }
 
@@ -39,6 +43,6 @@ export async function unmatchedRemark(
   const unmatched = given.filter((to) => directory.personFor(to) === undefined);
   if (people.length === 0 || unmatched.length === 0) return undefined;
   const quoted = unmatched.map((to) => JSON.stringify(to)).join(", ");
-  return `${quoted} is not one person on the list, so it goes to everybody. ` +
-    `To hand it over, use \`comment\` with \`to\`: ${peopleSummary(people)}`;
+  return `${quoted} is not one person on the list. ` +
+    `To hand the question over, use \`comment\` with \`to\`: ${peopleSummary(people)}`;
 }

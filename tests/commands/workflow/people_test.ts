@@ -8,6 +8,10 @@ Deno.test("the list of people is shared, guides an asker, and can be purged", as
   await ada.ok(["people", "add", "Ana Lima", "--about", "billing", "--alias", "alima"]);
   const { id } = await bo.json(["people", "add", "Ana Silva"]);
   assertEquals(await bo.ok(["people"]), "Ana Lima (also alima): billing\nAna Silva");
+  const told = "People for `to`: Ana Lima (billing); Ana Silva";
+  const start = { session_id: "s1", cwd: bo.path, source: "startup" };
+  assertStringIncludes(await bo.ok(["agent-hook", "start", "--client", "claude"], { stdin: start }), told);
+  assertStringIncludes(await bo.ok(["guide"]), told);
 
   const { json, stderr } = await bo.idd(["ask", "--to", "Ana", "--json"], { stdin: draft("Whose?") });
   assertEquals(json.state, "open");
