@@ -4,10 +4,9 @@ import { toCommandError } from "../../../errors.ts";
 import { join } from "../../../host/path.ts";
 import { delay } from "../../../host/signals.ts";
 import { questionsById } from "../../../model/records/questions.ts";
-import { type QuestionReport, summarize } from "../../../model/records/report.ts";
+import { summarize } from "../../../model/records/report.ts";
 import { States } from "../../../model/records/states.ts";
-import type { Records } from "../../../model/records/types.ts";
-import type { Channel, DeliveryFailure } from "../../../notify/channel.ts";
+import type { DeliveryFailure } from "../../../notify/channel.ts";
 import { testNotification } from "../../../notify/notification.ts";
 import { type Composed, type Envelope, gatherMs, NotificationQueue } from "../../../notify/queue.ts";
 import { type StoredChannel, WEBHOOK_ID, withoutChannel } from "../../../notify/stored_channel.ts";
@@ -20,13 +19,12 @@ import { pathIn } from "../../../storage/paths.ts";
 import { offeredServer } from "../../../storage/remote/team_server.ts";
 import type { Hub } from "../../repositories/hub.ts";
 import type { ServedRepository } from "../../repositories/served_repository.ts";
-import { isAccessUnconfirmed } from "../person.ts";
 import type { HostedRepository } from "../repositories.ts";
 import type { Team } from "../team.ts";
 import { type ChannelServices, openChannel } from "./channels.ts";
 import { handleNewTriggers, type Scan } from "../../notifications/new_triggers.ts";
 import { whyOf } from "../../notifications/triggers.ts";
-import { type SentMessage, SentMessages, versionOf } from "./sent_messages.ts";
+import { type FoundQuestion, MessageUpdater } from "./message_updater.ts";
 import { recipientsOf } from "./recipients.ts";
 
 const SEND_EVERY_MS = 1000;
@@ -37,12 +35,6 @@ const INTERRUPTED_EXIT_CODE = 130;
 
 /** This signal never aborts, so that stopping the server cuts no notification short. */
 const BACKGROUND_TASK = { signal: new AbortController().signal, progress() {}, isBackground: true };
-
-/** A question, with the questionnaire that holds it. */
-interface FoundQuestion {
-  id: string;
-  records: Records;
-}
 
 export interface NotifierOptions extends ChannelServices {
   team: Team;
@@ -68,10 +60,7 @@ export class Notifier {
   readonly #options: NotifierOptions;
   readonly #caller: Pick<Caller, "signal" | "now">;
   readonly #queue: NotificationQueue;
-  readonly #sentMessages: SentMessages;
-  /** The repositories that have changed since their messages were brought up to date, by name. */
-  readonly #changed = new Map<string, ServedRepository>();
-  #isUpdating = false;
+  readonly #updater: MessageUpdater;
   readonly #sendsInProgress = new Set<Promise<void>>();
   #serverUrl: string | undefined;
 
@@ -79,7 +68,12 @@ export class Notifier {
     this.#options = options;
     this.#caller = caller;
     this.#queue = new NotificationQueue(join(options.team.folder, "notices"), () => this.#now());
-    this.#sentMessages = new SentMessages(options.team.folder, () => this.#now());
+    this.#updater = new MessageUpdater({
+      ...options,
+      task: BACKGROUND_TASK,
+      serverUrl: () => this.#serverUrl,
+      now: () => this.#now(),
+    });
   }
 
   /** Runs until the caller's signal aborts, and then finishes the notifications that are being sent. */
@@ -99,7 +93,7 @@ export class Notifier {
         for (const served of repositories) this.#queueNew(served, { recordsClosed: true });
       }
       this.#startSending();
-      this.#startUpdating();
+      this.#inBackground(() => this.#updater.updateChanged());
       await delay(SEND_EVERY_MS, signal).catch(() => {});
     }
     stopListening();
@@ -146,7 +140,7 @@ export class Notifier {
       const repository = this.#options.team.repositories.list().find(({ name }) => name === served.name);
       const copy = repository && this.#copyIfResponsible(repository);
       if (repository === undefined || copy === undefined) return;
-      this.#changed.set(served.name, served);
+      this.#updater.noteChange(served);
       const members = this.#options.team.membersOf(repository);
       const { people } = served.clones[0]!.contents;
       const questionnaires = publishedQuestionnaires(copy, served);
@@ -234,7 +228,7 @@ export class Notifier {
     const link = linkTo(this.#serverUrl, questions[0]!.id, repository.name);
     const destination = { to: person.id, channel: stored, repository: repository.id };
     return {
-      channel: this.#keepingReceipts(channel, destination, found),
+      channel: this.#updater.keepingReceipts(channel, destination, found),
       notification: { project: repository.name, reason: envelope.reason, questions, link },
     };
   }
@@ -247,90 +241,5 @@ export class Notifier {
       const records = overview?.sourceFor({ id })?.records;
       return records === undefined ? [] : [{ id, records }];
     });
-  }
-
-  /** Wraps a channel, so that the receipts of what it sends are stored. */
-  #keepingReceipts(
-    channel: Channel,
-    destination: Pick<SentMessage, "to" | "channel" | "repository">,
-    found: readonly FoundQuestion[],
-  ): Channel {
-    return {
-      send: async (notification, task) => {
-        const sent: SentMessage[] = [];
-        const failure = await channel.send(notification, task, (id, receipt) => {
-          const { records } = found.find((each) => each.id === id)!;
-          const { createdAt, branchHash } = questionsById(records).get(id)!;
-          const question = { id, createdAt, branchHash };
-          sent.push({
-            ...destination,
-            question,
-            receipt,
-            version: versionOf(records, id),
-            sentAt: this.#now(),
-          });
-        });
-        await this.#sentMessages.add(sent);
-        // A question may have changed while its message was on the way.
-        const served = await this.#options.hub.repositories();
-        for (const each of served.filter(({ name }) => name === notification.project)) {
-          this.#changed.set(each.name, each);
-        }
-        return failure;
-      },
-    };
-  }
-
-  /** Brings the messages about the changed repositories up to date, without waiting for that. */
-  #startUpdating(): void {
-    if (this.#isUpdating || this.#changed.size === 0) return;
-    const changed = [...this.#changed.values()];
-    this.#changed.clear();
-    this.#isUpdating = true;
-    this.#inBackground(async () => {
-      try {
-        if (this.#sentMessages.isEmpty()) return;
-        for (const served of changed) await this.#updateMessagesOf(served);
-      } finally {
-        this.#isUpdating = false;
-      }
-    });
-  }
-
-  async #updateMessagesOf(served: ServedRepository): Promise<void> {
-    const { repositories } = this.#options.team;
-    const repository = repositories.list().find(({ name }) => name === served.name);
-    if (repository === undefined) return;
-    const isDone = await this.#sentMessages.refresh(
-      repository.id,
-      await served.overview(),
-      openClone(repositories.copyOf(repository)),
-      (message, question) => this.#updateMessage(repository, message, question),
-    );
-    if (!isDone) this.#changed.set(served.name, served);
-  }
-
-  async #updateMessage(
-    repository: HostedRepository,
-    message: SentMessage,
-    question: QuestionReport | undefined,
-  ): Promise<DeliveryFailure | undefined> {
-    const { team } = this.#options;
-    const person = team.people.withId(message.to);
-    const mayRead = person !== undefined && team.accessOf(person).some(({ id }) => id === repository.id);
-    if (question !== undefined && person !== undefined && isAccessUnconfirmed(person)) {
-      // After the server has been down, the forge has yet to confirm their access.
-      return { reason: "their access is not confirmed", retryAfterMs: 0 };
-    }
-    // Somebody who has lost their access is told nothing new, but a purge still deletes their message.
-    if (question !== undefined && !mayRead) return undefined;
-    const channel = openChannel(message.channel, this.#options);
-    if (!("send" in channel)) return { ...channel, retryAfterMs: 0 };
-    const link = linkTo(this.#serverUrl, question?.replacedBy ?? message.question.id, repository.name);
-    return await channel.update?.(
-      message.receipt,
-      { project: repository.name, question, link },
-      BACKGROUND_TASK,
-    );
   }
 }
