@@ -32,6 +32,11 @@ function failureOf({ remote }: Clone, status: number, body: Uint8Array): Failure
   if (status >= 500 || PASSING_STATUSES.includes(status)) {
     return new Failure(`cannot reach ${remote}: ${reason}`, { code: "unreachable" });
   }
+  if (status === 413) {
+    return new Failure(message ?? "it is larger than a proxy before the server allows", {
+      code: "too-large",
+    });
+  }
   if (code === "bad-token") return new Failure(`${remote} refuses IDD_TOKEN: ${reason}`, { code, hint });
   if (status >= 300 && status < 400) {
     return new Failure(`${remote} redirects elsewhere, and the token is sent only to IDD_URL`, {
@@ -107,6 +112,7 @@ export async function requestUpdate<Body extends FetchRequest, Result extends Up
     recordReached(clone, task, clone.remote!);
     return update;
   } catch (error) {
-    throw error instanceof Failure && !task.signal.aborted ? recordOutage(clone, error) : error;
+    const isOutage = error instanceof Failure && error.code !== "too-large" && !task.signal.aborted;
+    throw isOutage ? recordOutage(clone, error) : error;
   }
 }

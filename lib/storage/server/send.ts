@@ -39,7 +39,7 @@ export function refuseForbidden(operation: Operation): void {
 function nextBatch(ready: readonly QueuedOperation[]): QueuedOperation[] {
   const batch: QueuedOperation[] = [];
   let bytes = 0;
-  for (const queued of ready.slice(0, MAX_OPERATIONS_AT_ONCE)) {
+  for (const queued of ready) {
     bytes += JSON.stringify(queued.operation).length;
     const fits = queued.branch === ready[0]!.branch && bytes <= IMAGES_AT_ONCE_BYTES;
     if (batch.length > 0 && !fits) break;
@@ -48,29 +48,40 @@ function nextBatch(ready: readonly QueuedOperation[]): QueuedOperation[] {
   return batch;
 }
 
-/** Sends all that is ready, and sets aside what the server refuses. The caller must hold the remote's lock. */
+function setAside(clone: Clone, queued: QueuedOperation, reason: string): void {
+  const { operation } = queued;
+  const adds = operation.kind === "ask" ? operation.questions.map(({ id }) => id) : [];
+  saveRefusal(queued, { remote: clone.remote!, reason, adds });
+}
+
+/** Sends one request, and sets aside what the server refuses. Throws unless the queue has become shorter. */
+async function sendBatch(clone: Clone, task: Task, batch: readonly QueuedOperation[]): Promise<void> {
+  const request = { branch: batch[0]!.branch, operations: batch.map(({ operation }) => operation) };
+  const response = await exchange<OperationsRequest, OperationsResponse>(clone, task, "operations", request);
+  const refused = batch.filter(({ operation }) => operation.id in response.refused);
+  for (const queued of refused) setAside(clone, queued, response.refused[queued.operation.id]!);
+  if (response.published.length + refused.length > 0) return;
+  throw new Failure(`${clone.remote} has received this, but cannot publish to its git remote just now`, {
+    code: "unreachable",
+    hint: "The server keeps it, shows it to people, and goes on trying.",
+  });
+}
+
+/** Sends all that is ready. The caller must hold the remote's lock. */
 async function sendReady(clone: Clone, task: Task): Promise<void> {
+  let maxCount = MAX_OPERATIONS_AT_ONCE;
   while (true) {
     saveCorrections(clone);
-    const batch = nextBatch(readReady(clone));
+    const batch = nextBatch(readReady(clone).slice(0, maxCount));
     if (batch.length === 0) return;
-    const request = { branch: batch[0]!.branch, operations: batch.map(({ operation }) => operation) };
-    const { published, refused } = await exchange<OperationsRequest, OperationsResponse>(
-      clone,
-      task,
-      "operations",
-      request,
-    );
-    for (const queued of batch.filter(({ operation }) => operation.id in refused)) {
-      const { operation } = queued;
-      const adds = operation.kind === "ask" ? operation.questions.map(({ id }) => id) : [];
-      saveRefusal(queued, { remote: clone.remote!, reason: refused[operation.id]!, adds });
+    try {
+      await sendBatch(clone, task, batch);
+    } catch (error) {
+      if (!(error instanceof Failure) || error.code !== "too-large") throw error;
+      // A proxy may allow less than the server does. An operation that is too large must hold back no other.
+      if (batch.length === 1) setAside(clone, batch[0]!, error.message);
+      maxCount = 1;
     }
-    if (published.length + Object.keys(refused).length > 0) continue;
-    throw new Failure(`${clone.remote} has received this, but cannot publish to its git remote just now`, {
-      code: "unreachable",
-      hint: "The server keeps it, shows it to people, and goes on trying.",
-    });
   }
 }
 
