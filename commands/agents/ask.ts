@@ -4,6 +4,7 @@ import { DIGEST_ADVICE, digestText } from "../../lib/memory/search/digest.ts";
 import { LooseOption, type QuestionInput, readDrafts } from "../../lib/model/operations/ask_input.ts";
 import { KINDS } from "../../lib/model/records/draft.ts";
 import { openProject } from "../../lib/project/project.ts";
+import { withUntoldReason } from "../../lib/questions/announce.ts";
 import { ask } from "../../lib/questions/ask/ask.ts";
 import type { Asked } from "../../lib/questions/ask/types.ts";
 import { IdPrefix, Session, WAIT_INPUTS } from "../../lib/questions/inputs.ts";
@@ -133,7 +134,7 @@ export default defineCommand({
     }
     const isStillOpen = asked.some(({ state, refused }) => state === "open" && !refused);
     if (shouldWait && isStillOpen) context.setExitCode(3);
-    return Array.isArray(document) ? asked : asked[0]!;
+    return Array.isArray(document) ? asked : withUntoldReason(project, context, asked[0]!);
   },
   advise(asked) {
     if (Array.isArray(asked)) return undefined;

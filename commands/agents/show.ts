@@ -4,6 +4,7 @@ import { withAmendments } from "../../lib/memory/amendments/amended_list.ts";
 import { unknownId } from "../../lib/project/find.ts";
 import { requirePermission } from "../../lib/project/actor.ts";
 import { openProject } from "../../lib/project/project.ts";
+import { withUntoldReason } from "../../lib/questions/announce.ts";
 import { getQuestion } from "../../lib/questions/read/get.ts";
 import { IdPrefix, Session, WAIT_INPUTS } from "../../lib/questions/inputs.ts";
 import { refreshOrWarn } from "../../lib/questions/refresh.ts";
@@ -37,7 +38,8 @@ export default defineCommand({
       await refreshOrWarn(project, context);
       const question = await getQuestion(project, context, id);
       if (question === undefined) throw unknownId(id);
-      return (await withAmendments(project, context, [question]))[0]!;
+      const [amended] = await withAmendments(project, context, [question]);
+      return withUntoldReason(project, context, amended!);
     }
 
     // Waiting is a write, because it marks the question as blocking an agent.
@@ -47,7 +49,8 @@ export default defineCommand({
     const options = { session, timeoutSeconds: timeout, acceptUnpublished, untilComment: true };
     const awaited = await waitForAnswer(project, context, id, options);
     if (awaited.state === "open" && !awaited.refused) context.setExitCode(3);
-    return (await withAmendments(project, context, [awaited]))[0]!;
+    const [amended] = await withAmendments(project, context, [awaited]);
+    return withUntoldReason(project, context, amended!);
   },
   advise: adviceOn,
   render: reportText,

@@ -40,7 +40,7 @@ export function asAdvice(sentences: readonly string[]): Advice | undefined {
   return sentences.length === 0 ? undefined : { next: sentences.join(" ") };
 }
 
-/** A question as a tool returns it. Only the result of asking says whether a person was told. */
+/** A question as a tool returns it. The added members say whether it has reached a person. */
 type Returned = QuestionReport & { published?: boolean; unpublishedBecause?: string; untoldBecause?: string };
 
 function nextStepWhileOpen(report: Returned): string {

@@ -85,6 +85,24 @@ function needsAttention({ created, state, assumed, setAside }: Asked): boolean {
   return created && state === "open" && assumed === undefined && setAside === undefined;
 }
 
+const NO_VIEWER = "this clone has no running viewer (`idd serve`) and no `idd config notify-url`";
+
+/**
+ * Over MCP, an agent is advised to wait for an open question. So this adds `untoldBecause` to one in a clone that has
+ * no remote and no other way to a person, whenever it is returned, and not only when it is first asked.
+ */
+export async function withUntoldReason<Report extends QuestionReport>(
+  project: Project,
+  { via }: Pick<Caller, "via">,
+  report: Report,
+): Promise<Report> {
+  const awaitsPerson = report.state === "open" && report.assumed === undefined && !report.askedBack;
+  if (via !== "mcp" || !awaitsPerson || await project.store.remote() !== undefined) return report;
+  const { running, away } = viewersOf(project);
+  if (running !== undefined || away !== undefined || hasNotifyUrl(project)) return report;
+  return { ...report, published: false, untoldBecause: NO_VIEWER };
+}
+
 /** Makes sure that a person learns of the new questions. If none will, the result says why. */
 async function reachPerson(
   project: Project,
@@ -105,7 +123,7 @@ async function reachPerson(
   } else if (!isVisible) {
     untoldBecause = hasRemoteViewer
       ? "it is not published, and this clone has no running viewer (`idd serve`)"
-      : "this clone has no running viewer (`idd serve`) and no `idd config notify-url`";
+      : NO_VIEWER;
     const hasNoRemote = await project.store.remote() === undefined;
     const advice = hasNoRemote && caller.actor.kind === "agent" && caller.via === "cli"
       ? `. ${ASK_ELSEWHERE}`

@@ -61,6 +61,20 @@ Deno.test("with IDD_URL and IDD_TOKEN, a checkout with no setup and no remote do
     });
   });
 
+  await t.step("a question that a proxy finds too large is set aside, and holds back no other", async () => {
+    await using proxy = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
+      const body = await request.text();
+      if (body.includes("Too large?")) return new Response("", { status: 413 });
+      const headers = { authorization: request.headers.get("authorization")! };
+      return fetch(new URL(new URL(request.url).pathname, server.url), { method: "POST", headers, body });
+    });
+    const behindProxy = { ...env, IDD_URL: `http://127.0.0.1:${proxy.addr.port}` };
+    const checkout = await openSandbox("limited");
+    const ask = (title: string) => checkout.idd(["ask", "--json"], { stdin: draft(title), env: behindProxy });
+    assertMatch((await ask("Too large?")).json.setAside[0].reason, /larger than a proxy/);
+    assertEquals((await ask("Small?")).json.published, true);
+  });
+
   await t.step("it cannot answer", async () => {
     const { code, stderr } = await first.idd(["reply", id, "A"], { env });
     assertEquals({ code, stderr: stderr.includes("token cannot answer") }, { code: 2, stderr: true });
@@ -134,4 +148,8 @@ Deno.test("an agent whose every push is refused is told to ask elsewhere, and ne
   remote.remove("hooks/pre-receive");
   const later = await agent.idd(["show", id, "--timeout", "0", "--json"]);
   assertEquals({ code: later.code, stranded: later.json.strandedBecause }, { code: 3, stranded: undefined });
+
+  // With no remote and no viewer, it has reached nobody who could answer here either.
+  await agent.ok(["setup", "--local"]);
+  assertMatch((await client.call("show", { id })).value.next, ASK_ELSEWHERE);
 });
