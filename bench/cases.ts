@@ -57,6 +57,7 @@ export const ON_QUESTIONS: Record<string, Case> = {
   "comment": { args: (site) => ["comment", site.nextOpen(), "Which form?"] },
   "think": { args: (_, run) => ["think", `Thought ${run}`] },
   "people": fixed("people"),
+  "stats": fixed("stats"),
   "why": fixed("why", "README.md"),
   "scope": { args: (site, run) => ["scope", idAt(site, 2 * run), "README.md"] },
   "retire": { args: (site, run) => ["retire", idAt(site, 2 * run + 40)] },

@@ -20,7 +20,7 @@ import { benchPlugins } from "./plugins.ts";
 import { idleRequests, wakingByPush } from "./push.ts";
 import { silence } from "./silence.ts";
 import { teamIdle, teamLoad } from "./team.ts";
-import { viewerAtSize, viewerRows } from "./viewer.ts";
+import { overviewRows, viewerAtSize, viewerRows } from "./viewer.ts";
 import { waking } from "./waking.ts";
 
 const { node, binary, bundle } = await buildArtifacts();
@@ -69,6 +69,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   hooks: onBoth("The merge hook", measureHooks),
   viewer: onBoth("The viewer", viewerRows),
   "viewer-growth": atEachSize("The viewer", viewerAtSize),
+  overview: onBoth("The Overview, at 10,000 questions", overviewRows),
   team: () => teamLoad(runtimes.Node),
   "team-idle": () => teamIdle(runtimes.Node),
   "mcp-agents": () => mcpAgents(runtimes.Node),

@@ -150,6 +150,31 @@ async function largeInbox(browser: Browser, { url }: Served): Promise<Row[]> {
   return rows;
 }
 
+/** The period takes in every generated question. The time includes loading the Overview's script. */
+async function overview(browser: Browser, { url }: Served): Promise<Row[]> {
+  const times: number[] = [];
+  for (let run = 0; run < REQUESTS; run++) {
+    const page = await browser.newPage();
+    await page.goto(url.href);
+    await page.goto(`${url.origin}/?since=2023-01-01`);
+    await page.locator("input[type=radio]").first().waitFor();
+    const shown = shownAt(page, ".stats h3", "By week");
+    const clickedAt = await page.locator("[data-view=stats]").evaluate((link: HTMLElement) => {
+      const now = Date.now();
+      link.click();
+      return now;
+    });
+    times.push(await shown - clickedAt);
+    await page.close();
+  }
+  return [{ name: "The Overview, click to on screen", value: percentile(times, 0.5), unit: "ms" }];
+}
+
+export async function overviewRows(idd: readonly string[]): Promise<Row[]> {
+  await using browser = await launchBrowser();
+  return await withViewer(idd, 10_000, (served) => overview(browser, served));
+}
+
 function headersFor(url: URL): Record<string, string> {
   return { authorization: `Bearer ${url.searchParams.get("token")}`, "content-type": "application/json" };
 }

@@ -71,6 +71,7 @@ const shipped: Shipped = {
     ["retire", { load: () => import("../commands/upkeep/retire.ts") }],
     ["review", { load: () => import("../commands/upkeep/review.ts") }],
     ["scope", { load: () => import("../commands/upkeep/scope.ts") }],
+    ["stats", { load: () => import("../commands/upkeep/stats.ts") }],
     ["sync", { load: () => import("../commands/upkeep/sync.ts") }],
     ["decision add", { plugin: "decisions", load: () => import("../plugins/decisions/commands/add.ts") }],
     ["autonomy", { plugin: "decisions", load: () => import("../plugins/decisions/commands/autonomy.ts") }],

@@ -9,6 +9,8 @@ const HIGHLIGHTER = "web/highlighter.ts";
 const DECISIONS = "web/viewer/decisions/script.ts";
 /** The dialogs for notifications and for the list of people, which are loaded in the same way. */
 const SETTINGS = "web/viewer/settings/script.ts";
+/** The Overview, which is loaded in the same way. */
+const STATS = "web/viewer/stats/script.ts";
 /** Small stand-ins for the Markdown parser's own dependencies, which would make the page much larger. */
 const SHIMS = "./web/markdown_shims.ts";
 
@@ -58,11 +60,14 @@ export async function pageFiles(): Promise<Record<string, string>> {
   const highlighterHash = await sourceHash(highlighter);
   const decisions = await bundle(DECISIONS, [sharedCore]);
   const settings = await bundle(SETTINGS, [sharedCore]);
+  const stats = await bundle(STATS, [sharedCore]);
   const viewerOnly = {
     decisions,
     decisionsHash: await sourceHash(decisions),
     settings,
     settingsHash: await sourceHash(settings),
+    stats,
+    statsHash: await sourceHash(stats),
   };
   const files = Object.entries(PAGES).map(async ([name, entry]) => {
     const [script, style] = await Promise.all([bundle(entry), bundle(entry.replace(/tsx$/, "css"))]);

@@ -59,6 +59,7 @@ function samplesFor({ asked: [first, second, third], decision }) {
     "GET /api/item": { shows: ids },
     "GET /api/image": { shows: [`id=${id}&sha256=${sha256}`] },
     "GET /api/notices": {},
+    "GET /api/stats": { shows: ["", "since=2020-01-01"] },
     "GET /api/people": { shows: [""] },
     "POST /api/people": { write: { name: "Vault keeper" } },
     "POST /api/people/remove": { write: { name: "Vault keeper" } },

@@ -27,6 +27,7 @@ import { setDraftOwner } from "./question/drafts.ts";
 import { ReadingPane } from "./reading/reading_pane.tsx";
 import { type Sheet, useSheet } from "./reading/sheet.ts";
 import { Sidebar } from "./sidebar/sidebar.tsx";
+import { StatsPage } from "./stats/lazy.ts";
 
 const CLOCK_TICK_MS = 20_000;
 /** From this width on, the list and the reading pane are side by side. It matches narrow.css. */
@@ -116,19 +117,25 @@ function App(): VNode | null {
   if (list === undefined) return error ? <ErrorPage error={error} /> : null;
   // Somebody who has been signed out of a team server must not go on seeing its questions.
   if (error?.kind === "signed-out" && list.person !== undefined) return <ErrorPage error={error} />;
+  // The Overview takes the place of both the list and the reading pane.
+  const showsStats = view.name === "stats" && !search && !id;
   return (
     // When someone else signs in, nothing that the last person had begun may stay on screen.
-    <div key={list.personId} class={layoutClass(route, list)}>
+    <div key={list.personId} class={showsStats ? "app is-empty" : layoutClass(route, list)}>
       <Sidebar list={list} route={route} view={view} />
-      <List
-        list={list}
-        loadedRoute={loadedRoute}
-        route={route}
-        now={now}
-        view={viewNamed(loadedRoute.view!)}
-        onMore={loadMore}
-      />
-      <ReadingPane sheet={sheet} now={now} onDone={moveOn} />
+      {showsStats ? <StatsPage route={route} now={now} /> : (
+        <>
+          <List
+            list={list}
+            loadedRoute={loadedRoute}
+            route={route}
+            now={now}
+            view={viewNamed(loadedRoute.view!)}
+            onMore={loadMore}
+          />
+          <ReadingPane sheet={sheet} now={now} onDone={moveOn} />
+        </>
+      )}
       <Alerts list={list} error={error} repo={route.repo} />
       <Toast />
     </div>

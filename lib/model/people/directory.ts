@@ -68,6 +68,11 @@ export class Directory {
     return person !== undefined && person === this.personFor(name);
   }
 
+  /** Whether a filter for the person `wanted` lets `to` through. A name that is nobody's matches its own spelling. */
+  passesFilter(to: string | undefined, wanted: string): boolean {
+    return to !== undefined && (this.isFor(to, wanted) || nameKey(to) === nameKey(wanted));
+  }
+
   /** Whether `to` means somebody else. A question that is for nobody in particular concerns everybody. */
   isForOther(to: string | undefined, name: string): boolean {
     return this.personFor(to) !== undefined && !this.isFor(to, name);

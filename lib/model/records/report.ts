@@ -131,7 +131,10 @@ export function reportAssumption(question: Question): AnswerReport | undefined {
 }
 
 /** Returns the assumption if the answer chose something else. A note without a choice overrules nothing. */
-function overruledAssumption(question: Question, answer: AnswerReport | undefined): AnswerReport | undefined {
+export function overruledAssumption(
+  question: Question,
+  answer: AnswerReport | undefined,
+): AnswerReport | undefined {
   return answer?.choice && answer.choice !== question.assume ? reportAssumption(question) : undefined;
 }
 

@@ -2,6 +2,7 @@
 // if the filter needs them. No network is used.
 import { latestRevision } from "../../model/operations/corrections.ts";
 import { mayBeOutdated } from "../../model/records/copies.ts";
+import { epochMs } from "../../model/records/fields.ts";
 import { questionsById } from "../../model/records/questions.ts";
 import { allQuestions, type QuestionSummary, summarize } from "../../model/records/report.ts";
 import { setAsideFor } from "../../model/records/set_aside_report.ts";
@@ -20,6 +21,10 @@ export interface ListFilter {
   askedOn?: string;
   /** Only questions whose title is these words. This is cheap at any size, as it reads only a search's best hits. */
   title?: string;
+  /** Only questions whose addressee passes this test. */
+  isAddressee?: (to: string | undefined) => boolean;
+  /** Only questions that were asked at or after this time, in milliseconds since 1970. */
+  since?: number;
   /** Only this many, the newest. */
   limit?: number;
 }
@@ -55,7 +60,7 @@ async function readFromOthers(reader: QuestionnaireReader, ids: readonly string[
  * has a more advanced copy of a question, that copy is shown.
  */
 export async function listQuestions(project: Project, filter: ListFilter = {}): Promise<Listed[]> {
-  const { state, askedOn, title, limit = Infinity } = filter;
+  const { state, askedOn, title, isAddressee, since, limit = Infinity } = filter;
   const reader = new QuestionnaireReader(project);
   const { store, view } = await reader.own();
   const records = await recordsToList(view, filter);
@@ -68,6 +73,7 @@ export async function listQuestions(project: Project, filter: ListFilter = {}): 
   for (const question of allQuestions(records)) {
     const { id } = question;
     if (askedOn !== undefined && records.activity.get(id)?.askedBy?.branch !== askedOn) continue;
+    if (since !== undefined && epochMs(question.createdAt) < since) continue;
     if (titleWords !== undefined && wordsOf(question.title).join() !== titleWords) continue;
     const ownCopy = { ...own, id };
     const copy = mayBeOutdated(ownCopy) ? preferredCopyAmong(questionnaires, id)! : ownCopy;
@@ -78,6 +84,7 @@ export async function listQuestions(project: Project, filter: ListFilter = {}): 
       : questionsById(copy.records).get(latestRevision(copy.records, id))!;
     const summary = summarize(copy.records, shown);
     if (state !== undefined && !state.includes(summary.state)) continue;
+    if (isAddressee !== undefined && !isAddressee(summary.to)) continue;
     listed.push({ ...summary, setAside: setAsideFor(copy.setAside, id), branch: branchOf(project, copy) });
   }
   return listed.slice(-limit);

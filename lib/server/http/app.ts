@@ -24,6 +24,7 @@ import { recordRoutes } from "./record_routes.ts";
 import type { RequestRunner } from "./request_runner.ts";
 import { refuse, type VisitEnv } from "./requests.ts";
 import { setAsideRoutes } from "./set_aside_routes.ts";
+import { statsRoutes } from "./stats_routes.ts";
 import type { Site } from "./site.ts";
 
 /** The routes that only one kind of server has. */
@@ -69,6 +70,7 @@ const LAZY_SCRIPTS = [
   { name: "highlighter", text: assets.highlighter, hash: assets.highlighterHash },
   { name: "decisions", text: assets.decisions, hash: assets.decisionsHash },
   { name: "settings", text: assets.settings, hash: assets.settingsHash },
+  { name: "stats", text: assets.stats, hash: assets.statsHash },
 ];
 const PAGE_HEAD = HOME_SCREEN_HEAD +
   LAZY_SCRIPTS.map(({ name, hash }) => `<meta name="${name}" content="${hash.slice(1, -1)}">\n`).join("");
@@ -196,6 +198,7 @@ export function createApp(parts: AppParts): App {
   app.route("/api", recordRoutes);
   app.route("/api", decisionRoutes);
   app.route("/api", setAsideRoutes);
+  app.route("/api", statsRoutes);
   if (added !== undefined) app.route("/api", added.api);
 
   app.notFound((c) => refuse(c, 404, "not-found", "There is no such page", "The viewer is at `/`."));

@@ -17,6 +17,9 @@ export interface Assets {
   /** The same for its settings. */
   settings?: string;
   settingsHash?: string;
+  /** The same for its Overview. */
+  stats?: string;
+  statsHash?: string;
 }
 
 const ICON = encodeURIComponent(
@@ -27,10 +30,12 @@ const ICON = encodeURIComponent(
 
 /** Returns a content security policy under which nothing runs or loads but the page's own script and styles. */
 export function policyFor(
-  { scriptHash, highlighterHash, decisionsHash, settingsHash, styleHash }: Assets,
+  { scriptHash, highlighterHash, decisionsHash, settingsHash, statsHash, styleHash }: Assets,
   images = "",
 ): string {
-  const scripts = [scriptHash, highlighterHash, decisionsHash, settingsHash].filter(Boolean).join(" ");
+  const scripts = [scriptHash, highlighterHash, decisionsHash, settingsHash, statsHash].filter(Boolean).join(
+    " ",
+  );
   return `default-src 'none'; script-src ${scripts}; style-src ${styleHash}; img-src data: ${images}; ` +
     "base-uri 'none'; form-action 'none'";
 }

@@ -18,6 +18,7 @@ import { allQuestions } from "../../model/records/report.ts";
 import { States } from "../../model/records/states.ts";
 import { groupsAskedTogether } from "../../model/records/together.ts";
 import type { Question, Records } from "../../model/records/types.ts";
+import { factsOf, type QuestionFacts } from "../../model/stats/question_facts.ts";
 import type { View } from "../../storage/view.ts";
 import { type AgentSource, type ListedAgent, listedAgents } from "./agent_entries.ts";
 
@@ -70,6 +71,8 @@ export interface ItemKey {
   user?: string;
   /** The person whom a question is for. */
   to?: string;
+  /** What the statistics count of a question. */
+  facts?: QuestionFacts;
 }
 
 /** An item with the records from which its row and its page are made. */
@@ -127,6 +130,7 @@ function questionEntries(source: RecordSource): Entry[] {
       id,
       view: state === "open" && question.assume !== undefined && !blocked ? "assumed" : state,
       to: addresseeOf(question, threadOf(records, id)),
+      facts: factsOf(records, question),
       time,
       blocked,
       source,

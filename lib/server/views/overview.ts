@@ -1,7 +1,7 @@
 // An index of one repository's items at one moment, from which the server answers the page's requests. The server
 // makes a new one whenever the repository changes, so whatever an overview works out can be cached in it.
 import { notificationReason, threadOf } from "../../model/operations/comments.ts";
-import { Directory, nameKey } from "../../model/people/directory.ts";
+import { Directory } from "../../model/people/directory.ts";
 import { type Contributions, type Listing, questionDocuments } from "../../model/records/documents.ts";
 import { epochMs } from "../../model/records/fields.ts";
 import { reportQuestion } from "../../model/records/report.ts";
@@ -85,14 +85,14 @@ export class Overview {
     return new Directory(peopleOf(this.sources), accountsIn(this.#repo ?? ""));
   }
 
-  /** Works out what a filter means in this repository. A `to` that is nobody's name matches its own spelling. */
+  /** Works out what a filter means in this repository. */
   itemFilter({ to, ...others }: Filter, accountsIn: AccountsIn): ItemFilter {
     if (to === undefined) return others;
     const directory = this.directory(accountsIn);
     const spellings = this.sections.flatMap(({ addressees }) => [...addressees]);
     return {
       ...others,
-      addressees: spellings.filter((each) => directory.isFor(each, to) || nameKey(each) === nameKey(to)),
+      addressees: spellings.filter((each) => directory.passesFilter(each, to)),
     };
   }
 

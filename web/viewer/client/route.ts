@@ -3,8 +3,8 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 
 /**
- * `repo` filters the list, and `folder` and `ended` filter the Decisions view. `id` is the selected item, and `in` is
- * that item's repository.
+ * `repo` filters the list, and `folder` and `ended` filter the Decisions view. `since` is the Overview's period.
+ * `id` is the selected item, and `in` is that item's repository.
  */
 const ROUTE_PARAMETERS = [
   "repo",
@@ -15,6 +15,7 @@ const ROUTE_PARAMETERS = [
   "search",
   "folder",
   "ended",
+  "since",
   "id",
   "in",
 ] as const;

@@ -76,6 +76,11 @@ const BUILT_IN_VIEWS: View[] = [{
   label: "Withdrawn",
   icon: "withdrawn",
   empty: { heading: "Nothing withdrawn", text: "A question that you or its agent withdraw is kept here." },
+}, {
+  name: "stats",
+  label: "Overview",
+  icon: "plot",
+  empty: { heading: "Nothing to list", text: "Choose Overview to see who is waited for." },
 }];
 
 /** The view of a plugin's records is named by this prefix and their kind. */
