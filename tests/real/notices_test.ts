@@ -23,6 +23,20 @@ Deno.test("a clone's notices reach ntfy", async (t) => {
     assertStringIncludes((await ask("Wrong?")).json.untoldBecause, "status 401");
   });
 
+  await t.step("until its daily limit, which the asker is told of", async () => {
+    const limited = await box.repository("limited");
+    await limited.ok(["setup", "--local"]);
+    const ntfy = await startNtfy(box, "ann", PASSWORD, "visitor-message-daily-limit: 1\n");
+    await limited.ok(["config", "notify-url", `http://ann:${PASSWORD}@${ntfy.host}/idd`]);
+    await limited.ok(["ask"], { stdin: draft("Within the limit?") });
+    for (const title of ["Over it?", "Behind that?"]) {
+      assertStringIncludes(
+        (await limited.json(["ask"], { stdin: draft(title) })).untoldBecause,
+        "daily limit",
+      );
+    }
+  });
+
   await t.step("each once, though ntfy limits their rate", async () => {
     const limit = "visitor-request-limit-burst: 1\nvisitor-request-limit-replenish: 3s\n";
     const ntfy = await startNtfy(box, "ann", PASSWORD, limit);
