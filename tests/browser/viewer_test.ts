@@ -29,7 +29,8 @@ Deno.test("the viewer at a desk", async (t) => {
   const press = (name: string) => pressButton(page, name);
   const visit = (view: string) => page.locator("nav").getByRole("link", { name: view }).click();
   const titles = () => page.locator(".row-title").allTextContents();
-  const posts = () => requests.filter((request) => request.startsWith("POST")).length;
+  const posts = () =>
+    requests.filter((request) => request.startsWith("POST") && !request.includes("push/status")).length;
   const note = page.getByRole("textbox", { name: "Note" });
   let waiter;
   let second;
