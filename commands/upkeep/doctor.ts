@@ -2,9 +2,9 @@ import { examineAgents } from "../../lib/agents/install/checks.ts";
 import { defineCommand, v } from "../../lib/api.ts";
 import { allowedTools } from "../../lib/mcp/allowed_tools.ts";
 import { diagnose } from "../../lib/plumbing/doctor/doctor.ts";
-import type { Finding } from "../../lib/plumbing/doctor/findings.ts";
+import type { DoctorFinding } from "../../lib/plumbing/doctor/findings.ts";
 
-const paragraph = (label: string) => ({ message, fix }: Finding): string =>
+const paragraph = (label: string) => ({ message, fix }: DoctorFinding): string =>
   `${label}: ${message}\n  fix: ${fix}`;
 
 export default defineCommand({

@@ -1,7 +1,7 @@
 // Finds an item (a question, a thought or a conflict) from the start of its id. A repository has one questionnaire for
 // each data branch, and several of them may hold a copy of the same item.
 import { CommandError, Refusal } from "../errors.ts";
-import type { Scope } from "../model/operations/operations.ts";
+import type { FileScope } from "../model/operations/operations.ts";
 import { type Copy, mayBeOutdated, preferredCopy } from "../model/records/copies.ts";
 import { questionsById } from "../model/records/questions.ts";
 import { type QuestionReport, reportQuestion } from "../model/records/report.ts";
@@ -78,12 +78,12 @@ async function findAmong(
 /** Reads a repository's questionnaires, each at most once and only when it is needed. It uses no network. */
 export class QuestionnaireReader {
   readonly #store: Store;
-  readonly #scope: Scope;
+  readonly #scope: FileScope;
   #own: Promise<StoreView> | undefined;
   #all: Promise<StoreView[]> | undefined;
 
   /** `scope` says which of a questionnaire's files are read. */
-  constructor({ store }: Pick<Project, "store">, scope: Scope = "core") {
+  constructor({ store }: Pick<Project, "store">, scope: FileScope = "core") {
     this.#store = store;
     this.#scope = scope;
   }

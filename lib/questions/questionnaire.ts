@@ -13,7 +13,7 @@ import { amendDecisions, type AmendOptions, type AmendResults } from "./decision
 import type { AmendRequest } from "./decisions/effects.ts";
 import { decidedOn } from "./read/decided_on.ts";
 import { type ListedDecision, why, type WhySubject } from "../memory/decisions/why.ts";
-import type { Held } from "./ask/hold.ts";
+import type { HeldAsk } from "./ask/hold.ts";
 import { type Hit, search } from "../memory/search/search.ts";
 import type { QuestionInput } from "../model/operations/ask_input.ts";
 import type { InboxItem } from "../model/operations/inbox.ts";
@@ -27,7 +27,7 @@ import { askAndWait, type AskWaitOptions } from "./ask/ask_and_wait.ts";
 import type { Asked, AskOptions, AskRequest } from "./ask/types.ts";
 import { imageOfQuestion } from "./attachments.ts";
 import { comment, type CommentRequest } from "./comment.ts";
-import { type Finished, markDone } from "./inbox/done.ts";
+import { type DoneResult, markDone } from "./inbox/done.ts";
 import { readInbox } from "./inbox/inbox.ts";
 import { take, type TakeRequest, waitForInbox } from "./inbox/take.ts";
 import { type RefusalListener, type Replied, reply, type ReplyRequest, replyToAll } from "./reply.ts";
@@ -58,12 +58,12 @@ export class Questionnaire extends ReadOnlyQuestions {
   askMany(
     questions: readonly QuestionInput[],
     options: AskManyOptions & Required<UnlessDecided>,
-  ): Promise<(Asked & Awaited)[] | Held>;
+  ): Promise<(Asked & Awaited)[] | HeldAsk>;
   askMany(questions: readonly QuestionInput[], options?: AskManyOptions): Promise<(Asked & Awaited)[]>;
   async askMany(
     questions: readonly QuestionInput[],
     { wait, ...options }: AskManyOptions & UnlessDecided = {},
-  ): Promise<(Asked & Awaited)[] | Held> {
+  ): Promise<(Asked & Awaited)[] | HeldAsk> {
     const request = { ...options, plugin: this.plugin };
     if (wait === undefined) return ask(await this.openProject(), this.caller, questions, request);
     return askAndWait(await this.openProject(), this.caller, questions, request, wait);
@@ -170,7 +170,7 @@ export class Questionnaire extends ReadOnlyQuestions {
   }
 
   /** Says that an answer, a thought or a conflict has been acted on, which takes it out of the inbox. */
-  async done(id: string, session?: string, commit?: string): Promise<Finished> {
+  async done(id: string, session?: string, commit?: string): Promise<DoneResult> {
     return markDone(await this.openProject(), this.caller, id, session, commit);
   }
 }

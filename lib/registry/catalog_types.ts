@@ -91,7 +91,7 @@ export interface CatalogEntry extends CommandData {
 }
 
 /** The functions by which a plugin adds to search, the viewer and `idd check`. */
-export type Hook = "describe" | "listings" | "check";
+export type PluginHook = "describe" | "listings" | "check";
 
 /** The names that idd's own commands and plugins use. A plugin that the user installs may not use them. */
 export interface ShippedNames {

@@ -4,7 +4,7 @@ import { toCommandError } from "../errors.ts";
 import { join } from "../host/path.ts";
 import type { Contributions, ContributionsWanted, Describe, Listing } from "../model/records/documents.ts";
 import { findRepository } from "../storage/git/repository.ts";
-import type { Hook } from "./catalog_types.ts";
+import type { PluginHook } from "./catalog_types.ts";
 import { pluginFolder } from "./outside/installed.ts";
 import type { Context, Files, PluginDefinition } from "./types.ts";
 
@@ -22,7 +22,7 @@ type ContextOf = (plugin: string) => Context;
 async function collectFromPlugins<T>(
   context: Context,
   contextOf: ContextOf,
-  hooks: readonly Hook[],
+  hooks: readonly PluginHook[],
   hook: (plugin: PluginDefinition, context: Context) => readonly T[] | Promise<readonly T[]> | undefined,
 ): Promise<T[]> {
   const parts: (readonly T[])[] = [];

@@ -46,7 +46,7 @@ function summaryRows(entries: readonly CatalogEntry[]): [string, string][] {
   return entries.map(({ name, summary }) => [name, summary]);
 }
 
-export interface Section {
+export interface HelpSection {
   key: string;
   heading: string;
   entries: CatalogEntry[];
@@ -64,7 +64,7 @@ function compareCommands(a: CatalogEntry, b: CatalogEntry): number {
 }
 
 /** Sorts every command into one section, in the order that help and the reference list them. */
-export function sectionsOf(catalog: readonly CatalogEntry[]): Section[] {
+export function sectionsOf(catalog: readonly CatalogEntry[]): HelpSection[] {
   const sections = Object.entries({ ...EVERYDAY_HEADINGS, ...OTHER_HEADINGS }).map(([key, heading]) => {
     const entries = catalog.filter((entry) => sectionKey(entry) === key).toSorted(compareCommands);
     return { key, heading, entries };

@@ -11,7 +11,7 @@ import type { Caller } from "../project/caller.ts";
 import type { ProjectLocation } from "../project/project.ts";
 import type { Publication } from "../sync/publish.ts";
 import type { Questionnaire } from "../questions/questionnaire.ts";
-import type { CatalogEntry, CommandData, Hook, ShippedNames } from "./catalog_types.ts";
+import type { CatalogEntry, CommandData, PluginHook, ShippedNames } from "./catalog_types.ts";
 import type { Access } from "../project/actor.ts";
 
 export type { CatalogEntry, CommandData, Example, Parameter, ToolHints } from "./catalog_types.ts";
@@ -89,7 +89,7 @@ export interface Registry {
   /** Describes every command, without loading any. */
   catalog(): Promise<readonly CatalogEntry[]>;
   /** The plugins that add to search, the viewer or `check`. An outside one is loaded only if it has one of `hooks`. */
-  plugins(hooks?: readonly Hook[]): Promise<readonly PluginDefinition[]>;
+  plugins(hooks?: readonly PluginHook[]): Promise<readonly PluginDefinition[]>;
   shippedNames(): ShippedNames;
   /** What an outside plugin's default export receives. */
   api(): Promise<object>;

@@ -4,8 +4,8 @@
 // - `FolderStore` keeps it as files in a folder, which may be the user's own worktree of a data branch.
 //
 // Both implement every member, so a caller never needs to know which one it has.
-import type { Markers } from "../model/operations/markers.ts";
-import type { Change, Operation, Scope } from "../model/operations/operations.ts";
+import type { PurgeMarkers } from "../model/operations/markers.ts";
+import type { Change, FileScope, Operation } from "../model/operations/operations.ts";
 import type { SetAsideReport } from "../model/records/set_aside_report.ts";
 import type { Records } from "../model/records/types.ts";
 import type { Clone } from "./clone.ts";
@@ -60,7 +60,7 @@ export interface Store {
   /** Returns a value that differs after any change to plugins' collections. It is empty if there can be none. */
   collectionsVersion(): Promise<string>;
   /** Reads everything that has been recorded here, published or not. It does not use the network. */
-  read(scope?: Scope): Promise<View>;
+  read(scope?: FileScope): Promise<View>;
   /** Reads what the remote is known to hold. With no remote, this is the same as `read`. */
   readPublished(): Promise<View>;
   /** Reads all questions, even from files that do not pass `check` yet. */
@@ -74,7 +74,7 @@ export interface Store {
   /** Returns the changes that the remote has refused, for this and every other branch of the clone. */
   setAside(): SetAsideReport[];
   /** Returns the markers of the purged records, which must never be stored again. */
-  purgeMarkers(): Markers;
+  purgeMarkers(): PurgeMarkers;
 
   /** Records the operations. Once this returns, they are safe on the disk. */
   record(operations: readonly Operation[]): Promise<void>;

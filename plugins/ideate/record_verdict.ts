@@ -8,14 +8,14 @@ import { readIdentity } from "./redaction/identity.ts";
 import { GENERAL_RULES, type RedactionRule, redactionRulesFor } from "./redaction/personal_details.ts";
 import { mapProse, proseOf, redact, type SecretScanner } from "./redaction/redact.ts";
 import { plainLine, renderPointer, renderRecord } from "./render.ts";
-import { slugProblems, validateVerdict, type Verdict } from "./verdict_document.ts";
+import { type IdeaVerdict, slugProblems, validateVerdict } from "./verdict_document.ts";
 import { DECISION_LOG, listVerdictFiles, type VerdictFile, verdictFileFor } from "./verdict_files.ts";
 
 /** The result of `idd ideate record`, as `--json` prints it. */
 export interface RecordResult {
   slug: string;
   idea: string;
-  verdict: Verdict["verdict"];
+  verdict: IdeaVerdict["verdict"];
   /** Whether the idea may now become planned work. */
   graduates: boolean;
   path: string;
@@ -60,7 +60,7 @@ function planWrites(files: Files, file: VerdictFile, record: string, pointer: st
   return { [file.path]: record, [DECISION_LOG]: { append: missingNewline + pointer + newline } };
 }
 
-function resultOf({ slug, path }: VerdictFile, written: Verdict, redactions: number): RecordResult {
+function resultOf({ slug, path }: VerdictFile, written: IdeaVerdict, redactions: number): RecordResult {
   const { idea, verdict, hits, attempts, alternatives } = written;
   const claims = { verified: 0, falsified: 0, unverifiable: 0 };
   for (const { status } of written.claims) claims[status]++;
@@ -114,9 +114,9 @@ function slugRedactionProblems(slug: string, { findSecrets, rules }: Redaction):
  * Redacts each text of the verdict and makes it one line. `removedKinds` has an entry for each replacement.
  */
 function redactVerdict(
-  original: Verdict,
+  original: IdeaVerdict,
   { findSecrets, rules, hasCustomPatterns }: Redaction,
-): { verdict: Verdict; removedKinds: string[] } {
+): { verdict: IdeaVerdict; removedKinds: string[] } {
   const removedKinds: string[] = [];
   const verdict = mapProse(original, (prose) => {
     const { text, kinds } = redact(prose, findSecrets, rules);

@@ -2,10 +2,10 @@
 // stage ("leg") of the idea's test. The pointer is the line in the decision log that names that file. Other
 // tools read both, so their wording is fixed.
 import { inlineMarkdown, oneLine } from "../../lib/api.ts";
-import type { Verdict } from "./verdict_document.ts";
+import type { IdeaVerdict } from "./verdict_document.ts";
 import type { VerdictFile } from "./verdict_files.ts";
 
-const WHAT_FOLLOWS: Record<Verdict["verdict"], string> = {
+const WHAT_FOLLOWS: Record<IdeaVerdict["verdict"], string> = {
   survives: "The idea may now be drafted as planned work. Recording this verdict did not start that.",
   killed: "The idea is dropped. Propose it again only if one of the findings above no longer holds.",
   reframed: "The idea as worded is dropped. The reframing in leg 3 may go on, as an idea of its own.",
@@ -34,7 +34,7 @@ function threeColumnTable(header: readonly string[], rows: readonly (readonly st
 /**
  * Returns the text of the verdict's file. Every text in `verdict` must already have been through `plainLine`.
  */
-export function renderRecord({ slug, date }: VerdictFile, verdict: Verdict): string {
+export function renderRecord({ slug, date }: VerdictFile, verdict: IdeaVerdict): string {
   const { idea, claims, hits, attempts, alternatives } = verdict;
   const claimRows = claims.map(({ claim, primary_source, status }) => [claim, primary_source, status]);
   const hitRows = hits.map(({ record, relation, note }) => [record, relation, note || "—"]);
@@ -66,7 +66,7 @@ export function renderRecord({ slug, date }: VerdictFile, verdict: Verdict): str
 /**
  * Returns the line for the decision log. It quotes none of the agent's free text, so it needs no escaping.
  */
-export function renderPointer({ date, slug, path }: VerdictFile, verdict: Verdict["verdict"]): string {
+export function renderPointer({ date, slug, path }: VerdictFile, verdict: IdeaVerdict["verdict"]): string {
   return `- ${date} — ideate: ${slug} — verdict ${verdict}. ` +
     `The idea, the three legs, and the rejected alternatives: ${path}`;
 }

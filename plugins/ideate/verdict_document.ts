@@ -66,7 +66,7 @@ const DocumentSchema = v.strictObject({
 });
 
 /** A valid document, with the evidence of its three legs as plain members. */
-export interface Verdict {
+export interface IdeaVerdict {
   idea: string;
   verdict: typeof VERDICTS[number];
   claims: v.InferOutput<typeof Claim>[];
@@ -176,7 +176,7 @@ function citationsIn(legs: readonly UncheckedObject[]): Citation[] {
   return citations;
 }
 
-function toVerdict(document: v.InferOutput<typeof DocumentSchema>): Verdict {
+function toVerdict(document: v.InferOutput<typeof DocumentSchema>): IdeaVerdict {
   const [research, grill, review] = document.legs;
   return {
     idea: document.idea,
@@ -202,7 +202,7 @@ export function slugProblems(slug: string): string[] {
  */
 export function validateVerdict(
   given: UncheckedObject,
-): { problems: string[]; citations: Citation[]; verdict?: Verdict } {
+): { problems: string[]; citations: Citation[]; verdict?: IdeaVerdict } {
   const lengthProblems: string[] = [];
   const document = truncateLists(given, "", lengthProblems) as UncheckedObject;
   const legs = objectsIn(document.legs);

@@ -9,15 +9,15 @@ import {
   hardGateSignals,
   highestScore,
   isVague,
-  type NextStep,
   nextSteps,
+  type ProcessTier,
+  type RouteVerdict,
   type Routing,
   type Signal,
   STEP,
-  type Tier,
+  type StepAfterRouting,
   TIER_BY_VERDICT,
   unmetSkipConditions,
-  type Verdict,
 } from "./rules.ts";
 
 /** The vagueness scores, and what was chosen if they were too high. */
@@ -36,8 +36,8 @@ export interface Diagnosis extends Pick<Consultation, "questionId" | "clarificat
   /** The outcome and its reason, in plain words. */
   summary: string;
   state: "routed" | Obstacle;
-  verdict: Verdict | null;
-  tier: Tier | null;
+  verdict: RouteVerdict | null;
+  tier: ProcessTier | null;
   /** The step that decided, or at which the routing waits. */
   step: number;
   /** The facts that led to the verdict. */
@@ -46,7 +46,7 @@ export interface Diagnosis extends Pick<Consultation, "questionId" | "clarificat
   vagueness: VaguenessAudit | null;
   /** Null for a meeting, and until there is a verdict. */
   hardGate: { triggered: boolean; reason: string } | null;
-  next: NextStep[];
+  next: StepAfterRouting[];
   /**
    * For the Spectra tier: whether the discussion before the spec is skipped, and the
    * conditions that prevent that.
@@ -56,7 +56,7 @@ export interface Diagnosis extends Pick<Consultation, "questionId" | "clarificat
   interpretations?: string[];
 }
 
-const ADVICE: Record<Tier, string> = {
+const ADVICE: Record<ProcessTier, string> = {
   meeting: "Talk it through, and build nothing",
   Simple: "Go ahead with no plan or spec",
   Plan: "Have a person approve a plan before you change anything",

@@ -6,13 +6,13 @@
 // hard-gate"). A verdict with any other qualifier ("Plan when triggered") is parked: the work is postponed.
 import { type Markdown, type MarkdownLine, oneLine, Refusal } from "../../lib/api.ts";
 import { keysOf } from "./assessment.ts";
-import { type Tier, TIER_BY_VERDICT } from "./rules.ts";
+import { type ProcessTier, TIER_BY_VERDICT } from "./rules.ts";
 
 /** A verdict as it was read from Markdown. */
 export interface ParsedVerdict {
   verdict: string;
   /** Null when parked: there is nothing to act on yet. */
-  tier: Tier | null;
+  tier: ProcessTier | null;
   parked: boolean;
   /** The text after "via", which names the rule that led to the tier. */
   via?: string;
@@ -20,7 +20,7 @@ export interface ParsedVerdict {
   qualifier?: string;
 }
 
-const TIER_NAMES: Record<string, Tier> = {
+const TIER_NAMES: Record<string, ProcessTier> = {
   "meeting": "meeting",
   "simple": "Simple",
   "plan": "Plan",
@@ -88,7 +88,7 @@ function findVerdictLine(lines: Iterable<MarkdownLine>): Pick<MarkdownLine, "num
 }
 
 /** Reads a verdict of the form "<tier> via <rule>", which may end in words that postpone the work. */
-function parseViaVerdict(verdict: string, tier: Tier): ParsedVerdict {
+function parseViaVerdict(verdict: string, tier: ProcessTier): ParsedVerdict {
   const rule = verdict.slice(`${tier} via `.length);
   const postponementAt = rule.search(POSTPONEMENT);
   if (postponementAt === -1) return { verdict, tier, parked: false, via: rule };

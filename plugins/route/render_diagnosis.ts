@@ -5,9 +5,9 @@
 // In the output, V1 and V4 are the two vagueness scores, and "Layer V" is the check of those scores.
 import { markdownText, reportedByText, shortId } from "../../lib/api.ts";
 import type { Diagnosis, VaguenessAudit } from "./diagnosis.ts";
-import { CHOICE_LABELS, type NextStep, STEP } from "./rules.ts";
+import { CHOICE_LABELS, STEP, type StepAfterRouting } from "./rules.ts";
 
-const STEP_TEXTS: Record<NextStep, string> = {
+const STEP_TEXTS: Record<StepAfterRouting, string> = {
   "deliberate": "plan the agenda, the decision points and the action items; nothing is built",
   "plan": "present the whole plan, and change nothing until it is approved",
   "implement": "make the change, tests first",

@@ -43,15 +43,15 @@ export const CHOICE_LABELS = {
 };
 
 /** The outcome of routing: a tier, and for some rules also the rule that led to it. */
-export type Verdict = keyof typeof TIER_BY_VERDICT;
+export type RouteVerdict = keyof typeof TIER_BY_VERDICT;
 /** How much process the work needs. */
-export type Tier = typeof TIER_BY_VERDICT[Verdict];
+export type ProcessTier = typeof TIER_BY_VERDICT[RouteVerdict];
 /** What a person chose to do about a vague request. */
 export type Choice = keyof typeof CHOICE_LABELS;
 /** The `sdd_bias` setting. With "high", the hard gate calls for a spec instead of a plan. */
 export type SddBias = "default" | "high";
 /** Something that the agent has to do after the verdict. */
-export type NextStep =
+export type StepAfterRouting =
   | "deliberate"
   | "plan"
   | "implement"
@@ -70,7 +70,7 @@ export interface Signal {
 
 /** A verdict and the reasons for it. */
 export interface Routing {
-  verdict: Verdict;
+  verdict: RouteVerdict;
   /** The number of the step that decided. */
   step: number;
   fired: Signal[];
@@ -166,10 +166,10 @@ export function unmetSkipConditions({ skipDiscussion }: Assessment): string[] {
 }
 
 /** Lists what the agent has to do, in order, for work of this tier. */
-export function nextSteps(tier: Tier, work: Assessment): NextStep[] {
+export function nextSteps(tier: ProcessTier, work: Assessment): StepAfterRouting[] {
   if (tier === "meeting") return ["deliberate", "close"];
   if (tier === "Simple") return ["implement", "verify", "close"];
   if (tier === "Plan") return ["plan", "implement", "verify", "close"];
-  const discussion: NextStep[] = unmetSkipConditions(work).length > 0 ? ["spectra-discuss"] : [];
+  const discussion: StepAfterRouting[] = unmetSkipConditions(work).length > 0 ? ["spectra-discuss"] : [];
   return [...discussion, "spectra-propose", "spectra-apply", "verify", "close", "archive"];
 }

@@ -9,7 +9,7 @@ export interface Span {
 }
 
 /** A paragraph, or a block of fenced code. */
-export type Block = { spans: Span[] } | { code: string; language: string };
+export type PlainBlock = { spans: Span[] } | { code: string; language: string };
 
 /** A run of backticks opens a code span if a run of the same length follows. Otherwise it is text. */
 export function splitCodeSpans(text: string): Span[] {
@@ -55,10 +55,10 @@ function languageOfFence(line: string): string | undefined {
 }
 
 /** A blank line ends a paragraph, except in fenced code. A fence that is never closed is text. */
-export function splitBlocks(body: string): Block[] {
+export function splitBlocks(body: string): PlainBlock[] {
   const lines = body.split(/\r\n|\r|\n/);
   const lastClosingFence = lines.findLastIndex(isClosingFence);
-  const blocks: Block[] = [];
+  const blocks: PlainBlock[] = [];
   let paragraph: string[] = [];
 
   function endParagraph(): void {

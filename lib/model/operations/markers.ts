@@ -4,12 +4,12 @@ import { host } from "../../host/mod.ts";
 import { isObject } from "../format/json.ts";
 
 /** The hashes of the purged records, by the salt that they were made with. */
-export type Markers = Readonly<Record<string, readonly string[]>>;
+export type PurgeMarkers = Readonly<Record<string, readonly string[]>>;
 
 export const MARKERS_PATH = "idd/_purged.json";
 /** Lists the commits that purges have replaced. */
 export const REPLACED_PATH = "idd/_replaced.txt";
-export const NO_MARKERS: Markers = {};
+export const NO_MARKERS: PurgeMarkers = {};
 
 /** A question, a thought, a conflict or a plugin's record. */
 export interface Identified {
@@ -18,11 +18,11 @@ export interface Identified {
 
 type Members = Readonly<Record<string, unknown>>;
 
-export function hasMarkers(markers: Markers): boolean {
+export function hasMarkers(markers: PurgeMarkers): boolean {
   return Object.keys(markers).length > 0;
 }
 
-export function isMarkers(json: unknown): json is Markers {
+export function isMarkers(json: unknown): json is PurgeMarkers {
   const isHash = (hash: unknown) => typeof hash === "string" && /^[0-9a-f]{64}$/.test(hash);
   return isObject(json) &&
     Object.entries(json).every(([salt, hashes]) =>
@@ -31,14 +31,14 @@ export function isMarkers(json: unknown): json is Markers {
 }
 
 /** Returns the union of some markers. It is sorted, so that the same markers always make the same file. */
-export function mergeMarkers(...all: readonly Markers[]): Markers {
+export function mergeMarkers(...all: readonly PurgeMarkers[]): PurgeMarkers {
   const salts = [...new Set(all.flatMap(Object.keys))].sort();
   const hashesWith = (salt: string) => [...new Set(all.flatMap((markers) => markers[salt] ?? []))].sort();
   return Object.fromEntries(salts.map((salt) => [salt, hashesWith(salt)]));
 }
 
 /** Returns the markers that are not among those `known`. */
-export function unknownMarkers(markers: Markers, known: Markers): Markers {
+export function unknownMarkers(markers: PurgeMarkers, known: PurgeMarkers): PurgeMarkers {
   const result: Record<string, string[]> = {};
   for (const [salt, hashes] of Object.entries(markers)) {
     const knownHashes = new Set(known[salt]);
@@ -81,13 +81,13 @@ function identitiesOf(record: Identified): string[] {
 }
 
 /** Makes one marker for each record. */
-export function markersFor(records: readonly Identified[], salt: string): Markers {
+export function markersFor(records: readonly Identified[], salt: string): PurgeMarkers {
   const hashes = records.map((record) => host.sha256(salt + identitiesOf(record)[0]));
   return hashes.length === 0 ? NO_MARKERS : mergeMarkers({ [salt]: hashes });
 }
 
 /** Returns a function that says whether one of the markers names a record. */
-export function markerTest(markers: Markers): (record: Identified) => boolean {
+export function markerTest(markers: PurgeMarkers): (record: Identified) => boolean {
   const salts = Object.keys(markers);
   const hashes = new Set(Object.values(markers).flat());
   return (record) =>

@@ -57,7 +57,7 @@ export type Action =
 export type Operation = Action & { id: string; actor: Author; time: string };
 
 /** The files that a change needs: the core files, those and all collections of plugins, or a few by name. */
-export type Scope = "core" | "all" | readonly string[];
+export type FileScope = "core" | "all" | readonly string[];
 
 /** How to get the next version of a questionnaire. It is run again after a lost race, so it has no side effects. */
 export interface Change extends Carried {
@@ -65,7 +65,7 @@ export interface Change extends Carried {
   subject: string;
   /** The ids and digests of the records that it needs, which are fetched from the sealed files if they are there. */
   about?: readonly string[] | "all";
-  scope?: Scope;
+  scope?: FileScope;
   /** The images of the questions that it adds. */
   images?: Images;
   /** Returns the new records, or the same object if nothing changes. `remark` passes a message on to the user. */

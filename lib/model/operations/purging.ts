@@ -7,7 +7,7 @@ import { recordsOf } from "../format/files.ts";
 import { digestsIn } from "../records/ids.ts";
 import { imagesIn, imagesOf, withNamedImages } from "../records/images.ts";
 import { withoutItems } from "../records/items.ts";
-import { creationTimeOf, hasMarkers, type Identified, type Markers, markerTest } from "./markers.ts";
+import { creationTimeOf, hasMarkers, type Identified, markerTest, type PurgeMarkers } from "./markers.ts";
 import { DISPLACED } from "../merge/merge_collections.ts";
 import type { Action } from "./operations.ts";
 import { States } from "../records/states.ts";
@@ -28,7 +28,7 @@ export function recordsToMark(records: Records, ids: ReadonlySet<string>): Ident
 }
 
 /** Returns the ids of the records that the markers name, and of those that cannot exist without them. */
-export function markedIds(records: Records, markers: Markers): Set<string> {
+export function markedIds(records: Records, markers: PurgeMarkers): Set<string> {
   if (!hasMarkers(markers)) return new Set();
   const ids = new Set(allRecordsOf(records).filter(markerTest(markers)).map(({ id }) => id));
   if (ids.size > 0) addDependents(ids, records);
@@ -36,7 +36,7 @@ export function markedIds(records: Records, markers: Markers): Set<string> {
 }
 
 /** Works like `markedIds`, for the records that an operation holds. */
-export function markedIdsInAction(action: Action, markers: Markers): Set<string> {
+export function markedIdsInAction(action: Action, markers: PurgeMarkers): Set<string> {
   if (action.kind === "edit") {
     const sides = [sideOf(action.delta.before), sideOf(action.delta.after)];
     return new Set(sides.flatMap((side) => [...markedIds(side, markers)]));
@@ -48,7 +48,7 @@ export function markedIdsInAction(action: Action, markers: Markers): Set<string>
 }
 
 /** Purges the records that the markers name. */
-export function withoutMarked(records: Records, markers: Markers): Records {
+export function withoutMarked(records: Records, markers: PurgeMarkers): Records {
   const ids = markedIds(records, markers);
   return ids.size === 0 ? records : purgeRecords(records, ids);
 }

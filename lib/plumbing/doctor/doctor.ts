@@ -36,7 +36,7 @@ import { needsUpgrade } from "../../project/upgrade.ts";
 import type { ProjectLocation } from "../../project/project.ts";
 import { type BranchLayout, layoutOfClone } from "../reconcile/branch_layout.ts";
 import { examineBranch, type Examined, examineFiles } from "./data_branches.ts";
-import { type Finding, Findings, listed } from "./findings.ts";
+import { type DoctorFinding, Findings, listed } from "./findings.ts";
 import { examineMerges } from "./merged_code.ts";
 import { type Survey, surveyRemote } from "./survey.ts";
 import { examineHomes, examineWork } from "./work_items.ts";
@@ -44,10 +44,10 @@ import { BranchStore } from "../../storage/branch/branch_store.ts";
 import { attempt } from "../../storage/task.ts";
 
 /** The result of `idd doctor`. */
-export interface Diagnosis {
+export interface DoctorReport {
   ok: boolean;
-  problems: Finding[];
-  notes: Finding[];
+  problems: DoctorFinding[];
+  notes: DoctorFinding[];
   /** The data branches, or the plain folder, whose files are valid. */
   questionnaires: string[];
   remote: string | null;
@@ -237,7 +237,7 @@ async function examine(caller: Caller & ProjectLocation, findings: Findings, tem
 export async function diagnose(
   caller: Caller & ProjectLocation,
   examineMore: (findings: Findings) => Promise<void>,
-): Promise<Diagnosis> {
+): Promise<DoctorReport> {
   const findings = new Findings();
   const tempFolder = host.makeTempFolder("idd-doctor-");
   try {

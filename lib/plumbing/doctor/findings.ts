@@ -1,7 +1,7 @@
 // Collects what the checks of `idd doctor` find. A problem makes the command exit 1; a note does not.
 import { toCommandError } from "../../errors.ts";
 
-export interface Finding {
+export interface DoctorFinding {
   /** A stable name for programs. */
   code: string;
   message: string;
@@ -12,9 +12,9 @@ export interface Finding {
 const MAX_LISTED_LINES = 5;
 
 export class Findings {
-  readonly problems: Finding[] = [];
+  readonly problems: DoctorFinding[] = [];
   /** Things that may be fine, but that this clone cannot verify. */
-  readonly notes: Finding[] = [];
+  readonly notes: DoctorFinding[] = [];
 
   problem(code: string, message: string, fix: string): void {
     this.problems.push({ code, message, fix });

@@ -3,8 +3,8 @@
 import { type Literal, parseExpressionAt, type TemplateLiteral } from "acorn";
 import { NESTING } from "../../limits.ts";
 import { quoteKey } from "../../model/format/problems.ts";
-import type { Span } from "./html.ts";
-import { ScriptError, type Token, tokenizeScript } from "./tokens.ts";
+import type { OffsetRange } from "./html.ts";
+import { ScriptError, type ScriptToken, tokenizeScript } from "./tokens.ts";
 
 /** This is more digits than any real number needs. Converting a huge BigInt takes more than linear time. */
 const MAX_DIGITS = 1000;
@@ -13,7 +13,7 @@ const MAX_VALUES = 10_000;
 const KEYWORD_VALUES = new Map(Object.entries({ true: true, false: false, null: null, undefined: null }));
 
 /** Returns the offset just past `const <name> =` in a script. Comments and strings are not searched. */
-export function findConstant(page: string, script: Span, name: string): number | undefined {
+export function findConstant(page: string, script: OffsetRange, name: string): number | undefined {
   let afterConst = false;
   let afterName = false;
   for (const { text, offset } of tokenizeScript(page, script)) {
@@ -24,7 +24,7 @@ export function findConstant(page: string, script: Span, name: string): number |
 }
 
 /** Returns the value of one string or number token. */
-function literalValue({ type, text, offset }: Token): unknown {
+function literalValue({ type, text, offset }: ScriptToken): unknown {
   if (type === "NumericLiteral" && text.length > MAX_DIGITS) {
     throw new ScriptError(`has a number of over ${MAX_DIGITS} digits`, offset);
   }
@@ -42,8 +42,8 @@ function literalValue({ type, text, offset }: Token): unknown {
  * `true`, `false`, `null`, `undefined`, arrays and objects.
  */
 class LiteralReader {
-  readonly #tokens: Iterator<Token, void>;
-  #token: Token;
+  readonly #tokens: Iterator<ScriptToken, void>;
+  #token: ScriptToken;
   #valueCount = 0;
 
   constructor(page: string, start: number) {
@@ -55,7 +55,7 @@ class LiteralReader {
     return this.#token.offset;
   }
 
-  #advance(): Token {
+  #advance(): ScriptToken {
     const token = this.#token;
     this.#token = this.#tokens.next().value ?? token;
     return token;

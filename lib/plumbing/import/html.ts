@@ -38,14 +38,14 @@ function tokenize(html: string, { tag, text }: Listener): void {
 }
 
 /** A range of offsets in the page. */
-export interface Span {
+export interface OffsetRange {
   start: number;
   end: number;
 }
 
 /** Finds the content of each script element. One that is never closed runs to the end of the page. */
-export function findScripts(html: string): Span[] {
-  const scripts: Span[] = [];
+export function findScripts(html: string): OffsetRange[] {
+  const scripts: OffsetRange[] = [];
   tokenize(html, {
     tag(name, isStartTag, offset) {
       if (name !== "script") return;

@@ -2,9 +2,9 @@
 // takes no longer than ordinary code.
 import jsTokens, { type Token as LibraryToken } from "js-tokens";
 import { Unreadable } from "../../model/format/json.ts";
-import type { Span } from "./html.ts";
+import type { OffsetRange } from "./html.ts";
 
-export interface Token {
+export interface ScriptToken {
   type: LibraryToken["type"] | "End";
   text: string;
   /** The token's offset from the start of the page. */
@@ -29,7 +29,7 @@ const IGNORED_TYPES = new Set([
  * Yields the tokens in a range of the page, without white space and comments. The last token has the type
  * `End`.
  */
-export function* tokenizeScript(page: string, { start, end }: Span): Generator<Token, void> {
+export function* tokenizeScript(page: string, { start, end }: OffsetRange): Generator<ScriptToken, void> {
   let offset = start;
   try {
     while (offset < end) {

@@ -40,7 +40,7 @@ export interface Pair {
 }
 
 /** Something that has to be done before the code can be merged. */
-export interface Obstacle {
+export interface MergeObstacle {
   reason: string;
   /** The command line that removes it. */
   step: string;
@@ -49,8 +49,8 @@ export interface Obstacle {
 export interface Ancestry {
   /** There is a pair for each source where either side has a data branch. */
   pairs: Pair[];
-  unreconciled: Obstacle[];
-  unpublished: Obstacle[];
+  unreconciled: MergeObstacle[];
+  unpublished: MergeObstacle[];
 }
 
 /**
@@ -100,7 +100,7 @@ async function findUnpublishedWork(
   layout: BranchLayout,
   name: string | null,
   tip: string | null,
-): Promise<Obstacle | undefined> {
+): Promise<MergeObstacle | undefined> {
   if (name === null) return undefined;
   const { repository, clone, isSetUp } = layout;
   if (!await containsCommit(layout, tip, await userTip(layout, name))) {
@@ -126,8 +126,8 @@ export async function compareDataBranches(layout: BranchLayout, merge: CodeMerge
     { ...code, dataBranch, dataCommit: await dataTip(layout, dataBranch) }
   );
   const pairs: Pair[] = [];
-  const unreconciled: Obstacle[] = [];
-  const unpublished = new Map<string, Obstacle>();
+  const unreconciled: MergeObstacle[] = [];
+  const unpublished = new Map<string, MergeObstacle>();
   for (const code of merge.sources) {
     const source = await sideOf(code, code.branch && DATA_PREFIX + code.branch);
     const target = await sideOf(

@@ -26,7 +26,7 @@ import {
   containsCommit,
   dataTip,
   fetchDataBranches,
-  type Obstacle,
+  type MergeObstacle,
   type Pair,
 } from "./ancestry.ts";
 
@@ -174,7 +174,7 @@ async function verifyReview(layout: BranchLayout, pairs: readonly Pair[]): Promi
 export interface PostMergeResult {
   /** Whether a review of this merge was found, verified and removed. */
   verified: boolean;
-  unreconciled: Obstacle[];
+  unreconciled: MergeObstacle[];
 }
 
 /**
@@ -194,7 +194,7 @@ export async function checkAfterMerge(
     target.commit === parents[0] && merged.includes(source.commit)
   );
   const merge = await identifyMerge(repository, merged);
-  let unreconciled: Obstacle[] = [];
+  let unreconciled: MergeObstacle[] = [];
   if (reviewedPairs.length > 0 || merge?.sources.length) {
     const layout = await openLayout(repository, task);
     const failure = await attempt(() => fetchDataBranches(layout, task));

@@ -5,7 +5,7 @@
 // 3. Publish: commit the queue, and push it if there is a remote.
 // 4. Report: say what has become of each question, and tell a person of the new ones.
 import { host } from "../../host/mod.ts";
-import type { Held } from "./hold.ts";
+import type { HeldAsk } from "./hold.ts";
 import { withAmendments } from "../../memory/amendments/amended_list.ts";
 import { type Similar, similarTo } from "../../memory/search/similar.ts";
 import { toStored } from "../../model/format/details.ts";
@@ -45,13 +45,13 @@ export function ask(
   caller: Caller,
   inputs: readonly QuestionInput[],
   settings: AskSettings,
-): Promise<Asked[] | Held>;
+): Promise<Asked[] | HeldAsk>;
 export async function ask(
   project: Project,
   caller: Caller,
   inputs: readonly QuestionInput[],
   settings: AskSettings = {},
-): Promise<Asked[] | Held> {
+): Promise<Asked[] | HeldAsk> {
   const prepared = await prepareAsk(project, caller, inputs, settings);
   const held = await holdForEarlierDecisions(project, caller, prepared, settings);
   if (held !== undefined) return held;
@@ -80,7 +80,7 @@ async function holdForEarlierDecisions(
   caller: Caller,
   { newQuestions, replaces, askedBy, before }: PreparedAsk,
   { unlessDecided }: AskRequest,
-): Promise<Held | undefined> {
+): Promise<HeldAsk | undefined> {
   if (!unlessDecided || replaces !== undefined || newQuestions.length === 0) return undefined;
   // This needs all of the code that reads decisions, which `ask` on the command line seldom does.
   const { hold } = await import("./hold.ts");

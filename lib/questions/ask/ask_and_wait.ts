@@ -1,5 +1,5 @@
 // Asking questions and then waiting for their answers, as `idd ask --wait` does.
-import type { Held } from "./hold.ts";
+import type { HeldAsk } from "./hold.ts";
 import type { QuestionInput } from "../../model/operations/ask_input.ts";
 import { Wait } from "../../presence/wait.ts";
 import type { Caller } from "../../project/caller.ts";
@@ -23,7 +23,7 @@ export async function askAndWait(
   inputs: readonly QuestionInput[],
   request: AskRequest,
   options: AskWaitOptions,
-): Promise<(Asked & Awaited)[] | Held> {
+): Promise<(Asked & Awaited)[] | HeldAsk> {
   const session = sessionOf(request.session, caller);
   // A wait of no time must not tell people that an agent is blocked.
   const wait = options.timeoutSeconds === 0 ? undefined : new Wait(project, session);

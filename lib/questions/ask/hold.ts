@@ -15,7 +15,7 @@ import type { Project } from "../../project/project.ts";
 import { agentsOf } from "../offers.ts";
 
 /** The result of an `ask` that was held. Nothing was recorded. */
-export interface Held extends Digest {
+export interface HeldAsk extends Digest {
   state: "unasked";
 }
 
@@ -37,7 +37,7 @@ export async function hold(
   reader: QuestionnaireReader,
   caller: Caller,
   { drafts, sessions, once }: HoldRequest,
-): Promise<Held | undefined> {
+): Promise<HeldAsk | undefined> {
   const [session = ""] = sessions;
   const shown = agentsOf(project, caller).inContextOf(session);
   const titleKeys = drafts.map(({ title }) => `held ${hashKey(title.normalize())}`);

@@ -21,17 +21,21 @@ export async function originOf({ store }: Project, caller: Caller): Promise<Orig
 }
 
 /** What an amendment is about. `log` holds the amendments that its author knew of. */
-export interface Target {
+export interface AmendmentTarget {
   id: string;
   question?: string;
   log: readonly Amendment[];
 }
 
-export function targetOf({ recorded, log }: DecisionHistory): Target {
+export function targetOf({ recorded, log }: DecisionHistory): AmendmentTarget {
   return { id: recorded.id, question: recorded.decision.question, log };
 }
 
-export function newAmendment({ id, question, log }: Target, effect: Effect, origin: Origin): Amendment {
+export function newAmendment(
+  { id, question, log }: AmendmentTarget,
+  effect: Effect,
+  origin: Origin,
+): Amendment {
   return {
     id: crypto.randomUUID().slice(-12),
     decision: id,

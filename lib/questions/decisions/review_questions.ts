@@ -17,7 +17,7 @@ import type { Project } from "../../project/project.ts";
 import { ask } from "../ask/ask.ts";
 import { latestOfAll } from "../read/latest.ts";
 import { acceptEffect, keepEffect } from "./effects.ts";
-import { newAmendment, originOf, recordAmendments, type Target, targetOf } from "./record.ts";
+import { type AmendmentTarget, newAmendment, originOf, recordAmendments, targetOf } from "./record.ts";
 
 export interface AskedFinding extends Finding {
   /** The question that puts it to a person. It is absent if there were too many to ask at once. */
@@ -35,7 +35,7 @@ interface Choice {
 interface Matter {
   decision: Decision;
   findings: readonly Finding[];
-  target: Target;
+  target: AmendmentTarget;
   choices: readonly Choice[];
 }
 

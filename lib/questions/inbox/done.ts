@@ -18,7 +18,7 @@ import type { Project } from "../../project/project.ts";
 import { type Publication, recordAndPublish } from "../../sync/publish.ts";
 import { sessionOf } from "../inputs.ts";
 
-export interface Finished extends Publication {
+export interface DoneResult extends Publication {
   kind: ClaimKind;
   id: string;
   handledAt?: string;
@@ -74,7 +74,7 @@ export async function markDone(
   prefix: string,
   givenSession?: string,
   revision?: string,
-): Promise<Finished> {
+): Promise<DoneResult> {
   const session = sessionOf(givenSession, caller);
   const commit = revision === undefined ? undefined : await readCommit(project, caller, revision);
 

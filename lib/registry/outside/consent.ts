@@ -4,7 +4,7 @@ import { NotYet } from "../../errors.ts";
 import { about, Text } from "../../model/records/fields.ts";
 import { flag, isYes } from "../../questions/inputs.ts";
 import type { Context } from "../types.ts";
-import { readSource, type Source } from "./source.ts";
+import { type PluginSource, readSource } from "./source.ts";
 
 /** The input members that both commands have. */
 export const SOURCE_INPUTS = {
@@ -19,7 +19,7 @@ export const SOURCE_INPUTS = {
 export async function consentedSource(
   { path, yes }: v.InferOutput<v.ObjectSchema<typeof SOURCE_INPUTS, undefined>>,
   context: Pick<Context, "cwd" | "prompt">,
-): Promise<Source> {
+): Promise<PluginSource> {
   const source = await readSource(context.cwd, path);
   if (yes) return source;
   const reply = await context.prompt?.(

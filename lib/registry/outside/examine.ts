@@ -9,14 +9,14 @@ import type { CommandDefinition, Context } from "../types.ts";
 import { timeLimitSeconds, withTimeLimit } from "./guard.ts";
 import type { Offer } from "./installed.ts";
 import { evaluatePlugin } from "./load.ts";
-import type { Source } from "./source.ts";
+import type { PluginSource } from "./source.ts";
 
 /** A child process gets this many times the plugin's time limit, since idd itself has to start first. */
 const CHILD_TIME_FACTOR = 2;
 
 /** Runs the plugin in this process. `schemaOf` converts a command's input to JSON Schema. */
 export async function examine(
-  { text, hash }: Source,
+  { text, hash }: PluginSource,
   api: object,
   schemaOf: (command: CommandDefinition) => Record<string, unknown>,
 ): Promise<Offer> {
@@ -48,7 +48,10 @@ function lastJsonLine(output: string): { error?: { message: string } } | undefin
  * Runs the plugin in a child process, through `idd plugin check`. Only a separate process can stop a plugin
  * that loops for ever as it loads, or notice one that exits.
  */
-export async function examineInChildProcess({ text }: Source, context: Pick<Context, "run">): Promise<Offer> {
+export async function examineInChildProcess(
+  { text }: PluginSource,
+  context: Pick<Context, "run">,
+): Promise<Offer> {
   const folder = host.makeTempFolder("idd-plugin-");
   const copy = join(folder, "plugin.js");
   const stop = new AbortController();
@@ -77,7 +80,7 @@ export async function examineInChildProcess({ text }: Source, context: Pick<Cont
 }
 
 /** Puts the plugin's path before each problem that `work` finds with it. */
-export async function withPluginPath<T>({ path }: Source, work: Promise<T>): Promise<T> {
+export async function withPluginPath<T>({ path }: PluginSource, work: Promise<T>): Promise<T> {
   try {
     return await work;
   } catch (error) {

@@ -7,7 +7,7 @@ import { replaceFile, writeState } from "../../storage/files.ts";
 import { withLock } from "../../storage/lock.ts";
 import type { ShippedNames } from "../catalog_types.ts";
 import { didYouMean } from "../suggest.ts";
-import { copyPath, installedPlugins, type Manifest, manifestPath, pluginFolder } from "./installed.ts";
+import { copyPath, installedPlugins, manifestPath, pluginFolder, type PluginManifest } from "./installed.ts";
 import { findNameClashes } from "./names.ts";
 
 /**
@@ -40,13 +40,13 @@ function removeUnusedCopies(folder: string, shipped: ShippedNames): void {
   }
 }
 
-export type Change = "added" | "updated" | "unchanged";
+export type InstallChange = "added" | "updated" | "unchanged";
 
 /**
  * Decides what installing would do, or refuses it. A plugin from the same file as before is an update. One
  * with the same name from another file needs `replace`.
  */
-function planInstall(manifest: Manifest, shipped: ShippedNames, replace: boolean): Change {
+function planInstall(manifest: PluginManifest, shipped: ShippedNames, replace: boolean): InstallChange {
   const { name, hash, source } = manifest;
   const installed = installedPlugins(shipped);
   const others = installed.flatMap((other) => other.name === name ? [] : other.manifest ?? []);
@@ -66,11 +66,11 @@ function planInstall(manifest: Manifest, shipped: ShippedNames, replace: boolean
 
 /** Installs a plugin whose code is `text`, and returns what that changed. */
 export function install(
-  manifest: Manifest,
+  manifest: PluginManifest,
   text: string,
   shipped: ShippedNames,
   replace: boolean,
-): Promise<Change> {
+): Promise<InstallChange> {
   return updatePluginFolder(shipped, (folder) => {
     const change = planInstall(manifest, shipped, replace);
     // The copy is written even if nothing changed, which repairs a damaged one.

@@ -10,7 +10,7 @@ import { Digest } from "../../model/records/fields.ts";
 import { parseJson } from "../../model/format/json.ts";
 import { problemsOf } from "../../model/format/problems.ts";
 import { readingInput, readText } from "../../storage/files.ts";
-import type { CatalogEntry, Hook, ShippedNames } from "../catalog_types.ts";
+import type { CatalogEntry, PluginHook, ShippedNames } from "../catalog_types.ts";
 import { API_VERSION } from "../define.ts";
 import { COMMAND_NAME, nameClash, PLUGIN_NAME } from "./names.ts";
 
@@ -18,12 +18,12 @@ import { COMMAND_NAME, nameClash, PLUGIN_NAME } from "./names.ts";
 export interface Offer {
   name: string;
   apiVersion: number;
-  hooks: readonly Hook[];
+  hooks: readonly PluginHook[];
   commands: readonly CatalogEntry[];
 }
 
 /** The content of a plugin's `<name>.json`. */
-export interface Manifest extends Offer {
+export interface PluginManifest extends Offer {
   /** The SHA-256 of the plugin's code. */
   hash: string;
   /** The path of the file that the plugin was installed from. */
@@ -34,7 +34,7 @@ export interface Manifest extends Offer {
 export interface Installed {
   name: string;
   /** This is undefined if the manifest's file is damaged. */
-  manifest: Manifest | undefined;
+  manifest: PluginManifest | undefined;
   /** Why the plugin cannot be used, as far as that is known without reading its code. */
   problem: string | undefined;
 }
@@ -82,7 +82,7 @@ function readInstalled(folder: string, name: string, shipped: ShippedNames): Ins
     const json = readingInput(path, () => parseJson(readText(path, IMPORT_BYTES) ?? ""));
     const [problem] = problemsOf(ManifestSchema, json);
     if (problem !== undefined) throw new Failure(`${path} is damaged: ${problem}`);
-    const manifest = { ...json as Manifest, name };
+    const manifest = { ...json as PluginManifest, name };
     return { name, manifest, problem: versionProblem(manifest.apiVersion) ?? nameClash(name, shipped) };
   } catch (error) {
     return { name, manifest: undefined, problem: toCommandError(error).message };
@@ -103,7 +103,7 @@ export function installedPlugins(shipped: ShippedNames): Installed[] {
 export const hashOf = (source: string): Promise<string> => host.digest(new TextEncoder().encode(source));
 
 /** Returns a plugin's code, after checking by its hash that it is still what the user agreed to run. */
-export async function verifiedCopy({ name, hash }: Manifest): Promise<string> {
+export async function verifiedCopy({ name, hash }: PluginManifest): Promise<string> {
   const path = copyPath(pluginFolder()!, hash);
   let source: string | undefined;
   try {

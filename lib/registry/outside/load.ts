@@ -12,7 +12,7 @@ import {
   traceName,
   withTimeLimit,
 } from "./guard.ts";
-import { brokenPlugin, type Manifest, verifiedCopy } from "./installed.ts";
+import { brokenPlugin, type PluginManifest, verifiedCopy } from "./installed.ts";
 import { type OutsidePlugin, refuseVersion, validatePlugin } from "./validate.ts";
 
 /**
@@ -58,7 +58,7 @@ function reportUncaught(error: unknown): void {
 }
 
 /** Loads an installed plugin. Its code is checked against its hash on every call, but is run only once. */
-export async function loadInstalled(manifest: Manifest, api: object): Promise<GuardedPlugin> {
+export async function loadInstalled(manifest: PluginManifest, api: object): Promise<GuardedPlugin> {
   const { name, hash } = manifest;
   const source = await verifiedCopy(manifest);
   if (loaded.size === 0) onUncaughtError(reportUncaught);

@@ -2,12 +2,12 @@
 // registry. Lookups read only the manifests; a plugin's code is loaded when one of its commands or hooks is
 // needed.
 import { systemCode } from "../../errors.ts";
-import type { CatalogEntry, Hook } from "../catalog_types.ts";
+import type { CatalogEntry, PluginHook } from "../catalog_types.ts";
 import { firstWord } from "../spelling.ts";
 import type { LoadedCommand, PluginDefinition, Registry } from "../types.ts";
-import { brokenPlugin, type Installed, installedPlugins, type Manifest } from "./installed.ts";
+import { brokenPlugin, type Installed, installedPlugins, type PluginManifest } from "./installed.ts";
 
-async function loadPlugin(registry: Registry, manifest: Manifest) {
+async function loadPlugin(registry: Registry, manifest: PluginManifest) {
   // Listing the installed plugins needs only their manifests, so the code that runs one is loaded here.
   return (await import("./load.ts")).loadInstalled(manifest, await registry.api());
 }
@@ -16,7 +16,7 @@ async function loadPlugin(registry: Registry, manifest: Manifest) {
  * Lists the plugins that have no known problem. Help and search must work even if the plugin folder is
  * unreadable.
  */
-function usableManifests(registry: Registry): Manifest[] {
+function usableManifests(registry: Registry): PluginManifest[] {
   try {
     return installedPlugins(registry.shippedNames()).flatMap(({ manifest, problem }) =>
       problem === undefined ? [manifest!] : []
@@ -55,7 +55,7 @@ export function outsideCatalog(registry: Registry): CatalogEntry[] {
  * If a plugin fails to load, it gets hooks that throw that error, so that their caller reports it and goes
  * on.
  */
-async function loadHooks(registry: Registry, manifest: Manifest): Promise<PluginDefinition> {
+async function loadHooks(registry: Registry, manifest: PluginManifest): Promise<PluginDefinition> {
   try {
     return await loadPlugin(registry, manifest);
   } catch (error) {
@@ -65,7 +65,10 @@ async function loadHooks(registry: Registry, manifest: Manifest): Promise<Plugin
 }
 
 /** Loads the installed plugins that have one of the wanted hooks, or that have any hook if none is named. */
-export function outsideHooks(registry: Registry, wanted?: readonly Hook[]): Promise<PluginDefinition[]> {
+export function outsideHooks(
+  registry: Registry,
+  wanted?: readonly PluginHook[],
+): Promise<PluginDefinition[]> {
   const plugins = usableManifests(registry).filter(({ hooks }) =>
     hooks.some((hook) => wanted?.includes(hook) ?? true)
   );

@@ -10,7 +10,7 @@ import { exists, readingInput, readText } from "../../storage/files.ts";
 import { hashOf } from "./installed.ts";
 
 /** A plugin's code, where it was read from, and its SHA-256. */
-export interface Source {
+export interface PluginSource {
   /** The file's absolute path, with symbolic links resolved. */
   path: string;
   text: string;
@@ -75,7 +75,7 @@ function refuseUnlessSelfContained(text: string, name: string): void {
 }
 
 /** Reads a plugin's code. `given` is the path of its file or its folder, as the user typed it. */
-export async function readSource(cwd: string, given: string): Promise<Source> {
+export async function readSource(cwd: string, given: string): Promise<PluginSource> {
   const givenPath = resolve(cwd, given);
   const entryFile = host.stat(givenPath)?.kind === "folder" ? findEntryFile(givenPath, given) : undefined;
   const path = entryFile === undefined ? givenPath : resolve(givenPath, entryFile);

@@ -16,7 +16,7 @@ import type { AccountsIn, Overview } from "../views/overview.ts";
 import { accessOf, type Visitor } from "./gate.ts";
 
 /** Names the questionnaire that holds an item, or that of a code branch. With neither, the repository's shared one. */
-export interface Target {
+export interface VisitTarget {
   id?: string;
   branch?: string;
 }
@@ -143,7 +143,7 @@ export class Visit {
   }
 
   /** Finds the one questionnaire that a target means among the chosen repositories, or refuses. */
-  async locate(target: Target): Promise<QuestionnaireLocation> {
+  async locate(target: VisitTarget): Promise<QuestionnaireLocation> {
     const locations: QuestionnaireLocation[] = [];
     const chosen = await this.chosen();
     for (const repository of chosen) {
@@ -180,7 +180,7 @@ export class Visit {
   }
 
   /** Runs an action that only reads the target's questionnaire. */
-  async read<Result>(target: Target, action: Action<Result>): Promise<Result> {
+  async read<Result>(target: VisitTarget, action: Action<Result>): Promise<Result> {
     const location = await this.locate(target);
     // A team server withholds a branch that may still hold purged records. A read can reach any branch of the
     // repository, so none is allowed meanwhile.
@@ -191,7 +191,7 @@ export class Visit {
 
   /** Runs an action that changes the target's questionnaire as a person, which takes the permission `answer`. */
   async change(
-    target: Target,
+    target: VisitTarget,
     action: Action<Partial<ActionResult> & Publication>,
   ): Promise<Partial<ActionResult>> {
     const location = await this.locate(target);

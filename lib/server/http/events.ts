@@ -21,7 +21,7 @@ const BETWEEN_PAGES_MS = 2;
 const INVALIDATE_EVENT = "event: invalidate\ndata: {}\n\n";
 const KEEP_ALIVE_COMMENT = ":\n\n";
 
-export interface Subscriber {
+export interface EventSubscriber {
   visitor: Visitor;
   /** The repository that the request names, if any. */
   repo?: string;
@@ -37,7 +37,7 @@ export interface Subscriber {
   onOpen?(end: () => void): () => void;
 }
 
-interface Stream extends Omit<Subscriber, "chosen"> {
+interface Stream extends Omit<EventSubscriber, "chosen"> {
   controller: ReadableStreamDefaultController<Uint8Array>;
   /** The visitor's access version when the stream was opened. */
   accessVersion: string | undefined;
@@ -50,7 +50,7 @@ interface Stream extends Omit<Subscriber, "chosen"> {
 }
 
 /** Returns whose share a stream counts against. The user of a personal viewer has no share, only the overall limit. */
-function ownerOf({ clone, visitor }: Pick<Subscriber, "clone" | "visitor">): string | undefined {
+function ownerOf({ clone, visitor }: Pick<EventSubscriber, "clone" | "visitor">): string | undefined {
   if (visitor.person !== undefined) return `person ${visitor.person.id}`;
   return clone && `repository ${clone.repository}`;
 }
@@ -72,7 +72,7 @@ export class EventStreams {
     this.#gate = gate;
   }
 
-  respond(c: Context, subscriber: Subscriber): Response {
+  respond(c: Context, subscriber: EventSubscriber): Response {
     const headers = { "content-type": "text/event-stream", "x-accel-buffering": "no" };
     if (c.req.method === "HEAD") return c.body(null, 200, headers);
     if (this.#hasRoomFor(subscriber)) return c.body(this.#open(subscriber), 200, headers);
@@ -99,7 +99,7 @@ export class EventStreams {
     for (const stream of this.#streams) this.#end(stream);
   }
 
-  #hasRoomFor(subscriber: Subscriber): boolean {
+  #hasRoomFor(subscriber: EventSubscriber): boolean {
     const streams = [...this.#streams];
     if (streams.length >= MAX_STREAMS) return false;
     if (subscriber.clone && streams.filter(({ clone }) => clone).length >= MAX_CLONE_STREAMS) return false;
@@ -108,7 +108,7 @@ export class EventStreams {
       streams.filter((each) => ownerOf(each) === owner).length < MAX_STREAMS_PER_OWNER;
   }
 
-  #open({ visitor, repo, chosen, clone, onOpen }: Subscriber): ReadableStream<Uint8Array> {
+  #open({ visitor, repo, chosen, clone, onOpen }: EventSubscriber): ReadableStream<Uint8Array> {
     this.#stopWatching ??= this.#startWatching();
     const repositories = new Map(chosen.map((repository) => [repository.name, repository]));
     const accessVersion = visitor.accessVersion();

@@ -6,8 +6,8 @@ import { Failure, isWriteDenied } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { fileName, isCollectionName, NO_RECORDS } from "../../model/format/files.ts";
 import { deltaBetween } from "../../model/merge/delta.ts";
-import type { Markers } from "../../model/operations/markers.ts";
-import { type Change, changeOf, type Operation, type Scope } from "../../model/operations/operations.ts";
+import type { PurgeMarkers } from "../../model/operations/markers.ts";
+import { type Change, changeOf, type FileScope, type Operation } from "../../model/operations/operations.ts";
 import { reportSetAside } from "../../model/operations/set_aside.ts";
 import { fromBase64 } from "../../model/records/images.ts";
 import type { SetAsideReport } from "../../model/records/set_aside_report.ts";
@@ -113,7 +113,7 @@ export class BranchStore implements Store {
     return [...collectionFiles, ...edits.map(({ operation }) => operation.id)].join();
   }
 
-  async read(scope?: Scope): Promise<View> {
+  async read(scope?: FileScope): Promise<View> {
     const { clone, name } = this;
     const stillInOutbox = await this.#collectIntoQueue();
     const view = await readBranch(clone, name, scope, stillInOutbox);
@@ -178,7 +178,7 @@ export class BranchStore implements Store {
     return readSetAside(this.clone).map(reportSetAside);
   }
 
-  purgeMarkers(): Markers {
+  purgeMarkers(): PurgeMarkers {
     return knownMarkers(this.clone);
   }
 

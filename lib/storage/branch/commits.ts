@@ -5,7 +5,7 @@ import { fileName, NO_RECORDS } from "../../model/format/files.ts";
 import { isOtherFile } from "../../model/format/other_files.ts";
 import { isSealedPath } from "../../model/format/sealing.ts";
 import { deltaBetween } from "../../model/merge/delta.ts";
-import { isMarkers, type Markers, MARKERS_PATH, NO_MARKERS } from "../../model/operations/markers.ts";
+import { isMarkers, MARKERS_PATH, NO_MARKERS, type PurgeMarkers } from "../../model/operations/markers.ts";
 import type { Action, Carried } from "../../model/operations/operations.ts";
 import { overlay, toPlain } from "../../model/records/items.ts";
 import type { Records } from "../../model/records/types.ts";
@@ -15,7 +15,7 @@ import { type Repository, tryGit } from "../git/run.ts";
 import { parseLeniently } from "../purge/purged_history.ts";
 
 /** Returns the purge markers that a commit holds. Throws if their file is invalid. */
-export async function readMarkers(repository: Repository, commit: string): Promise<Markers> {
+export async function readMarkers(repository: Repository, commit: string): Promise<PurgeMarkers> {
   const text = await tryGit(repository, ["cat-file", "blob", `${commit}:${MARKERS_PATH}`]);
   if (text === undefined) return NO_MARKERS;
   const markers = parseLeniently(text);

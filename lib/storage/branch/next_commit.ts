@@ -9,14 +9,14 @@ import { isOtherFile } from "../../model/format/other_files.ts";
 import { deltaBetween } from "../../model/merge/delta.ts";
 import {
   hasMarkers,
-  type Markers,
   MARKERS_PATH,
   mergeMarkers,
   NO_MARKERS,
+  type PurgeMarkers,
   REPLACED_PATH,
   unknownMarkers,
 } from "../../model/operations/markers.ts";
-import { type Carried, type Change, changeOf, type Scope } from "../../model/operations/operations.ts";
+import { type Carried, type Change, changeOf, type FileScope } from "../../model/operations/operations.ts";
 import { withoutMarked } from "../../model/operations/purging.ts";
 import {
   fromBase64,
@@ -48,7 +48,7 @@ export interface PublishOptions {
   /** The commit has no parent and holds no purged record, so that nothing of those records remains. */
   replacesHistory?: boolean;
   /** Makes the markers of a new purge, given all of the branch's records. */
-  markersToAdd?(records: Records): Markers;
+  markersToAdd?(records: Records): PurgeMarkers;
   /** Fetch before publishing. With a `change`, that is always done. */
   fetchesFirst?: boolean;
   /** The ids of the queued operations to publish. By default, all that are ready. */
@@ -60,7 +60,7 @@ export interface NextCommit {
   /** The records that the commit holds, except the sealed ones. */
   records: Records;
   /** The purge markers that the commit holds. */
-  markers: Markers;
+  markers: PurgeMarkers;
 }
 
 type Remark = (text: string) => void;
@@ -72,7 +72,7 @@ const VERCEL_SETTINGS = { git: { deploymentEnabled: false } };
 const MAX_SUBJECTS = 3;
 
 /** Returns the plugins' collections that must be read for the changes. */
-function scopeOf(changes: readonly Change[]): Scope {
+function scopeOf(changes: readonly Change[]): FileScope {
   const scopes = changes.map(({ scope = "core" }) => scope);
   if (scopes.includes("all")) return "all";
   return scopes.flatMap((scope) => typeof scope === "string" ? [] : scope);
@@ -100,7 +100,7 @@ async function secondParent(
   clone: Clone,
   changes: readonly Change[],
   base: string | undefined,
-  markers: Markers,
+  markers: PurgeMarkers,
 ): Promise<string | undefined> {
   const parent = changes.findLast((change) => change.parent !== undefined)?.parent;
   if (parent === undefined || !hasMarkers(markers)) return parent;

@@ -25,7 +25,7 @@ import { redirectQueue } from "./redirect.ts";
 import { pushExceptRefused } from "./set_aside.ts";
 import { saveSnapshot, viewOf } from "./snapshot.ts";
 import type { Snapshot } from "./snapshot_cache.ts";
-import { type Submission, submitCommit } from "./submit_commit.ts";
+import { submitCommit, type SubmitResult } from "./submit_commit.ts";
 
 /** Each lost race is another writer's success, so it takes a very large crowd to lose this many in a row. */
 const MAX_RACES = 200;
@@ -93,7 +93,7 @@ async function tryToAdvance(
   name: string,
   task: Task,
   options: PublishOptions,
-): Promise<Submission & { previousTip?: string }> {
+): Promise<SubmitResult & { previousTip?: string }> {
   await redirectQueue(clone);
   const { snapshot, queued: ready } = await readPending(clone, name);
   const queued = ready.filter(({ operation }) => options.only?.includes(operation.id) ?? true);

@@ -1,7 +1,7 @@
 // Reads a data branch as this clone knows it: the snapshot of its last accepted commit, with the queue of unpublished
 // operations applied.
 import { Failure } from "../../errors.ts";
-import { changeOf, type Scope } from "../../model/operations/operations.ts";
+import { changeOf, type FileScope } from "../../model/operations/operations.ts";
 import {
   divideQueue,
   reportSetAside,
@@ -95,7 +95,7 @@ export async function applyQueued(
 export async function readBranch(
   clone: Clone,
   name: string,
-  scope: Scope = "core",
+  scope: FileScope = "core",
   inOutbox: readonly QueuedOperation[] = [],
 ): Promise<View> {
   const { snapshot, visible, setAside } = await readPending(clone, name);

@@ -6,8 +6,8 @@
 import { Failure } from "../../errors.ts";
 import { fileName, filePath, isCollectionName } from "../../model/format/files.ts";
 import { isSealedPath } from "../../model/format/sealing.ts";
-import { type Markers, MARKERS_PATH, NO_MARKERS } from "../../model/operations/markers.ts";
-import type { Scope } from "../../model/operations/operations.ts";
+import { MARKERS_PATH, NO_MARKERS, type PurgeMarkers } from "../../model/operations/markers.ts";
+import type { FileScope } from "../../model/operations/operations.ts";
 import type { Collection, Records } from "../../model/records/types.ts";
 import { type Clone, LOCAL_REFS } from "../clone.ts";
 import { ifWritable } from "../files.ts";
@@ -81,7 +81,11 @@ export async function migrateSnapshots(clone: Clone): Promise<void> {
 }
 
 /** Returns the purge markers of a snapshot's commit. They are taken from `known` if their file is the same there. */
-async function markersOf(clone: Clone, { commit, objects }: Snapshot, known?: Snapshot): Promise<Markers> {
+async function markersOf(
+  clone: Clone,
+  { commit, objects }: Snapshot,
+  known?: Snapshot,
+): Promise<PurgeMarkers> {
   if (objects[MARKERS_PATH] === undefined) return NO_MARKERS;
   if (known?.markers && known.objects[MARKERS_PATH] === objects[MARKERS_PATH]) return known.markers;
   const commits = await loadCommitReader();
@@ -217,7 +221,7 @@ export async function viewOf(
   clone: Clone,
   name: string,
   snapshot: Snapshot | undefined,
-  scope: Scope = "core",
+  scope: FileScope = "core",
 ): Promise<View> {
   if (snapshot === undefined) return View.EMPTY;
   const paths = Object.keys(snapshot.objects);

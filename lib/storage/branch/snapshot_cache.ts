@@ -4,7 +4,7 @@
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { filePath } from "../../model/format/files.ts";
-import type { Markers } from "../../model/operations/markers.ts";
+import type { PurgeMarkers } from "../../model/operations/markers.ts";
 import { fromPlain, type PlainRecords, toPlain } from "../../model/records/items.ts";
 import type { Collection, Records } from "../../model/records/types.ts";
 import type { Clone } from "../clone.ts";
@@ -21,7 +21,7 @@ export interface Snapshot {
   /** The records that are not sealed. Plugins' collections may be left out. */
   records: Records;
   /** The purge markers that the commit holds. Only a snapshot that release 0.2.0 saved lacks this member. */
-  markers?: Markers;
+  markers?: PurgeMarkers;
   /** Whether this clone has ever committed to the branch. */
   wasWritten?: boolean;
 }

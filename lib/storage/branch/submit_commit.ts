@@ -12,7 +12,7 @@ import { localRef } from "./snapshot.ts";
 const NEXT_REF = `${SCRATCH_REFS}next`;
 
 /** The result of one attempt. If there is no `rejection`, then `written` is now the branch's tip. */
-export interface Submission {
+export interface SubmitResult {
   written?: Commit;
   rejection?: Rejection;
 }
@@ -28,8 +28,8 @@ export interface Proposal {
 async function commitLocally(
   { dataRepository }: Clone,
   { name, plan, expectedTip }: Proposal,
-): Promise<Submission> {
-  const lostRace: Submission = {
+): Promise<SubmitResult> {
+  const lostRace: SubmitResult = {
     rejection: { cause: "race", errorText: "other runs keep committing first" },
   };
   if (plan.base === expectedTip) {
@@ -52,15 +52,15 @@ async function commitAndPush(
   clone: Clone,
   { name, plan, expectedTip }: Proposal,
   task: Task,
-): Promise<Submission> {
+): Promise<SubmitResult> {
   // A clone with no remote never loads the code for one.
   const pushing = await import("../remote/push.ts");
   const unsigned = (await writeCommit(clone.dataRepository, NEXT_REF, plan, { force: true }))!;
-  const push = async (commit: string): Promise<Submission> => ({
+  const push = async (commit: string): Promise<SubmitResult> => ({
     written: { ...unsigned, commit },
     rejection: await pushing.pushCommit(clone, task, { name, commit, from: expectedTip }),
   });
-  const signAndPush = async (): Promise<Submission> => {
+  const signAndPush = async (): Promise<SubmitResult> => {
     const signed = await pushing.signCommit(clone, task, unsigned.commit, plan);
     return typeof signed === "string" ? push(signed) : { rejection: signed };
   };
@@ -77,6 +77,6 @@ async function commitAndPush(
 }
 
 /** With a remote, the caller must hold the remote's lock. */
-export function submitCommit(clone: Clone, proposal: Proposal, task: Task): Promise<Submission> {
+export function submitCommit(clone: Clone, proposal: Proposal, task: Task): Promise<SubmitResult> {
   return clone.remote === undefined ? commitLocally(clone, proposal) : commitAndPush(clone, proposal, task);
 }

@@ -20,7 +20,7 @@ import {
 import { decodeText, Unreadable } from "../../model/format/json.ts";
 import { isSealedPath, SEALED_FOLDER } from "../../model/format/sealing.ts";
 import { applyDelta, type Delta, deltaBetween } from "../../model/merge/delta.ts";
-import type { Scope } from "../../model/operations/operations.ts";
+import type { FileScope } from "../../model/operations/operations.ts";
 import type { Records } from "../../model/records/types.ts";
 import {
   checkFile,
@@ -67,7 +67,7 @@ export class Folder {
     return exists(this.#journalPath);
   }
 
-  #namesIn(scope: Scope): readonly string[] {
+  #namesIn(scope: FileScope): readonly string[] {
     if (scope === "core") return OWN_FILES;
     if (scope !== "all") return scope;
     const present = host.listFolder(join(this.root, "idd")).flatMap((entry) =>
@@ -77,7 +77,7 @@ export class Folder {
   }
 
   /** Returns a value that differs after any of the files has changed. */
-  version(scope: Scope = "all"): string {
+  version(scope: FileScope = "all"): string {
     return this.#namesIn(scope).map((name) => host.stat(this.pathOf(name))?.version).join();
   }
 
@@ -100,7 +100,7 @@ export class Folder {
   }
 
   /** Reads the records as they were at one moment. It takes the lock only if a writer gets in the way. */
-  async read(scope: Scope): Promise<Records> {
+  async read(scope: FileScope): Promise<Records> {
     const version = this.version(scope);
     const inspection = await this.inspect(scope);
     // If there is no journal now, and no file has changed since it was read, the files belong together.
@@ -121,12 +121,12 @@ export class Folder {
   }
 
   /** Reads the records without taking the lock. Throws if they are invalid. */
-  async load(scope: Scope, options?: InspectOptions): Promise<Records> {
+  async load(scope: FileScope, options?: InspectOptions): Promise<Records> {
     return validRecords(await this.inspect(scope, options));
   }
 
   /** Like `load`, but returns the problems instead of throwing. */
-  async inspect(scope: Scope, { skipCache, allowIncomplete }: InspectOptions = {}): Promise<Inspection> {
+  async inspect(scope: FileScope, { skipCache, allowIncomplete }: InspectOptions = {}): Promise<Inspection> {
     const files = new Map<string, DecodedFile>();
     for (const name of this.#namesIn(scope)) {
       const file = await this.#decode(name, skipCache);

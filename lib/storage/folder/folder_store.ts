@@ -3,8 +3,8 @@
 import { host } from "../../host/mod.ts";
 import { dirname, join } from "../../host/path.ts";
 import { IMAGE_BYTES } from "../../limits.ts";
-import { type Markers, NO_MARKERS } from "../../model/operations/markers.ts";
-import { type Change, changeOf, type Operation, type Scope } from "../../model/operations/operations.ts";
+import { NO_MARKERS, type PurgeMarkers } from "../../model/operations/markers.ts";
+import { type Change, changeOf, type FileScope, type Operation } from "../../model/operations/operations.ts";
 import { fromBase64 } from "../../model/records/images.ts";
 import type { SetAsideReport } from "../../model/records/set_aside_report.ts";
 import type { Records } from "../../model/records/types.ts";
@@ -79,7 +79,7 @@ export class FolderStore implements Store {
     return Promise.resolve(this.version());
   }
 
-  async read(scope: Scope = "core"): Promise<View> {
+  async read(scope: FileScope = "core"): Promise<View> {
     return new View(await this.folder.read(scope), this.folder.sealed);
   }
 
@@ -120,7 +120,7 @@ export class FolderStore implements Store {
     return [];
   }
 
-  purgeMarkers(): Markers {
+  purgeMarkers(): PurgeMarkers {
     return NO_MARKERS;
   }
 

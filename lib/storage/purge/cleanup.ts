@@ -2,7 +2,7 @@
 // that name the purged records, this module removes those records from every branch, cache and git object.
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import { hasMarkers, type Markers, unknownMarkers } from "../../model/operations/markers.ts";
+import { hasMarkers, type PurgeMarkers, unknownMarkers } from "../../model/operations/markers.ts";
 import { markedIds } from "../../model/operations/purging.ts";
 import { nextCommit, type PublishOptions } from "../branch/next_commit.ts";
 import { pruneUnreachable, SCRATCH_REFS } from "../branch/packing.ts";
@@ -48,7 +48,7 @@ async function purgeAcceptedCopy(clone: Clone, name: string, snapshot: Snapshot)
 }
 
 /** Rewrites each branch that still holds a purged record, as one does when a purge was cut short. */
-async function purgeRemainingBranches(clone: Clone, markers: Markers, task: Task): Promise<void> {
+async function purgeRemainingBranches(clone: Clone, markers: PurgeMarkers, task: Task): Promise<void> {
   if (!hasMarkers(markers)) return;
   for (const name of acceptedNames(clone)) {
     const snapshot = await readSnapshot(clone, name);

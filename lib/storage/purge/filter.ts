@@ -1,7 +1,7 @@
 // Keeps purged records out of every new commit, by whatever route they came. The records are recognised by their
 // markers, which are the hashes that a purge leaves behind.
 import { deltaBetween, sideOf } from "../../model/merge/delta.ts";
-import { hasMarkers, type Markers } from "../../model/operations/markers.ts";
+import { hasMarkers, type PurgeMarkers } from "../../model/operations/markers.ts";
 import { markedIds, markedIdsInAction, purgeAction, purgeRecords } from "../../model/operations/purging.ts";
 import { shortId } from "../../model/records/ids.ts";
 import type { Records } from "../../model/records/types.ts";
@@ -30,7 +30,7 @@ export function mayMissPurge(clone: Clone, name: string, queue: readonly QueuedO
 /** Returns the queue without the purged records that it holds, and without what was done to them. */
 export function queueWithoutPurged(
   queue: readonly QueuedOperation[],
-  markers: Markers,
+  markers: PurgeMarkers,
   remark: Remark,
 ): readonly QueuedOperation[] {
   if (!hasMarkers(markers)) return queue;
@@ -47,7 +47,7 @@ export function queueWithoutPurged(
 export async function viewWithoutPurged(
   view: View,
   before: Records,
-  markers: Markers,
+  markers: PurgeMarkers,
   remark: Remark,
 ): Promise<View> {
   if (!hasMarkers(markers)) return view;

@@ -3,7 +3,7 @@
 // them from its branches, caches and git objects.
 import { Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
-import { hasMarkers, type Markers, markerTest, unknownMarkers } from "../../model/operations/markers.ts";
+import { hasMarkers, markerTest, type PurgeMarkers, unknownMarkers } from "../../model/operations/markers.ts";
 import { markedIds, markedIdsInAction, purgeAction } from "../../model/operations/purging.ts";
 import { allRecordsOf } from "../../model/records/all_records.ts";
 import { recordsNamedBy } from "../../model/operations/set_aside.ts";
@@ -64,7 +64,7 @@ async function heldRecords(clone: Clone): Promise<Records[]> {
 export async function acceptMarkers(
   clone: Clone,
   name: string,
-  markers: Markers,
+  markers: PurgeMarkers,
   { isConfirmed = false } = {},
 ): Promise<void> {
   if (!hasMarkers(markers)) return;

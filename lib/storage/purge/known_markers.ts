@@ -3,9 +3,9 @@
 import { host } from "../../host/mod.ts";
 import {
   hasMarkers,
-  type Markers,
   mergeMarkers,
   NO_MARKERS,
+  type PurgeMarkers,
   unknownMarkers,
 } from "../../model/operations/markers.ts";
 import type { Clone } from "../clone.ts";
@@ -14,11 +14,11 @@ import { pathIn } from "../paths.ts";
 
 const markersFile = ({ folder }: Clone): string => pathIn(folder, "purged.json");
 
-export function knownMarkers(clone: Clone): Markers {
-  return readState<Markers>(markersFile(clone)) ?? NO_MARKERS;
+export function knownMarkers(clone: Clone): PurgeMarkers {
+  return readState<PurgeMarkers>(markersFile(clone)) ?? NO_MARKERS;
 }
 
-export function rememberMarkers(clone: Clone, markers: Markers): void {
+export function rememberMarkers(clone: Clone, markers: PurgeMarkers): void {
   if (!hasMarkers(markers)) return;
   const known = knownMarkers(clone);
   if (hasMarkers(unknownMarkers(markers, known))) {

@@ -3,7 +3,7 @@
 import { type CommandError, Failure } from "../../errors.ts";
 import { host } from "../../host/mod.ts";
 import { filePath } from "../../model/format/files.ts";
-import { type Identified, type Markers, markersFor } from "../../model/operations/markers.ts";
+import { type Identified, markersFor, type PurgeMarkers } from "../../model/operations/markers.ts";
 import { copiesOf } from "../../model/operations/purge_targets.ts";
 import { purgeRecords, recordsToMark } from "../../model/operations/purging.ts";
 import { titlesIn } from "../../model/records/all_records.ts";
@@ -74,7 +74,7 @@ async function prepareMarkers(
   clone: Clone,
   questionnaires: ReadonlyMap<string, Records>,
   { id, ids }: Target,
-): Promise<(latest: Records) => Markers> {
+): Promise<(latest: Records) => PurgeMarkers> {
   // With one salt for all purges, checking a record takes one hash.
   const salt = Object.keys(knownMarkers(clone))[0] ?? host.randomHex(16);
   const versions: Identified[] = [];

@@ -3,8 +3,8 @@
 import { host } from "../../host/mod.ts";
 import {
   type Identified,
-  type Markers,
   markerTest,
+  type PurgeMarkers,
   recordsWithin,
   REPLACED_PATH,
 } from "../../model/operations/markers.ts";
@@ -84,7 +84,7 @@ export function parseLeniently(text: string): unknown {
 export async function bringsPurged(
   repository: Repository,
   { base, parent }: { base: string | undefined; parent: string },
-  markers: Markers,
+  markers: PurgeMarkers,
 ): Promise<boolean> {
   // Following a purge deletes the old commits, perhaps while the merge was being prepared.
   if (await tryGit(repository, ["cat-file", "-e", parent]) === undefined) return true;

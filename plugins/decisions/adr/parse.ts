@@ -17,10 +17,16 @@ import { readGovernedPaths } from "./governed_paths.ts";
 import { asPlainText } from "./madr.ts";
 import { fieldOfSection, type Parts, sortIntoParts } from "./parts.ts";
 import { baseName, toReferenceMember } from "./references.ts";
-import { joinLines, listItemsOf, type Section, splitFrontMatter, splitIntoSections } from "./sections.ts";
+import { type AdrSection, joinLines, listItemsOf, splitFrontMatter, splitIntoSections } from "./sections.ts";
 import { type ParsedStatus, readStatus, selectedStatements } from "./status.ts";
 import { findSupersession, type Supersession } from "./supersession.ts";
-import { FIELD_BY_LABEL, type FieldName, normalizeLabel, type Part, PART_BY_HEADING } from "./vocabulary.ts";
+import {
+  type EntryPart,
+  FIELD_BY_LABEL,
+  type FieldName,
+  normalizeLabel,
+  PART_BY_HEADING,
+} from "./vocabulary.ts";
 
 /** A parsed ADR. */
 export interface Adr {
@@ -121,15 +127,15 @@ function readSupersession({ opening, body }: Outline, fields: readonly Field[]):
 interface Outline {
   title: string;
   /** The text before the first heading, and the text under the title. */
-  opening: Section[];
-  body: Section[];
+  opening: AdrSection[];
+  body: AdrSection[];
 }
 
 /**
  * The first heading is the title, unless the front matter has one or the heading is that of a
  * part or a field, such as "Context" or "Date".
  */
-function isTitleHeading(section: Section, hasFrontMatterTitle: boolean, isExported: boolean): boolean {
+function isTitleHeading(section: AdrSection, hasFrontMatterTitle: boolean, isExported: boolean): boolean {
   const { level, heading } = section;
   if (level > 1 && hasFrontMatterTitle) return false;
   if (isExported) return true;
@@ -139,7 +145,7 @@ function isTitleHeading(section: Section, hasFrontMatterTitle: boolean, isExport
   return level === 1 && /\d/.test(heading);
 }
 
-function outlineOf(sections: Section[], frontMatterTitle: string, isExported: boolean): Outline {
+function outlineOf(sections: AdrSection[], frontMatterTitle: string, isExported: boolean): Outline {
   const firstHeaded = sections[1];
   if (firstHeaded !== undefined && isTitleHeading(firstHeaded, frontMatterTitle !== "", isExported)) {
     return { title: oneLine(firstHeaded.heading), opening: sections.slice(0, 2), body: sections.slice(2) };
@@ -171,8 +177,8 @@ function readProse({ opening }: Outline, parts: Parts, fields: readonly Field[],
   const introLines = opening.flatMap(({ lines }) => lines).filter((line) => !fieldLines.has(line));
   const intro = joinLines(introLines.map(({ text }) => text));
 
-  const text = (part: Part) => parts.textOf(part) || undefined;
-  const items = (part: Part) =>
+  const text = (part: EntryPart) => parts.textOf(part) || undefined;
+  const items = (part: EntryPart) =>
     text(part) === undefined ? undefined : listItemsOf(parts.textOf(part), markdown);
   return {
     context: [intro, text("context")].filter(Boolean).join("\n\n") || undefined,

@@ -2,11 +2,11 @@
 // context, decision and consequences, by their headings. A subsection goes with its section, and a section
 // that is not recognised goes into the part "more", so no text is lost.
 import { type Field, fieldsIn, splitLabel, statementsOfLine, statementsOfLines } from "./fields.ts";
-import { joinLines, type Section } from "./sections.ts";
+import { type AdrSection, joinLines } from "./sections.ts";
 import {
+  type EntryPart,
   FIELD_BY_LABEL,
   normalizeLabel,
-  type Part,
   PART_BY_ENGLISH_HEADING,
   PART_BY_HEADING,
 } from "./vocabulary.ts";
@@ -14,7 +14,7 @@ import {
 const METADATA_HEADING = /^(?:meta ?(?:data|information)?|元数据|元信息|基本信息|メタデータ|メタ情報)$/;
 
 /** Reads a section as a field (a labelled value) if its heading is like `Status` or `Date: 2026-03-02`. */
-export function fieldOfSection({ heading, prose }: Section): Field | undefined {
+export function fieldOfSection({ heading, prose }: AdrSection): Field | undefined {
   const { label = normalizeLabel(heading), value = "" } = splitLabel(heading) ?? {};
   const name = FIELD_BY_LABEL.get(label);
   // "Data" and "State" can be labels, but as headings of an English ADR they describe the design.
@@ -25,13 +25,13 @@ export function fieldOfSection({ heading, prose }: Section): Field | undefined {
 /** The sorted sections of an ADR. */
 export interface Parts {
   /** Returns the Markdown of a part, or "" if the ADR does not have it. */
-  textOf(part: Part): string;
+  textOf(part: EntryPart): string;
   /** The fields that were found in sections, such as a Status section. */
   fields: Field[];
   hasDecision: boolean;
 }
 
-function partNamedBy(heading: string, field: Field | undefined, isExported: boolean): Part | undefined {
+function partNamedBy(heading: string, field: Field | undefined, isExported: boolean): EntryPart | undefined {
   if (isExported) return PART_BY_ENGLISH_HEADING.get(normalizeLabel(heading));
   return field?.name === "status" ? "status" : PART_BY_HEADING.get(normalizeLabel(heading));
 }
@@ -40,10 +40,10 @@ function partNamedBy(heading: string, field: Field | undefined, isExported: bool
  * Sorts the sections that follow the title. In a file that idd exported, only idd's English
  * headings start a part.
  */
-export function sortIntoParts(sections: readonly Section[], isExported: boolean): Parts {
-  const textsByPart = new Map<Part, string[]>();
+export function sortIntoParts(sections: readonly AdrSection[], isExported: boolean): Parts {
+  const textsByPart = new Map<EntryPart, string[]>();
   const fields: Field[] = [];
-  const enclosing: { level: number; part: Part }[] = [];
+  const enclosing: { level: number; part: EntryPart }[] = [];
   for (const section of sections) {
     const { level, heading, lines, prose } = section;
     while ((enclosing.at(-1)?.level ?? 0) >= level) enclosing.pop();

@@ -3,7 +3,7 @@
 import type { Markdown, MarkdownLine } from "../../../lib/api.ts";
 
 /** A heading with the lines up to the next heading of any level. */
-export interface Section {
+export interface AdrSection {
   /** The heading's level, or 0 for the text before the first heading. */
   level: number;
   heading: string;
@@ -25,8 +25,8 @@ export function joinLines(lines: readonly string[]): string {
  * Splits lines at their headings. A code fence or comment that is never closed gets its closing line added,
  * because it would otherwise swallow other sections when an export puts them in a different order.
  */
-export function splitIntoSections(lines: Iterable<MarkdownLine>): Section[] {
-  const sections: Section[] = [{ level: 0, heading: "", lines: [], prose: [] }];
+export function splitIntoSections(lines: Iterable<MarkdownLine>): AdrSection[] {
+  const sections: AdrSection[] = [{ level: 0, heading: "", lines: [], prose: [] }];
   let missingClosingLine: string | undefined;
   for (const line of lines) {
     const { quoted, unclosed, heading, isUnderline } = line;

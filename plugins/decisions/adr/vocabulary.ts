@@ -38,10 +38,10 @@ export const PART_BY_ENGLISH_HEADING = meaningByWord({
   user_words: "in the person's words",
 });
 /** A part of a ledger entry that a section can fill. "more" takes the sections that fit no other part. */
-export type Part = NonNullable<ReturnType<typeof PART_BY_ENGLISH_HEADING.get>> | "more";
+export type EntryPart = NonNullable<ReturnType<typeof PART_BY_ENGLISH_HEADING.get>> | "more";
 
 /** The headings of the sections, in every language. */
-export const PART_BY_HEADING = new Map<string, Part>([
+export const PART_BY_HEADING = new Map<string, EntryPart>([
   ...PART_BY_ENGLISH_HEADING,
   ...meaningByWord({
     context: "背景, 上下文, コンテキスト, 文脈, 배경, 맥락, kontext, contexto, contexte, contesto, контекст",

@@ -34,7 +34,7 @@ export function readAutonomy(context: Pick<Context, "settings">): Autonomy {
 }
 
 /** Whether the tier allows an action, and why. */
-export interface Permission {
+export interface AutonomyCheck {
   allowed: boolean;
   /** This may be published in a question, so it never holds the gate's command or its output. */
   reason: string;
@@ -56,7 +56,7 @@ export async function checkPermission(
   action: string,
   { tier, gate }: Autonomy,
   runGate: ((command: string) => Promise<GateRun>) | undefined,
-): Promise<Permission> {
+): Promise<AutonomyCheck> {
   const deny = (reason: string) => ({ allowed: false, reason });
   if (ALWAYS_ASK_ACTIONS.includes(action)) return deny(`${action} always needs a person's consent`);
   if (!SHIPPING_ACTIONS.includes(action)) {

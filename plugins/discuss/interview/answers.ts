@@ -7,7 +7,7 @@ import { type Context, type QuestionReport, shortId } from "../../../lib/api.ts"
 import { QuestionTracker } from "../question_tracker.ts";
 import { OPTION_KEYS } from "./document/schema.ts";
 import { grayAreaOfStep, type Interview } from "./record.ts";
-import type { Answer, Answers } from "./script/types.ts";
+import type { Answers, StepAnswer } from "./script/types.ts";
 
 /** The `data` of a question that an interview asks. */
 export interface StepData {
@@ -27,14 +27,14 @@ export type ReportsByStep = Map<string, QuestionReport>;
  * A borrowed question has its own option keys, so its answer is matched to the gray area's options by text.
  * An answer that matches none of them is treated as a note.
  */
-function borrowedAnswer(interview: Interview, step: string, { id, answer }: QuestionReport): Answer {
+function borrowedAnswer(interview: Interview, step: string, { id, answer }: QuestionReport): StepAnswer {
   const options = grayAreaOfStep(interview, step)?.options ?? [];
   const choice = OPTION_KEYS[options.indexOf(answer!.text)] ?? "";
   const unmatchedText = choice ? "" : answer!.text;
   return { id: shortId(id), choice, note: answer!.note || unmatchedText };
 }
 
-function ownAnswer({ id, answer, data }: QuestionReport): Answer {
+function ownAnswer({ id, answer, data }: QuestionReport): StepAnswer {
   const note = [answer!.value, answer!.note].filter(Boolean).join("\n");
   return { id: shortId(id), choice: answer!.choice, note, listed: (data as StepData | undefined)?.listed };
 }
@@ -46,7 +46,7 @@ export async function readAnswers(
   context: Context,
 ): Promise<{ reports: ReportsByStep; answers: Answers }> {
   const reports: ReportsByStep = new Map();
-  const answers = new Map<string, Answer | "withdrawn" | "unsettled">();
+  const answers = new Map<string, StepAnswer | "withdrawn" | "unsettled">();
   for (const [step, id] of Object.entries(interview.questions)) {
     const isBorrowed = interview.borrowed.includes(step);
     const report = await (isBorrowed ? context.questions.latest(id) : tracker.read(id));

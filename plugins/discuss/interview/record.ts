@@ -5,7 +5,7 @@
 // A step is a question's place in the interview, such as "decision-2". Gray areas are the phase's open
 // decisions, and candidates are the items that the agent proposed for its Definition of Done.
 import { type Context, Digest, Failure, problemsOf, Text, Time, v } from "../../../lib/api.ts";
-import { Form, GrayArea, Item } from "./document/schema.ts";
+import { AgentForm, GrayArea, Item } from "./document/schema.ts";
 
 const Texts = v.array(Text);
 
@@ -47,7 +47,7 @@ const InterviewSchema = v.looseObject({
   todos: Texts,
   notes: Texts,
   /** The agent's structured version of each answer's free text, by the answer's id. */
-  forms: v.record(Text, Form),
+  forms: v.record(Text, AgentForm),
   /** Digests of the agent's accepted documents, so that sending one again changes nothing. */
   received: v.array(Digest),
   /** The id of each step's question. */

@@ -3,7 +3,7 @@
 import { CommandError, type Context, type Files } from "../../../lib/api.ts";
 
 /** The personal details to redact. Any of them may be unknown. */
-export interface Identity {
+export interface PersonalDetails {
   /** The path of the home folder. */
   home?: string;
   /** The person's name in git. */
@@ -87,7 +87,7 @@ async function machineName(context: Context, checkout: Files): Promise<string | 
 }
 
 /** Collects the details from the environment, git's configuration and the machine. */
-export async function readIdentity(context: Context, checkout: Files): Promise<Identity> {
+export async function readIdentity(context: Context, checkout: Files): Promise<PersonalDetails> {
   const { env } = context;
   const home = env("HOME") || env("USERPROFILE");
   return {

@@ -2,7 +2,7 @@
 // machine. Each pattern can match only at the start of a run of its characters, which keeps a scan linear in
 // the length of the text.
 import { isEverydayWord, isGenericName } from "./common_words.ts";
-import type { Identity } from "./identity.ts";
+import type { PersonalDetails } from "./identity.ts";
 
 /** How to find one kind of personal detail, and what to put in its place. */
 export interface RedactionRule {
@@ -107,7 +107,7 @@ function nameRules(kind: string, replacement: string, name: string | undefined):
 }
 
 /** Returns the general rules together with those for the person and the machine that run idd. */
-export function redactionRulesFor({ home = "", name, user, hostname }: Identity): RedactionRule[] {
+export function redactionRulesFor({ home = "", name, user, hostname }: PersonalDetails): RedactionRule[] {
   const folder = home.replace(/[\\/]$/, "");
   const ownHome: RedactionRule = {
     kind: "a home folder",

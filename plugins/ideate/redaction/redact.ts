@@ -1,7 +1,7 @@
 // Removes secrets and personal details from the text of a verdict, which is going to be committed. Each is
 // replaced by a placeholder such as [redacted-email].
 import type { Context } from "../../../lib/api.ts";
-import type { Verdict } from "../verdict_document.ts";
+import type { IdeaVerdict } from "../verdict_document.ts";
 import type { RedactionRule } from "./personal_details.ts";
 
 /** Finds the spans of a text that hold secrets, in order and without overlaps. */
@@ -43,7 +43,7 @@ export function redact(
 }
 
 /** Returns a copy of the verdict in which `change` has been applied to each piece of free text. */
-export function mapProse(verdict: Verdict, change: (text: string) => string): Verdict {
+export function mapProse(verdict: IdeaVerdict, change: (text: string) => string): IdeaVerdict {
   const { idea, claims, hits, attempts, alternatives } = verdict;
   return {
     ...verdict,
@@ -63,7 +63,7 @@ export function mapProse(verdict: Verdict, change: (text: string) => string): Ve
 }
 
 /** Lists every piece of free text in the verdict. */
-export function proseOf(verdict: Verdict): string[] {
+export function proseOf(verdict: IdeaVerdict): string[] {
   const texts: string[] = [];
   mapProse(verdict, (text) => {
     texts.push(text);

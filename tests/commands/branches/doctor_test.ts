@@ -1,21 +1,21 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { join } from "../../../lib/host/path.ts";
-import type { Finding } from "../../../lib/plumbing/doctor/findings.ts";
+import type { DoctorFinding } from "../../../lib/plumbing/doctor/findings.ts";
 import { putIddOnPath } from "../../support/plugins.ts";
 import { dataWorktree, offline, published, pushByHand } from "../../support/remotes.ts";
 import { draft, type Folder, IDD, NODE_IDD, type RunOptions, sandbox } from "../../support/sandbox.ts";
 import { ask, codeBranch, fails, sh, shellTest } from "./support.ts";
 
 /** Asserts which problems there are, and gives them. */
-async function finds(folder: Folder, codes: string[], options?: RunOptions): Promise<Finding[]> {
+async function finds(folder: Folder, codes: string[], options?: RunOptions): Promise<DoctorFinding[]> {
   const { code, stdout, stderr } = await folder.idd(["doctor", "--json"], options);
   const { problems } = JSON.parse(stdout);
-  assertEquals(problems?.map((problem: Finding) => problem.code), codes, stdout + stderr);
+  assertEquals(problems?.map((problem: DoctorFinding) => problem.code), codes, stdout + stderr);
   assertEquals(code, codes.length === 0 ? 0 : 1);
   return problems;
 }
 
-const applyFix = (folder: Folder, { fix }: Finding) => sh(folder, /`([^`]+)`/.exec(fix)![1]!);
+const applyFix = (folder: Folder, { fix }: DoctorFinding) => sh(folder, /`([^`]+)`/.exec(fix)![1]!);
 
 shellTest("doctor names a missing tool, repository or set-up", async () => {
   await using box = sandbox();
@@ -91,7 +91,7 @@ shellTest("doctor leaves a clone of release 0.1.0 as it is", async () => {
   await clone.git("worktree", "add", "--quiet", ".idd/idd-main", "idd-main");
   await offline(clone, () => finds(clone, ["unreachable"]));
   const before = await everything(clone);
-  assertEquals((await clone.json(["doctor"])).notes.map(({ code }: Finding) => code), ["upgrade"]);
+  assertEquals((await clone.json(["doctor"])).notes.map(({ code }: DoctorFinding) => code), ["upgrade"]);
   assertEquals(await everything(clone), before);
 });
 

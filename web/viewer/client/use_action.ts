@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import type { RequestError } from "./requests.ts";
 
-export interface Action {
+export interface ActionState {
   isSaving: boolean;
   /** Why the last attempt failed. */
   problem?: RequestError;
@@ -10,7 +10,7 @@ export interface Action {
   run(action: () => Promise<void>): Promise<void>;
 }
 
-export function useAction(): Action {
+export function useAction(): ActionState {
   const [isSaving, setSaving] = useState(false);
   const [problem, setProblem] = useState<RequestError>();
   async function run(action: () => Promise<void>): Promise<void> {

@@ -13,7 +13,7 @@ import type { FormNeed, Need } from "../script/types.ts";
 import type { ParsedDocument } from "./parse.ts";
 import { offerFor, type Precedents, settlingDecision } from "./precedents.ts";
 import { documentProblems } from "./problems.ts";
-import { Form, GrayArea, Item, normalizeItem } from "./schema.ts";
+import { AgentForm, GrayArea, Item, normalizeItem } from "./schema.ts";
 
 /** What the project has settled already. */
 export interface ProjectKnowledge extends Precedents {
@@ -70,11 +70,11 @@ function takeGrayAreas(
 
 /** Builds the form to store. `items` and `remove` are the document's own, after they have been normalised. */
 function formToStore(
-  given: Form,
+  given: AgentForm,
   need: FormNeed,
   items: Item[] | undefined,
   remove: string[] | undefined,
-): Form {
+): AgentForm {
   const form = { ...given };
   if (items) form.items = items;
   if (remove) form.remove = remove;

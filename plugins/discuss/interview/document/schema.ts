@@ -82,7 +82,7 @@ const Remarks = v.strictObject({
 });
 
 /** What a person's free text asks for, as the agent has structured it. */
-export const Form = v.strictObject({
+export const AgentForm = v.strictObject({
   decision: about("With for: what the person's words decide", v.optional(textSchema(1000))),
   items: about(
     "With for: the items that the person's words or a changed decision ask for",
@@ -115,10 +115,10 @@ export const Document = v.strictObject({
   ),
   candidates: about("Proposed items for the Definition of Done", optionalList(Item, MAX_ITEMS, SPLIT_ADVICE)),
   for: about("The id of the words or the review that this answers", v.optional(textSchema(64))),
-  ...Form.entries,
+  ...AgentForm.entries,
 });
 
 export type GrayArea = v.InferOutput<typeof GrayArea>;
 export type Item = v.InferOutput<typeof Item>;
-export type Form = v.InferOutput<typeof Form>;
+export type AgentForm = v.InferOutput<typeof AgentForm>;
 export type Document = v.InferOutput<typeof Document>;

@@ -9,14 +9,14 @@ import { oneLine } from "../../../../lib/api.ts";
 import type { Criterion } from "../../jdi/context_file.ts";
 import { normalizeWords } from "../../jdi/markdown_text.ts";
 import { changesBetween } from "../decision_changes.ts";
-import { Form, Item, MAX_ITEMS } from "../document/schema.ts";
+import { AgentForm, Item, MAX_ITEMS } from "../document/schema.ts";
 import type { Interview, Review } from "../record.ts";
 import { whyUnmeasurable } from "../unmeasurable.ts";
 import { Playback, type ScriptPart, STOP_WORDS } from "./playback.ts";
 import {
-  type Action,
   addMoreQuestion,
   candidateQuestion,
+  type OptionAction,
   PROPOSE,
   reviewQuestion,
   type StepQuestion,
@@ -26,7 +26,7 @@ import {
 import type { InterviewOutcome, StepResponse } from "./types.ts";
 
 /** What a person's free text does to the list. `items` is undefined if the text was about something else. */
-type ListChanges = Pick<Form, "items" | "remove" | "stop">;
+type ListChanges = Pick<AgentForm, "items" | "remove" | "stop">;
 
 /** Plays the stage, and adds the accepted items to the playback's outcome. */
 export class DodStage {
@@ -195,7 +195,7 @@ export class DodStage {
   *#applyFreeText(
     response: StepResponse,
     item: Item | undefined,
-    actionsNeedingText: readonly Action[],
+    actionsNeedingText: readonly OptionAction[],
   ): ScriptPart<ListChanges> {
     const needsText = response.action !== undefined && actionsNeedingText.includes(response.action);
     if (response.words === "") {

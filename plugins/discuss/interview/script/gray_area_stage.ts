@@ -3,7 +3,7 @@
 // otherwise add each decision to the playback's outcome.
 import { UNCONFIRMED_MARK } from "../../jdi/context_file.ts";
 import { normalizeWords } from "../../jdi/markdown_text.ts";
-import { Form, GrayArea, OPTION_KEYS } from "../document/schema.ts";
+import { AgentForm, GrayArea, OPTION_KEYS } from "../document/schema.ts";
 import { stepOfGrayArea } from "../record.ts";
 import { Playback, type ScriptPart, STOP_WORDS } from "./playback.ts";
 import { grayAreaQuestion, type StepQuestion } from "./questions.ts";
@@ -31,7 +31,7 @@ function* decideGrayArea(
 
     const isStopWord = STOP_WORDS.includes(normalizeWords(response.words));
     const needsForm = response.words !== "" && !isStopWord;
-    const form: Form = needsForm ? yield* playback.formFor({ kind: "decision", ...response }) : {};
+    const form: AgentForm = needsForm ? yield* playback.formFor({ kind: "decision", ...response }) : {};
     const chosen = response.action === "stop" ? undefined : response.chosen;
     const decision = [chosen, form.decision].filter(Boolean).join(" — ");
     if (decision !== "") recordDecision(playback, firstStep, area, decision);

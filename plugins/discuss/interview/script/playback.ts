@@ -5,7 +5,7 @@
 // Both are generators. They return the value if it is on record. Otherwise they yield what is needed, and the
 // replay ends there, since nothing ever resumes a generator.
 import { linksIn, referencesIn } from "../brief.ts";
-import { Form } from "../document/schema.ts";
+import { AgentForm } from "../document/schema.ts";
 import type { Interview } from "../record.ts";
 import type { StepQuestion } from "./questions.ts";
 import type { Answers, FormNeed, InterviewOutcome, Need, ReplayResult, StepResponse } from "./types.ts";
@@ -21,7 +21,7 @@ export type ScriptPart<Result = void> = Generator<Need, Result, never>;
  */
 export const STOP_WORDS = ["enough", "ship it"];
 
-function isEmptyForm(form: Form): boolean {
+function isEmptyForm(form: AgentForm): boolean {
   return Object.values(form).every((value) => !value || (Array.isArray(value) && value.length === 0));
 }
 
@@ -79,8 +79,8 @@ export class Playback {
    * Returns the agent's form of a person's free text, and adds the form's references, todos and
    * notes to the outcome.
    */
-  *formFor(need: FormNeed): ScriptPart<Form> {
-    let form: Form | undefined = this.interview.forms[need.id];
+  *formFor(need: FormNeed): ScriptPart<AgentForm> {
+    let form: AgentForm | undefined = this.interview.forms[need.id];
     if (form === undefined) {
       // Free text about a decision is never skipped, because the decision is not known without it.
       const canSkip = !this.asks && need.kind !== "decision";

@@ -25,14 +25,14 @@ const ACTION_TEXTS = {
 };
 
 /** What an option tells the interview to do, as opposed to an option that answers a gray area. */
-export type Action = keyof typeof ACTION_TEXTS;
+export type OptionAction = keyof typeof ACTION_TEXTS;
 
 /** A question, with what the interview needs in order to interpret its answer. */
 export interface StepQuestion extends Draft {
   /**
    * The action of each option, by key. Stored answers hold only the key, so options must keep their order.
    */
-  actions: Record<string, Action>;
+  actions: Record<string, OptionAction>;
   /** What the question is about. If that changes while the question is open, it is asked again. */
   subject: unknown;
   /** The texts of the items that it numbers, to which a note may refer. */
@@ -43,7 +43,7 @@ export interface StepQuestion extends Draft {
 function stepQuestion(
   title: string,
   paragraphs: string[],
-  actions: readonly Action[],
+  actions: readonly OptionAction[],
   subject: unknown,
   { options: choices, recommended }: Pick<GrayArea, "options" | "recommended"> = { options: [] },
 ): StepQuestion {

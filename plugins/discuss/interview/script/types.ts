@@ -7,10 +7,10 @@ import type { Criterion } from "../../jdi/context_file.ts";
 import type { DecisionChange } from "../decision_changes.ts";
 import { Item } from "../document/schema.ts";
 import type { Decisions } from "../record.ts";
-import type { Action, StepQuestion } from "./questions.ts";
+import type { OptionAction, StepQuestion } from "./questions.ts";
 
 /** A person's answer, as it is stored. */
-export interface Answer {
+export interface StepAnswer {
   /**
    * The short id of the answered question. A correction has a new id, so whatever followed from the former
    * answer no longer applies.
@@ -24,7 +24,7 @@ export interface Answer {
 }
 
 /** The answers, by step. An answer is unsettled while it conflicts with another or is not yet published. */
-export type Answers = ReadonlyMap<string, Answer | "withdrawn" | "unsettled">;
+export type Answers = ReadonlyMap<string, StepAnswer | "withdrawn" | "unsettled">;
 
 /** An answer together with what it means for its question. */
 export interface StepResponse {
@@ -34,7 +34,7 @@ export interface StepResponse {
   question: string;
   /** The chosen option's text. Absent if the person picked none of the options. */
   chosen?: string;
-  action?: Action;
+  action?: OptionAction;
   /** The person's free text, or "" if they wrote none. */
   words: string;
   /** The texts of the items that the words may refer to. */
