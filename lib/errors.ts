@@ -1,3 +1,6 @@
+// The errors that idd reports to its users. Each has a message, an exit code, a stable code for programs, and
+// perhaps a hint that says what to do next.
+
 export interface ErrorDetails {
   /** A stable name for programs: `error.code` under `--json`. */
   code?: string;
@@ -57,7 +60,7 @@ export function isWriteDenied(error: unknown): boolean {
   return ["EROFS", "EACCES", "EPERM"].includes(systemCode(error) ?? "");
 }
 
-/** Gives anything thrown its exit code. */
+/** Turns anything that was thrown into an error with an exit code. One that idd does not foresee is a bug. */
 export function toCommandError(error: unknown): CommandError {
   if (error instanceof CommandError) return error;
   const { name, message, stack } = error instanceof Error ? error : new Error(String(error));

@@ -1,2 +1,2 @@
-/** A test holds this equal to package.json's. */
+/** idd's version. A test checks that it is the same as the one in package.json. */
 export const VERSION = "0.2.0";

@@ -49,7 +49,7 @@ const ALIASES: Record<string, string> = {
   zsh: "bash",
 };
 
-/** By Prism's type of token, the class that colours it. */
+/** Maps each of Prism's types of token to the name of the colour that the style sheet gives it. */
 const COLOURS = new Map(
   Object.entries({
     remark: ["comment", "coord", "prolog", "doctype"],
@@ -70,6 +70,7 @@ const COLOURS = new Map(
   }).flatMap(([colour, types]) => types.map((type) => [type, colour])),
 );
 
+/** Flattens nested tokens. A token that has no colour of its own takes `outer`, that of the token around it. */
 function piecesOf(token: Token | Token[], outer?: string): Piece[] {
   if (typeof token === "string") return [{ text: token, colour: outer }];
   if (Array.isArray(token)) return token.flatMap((each) => piecesOf(each, outer));
@@ -77,9 +78,8 @@ function piecesOf(token: Token | Token[], outer?: string): Piece[] {
 }
 
 function highlight(code: string, language: string): Piece[] | undefined {
-  const grammar = (Prism.languages as unknown as Record<string, Grammar>)[
-    Object.hasOwn(ALIASES, language) ? ALIASES[language]! : language
-  ];
+  const grammarName = Object.hasOwn(ALIASES, language) ? ALIASES[language]! : language;
+  const grammar = (Prism.languages as unknown as Record<string, Grammar>)[grammarName];
   if (typeof grammar !== "object") return undefined;
   const pieces: Piece[] = [];
   for (const piece of piecesOf(Prism.tokenize(code, grammar))) {

@@ -4,7 +4,10 @@ import { useMemo } from "preact/hooks";
 import { splitBlocks, splitCodeSpans } from "../lib/model/markdown/plain.ts";
 import { CodeBlock } from "./code.tsx";
 
-/** One line, such as a title, with its code spans styled. The backticks stay in the text, so it can be copied as it was written. */
+/**
+ * One line, such as a title, with its code spans styled. The backticks stay in the text, so it can be copied as it
+ * was written.
+ */
 export function InlineText({ text }: { text: string }): VNode {
   const tick = (ticks: string) => <span class="tick">{ticks}</span>;
   return (

@@ -19,7 +19,7 @@ const CLOCK_TOLERANCE_MS = 60_000;
 /** A wait that this machine has observed itself. */
 export interface ObservedWait {
   session: string;
-  /** The ids of its questions. Without them, it stands for all of the session's marks. */
+  /** The ids of its questions. Without them, it covers all of the session's marks. */
   ids?: readonly string[];
   isAlive: boolean;
   /** When it was last heard of, in milliseconds since 1970. */

@@ -1,6 +1,6 @@
 // What a team server knows of the agents in one repository's clones. It is kept only in memory.
 //
-// Each process that stands for an agent sends reports (see reporter.ts). The process counts as alive until its last
+// Each process that acts for an agent sends reports (see reporter.ts). The process counts as alive until its last
 // report expires. A waiting process also keeps an event stream open, which closes at once when it is killed, so its
 // death is noticed within seconds.
 import { afterTime } from "../host/signals.ts";

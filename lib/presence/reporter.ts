@@ -1,4 +1,4 @@
-// Tells the team server which agents this process stands for, and what they are doing. The server cannot see a clone's
+// Tells the team server which agents this process acts for, and what they are doing. The server cannot see a clone's
 // heartbeats, and pushing them to the remote would cost too much, so a process that keeps a heartbeat for an agent also
 // reports it over HTTP. reported_agents.ts is the server's end.
 import type { Clone } from "../storage/clone.ts";

@@ -27,8 +27,9 @@ const LAST_PUSH_MS = 3000;
 export class Wait {
   readonly #store: Store;
   readonly #session: string;
+  /** Set if this wait runs inside a team server, on behalf of a remote agent. */
   readonly #hosting: Hosting | undefined;
-  /** A wait that a team server runs has none, since that server is its only witness. */
+  /** A wait that runs inside a team server needs no heartbeat, because that server knows of it directly. */
   readonly #heartbeat: Heartbeat<WaitDetails> | undefined;
   /** Maps the id of each marked question to the store that holds it. */
   readonly #marked = new Map<string, Store>();
@@ -49,7 +50,7 @@ export class Wait {
     this.#updateHeartbeat();
   }
 
-  /** Marks the open ones among the questions, and renews the marks that are due. Call it at each look. */
+  /** Marks the open ones among the questions, and renews the marks that are due. Call it whenever they are read again. */
   async mark(questions: readonly Found[]): Promise<void> {
     const open = questions.filter(({ records, id }) => States.of(records).state(id) === "open");
     const hasNewQuestion = open.some(({ id }) => !this.#marked.has(id));
@@ -66,6 +67,7 @@ export class Wait {
         () => this.#hasClientEnded() ? "gone" : "waiting",
       );
     }
+    // A question's `name` is that of its data branch. Each branch gets one operation.
     for (const branch of new Set(due.map(({ name }) => name))) {
       const onBranch = due.filter(({ name }) => name === branch);
       const ids = onBranch.map(({ id }) => id);
@@ -117,6 +119,7 @@ export class Wait {
     return Date.now() - markedAt < RENEW_MARK_MS;
   }
 
+  /** Whether the agent's client, such as Claude Code, has ended the session that this wait is for. */
   #hasClientEnded(): boolean {
     const clientSession = this.#recipient?.session ?? this.#session;
     return agentsBeside(this.#store, () => new Date()).get(clientSession)?.hasEnded ?? false;

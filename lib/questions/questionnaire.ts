@@ -53,7 +53,8 @@ export class Questionnaire extends ReadOnlyQuestions {
 
   /**
    * Asks several questions in one commit, and people are shown them together. With `unlessDecided`, the result may be
-   * earlier decisions instead. Nothing is recorded then, and the same call goes through the next time.
+   * a `HeldAsk` instead, which lists earlier decisions that may settle them. Nothing is recorded then, and the same
+   * call goes through the next time.
    */
   askMany(
     questions: readonly QuestionInput[],
@@ -114,7 +115,10 @@ export class Questionnaire extends ReadOnlyQuestions {
     return amendDecisions(await this.openProject(), this.caller, requests, options);
   }
 
-  /** Like `refresh`, but also publishes, and fails if it cannot. `yes` allows a recovery to drop records. */
+  /**
+   * Fetches and publishes, and fails if it cannot. If the remote's branch was rewritten or deleted, `recovery` says
+   * whether to restore or accept that, and `yes` allows it to drop records.
+   */
   async sync(recovery?: Recovery, options?: { yes?: boolean }): Promise<Synced> {
     return syncNow(await this.openProject(), this.caller, recovery, options);
   }

@@ -64,10 +64,10 @@ class StdinBuffer {
 
 /** Reads standard input to its end. */
 export function readStdinText(): string {
-  const text = new StdinBuffer();
+  const input = new StdinBuffer();
   let hasMore = true;
-  while (hasMore) hasMore = text.add(host.readStdin());
-  return text.decode();
+  while (hasMore) hasMore = input.add(host.readStdin());
+  return input.decode();
 }
 
 function endsWithClosingBrace(bytes: Uint8Array): boolean {
@@ -79,11 +79,11 @@ function endsWithClosingBrace(bytes: Uint8Array): boolean {
  * open.
  */
 export function readStdinJson(): unknown {
-  const text = new StdinBuffer();
-  const parse = () => readingInput("stdin", () => parseJson(text.decode()));
+  const input = new StdinBuffer();
+  const parse = () => readingInput("stdin", () => parseJson(input.decode()));
   while (true) {
     const chunk = host.readStdin();
-    if (!text.add(chunk)) break;
+    if (!input.add(chunk)) break;
     if (!endsWithClosingBrace(chunk!)) continue;
     try {
       return parse();
@@ -104,10 +104,10 @@ export async function readStdinTextIfSent(): Promise<string | undefined> {
   for (let wait = 0; wait < 10; wait++) {
     const arrived = await Promise.race([first, delay(30)]);
     if (!arrived) continue;
-    const text = new StdinBuffer();
+    const input = new StdinBuffer();
     let { chunk } = arrived;
-    while (text.add(chunk)) chunk = await host.readStdinAsync();
-    return text.decode();
+    while (input.add(chunk)) chunk = await host.readStdinAsync();
+    return input.decode();
   }
   return undefined;
 }

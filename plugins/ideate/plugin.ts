@@ -7,10 +7,10 @@ import { readVerdicts, type RecordedVerdict } from "./read_verdicts.ts";
 const TITLE_LENGTH = 120;
 
 function toListing(recorded: RecordedVerdict, isLatest: boolean): Listing {
-  const { id, slug, date, verdict, idea, text, source, path } = recorded;
+  const { id, slug, date, verdict, idea, text, source: markdown, path } = recorded;
   // An idea that is too long for the title is repeated in the text, so that all of it can be searched.
   const fullIdea = idea.length > TITLE_LENGTH ? `${idea}\n\n` : "";
-  // The text starts with the fatal attempt, which is the reason that the idea was killed.
+  // An idea is tested by attempts to refute it. The text of a killed one starts with the attempt that succeeded.
   const reason = text.split("\n\n", 1)[0];
   const isInForce = verdict === "killed" && isLatest;
   return {
@@ -20,8 +20,9 @@ function toListing(recorded: RecordedVerdict, isLatest: boolean): Listing {
     text: `${fullIdea}${text}\n\n${slug}`,
     time: `${date}T00:00:00.000Z`,
     status: verdict ?? undefined,
+    // The plugin API takes a listing that has `stands` to be a decision in force.
     stands: isInForce ? { decision: "The idea was killed", reason } : undefined,
-    page: () => ({ facts: { File: path }, sections: [{ text: source.replace(/^\s*# .*/, "") }] }),
+    page: () => ({ facts: { File: path }, sections: [{ text: markdown.replace(/^\s*# .*/, "") }] }),
   };
 }
 

@@ -1,5 +1,9 @@
-// Finds the weaker evidence that a decision concerns a file: the commits that cite it, and the words that they share.
-// It never makes a decision govern a file, but it also orders those that do.
+// Finds weak evidence that a decision concerns a target, which is a file or a folder that somebody asks about:
+// - A commit that cites the decision also changed the target, or a file beside it.
+// - The decision's text shares words with the target's path.
+//
+// Such evidence only makes a decision "related". A decision "governs" a file on stronger evidence, such as naming its
+// path (see governing.ts). The weights found here help to rank both kinds.
 import type { IndexedDecision } from "../decisions/decision.ts";
 import type { DecisionIndex } from "../index/decision_index.ts";
 import { weightedTerms } from "../search/terms.ts";
@@ -8,7 +12,10 @@ import { commitWeight, type Evidence } from "./evidence.ts";
 import type { Sources } from "./governing.ts";
 import { parentFolders, type Target } from "./paths.ts";
 
-/** These are shares of `commitWeight`. One commit to the files beside a file is too little to be listed by itself. */
+/**
+ * What a commit's weight is multiplied by if it changed the target itself, if it changed only a file beside it, and if
+ * it edited the decision's ADR without citing it. One commit to a neighbour is too little to get a decision listed.
+ */
 const SHARES = { sameFile: 1, neighbour: 0.11, editedAdr: 0.5 };
 const WORDS_WEIGHT = 0.7;
 /** Below this likelihood, a name and a decision share only a word in passing. */
@@ -22,6 +29,7 @@ const MAX_WORD_MATCHES = 10;
 const LAYOUT_WORDS =
   /\.\w+$|(?<![a-z])(?:src|libs?|apps?|packages|internal|pkg|index|main|mod|init|tests?|spec|utils?)(?![a-z])/g;
 
+/** `sources` holds the index of decisions, and the history of renames by which a target's former paths are found. */
 export function relatedEvidence(
   sources: Sources,
   commits: CitingCommits,
@@ -96,8 +104,8 @@ function wordEvidence({ index }: Sources, { path }: Target): Evidence[] {
   const nameStart = path.lastIndexOf("/") + 1;
   const title = words(path.slice(nameStart));
   const terms = weightedTerms({ title, text: words(path.slice(0, nameStart)), options: [], paths: [] });
-  // A decision's words include its first paths, so a file that was scoped out of it would still match.
-  // A text about `store/layout.tsx` shares words with `staff/layout.tsx`, and yet has said that it means another file.
+  // A decision that names `store/layout.tsx` shares words with `staff/layout.tsx`, but clearly means another file.
+  // So a decision is left out if it names a file of the same name in another folder.
   const isNamesake = (named: string) =>
     named.endsWith(`/${path.slice(nameStart)}`) && !`/${path}`.endsWith(`/${named}`);
   const matches = index.closestTo(terms, MAX_WORD_MATCHES).filter(({ decision, likelihood }) =>

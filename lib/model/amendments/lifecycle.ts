@@ -22,7 +22,7 @@ export interface Lifecycle {
   scopes: Amendment[];
   /** The amendment that gave it its present words. */
   change?: Amendment;
-  /** The amendment by which a person last stood behind its present words. */
+  /** The amendment by which a person last vouched for its present words. */
   confirmation?: Amendment;
   /** People's objections that nobody has settled. */
   disputes: Amendment[];
@@ -66,7 +66,7 @@ function currentChanges(log: readonly Amendment[], original: Original): Amendmen
   return withAction(log, "change").filter((change) => change.from === "person" && !isOutdated(change));
 }
 
-/** Returns the amendment by which a person last stood behind the decision's present words. */
+/** Returns the amendment by which a person last vouched for the decision's present words. */
 export function confirmationOf(log: readonly Amendment[], original: Original): Amendment | undefined {
   const keeps = withAction(log, "keep").filter(({ from, confirms }) =>
     from === "person" && confirms === original.wordsHash

@@ -115,9 +115,9 @@ function questionsEndedBy(later: Operation, refused: Operation): string[] {
   if (later.kind === "withdraw" || later.kind === "dismiss") named.push(later.item);
   if (later.kind === "ask" && later.replaces !== undefined) named.push(later.replaces);
   if (later.kind === "ask" && refused.kind === "ask") {
-    const askedAnew = new Set(later.questions.map(questionDigest));
+    const askedAgain = new Set(later.questions.map(questionDigest));
     named.push(
-      ...refused.questions.filter((each) => askedAnew.has(questionDigest(each))).map(({ id }) => id),
+      ...refused.questions.filter((each) => askedAgain.has(questionDigest(each))).map(({ id }) => id),
     );
   }
   return named.length === 0 ? [] : recordsCreatedBy(refused).filter((id) => named.includes(id));

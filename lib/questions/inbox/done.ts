@@ -18,6 +18,7 @@ import type { Project } from "../../project/project.ts";
 import { type Publication, recordAndPublish } from "../../sync/publish.ts";
 import { sessionOf } from "../inputs.ts";
 
+/** The result of `idd done`: the item that has been acted on. */
 export interface DoneResult extends Publication {
   kind: ClaimKind;
   id: string;

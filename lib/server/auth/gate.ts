@@ -10,7 +10,7 @@ import {
   type RemoteActor,
 } from "../../project/actor.ts";
 
-/** What a visitor is given in a repository. A team server stores roles, and each stands for a set of permissions. */
+/** What a visitor is given in a repository. A team server stores roles, and each grants a set of permissions. */
 export type Role = "read" | "write";
 
 /** What each role may do. */

@@ -160,7 +160,7 @@ export async function startTeamServer(
   const server = await listenOn(reach.hostname, port, handler);
   const url = publicUrl?.href ?? `http://${reach.others()[0] ?? reach.local}:${server.port}/`;
   try {
-    // The forge may differ from the last run's, so the repositories that are not on it are worked out anew.
+    // The forge may differ from the last run's, so the repositories that are not on it are worked out again.
     await team.server.update((state) => ({ ...state, address: url, notOnForge: undefined }));
   } catch (error) {
     await server.close();

@@ -34,7 +34,7 @@ function indexNamesInUse(files: readonly SealedFile[]): Set<string> {
 }
 
 export class Sealed {
-  /** The index of each run of files, the oldest first. The key is its file name, which stands for its content. */
+  /** The index of each run of files, the oldest first. The key is its file name, which identifies its content. */
   readonly runs: ReadonlyMap<string, RecordIndex<PlainRecords>>;
   readonly #folder: IndexFolder<PlainRecords>;
   #allGroups: PlainRecords[] | undefined;
@@ -62,7 +62,7 @@ export class Sealed {
     this.#folder = folder;
   }
 
-  /** Returns false once an index file has been deleted or cut short. The caller must then open the source again. */
+  /** Returns false once an index file has been deleted or cut short. The caller must then call `Sealed.open` again. */
   isIntact(): boolean {
     return this.#folder.isIntact();
   }

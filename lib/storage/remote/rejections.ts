@@ -6,7 +6,8 @@ import { remedyFor, type SetAsideReport, whySetAside } from "../../model/records
 export interface Rejection {
   /**
    * `race` means that another writer moved the branch first, and `fault` a failure that may pass by itself. Both are
-   * worth a retry. The other causes last until a person acts.
+   * worth a retry. The other causes last until a person acts. Of those, `rule` is a hook or a branch protection on the
+   * remote, and `pushurl` means that git is set up to push to another repository than it fetches from.
    */
   cause: "race" | "fault" | "login" | "permission" | "signature" | "size" | "rule" | "pushurl";
   errorText: string;

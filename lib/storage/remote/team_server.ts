@@ -114,7 +114,7 @@ export function announceMove(clone: Clone, move: Move): Promise<void> {
   return callServer(clone, "announce", move);
 }
 
-/** Tells the server which agents this process stands for. */
+/** Tells the server which agents this process acts for. */
 export function reportAgents(clone: Clone, report: object, cancel: AbortSignal): Promise<void> {
   return callServer(clone, "presence", report, cancel);
 }

@@ -220,7 +220,7 @@ async function withdrawStale(
     if (!sameJson(askerOf(question!), askerOf(newer))) continue;
     // The withdrawal fails if the person has just answered, and that does no harm.
     await errorFrom(() =>
-      context.questions.withdraw(questionId, { note: `Asked anew as ${shortId(newer.id)}` })
+      context.questions.withdraw(questionId, { note: `Asked again as ${shortId(newer.id)}` })
     );
   }
 }

@@ -22,7 +22,7 @@ import {
 import { proseText } from "./render.ts";
 import { withFormerStatus, withStatus } from "./status_changes.ts";
 
-/** The option with which the person confirms the decision. */
+/** The option with which the person confirms the decision. A question's id depends on its text, so that must stay. */
 export const RATIFY_OPTION = { key: "A", text: "Ratify it: the decision stands" };
 /** The option with which the person rejects the decision. */
 export const REJECT_OPTION = { key: "B", text: "Reject it: the agents must undo it" };

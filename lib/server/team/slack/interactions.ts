@@ -1,5 +1,5 @@
 // Handles what people do in Slack. A button only ever opens a dialog, and only a submitted form changes anything. The
-// person's link and rights are looked up anew each time.
+// person's link and rights are looked up again each time.
 import type { WebClient } from "@slack/web-api";
 import * as v from "valibot";
 import { Refusal } from "../../../errors.ts";

@@ -29,7 +29,7 @@ export interface SocketOptions {
   log(line: string): void;
 }
 
-/** Slack names the socket's host anew for each connection, so the proxy is chosen when the host is known. */
+/** Slack gives the socket's host separately for each connection, so the proxy is chosen when the host is known. */
 function proxyFollowingDispatcher(): Agent {
   return new Agent({
     factory(origin) {

@@ -2,7 +2,11 @@
 // answers, and gives the outcome so far and the interview's need: the one thing that it is waiting for.
 //
 // A step is a question's place in the interview, such as "decision-2". Gray areas are the phase's open
-// decisions, and candidates are the items that the agent proposed for its Definition of Done.
+// decisions, and candidates are the items that the agent proposed for its Definition of Done. The interview has
+// two stages: the first settles the gray areas, and the second the Definition of Done.
+//
+// idd does not interpret a person's free text. It asks the agent to restate that text as a form: a JSON object that
+// holds a decision, or the items to add and remove.
 import type { Criterion } from "../../jdi/context_file.ts";
 import type { DecisionChange } from "../decision_changes.ts";
 import { Item } from "../document/schema.ts";
@@ -19,7 +23,7 @@ export interface StepAnswer {
   /** The chosen option's key. */
   choice: string;
   note: string;
-  /** The texts of the items that the question numbered. */
+  /** The texts of the items that the question showed as a numbered list, to which the note may refer. */
   listed?: string[];
 }
 
@@ -55,10 +59,11 @@ export interface FormNeed extends StepResponse {
 /** Decisions have changed, so the agent has to check the Definition of Done against them. */
 export interface ReviewNeed {
   kind: "review";
-  /** What the agent names in its document's `for`. */
+  /** The agent sends this id back as the member `for` of its JSON, to say which need it is meeting. */
   id: string;
   changed: DecisionChange[];
   decisions: Decisions;
+  /** How far the questions about adding more items had got. A replay applies the review at that point. */
   round: number;
   /** The texts of the items, and of the candidates that have not been put to the person yet. */
   listed: string[];
