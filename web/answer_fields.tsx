@@ -43,7 +43,9 @@ function Choices({ question, form, onChange }: FieldsProps): VNode {
       class="options"
       role={isMany ? "group" : "radiogroup"}
       aria-labelledby={`title-${id}`}
-      onPointerDown={() => travellingNote.current = undefined}
+      onPointerDown={() => {
+        travellingNote.current = undefined;
+      }}
     >
       {isMany && <p class="field-label">Choose all that apply</p>}
       {options.map((option) => (

@@ -15,6 +15,10 @@ export async function editRecords(
 ): Promise<Records> {
   const { store } = await openProject(caller);
   let after: Records | undefined;
-  await store.edit({ ...needs, subject: "edit", decide: (records) => after = decide(records) }, caller);
+  const decideAndKeep = (records: Records) => {
+    after = decide(records);
+    return after;
+  };
+  await store.edit({ ...needs, subject: "edit", decide: decideAndKeep }, caller);
   return after!;
 }

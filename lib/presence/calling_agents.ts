@@ -101,7 +101,7 @@ export class CallingAgents {
   agents(): ObservedAgent[] {
     return [...this.#entries.values()].map((entry) => ({
       ...entry.agent,
-      state: !this.#isAlive(entry) ? "gone" : entry.openWaits > 0 ? "waiting" : "working",
+      state: this.#stateOf(entry),
       lastSeen: new Date(entry.heardAt).toISOString(),
       hasHeartbeat: entry.openWaits > 0,
       hasEnded: this.#hasEnded(entry),
@@ -113,6 +113,11 @@ export class CallingAgents {
     return [...this.#entries].map(([session, { openWaits, heardAt }]) => (
       { session, isAlive: openWaits > 0, heardAt }
     ));
+  }
+
+  #stateOf(entry: Entry): ObservedAgent["state"] {
+    if (!this.#isAlive(entry)) return "gone";
+    return entry.openWaits > 0 ? "waiting" : "working";
   }
 
   #entryOf(session: string): Entry {

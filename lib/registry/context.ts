@@ -77,7 +77,8 @@ export function createContext(frontend: Frontend, options: ContextOptions): Cont
     },
     hasProject: () => hasProject(context),
     get questions() {
-      return questions ??= questionsFor(context, plugin);
+      questions ??= questionsFor(context, plugin);
+      return questions;
     },
     get collections() {
       return collectionsFor(context, plugin);

@@ -101,9 +101,8 @@ export async function contributionsOf(
     only ? [only] : ["describe", "listings"],
     (plugin, pluginContext) => {
       if (plugin.describe !== undefined) describers.set(plugin.name, describeWithFallback(context, plugin));
-      return only === "describe"
-        ? []
-        : plugin.listings?.(onRead ? trackContextReads(pluginContext, onRead) : pluginContext);
+      if (only === "describe") return [];
+      return plugin.listings?.(onRead ? trackContextReads(pluginContext, onRead) : pluginContext);
     },
   );
   return { describers, listings };

@@ -110,8 +110,12 @@ export function flushTypedAhead(): void {
   typedAhead = "";
 }
 
-addEventListener("compositionend", (event) => composedAt = event.timeStamp, true);
-addEventListener("pointerdown", () => typedAhead = "", true);
+addEventListener("compositionend", (event) => {
+  composedAt = event.timeStamp;
+}, true);
+addEventListener("pointerdown", () => {
+  typedAhead = "";
+}, true);
 addEventListener("keydown", onKey);
 
 /** Binds shortcuts for as long as the component is on the page. */

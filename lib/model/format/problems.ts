@@ -119,13 +119,15 @@ export function validate<Schema extends v.GenericSchema>(
 
 /** Quotes and shortens a key, if it needs it, for a one-line message. */
 export function quoteKey(key: string): string {
-  return /^[\w.:-]{1,140}$/.test(key) ? key : JSON.stringify(key.length > 80 ? `${key.slice(0, 80)}…` : key);
+  if (/^[\w.:-]{1,140}$/.test(key)) return key;
+  return JSON.stringify(key.length > 80 ? `${key.slice(0, 80)}…` : key);
 }
 
 function formatPath(path: readonly Key[]): string {
-  return path.map((key, index) =>
-    typeof key === "number" ? `[${key}]` : `${index ? "." : ""}${quoteKey(key)}`
-  ).join("");
+  return path.map((key, index) => {
+    if (typeof key === "number") return `[${key}]`;
+    return index === 0 ? quoteKey(key) : `.${quoteKey(key)}`;
+  }).join("");
 }
 
 /** Returns one line for each distinct problem. */

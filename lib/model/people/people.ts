@@ -20,14 +20,15 @@ export interface ListedPerson {
 
 /** The file can be edited by hand, so a member of the wrong type is left out, and so is a record without a name. */
 export function peopleAmong(records: readonly CollectionRecord[]): ListedPerson[] {
-  return records.flatMap(({ id, name, about, aliases }) =>
-    typeof name !== "string" ? [] : [{
+  return records.flatMap(({ id, name, about, aliases }) => {
+    if (typeof name !== "string") return [];
+    return [{
       id,
       name,
       about: typeof about === "string" ? about : undefined,
       aliases: Array.isArray(aliases) ? aliases.filter((alias) => typeof alias === "string") : [],
-    }]
-  );
+    }];
+  });
 }
 
 export function peopleIn({ collections }: Records): ListedPerson[] {

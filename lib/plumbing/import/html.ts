@@ -16,7 +16,9 @@ function tokenize(html: string, { tag, text }: Listener): void {
   const ignore = () => {};
   const reportStartTag = (end: number) => tag(startTagName, true, end + 1);
   const callbacks: TokenizerCallbacks = {
-    onopentagname: (start, end) => startTagName = html.slice(start, end).toLowerCase(),
+    onopentagname(start, end) {
+      startTagName = html.slice(start, end).toLowerCase();
+    },
     onopentagend: reportStartTag,
     onselfclosingtag: reportStartTag,
     onclosetag: (start, end) => tag(html.slice(start, end).toLowerCase(), false, start),
@@ -66,7 +68,9 @@ export function bodyText(html: string): string {
   let paragraph = "";
   let codeDepth = 0;
   tokenize(html, {
-    text: (text) => paragraph += text,
+    text(text) {
+      paragraph += text;
+    },
     tag(name, isStartTag) {
       if (name === "p" || name === "br") {
         paragraphs.push(paragraph);

@@ -53,8 +53,9 @@ export function reviewText(findings: readonly Listed[]): string {
   if (findings.length === 0) return "idd: no decisions need a look";
   const link = findings.find((finding) => finding.link)?.link;
   const wasAsked = findings.some(({ question }) => question !== undefined);
+  const ending = link ? `: ${link}` : ".";
   const next = wasAsked
-    ? `Each answer takes effect when it is given${link ? `: ${link}` : "."}`
+    ? `Each answer takes effect when it is given${ending}`
     : "Settle one with `idd review --keep <id>`, `--accept <id>` or `idd retire <id>`, or all with `--ask`.";
   return [...findings.map(findingText), next].join("\n");
 }

@@ -71,7 +71,8 @@ async function rowsOf(shown: readonly Match[], search = ""): Promise<Row[]> {
     // A row that shows an answer keeps it, because that is more useful than the words that matched.
     const showsMatch = found?.text && !["answered", "conflict", "superseded"].includes(itemKey.view);
     const excerpt = showsMatch ? excerptWithNote(found, terms) : undefined;
-    return row === undefined ? [] : [excerpt && excerpt !== row.title ? { ...row, excerpt } : row];
+    if (row === undefined) return [];
+    return [excerpt && excerpt !== row.title ? { ...row, excerpt } : row];
   });
 }
 

@@ -136,10 +136,11 @@ export class Overview {
 
   /** The texts of what is live. Ranking keeps its own work for as long as a list is the same object. */
   documents(): (readonly Listing[])[] {
-    return this.#documents ??= [
+    this.#documents ??= [
       ...this.sources.map(({ records }) => questionDocuments(records)),
       (this.sections[0]!.items as Entry[]).flatMap((entry) => "listing" in entry ? [entry.listing] : []),
     ];
+    return this.#documents;
   }
 
   #sourceOf({ clone, dataBranch }: ItemKey): Source | undefined {

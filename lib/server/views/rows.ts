@@ -136,11 +136,12 @@ export function rowOf(entry: Entry): Row {
   if (entry.kind === "record") return { ...row, recordId: id };
   const { records, published } = entry.source;
   const { askedBy, standing, withdrawnAt } = records.activity.get(entry.id) ?? {};
+  const noteStatus = withdrawnAt ? "withdrawn" : "standing";
   return {
     ...row,
     askedBy,
     ...standing
-      ? { standing: !withdrawnAt, status: withdrawnAt ? "withdrawn" : "standing" }
+      ? { standing: !withdrawnAt, status: noteStatus }
       : { pickup: pickupOf(entry.source, "thought", entry.id) },
     unpublished: published && !published.thoughts.some(({ id }) => id === entry.id),
   };
