@@ -3,12 +3,11 @@
 import { Failure } from "../errors.ts";
 import type { Project } from "../project/project.ts";
 import { type Clone, openClone } from "../storage/clone.ts";
-import type { WorktreeStore } from "../storage/folder/folder_store.ts";
 import { readRef, type Repository } from "../storage/git/repository.ts";
 import { isAncestor } from "../storage/git/run.ts";
 import { fetchForUser } from "../storage/remote/fetch_tips.ts";
 import { remoteName, withRemoteLock } from "../storage/remote/remote.ts";
-import type { Store } from "../storage/store.ts";
+import type { Store, StoreOnBranch, Worktree } from "../storage/store.ts";
 import type { Task } from "../storage/task.ts";
 import { dirtyPaths, headOf, lockWorktree, moveWorktree } from "../storage/folder/worktree.ts";
 
@@ -28,16 +27,16 @@ async function refuseDirty(repository: Repository): Promise<void> {
 }
 
 /** Fails unless the store is on a data branch. If the user's own files hold it, they must be committed. */
-export async function requireCleanWorktree(store: Store): Promise<WorktreeStore> {
-  const { repository } = store;
-  if (repository === undefined) {
+export async function requireCleanWorktree(store: Store): Promise<StoreOnBranch> {
+  if (store.repository === undefined) {
     throw new Failure("this folder is not a git worktree on an idd-<branch> branch, so it cannot be synced", {
       code: "not-a-data-branch",
       hint: "Run this in the data worktree. `count` and `thoughts` read any folder with --nosync.",
     });
   }
-  if (store.clone === undefined) await lockWorktree(repository, () => refuseDirty(repository));
-  return store as WorktreeStore;
+  const { worktree } = store;
+  if (worktree !== undefined) await lockWorktree(worktree.repository, () => refuseDirty(worktree.repository));
+  return store as StoreOnBranch;
 }
 
 /** Fetches the branch into the user's repository, and returns the commit at its tip on the remote. */
@@ -50,7 +49,7 @@ export async function fetchTip(clone: Clone, name: string, task: Task): Promise<
  * Moves the worktree forward to `tip`. It fails if the two have diverged, or the worktree has uncommitted
  * changes.
  */
-export function fastForward({ repository, name }: WorktreeStore, remote: string, tip: string): Promise<void> {
+export function fastForward({ repository, name }: Worktree, remote: string, tip: string): Promise<void> {
   return lockWorktree(repository, async () => {
     const head = await headOf(repository, name);
     // If the local branch already contains the remote's tip, there is nothing to take in.
@@ -71,8 +70,8 @@ export function fastForward({ repository, name }: WorktreeStore, remote: string,
  * worktree.
  */
 export async function syncBeforeReading({ store }: Project, task: Task): Promise<void> {
-  if (store.clone !== undefined) return store.refresh(task);
-  const worktree = await requireCleanWorktree(store);
+  const { worktree } = await requireCleanWorktree(store);
+  if (worktree === undefined) return store.refresh(task);
   const clone = openClone(worktree.repository, "origin");
   if (clone.remote === undefined) return;
   await fastForward(worktree, clone.remote, await fetchTip(clone, worktree.name, task));

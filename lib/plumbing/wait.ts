@@ -7,9 +7,9 @@ import type { Answer, Records } from "../model/records/types.ts";
 import type { Project } from "../project/project.ts";
 import { readRecordsOrNone } from "../storage/branch/commits.ts";
 import { type Clone, openClone } from "../storage/clone.ts";
-import type { WorktreeStore } from "../storage/folder/folder_store.ts";
 import { headOf } from "../storage/folder/worktree.ts";
 import { git, gitConfig, isAncestor } from "../storage/git/run.ts";
+import type { StoreOnBranch } from "../storage/store.ts";
 import type { Task } from "../storage/task.ts";
 import { wasClearedHere } from "./cleared.ts";
 import { fastForward, fetchTip, requireCleanWorktree } from "./fast_forward.ts";
@@ -19,7 +19,7 @@ import { checkUntilTrue } from "./wait_schedule.ts";
 const LOCAL_INTERVAL_MS = 250;
 
 /** Whether the answer was pending once, and has been cleared. The branch's history shows what other clones cleared. */
-async function wasEverPending(store: WorktreeStore, id: string): Promise<boolean> {
+async function wasEverPending(store: StoreOnBranch, id: string): Promise<boolean> {
   if (wasClearedHere(store, id)) return true;
   const last = await store.lastCommit();
   if (last === undefined) return false;
@@ -28,7 +28,7 @@ async function wasEverPending(store: WorktreeStore, id: string): Promise<boolean
 }
 
 /** Returns the answer, and makes it pending unless it is or was pending already. */
-async function recordPending(store: WorktreeStore, id: string, task: Task): Promise<Answer> {
+async function recordPending(store: StoreOnBranch, id: string, task: Task): Promise<Answer> {
   const isNew = ({ pending, activity }: Records) =>
     !pending.has(id) && activity.get(id)?.handledAt === undefined;
   const view = await store.read();
@@ -50,24 +50,24 @@ function isUnanswered(records: Records, id: string): boolean {
 
 /** Fetches, and returns the records that the remote holds. Returns undefined if there is no remote. */
 async function fetchRecords(
-  store: WorktreeStore,
+  store: StoreOnBranch,
   clone: Clone,
   id: string,
   task: Task,
 ): Promise<Records | undefined> {
   if (clone.remote === undefined) return undefined;
-  if (store.clone !== undefined) {
+  const { worktree } = store;
+  if (worktree === undefined) {
     await store.reopen().refresh(task);
     return (await store.readPublished()).including([id]);
   }
-  // The records are in the user's own worktree of the data branch.
-  const { repository, name } = store;
+  const { repository, name } = worktree;
   const tip = await fetchTip(clone, name, task);
   const published = await readRecordsOrNone(repository, tip);
   // The worktree is left alone until there is something to report, so the agent can go on using it.
   const hasNothingToReport = isUnanswered(published, id) &&
     await isAncestor(repository, await headOf(repository, name), tip);
-  if (!hasNothingToReport) await fastForward(store, clone.remote, tip);
+  if (!hasNothingToReport) await fastForward(worktree, clone.remote, tip);
   return published;
 }
 
@@ -75,7 +75,7 @@ async function fetchRecords(
  * Returns the records in which to look for the answer. If there is a remote, only an answer that it holds counts,
  * because a local one could still lose to another clone's.
  */
-async function currentRecords(store: WorktreeStore, clone: Clone, id: string, task: Task): Promise<Records> {
+async function currentRecords(store: StoreOnBranch, clone: Clone, id: string, task: Task): Promise<Records> {
   const published = await fetchRecords(store, clone, id, task);
   if (published && isUnanswered(published, id)) return published;
   const records = await (await store.read()).including([id]);

@@ -3,10 +3,10 @@
 import { delay, withSignal } from "../host/signals.ts";
 import { namedViewer } from "../project/running_viewers.ts";
 import type { Clone } from "../storage/clone.ts";
-import type { WorktreeStore } from "../storage/folder/folder_store.ts";
 import { DATA_PREFIX } from "../storage/git/repository.ts";
 import { gitConfig } from "../storage/git/run.ts";
 import { adoptedServer, offeredServer } from "../storage/remote/team_server.ts";
+import type { StoreOnBranch } from "../storage/store.ts";
 import type { Task } from "../storage/task.ts";
 import { listenToEvents } from "../sync/event_stream.ts";
 import type { Subscriber, SyncTarget } from "../sync/subscriber.ts";
@@ -21,7 +21,7 @@ const MIN_PAUSE_MS = 50;
  * viewer's, and pokes the loop at each event. `onPush` is told whether the stream reports every change.
  */
 async function listenToViewer(
-  { repository, name }: WorktreeStore,
+  { repository, name }: StoreOnBranch,
   clone: Clone,
   loop: SyncLoop,
   task: Task,
@@ -69,7 +69,7 @@ async function listenToViewer(
  * waiters, this one publishes nothing, and ends at the first failure.
  */
 export async function checkUntilTrue(
-  store: WorktreeStore,
+  store: StoreOnBranch,
   clone: Clone,
   task: Task,
   intervalMs: number,

@@ -3,7 +3,8 @@
 // - `BranchStore` keeps it on a data branch in idd's own repository, inside the clone's git folder.
 // - `FolderStore` keeps it as files in a folder, which may be the user's own worktree of a data branch.
 //
-// Both implement every member, so a caller never needs to know which one it has.
+// Both implement every member. A caller does not ask which one it has, but for the thing that it needs, such as the
+// `clone` or the `worktree`, which a store may lack.
 import type { PurgeMarkers } from "../model/operations/markers.ts";
 import type { Change, FileScope, Operation } from "../model/operations/operations.ts";
 import type { SetAsideReport } from "../model/records/set_aside_report.ts";
@@ -29,6 +30,13 @@ export interface EditableBranch {
   publish(task: Task, remedy?: Remedy): Promise<boolean>;
 }
 
+/** A checkout of a data branch that the user has made with git. */
+export interface Worktree {
+  repository: Repository;
+  /** The name of the data branch. */
+  name: string;
+}
+
 /** Where one questionnaire is kept. */
 export interface Store {
   /** The name of the data branch. A plain folder has none. */
@@ -37,6 +45,8 @@ export interface Store {
   readonly repository: Repository | undefined;
   /** The clone whose git folder holds the records. There is none when the user's own files hold them. */
   readonly clone: Clone | undefined;
+  /** The user's own worktree of the data branch, if its files hold the records. They may have uncommitted changes. */
+  readonly worktree: Worktree | undefined;
   /** A folder for files that belong to this machine and are never published, such as the built page. */
   readonly scratch: string;
   /** Whether the store records who answered. Format 1's files have no place for that. */
@@ -89,3 +99,6 @@ export interface Store {
   /** Commits what has been recorded, and pushes it if there is a remote. Returns false if there was nothing. */
   publish(task: Task): Promise<boolean>;
 }
+
+/** A store that is on a data branch of a repository, as opposed to one in a plain folder. */
+export type StoreOnBranch = Store & { name: string; repository: Repository };

@@ -55,6 +55,7 @@ export class BranchStore implements Store {
   readonly name: string;
   readonly repository: Repository;
   readonly scratch: string;
+  readonly worktree = undefined;
   readonly recordsAuthors = true;
 
   constructor(clone: Clone, name: string) {

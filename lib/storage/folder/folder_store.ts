@@ -12,25 +12,24 @@ import { decodeSealed } from "../decode.ts";
 import { refuseLink, replaceFile } from "../files.ts";
 import { readRef } from "../git/repository.ts";
 import type { Repository } from "../git/run.ts";
-import type { Store, StoredCommit } from "../store.ts";
+import type { Store, StoredCommit, Worktree } from "../store.ts";
 import type { Task } from "../task.ts";
 import { View } from "../view.ts";
 import { Folder } from "./folder.ts";
 import type { UserBranch } from "./user_branch.ts";
 
-/** A store that is on a data branch of a repository. */
-export type WorktreeStore = Store & { name: string; repository: Repository };
-
 export class FolderStore implements Store {
   readonly name: string | undefined;
   readonly repository: Repository | undefined;
+  readonly worktree: Worktree | undefined;
   readonly folder: Folder;
   readonly scratch: string;
   readonly clone = undefined;
   readonly recordsAuthors = false;
   #userBranch: Promise<UserBranch> | undefined;
 
-  constructor(root: string, worktree?: { repository: Repository; name: string }) {
+  constructor(root: string, worktree?: Worktree) {
+    this.worktree = worktree;
     this.name = worktree?.name;
     this.repository = worktree?.repository;
     this.folder = new Folder(root);
@@ -67,8 +66,7 @@ export class FolderStore implements Store {
   }
 
   reopen(): Store {
-    const { repository, name } = this;
-    return new FolderStore(this.folder.root, repository && { repository, name: name! });
+    return new FolderStore(this.folder.root, this.worktree);
   }
 
   version(): string {
