@@ -1,5 +1,6 @@
-// Withdraws stale questions. A question about a vague request is stale when the same work has since been
-// scored again or routed, because no later run of `idd route` will read its answer.
+// Withdraws stale questions. An agent gives `idd route` its scores for a piece of work, and is told how much process
+// the work needs. If the request is too vague for that, a person is asked. That question is stale when the same work
+// has since been scored again or routed, because no later run of `idd route` will read its answer.
 //
 // A question's `data` identifies its work and its scores. Questions from version 0.1.0 (legacy questions)
 // have no key and no data, so they are recognised by their wording.

@@ -104,6 +104,7 @@ function wordEvidence({ index }: Sources, { path }: Target): Evidence[] {
   const nameStart = path.lastIndexOf("/") + 1;
   const title = words(path.slice(nameStart));
   const terms = weightedTerms({ title, text: words(path.slice(0, nameStart)), options: [], paths: [] });
+  // A decision's words include its first paths, so a file that was scoped out of it would still match.
   // A decision that names `store/layout.tsx` shares words with `staff/layout.tsx`, but clearly means another file.
   // So a decision is left out if it names a file of the same name in another folder.
   const isNamesake = (named: string) =>

@@ -1,5 +1,5 @@
-// Reads and extends the log of the phases' decisions under .jdi. The log is append-only: a decision is
-// replaced by a later entry that ends in "(supersedes <id>)".
+// Reads and extends the log of the phases' decisions under .jdi, the folder in which a project keeps its roadmap of
+// phases. The log is append-only: a decision is replaced by a later entry that ends in "(supersedes <id>)".
 //
 // The layout has three generations. The first numbers its entries (D-7), and the others name them by date and
 // phase (D-2026-01-31-saved-carts-2). The first two keep all entries in DECISIONS.md, and the third has a

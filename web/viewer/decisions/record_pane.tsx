@@ -19,8 +19,9 @@ export function RecordPane({ item, page }: { item: ItemDetail; page: RecordPage 
   const { sections, links, linkedItems } = page;
   const { decision } = item;
   const facts = currentFacts(page, decision);
-  // Once a person has confirmed, changed or retired it, there is nothing left to rule on.
+  // Once a person has confirmed, changed or retired it, the plugin's choices, such as to ratify it, no longer apply.
   const isSettled = decision?.confirmedBy ?? decision?.reworded ?? decision?.ended;
+  // A link in the record's text may lead to another record's file, and then opens that record in the viewer.
   const linkWithin = (target: string) =>
     Object.hasOwn(linkedItems, target) ? linkTo({ id: linkedItems[target] }) : undefined;
   return (
