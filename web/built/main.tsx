@@ -175,7 +175,7 @@ function Page({ title, questions }: BuiltPage): VNode {
   );
 }
 
-addEventListener("keydown", (event) => {
+addEventListener("keydown", (event: KeyboardEvent) => {
   const current = document.getElementById(loadDraft<string>(CURRENT_KEY) ?? "") ?? document;
   redirectTyping(event, current.querySelector("[data-typing]") as HTMLTextAreaElement | null);
 });
