@@ -1,4 +1,5 @@
 import { dispatchHook } from "../../lib/agents/hooks/dispatch.ts";
+import { isRunByForeignClient } from "../../lib/agents/hooks/foreign_client.ts";
 import { HOOK_CLIENTS, HOOK_EVENTS, hookOutput, type HookReply } from "../../lib/agents/hooks/hooks.ts";
 import { about, type Context, defineCommand, flag, Refusal, SessionId, v } from "../../lib/api.ts";
 import { toCommandError } from "../../lib/errors.ts";
@@ -35,7 +36,9 @@ async function respond(
   { event, client, noJoin }: v.InferOutput<typeof Input>,
   context: Context,
 ): Promise<HookReply> {
-  const payload = v.safeParse(Payload, host.isTerminal("stdin") ? {} : readStdinJson());
+  const json = host.isTerminal("stdin") ? {} : readStdinJson();
+  if (isRunByForeignClient(client, json)) return {};
+  const payload = v.safeParse(Payload, json);
   if (!payload.success) throw new Refusal("stdin is not the input of a hook");
   const { session_id, cwd, source, prompt, transcript_path: transcript } = payload.output;
   const { tool_name: name, tool_use_id: id, tool_input: input, tool_response: response } = payload.output;

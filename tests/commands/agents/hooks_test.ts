@@ -47,6 +47,20 @@ Deno.test("each outcome of its own questions keeps an agent going once, whatever
   assertStringIncludes(await told("stop"), "corrected answer: Save? -> A");
 });
 
+Deno.test("Claude Code's hooks neither wait nor use up news when Copilot CLI or Cursor runs them", async () => {
+  await using box = sandbox();
+  const project = await box.repository();
+  await project.ok(["setup", "--local"]);
+  const { id } = await project.json(["ask"], { stdin: draft("Save?"), ...asClaude("s-1") });
+  const { start, told } = hooksOf(project, "s-1");
+  const inCopilot = await start("wake", {}, { COPILOT_PROJECT_DIR: project.path }).result;
+  assertEquals({ code: inCopilot.code, stdout: inCopilot.stdout }, { code: 3, stdout: "" });
+
+  await project.ok(["reply", id, "B"]);
+  assertEquals((await start("stop", { cursor_version: "3.18.0" }).result).stdout, "");
+  assertStringIncludes(await told("stop"), "Save? -> B");
+});
+
 Deno.test("an answer is left for its asker while that lives, and then for its branch while that exists", async () => {
   await using box = sandbox();
   const main = await box.repository();
