@@ -21,6 +21,7 @@ export function shellClientName(): string | undefined {
   if (isSet("CODEX_THREAD_ID") && isCodexModel) return AGENT_TITLES.codex;
   if (isSet("OPENCODE") || isSet("OPENCODE_SESSION_ID")) return AGENT_TITLES.opencode;
   if (isSet("GEMINI_CLI")) return AGENT_TITLES.gemini;
+  if (isSet("COPILOT_AGENT_SESSION_ID")) return AGENT_TITLES.copilot;
   if (isSet("CLAUDE_CODE_SESSION_ID") || isSet("CLAUDE_CODE_CHILD_SESSION")) return AGENT_TITLES.claude;
   return undefined;
 }
@@ -51,6 +52,7 @@ export function clientOfShell(cwd: string): Client | undefined {
     { tool: AGENT_TITLES.codex, session: host.env("CODEX_THREAD_ID") },
     { tool: AGENT_TITLES.opencode, session: host.env("OPENCODE_SESSION_ID") },
     { tool: AGENT_TITLES.gemini, session: host.env("GEMINI_CLI") && latestGeminiSession(cwd) },
+    { tool: AGENT_TITLES.copilot, session: host.env("COPILOT_AGENT_SESSION_ID") },
     { tool: AGENT_TITLES.claude, session: host.env("CLAUDE_CODE_SESSION_ID") },
   ];
   for (const { tool, session } of candidates) {

@@ -1,7 +1,7 @@
 // The agent clients that idd knows: their names on the command line, and their titles in messages.
 import { Refusal } from "../errors.ts";
 
-export const AGENT_NAMES = ["claude", "codex", "gemini", "cursor", "opencode"] as const;
+export const AGENT_NAMES = ["claude", "codex", "gemini", "cursor", "opencode", "copilot"] as const;
 
 export type AgentName = typeof AGENT_NAMES[number];
 
@@ -11,6 +11,7 @@ export const AGENT_TITLES: Readonly<Record<AgentName, string>> = {
   gemini: "Gemini CLI",
   cursor: "Cursor",
   opencode: "OpenCode",
+  copilot: "Copilot CLI",
 };
 
 /** Reads the values of `--agent`, such as `claude,codex` or `all`. Returns each client once, in the order above. */

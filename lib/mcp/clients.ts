@@ -37,6 +37,7 @@ const KNOWN_CLIENTS = new Map<string, KnownClient>([
   ["codex-mcp-client", { title: AGENT_TITLES.codex, waitSeconds: 285, hidesText: true }],
   ["gemini-cli-mcp-client", { title: AGENT_TITLES.gemini, waitSeconds: 580 }],
   ["opencode", { title: AGENT_TITLES.opencode, waitSeconds: 3600 }],
+  ["copilot-cli", { title: AGENT_TITLES.copilot, waitSeconds: 3600 }],
 ]);
 
 function knownClient({ info }: Sender): KnownClient | undefined {

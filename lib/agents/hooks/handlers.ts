@@ -58,8 +58,10 @@ async function openBridgeIfUsed(hook: Hook): Promise<Bridge | undefined> {
   return hasDialogs ? openBridge(hook) : undefined;
 }
 
-/** The handler of each event. `read` and `edit` are the most frequent, so file_hook.ts handles them without this file. */
-export const HOOK_HANDLERS: Readonly<Record<Exclude<HookEvent, "read" | "edit">, HookHandler>> = {
+/** `read` and `edit` are the most frequent events, so file_hook.ts handles them. dispatch.ts notes `compacting`. */
+type HandledEvent = Exclude<HookEvent, "read" | "edit" | "compacting">;
+
+export const HOOK_HANDLERS: Readonly<Record<HandledEvent, HookHandler>> = {
   /** The session starts, is resumed, or has been compacted or cleared. */
   async start(hook) {
     const { caller, session, source, joins } = hook;
@@ -86,8 +88,9 @@ export const HOOK_HANDLERS: Readonly<Record<Exclude<HookEvent, "read" | "edit">,
     const bridge = await openBridgeIfUsed(hook);
     const reminder = await bridge?.prompted(hook.prompt ?? "");
     const { takeNews } = await loadBriefing();
-    // A fetch would keep the person waiting. In every client but Gemini CLI, a `wake` hook has been fetching anyway.
-    const news = await takeNews(project, hook.caller, hook.session, { fetches: hook.client === "gemini" });
+    // A fetch would keep the person waiting. In a client that can be woken, a `wake` hook has been fetching anyway.
+    const fetches = hook.client === "gemini" || hook.client === "copilot";
+    const news = await takeNews(project, hook.caller, hook.session, { fetches });
     return { context: joinLines(news, reminder) };
   },
 

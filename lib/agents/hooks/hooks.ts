@@ -4,7 +4,7 @@
 import type { Caller } from "../../project/caller.ts";
 import type { ProjectLocation } from "../../project/project.ts";
 
-export const HOOK_CLIENTS = ["claude", "codex", "gemini", "opencode"] as const;
+export const HOOK_CLIENTS = ["claude", "codex", "gemini", "opencode", "copilot"] as const;
 export type HookClient = typeof HOOK_CLIENTS[number];
 
 /** idd's own names for the events, which are the argument of `idd agent-hook`. */
@@ -18,6 +18,7 @@ export const HOOK_EVENTS = [
   "asking",
   "showing",
   "answered",
+  "compacting",
   "stop",
   "interrupt",
   "wake",
@@ -182,6 +183,16 @@ export const CLIENT_HOOKS: Readonly<Record<Exclude<HookClient, "opencode">, read
     { clientEvent: "AfterAgent", event: "stop", settings: TIMEOUT_IN_MS },
     { clientEvent: "SessionEnd", event: "end", settings: TIMEOUT_IN_MS },
   ],
+  // Under these names for its events, Copilot CLI sends the same input as the other clients. It cannot be woken.
+  copilot: [
+    { clientEvent: "SessionStart", event: "start", settings: TIMEOUT_IN_S },
+    { clientEvent: "UserPromptSubmit", event: "prompt", settings: TIMEOUT_IN_S },
+    { clientEvent: "PostToolUse", matcher: "Read|Bash", event: "read", settings: TIMEOUT_IN_S },
+    { clientEvent: "PreToolUse", matcher: "Edit|Write", event: "edit", settings: TIMEOUT_IN_S },
+    { clientEvent: "PreCompact", event: "compacting", settings: TIMEOUT_IN_S },
+    { clientEvent: "Stop", event: "stop", settings: TIMEOUT_IN_S },
+    { clientEvent: "SessionEnd", event: "end", settings: TIMEOUT_IN_S },
+  ],
 };
 
 /** Converts a hook's reply to the JSON that the client expects on standard output. */
@@ -190,8 +201,9 @@ export function hookOutput(client: HookClient, event: HookEvent, reply: HookRepl
   if (context === undefined && toolInput === undefined && refusal === undefined) return {};
   // OpenCode's plugin reads the reply as it is, and `wake` prints its context as plain text.
   if (client === "opencode" || event === "wake") return reply;
-  // Blocking the stop is the only way to keep a turn going in Codex and Gemini CLI.
+  // Blocking the stop is the only way to keep a turn going in every client but Claude Code.
   if (event === "stop" && client !== "claude") return { decision: "block", reason: context };
+  if (client === "copilot") return { additionalContext: context };
   const hookEventName = CLIENT_HOOKS[client].find((hook) => hook.event === event)?.clientEvent;
   if (event === "showing") {
     const decision = toolInput

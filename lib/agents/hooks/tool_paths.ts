@@ -6,7 +6,7 @@ import { basename, resolve } from "../../host/path.ts";
 type ToolInput = Record<string, unknown>;
 
 /** The arguments in which the clients' tools name a file. */
-const PATH_ARGUMENTS = ["file_path", "notebook_path", "filePath"];
+const PATH_ARGUMENTS = ["file_path", "notebook_path", "filePath", "path"];
 /** The arguments in which Codex and OpenCode pass a patch, which names its files in header lines. */
 const PATCH_ARGUMENTS = ["command", "patchText"];
 const PATCH_HEADER = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;

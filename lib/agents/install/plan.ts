@@ -57,9 +57,10 @@ export function planConnecting(scope: Scope, names: readonly AgentName[], savedP
   return { files, warnings: [...warnings], patches: withUndoPatches(savedPatches, files) };
 }
 
-/** Clients share AGENTS.md and a skill. Returns the real paths of the files that these clients use, if connected. */
+/** Clients share some files. Returns the real paths of the files that these clients use, if connected. */
 function filesInUseBy(names: readonly AgentName[], edits: PendingEdits, scope: Scope): string[] {
-  return names.flatMap((name) => {
+  const connected = connectedAgents(scope);
+  return names.filter((name) => connected.has(name)).flatMap((name) => {
     const installed = edits.entriesOf(name).filter((entry) => edits.contains(entry));
     const isConnected = installed.some((entry) => entry.kind === "MCP server");
     if (!isConnected) return [];
@@ -101,6 +102,13 @@ export function connectedAgents(scope: Scope): Map<AgentName, string> {
       hasServer && edits.inspectFile(path, hasServer)
     );
     if (server !== undefined) connected.set(name, scope.realPath(server.path));
+  }
+  if (connected.has("claude") && connected.get("claude") === connected.get("copilot")) {
+    // The two share `.mcp.json`, so their hooks tell which was set up. With no hooks it counts as Claude Code's.
+    const hasHooks = (name: AgentName) =>
+      edits.entriesOf(name).some((entry) => entry.kind === "hooks" && edits.contains(entry) !== false);
+    if (!hasHooks("copilot")) connected.delete("copilot");
+    else if (!hasHooks("claude")) connected.delete("claude");
   }
   return connected;
 }

@@ -62,6 +62,18 @@ Deno.test("instructions go where the agent reads, and hide nothing that it read 
   );
 });
 
+Deno.test("Claude Code and Copilot CLI share .mcp.json until the last of them is disconnected", async () => {
+  const both = (await planned({}, ["claude", "copilot"])).texts;
+  for (const name of ["claude", "copilot"] as const) {
+    const fromBoth = await planned(both, [name], planDisconnecting);
+    assertEquals(fromBoth.texts[".mcp.json"], undefined, name);
+    const alone = (await planned({}, [name])).texts;
+    const fromAlone = await planned(alone, [name], planDisconnecting);
+    assertEquals(Object.keys(fromAlone.texts).sort(), Object.keys(alone).sort(), name);
+    assertEquals(Object.values(fromAlone.texts).filter(Boolean), [], name);
+  }
+});
+
 Deno.test("OpenCode's two shapes are never mixed", async () => {
   const entry = { type: "local", command: ["idd", "mcp"] };
   const db = { type: "local", command: ["db"] };

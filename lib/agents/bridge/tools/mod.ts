@@ -11,6 +11,7 @@ const QUESTION_TOOLS: Readonly<Record<HookClient, Readonly<Record<string, Questi
   codex: { request_user_input_async: requestUserInputAsync, request_user_input: requestUserInput },
   gemini: { ask_user: askUser },
   opencode: { question },
+  copilot: {},
 };
 
 /** Returns undefined for any other tool. In particular, permission prompts are never bridged. */

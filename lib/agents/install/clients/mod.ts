@@ -8,8 +8,16 @@ import type { AgentName } from "../../names.ts";
 import { claude } from "./claude.ts";
 import type { AgentClient } from "./client.ts";
 import { codex } from "./codex.ts";
+import { copilot } from "./copilot.ts";
 import { cursor } from "./cursor.ts";
 import { gemini } from "./gemini.ts";
 import { opencode } from "./opencode.ts";
 
-export const CLIENTS: Readonly<Record<AgentName, AgentClient>> = { claude, codex, gemini, cursor, opencode };
+export const CLIENTS: Readonly<Record<AgentName, AgentClient>> = {
+  claude,
+  codex,
+  gemini,
+  cursor,
+  opencode,
+  copilot,
+};

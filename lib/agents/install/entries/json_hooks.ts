@@ -1,4 +1,4 @@
-// Adds and removes the hooks that call `idd agent-hook` in a client's JSON settings. Claude Code, Codex and Gemini CLI
+// Adds and removes the hooks that call `idd agent-hook` in a client's JSON settings. All clients with hooks
 // share one layout: { hooks: { <client's event>: [ { matcher, hooks: [ { type, command, … } ] } ] } }.
 import type { JSONPath } from "jsonc-parser";
 import { isObject } from "../../../model/format/json.ts";

@@ -1,6 +1,6 @@
-// Finds out when Gemini CLI's context has been compacted or cleared. The other clients run the `start` hook then.
-// Gemini CLI runs no hook after a compaction, and drops the text of the one that it runs after `/clear`. So each later
-// hook asks here whether it must make up for that.
+// Finds out when the context of Gemini CLI or Copilot CLI has been compacted or cleared. The other clients run the
+// `start` hook then. These two run no hook after a compaction, and Gemini CLI drops the text of the one that it runs
+// after `/clear`. So each later hook asks here whether it must make up for that.
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { agentFolder } from "../../presence/agent_folder.ts";
@@ -9,15 +9,18 @@ import { exists, ifWritable, readJsonIfIntact, replaceFile } from "../../storage
 import { cloneFolder, findRepository } from "../../storage/git/repository.ts";
 import type { Hook } from "./hooks.ts";
 
+/** What has happened to a context, as the `source` of a `start` hook. */
+type ContextLoss = "compact" | "clear";
+
 /** The content of a session's `transcript.json`. */
 interface ReadingState {
   /** How many bytes of the transcript have been searched. */
   offset: number;
-  /** Set from a clear until the next hook. */
-  isCleared?: boolean;
+  /** Set from the hook that announces a loss until the next hook. */
+  announced?: ContextLoss;
 }
 
-/** Matches the line of the transcript which records that messages were removed from the conversation. */
+/** Matches the line of Gemini CLI's transcript which records that messages were removed from the conversation. */
 const COMPACTION = /^\{"\$patch":.*"removeIds":\["([^"]+)"/gm;
 const MAX_BYTES_READ = 4 * 1024 * 1024;
 const NEWLINE = 10;
@@ -33,20 +36,20 @@ function saveState(folder: string, state: ReadingState): void {
   ifWritable(() => replaceFile(join(folder, "transcript.json"), JSON.stringify(state), {}));
 }
 
-/** Leaves the report after a clear to the session's next hook. */
-export function deferClear(hook: Hook): void {
+/** Leaves the report after a loss to the session's next hook. */
+export function deferReport(hook: Hook, loss: ContextLoss): void {
   const folder = sessionFolder(hook);
-  if (folder !== undefined) saveState(folder, { offset: 0, isCleared: true });
+  if (folder !== undefined) saveState(folder, { offset: 0, announced: loss });
 }
 
-/** Returns what has happened to the context since the last hook, as the `source` of a `start` hook. */
-export async function takeContextLoss(hook: Hook): Promise<"compact" | "clear" | undefined> {
+/** Returns what has happened to the context since the last hook. */
+export async function takeContextLoss(hook: Hook): Promise<ContextLoss | undefined> {
   const folder = sessionFolder(hook);
   if (folder === undefined) return undefined;
   const state = readJsonIfIntact<ReadingState>(join(folder, "transcript.json")) ?? { offset: 0 };
-  if (state.isCleared) {
+  if (state.announced) {
     saveState(folder, { offset: 0 });
-    return "clear";
+    return state.announced;
   }
   const size = hook.transcript ? host.stat(hook.transcript)?.size ?? 0 : 0;
   if (size <= state.offset) return undefined;
