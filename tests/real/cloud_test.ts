@@ -3,7 +3,7 @@ import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { until } from "../support/sandbox.ts";
 import { accept, serveTeam } from "../support/team.ts";
 import { startCaddy } from "./support/caddy.ts";
-import { claude, type Client, codex, gemini, opencode } from "./support/clients.ts";
+import { claude, type Client, codex, copilot, gemini, opencode } from "./support/clients.ts";
 import { cuttableLink } from "./support/link.ts";
 import { loadTools, question, WAIT_SECONDS } from "./support/scenarios.ts";
 import { freePort } from "./support/servers.ts";
@@ -11,17 +11,19 @@ import { realSandbox, Session } from "./support/session.ts";
 import { sleep } from "./support/terminal.ts";
 
 /** `flags` are what the client needs, besides the printed steps, to call the tools with nobody there to agree. */
-const CASES: { client: Client; flags?: string[]; throughCaddy?: boolean }[] = [
+const CASES: { client: Client; flags?: string[]; throughCaddy?: boolean; waitSeconds?: number }[] = [
   { client: claude, flags: ["--allowedTools", "mcp__idd"], throughCaddy: true },
   { client: codex },
   { client: gemini },
   { client: opencode },
+  // Its wait is a minute shorter, to save time. The test of all agents makes it wait past the minute.
+  { client: copilot, waitSeconds: WAIT_SECONDS - 60 },
 ];
 
 const NOTE = "And say so";
 const MAX_CALLS = 40;
 
-for (const { client, flags = [], throughCaddy } of CASES) {
+for (const { client, flags = [], throughCaddy, waitSeconds = WAIT_SECONDS } of CASES) {
   const route = throughCaddy ? "/mcp through Caddy" : "/mcp";
   Deno.test(`${client.title}, over ${route}: asks, waits through a restart and a cut, and finishes`, async () => {
     await using box = realSandbox(client.name);
@@ -69,7 +71,7 @@ for (const { client, flags = [], throughCaddy } of CASES) {
       const waitForAnswer = async () => {
         for (let calls = 0; calls < MAX_CALLS; calls++) {
           await session.model.reply(client.callTool("ask", { ...asking, wait: true }));
-          const shown = await session.shown((WAIT_SECONDS + 300) * 1000);
+          const shown = await session.shown((waitSeconds + 300) * 1000);
           if (shown.includes(NOTE)) return;
           await sleep(1000);
         }
@@ -85,9 +87,9 @@ for (const { client, flags = [], throughCaddy } of CASES) {
         await until(async () => !(await item()).waiting?.length, "the cut to be noticed");
         await untilWaiting("the wait after the cut");
         const turnsBefore = session.model.turns.length;
-        await sleep(WAIT_SECONDS * 1000);
+        await sleep(waitSeconds * 1000);
         const turns = session.model.turns.length - turnsBefore;
-        assert(turns <= WAIT_SECONDS / 280, `waiting took ${turns} requests to the model`);
+        assert(turns <= waitSeconds / 280, `waiting took ${turns} requests to the model`);
         await ada.call("reply", { id, choice: "B", note: NOTE });
       };
       await Promise.all([waitForAnswer(), disturbAndAnswer()]);

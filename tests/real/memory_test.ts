@@ -1,7 +1,7 @@
 // Decisions reach each client's model: as it starts, reads, edits, ends its turn and asks, and after a compaction.
 import { assert, assertEquals, assertNotMatch, assertStringIncludes } from "@std/assert";
 import { until } from "../support/sandbox.ts";
-import { claude, type Client, codex, gemini, opencode } from "./support/clients.ts";
+import { claude, type Client, codex, copilot, gemini, opencode } from "./support/clients.ts";
 import type { Reply } from "./support/model.ts";
 import { ask, freshClone, loadTools, question, reviewHooks } from "./support/scenarios.ts";
 import { realSandbox, type Session } from "./support/session.ts";
@@ -64,6 +64,13 @@ const EDITORS: Editor[] = [{
   open: (session) => session.open(),
   compactCommand: "/compact",
   compacted: /Compaction/,
+}, {
+  client: copilot,
+  read: (path) => ({ tool: "view", input: { path } }),
+  write: (path) => ({ tool: "create", input: { path, file_text: "save();\n" } }),
+  open: (session) => session.open(),
+  compactCommand: "/compact",
+  compacted: /Compaction completed/,
 }];
 
 const STANDING_NOTE = "Release freeze until Friday";
@@ -143,7 +150,9 @@ for (const { client, read, write, open, compactCommand, compacted } of EDITORS) 
         await until(isCleared, "the clear");
         const shown = await session.prompt("Start again");
         // OpenCode's earlier session lives on, and still waits for its own question.
-        if (client !== opencode) assertStringIncludes(shown, "nobody has answered yet");
+        // Copilot CLI does not tell a clear from a start.
+        const isToldOfQuestion = client !== opencode && client !== copilot;
+        if (isToldOfQuestion) assertStringIncludes(shown, "nobody has answered yet");
         assertStringIncludes(shown, STANDING_NOTE);
         assertStringIncludes(await session.act(read(form)), SAVING_NOTE);
       },

@@ -1,11 +1,11 @@
 // What a model answers from its client's shell is recorded as that agent's word.
 import { assertEquals, assertObjectMatch, assertStringIncludes } from "@std/assert";
 import { BRANCH_HASH, until } from "../support/sandbox.ts";
-import { claude, codex, gemini, opencode } from "./support/clients.ts";
+import { claude, codex, copilot, gemini, opencode } from "./support/clients.ts";
 import { freshClone, question, reviewHooks } from "./support/scenarios.ts";
 import { realSandbox } from "./support/session.ts";
 
-for (const client of [claude, gemini, opencode]) {
+for (const client of [claude, gemini, opencode, copilot]) {
   Deno.test(`a reply from the shell of ${client.title} is reported by it, and is refused for a consent`, async () => {
     await using box = realSandbox(client.name);
     const { person, clone, session } = await freshClone(box, client);

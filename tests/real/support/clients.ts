@@ -4,6 +4,9 @@ import type { Provider, Reply } from "./model.ts";
 import type { ProgramName } from "./programs.ts";
 import { anthropic, google, openAi } from "./providers.ts";
 
+export const PLACES = ["top", "subfolder", "worktree"] as const;
+export type Place = typeof PLACES[number];
+
 export interface Client {
   name: ProgramName;
   /** What idd calls it. */
@@ -25,6 +28,10 @@ export interface Client {
   needsTop?: boolean;
   /** An answer that comes during a turn reaches it with the next tool's result. */
   hearsDuringTurn?: boolean;
+  /** An answer that comes while it is idle reaches it with the next prompt. */
+  cannotBeWoken?: boolean;
+  /** The places in which the common scenarios run, if not in all. */
+  places?: { unattended: Place[]; interactive: Place[] };
   /** Ends what the client leaves running. */
   cleanUp?: string[];
 }
@@ -126,6 +133,7 @@ export const gemini: Client = {
   unattended: (prompt) => ["-p", prompt],
   interactive: [],
   ready: /Type your message/,
+  cannotBeWoken: true,
   hearsDuringTurn: true,
   needsTop: true,
   callTool: (name, input) => ({ tool: `mcp_idd_${name}`, input: { ...input, wait_for_previous: true } }),
@@ -149,5 +157,29 @@ export const opencode: Client = {
   ready: /Ask anything/,
   hearsDuringTurn: true,
   callTool: (name, input) => ({ tool: `idd_${name}`, input }),
+  runShell: (command) => ({ tool: "bash", input: { command, description: "Run idd" } }),
+};
+
+export const copilot: Client = {
+  name: "copilot",
+  title: "Copilot CLI",
+  provider: anthropic,
+  prepare(home, modelUrl, checkouts) {
+    home.write(".copilot/config.json", { trustedFolders: checkouts });
+    return {
+      COPILOT_OFFLINE: "true",
+      COPILOT_PROVIDER_TYPE: "anthropic",
+      COPILOT_PROVIDER_BASE_URL: modelUrl,
+      COPILOT_PROVIDER_API_KEY: KEY,
+      COPILOT_MODEL: "claude-sonnet-4.5",
+    };
+  },
+  unattended: (prompt) => ["-p", prompt, "--allow-tool", "idd", "--allow-tool", "shell"],
+  interactive: ["--allow-tool", "idd", "--allow-tool", "shell", "--allow-tool", "write"],
+  ready: /\/ commands/,
+  cannotBeWoken: true,
+  // It unpacks itself into each new home folder, which is slow. Its other tests run at the top.
+  places: { unattended: ["subfolder"], interactive: ["worktree"] },
+  callTool: (name, input) => ({ tool: `idd-${name}`, input }),
   runShell: (command) => ({ tool: "bash", input: { command, description: "Run idd" } }),
 };

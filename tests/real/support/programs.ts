@@ -16,6 +16,7 @@ export const PROGRAMS = {
   codex: { package: "@openai/codex", version: "0.177.4", file: "@openai/codex/bin/codex.js" },
   gemini: { package: "@google/gemini-cli", version: "0.72.0", file: "@google/gemini-cli/bundle/gemini.js" },
   opencode: { package: "opencode-ai", version: "1.19.5", file: `opencode-${PLATFORM}/bin/opencode` },
+  copilot: { package: "@github/copilot", version: "1.0.102", file: `@github/copilot-${PLATFORM}/copilot` },
 };
 
 export type ProgramName = keyof typeof PROGRAMS;

@@ -2,11 +2,9 @@
 import { assert, assertEquals, assertMatch, assertNotMatch, assertStringIncludes } from "@std/assert";
 import { Agents } from "../../../lib/presence/agents.ts";
 import { type Folder, type Sandbox, until } from "../../support/sandbox.ts";
-import type { Client } from "./clients.ts";
+import { type Client, type Place, PLACES } from "./clients.ts";
 import { realSandbox, Session } from "./session.ts";
 import { sleep } from "./terminal.ts";
-
-export const PLACES = ["top", "subfolder", "worktree"] as const;
 
 /** Long enough to pass the minute at which clients cut a call. IDD_TEST_WAIT_SECONDS=600 tries ten minutes. */
 export const WAIT_SECONDS = Number(Deno.env.get("IDD_TEST_WAIT_SECONDS") ?? 65);
@@ -18,7 +16,7 @@ export const question = (title: string) => ({
 });
 
 /** A person has run setup and pushed its files. The agent is in a fresh clone, where idd has never run. */
-export async function freshClone(box: Sandbox, client: Client, place: typeof PLACES[number] = "top") {
+export async function freshClone(box: Sandbox, client: Client, place: Place = "top") {
   const remote = await box.remote();
   const person = await box.clone(remote, "person");
   await person.ok(["setup", "--remote", "origin", "--agent", client.name]);
@@ -79,7 +77,7 @@ async function finish(session: Session, person: Folder, id: string) {
 
 /** `beforeStart` does whatever else the client asks of a person, once. */
 export function testUnattended(client: Client, beforeStart?: (session: Session) => Promise<void>) {
-  for (const place of PLACES) {
+  for (const place of client.places?.unattended ?? PLACES) {
     Deno.test(`${client.title}, unattended, in the ${place}: asks, waits, takes and finishes`, async () => {
       await using box = realSandbox(client.name);
       const { person, session, agents } = await freshClone(box, client, place);
@@ -133,14 +131,14 @@ export function testUnattended(client: Client, beforeStart?: (session: Session) 
 export async function wake(session: Session, id: string, key: string) {
   await session.folder.ok(["reply", id, key]);
   const answeredAt = Date.now();
-  if (session.client.name === "gemini") return session.prompt("Go on");
+  if (session.client.cannotBeWoken) return session.prompt("Go on");
   const { shown, arrivedAt } = await session.model.turn();
   console.log(`woken after ${arrivedAt - answeredAt} ms`);
   return shown;
 }
 
 export function testInteractive(client: Client, afterOpening?: (session: Session) => Promise<void>) {
-  for (const place of PLACES) {
+  for (const place of client.places?.interactive ?? PLACES) {
     Deno.test(`${client.title}, interactive, in the ${place}: is woken, once for each answer`, async () => {
       await using box = realSandbox(client.name);
       const { person, session, agents } = await freshClone(box, client, place);
