@@ -66,17 +66,18 @@ async function remarkOnAddressees(
   });
 }
 
-/** Notifies the person if a comment hands an open question over, or is the agent's reply. */
+/** Sends one notification if a comment hands open questions over, or is the agent's reply. */
 export async function notifyOfComment(
   project: Project,
   caller: Caller,
-  { id, state }: QuestionReport,
+  questions: readonly QuestionReport[],
   comment: Pick<Comment, "from" | "to">,
 ): Promise<void> {
   await remarkOnAddressees(project, caller, [comment.to]);
   const reason = notificationReason(comment);
-  if (state === "open" && reason !== undefined && hasNotifyUrl(project)) {
-    await notify(project, caller, [id], reason);
+  const openIds = questions.filter(({ state }) => state === "open").map(({ id }) => id);
+  if (openIds.length > 0 && reason !== undefined && hasNotifyUrl(project)) {
+    await notify(project, caller, openIds, reason);
   }
 }
 

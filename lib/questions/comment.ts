@@ -33,7 +33,8 @@ export interface CommentRequest {
 
 const Wording = v.object({ text: CommentText, to: v.optional(Person) });
 
-function checkedWording(request: CommentRequest): v.InferOutput<typeof Wording> {
+/** Returns the trimmed text and addressee, or refuses them. */
+export function checkedWording(request: Pick<CommentRequest, "text" | "to">): v.InferOutput<typeof Wording> {
   const wording = { text: request.text.trim(), to: request.to?.trim() };
   const problems = problemsOf(Wording, wording);
   if (wording.text === "" && wording.to === undefined) problems.push("a comment needs some text");
@@ -62,6 +63,6 @@ export async function comment(
 
   const found = await find(project, id);
   const report = reportOn(project, { ...found, id: States.of(found.records).latest(found.id) });
-  if (publication.setAside === undefined) await notifyOfComment(project, caller, report, action);
+  if (publication.setAside === undefined) await notifyOfComment(project, caller, [report], action);
   return { ...report, ...publication };
 }

@@ -38,6 +38,7 @@ const LOADERS: { [Name in MethodName]: () => Promise<ClassWith<Name>> } = {
   sync: loadWhole,
   take: loadWhole,
   think: loadWhole,
+  triage: loadWhole,
   wait: loadWhole,
   waitForInbox: loadWhole,
   why: loadWhole,

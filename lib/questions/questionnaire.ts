@@ -32,6 +32,13 @@ import { readInbox } from "./inbox/inbox.ts";
 import { take, type TakeRequest, waitForInbox } from "./inbox/take.ts";
 import { type RefusalListener, type Replied, reply, type ReplyRequest, replyToAll } from "./reply.ts";
 import { think } from "./think.ts";
+import {
+  triage,
+  type TriageAction,
+  type Triaged,
+  type TriageListener,
+  type TriageRequest,
+} from "./triage.ts";
 import { ReadOnlyQuestions } from "./read_only_questions.ts";
 import { syncNow } from "./sync_now.ts";
 import { type Awaited, waitForAnswer, type WaitOptions } from "./wait.ts";
@@ -146,6 +153,15 @@ export class Questionnaire extends ReadOnlyQuestions {
   /** Records several answers in one commit. If one is refused, none is recorded, unless `onRefusal` is given. */
   async replyToAll(requests: readonly ReplyRequest[], onRefusal?: RefusalListener): Promise<Replied[]> {
     return replyToAll(await this.openProject(), this.caller, requests, onRefusal);
+  }
+
+  /** Hands over or withdraws several open questions in one commit, as a person. A refused one holds back no other. */
+  async triage(
+    requests: readonly TriageRequest[],
+    action: TriageAction,
+    onRefusal: TriageListener,
+  ): Promise<Triaged[]> {
+    return triage(await this.openProject(), this.caller, requests, action, onRefusal);
   }
 
   /** Reads the bytes of one of a question's `attachments`. Uses no network. */

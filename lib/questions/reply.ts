@@ -17,7 +17,7 @@ import { linkTo, viewersOf } from "../project/links.ts";
 import type { Caller } from "../project/caller.ts";
 import type { Project } from "../project/project.ts";
 import { newOperation } from "../storage/branch/queue.ts";
-import { type Publication, publish } from "../sync/publish.ts";
+import { type Publication, publishEach } from "../sync/publish.ts";
 
 export interface ReplyRequest extends Given {
   /** The question's id, or the start of it. */
@@ -136,15 +136,14 @@ export async function replyToAll(
     await question.store.record([newOperation({ kind: "reply", ...reply }, author, caller.now())]);
   }
 
-  const publicationByBranch = new Map<Found["name"], Publication>();
-  for (const { question: { name, store } } of replies) {
-    if (!publicationByBranch.has(name)) publicationByBranch.set(name, await publish(store, caller));
-  }
+  const publicationByBranch = await publishEach(replies.map(({ question }) => question.store), caller);
 
   await project.reopen();
   const reader = new QuestionnaireReader(project);
   return await Promise.all(
-    replies.map((each) => reportOnReply(project, reader, each, publicationByBranch.get(each.question.name)!)),
+    replies.map((each) =>
+      reportOnReply(project, reader, each, publicationByBranch.get(each.question.store.name)!)
+    ),
   );
 }
 

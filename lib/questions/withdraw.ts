@@ -2,6 +2,7 @@
 import { refuseWithdrawal, withdrawQuestion } from "../model/operations/asking.ts";
 import { isStandingNote } from "../model/operations/standing_notes.ts";
 import type { QuestionReport, QuestionSummary } from "../model/records/report.ts";
+import type { Records } from "../model/records/types.ts";
 import { refuseCredentials } from "../model/text/credentials.ts";
 import { find, lookUp, reportOn } from "../project/find.ts";
 import type { Caller } from "../project/caller.ts";
@@ -20,6 +21,14 @@ export interface Withdrawal {
 /** A withdrawn question's whole report, or only the summary of a withdrawn standing note. */
 export type Withdrawn = QuestionSummary & Partial<QuestionReport> & Publication;
 
+/**
+ * Whether a person's withdrawal should be a "dismiss", which also leaves a thought in the inbox. That is of use if there
+ * is a reason to pass on, or if the asker is a known client, whose hooks will wake it.
+ */
+export function shouldTellAsker(records: Records, id: string, note: string | undefined): boolean {
+  return note !== undefined || records.activity.get(id)?.askedBy?.tool !== undefined;
+}
+
 /** Withdraws the question or standing note whose id starts with `prefix`. An answered question is refused. */
 export async function withdraw(
   project: Project,
@@ -36,11 +45,7 @@ export async function withdraw(
 
   const { id, records, store } = await find(project, prefix);
   refuseWithdrawal(records, id);
-  // A "dismiss" also leaves a thought in the inbox. That is of use if there is a reason to pass on, or if the asker
-  // is a known client, whose hooks will wake it.
-  const askerHasHooks = records.activity.get(id)?.askedBy?.tool !== undefined;
-  const tellsAsker = byPerson && (note !== undefined || askerHasHooks);
-  const publication = tellsAsker
+  const publication = byPerson && shouldTellAsker(records, id, note)
     ? await recordAndPublish(
       store,
       caller,

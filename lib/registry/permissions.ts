@@ -68,6 +68,7 @@ const QUESTION_RULES: { [Method in keyof Questions]: Rule<Method> } = {
   think: permissionForOtherWrites,
   reply: "answer",
   replyToAll: "answer",
+  triage: "answer",
 };
 
 /** Returns the same methods, each of which first checks its permission. */

@@ -243,20 +243,20 @@ export interface ActionResult {
   unpublishedBecause?: string;
 }
 
-/** What became of one reply in a batch. */
+/** What became of one question in a batch. */
 export interface ReplyResult {
-  /** The question's id, as the reply gave it. */
+  /** The question's id, as the request gave it. */
   id: string;
   /** The id under which the answer is found. A change makes a new revision of the question. */
   currentId?: string;
   accepted?: boolean;
-  /** Why the reply was not recorded, as a sentence. */
+  /** Why nothing was recorded, as a sentence. */
   refusal?: string;
 }
 
-/** The response to several replies that were sent together. */
+/** The response to a request about several questions, such as their replies. */
 export interface BatchResult extends ActionResult {
-  /** There is one for each reply, in the same order. */
+  /** There is one for each question, in the same order. */
   results: ReplyResult[];
 }
 

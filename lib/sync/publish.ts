@@ -60,6 +60,18 @@ export async function publish(store: Store, caller: Caller): Promise<Publication
   return failure instanceof SetAsideFailure ? { ...refused, setAside: failure.setAside } : refused;
 }
 
+/** Publishes each of the stores' branches once, and returns how that went by the branch's name. */
+export async function publishEach(
+  stores: readonly Store[],
+  caller: Caller,
+): Promise<Map<Store["name"], Publication>> {
+  const publications = new Map<Store["name"], Publication>();
+  for (const store of stores) {
+    if (!publications.has(store.name)) publications.set(store.name, await publish(store, caller));
+  }
+  return publications;
+}
+
 /** Records one operation in the name of `author`, and publishes it. */
 export async function recordAndPublish(
   store: Store,

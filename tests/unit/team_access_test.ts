@@ -67,6 +67,7 @@ function samplesFor({ asked: [first, second, third], decision }) {
     "POST /api/reply": { write: { id, ...answer } },
     "POST /api/replies": { write: { replies: [{ id: second.id, ...answer }] } },
     "POST /api/withdraw": { write: { id: third.id } },
+    "POST /api/triage": { write: { ids: [third.id], action: { kind: "withdraw" } } },
     "POST /api/think": { write: { text: "Hello", at: TIME } },
     "POST /api/rule": { write: { id: `decision:${decision.id}`, ...answer } },
     "GET /api/review": { shows: [""] },

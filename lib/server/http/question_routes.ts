@@ -4,7 +4,7 @@ import { Hono } from "hono";
 import * as v from "valibot";
 import { MAX_QUESTIONS_PER_ASK } from "../../model/operations/ask_input.ts";
 import { Digest, Time } from "../../model/records/fields.ts";
-import { replyInBatch } from "./reply_batch.ts";
+import { recordBatch } from "./batch.ts";
 import { bodyOf, type VisitEnv } from "./requests.ts";
 
 /** An answer that the page was showing. A change overturns only the answers that its author saw. */
@@ -32,6 +32,18 @@ const CommentBody = v.strictObject({
   at: v.optional(Time),
 });
 const WithdrawalBody = v.strictObject({ id: Digest, note: v.optional(v.string()) });
+const TriageBody = v.strictObject({
+  ids: v.pipe(v.array(Digest), v.minLength(1), v.maxLength(MAX_QUESTIONS_PER_ASK)),
+  action: v.variant("kind", [
+    v.strictObject({
+      kind: v.literal("handOver"),
+      to: v.string(),
+      text: v.optional(v.string(), ""),
+      at: v.optional(Time),
+    }),
+    v.strictObject({ kind: v.literal("withdraw"), note: v.optional(v.string()) }),
+  ]),
+});
 const ThoughtBody = v.strictObject({
   text: v.string(),
   branch: v.optional(v.string()),
@@ -48,7 +60,23 @@ questionRoutes.post("/reply", async (c) => {
 
 questionRoutes.post("/replies", async (c) => {
   const { replies } = await bodyOf(c, RepliesBody);
-  return c.json(await replyInBatch(c.var.visit, replies));
+  const result = await recordBatch(
+    c.var.visit,
+    replies,
+    (questions, group, onRefusal) => questions.replyToAll(group, onRefusal),
+  );
+  return c.json(result);
+});
+
+questionRoutes.post("/triage", async (c) => {
+  const { ids, action } = await bodyOf(c, TriageBody);
+  const requests = ids.map((id) => ({ id }));
+  const result = await recordBatch(
+    c.var.visit,
+    requests,
+    (questions, group, onRefusal) => questions.triage(group, action, onRefusal),
+  );
+  return c.json(result);
 });
 
 questionRoutes.post("/comment", async (c) => {

@@ -112,6 +112,10 @@ Deno.test("a plugin can do no more than its caller may", async () => {
     "think": { expected: TRUSTED_ASKERS, run: ({ questions }) => questions.think("Hm") },
     "reply": { expected: ANSWERERS, run: ({ questions }) => questions.reply({ id, choice: "A" }) },
     "reply to many": { expected: ANSWERERS, run: ({ questions }) => questions.replyToAll([]) },
+    "triage": {
+      expected: ANSWERERS,
+      run: ({ questions }) => questions.triage([], { kind: "withdraw" }, stop),
+    },
     "run reply": { expected: ANSWERERS, run: ({ invoke }) => invoke("reply", { id, key: "A" }) },
     "recover": { expected: ANSWERERS, run: ({ questions }) => questions.sync("adopt-remote") },
     "comment as a person": {
