@@ -5,7 +5,7 @@ import type { QuestionReport } from "../../../lib/model/records/report.ts";
 import type { Verdict } from "../../../lib/model/records/types.ts";
 import type { ItemDetail } from "../../../lib/server/protocol.ts";
 import { AnswerFields } from "../../answer_fields.tsx";
-import { NO_VERDICT, withChoice } from "../../answer_form.ts";
+import { joinTexts, NO_VERDICT, withChoice, withValue } from "../../answer_form.ts";
 import { Images } from "../../images.tsx";
 import { Body, StateBadge } from "../../question_text.tsx";
 import { Note } from "../../recorded_answer.tsx";
@@ -114,6 +114,14 @@ export function QuestionPane({ item, form, answering, isCurrent, position, now }
   const change = () => beginChange(state === "answered" ? question.answer! : NO_VERDICT);
   useKeys((shortcut) => shortcut === "change" && isCurrent && canChange && change);
 
+  /** Adds a comment's words to what the person has written. It chooses no option, and sends nothing. */
+  const answerWith = (comment: string) => {
+    const added = (text = "") => text.includes(comment) ? text : joinTexts(text, comment);
+    const isText = question.kind === "text";
+    edit(isText ? withValue(draft, added(draft.value)) : { note: added(draft.note) });
+    document.getElementById(`${isText ? "value" : "note"}-${id}`)!.focus();
+  };
+
   // These stay when an event overtakes the form, because one of them may have the focus.
   const openActions = (
     <div class="actions asides">
@@ -158,7 +166,7 @@ export function QuestionPane({ item, form, answering, isCurrent, position, now }
           ))}
         </p>
       )}
-      <Thread question={question} now={now} />
+      <Thread question={question} now={now} onUse={isShown && !item.isReadOnly ? answerWith : undefined} />
       <EarlierDraft form={form} answering={answering} />
       {isSettling && (
         <>

@@ -7,14 +7,21 @@ import type { QuestionReport } from "../../../lib/model/records/report.ts";
 import { Markdown } from "../../markdown.tsx";
 import { Timestamp } from "../../text.tsx";
 import { postAction, type RequestError } from "../client/requests.ts";
-import { KeyHint } from "../components/button.tsx";
+import { Button, KeyHint } from "../components/button.tsx";
 import { closeDialog, Dialog } from "../components/dialog.tsx";
 import { Problem } from "../components/problem.tsx";
 import { showSavedToast } from "../components/toast.tsx";
 import { KEYS } from "../keys.ts";
 import type { CommentDraft, CommentKind, Draft } from "./drafts.ts";
 
-export function Thread({ question, now }: { question: QuestionReport; now: number }): VNode | null {
+interface ThreadProps {
+  question: QuestionReport;
+  now: number;
+  /** Puts a person's comment into the answer form. It is absent where there is no form to fill in. */
+  onUse?(text: string): void;
+}
+
+export function Thread({ question, now, onUse }: ThreadProps): VNode | null {
   return question.comments === undefined ? null : (
     <section class="thread" aria-label="Comments">
       {question.comments.map(({ id, from, by, to, text, time }) => (
@@ -29,6 +36,9 @@ export function Thread({ question, now }: { question: QuestionReport; now: numbe
             )} · <Timestamp time={time} now={now} />
           </p>
           {text !== "" && <Markdown text={text} />}
+          {onUse && from === "person" && text !== "" && (
+            <Button onClick={() => onUse(text)}>Use as answer</Button>
+          )}
         </div>
       ))}
       {question.askedBack && <p class="history">The agent has not replied yet. You can still answer.</p>}
