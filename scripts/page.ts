@@ -11,6 +11,8 @@ const DECISIONS = "web/viewer/decisions/script.ts";
 const SETTINGS = "web/viewer/settings/script.ts";
 /** The Overview, which is loaded in the same way. */
 const STATS = "web/viewer/stats/script.ts";
+/** The forms that act on many questions at once, which are too. */
+const TRIAGE = "web/viewer/triage/script.ts";
 /** Small stand-ins for the Markdown parser's own dependencies, which would make the page much larger. */
 const SHIMS = "./web/markdown_shims.ts";
 
@@ -61,7 +63,10 @@ export async function pageFiles(): Promise<Record<string, string>> {
   const decisions = await bundle(DECISIONS, [sharedCore]);
   const settings = await bundle(SETTINGS, [sharedCore]);
   const stats = await bundle(STATS, [sharedCore]);
+  const triage = await bundle(TRIAGE, [sharedCore]);
   const viewerOnly = {
+    triage,
+    triageHash: await sourceHash(triage),
     decisions,
     decisionsHash: await sourceHash(decisions),
     settings,

@@ -35,6 +35,8 @@ Deno.test("a team's server", async (t) => {
         await page.locator("main").locator("button:visible, textarea:visible, input:enabled").count(),
         0,
       );
+      await page.keyboard.press("Control+Shift+Enter");
+      assertEquals(await page.locator(".select-many, dialog").count(), 0);
       await page.keyboard.press("ArrowDown");
       await page.keyboard.press("Control+Enter");
       await box.ok(["team", "revoke", "Bo"]);

@@ -13,7 +13,7 @@ const ALT = IS_MAC ? "⌥" : "Alt";
 /** Each shortcut, with its keys as the page shows them. */
 export const KEYS = {
   submit: `${CTRL} ↵`,
-  confirmAll: `${CTRL} ⇧ ↵`,
+  actOnMany: `${CTRL} ⇧ ↵`,
   change: `${CTRL} E`,
   search: `${CTRL} K`,
   help: `${CTRL} /`,
@@ -38,7 +38,7 @@ let composedAt = -Infinity;
 let typedAhead = "";
 
 function chordOf({ key, code, shiftKey }: KeyboardEvent): Shortcut | undefined {
-  if (key === "Enter") return shiftKey ? "confirmAll" : "submit";
+  if (key === "Enter") return shiftKey ? "actOnMany" : "submit";
   // On a layout without Latin letters, the key's position on the keyboard decides.
   return CHORDS[key > "~" ? code.replace("Key", "").toLowerCase() : key];
 }

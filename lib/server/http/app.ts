@@ -68,6 +68,7 @@ const SECURITY_HEADERS = {
 /** The scripts that the page loads only when it needs them. It finds each one's hash, without quotes, in a meta tag. */
 const LAZY_SCRIPTS = [
   { name: "highlighter", text: assets.highlighter, hash: assets.highlighterHash },
+  { name: "triage", text: assets.triage, hash: assets.triageHash },
   { name: "decisions", text: assets.decisions, hash: assets.decisionsHash },
   { name: "settings", text: assets.settings, hash: assets.settingsHash },
   { name: "stats", text: assets.stats, hash: assets.statsHash },

@@ -14,6 +14,9 @@ export interface Assets {
   /** The viewer's script for decisions, and its hash. The page that `idd build` writes has none. */
   decisions?: string;
   decisionsHash?: string;
+  /** The same for its forms that act on many questions. */
+  triage?: string;
+  triageHash?: string;
   /** The same for its settings. */
   settings?: string;
   settingsHash?: string;
@@ -30,10 +33,12 @@ const ICON = encodeURIComponent(
 
 /** Returns a content security policy under which nothing runs or loads but the page's own script and styles. */
 export function policyFor(
-  { scriptHash, highlighterHash, decisionsHash, settingsHash, statsHash, styleHash }: Assets,
+  { scriptHash, highlighterHash, decisionsHash, triageHash, settingsHash, statsHash, styleHash }: Assets,
   images = "",
 ): string {
-  const scripts = [scriptHash, highlighterHash, decisionsHash, settingsHash, statsHash].filter(Boolean).join(
+  const scripts = [scriptHash, highlighterHash, decisionsHash, triageHash, settingsHash, statsHash].filter(
+    Boolean,
+  ).join(
     " ",
   );
   return `default-src 'none'; script-src ${scripts}; style-src ${styleHash}; img-src data: ${images}; ` +

@@ -1,158 +1,31 @@
-// Lets a person confirm many assumptions at once. An assumption is an option with which an agent went on working,
-// without waiting for an answer. To overrule one, the person answers its question differently.
+// The bar above the list of assumptions, with the button that opens the dialog for confirming many at once.
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
-import { counted } from "../../../lib/model/text/text.ts";
-import type { BatchResult, ListResponse, Row } from "../../../lib/server/protocol.ts";
-import { InlineText } from "../../text.tsx";
-import { postAction, type RequestError } from "../client/requests.ts";
-import { currentRoute, navigate, queryOf } from "../client/route.ts";
-import { useResponse } from "../client/use_response.ts";
+import { useState } from "preact/hooks";
+import { currentRoute } from "../client/route.ts";
 import { Button, KeyHint } from "../components/button.tsx";
-import { closeDialog, Dialog } from "../components/dialog.tsx";
-import { Problem } from "../components/problem.tsx";
-import { showSavedToast } from "../components/toast.tsx";
+import { Dialog } from "../components/dialog.tsx";
 import { KEYS, useKeys } from "../keys.ts";
-import { rowKey } from "./steady_rows.ts";
-import { LIST_PATH } from "./use_list.ts";
-import { draftsIn, hasContent } from "../question/drafts.ts";
+import { ConfirmForm } from "../triage/lazy.ts";
 
-/** The most replies that one request may hold. */
-const MAX_AT_ONCE = 100;
-
-/** Returns a sign that the person may not agree with an assumption. A row that has one starts unticked. */
-function reasonToLook({ id, repo, replaces = [], assumed, lastWord }: Row): string | undefined {
-  const drafts = draftsIn(repo);
-  const draft = drafts.read(id);
-  const hasDraft = hasContent({ ...draft, choice: draft.choice === assumed ? "" : draft.choice }) ||
-    replaces.some((earlierId) => hasContent(drafts.read(earlierId)));
-  if (hasDraft) return "You have a draft for this";
-  if (lastWord === undefined) return undefined;
-  return lastWord === "person" ? "Asked back, with no reply yet" : "The agent has replied to a comment";
-}
-
-/** Returns why a row cannot be confirmed. `latest` is undefined if the row has left the list. */
-function obstacleTo(latest: Row | undefined, list: ListResponse): string | undefined {
-  if (latest === undefined) return "No longer assumed";
-  const isReadOnly = list.repositories?.some(({ name, isReadOnly }) => name === latest.repo && isReadOnly);
-  return isReadOnly ? "Read-only" : undefined;
-}
-
-/** Sends one request for each repository, and combines the results. */
-async function confirmRows(rows: Row[]): Promise<BatchResult> {
-  const all: BatchResult = { id: "", results: [] };
-  for (const repo of new Set(rows.map((row) => row.repo))) {
-    const replies = rows.filter((row) => row.repo === repo)
-      .map(({ id, assumed }) => ({ id, choice: assumed, note: "", saw: [] }));
-    const done = await postAction<BatchResult>("replies", { replies }, { repo });
-    for (const { id, accepted } of done.results) if (accepted) draftsIn(repo).write(id, undefined);
-    all.results.push(...done.results);
-    all.unpublishedBecause ??= done.unpublishedBecause;
-  }
-  return all;
-}
-
-function ConfirmDialog({ onClose }: { onClose(): void }): VNode {
-  const { repo, branch, user, to } = currentRoute();
-  const query = queryOf({ view: "assumed", repo, branch, user, to, limit: MAX_AT_ONCE });
-  const { value: list, error } = useResponse<ListResponse>(LIST_PATH + query);
-  // The rows stay as they were first listed, so none moves and none is confirmed unseen.
-  const firstLoaded = useRef(list);
-  firstLoaded.current ??= list;
-  const [ticks, setTicks] = useState<Record<string, boolean>>({});
-  const [isSaving, setSaving] = useState(false);
-  const [problem, setProblem] = useState<string | RequestError>();
-
-  const lines = (firstLoaded.current?.rows ?? []).map((row) => {
-    const latest = list!.rows.find((each) => rowKey(each) === rowKey(row));
-    const obstacle = obstacleTo(latest, list!);
-    const remark = obstacle ?? reasonToLook(latest!);
-    return { row, remark, obstacle, isTicked: !obstacle && (ticks[rowKey(row)] ?? !remark) };
-  });
-  const ticked = lines.filter(({ isTicked }) => isTicked).map(({ row }) => row);
-  const unlisted = (firstLoaded.current?.total ?? 0) - lines.length;
-
-  const confirm = async () => {
-    setSaving(true);
-    try {
-      const done = await confirmRows(ticked);
-      const confirmed = done.results.filter(({ accepted }) => accepted).length;
-      const failures = done.results.filter(({ accepted }) => !accepted).map(({ id, refusal }) => {
-        const { title } = ticked.find((row) => row.id === id)!;
-        return `“${title}”: ${refusal ?? "Someone overruled it first. Yours is kept as a conflict."}`;
-      });
-      const summary = `Confirmed ${counted(confirmed, "assumption")}`;
-      showSavedToast(summary, done);
-      if (failures.length > 0) setProblem([`${summary}, but not:`, ...failures].join("\n"));
-      else closeDialog();
-      navigate({ id: undefined }, { replace: true });
-    } catch (failure) {
-      setProblem(failure as RequestError);
-    }
-    setSaving(false);
-  };
-
-  return (
-    <Dialog title="Confirm assumptions" onClose={onClose}>
-      <p>
-        Each becomes your answer, and makes no work for the agent. Untick any that you would rather look into.
-        {unlisted > 0 && (
-          <b>{` These are the first ${lines.length}. Confirm again for the other ${unlisted}.`}</b>
-        )}
-      </p>
-      <div class="options checklist">
-        {lines.map(({ row, remark, obstacle, isTicked }) => (
-          <label key={rowKey(row)} class="option">
-            <input
-              type="checkbox"
-              checked={isTicked}
-              disabled={obstacle !== undefined}
-              onChange={() => setTicks({ ...ticks, [rowKey(row)]: !isTicked })}
-            />
-            <span class="wording" dir="auto">
-              <span>
-                <InlineText text={row.title} />
-              </span>
-              <span class="description">
-                {remark && <span class="tag">{`${remark} · `}</span>}
-                <InlineText text={row.excerpt} />
-              </span>
-            </span>
-          </label>
-        ))}
-      </div>
-      <Problem problem={problem ?? error} />
-      <div class="actions">
-        <button type="button" class="button apart" onClick={closeDialog}>Close</button>
-        <button
-          type="button"
-          class="button primary"
-          disabled={isSaving || ticked.length === 0}
-          onClick={confirm}
-        >
-          {isSaving ? "Saving…" : `Confirm ${ticked.length}`} <KeyHint>{KEYS.submit}</KeyHint>
-        </button>
-      </div>
-    </Dialog>
-  );
-}
-
-/** The bar above the list of assumptions, with the button that opens the dialog. */
 export function ConfirmAssumptions({ hasRows }: { hasRows: boolean }): VNode {
   const [isOpen, setOpen] = useState(false);
   const open = () => setOpen(true);
-  useKeys((shortcut) => shortcut === "confirmAll" && hasRows && open);
+  useKeys((shortcut) => shortcut === "actOnMany" && hasRows && open);
   return (
     <>
       {hasRows && (
         <div class="list-actions">
           <span class="quiet">Agents went on with these.</span>
           <Button onClick={open}>
-            Confirm… <KeyHint>{KEYS.confirmAll}</KeyHint>
+            Confirm… <KeyHint>{KEYS.actOnMany}</KeyHint>
           </Button>
         </div>
       )}
-      {isOpen && <ConfirmDialog onClose={() => setOpen(false)} />}
+      {isOpen && (
+        <Dialog title="Confirm assumptions" onClose={() => setOpen(false)}>
+          <ConfirmForm route={currentRoute()} />
+        </Dialog>
+      )}
     </>
   );
 }

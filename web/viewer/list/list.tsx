@@ -10,6 +10,7 @@ import { ConfirmAssumptions } from "./confirm_assumptions.tsx";
 import { Filters } from "./filters.tsx";
 import { NoRows } from "./no_rows.tsx";
 import { RowLink } from "./row_link.tsx";
+import { SelectMany } from "./select_many.tsx";
 import { rowKey } from "./steady_rows.ts";
 import { ThoughtBox } from "./thought_box.tsx";
 import { isTouchScreen, useSteadyRows } from "./use_steady_rows.ts";
@@ -76,6 +77,10 @@ export function List({ list, loadedRoute, view, route, now, onMore }: ListProps)
   const arrivedCount = rows.filter((row) => row.arrived && !row.gone).length;
   const selectedIndex = rows.findIndex((row) => isRowSelected(row, route));
   const chosenRepositories = list.repositories?.filter(({ isChosen }) => isChosen) ?? [];
+  const writable = chosenRepositories.filter(({ isReadOnly }) => !isReadOnly).map(({ name }) => name);
+  const hasOpenQuestion = list.rows.some(({ state, repo }) =>
+    state === "open" && (repo === undefined || writable.includes(repo))
+  );
 
   useLayoutEffect(() => scroller.current!.scrollTo(0, 0), [listKey]);
   useRowSelection(scroller, listKey, rows, selectedIndex);
@@ -134,6 +139,11 @@ export function List({ list, loadedRoute, view, route, now, onMore }: ListProps)
           </ul>
         )}
       </div>
+      <SelectMany
+        isOffered={hasOpenQuestion && view.name !== "decisions"}
+        hasShortcut={view.name !== "assumed" || Boolean(search)}
+        onSaved={release}
+      />
     </section>
   );
 }

@@ -11,7 +11,7 @@ const SHORTCUTS = {
   "Submit": [KEYS.submit],
   "Ask back, hand over, withdraw": ["Tab", "↵"],
   "Change an answer": [KEYS.change],
-  "Confirm assumptions": [KEYS.confirmAll],
+  "Select many, or confirm assumptions": [KEYS.actOnMany],
   "Scroll": ["PgDn", "PgUp"],
   "Next or previous view": [KEYS.nextView, KEYS.previousView],
   "Search": [KEYS.search],
