@@ -7,7 +7,7 @@ import type { Project } from "../../project/project.ts";
 import { type Decision, withoutInternalFacts } from "../decisions/decision.ts";
 import { updateDecisionIndex } from "../index/update.ts";
 import { rankByLikelihood } from "./likelihood.ts";
-import { weightedTerms } from "./terms.ts";
+import { queryTerms } from "./terms.ts";
 import { isPluginStep, wordingOf } from "./wording.ts";
 
 const MAX_CLOSEST = 3;
@@ -24,7 +24,7 @@ export async function closestDecisions(project: Project, caller: Caller, id: str
   const { index } = await updateDecisionIndex(project, reader, caller);
   const corpus = new Corpus(index.segments);
   const closest = new Map<string, Decision>();
-  for (const document of rankByLikelihood(corpus, [weightedTerms(wordingOf(question))], MIN_LIKELIHOOD)) {
+  for (const document of rankByLikelihood(corpus, [queryTerms(wordingOf(question))], MIN_LIKELIHOOD)) {
     const { segment, position } = corpus.locate(document);
     const decision = index.get(index.segments[segment]!.record(position).id);
     if (decision === undefined || decision.id === id) continue;

@@ -13,7 +13,7 @@ import type { RecordIndex } from "../../storage/index/record_index.ts";
 import type { DecisionEntry } from "../decisions/entry.ts";
 import { Manifest, partName, sealedVersion } from "../index/manifest.ts";
 import { rankByLikelihood, segmentOf } from "./likelihood.ts";
-import { type Terms, weightedTerms } from "./terms.ts";
+import { queryTerms, type Terms, weightedTerms } from "./terms.ts";
 import { isPluginStep, recordedWording, wordingVersion } from "./wording.ts";
 
 export type Similar = QuestionSummary & { branch?: string };
@@ -42,7 +42,7 @@ export async function similarTo(
   const earlier = fromSavedIndex(project, sources) ?? await fromUpdatedIndex(project, reading);
   const ownRecords = sources[0]!.view.live;
   return Promise.all(questions.map((question) => {
-    const ids = closestIds(earlier, weightedTerms(recordedWording(ownRecords, question)));
+    const ids = closestIds(earlier, queryTerms(recordedWording(ownRecords, question)));
     return firstInForce(project, reading, ids, [question.id, replacedId]);
   }));
 }

@@ -35,6 +35,20 @@ export function weightedTerms({ title, options, text, paths }: Wording): Terms {
   return weights;
 }
 
+/**
+ * Returns the terms by which a new question is looked up. Of each of its paths only the last name and the whole path
+ * count. The folders of a deep path would outweigh the question itself, and match every long text that names them.
+ */
+export function queryTerms(wording: Wording): Terms {
+  const names = wording.paths.map((path) => path.split("/").findLast(Boolean) ?? "");
+  const text = [...names, wording.text].join("\n");
+  const terms = new Map(weightedTerms({ ...wording, text, paths: [] }));
+  for (const term of wholePathTerms(wording.paths.join("\n").normalize())) {
+    terms.set(term, (terms.get(term) ?? 0) + FIELD_WEIGHTS.paths);
+  }
+  return terms;
+}
+
 /** Returns a document's length for BM25. It is never 0, because ranking leaves out the documents of that length. */
 export function documentLength(terms: Terms): number {
   let length = 1;
@@ -53,11 +67,14 @@ function termsOfField(field: string): Set<string> {
     }
     previousWord = word;
   }
-  if (text.includes("/")) {
-    // The leading slash keeps a path apart from any word.
-    for (const path of pathsNamedIn(text).filter((named) => named.includes("/"))) terms.add(`/${path}`);
-  }
+  for (const term of wholePathTerms(text)) terms.add(term);
   return terms;
+}
+
+/** The leading slash keeps a path apart from any word. */
+function wholePathTerms(text: string): string[] {
+  if (!text.includes("/")) return [];
+  return pathsNamedIn(text).filter((named) => named.includes("/")).map((path) => `/${path}`);
 }
 
 /** Turns `mergeCart` into `mergeCart merge Cart`. */

@@ -6,7 +6,7 @@ import { type IndexedDecision, mentionedKey, shownKey } from "../../memory/decis
 import { hashKey } from "../../memory/index/keys.ts";
 import { updateDecisionIndex } from "../../memory/index/update.ts";
 import { type Digest, digestFrom } from "../../memory/search/digest.ts";
-import { weightedTerms } from "../../memory/search/terms.ts";
+import { queryTerms } from "../../memory/search/terms.ts";
 import { wordingOf } from "../../memory/search/wording.ts";
 import type { Draft } from "../../model/records/types.ts";
 import type { QuestionnaireReader } from "../../project/find.ts";
@@ -45,7 +45,7 @@ export async function hold(
   if (once && shown.has(HELD_ONCE)) return undefined;
 
   const { index } = await updateDecisionIndex(project, reader, caller);
-  const { digest, listed } = digestFrom(index.likeliestFor(drafts.map(wordingOf).map(weightedTerms)));
+  const { digest, listed } = digestFrom(index.likeliestFor(drafts.map(wordingOf).map(queryTerms)));
   // A decision of which the asker has seen only the title is new to it when it comes whole.
   const keyOf = (decision: IndexedDecision) =>
     listed.indexOf(decision) < digest.earlier.length ? shownKey(decision) : mentionedKey(decision);
