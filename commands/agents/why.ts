@@ -6,7 +6,7 @@ import {
   type ReportedDecision,
 } from "../../lib/memory/decisions/markdown_report.ts";
 import { decisionTable } from "../../lib/memory/decisions/markdown_table.ts";
-import { closingLines, decisionText } from "../../lib/memory/decisions/render.ts";
+import { decisionListText } from "../../lib/memory/decisions/render.ts";
 import { why } from "../../lib/memory/decisions/why.ts";
 import { openProject } from "../../lib/project/project.ts";
 import { RECENT_SECONDS, refreshOrWarn } from "../../lib/questions/refresh.ts";
@@ -95,7 +95,6 @@ export default defineCommand({
       // In a list of all decisions, the start of each question's body would bury them.
       withContext: paths.length > 0 || diff !== undefined,
     };
-    const texts = decisions.map((decision) => decisionText(decision, detail));
-    return [...texts, ...closingLines(decisions)].join("\n");
+    return decisionListText(decisions, detail);
   },
 });

@@ -24,7 +24,6 @@ export default defineCommand({
   async run({ id, paths, note }, context) {
     const checkout = await context.checkout();
     const request = { id, action: "scope", paths: checkout.fromTop(paths), note } as const;
-    await checkout.reportUnmatched(request.paths);
     const result = onlyResult(await context.questions.amend([request]));
     await checkout.reportUnmatched(request.paths);
     return result;

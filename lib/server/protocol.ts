@@ -70,6 +70,8 @@ export interface Row {
   decidedBy?: string;
   /** In a list of decisions: whether an agent proposes to end or narrow this one. */
   hasProposal?: boolean;
+  /** In a `why:` search: set if the decision does not govern the files, and is only related to them. */
+  isRelated?: boolean;
   /** Whether an agent is waiting for this question, or this agent is waiting. */
   blocked?: boolean;
   /** The agent that this row is, or the one that waits for or asked this open question. */
@@ -302,6 +304,8 @@ export interface DecisionsResponse {
 /** The result of `POST /api/amend`, with one result for each request. */
 export interface AmendResponse {
   results: AmendResult[];
+  /** A sentence for each given path that matches nothing in the checkout. */
+  unmatched: string[];
   unpublishedBecause?: string;
 }
 

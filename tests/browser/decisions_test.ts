@@ -62,6 +62,7 @@ Deno.test("a person browses, amends and reviews decisions, and answers a questio
   await press("Files");
   await page.getByRole("textbox", { name: "Files" }).fill("src/form\nsrc/profile.ts");
   await press("Set files");
+  await shows("there is no src/profile.ts in this checkout", ".toast");
   await shows("src/profile.ts");
   assertEquals(await governing("src/profile.ts"), ["When is the form saved?"]);
 

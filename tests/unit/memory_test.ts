@@ -1,13 +1,16 @@
 import { assert, assertEquals } from "@std/assert";
 import fc from "fast-check";
 import { decisionTable } from "../../lib/memory/decisions/markdown_table.ts";
+import { decisionListText, originLine } from "../../lib/memory/decisions/render.ts";
+import { rankByEvidence } from "../../lib/memory/files/evidence.ts";
+import { asDecisionRow } from "../../lib/server/views/decision_rows.ts";
 import { pathsNamedIn } from "../../lib/memory/files/named_paths.ts";
 import { covers } from "../../lib/memory/files/patterns.ts";
 import { pathKeys, targetKeys } from "../../lib/memory/files/path_keys.ts";
 import { sensesOf, stemOf } from "../../lib/memory/search/senses.ts";
 import { entriesInForce } from "../../lib/memory/decisions/entry.ts";
 import { SYNONYMS } from "../../lib/memory/search/synonyms.ts";
-import { weightedTerms } from "../../lib/memory/search/terms.ts";
+import { queryTerms, weightedTerms } from "../../lib/memory/search/terms.ts";
 import { renameLines, Renames } from "../../lib/memory/files/renames.ts";
 
 const decision = (more = {}) => ({ kind: "question", id: "a", state: "decided", title: "T", ...more });
@@ -25,6 +28,44 @@ Deno.test("terms are stems, parts of identifiers and senses, and options weigh m
   }
   assertEquals(shared("the widget", "the gadget"), 0);
   assert(terms("", ["widget"]).get("widget") > terms("widget").get("widget"));
+});
+
+Deno.test("a question is looked up by its whole path and its file's name, and not by the folders", () => {
+  const path = "libs/widget/gadget.ts";
+  const terms = queryTerms({ title: "Quokka", options: [], text: "", paths: [path] });
+  const weights = { whole: terms.get(`/${path}`), name: terms.get("gadget"), folder: terms.get("widget") };
+  assertEquals(weights, { whole: 2, name: 1, folder: undefined });
+});
+
+Deno.test("why gives only the title of a decision whose evidence is all weak", () => {
+  const evidence = (decision, isWeak) => (
+    { decision, target: "a.ts", relation: "related", weight: 1, because: "of this", isWeak }
+  );
+  const guessed = decision({ id: "g", title: "Guessed", answer: "Quokka" });
+  const cited = decision({ id: "c", title: "Cited", answer: "Wombat" });
+  const ranked = rankByEvidence([evidence(guessed, true), evidence(cited, true), evidence(cited)]);
+  const text = decisionListText(ranked, {});
+  const shown = {
+    guessedTitle: text.endsWith("\ng  Guessed"),
+    guessedAnswer: text.includes("Quokka"),
+    citedAnswer: text.includes("Wombat"),
+  };
+  assertEquals(shown, { guessedTitle: true, guessedAnswer: false, citedAnswer: true });
+});
+
+Deno.test("a row of the page says whether its decision is only related", () => {
+  const isRelated = (relation) => asDecisionRow({}, decision({ relation })).isRelated;
+  assertEquals({ related: isRelated("related"), governs: isRelated("governs") }, {
+    related: true,
+    governs: undefined,
+  });
+});
+
+Deno.test("a date that is not a whole day is not cut in the middle", () => {
+  const line = (time) => originLine(decision({ by: "Ana", time }));
+  assertEquals(line("2027-01-31T10:00:00Z"), "Decided by Ana on 2027-01-31.");
+  assertEquals(line("2024-10 (roughly)"), "Decided by Ana in 2024-10.");
+  assertEquals(line("12 September 2024"), "Decided by Ana on 12 September 2024.");
 });
 
 Deno.test("the words of each line of synonyms share a sense", () => {

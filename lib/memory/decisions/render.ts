@@ -2,9 +2,9 @@
 import { openMatterLines } from "../../model/amendments/amendment_text.ts";
 import { NOTE_RULE, reportedByText, TOO_LONG } from "../../model/records/decision_text.ts";
 import { shortId } from "../../model/records/ids.ts";
-import { oneLine } from "../../model/text/text.ts";
-import type { RankedDecision } from "../files/evidence.ts";
+import { clipped, oneLine } from "../../model/text/text.ts";
 import type { Decision, DecisionState } from "./decision.ts";
+import type { ListedDecision } from "./why.ts";
 
 export interface TextOptions {
   /** Name the files that the decision governs, of those that were asked about. */
@@ -16,6 +16,7 @@ export interface TextOptions {
 }
 
 const MAX_FILES_NAMED = 5;
+const MAX_DATE_LENGTH = 40;
 
 const VERB_BY_STATE: Partial<Record<DecisionState, string>> = { open: "Asked", assumed: "Assumed" };
 
@@ -27,9 +28,7 @@ export function stateText({ state }: Decision): string {
 
 /** Writes one decision. Each user's text is on one indented line, so that it cannot pass for a line of idd's own. */
 export function decisionText(
-  decision: Decision & Partial<Pick<RankedDecision, "relation" | "because">> & {
-    governs?: readonly string[];
-  },
+  decision: ListedDecision,
   { withFiles = false, withContext = true, withEvidence = false }: TextOptions = {},
 ): string {
   const { answer, note, tooLong, reason, context, governs, relation, because } = decision;
@@ -45,6 +44,17 @@ export function decisionText(
   }
   if (withFiles && governs?.length) lines.push(filesLine(governs));
   return lines.join("\n    ");
+}
+
+/** Writes the result of `why`. Decisions that rest on weak evidence come last, and take one line each. */
+export function decisionListText(decisions: readonly ListedDecision[], options: TextOptions): string {
+  const whole = decisions.filter(({ weak }) => !weak);
+  const titles = decisions.filter(({ weak }) => weak).map(headingLine);
+  const lines = whole.map((decision) => decisionText(decision, options));
+  if (titles.length > 0) {
+    lines.push("Perhaps related (read one with `idd show <id>`, or `idd decision show <id>`):", ...titles);
+  }
+  return [...lines, ...closingLines(whole)].join("\n");
 }
 
 /** Returns the lines that end a list of decisions. If any has a note, they say that a note outranks its choice. */
@@ -64,10 +74,18 @@ function headingLine(decision: Decision): string {
 export function originLine(decision: Decision): string {
   const { state, by, time, branch } = decision;
   let sentence = authorPhrase(decision);
-  if (time) sentence += ` on ${time.slice(0, "yyyy-mm-dd".length)}`;
+  if (time) sentence += ` ${datePhrase(time)}`;
   if (branch) sentence += ` (${branch})`;
   if (state === "decided" && !by) sentence += "; the record does not say by whom";
   return oneLine(`${sentence}.`);
+}
+
+/** An ADR's date is whatever its author wrote, such as "2024-10 (roughly)" or "Spring 2024". */
+function datePhrase(time: string): string {
+  const day = /^\d{4}-\d\d-\d\d/.exec(time);
+  if (day) return `on ${day[0]}`;
+  const month = /^\d{4}-\d\d(?![\d-])/.exec(time);
+  return month ? `in ${month[0]}` : `on ${clipped(time, MAX_DATE_LENGTH)}`;
 }
 
 function authorPhrase({ kind, state, by, reportedBy }: Decision): string {

@@ -31,12 +31,14 @@ export interface WhySubject {
 }
 
 export interface ListedDecision extends Decision {
-  /** This and the next two members are present if files were asked about. */
+  /** This and the members below are present if files were asked about. */
   relation?: Relation;
   /** The strongest evidence for the relation, in words. */
   because?: string;
   /** The files and folders that it governs, of those that were asked about. */
-  governs?: string[];
+  governs?: readonly string[];
+  /** Set if only shared words, or a folder that its text mentions, tie it to the files. */
+  weak?: true;
 }
 
 /** A path that was asked about, from the top of the repository. `kind` is undefined if nothing is there. */

@@ -16,6 +16,8 @@ export interface Evidence {
   weight: number;
   /** Set for shared words, which are only a guess at what a decision is about. */
   isGuess?: true;
+  /** Set for evidence that fits many files alike: shared words, or a folder that a text mentions. */
+  isWeak?: true;
   /** A clause for the reader, such as "src/cart.ts cites ADR-12". */
   because: string;
 }
@@ -26,6 +28,8 @@ export interface RankedDecision extends IndexedDecision {
   because: string;
   /** The files and folders that it governs, of those that were asked about. */
   governs: string[];
+  /** Set if all its evidence is weak. Most such decisions turn out to be about something else. */
+  weak?: true;
 }
 
 const MAX_RELATED = 5;
@@ -66,5 +70,6 @@ function weigh(evidence: readonly Evidence[]): { ranked: RankedDecision; score: 
   // Each further piece counts for less, so that a broad pattern does not win by matching many files.
   const score = strongestFirst.reduce((sum, { weight }, position) => sum + weight / (position + 1), 0);
   const governs = [...new Set(governing.map(({ target }) => target))];
-  return { ranked: { ...decision, relation, because, governs }, score };
+  const weak = evidence.every(({ isWeak }) => isWeak) || undefined;
+  return { ranked: { ...decision, relation, because, governs, weak }, score };
 }

@@ -21,7 +21,7 @@ export interface Sources {
   renames: Renames;
 }
 
-type Finding = Pick<Evidence, "relation" | "weight" | "because">;
+type Finding = Pick<Evidence, "relation" | "weight" | "because" | "isWeak">;
 
 const WEIGHTS = { ownFile: 2, ownFolder: 1, namedFile: 2, namedFolder: 0.35, citation: 1.5 };
 /** A folder this deep, or deeper, has the full weight. A shallower one holds more files, and says less of each. */
@@ -127,7 +127,7 @@ async function byText(
   const folder = narrowest(folders, name);
   if (folder === undefined) return undefined;
   const because = `it names ${withoutTrailingSlash(folder)}`;
-  return { relation: "related", weight: WEIGHTS.namedFolder, because };
+  return { relation: "related", weight: WEIGHTS.namedFolder, because, isWeak: true };
 }
 
 function namedFileFinding(named: string): Finding {

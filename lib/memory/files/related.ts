@@ -118,6 +118,7 @@ function wordEvidence({ index }: Sources, { path }: Target): Evidence[] {
     relation: "related",
     weight: WORDS_WEIGHT * likelihood,
     isGuess: true,
+    isWeak: true,
     because: `it shares words with the name ${path}`,
   }));
 }

@@ -1,6 +1,8 @@
 // The routes by which a person reviews and amends decisions of every kind.
 import { Hono } from "hono";
 import * as v from "valibot";
+import { remarksOnUnmatched } from "../../memory/files/unmatched_paths.ts";
+import { openProject } from "../../project/project.ts";
 import { AMEND_ACTIONS } from "../../questions/decisions/effects.ts";
 import type { AmendResponse, DecisionsResponse, ReviewResponse } from "../protocol.ts";
 import { bodyOf, type VisitEnv } from "./requests.ts";
@@ -35,10 +37,14 @@ decisionRoutes.get("/amended", async (c) => {
 decisionRoutes.post("/amend", async (c) => {
   const { requests } = await bodyOf(c, AmendBody);
   let results: AmendResponse["results"] = [];
-  const { unpublishedBecause } = await c.var.visit.change({}, async ({ questions }) => {
-    const amended = await questions.amend(requests, { skipRefused: true });
+  let unmatched: string[] = [];
+  const { unpublishedBecause } = await c.var.visit.change({}, async (context) => {
+    const amended = await context.questions.amend(requests, { skipRefused: true });
     results = amended.results;
+    // The results have the paths in their stored form, and no refused ones.
+    const paths = results.flatMap(({ action, decision }) => action === "scope" ? decision?.paths ?? [] : []);
+    unmatched = await remarksOnUnmatched((await openProject(context)).checkout, paths, undefined);
     return amended;
   });
-  return c.json({ results, unpublishedBecause } satisfies AmendResponse);
+  return c.json({ results, unmatched, unpublishedBecause } satisfies AmendResponse);
 });

@@ -1,6 +1,7 @@
 // Arranges decisions for the page's Decisions view: the rows, and the folders by which they can be browsed.
 import type { PlacedDecision } from "../../memory/decisions/by_folder.ts";
 import { type Decision, isUnconfirmed } from "../../memory/decisions/decision.ts";
+import type { ListedDecision } from "../../memory/decisions/why.ts";
 import { proseOf } from "../../model/markdown/text.ts";
 import { outcomeLine, outcomeRow, reportedByText, TOO_LONG } from "../../model/records/decision_text.ts";
 import { shortId } from "../../model/records/ids.ts";
@@ -45,8 +46,10 @@ export function decisionRow(decision: Decision): DecisionRow {
 }
 
 /** Returns an item's row as a list of decisions shows it. Whether an agent has picked it up does not matter there. */
-export function asDecisionRow(row: Row, decision: Decision): Row {
-  return decision.state === "open" ? row : { ...row, ...decisionRow(decision), pickup: undefined };
+export function asDecisionRow(row: Row, decision: ListedDecision): Row {
+  const isRelated = decision.relation === "related" || undefined;
+  if (decision.state === "open") return { ...row, isRelated };
+  return { ...row, ...decisionRow(decision), isRelated, pickup: undefined };
 }
 
 /** Returns a decision's title, choice and note in one line. */

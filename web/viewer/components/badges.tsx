@@ -33,6 +33,7 @@ export function Badges({ row, withState }: { row: Row; withState: boolean }): VN
       {status && (
         <span class={DOUBTFUL_STATUSES.includes(status) ? "badge blocked" : "badge kind"}>{status}</span>
       )}
+      {row.isRelated && <span class="badge kind">Only related</span>}
       {row.hasProposal && <span class="badge open">Proposal</span>}
       {unpublished
         ? <span class="badge blocked">Not published</span>

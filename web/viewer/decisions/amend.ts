@@ -6,6 +6,8 @@ import { postAction } from "../core.ts";
 export interface AmendOutcome {
   /** Why each request was refused, or undefined for one that was recorded. */
   refusals: (string | undefined)[];
+  /** A sentence for each path that matches no file. */
+  unmatched: string[];
   /** What a toast needs to say whether the change was published. */
   saved: { id: string; unpublishedBecause?: string };
 }
@@ -14,6 +16,8 @@ export async function amend(
   requests: readonly AmendRequest[],
   repo: string | undefined,
 ): Promise<AmendOutcome> {
-  const { results, unpublishedBecause } = await postAction<AmendResponse>("amend", { requests }, { repo });
-  return { refusals: results.map(({ refusal }) => refusal), saved: { id: "", unpublishedBecause } };
+  const response = await postAction<AmendResponse>("amend", { requests }, { repo });
+  const { results, unmatched, unpublishedBecause } = response;
+  const refusals = results.map(({ refusal }) => refusal);
+  return { refusals, unmatched, saved: { id: "", unpublishedBecause } };
 }

@@ -100,7 +100,7 @@ export function AmendDialog({ action, decision, repo, onClose }: AmendDialogProp
   async function send(): Promise<void> {
     const paths = draft.text.split("\n").map((line) => line.trim()).filter(Boolean);
     const fields = { scope: { paths }, change: { text: draft.text }, dispute: {}, retire: {} }[action];
-    const { refusals, saved } = await amend([{
+    const { refusals, unmatched, saved } = await amend([{
       id: seen.id,
       action,
       note: draft.note,
@@ -109,7 +109,7 @@ export function AmendDialog({ action, decision, repo, onClose }: AmendDialogProp
     }], repo);
     setRefusal(refusals[0] && `Not saved: ${refusals[0]}. What you typed is kept.`);
     if (refusals[0]) return;
-    showSavedToast(done, saved);
+    showSavedToast(unmatched.length === 0 ? done : `${done} (${unmatched.join("; ")})`, saved);
     const hasTypedSince = JSON.stringify(loadDraft(draftKey) ?? draft) !== JSON.stringify(draft);
     if (hasTypedSince) return;
     setDraft(undefined);
