@@ -2,7 +2,7 @@
 //
 // A hook shows those that the agent has not seen among each file's first three, and counts the rest. The agent can ask
 // for the rest, so they are not pressed on it at its next step.
-import { mentionedKey, shownKey } from "../../memory/decisions/decision.ts";
+import { carriedOutKey, mentionedKey, shownKey } from "../../memory/decisions/decision.ts";
 import { decisionsForEdit } from "../../memory/files/edit_decisions.ts";
 import { filterMatches } from "../../memory/files/edit_filter.ts";
 import type { GoverningDecision } from "../../memory/files/governing.ts";
@@ -43,7 +43,8 @@ export async function takeUnseenDecisions(
   // An agent knows what it has asked or decided itself, until its context is compacted.
   const knowsItsOwn = subagent === undefined && !shown.wasReset();
   const unseen = decisions.filter((decision) =>
-    !shown.has(shownKey(decision)) && !(knowsItsOwn && decision.sessions?.includes(session))
+    !shown.has(shownKey(decision)) && !shown.has(carriedOutKey(decision.id)) &&
+    !(knowsItsOwn && decision.sessions?.includes(session))
   );
   const leading = leadingDecisions(decisions);
   const due = unseen.filter((decision) => leading.has(decision));

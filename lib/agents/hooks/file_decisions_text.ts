@@ -58,9 +58,10 @@ function closingSentences(
   { otherCount, occasion, isFirst }: Circumstances,
 ): string[] {
   // The advice at a turn's end is the only prompt that the agent gets, so it is never left out.
-  const advice = isFirst || occasion === "turn-end" ? [ADVICE[occasion], "`why` has them in full."] : [];
-  const count = otherCount > 0 ? [`${otherCount} more: see \`why\`.`] : [];
-  return [...count, ...advice, ...closingLines(decisions)];
+  const advice = isFirst || occasion === "turn-end" ? [ADVICE[occasion]] : [];
+  if (otherCount > 0) return [`${otherCount} more: see \`why\`.`, ...advice, ...closingLines(decisions)];
+  if (advice.length > 0) advice.push("`why` has them in full.");
+  return [...advice, ...closingLines(decisions)];
 }
 
 /** An ADR's id comes from its file's name, which often spells its title. The title is then left out. */

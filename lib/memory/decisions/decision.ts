@@ -90,3 +90,8 @@ export function shownKey({ id, state, title, answer = "", note = "", proposals =
 export function mentionedKey(decision: Decision): string {
   return `mentioned ${shownKey(decision)}`;
 }
+
+/** As `shownKey`, for a session that has carried the decision out. A corrected answer has another id. */
+export function carriedOutKey(id: string): string {
+  return `carried out ${hashKey(id).toString(36)}`;
+}

@@ -4,6 +4,7 @@ import { filesOfCommit, resolveCommit, withoutMarkedGenerated } from "../../memo
 import { isGenerated } from "../../memory/files/implementation.ts";
 import { covers } from "../../memory/files/patterns.ts";
 import type { Relation } from "../../memory/files/evidence.ts";
+import { carriedOutKey } from "../../memory/decisions/decision.ts";
 import { filesOfLineage, linksOfQuestion } from "../../memory/decisions/inheritance.ts";
 import { questionsById } from "../../model/records/questions.ts";
 import type { Records } from "../../model/records/types.ts";
@@ -17,6 +18,7 @@ import type { Caller } from "../../project/caller.ts";
 import type { Project } from "../../project/project.ts";
 import { type Publication, recordAndPublish } from "../../sync/publish.ts";
 import { sessionOf } from "../inputs.ts";
+import { agentsOf } from "../offers.ts";
 
 /** The result of `idd done`: the item that has been acted on. */
 export interface DoneResult extends Publication {
@@ -68,6 +70,13 @@ function linkOf(records: Records, id: string, commit: CodeCommit): LinkedCommit 
   return { commit: commit.id, files, relation: governsAll ? "governs" : "related" };
 }
 
+/** The commit's files now have this decision. Without a note, the turn's end would show it to the agent as news. */
+async function noteCarriedOut(project: Project, caller: Caller, id: string): Promise<void> {
+  const clientSession = caller.client?.session;
+  if (clientSession === undefined) return;
+  await agentsOf(project, caller).inContextOf(clientSession).add([carriedOutKey(id)]);
+}
+
 /** Marks the item whose id starts with `prefix` as handled. `revision` names the commit that carried it out. */
 export async function markDone(
   project: Project,
@@ -90,6 +99,7 @@ export async function markDone(
   if (commit && kindOf(records, id) !== "answer") caller.progress("only an answer keeps its commit");
   const saw = actedOnAssumption ? undefined : actedOn ?? records.answers.get(id);
   const publication = await recordAndPublish(store, caller, { kind: "done", item: id, saw, commit });
+  if (commit !== undefined && !actedOnAssumption) await noteCarriedOut(project, caller, id);
 
   const { records: after } = await find(project, id, "item");
   const latest = States.of(after).latest(id);

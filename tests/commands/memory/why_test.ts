@@ -88,6 +88,22 @@ Deno.test("the edit hook tells a session of a file's decisions once, and is sile
   assertStringIncludes(await edit("three", { command }), "in cents");
 });
 
+Deno.test("a session is not shown an answer that it has carried out", async () => {
+  await using box = sandbox();
+  const clone = await shop(box);
+  const { id } = await clone.json(["ask"], { stdin: draft("Cache?") });
+  await clone.ok(["reply", id, "A"]);
+  await clone.ok(["done", id, "--commit", "HEAD"], {
+    env: { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: "one" },
+  });
+  const edit = (session_id) =>
+    clone.ok(["agent-hook", "edit"], {
+      stdin: { session_id, tool_name: "Edit", tool_input: { file_path: "src/cart.ts" } },
+    });
+  assertEquals(await edit("one"), "");
+  assertStringIncludes(await edit("two"), "Cache?");
+});
+
 Deno.test("composed and decomposed accents are the same path and the same question", async () => {
   await using box = sandbox();
   const clone = await shop(box);
