@@ -12,6 +12,8 @@ export interface LazyEntry {
   /** This must differ whenever the entry would. */
   version: string;
   describe(): DescribedEntry;
+  /** For a plugin's record: its decision with no text cut short. */
+  whole?(): IndexedDecision;
 }
 
 export interface DescribedEntry {

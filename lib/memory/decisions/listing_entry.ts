@@ -25,6 +25,7 @@ export function listingEntry(
   const inherited = question && decisionOf(question);
   return {
     version: JSON.stringify([listing, inherited, sources]),
+    whole: () => decisionFrom(listing, ruling, inherited),
     describe() {
       const decision = decisionFrom(listing, ruling, inherited);
       const options = ruling.options ?? [ruling.decision ?? ""];

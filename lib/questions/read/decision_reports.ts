@@ -4,11 +4,10 @@ import { amendedDecisions } from "../../memory/amendments/amended_list.ts";
 import { decisionsByFolder } from "../../memory/decisions/by_folder.ts";
 import type { Decision } from "../../memory/decisions/decision.ts";
 import type { BranchSection, ReportedDecision } from "../../memory/decisions/markdown_report.ts";
-import { decisionOf } from "../../memory/decisions/question_entries.ts";
+import { withWholeTexts } from "../../memory/decisions/whole_texts.ts";
 import { why } from "../../memory/decisions/why.ts";
 import { parentFolders } from "../../memory/files/paths.ts";
 import type { Caller } from "../../project/caller.ts";
-import { find, reportOn } from "../../project/find.ts";
 import type { Project } from "../../project/project.ts";
 import { decidedOn } from "./decided_on.ts";
 
@@ -53,14 +52,6 @@ function commonFolder(folders: readonly string[]): string | undefined {
   return parentFolders(`${folders[0]}/`).findLast(holdsAll) ?? "";
 }
 
-/** The decision index cuts long texts short, so such an answer is read from its question. */
-async function withWholeAnswer(project: Project, decision: Decision): Promise<Decision> {
-  const isCutShort = decision.tooLong || decision.answer?.endsWith("…");
-  if (decision.kind !== "question" || !isCutShort) return decision;
-  const { answer, note, verbatim } = decisionOf(reportOn(project, await find(project, decision.id)));
-  return { ...decision, answer, note, verbatim, tooLong: undefined };
-}
-
 /** Compares by code units, so that the order is the same in every locale. */
 function compareTexts(a: string, b: string): number {
   return Number(a > b) - Number(a < b);
@@ -78,7 +69,7 @@ export async function allDecisionsInOrder(project: Project, caller: Caller): Pro
   const decisions: ReportedDecision[] = [];
   for (const { folders, ...decision } of await decisionsByFolder(project, caller)) {
     if (decision.state === "open") continue;
-    decisions.push({ ...await withWholeAnswer(project, decision), folder: commonFolder(folders) });
+    decisions.push({ ...decision, folder: commonFolder(folders) });
   }
-  return decisions.sort(byFolderAndTime);
+  return withWholeTexts(project, caller, decisions.sort(byFolderAndTime));
 }
