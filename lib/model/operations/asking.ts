@@ -5,6 +5,8 @@ import { shortId } from "../records/ids.ts";
 import { archiveQuestion, findSameQuestion, questionsById } from "../records/questions.ts";
 import { States } from "../records/states.ts";
 import type { Author, Question, Quotes, Records } from "../records/types.ts";
+import { proposeReplacement } from "./replacing_answered.ts";
+import { hasAnswerOfPerson } from "./reported_answers.ts";
 import { releaseWaiters } from "./waiting.ts";
 
 /** What an `ask` operation holds. */
@@ -12,6 +14,8 @@ export interface Asking {
   questions: readonly Question[];
   /** The id of a question that the first of them supersedes. */
   replaces?: string;
+  /** Set if an agent replaces a question that, as far as it knows, no person has answered. */
+  unlessAnswered?: true;
   /** Set if the questions' texts are Markdown. */
   markdown?: true;
   quotes?: Quotes;
@@ -38,6 +42,11 @@ export function askQuestions(records: Records, asking: Asking, askedBy: Author, 
     if (sameKey !== undefined) records = replaceQuestion(records, question.id, sameKey.id, time);
   }
   if (asking.replaces === undefined) return records;
+  const isOvertaken = asking.unlessAnswered && hasAnswerOfPerson(records, asking.replaces) &&
+    States.of(records).state(asking.replaces) !== "superseded";
+  if (isOvertaken) {
+    return proposeReplacement(records, asking.replaces, questions[0]!.id, { by: askedBy, time });
+  }
   return replaceQuestion(records, asking.replaces, questions[0]!.id, time);
 }
 

@@ -15,6 +15,7 @@
 // 4. If an agent in a sandbox may perform it, allow it in lib/storage/branch/outbox_check.ts.
 // 5. Queue it from a function in lib/questions, as inbox/standing_notes.ts there does.
 import { Failure } from "../../errors.ts";
+import { AMENDMENTS } from "../amendments/amendment.ts";
 import { type Asking, askQuestions, withdrawQuestion } from "./asking.ts";
 import { linkProblems } from "../format/check_links.ts";
 import { addComment, type Commenting } from "./comments.ts";
@@ -81,6 +82,7 @@ type KindChange = Omit<Change, "subject" | "about"> & { subject?: string; about:
 const CHANGES: { [Kind in Action["kind"]]: (operation: OperationOf<Kind>) => KindChange } = {
   "ask": (operation) => ({
     about: idsNamedByAsk(operation),
+    scope: operation.unlessAnswered && [AMENDMENTS],
     images: operation.images,
     decide: (records) => askQuestions(records, operation, operation.actor, operation.time),
   }),

@@ -94,13 +94,21 @@ async function holdForEarlierDecisions(
 
 /** Records the new questions and any replacement, as one operation. */
 async function record(prepared: PreparedAsk): Promise<void> {
-  const { store, quotes, askedBy, time } = prepared;
+  const { store, unlessAnswered, quotes, askedBy, time } = prepared;
   const replaces = prepared.replacesByAmendment ? undefined : prepared.replaces;
   // A question can be replaced by one that was asked before, and then the operation must name that one.
   const questions = replaces === undefined ? prepared.newQuestions : prepared.questions;
   if (questions.length === 0) return;
   const images = withNamedImages(prepared.images, imagesOf(questions));
-  const action = { kind: "ask", questions, replaces, markdown: true, quotes, images } as const;
+  const action = {
+    kind: "ask",
+    questions,
+    replaces,
+    unlessAnswered,
+    markdown: true,
+    quotes,
+    images,
+  } as const;
   await store.record([newOperation(action, askedBy, time)]);
 }
 

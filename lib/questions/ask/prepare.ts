@@ -22,6 +22,7 @@ import type { Caller } from "../../project/caller.ts";
 import type { Project } from "../../project/project.ts";
 import type { Store } from "../../storage/store.ts";
 import { authorOf } from "../../project/authors.ts";
+import { quoteOfReplaced } from "../../model/operations/replacing_answered.ts";
 import { draftsFrom } from "./drafts.ts";
 import { sessionOf } from "../inputs.ts";
 import type { AskRequest } from "./types.ts";
@@ -40,6 +41,8 @@ export interface PreparedAsk {
   replaces: string | undefined;
   /** Set if that is a person's decision, which stays in force until a person answers the new question. */
   replacesByAmendment: boolean;
+  /** Set if it becomes such a decision when another clone turns out to hold a person's answer. */
+  unlessAnswered: true | undefined;
   images: Images;
   quotes: Quotes | undefined;
   /** The questionnaires as they were before anything was recorded. */
@@ -168,8 +171,9 @@ export async function prepareAsk(
     newQuestions,
     replaces: replaced?.id,
     replacesByAmendment,
+    unlessAnswered: !replacesByAmendment && replacing?.yieldsToAnswer(caller, replaced!) || undefined,
     images: given.images,
-    quotes: replacesByAmendment ? replacing!.quoteOfReplaced(replaced!) : quotes,
+    quotes: replacesByAmendment ? quoteOfReplaced(replaced!) : quotes,
     before,
     skippedFetch,
     fetchFailure,

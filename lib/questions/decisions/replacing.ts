@@ -2,23 +2,25 @@
 // may only propose. So `ask --replaces` and `archive` leave it where it is, and record an amendment instead.
 import { amendedDecisions } from "../../memory/amendments/amended_list.ts";
 import { isPluginStep } from "../../memory/search/wording.ts";
-import { markdownText } from "../../model/markdown/escape.ts";
-import { outcomeLine, outcomeOf } from "../../model/records/decision_text.ts";
+import { hasAnswerOfPerson } from "../../model/operations/reported_answers.ts";
 import { shortId } from "../../model/records/ids.ts";
 import { questionsById } from "../../model/records/questions.ts";
 import { reportQuestion } from "../../model/records/report.ts";
 import { States } from "../../model/records/states.ts";
-import type { Quotes } from "../../model/records/types.ts";
 import type { Caller } from "../../project/caller.ts";
 import type { Found } from "../../project/find.ts";
 import type { Project } from "../../project/project.ts";
 import { amendDecisions } from "./amend.ts";
 
+/** A plain folder does not say who answered, and its commands do exactly what format 1 says. */
+function canBeAmended({ id, records, store }: Found): boolean {
+  return store.recordsAuthors && !isPluginStep(questionsById(records).get(id)!);
+}
+
 /** Says whether an amendment, and not the history, must record that this question is replaced. */
 export async function needsAmendment(project: Project, caller: Caller, found: Found): Promise<boolean> {
-  const { id, records, store } = found;
-  // A plain folder does not say who answered, and its commands do exactly what format 1 says.
-  if (!store.recordsAuthors || isPluginStep(questionsById(records).get(id)!)) return false;
+  const { id, records } = found;
+  if (!canBeAmended(found)) return false;
   const { state, reportedBy } = reportQuestion(records, id);
   if (state !== "answered") return false;
   const amended = await amendedDecisions(project, caller);
@@ -29,12 +31,9 @@ export async function needsAmendment(project: Project, caller: Caller, found: Fo
   return amended.some(({ ended }) => States.of(records).latest(ended?.successor ?? "") === id);
 }
 
-/** Whoever answers the new question must see which decision their answer ends. */
-export function quoteOfReplaced({ id, records }: Found): Quotes {
-  const { title, answer, answeredBy } = reportQuestion(records, id);
-  const whose = answeredBy?.user ? `${answeredBy.user}'s earlier` : "an earlier";
-  const text = `An answer here replaces ${whose} decision on "${title}": ${outcomeLine(outcomeOf(answer!))}`;
-  return { [id]: markdownText(text) };
+/** Says whether the replacement must become a proposal if it turns out that a person has answered meanwhile. */
+export function yieldsToAnswer({ actor }: Caller, found: Found): boolean {
+  return actor.kind === "agent" && canBeAmended(found) && !hasAnswerOfPerson(found.records, found.id);
 }
 
 /** Records and publishes the replacement. Returns true if it is only a proposal. */

@@ -39,6 +39,7 @@ const AgentOperation = v.variant("kind", [
     kind: v.literal("ask"),
     questions: v.pipe(v.array(v.custom(isObject)), v.nonEmpty()),
     replaces: v.optional(Digest),
+    unlessAnswered: v.optional(v.literal(true)),
     markdown: v.optional(v.literal(true)),
     quotes: v.optional(v.record(Text, Text)),
     images: v.optional(v.record(v.pipe(v.string(), v.check(isImagePath)), EncodedImage)),
