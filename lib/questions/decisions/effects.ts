@@ -110,7 +110,7 @@ function replaceEffect({ history, amended, isAgent }: Subject, request: AmendReq
   if (next === undefined || next.lifecycle.ending) {
     throw new Refusal(`${shortId(successor)} is not in force, so it cannot take the place of ${id}`);
   }
-  if (!isConfirmed(history) || !(isAgent || propose)) {
+  if (!propose && !(isAgent && isConfirmed(history))) {
     return { action: "replace", successor, note, settles: proposalIds(history) };
   }
   if (isProposed(history, (proposal) => proposal.successor === successor)) return undefined;

@@ -16,6 +16,7 @@ import {
   v,
   WAIT_INPUTS,
 } from "../../../lib/api.ts";
+import { replacedOnceAccepted } from "../import_export/apply_supersedes.ts";
 import { amendedEntries } from "../ledger/amendments.ts";
 import {
   createLookup,
@@ -52,6 +53,19 @@ function isStillValid(entry: LedgerEntry, question: QuestionReport): boolean {
   return question.state !== "withdrawn" && isRatificationOf(entry, question) && !isReworded(entry, question);
 }
 
+/** A proposed ADR's "Supersedes" becomes a proposal, which takes effect when a person ratifies the ADR. */
+async function proposeReplacements(
+  context: Context,
+  id: string,
+  records: readonly LedgerEntry[],
+): Promise<void> {
+  const entries = await amendedEntries(context, records);
+  const requests = replacedOnceAccepted(findEntry(entries, id), entries).map((old) => (
+    { id: old.id, action: "replace", successor: id, propose: true } as const
+  ));
+  if (requests.length > 0) await context.questions.amend(requests);
+}
+
 /** Finds the entry and its ratification question, and asks a new question if it has no valid one. */
 async function ensureQuestion(
   context: Context,
@@ -69,6 +83,7 @@ async function ensureQuestion(
   if (statusOf(restoreIfSuccessorRejected(entry, lookup)) === "superseded") {
     throw new Refusal(`${entry.id} is superseded`, { code: "superseded" });
   }
+  await proposeReplacements(context, entry.id, records);
   const wouldReplace = (await amendedEntries(context, records)).filter(({ proposals }) =>
     proposals?.some(({ successor }) => successor === entry.id)
   );

@@ -30,6 +30,13 @@ function canBeReplacedBy(old: LedgerEntry, successor: LedgerEntry): boolean {
   return !referencedIds(old.supersedes).includes(successor.id);
 }
 
+/** Returns the entries that an ADR which is only proposed will replace once it is accepted. */
+export function replacedOnceAccepted(adr: LedgerEntry, entries: readonly LedgerEntry[]): LedgerEntry[] {
+  if (!isFromAdr(adr) || !isInForce(adr) || !isUndecided(adr)) return [];
+  const claimedIds = referencedIds(adr.supersedes);
+  return entries.filter((old) => claimedIds.includes(old.id) && canBeReplacedBy(old, adr));
+}
+
 /**
  * Returns the entries with the "Supersedes" of each imported ADR applied. `before` is the ledger before the import,
  * and `importedIds` are the ADRs that were just read.

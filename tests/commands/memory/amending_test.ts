@@ -68,3 +68,35 @@ Deno.test("an ADR outlasts an agent's replacement, and review follows the code",
   await a.commitAll();
   assertEquals(reasons(await a.json(["review"])), ["still-cited: Use DNS"]);
 });
+
+Deno.test("an answer that an offline agent had not seen stays in force until its rewording is answered", async () => {
+  await using box = sandbox();
+  const { ana, bo } = await box.team("ana", "bo");
+  const { id } = await ana.json(["ask"], { stdin: { ...draft("Cache?"), paths: ["a.ts"] } });
+  await bo.ok(["scope", id, "b.ts"]);
+  const rewording = { ...AGENT, stdin: draft("Cache prices?") };
+  let reworded;
+  await offline(ana, async () => reworded = await ana.json(["ask", "--replaces", id], rewording));
+  await bo.ok(["reply", id, "A"]);
+  await ana.ok(["sync"]);
+  const [standing] = await ana.json(["why", "b.ts"]);
+  assertObjectMatch(standing, { id, state: "decided", proposals: [{ successor: reworded.id }] });
+  assertStringIncludes(await bo.ok(["show", reworded.id]), "An answer here replaces");
+  await bo.ok(["reply", reworded.id, "B"]);
+  assertEquals(await idsFor(bo, "b.ts"), [reworded.id]);
+});
+
+Deno.test("ratifying a proposed ADR replaces the one that it supersedes, and the export is whole", async () => {
+  await using box = sandbox();
+  const { ana } = await box.team("ana");
+  const longText = `${"Prices are exact. ".repeat(40)}Except in quotes.`;
+  ana.write("adr/0001-cents.md", adr("Use cents", "Accepted"));
+  ana.write("adr/0002-decimals.md", `${adr("Use decimals", "Proposed\n\nSupersedes ADR-1")}\n${longText}\n`);
+  await ana.ok(["decision", "import", "adr"]);
+  const { question } = await ana.json(["decision", "ratify", "2"]);
+  const inForce = async () => (await ana.json(["why"])).map(({ id }) => id).sort();
+  assertEquals(await inForce(), ["0001-cents", "0002-decimals"]);
+  await ana.ok(["reply", question, "A"]);
+  assertEquals(await inForce(), ["0002-decimals"]);
+  assertStringIncludes(await ana.ok(["why", "--markdown"]), longText);
+});
