@@ -119,6 +119,10 @@ async function takeDocument(
     skipped = accepted.skipped;
     return { ...request.mode, ...accepted.change, received: [...stored.received, digest] };
   });
+  // Asking a question reports its paths, but an automatic interview asks none.
+  if (updated.auto && document.grayAreas) {
+    await checkout.reportUnmatched(updated.grayAreas?.flatMap(({ paths = [] }) => paths) ?? []);
+  }
   return { interview: updated, skipped };
 }
 

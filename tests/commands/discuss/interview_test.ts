@@ -92,6 +92,16 @@ Deno.test("offline, an answer that another clone's could still beat is taken onl
   assertEquals((await agent.json(["discuss", "carts", "--accept-unpublished"])).status, "needs-candidates");
 });
 
+Deno.test("an automatic interview reports a gray area's path that matches nothing", async () => {
+  await using box = sandbox();
+  const shop = await box.repository();
+  await shop.ok(["setup", "--local"]);
+  await shop.ok(["phase", "add", "carts", "--goal", "Keep carts"]);
+  const grayAreas = [{ ...area("How long?"), recommended: "A", paths: ["src/store"] }];
+  const { stderr } = await shop.idd(["discuss", "carts", "--auto"], { stdin: { grayAreas } });
+  assertStringIncludes(stderr, "there is no src/store in this checkout");
+});
+
 Deno.test("faults of form, and faults that depend on the interview, are named together", async () => {
   await using box = sandbox();
   const project = await box.project();
