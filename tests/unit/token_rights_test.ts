@@ -3,6 +3,8 @@ import { assertEquals, assertNotEquals, assertRejects, assertThrows } from "@std
 import { Hono } from "hono";
 import { amendmentsIn } from "../../lib/model/amendments/amendment.ts";
 import { NO_RECORDS } from "../../lib/model/format/files.ts";
+import { addConflict } from "../../lib/model/operations/answers.ts";
+import { correctAnswer, latestRevision } from "../../lib/model/operations/corrections.ts";
 import { changeOf } from "../../lib/model/operations/operations.ts";
 import { claimItem } from "../../lib/model/operations/sessions.ts";
 import { admitOperation, admitTaking, tokenSession } from "../../lib/model/operations/token_rights.ts";
@@ -13,6 +15,9 @@ import { AgentGate, REQUESTS_PER_MINUTE } from "../../lib/server/team/agents/gat
 import { MAX_OPEN_CALLS_PER_TOKEN, OpenCalls, whyNotValid } from "../../lib/server/team/agents/open_calls.ts";
 import { Tokens } from "../../lib/server/team/agents/tokens.ts";
 import { delay } from "../../lib/host/signals.ts";
+import { refuseForbidden } from "../../lib/storage/server/send.ts";
+import { TokenStore } from "../../lib/server/team/agents/token_store.ts";
+import { png } from "../support/images.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const BRANCH_HASH = "b".repeat(64);
@@ -34,6 +39,8 @@ const empty = { ...NO_RECORDS, page: { ...NO_RECORDS.page, branchHash: BRANCH_HA
 const askedByLaptop = apply(empty, operation({ kind: "ask", questions: [question] }, { session: "laptop" }));
 const answered = { ...askedByLaptop, answers: new Map([[item, answer]]), pending: new Map([[item, answer]]) };
 
+const ownEntry = { id: "DEC-20260101-0123456789ab", title: "Use cents", decided_by: "autonomous" };
+
 function assertForbidden(work, label) {
   assertEquals(assertThrows(work, label).code, "forbidden", label);
 }
@@ -50,12 +57,64 @@ Deno.test("a token never speaks for a person, or edits records", () => {
     "a raw edit": { kind: "edit", delta: { before: {}, after: { answers: { [item]: answer } } } },
     "a plugin's record": adding("interviews", { id: "a" }),
     "a person's entry": adding("decisions", { id: "a", decided_by: "user_requested" }),
+    "a ratified entry": adding("decisions", { ...ownEntry, ratification: { outcome: "ratified" } }),
+    "an entry in an answer's place": adding("decisions", { ...ownEntry, question: item }),
+    "an entry with an answer's id": adding("decisions", { ...ownEntry, id: item }),
+    "a ratification in other words": { kind: "ask", questions: [{ ...question, key: "ratify/1" }] },
+    "a review in other words": { kind: "ask", questions: [{ ...question, key: "review/1" }] },
     "a confirmation": adding("amendments", { id: "a", decision: item, action: "keep", by: {} }),
     "the replacement of an answer": { kind: "ask", questions: [question], replaces: item },
   };
   for (const [label, action] of Object.entries(actions)) {
     assertForbidden(() => admitOperation(operation(action), tokenWith(), answered), label);
   }
+});
+
+Deno.test("a token cannot replace answers that are in conflict", () => {
+  const disputed = addConflict(answered, item, { ...answer, choice: "B" }, {});
+  const replacing = operation({ kind: "ask", questions: [question], replaces: item });
+  assertForbidden(() => admitOperation(replacing, tokenWith(), disputed));
+});
+
+Deno.test("only a replacement awaits its successor, and only one that no person can have confirmed yet", () => {
+  const awaits = (action, successor) => {
+    const records = { ...answered, collections: new Map([["decisions", { decisions: [successor] }]]) };
+    const proposal = { id: "a", decision: item, action, successor: successor.id, awaitsSuccessor: true };
+    const sent = operation(adding("amendments", { ...proposal, by: {}, time: answer.time, saw: [] }));
+    return amendmentsIn(apply(records, admitOperation(sent, tokenWith(), records)))[0].awaitsSuccessor;
+  };
+  assertEquals({
+    unconfirmed: awaits("replace", ownEntry),
+    ratified: awaits("replace", { ...ownEntry, ratification: { question: item, outcome: "ratified" } }),
+    restoration: awaits("restore", ownEntry),
+  }, { unconfirmed: true, ratified: undefined, restoration: undefined });
+});
+
+Deno.test("a token cannot end another's claim by finishing an earlier revision, or claim in the future", () => {
+  const revised = correctAnswer(answered, question, answer, {});
+  const claim = { kind: "answer", itemId: latestRevision(revised, item) };
+  const taken = claimItem(revised, { ...claim, sessionId: "desktop" }, NOW);
+  const finishing = operation({ kind: "done", item, saw: answer });
+  assertForbidden(() => admitOperation(finishing, tokenWith("desktop"), taken));
+  const postdated = claimItem(revised, { ...claim, sessionId: "cloud:a" }, new Date("2999-01-01"));
+  assertThrows(() => admitTaking(revised, postdated, tokenWith()), Error, "in the future");
+});
+
+Deno.test("a token cannot put other bytes under an image's path", async () => {
+  const store = new TokenStore({}, "idd-main", tokenWith(), {});
+  store.read = () => ({ including: () => empty });
+  const images = { [`idd/attachments/${"a".repeat(64)}.png`]: png().toBase64() };
+  const asking = operation({ kind: "ask", questions: [question], images });
+  await assertRejects(() => store.record([asking]), Error, "not named after its content");
+});
+
+Deno.test("a checkout accepts only a session's name that the server records whole", () => {
+  const askingAs = (session) => operation({ kind: "ask", questions: [question] }, { session });
+  const longest = "s".repeat(95);
+  const name = "t".repeat(32);
+  refuseForbidden(askingAs(longest));
+  assertEquals(tokenSession({ name }, longest), `${name}:${longest}`);
+  assertThrows(() => refuseForbidden(askingAs(`${longest}s`)), Error, "at most 95 characters");
 });
 
 Deno.test("the server sets the actor, the sessions and the ids", () => {

@@ -13,8 +13,35 @@ const LEDGER = "decisions";
 const NEW_LEDGER_MEMBERS = { schema_version: "0.1" };
 /** The ledger's word for a decision that an agent made. */
 const DECIDED_BY_AGENT = "autonomous";
-/** These members of a ledger entry would credit it to a person, or end another entry. */
-const RESERVED_ENTRY_MEMBERS = ["answered_by", "user_words", "supersedes"];
+/**
+ * The members that `idd decision add` gives an agent's own entry. Others, such as `ratification` and `question`, would
+ * credit it to a person, or put it in the place of a person's decision.
+ */
+const AGENTS_ENTRY_MEMBERS = [
+  "id",
+  "title",
+  "summary",
+  "status",
+  "context",
+  "decision",
+  "rationale",
+  "options",
+  "consequences",
+  "paths",
+  "sources",
+  "links",
+  "linked_ids",
+  "code_branch",
+  "decided_by",
+  "reported_by",
+  "autonomy_tier",
+  "created_at",
+  "created_from_session",
+  "created_by_agent",
+  "owner_agent",
+];
+/** The form of the ids that idd gives entries. Under another id, an entry could hide a question's answer or an ADR. */
+const GENERATED_ENTRY_ID = /^DEC-\d{8}-[0-9a-f]{12}$/;
 const AGENTS_AMENDMENTS = ["scope", "retire", "restore", "replace", "decline"];
 
 export function forbidden(what: string, hint?: string): Refusal {
@@ -28,17 +55,25 @@ function recordsIn(side: Delta["after"], name: string): unknown {
 
 function admitLedgerEntry(entry: CollectionRecord): CollectionRecord {
   const isAgentsOwn = entry.decided_by === DECIDED_BY_AGENT &&
-    RESERVED_ENTRY_MEMBERS.every((member) => entry[member] === undefined);
-  if (isAgentsOwn) return entry;
-  const hint = "Record it as your own. An answered question is on record already.";
-  throw forbidden("record a decision in a person's name", hint);
+    Object.keys(entry).every((member) => AGENTS_ENTRY_MEMBERS.includes(member));
+  if (!isAgentsOwn) {
+    const hint = "Record it as your own. An answered question is on record already.";
+    throw forbidden("record a decision in a person's name", hint);
+  }
+  if (!GENERATED_ENTRY_ID.test(entry.id)) {
+    throw forbidden("choose a decision's id", "Record it with `idd decision add`.");
+  }
+  return entry;
 }
 
 /** Whether no person can have decided this yet, so that one who does so later also sees what it would replace. */
 function isUndecided(records: Records, id: string): boolean {
   if (questionsById(records).has(id)) return States.of(records).state(id) === "open";
   const entries = contentOfCollection(LEDGER, records.collections.get(LEDGER)).records;
-  const isAgents = entries.some((entry) => entry.id === id && entry.decided_by === DECIDED_BY_AGENT);
+  const entry = entries.find((each) => each.id === id);
+  // An entry that has been put to a person may have been ratified, and stays an agent's even then.
+  const isAgents = entry?.decided_by === DECIDED_BY_AGENT && entry.ratification === undefined &&
+    entry.question === undefined;
   return isAgents &&
     !amendmentsIn(records).some(({ decision, from }) => decision === id && from === "person");
 }
@@ -53,7 +88,8 @@ function admitAmendment(sent: Amendment, by: Author, records: Records): Collecti
   if (!AGENTS_AMENDMENTS.includes(action)) throw forbidden("confirm, change or dispute a decision");
   const ownIds = amendmentsIn(records).filter((each) => each.by.id === by.id).map((each) => each.id);
   const isProposal = sent.proposed === true || isAlwaysProposed(sent);
-  const awaitsSuccessor = sent.awaitsSuccessor === true && isUndecided(records, successor!);
+  const awaitsSuccessor = action === "replace" && sent.awaitsSuccessor === true &&
+    isUndecided(records, successor!);
   const amendment: Amendment = {
     id,
     decision,

@@ -4,6 +4,7 @@
 // person, edit records as it likes, or interfere with what a live agent of another token or clone holds. Nothing that
 // it says about itself is trusted: the actor is set here, its sessions get the token's name, and ids are recomputed.
 import { Refusal } from "../../errors.ts";
+import { REVIEW_KEY_PREFIX } from "../amendments/amendment.ts";
 import { sameJson } from "../format/json.ts";
 import { deltaBetween } from "../merge/delta.ts";
 import { author } from "../records/activity.ts";
@@ -13,11 +14,16 @@ import { questionsById } from "../records/questions.ts";
 import { States } from "../records/states.ts";
 import type { Author, Records } from "../records/types.ts";
 import { threadOf } from "./comments.ts";
+import { latestRevision } from "./corrections.ts";
 import { inboxItems } from "./inbox.ts";
 import type { Action, Operation } from "./operations.ts";
 import { admitEdit, forbidden } from "./token_edits.ts";
 
 const MAX_SESSION_LENGTH = 128;
+/** A session's name of this length fits behind the longest name of a token. A longer one is recorded as its hash. */
+export const MAX_WHOLE_SESSION_LENGTH = 95;
+/** The answer to a question with such a key confirms or ends a decision, whatever the question's words are. */
+const VERDICT_KEY_PREFIXES = ["ratify/", REVIEW_KEY_PREFIX];
 /** An operation keeps its own time, so that sending it again changes nothing. That may be this far ahead. */
 const MAX_CLOCK_AHEAD_MS = 15 * 60_000;
 
@@ -73,6 +79,14 @@ function refuseIfHeldByOther(token: TokenHolder, records: Records, id: string, v
   throw forbidden(`${verb} ${shortId(id)}, which ${other} holds`, "That agent is still at work. Leave it.");
 }
 
+function refuseFutureTime(time: string): void {
+  if (Date.parse(time) < Date.now() + MAX_CLOCK_AHEAD_MS) return;
+  throw new Refusal("the operation's time is in the future", {
+    code: "invalid-input",
+    hint: "Set the clock of the agent's machine.",
+  });
+}
+
 type OperationOf<Kind> = Extract<Operation, { kind: Kind }>;
 
 /** Returns the operation as it may be recorded, or undefined if it has been recorded before. It throws to refuse. */
@@ -92,10 +106,16 @@ const RULES: { [Kind in Action["kind"]]: Rule<Kind> } = {
     if (replaces !== undefined) {
       refuseIfHeldByOther(token, records, replaces, "replace");
       const isDecided = questionsById(records).has(replaces) &&
-        States.of(records).state(replaces) === "answered";
+        ["answered", "conflict"].includes(States.of(records).state(replaces));
       if (isDecided) {
         throw forbidden("replace an answered question", "Ask it as a new question, and say why.");
       }
+    }
+    const asksForVerdict = operation.questions.some(({ key }) =>
+      VERDICT_KEY_PREFIXES.some((prefix) => key?.startsWith(prefix))
+    );
+    if (asksForVerdict) {
+      throw forbidden("ask for a ratification or a review", "Ask it as an ordinary question.");
     }
     const { branchHash } = records.page;
     const questions = operation.questions.map((question) => (
@@ -117,6 +137,8 @@ const RULES: { [Kind in Action["kind"]]: Rule<Kind> } = {
   },
   "done"(operation, token, records) {
     refuseIfHeldByOther(token, records, operation.item, "finish");
+    // Finishing an answer also finishes a revision that confirms it, and ends the claim on that.
+    refuseIfHeldByOther(token, records, latestRevision(records, operation.item), "finish");
     return operation;
   },
   "edit"({ delta: sent, id, actor, time }, token, records) {
@@ -135,12 +157,7 @@ const RULES: { [Kind in Action["kind"]]: Rule<Kind> } = {
  */
 export function admitOperation(sent: Operation, token: TokenHolder, records: Records): Operation | undefined {
   if (!Object.hasOwn(RULES, sent.kind)) throw forbidden("perform an operation of an unknown kind");
-  if (!(Date.parse(sent.time) < Date.now() + MAX_CLOCK_AHEAD_MS)) {
-    throw new Refusal("the operation's time is in the future", {
-      code: "invalid-input",
-      hint: "Set the clock of the agent's machine.",
-    });
-  }
+  refuseFutureTime(sent.time);
   const id = recordedOperationId(token, sent.id);
   const rule = RULES[sent.kind] as (operation: Operation, ...rest: [TokenHolder, Records]) => Operation;
   return rule({ ...sent, id, actor: authorFor(token, sent.actor) }, token, records);
@@ -156,6 +173,7 @@ export function admitTaking(before: Records, after: Records, token: TokenHolder)
     if (claim !== undefined && !isOwnSession(token, claim.sessionId)) {
       throw forbidden("take an item for another's session");
     }
+    if (claim !== undefined) refuseFutureTime(claim.claimedAt);
     refuseIfHeldByOther(token, before, itemIdOfKey(key), "take");
   }
 }

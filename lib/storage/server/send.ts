@@ -6,7 +6,7 @@ import { IMAGES_AT_ONCE_BYTES } from "../../limits.ts";
 import { changedFiles, NO_RECORDS } from "../../model/format/files.ts";
 import { sameJson } from "../../model/format/json.ts";
 import type { Change, Operation } from "../../model/operations/operations.ts";
-import { admitOperation } from "../../model/operations/token_rights.ts";
+import { admitOperation, MAX_WHOLE_SESSION_LENGTH } from "../../model/operations/token_rights.ts";
 import type { Records } from "../../model/records/types.ts";
 import { type QueuedOperation, readReady, saveCorrections, saveRefusal } from "../branch/queue.ts";
 import { readBranch } from "../branch/read_branch.ts";
@@ -30,8 +30,21 @@ const MAX_RACE_PAUSE_MS = 200;
 /** The server decides with what it knows of other agents. Here the rule only spares the queue what can never pass. */
 const ANY_TOKEN = { id: "token", name: "token", isAlive: () => false };
 
+/** The server would record a longer name as its hash, and the agent would not know its own answers. */
+function refuseLongSession(session = ""): void {
+  if (session.length <= MAX_WHOLE_SESSION_LENGTH) return;
+  throw new Refusal(
+    `with a token, a session's name may have at most ${MAX_WHOLE_SESSION_LENGTH} characters`,
+    {
+      code: "invalid-input",
+      hint: "Give a shorter one with --session or IDD_SESSION.",
+    },
+  );
+}
+
 /** Throws if no token may perform the operation, such as an answer. */
 export function refuseForbidden(operation: Operation): void {
+  refuseLongSession(operation.kind === "wait" ? operation.session : operation.actor.session);
   admitOperation(operation, ANY_TOKEN, NO_RECORDS);
 }
 
@@ -101,6 +114,7 @@ function changedClaims(before: Records, after: Records): ClaimsRequest["claims"]
   }
   const keys = new Set([...before.claims.keys(), ...after.claims.keys()]);
   const changed = [...keys].filter((key) => !sameJson(before.claims.get(key), after.claims.get(key)));
+  for (const key of changed) refuseLongSession(after.claims.get(key)?.sessionId);
   return Object.fromEntries(changed.map((key) => [key, after.claims.get(key) ?? null]));
 }
 

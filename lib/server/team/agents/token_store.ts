@@ -1,9 +1,11 @@
 // A data branch of the server's copy, as an agent with a token gets it. It is the only store that such an agent is
 // given, and every write to it passes the rule in model/operations/token_rights.ts.
 import { Refusal } from "../../../errors.ts";
+import { host } from "../../../host/mod.ts";
 import { fileProblems } from "../../../model/format/check_file.ts";
 import { type Change, changeOf, type Operation } from "../../../model/operations/operations.ts";
 import { admitOperation, admitTaking, type TokenHolder } from "../../../model/operations/token_rights.ts";
+import { fromBase64 } from "../../../model/records/images.ts";
 import type { Records } from "../../../model/records/types.ts";
 import { credentialProblems } from "../../../model/text/credentials.ts";
 import { BranchStore } from "../../../storage/branch/branch_store.ts";
@@ -18,6 +20,17 @@ function formProblems(operation: Operation): string[] {
   if (operation.kind !== "edit") return outboxProblems(operation);
   const files = Object.entries(operation.delta.after);
   return [...files.flatMap(([name, json]) => fileProblems(name, json)), ...credentialProblems(operation)];
+}
+
+/** An image's path holds the hash of its bytes. Other bytes under that path would replace another question's image. */
+async function imageProblems(operation: Operation | undefined): Promise<string[]> {
+  if (operation?.kind !== "ask") return [];
+  const problems: string[] = [];
+  for (const [path, encoded] of Object.entries(operation.images ?? {})) {
+    const hash = await host.digest(fromBase64(encoded));
+    if (!path.includes(hash)) problems.push(`${path} is not named after its content`);
+  }
+  return problems;
 }
 
 export class TokenStore extends BranchStore {
@@ -83,6 +96,7 @@ export class TokenStore extends BranchStore {
       if (!(error instanceof TypeError)) throw error;
       problems = ["the operation is malformed"];
     }
+    if (problems.length === 0) problems = await imageProblems(operation);
     if (problems.length > 0) throw new Refusal(problems, { code: "invalid-input" });
     return operation;
   }
