@@ -24,7 +24,7 @@ import { updateRemoteState } from "../remote/remote_state.ts";
 import { updateSettings } from "../settings.ts";
 import type { Task } from "../task.ts";
 import type { BranchListing, FetchRequest, Holdings, Update } from "./protocol.ts";
-import { requestBytes, requestUpdate } from "./request.ts";
+import { gunzipped, requestBytes, requestUpdate } from "./request.ts";
 
 const COPY_REF = `${SCRATCH_REFS}copy`;
 const INDEX_NAME = /^\w+\.index$/;
@@ -65,7 +65,8 @@ async function downloadIndexes(clone: Clone, task: Task, { defaultBranch, indexe
   const download = async (folder: string, name: string) => {
     if (!INDEX_NAME.test(name)) return;
     const bytes = await requestBytes(clone, task, `index?name=${name}`);
-    if (bytes.length > 0) replaceFile(join(folder, name), bytes);
+    if (bytes.length === 0) return;
+    replaceFile(join(folder, name), new Uint8Array(await gunzipped(bytes).arrayBuffer()));
   };
   const recordsFolder = cacheFolder(clone, DATA_PREFIX + defaultBranch);
   await Promise.allSettled([

@@ -91,11 +91,15 @@ export function requestBytes(clone: Clone, task: Task, path: string, body?: obje
   });
 }
 
+/** Returns a response from which the content of a body in gzip can be read. */
+export function gunzipped(bytes: Uint8Array): Response {
+  const stream = new Blob([bytes as Uint8Array<ArrayBuffer>]).stream();
+  return new Response(stream.pipeThrough(new DecompressionStream("gzip")));
+}
+
 /** A proxy's sign-in page, for example, comes with the status of a success. */
 async function parseUpdate<Result extends Update>(clone: Clone, bytes: Uint8Array): Promise<Result> {
-  const stream = new Blob([bytes as Uint8Array<ArrayBuffer>]).stream();
-  const unpacked = new Response(stream.pipeThrough(new DecompressionStream("gzip")));
-  const update = await unpacked.json().catch(() => undefined);
+  const update = await gunzipped(bytes).json().catch(() => undefined);
   if (typeof update?.defaultBranch === "string") return update;
   throw failureOf(clone, 200, new Uint8Array());
 }

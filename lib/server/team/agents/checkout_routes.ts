@@ -4,7 +4,6 @@
 import { type Context, Hono } from "hono";
 import * as v from "valibot";
 import { Failure, Refusal } from "../../../errors.ts";
-import { host } from "../../../host/mod.ts";
 import { IMAGES_AT_ONCE_BYTES, INPUT_BYTES } from "../../../limits.ts";
 import type { Operation } from "../../../model/operations/operations.ts";
 import { SessionId, Time } from "../../../model/records/fields.ts";
@@ -20,7 +19,7 @@ import type { AgentVisit } from "./agent_visit.ts";
 import { updateResponse } from "./branch_updates.ts";
 import type { AgentEnv, AgentGate } from "./gate.ts";
 import { receiveClaims, receiveOperations } from "./sent_changes.ts";
-import { sealedIndexNames, sealedIndexPaths } from "./shared_indexes.ts";
+import { compressedIndex, sealedIndexNames } from "./shared_indexes.ts";
 
 /** One call's images in base 64, and its texts. */
 const MAX_OPERATIONS_BYTES = Math.ceil(IMAGES_AT_ONCE_BYTES * 4 / 3 / INPUT_BYTES + 2) * INPUT_BYTES;
@@ -89,10 +88,7 @@ export function checkoutRoutes(gate: AgentGate, streams: EventStreams): Hono<Age
   });
 
   routes.get(`/${AGENT_PATH}index`, gate.admit(), async (c) => {
-    const { records, decisions } = await sealedIndexPaths(await c.var.agent.open());
-    const name = c.req.query("name") ?? "";
-    const path = records.get(name) ?? decisions.get(name);
-    return bytesResponse(c, path === undefined ? undefined : host.readFile(path));
+    return bytesResponse(c, await compressedIndex(await c.var.agent.open(), c.req.query("name") ?? ""));
   });
 
   routes.post(`/${AGENT_PATH}operations`, gate.admit(MAX_OPERATIONS_BYTES), async (c) => {

@@ -1,15 +1,17 @@
 // A checkout with a token would need seconds to index thousands of sealed records, and would do so in every fresh
 // sandbox. An index file is named after what it was built from, so the server's own serve there as well.
+import { host } from "../../../host/mod.ts";
 import { join } from "../../../host/path.ts";
 import { Manifest, partName } from "../../../memory/index/manifest.ts";
 import { updateDecisionIndex } from "../../../memory/index/update.ts";
 import { QuestionnaireReader } from "../../../project/find.ts";
 import type { Project } from "../../../project/project.ts";
-import { memoryFolder } from "../../../storage/paths.ts";
+import { exists, replaceFile } from "../../../storage/files.ts";
+import { memoryFolder, pathIn } from "../../../storage/paths.ts";
 import type { IndexFiles } from "../../../storage/server/protocol.ts";
 
 /** Returns the path of each index file over the questionnaire's sealed records, after building any that is missing. */
-export async function sealedIndexPaths(
+async function sealedIndexPaths(
   project: Project,
 ): Promise<Record<keyof IndexFiles, Map<string, string>>> {
   const reader = new QuestionnaireReader(project);
@@ -30,4 +32,26 @@ export async function sealedIndexPaths(
 export async function sealedIndexNames(project: Project): Promise<IndexFiles> {
   const { records, decisions } = await sealedIndexPaths(project);
   return { records: [...records.keys()], decisions: [...decisions.keys()] };
+}
+
+/** Returns one of those files in gzip. Compressing it takes long and it never changes, so the result is kept. */
+export async function compressedIndex(project: Project, name: string): Promise<Uint8Array | undefined> {
+  const { records, decisions } = await sealedIndexPaths(project);
+  const paths = new Map([...records, ...decisions]);
+  const path = paths.get(name);
+  if (path === undefined) return undefined;
+  const folder = join(pathIn(project.store.scratch, "cache/"), "compressed");
+  const kept = host.readFile(join(folder, name));
+  if (kept !== undefined) return kept;
+
+  const index = host.readFile(path);
+  if (index === undefined) return undefined;
+  const compressed = await host.gzip(index);
+  // A purge may have emptied the cache meanwhile, and its text must not come back.
+  if (!exists(path)) return undefined;
+  for (const outdated of host.listFolder(folder).filter((each) => !paths.has(each))) {
+    host.remove(join(folder, outdated));
+  }
+  replaceFile(join(folder, name), compressed);
+  return compressed;
 }
