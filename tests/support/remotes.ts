@@ -1,4 +1,5 @@
 // Ways for a local git remote to go wrong.
+import { existsSync } from "node:fs";
 import { walkSync } from "@std/fs/walk";
 import { join } from "../../lib/host/path.ts";
 import type { Folder } from "./sandbox.ts";
@@ -55,7 +56,9 @@ export function refuseWord(remote: Folder, word: string) {
 /** Whether any file or git object of idd's in the clone holds the text. */
 export async function holds(clone: Folder, text: string, folder = ".git/idd") {
   const own = clone.at(folder);
-  const objects = await own.at("repository.git").git("cat-file", "--batch-all-objects", "--batch");
+  const objects = existsSync(own.at("repository.git").path)
+    ? await own.at("repository.git").git("cat-file", "--batch-all-objects", "--batch")
+    : "";
   const files = [...walkSync(own.path, { includeDirs: false })].map(({ path }) =>
     Deno.readTextFileSync(path)
   );

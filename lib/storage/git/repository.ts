@@ -45,13 +45,18 @@ export function usesServer({ top }: Repository): boolean {
   return top !== undefined && isServerNamed();
 }
 
+/** Returns the folder that holds a folder for each team server and token that the clone has used. */
+export function serverCopiesFolder({ commonDir }: Repository): string {
+  return pathIn(join(commonDir, "idd"), "servers/");
+}
+
 /**
  * Returns idd's folder inside the git folder. All worktrees of a clone share it. What comes from a team server has a
  * folder of its own in there, so that it never mixes with what the clone publishes to a git remote.
  */
 export function cloneFolder(repository: Repository): string {
-  const folder = join(repository.commonDir, "idd");
-  return usesServer(repository) ? join(pathIn(folder, "servers/"), serverFolderName()) : folder;
+  if (usesServer(repository)) return join(serverCopiesFolder(repository), serverFolderName());
+  return join(repository.commonDir, "idd");
 }
 
 /** Returns the top of the main worktree, or the git folder if that cannot be told. */

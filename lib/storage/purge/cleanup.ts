@@ -23,6 +23,7 @@ import { readRemoteState } from "../remote/remote_state.ts";
 import { attempt, type Task } from "../task.ts";
 import { isCleanUpDue, knownMarkers, noteCleanUpDone } from "./known_markers.ts";
 import { removeCaches } from "./leftovers.ts";
+import { emptyOtherCopies } from "./other_copies.ts";
 import { purgedCopyMessage } from "./purged_history.ts";
 
 /** A rewrite leaves the queue for later, so that nothing in it can get the rewrite refused. */
@@ -31,6 +32,7 @@ export const REWRITE: PublishOptions = { replacesHistory: true, only: [] };
 /** Deletes the copies of removed text that are left in caches, in half-written files and in git's objects. */
 async function removeLeftovers(clone: Clone): Promise<void> {
   removeCaches(clone);
+  emptyOtherCopies(clone, knownMarkers(clone));
   const snapshotFolders = [asCloneWithRemote(clone), { ...clone, remote: undefined }].map(snapshotFolder);
   for (const folder of [queueFolder(clone), ...snapshotFolders]) {
     for (const name of host.listFolder(folder)) if (name.endsWith(".new")) host.remove(join(folder, name));

@@ -5,6 +5,7 @@
 // from the queue. So whatever the server sends is accepted.
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
+import { unknownMarkers } from "../../model/operations/markers.ts";
 import { isImagePath } from "../../model/records/images.ts";
 import { packWhenDue, SCRATCH_REFS } from "../branch/packing.ts";
 import { dequeue } from "../branch/queue.ts";
@@ -17,7 +18,8 @@ import { FILE_MODE, type TreeEntry, writeCommit } from "../git/objects.ts";
 import { DATA_PREFIX } from "../git/repository.ts";
 import { memoryFolder } from "../paths.ts";
 import { acceptMarkers } from "../purge/following.ts";
-import { noteCleanUpDue } from "../purge/known_markers.ts";
+import { knownMarkers, noteCleanUpDue } from "../purge/known_markers.ts";
+import { emptyOtherCopies } from "../purge/other_copies.ts";
 import { forgetBranch, loadTip } from "../remote/accept_tips.ts";
 import { withRemoteLock } from "../remote/remote.ts";
 import { updateRemoteState } from "../remote/remote_state.ts";
@@ -100,6 +102,8 @@ async function acceptBranch(
   const { commit } = (await writeCommit(clone.dataRepository, COPY_REF, plan, { force: true }))!;
 
   const snapshot = await loadTip(clone, name, commit, known);
+  // A new copy has nothing of its own to clean up after an earlier purge, but a former token's copy may have.
+  if (known === undefined) emptyOtherCopies(clone, unknownMarkers(snapshot.markers!, knownMarkers(clone)));
   await acceptMarkers(clone, name, snapshot.markers!, { isConfirmed: true });
   // A purge of several branches brings its markers with the first, so each later one is noticed by its own history.
   if (before !== undefined && before.lastPurge !== listing.lastPurge) noteCleanUpDue(clone);

@@ -32,9 +32,10 @@ Deno.test("with IDD_URL and IDD_TOKEN, a checkout with no setup and no remote do
     await checkout.git("checkout", "--quiet", "-b", "fix");
     return checkout;
   };
-  const copyHolds = (checkout: Folder, text: string) => {
-    const [{ name }] = [...Deno.readDirSync(checkout.at(".git/idd/servers").path)];
-    return holds(checkout, text, `.git/idd/servers/${name}`);
+  const copyHolds = async (checkout: Folder, text: string) => {
+    const copies = [...Deno.readDirSync(checkout.at(".git/idd/servers").path)];
+    const results = copies.map(({ name }) => holds(checkout, text, `.git/idd/servers/${name}`));
+    return (await Promise.all(results)).includes(true);
   };
   const first = await openSandbox("first");
   let id: string;
@@ -75,6 +76,17 @@ Deno.test("with IDD_URL and IDD_TOKEN, a checkout with no setup and no remote do
     assertEquals((await ask("Small?")).json.published, true);
   });
 
+  await t.step(
+    "it downloads an image when it needs one, and doctor checks the way to the server",
+    async () => {
+      await first.ok(["build"], { env });
+      assert(await copyHolds(first, png().toBase64()));
+      await first.ok(["doctor"], { env });
+      const { code, stdout } = await first.idd(["doctor"], { env: { ...env, IDD_TOKEN: "idd_agent_0" } });
+      assertEquals({ code, namesCause: /refuses IDD_TOKEN/.test(stdout) }, { code: 1, namesCause: true });
+    },
+  );
+
   await t.step("it cannot answer", async () => {
     const { code, stderr } = await first.idd(["reply", id, "A"], { env });
     assertEquals({ code, stderr: stderr.includes("token cannot answer") }, { code: 2, stderr: true });
@@ -103,13 +115,16 @@ Deno.test("with IDD_URL and IDD_TOKEN, a checkout with no setup and no remote do
     assertEquals(await published(remote, "claims"), {});
   });
 
-  await t.step("a purge reaches its copy", async () => {
+  await t.step("a purge reaches its copy, and that of the token which it used before", async () => {
+    const { token: renewed } = await box.json(["team", "token", "renewed", "--repo", "shop"]);
     assert(await copyHolds(second, "Which vault?"));
     await person.ok(["purge", old.id, "--yes"]);
     await until(async () => {
-      await second.ok(["sync"], { env });
-      return !await copyHolds(second, "Which vault?");
+      await first.ok(["sync"], { env });
+      return !await copyHolds(first, "Which vault?");
     }, "the purge");
+    await second.ok(["sync"], { env: { ...env, IDD_TOKEN: renewed } });
+    assert(!await copyHolds(second, "Which vault?"));
   });
 
   await t.step("revoking the token ends its wait, and says why", async () => {
