@@ -146,7 +146,7 @@ Deno.test("records name their actor, and never the machine's user or files for a
 
   await t.step("a token asks under its own name", async () => {
     const { askedBy } = await token.questions.ask(draft("Which region?"));
-    assertEquals(askedBy, { user: "ci", id: TOKEN.id, issuer: "token" });
+    assertEquals(askedBy, { user: "ci", id: TOKEN.id, issuer: "token", branch: "main" });
   });
 
   await t.step("a token sees no file, and attaches only bytes that came with its call", async () => {
