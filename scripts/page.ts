@@ -11,6 +11,7 @@ const DECISIONS = "web/viewer/decisions/script.ts";
 const SETTINGS = "web/viewer/settings/script.ts";
 /** The Overview, which is loaded in the same way. */
 const STATS = "web/viewer/stats/script.ts";
+const STATS_STYLE = "web/viewer/stats/stats.css";
 /** The forms that act on many questions at once, which are too. */
 const TRIAGE = "web/viewer/triage/script.ts";
 /** Small stand-ins for the Markdown parser's own dependencies, which would make the page much larger. */
@@ -56,13 +57,22 @@ async function bundle(entry: string, plugins: esbuild.Plugin[] = []): Promise<st
   return outputFiles![0]!.text.trim();
 }
 
+/**
+ * Returns a statement that adds styles to the page, so that they are loaded with the script that needs them. The
+ * page's policy allows no second style element, and `insertRule` takes only one rule, hence the `@media`.
+ */
+function scriptAdding(style: string): string {
+  const rule = JSON.stringify(`@media all{${style}}`);
+  return `document.styleSheets[0].insertRule(${rule},document.styleSheets[0].cssRules.length);`;
+}
+
 /** Returns the generated modules, by path. */
 export async function pageFiles(): Promise<Record<string, string>> {
   const highlighter = await bundle(HIGHLIGHTER);
   const highlighterHash = await sourceHash(highlighter);
   const decisions = await bundle(DECISIONS, [sharedCore]);
   const settings = await bundle(SETTINGS, [sharedCore]);
-  const stats = await bundle(STATS, [sharedCore]);
+  const stats = await bundle(STATS, [sharedCore]) + scriptAdding(await bundle(STATS_STYLE));
   const triage = await bundle(TRIAGE, [sharedCore]);
   const viewerOnly = {
     triage,

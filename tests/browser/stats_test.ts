@@ -27,6 +27,8 @@ Deno.test("the Overview and `idd stats` agree on who blocks whom, on a phone in 
   await shows("3 questions asked, 1 answered");
   await shows("1 of 1 answered assumption overruled (100%)");
   await page.getByText("Show as a table").click();
+  // The Overview's styles come with its script.
+  assertEquals(await page.locator(".stats").evaluate((pane) => getComputedStyle(pane).display), "grid");
   await assertAccessible(page);
   await assertFitsWidth(page);
 

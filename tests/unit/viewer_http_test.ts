@@ -162,7 +162,8 @@ Deno.test("the page has a strict policy, and is under 60 kB as sent", async () =
     /^default-src 'none'; script-src( 'sha256-[^']+')+; style-src 'sha256-[^']+';.* frame-ancestors 'none'$/,
   );
   assertEquals(response.headers.get("content-encoding"), "gzip");
-  assert((await response.arrayBuffer()).byteLength < 60_000);
+  const { byteLength } = await response.arrayBuffer();
+  assert(byteLength < 60_000, `It is ${byteLength} bytes.`);
 });
 
 Deno.test("bad requests are refused by cause, and run nothing", async () => {
