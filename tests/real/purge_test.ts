@@ -48,3 +48,27 @@ for (const caches of ["kept", "deleted"]) {
     assertEquals((await published(remote, "answers"))[id].choice, "A");
   });
 }
+
+for (const place of ["local", "remote"]) {
+  Deno.test(`0.2.0 stops in a ${place} clone that the present release has brought to format 3`, async () => {
+    const AGENT = { env: { CLAUDE_CODE_SESSION_ID: "s1" } };
+    const steps = {
+      retirement: (clone, { answered }) => clone.ok(["retire", answered]),
+      purge: (clone, { open }) => clone.ok(["purge", open, "--yes"]),
+      report: (clone, { open }) => clone.ok(["reply", open, "A"], AGENT),
+    };
+    for (const [name, step] of Object.entries(steps)) {
+      await using box = sandbox();
+      const clone = await box.clone(await box.remote(), "clone");
+      await clone.ok(place === "local" ? ["setup", "--local"] : ["setup", "--remote", "origin"]);
+      const [answered, open] = await clone.json(["ask"], { stdin: [draft("Cache?"), draft("Port?")] });
+      await clone.ok(["reply", answered.id, "A"]);
+      assertMatch(await clone.ok(["why"], OLD), /Cache/);
+      await step(clone, { answered: answered.id, open: open.id });
+      for (const argv of [["why"], ["list"], ["sync"], ["reply", answered.id, "B", "--change"]]) {
+        assertMatch((await clone.idd(argv, OLD)).stderr, /upgrade idd/, `${argv[0]} after a ${name}`);
+      }
+      assertEquals((await clone.json(["show", answered.id])).answer.choice, "A");
+    }
+  });
+}

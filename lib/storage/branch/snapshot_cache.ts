@@ -3,8 +3,10 @@
 // out of date is made again. Plugins' collections are cached in separate files, since most commands need none.
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
+import { AMENDMENTS } from "../../model/amendments/amendment.ts";
 import { filePath } from "../../model/format/files.ts";
-import type { PurgeMarkers } from "../../model/operations/markers.ts";
+import { BASE_FORMAT, formatNeeded } from "../../model/format/format.ts";
+import { MARKERS_PATH, type PurgeMarkers } from "../../model/operations/markers.ts";
 import { fromPlain, type PlainRecords, toPlain } from "../../model/records/items.ts";
 import type { Collection, Records } from "../../model/records/types.ts";
 import type { Clone } from "../clone.ts";
@@ -26,7 +28,17 @@ export interface Snapshot {
   wasWritten?: boolean;
 }
 
-type StoredSnapshot = Omit<Snapshot, "records"> & { records: PlainRecords };
+/**
+ * Release 0.2.0 trusts a saved snapshot, and never looks at its format. So records that it would misread are saved
+ * under another name. It then takes the file for a torn one, reads the commit instead, and says "upgrade idd".
+ */
+type StoredSnapshot = Omit<Snapshot, "records"> & { records?: PlainRecords; format3Records?: PlainRecords };
+
+/** A snapshot may lack its collections, so the amendments are recognised by their file. */
+function needsFormat3({ objects, records }: Snapshot): boolean {
+  return filePath(AMENDMENTS) in objects ||
+    formatNeeded(records, { hasPurges: MARKERS_PATH in objects }) > BASE_FORMAT;
+}
 
 /** The snapshots of a remote's tips are kept apart from those of the commits that a clone makes without a remote. */
 export function snapshotFolder({ folder, remote }: Pick<Clone, "folder" | "remote">): string {
@@ -55,7 +67,10 @@ export function namesWithRemoteSnapshot(clone: Clone): string[] {
 
 /** Returns the snapshot as it was saved, even if the branch has moved since. */
 export function savedSnapshot(clone: Clone, name: string): Snapshot | undefined {
-  const revive = (stored: StoredSnapshot) => ({ ...stored, records: fromPlain(stored.records) });
+  const revive = ({ records, format3Records, ...rest }: StoredSnapshot) => ({
+    ...rest,
+    records: fromPlain(format3Records ?? records!),
+  });
   return readCache(snapshotPath(clone, name), revive);
 }
 
@@ -63,7 +78,9 @@ export function savedSnapshot(clone: Clone, name: string): Snapshot | undefined 
 export function cacheSnapshot(clone: Clone, name: string, snapshot: Snapshot): void {
   cacheCollections(clone, name, snapshot, snapshot.records);
   const records = { ...snapshot.records, collections: new Map() };
-  const stored: StoredSnapshot = { ...snapshot, records: toPlain(records) };
+  const stored: StoredSnapshot = needsFormat3(snapshot)
+    ? { ...snapshot, records: undefined, format3Records: toPlain(records) }
+    : { ...snapshot, records: toPlain(records) };
   writeCache(snapshotPath(clone, name), stored, { ...snapshot, records });
 }
 
