@@ -98,7 +98,7 @@ function statusOfChoice(choice: string): ManualResult["status"] {
   return "NOT_MET";
 }
 
-function resultOf(report: QuestionReport): ManualResult {
+export function resultOf(report: QuestionReport): ManualResult {
   const question = report.id;
   // A question from version 0.1.0 has no key, so `idd reply` cannot tell that only a person may answer it.
   if (report.reportedBy) {
