@@ -110,7 +110,7 @@ export class AmendedDecisions {
       amended.reportedBy = undefined;
     }
     if (disputes.length > 0) amended.state = "disputed";
-    return change ? withChange(amended, change) : amended;
+    return withNotesOfKeeps(change ? withChange(amended, change) : amended, history);
   }
 
   /** Returns a newer entry for each decision that amendments affect. */
@@ -222,6 +222,17 @@ function withChange(decision: Decision, change: Amendment): Decision {
     by: authorName(change),
     time: change.time,
   };
+}
+
+/** A person may keep a decision on a condition, so what they wrote then is shown wherever its own note is. */
+function withNotesOfKeeps(decision: Decision, { log, original, lifecycle }: DecisionHistory): Decision {
+  const { change } = lifecycle;
+  const notes = log
+    .filter(({ action, from, note }) => action === "keep" && from === "person" && note)
+    .filter(({ confirms, saw }) => change ? saw.includes(change.id) : confirms === original.wordsHash)
+    .map((keep) => `${authorName(keep)}, on keeping it: ${keep.note}`);
+  if (notes.length === 0) return decision;
+  return { ...decision, note: [decision.note, ...new Set(notes)].filter(Boolean).join(" · ") };
 }
 
 /** Returns what results say about a decision's amendments. */

@@ -1,6 +1,6 @@
 // Writes decisions as plain text, for a terminal or an agent.
 import { openMatterLines } from "../../model/amendments/amendment_text.ts";
-import { NOTE_RULE, reportedByText, TOO_LONG } from "../../model/records/decision_text.ts";
+import { NOTE_RULE, outcomeLine, reportedByText, TOO_LONG } from "../../model/records/decision_text.ts";
 import { shortId } from "../../model/records/ids.ts";
 import { clipped, oneLine } from "../../model/text/text.ts";
 import type { Decision, DecisionState } from "./decision.ts";
@@ -24,6 +24,11 @@ const VERB_BY_STATE: Partial<Record<DecisionState, string>> = { open: "Asked", a
 export function stateText({ state }: Decision): string {
   if (state === "assumed") return "assumed, unconfirmed";
   return state === "decided" ? "" : state;
+}
+
+/** Returns the choice with its note on one line. It is empty if the title says it all. */
+export function decidedText(decision: Decision): string {
+  return decision.tooLong ? TOO_LONG : outcomeLine(decision);
 }
 
 /** Writes one decision. Each user's text is on one indented line, so that it cannot pass for a line of idd's own. */

@@ -57,10 +57,12 @@ export function copiesOf(id: string, questionnaires: readonly Records[]): Set<st
     for (const question of questionsById(records).values()) if (isCopy(question)) ids.add(question.id);
     addDependents(ids, records);
   }
+  // A review in one questionnaire can quote a revision that only a later one holds.
+  for (const records of questionnaires) addDependents(ids, records);
   return ids;
 }
 
-/** Whether `idd review --ask` asked the question about one of these decisions, which it then quotes. */
+/** Whether `idd review --ask` asked the question, and quoted one of these records in it. */
 function reviewsAny({ key, data }: Question, ids: ReadonlySet<string>): boolean {
   if (!key?.startsWith(REVIEW_KEY_PREFIX) || !isObject(data)) return false;
   return Object.values(data).flat().some((id) => ids.has(id as string));

@@ -3,12 +3,12 @@
 import type { DecisionHistory } from "../../memory/amendments/amended_decisions.ts";
 import { type DecisionBook, openDecisionBook } from "../../memory/amendments/decision_book.ts";
 import type { Decision } from "../../memory/decisions/decision.ts";
+import { decidedText, originLine } from "../../memory/decisions/render.ts";
 import type { Finding } from "../../memory/review/finding.ts";
 import { type Effect, REVIEW_KEY_PREFIX } from "../../model/amendments/amendment.ts";
 import { actionPhrase, reportAmendment } from "../../model/amendments/amendment_text.ts";
 import { markdownText } from "../../model/markdown/escape.ts";
 import { MAX_QUESTIONS_PER_ASK, type QuestionInput } from "../../model/operations/ask_input.ts";
-import { outcomeLine } from "../../model/records/decision_text.ts";
 import { MAX_OPTIONS } from "../../model/records/draft.ts";
 import { digestOf, shortId } from "../../model/records/ids.ts";
 import { clipped, oneLine } from "../../model/text/text.ts";
@@ -37,6 +37,8 @@ interface Matter {
   findings: readonly Finding[];
   target: AmendmentTarget;
   choices: readonly Choice[];
+  /** The ids of the records whose words the question may repeat. */
+  quoted: readonly string[];
 }
 
 /** Questions that a plugin asks are not decisions themselves. This name is reserved for idd. */
@@ -78,6 +80,15 @@ function choicesAfterEnd(history: DecisionHistory | undefined, findings: readonl
   return choices;
 }
 
+/** An amendment can be purged by itself, as when only its note must go. */
+function quotedIds(decisions: readonly Decision[], { log }: AmendmentTarget): string[] {
+  const amendments = log.filter(({ action }) => action !== "ask");
+  return [
+    ...decisions.flatMap(({ id, question }) => [id, question]),
+    ...amendments.flatMap(({ id, successor }) => [id, successor]),
+  ].filter((id) => id !== undefined);
+}
+
 function matterOf({ amended, index }: DecisionBook, findings: readonly Finding[]): Matter {
   const { id, decision } = findings[0]!;
   const current = amended.historyOf(id);
@@ -86,27 +97,29 @@ function matterOf({ amended, index }: DecisionBook, findings: readonly Finding[]
     ? choicesInForce(history, findings.map(({ evidence }) => evidence))
     : choicesAfterEnd(history, findings);
   const target = history ? targetOf(history) : { id, log: [] };
-  return { decision, findings, target, choices: choices.slice(0, MAX_OPTIONS) };
+  const overturned = amended.wouldBeReplacedBy(id).map(({ recorded }) => recorded.decision);
+  const quoted = quotedIds([decision, ...overturned], target);
+  return { decision, findings, target, choices: choices.slice(0, MAX_OPTIONS), quoted };
 }
 
-function questionFor({ decision, findings, target, choices }: Matter, to: string | undefined): QuestionInput {
-  const { id, title, by, time, reason, proposals = [] } = decision;
-  const origin = [by && `by ${by}`, time && `on ${time.slice(0, "yyyy-mm-dd".length)}`].filter(Boolean).join(
-    " ",
-  );
-  const decided = outcomeLine(decision) || title;
+function questionFor(
+  { decision, findings, target, choices, quoted }: Matter,
+  to: string | undefined,
+): QuestionInput {
+  const { id, title, by, reportedBy, reason, tooLong } = decision;
   const paragraphs = [
-    `**${markdownText(`Decision ${shortId(id)} ${origin}`.trim())}:** ${markdownText(decided)}`,
-    reason && `**Why:** ${markdownText(reason)}`,
+    `**${markdownText(`Decision ${shortId(id)}`)}:** ${markdownText(decidedText(decision) || title)}`,
+    // A rationale can give away the choice, which must not appear without its note.
+    reason && !tooLong && `**Why:** ${markdownText(reason)}`,
+    (by || reportedBy) && markdownText(originLine(decision)),
     findings.map(({ detail }) => `- ${markdownText(oneLine(detail))}`).join("\n"),
   ];
   // The same findings give the same question, until somebody does something else about the decision.
   const amendmentIds = target.log.filter(({ action }) => action !== "ask").map((each) => each.id);
-  const quoted = [id, decision.question, ...proposals.map(({ successor }) => successor)];
   return {
     key: REVIEW_KEY_PREFIX + digestOf(id, findings.map(({ evidence }) => evidence), amendmentIds),
     // Purging any of these records purges this question too.
-    data: { decisions: quoted.filter(Boolean) },
+    data: { decisions: quoted },
     title: `Review: ${clipped(title, MAX_TITLE_LENGTH)}`,
     body: paragraphs.filter(Boolean).join("\n\n"),
     options: choices.map(({ text }) => text),

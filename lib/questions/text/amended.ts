@@ -1,7 +1,7 @@
 // What `scope`, `retire` and `review` print.
+import { decidedText, originLine } from "../../memory/decisions/render.ts";
 import type { Finding } from "../../memory/review/finding.ts";
 import { openMatterLines } from "../../model/amendments/amendment_text.ts";
-import { outcomeLine } from "../../model/records/decision_text.ts";
 import { shortId } from "../../model/records/ids.ts";
 import { oneLine } from "../../model/text/text.ts";
 import type { Publication } from "../../sync/publish.ts";
@@ -42,8 +42,10 @@ type Listed = Finding & { question?: string; link?: string };
 
 function findingText({ id, reason, title, detail, decision, question }: Listed): string {
   const lines = [`${oneLine(shortId(id))}  ${reason}  ${oneLine(title)}`];
-  const decided = outcomeLine(decision);
+  const decided = decidedText(decision);
   if (decided !== "") lines.push(`-> ${decided}`);
+  // Of a decision that its own record has ended, only the title and the time are known.
+  if (decision.by || decision.reportedBy) lines.push(originLine(decision));
   lines.push(oneLine(detail));
   if (question !== undefined) lines.push(`Asked as ${shortId(question)}`);
   return lines.join("\n    ");

@@ -2,8 +2,9 @@
 import type { PlacedDecision } from "../../memory/decisions/by_folder.ts";
 import { type Decision, isUnconfirmed } from "../../memory/decisions/decision.ts";
 import type { ListedDecision } from "../../memory/decisions/why.ts";
+import { decidedText } from "../../memory/decisions/render.ts";
 import { proseOf } from "../../model/markdown/text.ts";
-import { outcomeLine, outcomeRow, reportedByText, TOO_LONG } from "../../model/records/decision_text.ts";
+import { outcomeRow, reportedByText, TOO_LONG } from "../../model/records/decision_text.ts";
 import { shortId } from "../../model/records/ids.ts";
 import { clipped } from "../../model/text/text.ts";
 import type { DecisionRow, EarlierDecision, FolderCount, Row } from "../protocol.ts";
@@ -54,7 +55,7 @@ export function asDecisionRow(row: Row, decision: ListedDecision): Row {
 
 /** Returns a decision's title, choice and note in one line. */
 export function decisionSentence(decision: Decision): string {
-  const outcome = decision.tooLong ? TOO_LONG : outcomeLine(decision);
+  const outcome = decidedText(decision);
   return outcome === "" ? decision.title : `${decision.title} -> ${outcome}`;
 }
 
