@@ -2,7 +2,7 @@
 // that is no longer used never fetches again, so it would keep purged text for ever.
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import { hasMarkers, type Markers, unknownMarkers } from "../../model/operations/markers.ts";
+import { hasMarkers, type PurgeMarkers, unknownMarkers } from "../../model/operations/markers.ts";
 import type { Clone } from "../clone.ts";
 import { readJsonIfIntact, writeState } from "../files.ts";
 import { serverCopiesFolder } from "../git/repository.ts";
@@ -28,7 +28,7 @@ function emptyCopy(folder: string): void {
 }
 
 /** Empties each other token's copy that has not followed the purges with these markers. */
-export function emptyOtherCopies(clone: Clone, markers: Markers): void {
+export function emptyOtherCopies(clone: Clone, markers: PurgeMarkers): void {
   if (!hasMarkers(markers)) return;
   const parent = serverCopiesFolder(clone.repository);
   for (const name of host.listFolder(parent).filter((each) => /^[0-9a-f]+$/.test(each))) {
