@@ -7,7 +7,12 @@ import { addConflict } from "../../lib/model/operations/answers.ts";
 import { correctAnswer, latestRevision } from "../../lib/model/operations/corrections.ts";
 import { changeOf } from "../../lib/model/operations/operations.ts";
 import { claimItem } from "../../lib/model/operations/sessions.ts";
-import { admitOperation, admitTaking, tokenSession } from "../../lib/model/operations/token_rights.ts";
+import {
+  admitOperation,
+  admitTaking,
+  recordedOperationId,
+  tokenSession,
+} from "../../lib/model/operations/token_rights.ts";
 import { newQuestion } from "../../lib/model/records/questions.ts";
 import { findCredentials } from "../../lib/model/text/credentials.ts";
 import { CALL_AGAIN_WITHIN_MS, CallingAgents, REPLACED_AFTER_MS } from "../../lib/presence/calling_agents.ts";
@@ -15,6 +20,10 @@ import { AgentGate, REQUESTS_PER_MINUTE } from "../../lib/server/team/agents/gat
 import { MAX_OPEN_CALLS_PER_TOKEN, OpenCalls, whyNotValid } from "../../lib/server/team/agents/open_calls.ts";
 import { Tokens } from "../../lib/server/team/agents/tokens.ts";
 import { delay } from "../../lib/host/signals.ts";
+import { receiveOperations } from "../../lib/server/team/agents/sent_changes.ts";
+import { dequeue, enqueue } from "../../lib/storage/branch/queue.ts";
+import { openClone } from "../../lib/storage/clone.ts";
+import { repositoryAt } from "../../lib/storage/git/repository.ts";
 import { refuseForbidden } from "../../lib/storage/server/send.ts";
 import { TokenStore } from "../../lib/server/team/agents/token_store.ts";
 import { png } from "../support/images.ts";
@@ -115,6 +124,19 @@ Deno.test("a checkout accepts only a session's name that the server records whol
   refuseForbidden(askingAs(longest));
   assertEquals(tokenSession({ name }, longest), `${name}:${longest}`);
   assertThrows(() => refuseForbidden(askingAs(`${longest}s`)), Error, "at most 95 characters");
+});
+
+Deno.test("an operation that leaves the server's queue for no commit is not reported as published", async () => {
+  await using box = sandbox();
+  const repository = repositoryAt((await box.repository("server")).path);
+  const clone = { ...openClone(repository), dataRepository: repository };
+  const token = tokenWith();
+  const sent = operation({ kind: "ask", questions: [question] });
+  const id = recordedOperationId(token, sent.id);
+  enqueue(clone, "idd-main", { ...sent, id });
+  const store = { clone, name: "idd-main", publish: () => Promise.resolve(dequeue(clone, [id])) };
+  const outcome = await receiveOperations({ token }, store, [sent], { signal: new AbortController().signal });
+  assertEquals(outcome, { published: [], refused: {} });
 });
 
 Deno.test("the server sets the actor, the sessions and the ids", () => {

@@ -83,11 +83,16 @@ export async function receiveOperations(
   await attempt(() => store.publish(task));
   const queued = new Set(readQueue(copy).map(({ operation }) => operation.id));
   const handedBack = await handBackSetAside(copy, new Set(sentIds.keys()), task);
+  // An earlier request for the same operation, which its sender gave up on, may have taken it out of the queue just
+  // now to hand it back. So one that was known before counts as published only if a commit names it.
+  const isResent = [...sentIds.keys()].some((id) => known.has(id));
+  const stillKnown = isResent ? await knownOperations(copy, store.name!) : known;
+  const hasVanished = (id: string) => known.has(id) && !stillKnown.has(id);
   const published: string[] = [];
   for (const [id, sentId] of sentIds) {
     const reason = handedBack.get(id);
     if (reason !== undefined) refused[sentId] = reason;
-    else if (!queued.has(id)) published.push(sentId);
+    else if (!queued.has(id) && !hasVanished(id)) published.push(sentId);
   }
   return { published, refused };
 }
