@@ -14,7 +14,7 @@ const NEW_LEDGER_MEMBERS = { schema_version: "0.1" };
 /** The ledger's word for a decision that an agent made. */
 const DECIDED_BY_AGENT = "autonomous";
 /**
- * The members that `idd decision add` gives an agent's own entry. Others, such as `ratification` and `question`, would
+ * The members of a ledger entry that an agent adds by itself. Others, such as `ratification` and `question`, would
  * credit it to a person, or put it in the place of a person's decision.
  */
 const AGENTS_ENTRY_MEMBERS = [
