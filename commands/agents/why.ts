@@ -6,7 +6,7 @@ import {
   type ReportedDecision,
 } from "../../lib/memory/decisions/markdown_report.ts";
 import { decisionTable } from "../../lib/memory/decisions/markdown_table.ts";
-import { decisionListText } from "../../lib/memory/decisions/render.ts";
+import { decisionListText, headingOnlyIfWeak } from "../../lib/memory/decisions/render.ts";
 import { why } from "../../lib/memory/decisions/why.ts";
 import { openProject } from "../../lib/project/project.ts";
 import { RECENT_SECONDS, refreshOrWarn } from "../../lib/questions/refresh.ts";
@@ -77,7 +77,9 @@ export default defineCommand({
       if (check && reported.some(reports.blocksMerge)) context.setExitCode(1);
       return reported;
     }
-    const decisions = await why(project, callerOf(context), { paths, diff });
+    const found = await why(project, callerOf(context), { paths, diff });
+    // Some clients show a model the structured result, which must cost it no more than the text does.
+    const decisions = context.via === "mcp" ? found.map(headingOnlyIfWeak) : found;
     if (limit === undefined && context.via === "mcp" && decisions.length > DEFAULT_TOOL_LIMIT) {
       context.progress(`these are the first of ${decisions.length}; set --limit for more`);
       return decisions.slice(0, DEFAULT_TOOL_LIMIT);

@@ -22,7 +22,7 @@ const SET_ASIDE = "The remote refused this question, so nobody sees it: `setAsid
 const LOCAL_AND_UNTOLD =
   "Nobody has been told of this question: the clone has no remote and no running viewer. " +
   ASK_ELSEWHERE;
-const CONFLICT = "People disagree: act on neither answer. Ask again, with `replaces`.";
+const CONFLICT = "People disagree: act on neither answer until a person settles it in the viewer.";
 const ENDED = "This answer is no longer in force. If the matter is open again, ask a new question.";
 const WITHDRAWN = "Nobody will answer this.";
 const TAKE_IT = "Take it with `inbox` (`take` and this id), act on it, then call `done`.";
@@ -38,6 +38,13 @@ export function adviceOnAnswers(answers: readonly { note?: string; reportedBy?: 
 /** Joins sentences into advice, or returns undefined if there are none. */
 export function asAdvice(sentences: readonly string[]): Advice | undefined {
   return sentences.length === 0 ? undefined : { next: sentences.join(" ") };
+}
+
+/** Returns the advice for a decision that is not a question. */
+export function adviceOnDecision(
+  decision: Amended & { note?: string; reportedBy?: Author },
+): Advice | undefined {
+  return decision.ended ? { next: ENDED } : asAdvice(adviceOnAnswers([decision]));
 }
 
 /** A question as a tool returns it. The added members say whether it has reached a person. */

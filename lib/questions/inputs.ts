@@ -11,6 +11,13 @@ export const IdPrefix = v.pipe(
   v.regex(/^[0-9a-fA-F]{4,64}$/, "must be an id, or at least its first 4 characters"),
 );
 
+/** Like `IdPrefix`, or else a decision's id, which has whatever form its plugin gives it. */
+export const QuestionOrDecisionId = v.pipe(
+  v.string(),
+  v.nonEmpty("must not be empty"),
+  v.maxLength(1000, "is too long for an id"),
+);
+
 /** The input `--session`, which is the name that an agent goes by. */
 export const Session = about("Your agent session (default: IDD_SESSION)", v.optional(SessionId));
 

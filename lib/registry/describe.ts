@@ -2,7 +2,7 @@
 // completion read. The parameters are found by inspecting the command's valibot input schema.
 import * as v from "valibot";
 import { Digest } from "../model/records/fields.ts";
-import { IdPrefix } from "../questions/inputs.ts";
+import { IdPrefix, QuestionOrDecisionId } from "../questions/inputs.ts";
 import { kebabCase } from "./spelling.ts";
 import type { CatalogEntry, CommandDefinition, Parameter } from "./types.ts";
 
@@ -49,7 +49,7 @@ function titleOf(schema: SchemaNode | undefined): string | undefined {
  * it counts only if the member is named as an id.
  */
 function questionIdKind(member: string, parts: readonly unknown[]): string | undefined {
-  if (parts.includes(IdPrefix)) return "question";
+  if (parts.includes(IdPrefix) || parts.includes(QuestionOrDecisionId)) return "question";
   return parts.includes(Digest) && /^id$|Id$/.test(member) ? "whole-question" : undefined;
 }
 

@@ -49,6 +49,8 @@ function adrNumber(name: string): number | undefined {
 /** The ways to name a decision, the most exact first. Both `typed` and `id` are in lower case. */
 const MATCHERS: readonly ((typed: string, id: string, decision: Decision) => boolean)[] = [
   (typed, id, { kind }) => typed === id || typed === `${kind}:${id}`,
+  // The digest and the hooks cut a very long id short.
+  (typed, id) => typed.endsWith("…") && id.startsWith(typed.slice(0, -1)),
   // An ADR's id is its file's name, with folders in front if that is not unique.
   (typed, id) => `/${id}-`.includes(`/${typed.replace(/\.(md|mdx|markdown)$/, "")}-`),
   (typed, id) =>

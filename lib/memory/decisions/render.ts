@@ -1,5 +1,5 @@
 // Writes decisions as plain text, for a terminal or an agent.
-import { openMatterLines } from "../../model/amendments/amendment_text.ts";
+import { endingText, openMatterLines } from "../../model/amendments/amendment_text.ts";
 import { NOTE_RULE, outcomeLine, reportedByText, TOO_LONG } from "../../model/records/decision_text.ts";
 import { shortId } from "../../model/records/ids.ts";
 import { clipped, oneLine } from "../../model/text/text.ts";
@@ -51,13 +51,28 @@ export function decisionText(
   return lines.join("\n    ");
 }
 
+/** Writes a decision that was asked for by its id. Unlike those in a list, it may have ended. */
+export function singleDecisionText(decision: Decision): string {
+  const { ended, paths } = decision;
+  const lines = [decisionText(decision)];
+  if (paths?.length) lines.push(`    ${filesLine(paths)}`);
+  if (ended) lines.push(`    ${oneLine(`No longer in force. ${endingText(ended)}`)}`);
+  return [...lines, ...closingLines([decision])].join("\n");
+}
+
+/** Keeps only what the heading of a decision on weak evidence shows. Any other decision stays whole. */
+export function headingOnlyIfWeak(decision: ListedDecision): ListedDecision {
+  const { kind, id, state, title, relation, weak } = decision;
+  return weak ? { kind, id, state, title, relation, weak } : decision;
+}
+
 /** Writes the result of `why`. Decisions that rest on weak evidence come last, and take one line each. */
 export function decisionListText(decisions: readonly ListedDecision[], options: TextOptions): string {
   const whole = decisions.filter(({ weak }) => !weak);
   const titles = decisions.filter(({ weak }) => weak).map(headingLine);
   const lines = whole.map((decision) => decisionText(decision, options));
   if (titles.length > 0) {
-    lines.push("Perhaps related (read one with `idd show <id>`, or `idd decision show <id>`):", ...titles);
+    lines.push("Perhaps related (read one with `idd show <id>`):", ...titles);
   }
   return [...lines, ...closingLines(whole)].join("\n");
 }

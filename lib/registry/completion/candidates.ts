@@ -103,9 +103,11 @@ async function listedIds(name: string, position: Position, context: Context): Pr
  */
 async function optionKeys(position: Position, context: Context): Promise<Candidate[]> {
   const id = position.given.get("id")?.text;
-  const { result } = await context.invoke<QuestionReport>("show", { id }, projectLocation(position, context));
+  const place = projectLocation(position, context);
+  // The id may be that of a decision, which has no options.
+  const { result } = await context.invoke<Partial<QuestionReport>>("show", { id }, place);
   const isLowerCase = /^[a-z]/.test(position.typed);
-  return result.options.map(({ key, text }) => ({
+  return (result.options ?? []).map(({ key, text }) => ({
     value: isLowerCase ? key.toLowerCase() : key,
     about: text,
   }));
