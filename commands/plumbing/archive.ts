@@ -3,7 +3,11 @@ import { archiveQuestion } from "../../lib/model/records/questions.ts";
 import { editRecords } from "../../lib/plumbing/editing.ts";
 import { lookUp } from "../../lib/project/find.ts";
 import { openProject } from "../../lib/project/project.ts";
-import { needsAmendment, replaceByAmendment } from "../../lib/questions/decisions/replacing.ts";
+import {
+  needsAmendment,
+  refuseAgentInConflict,
+  replaceByAmendment,
+} from "../../lib/questions/decisions/replacing.ts";
 
 export default defineCommand({
   name: "archive",
@@ -22,6 +26,7 @@ export default defineCommand({
   async run({ questionId, replacementId }, context) {
     const project = await openProject(context);
     const found = project.store.recordsAuthors ? await lookUp(project, questionId) : undefined;
+    if (found !== undefined) refuseAgentInConflict(project, context, found);
     if (found !== undefined && await needsAmendment(project, context, found)) {
       const proposed = await replaceByAmendment(project, context, questionId, replacementId);
       return { questionId, replacedBy: replacementId, time: context.now().toISOString(), proposed };

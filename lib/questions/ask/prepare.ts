@@ -161,6 +161,7 @@ export async function prepareAsk(
   }
 
   const replacing = replaced && plugin === undefined ? await loadReplacing() : undefined;
+  replacing?.refuseAgentInConflict(project, caller, replaced!);
   const replacesByAmendment = await replacing?.needsAmendment(project, caller, replaced!) ?? false;
 
   return {

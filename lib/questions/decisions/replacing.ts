@@ -1,5 +1,6 @@
 // Replacing a question that a person has answered. Moving it to the history would end their decision, which an agent
 // may only propose. So `ask --replaces` and `archive` leave it where it is, and record an amendment instead.
+import { Refusal } from "../../errors.ts";
 import { amendedDecisions } from "../../memory/amendments/amended_list.ts";
 import { isPluginStep } from "../../memory/search/wording.ts";
 import { hasAnswerOfPerson } from "../../model/operations/reported_answers.ts";
@@ -9,12 +10,25 @@ import { reportQuestion } from "../../model/records/report.ts";
 import { States } from "../../model/records/states.ts";
 import type { Caller } from "../../project/caller.ts";
 import type { Found } from "../../project/find.ts";
+import { linkTo, viewersOf } from "../../project/links.ts";
 import type { Project } from "../../project/project.ts";
 import { amendDecisions } from "./amend.ts";
 
 /** A plain folder does not say who answered, and its commands do exactly what format 1 says. */
 function canBeAmended({ id, records, store }: Found): boolean {
   return store.recordsAuthors && !isPluginStep(questionsById(records).get(id)!);
+}
+
+/** Replacing a question in conflict would end both answers, and there is no one decision to attach a proposal to. */
+export function refuseAgentInConflict(project: Project, caller: Caller, { id, records, store }: Found): void {
+  if (caller.actor.kind !== "agent" || !store.recordsAuthors) return;
+  if (States.of(records).state(id) !== "conflict" || !hasAnswerOfPerson(records, id)) return;
+  const { running, away } = viewersOf(project);
+  const link = project.hosting ? project.hosting.linkTo(id) : linkTo(running ?? away, id);
+  throw new Refusal(`${shortId(id)} has conflicting answers, so an agent cannot replace it`, {
+    code: "person-only",
+    hint: `A person settles it under Conflicts in the viewer: ${link ?? "`idd serve` starts one"}`,
+  });
 }
 
 /** Says whether an amendment, and not the history, must record that this question is replaced. */
