@@ -86,7 +86,19 @@ export class AmendedDecisions {
   wouldBeReplacedBy(id: string): DecisionHistory[] {
     const awaitsIt = ({ successor = "", awaitsSuccessor }: Amendment) =>
       awaitsSuccessor && this.#currentEntry(successor)?.id === id;
-    return this.histories().filter(({ lifecycle }) => lifecycle.proposals.some(awaitsIt));
+    const proposed = this.histories().filter(({ lifecycle }) => lifecycle.proposals.some(awaitsIt));
+    return [...proposed, ...this.claimedBy(id)];
+  }
+
+  /** Returns the decisions in force that this one's record says it replaces, where no amendment has said so yet. */
+  claimedBy(id: string): DecisionHistory[] {
+    const claimedIds = this.#currentEntry(id)?.wouldReplace ?? [];
+    return claimedIds.flatMap((claimedId) => {
+      const history = this.historyOf(claimedId);
+      if (history?.recorded.id !== claimedId || history.lifecycle.ending) return [];
+      // A proposal that a person has declined is not made again.
+      return history.log.some(({ successor }) => successor === id) ? [] : [history];
+    });
   }
 
   readonly successorState: SuccessorState = (id) => {

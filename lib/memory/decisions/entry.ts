@@ -10,6 +10,8 @@ export interface DecisionEntry extends InternalFacts {
   id: string;
   /** The ids of the decisions that this one takes the place of. */
   replaces?: readonly string[];
+  /** The ids of the decisions that its record says it replaces, once a person confirms it. */
+  wouldReplace?: readonly string[];
   /** Of two versions, the one with more progress counts. With equal progress, the later counts. */
   progress: number;
   /** This is absent if the record is not a decision in force, for example because it was withdrawn. */

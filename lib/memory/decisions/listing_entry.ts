@@ -30,7 +30,7 @@ export function listingEntry(
       const decision = decisionFrom(listing, ruling, inherited);
       const options = ruling.options ?? [ruling.decision ?? ""];
       return describeDecision(
-        entry,
+        { ...entry, wouldReplace: ruling.wouldReplace },
         decision,
         { title, text, options, paths: decision.paths ?? [] },
         sources,

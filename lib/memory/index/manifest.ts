@@ -31,7 +31,7 @@ export interface IndexPart {
 type PartsByName = Readonly<Record<string, IndexPart>>;
 
 /** Raise this when the members, keys or terms of an entry change, so that every index is built again. */
-const ENTRY_FORMAT = 4;
+const ENTRY_FORMAT = 5;
 const EXTENSION = ".parts";
 /** A manifest that has not changed for this long may belong to a checkout that is gone. */
 const ABANDONED_AFTER_MS = 7 * 24 * 3600_000;

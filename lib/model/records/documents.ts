@@ -64,6 +64,8 @@ export interface Ruling {
   paths?: readonly string[];
   /** The records that it replaces, the latest first. With no `paths` of its own, it governs what they did. */
   predecessors?: readonly { id: string; text: string; paths?: readonly string[]; from?: string }[];
+  /** The ids of the decisions in force that it replaces once a person confirms it. */
+  wouldReplace?: readonly string[];
   /** The code branch and the agent's session that it was decided in. */
   branch?: string;
   session?: string;

@@ -22,7 +22,14 @@ import {
   takeQuestionSteps,
   withdrawReviewQuestions,
 } from "./question_steps.ts";
-import { newAmendment, type Origin, originOf, recordAmendments, targetOf } from "./record.ts";
+import {
+  claimedReplacements,
+  newAmendment,
+  type Origin,
+  originOf,
+  recordAmendments,
+  targetOf,
+} from "./record.ts";
 
 export interface AmendResult {
   /** The decision's whole id. For a refused request, the id as it was given. */
@@ -155,10 +162,10 @@ function planRequest(planning: Planning, given: AmendRequest): Plan {
   }
   const amendment = onlySeen(newAmendment(targetOf(history), effect, origin), request);
   const isProposal = effect.proposed || (origin.by.issuer === "token" && isAlwaysProposed(effect));
-  return {
-    result: { id, action, outcome: isProposal ? "proposed" : "done" },
-    amendments: action === "accept" ? [amendment, ...successorConfirmation(planning, effect)] : [amendment],
-  };
+  const amendments = [amendment];
+  if (action === "accept") amendments.push(...successorConfirmation(planning, effect));
+  if (action === "keep") amendments.push(...claimedReplacements(book.amended, id, origin));
+  return { result: { id, action, outcome: isProposal ? "proposed" : "done" }, amendments };
 }
 
 function planOrSkip(planning: Planning, request: AmendRequest, { skipRefused }: AmendOptions): Plan {

@@ -1,5 +1,5 @@
 // Makes amendments in the caller's name, and stores them.
-import type { DecisionHistory } from "../../memory/amendments/amended_decisions.ts";
+import type { AmendedDecisions, DecisionHistory } from "../../memory/amendments/amended_decisions.ts";
 import { type Amendment, AMENDMENTS, type Effect } from "../../model/amendments/amendment.ts";
 import { authorOf, personOf } from "../../project/authors.ts";
 import type { Caller } from "../../project/caller.ts";
@@ -60,4 +60,14 @@ export function recordAmendments(
     AMENDMENTS,
     ({ records }) => ({ records: [...records, ...added] }),
   );
+}
+
+/** Proposes the replacements that a decision's own record claims. They take effect when a person confirms it. */
+export function claimedReplacements(
+  amended: AmendedDecisions,
+  successor: string,
+  origin: Origin,
+): Amendment[] {
+  const effect: Effect = { action: "replace", successor, proposed: true, awaitsSuccessor: true };
+  return amended.claimedBy(successor).map((history) => newAmendment(targetOf(history), effect, origin));
 }

@@ -17,7 +17,14 @@ import type { Project } from "../../project/project.ts";
 import { ask } from "../ask/ask.ts";
 import { latestOfAll } from "../read/latest.ts";
 import { acceptEffect, keepEffect } from "./effects.ts";
-import { type AmendmentTarget, newAmendment, originOf, recordAmendments, targetOf } from "./record.ts";
+import {
+  type AmendmentTarget,
+  claimedReplacements,
+  newAmendment,
+  originOf,
+  recordAmendments,
+  targetOf,
+} from "./record.ts";
 
 export interface AskedFinding extends Finding {
   /** The question that puts it to a person. It is absent if there were too many to ask at once. */
@@ -163,7 +170,9 @@ export async function askAboutFindings(
   const known = new Set(book.amendments.map(({ question }) => question));
   const amendments = matters.flatMap((matter, position) => {
     const effect: Effect = { action: "ask", question: asked[position]!.id, outcomes: outcomesOf(matter) };
-    return known.has(effect.question) ? [] : [newAmendment(matter.target, effect, origin)];
+    if (known.has(effect.question)) return [];
+    const replacements = claimedReplacements(book.amended, matter.decision.id, origin);
+    return [newAmendment(matter.target, effect, origin), ...replacements];
   });
   if (amendments.length > 0) await recordAmendments(project, caller, amendments);
 

@@ -9,6 +9,7 @@ import {
   type Ruling,
 } from "../../../lib/api.ts";
 import { linkedEntryIds } from "../adr/text_links.ts";
+import { replacedOnceAccepted } from "../import_export/apply_supersedes.ts";
 import {
   currentStateOf,
   entriesReplacedBy,
@@ -223,7 +224,11 @@ export function listingOf(
     time: asText(decision.created_at) || undefined,
     status: statusOf(decision) ?? undefined,
     stands: isInForce(decision)
-      ? { ...summaryForAgents(decision, lookup), predecessors: inheritedFrom(decision, lookup, all) }
+      ? {
+        ...summaryForAgents(decision, lookup),
+        predecessors: inheritedFrom(decision, lookup, all),
+        wouldReplace: replacedOnceAccepted(decision, all).map(({ id }) => id),
+      }
       : undefined,
     from: representedQuestionId(decision, lookup),
     page: () => pageOf(decision, lookup, all),

@@ -1,4 +1,5 @@
 import { assertEquals, assertObjectMatch, assertStringIncludes } from "@std/assert";
+import { connect } from "../../support/mcp.ts";
 import { offline, published, remoteHolds } from "../../support/remotes.ts";
 import { draft, sandbox } from "../../support/sandbox.ts";
 
@@ -99,4 +100,49 @@ Deno.test("ratifying a proposed ADR replaces the one that it supersedes, and the
   await ana.ok(["reply", question, "A"]);
   assertEquals(await inForce(), ["0002-decimals"]);
   assertStringIncludes(await ana.ok(["why", "--markdown"]), longText);
+});
+
+Deno.test("keeping a proposed ADR replaces the one that it supersedes, and show opens both", async () => {
+  await using box = sandbox();
+  const { ana } = await box.team("ana");
+  ana.write("src/tax/rates.ts", "rates\n");
+  await ana.commitAll();
+  ana.write("adr/0001-cents.md", adr("Use cents", "Accepted"));
+  ana.write("adr/0002-decimals.md", adr("Use decimals", "Proposed\n\nSupersedes ADR-1"));
+  ana.write("adr/0003-tax.md", `${adr("Round tax down", "Accepted")}\nThis is done in \`src/tax/\`.\n`);
+  await ana.ok(["decision", "import", "adr"]);
+  assertStringIncludes(await ana.ok(["review"]), 'keeping it replaces "Use cents"');
+  await ana.ok(["review", "--keep", "ADR-2"]);
+  assertStringIncludes(await ana.ok(["show", "0001-cents"]), "No longer in force");
+
+  await using agent = await connect(ana);
+  const show = async (id) => (await agent.call("show", { id })).value;
+  assertObjectMatch(await show("0001"), { ended: { successor: "0002-decimals" } });
+  assertObjectMatch(await show("0002-dec…"), { id: "0002-decimals", state: "decided" });
+  assertObjectMatch(await show("ADR-9"), { error: { code: "unknown-id" } });
+  const { value } = await agent.call("why", { paths: ["src/tax/rates.ts"] });
+  assertEquals(value.result ?? value, [
+    {
+      kind: "decision",
+      id: "0003-tax",
+      state: "decided",
+      title: "Round tax down",
+      relation: "related",
+      weak: true,
+    },
+  ]);
+  assertStringIncludes((await show("0003-tax")).answer, "This is done in");
+});
+
+Deno.test("an agent cannot replace a question that has conflicting answers", async () => {
+  await using box = sandbox();
+  const { ana, bo } = await box.team("ana", "bo");
+  const { id } = await ana.json(["ask"], { stdin: draft("Cache?") });
+  await bo.ok(["reply", id, "A"]);
+  await ana.idd(["reply", id, "B"]);
+  const rewording = { stdin: draft("Cache prices?") };
+  const refused = await ana.idd(["ask", "--replaces", id, "--json"], { ...AGENT, ...rewording });
+  assertObjectMatch(refused.json, { error: { code: "person-only" } });
+  assertObjectMatch(await ana.json(["show", id]), { state: "conflict" });
+  await ana.ok(["ask", "--replaces", id], rewording);
 });
