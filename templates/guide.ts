@@ -79,8 +79,8 @@ never an answer, so do not guess.
 
 A person may ask back, in \`comments\`. Reply with \`idd comment <id> <text>\`, and wait again.
 
-If the state is conflict, people disagree: act on neither answer. Ask a question that names both, with
-\`--replaces\`. If it is withdrawn, nobody will answer.
+If the state is conflict, people disagree: act on neither answer until a person settles it in the viewer.
+If it is withdrawn, nobody will answer.
 
 If a decision is out of date, run \`idd retire <id> --note <why>\`. A person's decision holds until they agree.
 

@@ -31,6 +31,7 @@ const DESCRIPTION_MEMBERS = {
         v.object({ id: v.string(), text: v.string(), paths: OptionalStrings, from: v.optional(Digest) }),
       ),
     ),
+    wouldReplace: OptionalStrings,
     branch: OptionalString,
     session: OptionalString,
   })),
