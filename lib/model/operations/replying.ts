@@ -2,6 +2,8 @@
 // records hold when it is applied, it becomes the accepted answer, a correction of that answer, or a conflict: a
 // different answer that came too late, and is kept until a person settles the matter.
 import { Refusal } from "../../errors.ts";
+import { REVIEW_KEY_PREFIX } from "../amendments/amendment.ts";
+import { isObject } from "../format/json.ts";
 import { attributionOf, isReported, isSameActor, updateActivity } from "../records/activity.ts";
 import { addConflict } from "./answers.ts";
 import { refuseSuperseded } from "./asking.ts";
@@ -63,14 +65,21 @@ export function checkedReply(
   return { ...reply, item: revisionsUpTo(records, item).at(-1)!, answer, saw };
 }
 
+/** Whether idd itself carries out this answer to a question of `idd review --ask`. A note may ask for more. */
+function isAppliedByReview({ key, data }: Question, { choice, note }: Answer): boolean {
+  if (!key?.startsWith(REVIEW_KEY_PREFIX) || !isObject(data) || note.trim() !== "") return false;
+  return Array.isArray(data.applied) && data.applied.includes(choice);
+}
+
 function acceptFirstAnswer(records: Records, question: Question, answer: Answer, by: Attribution): Records {
   const { id, assume } = question;
   // The agent has gone on with what it assumed, so confirming that leaves it nothing to do.
   const confirmsAssumption = assume !== undefined &&
     sameVerdict(fromFormat1Verdict(question, answer), { choice: assume, note: "" });
   const answers = withEntry(records.answers, id, answer);
-  const pending = confirmsAssumption ? records.pending : withEntry(records.pending, id, answer);
-  const activity = confirmsAssumption ? { ...by, handledAt: answer.time } : by;
+  const needsNoAgent = confirmsAssumption || isAppliedByReview(question, answer);
+  const pending = needsNoAgent ? records.pending : withEntry(records.pending, id, answer);
+  const activity = needsNoAgent ? { ...by, handledAt: answer.time } : by;
   return releaseWaiters(updateActivity({ ...records, answers, pending }, id, activity), id);
 }
 

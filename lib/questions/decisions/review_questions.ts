@@ -110,9 +110,10 @@ function matterOf({ amended, index }: DecisionBook, findings: readonly Finding[]
 }
 
 function questionFor(
-  { decision, findings, target, choices, quoted }: Matter,
+  matter: Matter,
   to: string | undefined,
 ): QuestionInput {
+  const { decision, findings, target, choices, quoted } = matter;
   const { id, title, by, reportedBy, reason, tooLong } = decision;
   const paragraphs = [
     `**${markdownText(`Decision ${shortId(id)}`)}:** ${markdownText(decidedText(decision) || title)}`,
@@ -126,7 +127,7 @@ function questionFor(
   return {
     key: REVIEW_KEY_PREFIX + digestOf(id, findings.map(({ evidence }) => evidence), amendmentIds),
     // Purging any of these records purges this question too.
-    data: { decisions: quoted },
+    data: { decisions: quoted, applied: Object.keys(outcomesOf(matter)) },
     title: `Review: ${clipped(title, MAX_TITLE_LENGTH)}`,
     body: paragraphs.filter(Boolean).join("\n\n"),
     options: choices.map(({ text }) => text),

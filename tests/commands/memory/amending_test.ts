@@ -29,7 +29,7 @@ Deno.test("an agent proposes, people decide in two clones, and a purge takes the
   });
 
   const [{ question }] = await ana.json(["review", "--ask"]);
-  await bo.ok(["reply", question, "B"]);
+  assertObjectMatch(await bo.json(["reply", question, "B"]), { pending: false });
   assertObjectMatch(await bo.json(["show", id]), { ended: { action: "retire" } });
   assertEquals(await bo.json(["why"]), []);
 
