@@ -61,7 +61,7 @@ function admitLedgerEntry(entry: CollectionRecord): CollectionRecord {
     throw forbidden("record a decision in a person's name", hint);
   }
   if (!GENERATED_ENTRY_ID.test(entry.id)) {
-    throw forbidden("choose a decision's id", "Record it with `idd decision add`.");
+    throw forbidden("choose a decision's id", "Record it without one, and idd gives it an id.");
   }
   return entry;
 }
