@@ -1,7 +1,7 @@
 // The webhook format of ntfy, which takes the message as the body and everything else in headers.
 import type { DeliveryFailure } from "../channel.ts";
 import type { NotificationText } from "../notification.ts";
-import { toBase64, type WebhookMessage } from "./webhook_format.ts";
+import { textToBase64, type WebhookMessage } from "./webhook_format.ts";
 
 /** ntfy's error code for "daily message quota reached". */
 const DAILY_LIMIT_CODE = 42908;
@@ -23,7 +23,7 @@ export async function ntfyDailyLimit(host: string, response: Response): Promise<
 /** A header holds only ASCII. ntfy decodes RFC 2047 for the rest, so text that looks encoded is encoded too. */
 function encodeHeader(text: string): string {
   const isPlain = /^[ -~]*$/.test(text) && !text.includes("=?");
-  return isPlain ? text : `=?UTF-8?B?${toBase64(text)}?=`;
+  return isPlain ? text : `=?UTF-8?B?${textToBase64(text)}?=`;
 }
 
 export function ntfyMessage({ heading, titles, footer, link }: NotificationText): WebhookMessage {

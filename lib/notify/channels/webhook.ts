@@ -6,7 +6,7 @@ import { discordMessage } from "./discord_webhook.ts";
 import { ntfyDailyLimit, ntfyMessage } from "./ntfy.ts";
 import { post } from "./post.ts";
 import { slackMessage } from "./slack_webhook.ts";
-import { toBase64, type WebhookFormat, type WebhookMessage } from "./webhook_format.ts";
+import { textToBase64, type WebhookFormat, type WebhookMessage } from "./webhook_format.ts";
 import { WEBHOOK_FORMATS, type WebhookFormatName } from "../../project/clone_settings.ts";
 
 const FORMATS: Record<WebhookFormatName, WebhookFormat> = {
@@ -42,7 +42,7 @@ export function webhookRequest(
   headers["user-agent"] = `idd/${VERSION}`;
   if (address.username || address.password) {
     const credentials = decodeURIComponent(`${address.username}:${address.password}`);
-    headers.authorization = `Basic ${toBase64(credentials)}`;
+    headers.authorization = `Basic ${textToBase64(credentials)}`;
   }
   if (formatName === "discord" || (formatName === "slack" && isDiscordHost(address))) {
     // Discord may block other user agents, and reports a message that it did not save only with `wait`.

@@ -9,6 +9,6 @@ export interface WebhookMessage {
 export type WebhookFormat = (text: NotificationText) => WebhookMessage;
 
 /** Encodes a text's UTF-8, for a header. */
-export function toBase64(text: string): string {
+export function textToBase64(text: string): string {
   return btoa(String.fromCharCode(...new TextEncoder().encode(text)));
 }
