@@ -41,7 +41,7 @@ Deno.test("commands, groups, flags and choices are completed", async () => {
     ["ask --option a --op", ["--option"]],
     ["list --state o", ["open"]],
     ["status me b", ["blocked"]],
-    ["setup --agent codex,c", ["codex,claude", "codex,cursor"]],
+    ["setup --agent codex,c", ["codex,claude", "codex,cursor", "codex,copilot"]],
     ["ask --title ", []],
     ["search -- --", []],
     ["nonesuch ", []],
