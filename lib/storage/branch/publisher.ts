@@ -31,8 +31,6 @@ import { submitCommit, type SubmitResult } from "./submit_commit.ts";
 const MAX_RACES = 200;
 /** A push that fails although the remote has not moved may have met a busy ref or a passing fault. */
 const MAX_FAULTS = 3;
-const MAX_PAUSE_IN_ATTEMPTS = 16;
-const MAX_PAUSE_MS = 10_000;
 /** A fetch that is this recent, and was made during the same command, is not repeated. */
 const FRESH_MS = 1000;
 
@@ -120,13 +118,10 @@ async function tryToAdvance(
   return {};
 }
 
-/**
- * Returns a random pause that grows with each retry, so that competing writers spread out. It is measured in attempts,
- * because writers collide whenever their attempts overlap, however long those take on this machine and network.
- */
-function retryDelayMs(attemptMs: number, retries: number): number {
-  const attempts = Math.min(2 ** retries - 1, MAX_PAUSE_IN_ATTEMPTS);
-  return Math.random() * Math.min(attempts * attemptMs, MAX_PAUSE_MS);
+/** Returns a random pause that grows with each retry, so that competing writers spread out. */
+function retryDelayMs(clone: Clone, retries: number): number {
+  const maxMs = clone.remote === undefined ? 200 : 1000;
+  return Math.random() * Math.min(25 * (2 ** retries - 1), maxMs);
 }
 
 /** Adds one commit to the branch, retrying as needed. With a remote, the caller must hold the remote's lock. */
@@ -139,13 +134,11 @@ export async function advanceBranch(
   if (mustFetchFirst(clone, name, options)) await fetchOrThrow(clone, name, task);
   let races = 0;
   let faults = 0;
-  let attemptStart = Date.now();
   while (true) {
     const { written, rejection, previousTip } = await tryToAdvance(clone, name, task, options);
     if (rejection === undefined) return;
     if (rejection.cause === "race" || rejection.cause === "fault") {
-      await delay(retryDelayMs(Date.now() - attemptStart, races + faults), task.signal);
-      attemptStart = Date.now();
+      await delay(retryDelayMs(clone, races + faults), task.signal);
       if (clone.remote !== undefined) await fetchOrThrow(clone, name, task);
       const { snapshot } = await readPending(clone, name);
       const tip = snapshot?.commit;
