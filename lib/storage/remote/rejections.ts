@@ -46,7 +46,9 @@ const CAUSES: [Rejection["cause"], RegExp][] = [
   ["size", /exceeds maximum allowed size|(HTTP|error:) 413\b|Entity Too Large/i],
   ["fault", /unpacker error|Internal Server Error|connect to host/],
   ["signature", /^(?=.*\[remote rejected\]).*\b((un)?signed|signatures?|unverified)\b/i],
-  // The words of a hook can be anything, "not allowed to" included, so they do not decide the cause.
+  // Gitea checks a user's rights in a hook of its own.
+  ["permission", /User permission denied for writing/],
+  // The words of any other hook can be anything, "not allowed to" included, so they do not decide the cause.
   ["rule", /\[remote rejected\]/],
   [
     "login",
