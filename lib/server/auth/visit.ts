@@ -2,6 +2,7 @@
 // visitor may not see, and takes every call on a questionnaire through the entry point, as the visitor's actor. It
 // knows nothing of cookies, so whatever can name a visitor can make one.
 import { Failure, Refusal } from "../../errors.ts";
+import { ownTurn } from "../../host/turns.ts";
 import { nounOf } from "../../model/records/set_aside_report.ts";
 import { maskCredentials } from "../../model/text/credentials.ts";
 import type { Permission } from "../../project/actor.ts";
@@ -194,6 +195,7 @@ export class Visit {
     target: VisitTarget,
     action: Action<Partial<ActionResult> & Publication>,
   ): Promise<Partial<ActionResult>> {
+    await ownTurn();
     const location = await this.locate(target);
     const { repository, clone } = location;
     const outcome = await this.enter(location, "answer", (context) => {

@@ -1,10 +1,10 @@
 // Limits how many git processes a team server runs at once. Starting a process blocks a large server for tens of
 // milliseconds, so a burst of them would hold up every request.
-import { host } from "../../host/mod.ts";
 import { delay } from "../../host/signals.ts";
+import { ownTurn } from "../../host/turns.ts";
 
-/** A process that runs longer than this is assumed to be waiting for the network, and lets the next one start. */
-const BUSY_MS = 40;
+/** A process that has run for this long lets the next one start, as it may be waiting for the network. */
+const BUSY_MS = 10;
 /** The time in the queue counts towards a remote's time limit, so a long queue must not look like a silent remote. */
 const MAX_WAIT_MS = 1000;
 
@@ -26,7 +26,7 @@ export async function withGitSlot<T>(runProcess: () => Promise<T>): Promise<T> {
   });
   await Promise.race([previousSlot, delay(MAX_WAIT_MS)]);
   // Requests that have arrived meanwhile are handled first.
-  await host.nextTurn();
+  await ownTurn();
   const timer = setTimeout(freeSlot, BUSY_MS);
   try {
     return await runProcess();
