@@ -12,7 +12,8 @@ import { fill, Person, RECORDS, Server } from "./team_scene.ts";
 const AGENTS = 200;
 const ANSWERS = 20;
 const ROUND_TRIP_MS = 100;
-const SETTLE_MS = 10_000;
+/** For a minute after a change, the server fetches a repository every five seconds, whether or not agents wait. */
+const SETTLE_MS = 65_000;
 const IDLE_MS = 60_000;
 
 interface WaitingAgent {
