@@ -159,7 +159,7 @@ Deno.test("the page has a strict policy, and is under 60 kB as sent", async () =
   const response = await app.send("/", { ...BEARER, "accept-encoding": "gzip" });
   assertMatch(
     response.headers.get("content-security-policy"),
-    /^default-src 'none'; script-src( 'sha256-[^']+')+; style-src 'sha256-[^']+';.* frame-ancestors 'none'$/,
+    /^default-src 'none'; script-src( 'sha256-[^']+'){6}; style-src 'sha256-[^']+';.* frame-ancestors 'none'$/,
   );
   assertEquals(response.headers.get("content-encoding"), "gzip");
   const { byteLength } = await response.arrayBuffer();
